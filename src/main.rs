@@ -1,0 +1,3 @@
+//! The `tabrelay` binary.
+
+fn main() {}

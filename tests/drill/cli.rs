@@ -1,0 +1,3 @@
+//! The command line of the reconnect harness.
+
+fn main() {}
