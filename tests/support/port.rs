@@ -1,0 +1,46 @@
+//! A loopback port that stays ours while nothing listens on it.
+//!
+//! A socket is bound and never listens. The kernel then gives the number to no one who asks for any port, refuses
+//! connections to it, and still lets a listener with `SO_REUSEADDR` bind it by name.
+
+use std::net::{Ipv4Addr, SocketAddr};
+
+use tokio::net::{TcpListener, TcpSocket};
+
+/// The reservation.
+pub struct Port {
+    pub addr: SocketAddr,
+    _holder: TcpSocket,
+}
+
+impl Port {
+    pub fn reserve() -> Self {
+        // The BSDs share a port only between a wildcard address and a specific one.
+        let held = if cfg!(target_os = "linux") {
+            Ipv4Addr::LOCALHOST
+        } else {
+            Ipv4Addr::UNSPECIFIED
+        };
+        let holder = TcpSocket::new_v4().expect("a socket");
+        holder.set_reuseaddr(true).expect("SO_REUSEADDR");
+        holder.bind((held, 0).into()).expect("a free port");
+        let port = holder.local_addr().expect("a bound address").port();
+        Self {
+            addr: (Ipv4Addr::LOCALHOST, port).into(),
+            _holder: holder,
+        }
+    }
+
+    pub async fn listen(&self) -> TcpListener {
+        // A child that is being started holds a copy of the last listener until it execs.
+        super::eventually("the reserved port", async || {
+            TcpListener::bind(self.addr).await.ok()
+        })
+        .await
+    }
+}
+
+/// The URL of the room `test` on the bridge at `addr`.
+pub(super) fn room_url(addr: SocketAddr) -> String {
+    format!("ws://{addr}/chrome/test")
+}
