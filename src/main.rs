@@ -1,3 +1,5 @@
 //! The `tabrelay` binary.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    tabrelay::main()
+}

@@ -1,0 +1,165 @@
+//! Settings. Flags win over variables, and variables over `config.toml`.
+//!
+//! Values are trimmed, keywords ignore case, and an empty value is unset. A bad value is an error
+//! that names the setting, where it came from and what is allowed.
+
+mod endpoint;
+mod file;
+pub(crate) mod keys;
+mod sources;
+#[cfg(test)]
+mod tests;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use secrecy::SecretString;
+use serde::Serialize;
+use tracing::level_filters::LevelFilter;
+
+pub(crate) use self::endpoint::{Endpoint, Token, is_loopback, parse_bridge_url};
+pub(crate) use self::file::edit;
+pub(crate) use self::sources::{FileUse, Sources};
+use self::sources::{Layer, Layers};
+
+/// A setting that cannot be used. Its text names the setting and what is allowed.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct ConfigError(String);
+
+impl ConfigError {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self(message.into())
+    }
+}
+
+/// The paths that a relay may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Transport {
+    Auto,
+    Local,
+    Cloud,
+}
+
+/// What the companion extension does about a site that is not on the person's list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Sites {
+    Ask,
+    Allow,
+}
+
+/// How to get out of this network. Proxy URLs may hold passwords.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub(crate) struct Network {
+    pub(crate) https_proxy: Option<String>,
+    pub(crate) all_proxy: Option<String>,
+    pub(crate) no_proxy: Option<String>,
+    /// `BRIDGE_CA_FILE`.
+    pub(crate) ca_file: Option<PathBuf>,
+    /// `SSL_CERT_FILE` and `NODE_EXTRA_CA_CERTS`, which were set with other programs in mind.
+    pub(crate) inherited_ca_files: Vec<PathBuf>,
+}
+
+/// Everything that the user has set, checked.
+#[derive(Clone)]
+pub struct Settings {
+    pub(crate) transport: Transport,
+    pub(crate) bridge: Option<Endpoint>,
+    pub(crate) claude_path: Option<PathBuf>,
+    pub(crate) share: Option<Endpoint>,
+    /// Whether `share_url` came from a flag or a variable, and not from the file.
+    pub(crate) share_is_explicit: bool,
+    pub(crate) socket_dir: Option<PathBuf>,
+    pub(crate) browser: Option<String>,
+    pub(crate) session: Option<String>,
+    pub(crate) call_timeout: Duration,
+    pub(crate) wait: Duration,
+    pub(crate) heartbeat: Duration,
+    pub(crate) backoff_max: Duration,
+    pub(crate) http_token: Option<SecretString>,
+    pub(crate) http_token_file: Option<PathBuf>,
+    pub(crate) output_dir: Option<PathBuf>,
+    pub(crate) network: Network,
+    pub(crate) chrome_path: Option<PathBuf>,
+    pub(crate) chrome_args: Vec<String>,
+    pub(crate) sites: Option<Sites>,
+    pub(crate) log: Option<LevelFilter>,
+    pub(crate) log_json: bool,
+    /// Where the settings file is, or would be. `None` for a user with no home folder.
+    pub(crate) config_path: Option<PathBuf>,
+    pub(crate) sources: Sources,
+}
+
+impl Settings {
+    /// Reads the `BRIDGE_*` variables of this process, and `config.toml`.
+    pub fn load() -> Result<Self, ConfigError> {
+        Self::read(&Sources::from_env(), FileUse::Read)
+    }
+
+    pub(crate) fn read(sources: &Sources, file: FileUse) -> Result<Self, ConfigError> {
+        Self::from_layers(&Layers::new(sources, file)?)
+    }
+
+    fn from_layers(layers: &Layers) -> Result<Self, ConfigError> {
+        let (tick, hour) = (Duration::from_millis(1), Duration::from_secs(3600));
+        let time = |key, least, default| {
+            let time = layers.duration(key, least..=hour)?;
+            Ok(time.unwrap_or(Duration::from_secs(default)))
+        };
+        let program = |key| Ok(layers.get(key)?.map(|found| found.program()));
+        let transports = [
+            ("local", Transport::Local),
+            ("cloud", Transport::Cloud),
+            ("auto", Transport::Auto),
+        ];
+        let levels = [
+            ("off", LevelFilter::OFF),
+            ("error", LevelFilter::ERROR),
+            ("warn", LevelFilter::WARN),
+            ("info", LevelFilter::INFO),
+            ("debug", LevelFilter::DEBUG),
+            ("trace", LevelFilter::TRACE),
+        ];
+        let formats = [("text", false), ("json", true)];
+        Ok(Self {
+            transport: layers
+                .keyword("transport", &transports)?
+                .unwrap_or(Transport::Auto),
+            bridge: Endpoint::read(layers, "")?,
+            claude_path: program("claude_path")?,
+            share: Endpoint::read(layers, "share_")?,
+            share_is_explicit: layers
+                .get("share_url")?
+                .is_some_and(|found| found.layer != Layer::File),
+            socket_dir: layers.path("socket_dir")?,
+            browser: layers.text("browser")?,
+            session: layers.text("session")?,
+            call_timeout: time("call_timeout", tick, 55)?,
+            wait: time("wait", Duration::ZERO, 10)?,
+            heartbeat: time("heartbeat", tick, 1)?,
+            backoff_max: time("backoff_max", tick, 30)?,
+            http_token: layers.text("http_token")?.map(SecretString::from),
+            http_token_file: layers.path("http_token_file")?,
+            output_dir: layers.path("output_dir")?,
+            network: Network {
+                https_proxy: layers.text("https_proxy")?,
+                all_proxy: layers.text("all_proxy")?,
+                no_proxy: layers.text("no_proxy")?,
+                ca_file: layers.path("ca_file")?,
+                inherited_ca_files: ["SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS"]
+                    .into_iter()
+                    .filter_map(|name| layers.sources.variable(name).map(PathBuf::from))
+                    .collect(),
+            },
+            chrome_path: program("chrome_path")?,
+            chrome_args: layers.list("chrome_args")?,
+            sites: layers.keyword("sites", &[("ask", Sites::Ask), ("allow", Sites::Allow)])?,
+            log: layers.keyword("log", &levels)?,
+            log_json: layers.keyword("log_format", &formats)?.unwrap_or(false),
+            config_path: layers.path.clone(),
+            sources: layers.sources.clone(),
+        })
+    }
+}

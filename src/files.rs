@@ -1,0 +1,187 @@
+//! Where tabrelay keeps its files, and how any file is read and written.
+//!
+//! Text is read as people save it. A write replaces the whole file or nothing.
+
+use std::fs;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+/// No settings or token file comes near this; it stops a path such as `/dev/zero`.
+const MAX_TEXT: u64 = 64 << 20;
+
+/// The folder of `config.toml` and of token files.
+pub(crate) fn config_dir() -> io::Result<PathBuf> {
+    ours_in(dirs::config_dir())
+}
+
+/// The folder of profiles, the unpacked extension and other lasting state.
+pub(crate) fn data_dir() -> io::Result<PathBuf> {
+    ours_in(dirs::data_local_dir())
+}
+
+fn ours_in(base: Option<PathBuf>) -> io::Result<PathBuf> {
+    base.map(|base| base.join("tabrelay"))
+        .ok_or_else(|| io::Error::other("this user has no home folder; set HOME"))
+}
+
+/// How a text file was saved, so that an edit can save it the same way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Encoding {
+    #[default]
+    Utf8,
+    Utf8Bom,
+    Utf16Le,
+    Utf16Be,
+}
+
+impl Encoding {
+    pub(crate) fn encode(self, text: &str) -> Vec<u8> {
+        let units = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
+        match self {
+            Self::Utf8 => text.into(),
+            Self::Utf8Bom => format!("\u{feff}{text}").into(),
+            Self::Utf16Le => units().flat_map(u16::to_le_bytes).collect(),
+            Self::Utf16Be => units().flat_map(u16::to_be_bytes).collect(),
+        }
+    }
+}
+
+/// Decodes UTF-8, or UTF-16 with a byte-order mark. The mark is dropped; line ends stay.
+pub(crate) fn decode(bytes: &[u8]) -> io::Result<(String, Encoding)> {
+    let invalid = |why: String| io::Error::new(io::ErrorKind::InvalidData, why);
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let (pairs, odd) = rest.as_chunks();
+        let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
+        String::from_utf16(&units)
+            .ok()
+            .filter(|_| odd.is_empty())
+            .ok_or_else(|| invalid("it is damaged UTF-16; save it as UTF-8".into()))
+    };
+    let utf8 = |rest: &[u8]| {
+        str::from_utf8(rest).map(str::to_owned).map_err(|error| {
+            let line = rest[..error.valid_up_to()].split(|b| *b == b'\n').count();
+            invalid(format!("line {line} is not UTF-8; save the file as UTF-8"))
+        })
+    };
+    Ok(match bytes {
+        [0xEF, 0xBB, 0xBF, rest @ ..] => (utf8(rest)?, Encoding::Utf8Bom),
+        [0xFF, 0xFE, rest @ ..] => (utf16(rest, u16::from_le_bytes)?, Encoding::Utf16Le),
+        [0xFE, 0xFF, rest @ ..] => (utf16(rest, u16::from_be_bytes)?, Encoding::Utf16Be),
+        _ => (utf8(bytes)?, Encoding::Utf8),
+    })
+}
+
+/// Reads a text file, and tells how it was saved.
+pub(crate) fn read_encoded(path: &Path) -> io::Result<(String, Encoding)> {
+    let mut bytes = Vec::new();
+    fs::File::open(path)?
+        .take(MAX_TEXT + 1)
+        .read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_TEXT {
+        return Err(io::Error::other("it is larger than 64 MiB"));
+    }
+    decode(&bytes)
+}
+
+/// Reads a text file in any encoding that [`decode`] knows.
+pub(crate) fn read_text(path: &Path) -> io::Result<String> {
+    read_encoded(path).map(|(text, _)| text)
+}
+
+/// Makes a folder and its parents; those that are new are for this user alone.
+pub(crate) fn create_private_dir(path: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)
+}
+
+/// Replaces a file in one step, through any symlink. It keeps its mode and owner; a new one is private.
+pub(crate) fn write_atomic(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    replace(path, bytes, fs::metadata(path).ok())
+}
+
+/// Like [`write_atomic`], but the file is for this user alone whatever it was before.
+pub(crate) fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    replace(path, bytes, None)
+}
+
+fn replace(path: &Path, bytes: &[u8], like: Option<fs::Metadata>) -> io::Result<()> {
+    let path = follow_links(std::path::absolute(path)?)?;
+    let folder = path.parent().unwrap_or(&path);
+    create_private_dir(folder)?;
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(bytes)?;
+    if let Some(old) = like {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Only root may give a file away; for anyone else it stays their own.
+            let _ = fchown(file.as_file(), Some(old.uid()), Some(old.gid()));
+        }
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.as_file().sync_all()?;
+    file.persist(&path)?;
+    Ok(())
+}
+
+/// Unlike `canonicalize`, this also follows a link to a file that is not there yet.
+fn follow_links(mut path: PathBuf) -> io::Result<PathBuf> {
+    for _ in 0..40 {
+        let Ok(target) = fs::read_link(&path) else {
+            return Ok(path);
+        };
+        path.pop();
+        path.push(target);
+    }
+    Err(io::Error::other("its symlinks form a loop"))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn text_comes_back_from_every_encoding(text in "[^\u{feff}]*") {
+            for encoding in [Encoding::Utf8, Encoding::Utf8Bom, Encoding::Utf16Le, Encoding::Utf16Be] {
+                prop_assert_eq!(decode(&encoding.encode(&text)).unwrap(), (text.clone(), encoding));
+            }
+        }
+
+        #[test]
+        fn whatever_decodes_is_saved_as_the_same_bytes(mark in 0..3usize, rest: Vec<u8>) {
+            let bytes = [[&[][..], &[0xFF, 0xFE], &[0xFE, 0xFF]][mark], &rest].concat();
+            if let Ok((text, encoding)) = decode(&bytes) {
+                prop_assert_eq!(encoding.encode(&text), bytes);
+            }
+        }
+    }
+
+    #[test]
+    fn another_encoding_is_refused_with_its_line() {
+        let error = decode(b"a = 1\nb = 'caf\xe9'\n").unwrap_err();
+        assert!(error.to_string().contains("line 2"), "{error}");
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_write_keeps_the_link_and_the_mode() {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+        let dir = tempfile::tempdir().unwrap();
+        let (real, link) = (dir.path().join("real"), dir.path().join("link"));
+        let mode = || fs::metadata(&real).unwrap().permissions().mode() & 0o777;
+        symlink("real", &link).unwrap();
+        write_atomic(&link, b"one").unwrap();
+        assert_eq!(mode(), 0o600);
+        fs::set_permissions(&real, fs::Permissions::from_mode(0o644)).unwrap();
+        write_atomic(&link, b"two").unwrap();
+        assert!(link.is_symlink());
+        assert_eq!((read_text(&real).unwrap().as_str(), mode()), ("two", 0o644));
+        write_private(&link, b"three").unwrap();
+        assert_eq!(mode(), 0o600);
+    }
+}

@@ -1,0 +1,103 @@
+//! A length-prefixed connection that reads and writes at once: a local socket, or the host's stdio.
+
+use std::collections::VecDeque;
+use std::future::poll_fn;
+use std::io;
+use std::pin::Pin;
+use std::task::{Context, Poll, ready};
+
+use bytes::{Buf, Bytes};
+use tokio::io::{AsyncRead, AsyncWrite};
+
+use super::Received;
+use crate::wire::framing::{self, Decoded, Decoder};
+
+pub(crate) struct Framed<S> {
+    stream: S,
+    decoder: Decoder,
+    queue: VecDeque<Bytes>,
+    backlog: usize,
+    /// Whether bytes came since the last report.
+    heard: bool,
+    broken: bool,
+}
+
+impl<S: AsyncRead + AsyncWrite + Unpin> Framed<S> {
+    pub(crate) fn new(stream: S, decoder: Decoder) -> Self {
+        Self {
+            stream,
+            decoder,
+            queue: VecDeque::new(),
+            backlog: 0,
+            heard: false,
+            broken: false,
+        }
+    }
+
+    /// Queues a frame. It is written while [`Self::next`] or [`Self::flush`] is awaited.
+    pub(crate) fn send(&mut self, frame: Bytes) {
+        for piece in framing::encode(frame).filter(|_| !self.broken) {
+            self.backlog += piece.len();
+            self.queue.push_back(piece);
+        }
+    }
+
+    /// The bytes that were sent and that the system has not taken yet.
+    pub(crate) fn backlog(&self) -> usize {
+        self.backlog
+    }
+
+    /// Writes what is queued and waits for what comes. Cancel-safe.
+    pub(crate) async fn next(&mut self) -> Received {
+        poll_fn(|cx| self.poll_next(cx)).await
+    }
+
+    /// Writes what is queued, without reading.
+    pub(crate) async fn flush(&mut self) -> io::Result<()> {
+        poll_fn(|cx| self.poll_write(cx)).await
+    }
+
+    fn poll_next(&mut self, cx: &mut Context<'_>) -> Poll<Received> {
+        // After a failed write, reading goes on: the peer's last frames may say why it left.
+        if !self.broken && matches!(self.poll_write(cx), Poll::Ready(Err(_))) {
+            (self.broken, self.backlog) = (true, 0);
+            self.queue.clear();
+        }
+        loop {
+            if let Some(decoded) = self.decoder.decode() {
+                self.heard = false;
+                return Poll::Ready(match decoded {
+                    Decoded::Frame(frame) => Received::Frame(frame),
+                    Decoded::Oversize { len, head } => Received::Oversize { len, head },
+                });
+            }
+            let space = self.decoder.space();
+            match tokio_util::io::poll_read_buf(Pin::new(&mut self.stream), cx, space) {
+                Poll::Ready(Ok(0)) => {
+                    return Poll::Ready(Received::closed("closed by the other side"));
+                }
+                Poll::Ready(Ok(_)) => self.heard = true,
+                Poll::Ready(Err(error)) => return Poll::Ready(Received::closed(error)),
+                Poll::Pending if std::mem::take(&mut self.heard) => {
+                    return Poll::Ready(Received::Partial);
+                }
+                Poll::Pending => return Poll::Pending,
+            }
+        }
+    }
+
+    fn poll_write(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        while let Some(piece) = self.queue.front_mut() {
+            let written = ready!(Pin::new(&mut self.stream).poll_write(cx, piece))?;
+            if written == 0 {
+                return Poll::Ready(Err(io::ErrorKind::WriteZero.into()));
+            }
+            piece.advance(written);
+            self.backlog -= written;
+            if piece.is_empty() {
+                self.queue.pop_front();
+            }
+        }
+        Pin::new(&mut self.stream).poll_flush(cx)
+    }
+}

@@ -1,0 +1,290 @@
+//! What comes back for a copy of a call, as either path carries it.
+
+use bytes::Bytes;
+use serde::{Deserialize, Serialize};
+
+use super::{Json, Object, Path, control};
+use crate::ids::{DeviceId, Epoch};
+
+/// Whether a failed call ran.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    /// It did not run, and never will.
+    NotSent,
+    /// It may have run.
+    Unknown,
+}
+
+/// A browser's own reply to a call.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Reply {
+    /// A string or an array of blocks, as a rule; else whatever stood in their place.
+    pub(crate) content: Json,
+    pub(crate) is_error: bool,
+    /// The `result` or `error` that it came in, which a host hands on whole.
+    body: Option<Json>,
+}
+
+impl Reply {
+    pub(crate) fn new(content: Json, is_error: bool) -> Self {
+        Self {
+            content,
+            is_error,
+            body: None,
+        }
+    }
+
+    pub(crate) fn text(text: &str, is_error: bool) -> Self {
+        Self::new(Json::of(text), is_error)
+    }
+
+    /// The reply in a frame: from `error`, else `result`, else `content`.
+    pub(crate) fn from_frame(frame: &Object) -> Option<Self> {
+        let flagged = |object: &Object| {
+            ["is_error", "isError"]
+                .iter()
+                .any(|flag| object.get(flag) == Some(true))
+        };
+        let error = frame.present("error");
+        let Some(body) = error.or(frame.present("result")) else {
+            let content = frame.raw("content").or(frame.raw("result"))?;
+            return Some(Self::new(content.clone(), flagged(frame)));
+        };
+        let fields = body.object().unwrap_or_default();
+        Some(Self {
+            content: fields.raw("content").unwrap_or(body).clone(),
+            is_error: error.is_some() || flagged(frame) || flagged(&fields),
+            body: Some(body.clone()),
+        })
+    }
+
+    /// Like [`Self::from_frame`], for a frame known to be a reply: another shape is shown whole.
+    pub(crate) fn from_any(frame: &Object) -> Self {
+        Self::from_frame(frame)
+            .unwrap_or_else(|| Self::new(frame.to_json(), frame.get("is_error") == Some(true)))
+    }
+
+    /// The bytes that it holds.
+    pub(crate) fn size(&self) -> usize {
+        self.body.as_ref().unwrap_or(&self.content).size()
+    }
+
+    fn write(&self, frame: Object, path: Path) -> Object {
+        let content = self.content.clone();
+        match path {
+            Path::Cloud => frame
+                .with("is_error", self.is_error)
+                .with_raw("content", content),
+            Path::Local => {
+                let wrapped = || Object::default().with_raw("content", content).to_json();
+                let name = if self.is_error { "error" } else { "result" };
+                frame.with_raw(name, self.body.clone().unwrap_or_else(wrapped))
+            }
+        }
+    }
+}
+
+/// What our host says of itself.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct HostInfo {
+    pub(crate) protocol: u32,
+    pub(crate) version: String,
+    pub(crate) epoch: Epoch,
+    /// Milliseconds since the host started.
+    pub(crate) clock: u64,
+    /// The host's number for the connection that this went out on.
+    pub(crate) via: u64,
+    pub(crate) pid: u32,
+    /// The browser's lasting id, if its extension gives one.
+    pub(crate) device_id: Option<DeviceId>,
+    pub(crate) name: Option<String>,
+    /// The largest arguments that reach the extension.
+    pub(crate) max_request: usize,
+    /// The extension's tools, if it says which it has.
+    pub(crate) tools: Option<Vec<String>>,
+}
+
+/// An extension's request for the person's consent.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Prompt {
+    pub(crate) request_id: String,
+    pub(crate) tool_type: Option<String>,
+    pub(crate) url: Option<String>,
+}
+
+/// What a peer says about one copy of a call.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Answer {
+    Reply(Reply),
+    /// The host's verdict on the call, which holds for all its copies.
+    Failed(Outcome, String),
+    /// This copy was turned away, and sending it again would not help.
+    Refused(String),
+    /// This copy did not get in, because its route is gone. Another route may take it.
+    Bounced,
+    /// Like `Bounced`, from a bridge that is about to close: the calls that it has go on.
+    Draining,
+    /// The call is waiting for this.
+    Progress(String),
+    Prompt(Prompt),
+    /// The answer to a probe.
+    Host(HostInfo),
+}
+
+/// The `tabrelay` field of an answer.
+#[derive(Default, Serialize, Deserialize)]
+struct Note {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outcome: Option<Outcome>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    host: Option<HostInfo>,
+}
+
+const NO_ROUTE: &str = "no_route";
+const DRAINING: &str = "draining";
+const VERDICT: &str = "verdict";
+
+impl Answer {
+    /// Reads a frame from either path; `None` if it says nothing about a call.
+    pub(crate) fn from_frame(frame: &Object) -> Option<Self> {
+        let reply = match frame.kind().as_str() {
+            "progress" => return frame.get("message").map(Self::Progress),
+            "permission_request" => {
+                return Some(Self::Prompt(Prompt {
+                    request_id: frame.get("request_id")?,
+                    tool_type: frame.get("tool_type"),
+                    url: frame.get("url"),
+                }));
+            }
+            "tool_result" | "tool_response" => Reply::from_any(frame),
+            "" if frame.raw("method").is_none() => Reply::from_any(frame),
+            _ => return None,
+        };
+        let note: Note = frame.get("tabrelay").unwrap_or_default();
+        if let Some(host) = note.host {
+            return Some(Self::Host(host));
+        }
+        let Some(outcome) = note.outcome else {
+            return Some(Self::Reply(reply));
+        };
+        let text = text_of(&reply.content);
+        Some(match (outcome, note.reason.as_deref()) {
+            (Outcome::Unknown, _) | (_, Some(VERDICT)) => Self::Failed(outcome, text),
+            (Outcome::NotSent, Some(NO_ROUTE)) => Self::Bounced,
+            (Outcome::NotSent, Some(DRAINING)) => Self::Draining,
+            (Outcome::NotSent, _) => Self::Refused(text),
+        })
+    }
+
+    /// The frame for a caller on `path`, whose `tool_use_id` was `id`. A client that knows nothing
+    /// of tabrelay reads every failure as an error result.
+    pub(crate) fn to_frame(&self, id: Option<&Json>, path: Path) -> Bytes {
+        let start = |kind: Option<&str>| {
+            let frame = kind.map(Object::of_type).unwrap_or_default();
+            frame.with_raw("tool_use_id", id.cloned())
+        };
+        let result = || start((path == Path::Cloud).then_some("tool_result"));
+        let noted = |note: Note, reply: Reply| reply.write(result().with("tabrelay", note), path);
+        let failure = |outcome, reason: Option<&str>, text: &str| {
+            let note = Note {
+                outcome: Some(outcome),
+                reason: reason.map(str::to_owned),
+                host: None,
+            };
+            noted(note, Reply::text(text, true))
+        };
+        let frame = match self {
+            Self::Reply(reply) => reply.write(result(), path),
+            Self::Failed(outcome, text) => failure(*outcome, Some(VERDICT), text),
+            Self::Refused(text) => failure(Outcome::NotSent, None, text),
+            Self::Bounced => failure(
+                Outcome::NotSent,
+                Some(NO_ROUTE),
+                "The browser is not connected.",
+            ),
+            Self::Draining => failure(
+                Outcome::NotSent,
+                Some(DRAINING),
+                "The bridge is shutting down.",
+            ),
+            Self::Progress(message) => start(Some("progress")).with("message", message),
+            Self::Prompt(prompt) => start(Some("permission_request"))
+                .with("request_id", &prompt.request_id)
+                .with("tool_type", &prompt.tool_type)
+                .with("url", &prompt.url),
+            Self::Host(host) => {
+                let note = Note {
+                    host: Some(host.clone()),
+                    ..Note::default()
+                };
+                noted(note, Reply::text("", false))
+            }
+        };
+        frame.encode()
+    }
+}
+
+/// The text of a failure, which is a string or text blocks.
+fn text_of(content: &Json) -> String {
+    let value: serde_json::Value = content.parse().unwrap_or_default();
+    let text = value.as_str().or(value[0]["text"].as_str());
+    text.unwrap_or(content.as_str()).to_owned()
+}
+
+/// The reply to `get_bridge_identity`. It may carry no id, so it is known by its content.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Identity {
+    pub(crate) device_id: Option<DeviceId>,
+    /// There when the host is ours.
+    pub(crate) host: Option<HostInfo>,
+}
+
+impl Identity {
+    /// A real one is small; this spares a second pass over every large reply.
+    const MAX_SIZE: usize = 16 << 10;
+
+    /// The question. The `id` shows at once whether the extension echoes ids.
+    pub(crate) fn ask(id: &str) -> Object {
+        let params = Object::default().with("echo", id).with("tool_use_id", id);
+        let frame = Object::default().with("method", control::IDENTITY);
+        frame.with_raw("params", params.to_json())
+    }
+
+    pub(crate) fn from_frame(frame: &Object) -> Option<Self> {
+        let body = frame.present("error").or(frame.present("result"))?;
+        let body = Some(body)
+            .filter(|body| body.size() <= Self::MAX_SIZE)?
+            .object()?;
+        let identity = Self {
+            device_id: body
+                .get("bridge_device_id")
+                .filter(|id: &DeviceId| !id.0.is_empty()),
+            host: body.get("tabrelay"),
+        };
+        let known = match body.raw("content") {
+            Some(_) => body.get("content") == Some(unknown_method(control::IDENTITY)),
+            None => ["bridge_device_id", "echo", "tabrelay"]
+                .iter()
+                .any(|name| body.raw(name).is_some()),
+        };
+        known.then_some(identity)
+    }
+
+    /// Our host's reply to a question with these `params`.
+    pub(crate) fn reply(host: &HostInfo, params: &Object) -> Bytes {
+        let result = Object::default()
+            .with_raw("bridge_device_id", host.device_id.as_ref().map(Json::of))
+            .with_raw("echo", params.raw("echo").cloned())
+            .with("tabrelay", host);
+        let frame = Object::default().with_raw("tool_use_id", params.raw("tool_use_id").cloned());
+        frame.with_raw("result", result.to_json()).encode()
+    }
+}
+
+/// What an extension says to a method that it lacks.
+pub(crate) fn unknown_method(method: &str) -> String {
+    format!("Unknown method: {method}")
+}

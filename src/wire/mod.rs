@@ -1,0 +1,53 @@
+//! Frames and their codecs; `docs/protocol.md` describes them.
+//!
+//! Payloads stay opaque bytes from edge to edge, so a page with lone surrogates or odd numbers
+//! passes unchanged. Unknown fields and frame types are accepted everywhere.
+
+mod answer;
+pub(crate) mod framing;
+mod json;
+pub(crate) mod limits;
+mod request;
+mod tabs;
+#[cfg(test)]
+mod tests;
+
+use bytes::Bytes;
+use serde::Serialize;
+
+pub use self::answer::Outcome;
+pub(crate) use self::answer::{Answer, HostInfo, Identity, Prompt, Reply, unknown_method};
+pub(crate) use self::json::{Json, Object, mend_surrogates};
+pub(crate) use self::request::{Request, Scope, Ticket, control};
+pub(crate) use self::tabs::{TabId, Tabs, tabs_named_in};
+
+/// The version of tabrelay's additions to the stock protocol.
+pub(crate) const PROTOCOL: u32 = 1;
+/// This release.
+pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Asks for a [`PONG`].
+pub(crate) const PING: Bytes = Bytes::from_static(br#"{"type":"ping"}"#);
+/// Answers a [`PING`], or shows life unasked.
+pub(crate) const PONG: Bytes = Bytes::from_static(br#"{"type":"pong"}"#);
+
+/// The way that a call takes to the browser.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, serde::Deserialize,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Path {
+    /// Through a bridge. It sorts first, as it is preferred.
+    Cloud,
+    /// Through a host's socket on this machine.
+    Local,
+}
+
+impl std::fmt::Display for Path {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(match self {
+            Self::Cloud => "cloud",
+            Self::Local => "local",
+        })
+    }
+}

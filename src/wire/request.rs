@@ -1,0 +1,104 @@
+//! One copy of a call, as either path carries it.
+
+use bytes::Bytes;
+use serde::{Deserialize, Serialize};
+
+use super::{Json, Object};
+use crate::ids::{ClientId, DeviceId, Epoch};
+
+/// Tool names that our host answers itself. They travel as calls, so any bridge routes them.
+pub(crate) mod control {
+    /// No tool of a browser starts with this.
+    pub(crate) const PREFIX: &str = "tabrelay/";
+    /// Asks who the host is; the answer proves the whole path.
+    pub(crate) const PROBE: &str = "tabrelay/probe";
+    /// Cancels the call that its ticket names.
+    pub(crate) const CANCEL: &str = "tabrelay/cancel";
+    /// Says that an unnamed session is over.
+    pub(crate) const END_SESSION: &str = "tabrelay/end_session";
+    /// Asks for the host's sessions and calls.
+    pub(crate) const STATUS: &str = "tabrelay/status";
+    /// The local method that asks for the browser's device id.
+    pub(crate) const IDENTITY: &str = "get_bridge_identity";
+}
+
+/// What lets a host run a call once, however many copies of it arrive.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Ticket {
+    pub(crate) epoch: Epoch,
+    pub(crate) client: ClientId,
+    pub(crate) seq: u64,
+    /// The lowest `seq` that the relay still waits for.
+    pub(crate) floor: u64,
+    /// The last moment to start, in milliseconds on the host's clock. The same in every copy.
+    pub(crate) expires: u64,
+    /// The host's connection that this copy is meant for. A bridge outlives the host's links, so
+    /// without this a copy could arrive on a new link ahead of one that was lost with the old.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) via: Option<u64>,
+}
+
+/// The session that a call belongs to, and so its tab group.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Scope {
+    pub(crate) session_id: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) tab_group_id: Option<i64>,
+}
+
+/// A copy of a call, as a relay sends it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Request {
+    /// The `tool_use_id`, fresh for each copy.
+    pub(crate) id: String,
+    pub(crate) tool: String,
+    pub(crate) args: Json,
+    pub(crate) scope: Option<Scope>,
+    pub(crate) ticket: Option<Ticket>,
+}
+
+const CLIENT: &str = "tabrelay";
+
+impl Request {
+    pub(crate) fn probe(id: String) -> Self {
+        Self {
+            id,
+            tool: control::PROBE.into(),
+            args: Object::default().to_json(),
+            scope: None,
+            ticket: None,
+        }
+    }
+
+    /// The frame for a host's socket.
+    pub(crate) fn to_local(&self) -> Bytes {
+        let params = self.fields(Object::default().with("client_id", CLIENT));
+        let frame = Object::default().with("method", "execute_tool");
+        frame.with_raw("params", params.to_json()).encode()
+    }
+
+    /// The frame for a bridge. Nothing is ever approved in advance.
+    pub(crate) fn to_cloud(&self, target: &DeviceId) -> Bytes {
+        let frame = Object::of_type("tool_call")
+            .with("client_type", CLIENT)
+            .with("target_device_id", target)
+            .with("permission_mode", "ask")
+            .with("handle_permission_prompts", true);
+        self.fields(frame).encode()
+    }
+
+    fn fields(&self, object: Object) -> Object {
+        // A probe carries the field too: the host answers only if it survived the trip.
+        let ours = match &self.ticket {
+            Some(ticket) => Some(Json::of(ticket)),
+            None => (self.tool == control::PROBE).then(|| Object::default().to_json()),
+        };
+        object
+            .with("tool_use_id", &self.id)
+            .with("tool", &self.tool)
+            .with_raw("session_scope", self.scope.as_ref().map(Json::of))
+            .with_raw("tabrelay", ours)
+            .with_raw("args", self.args.clone())
+    }
+}
