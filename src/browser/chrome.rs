@@ -1,0 +1,162 @@
+//! One browser process, spoken to over its debugging pipe.
+//!
+//! The pipe serves two requests only: load the extension, and quit. Branded Chrome ignores
+//! `--load-extension`, and unlike a debugging port a pipe is open to no other process.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, PipeWriter, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tokio::process::Child;
+use tokio::sync::oneshot;
+
+use super::profile::Profile;
+use super::{extension, manifest, process};
+use crate::files;
+
+/// How long a browser gets to quit by itself.
+const QUIT_LIMIT: Duration = Duration::from_secs(10);
+
+/// Chrome puts a socket some 45 bytes below `TMPDIR`, and gives up if that path is too long.
+const LONGEST_TMPDIR: usize = 55;
+
+const FLAGS: [&str; 8] = [
+    "--remote-debugging-pipe",
+    "--enable-unsafe-extension-debugging",
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--hide-crash-restore-bubble",
+];
+
+/// What to start.
+#[derive(Debug)]
+pub(super) struct Options {
+    pub(super) program: PathBuf,
+    pub(super) extra_flags: Vec<String>,
+    pub(super) headless: bool,
+    pub(super) throwaway: bool,
+}
+
+#[derive(Debug)]
+pub(super) struct Chrome {
+    child: Child,
+    pid: Option<u32>,
+    requests: PipeWriter,
+    loaded: oneshot::Receiver<Value>,
+    throwaway: bool,
+}
+
+impl Chrome {
+    /// Fills `profile`, starts the browser on it and asks it to load the extension.
+    pub(super) fn start(profile: &Profile, options: &Options) -> io::Result<Self> {
+        extension::unpack(&profile.extension_dir())?;
+        register_host(profile)?;
+        let (their_requests, requests) = io::pipe()?;
+        let (replies, their_replies) = io::pipe()?;
+
+        let mut command = process::with_pipe(&options.program, &their_requests, &their_replies)?;
+        let mut data_dir = std::ffi::OsString::from("--user-data-dir=");
+        data_dir.push(profile.data_dir());
+        command.arg(data_dir).args(FLAGS);
+        command.args(process::is_root().then_some("--no-sandbox"));
+        if options.headless {
+            command.args(["--headless", "--disable-gpu", "--window-size=1280,800"]);
+        }
+        if options.throwaway {
+            command.args(["--password-store=basic", "--use-mock-keychain"]);
+            if profile.root().as_os_str().len() <= LONGEST_TMPDIR {
+                command.env("TMPDIR", profile.root());
+            }
+        }
+        command.args(&options.extra_flags).arg("about:blank");
+        // Crash reports would otherwise go to the person's own profile folder.
+        command.env("BREAKPAD_DUMP_LOCATION", profile.root().join("crashes"));
+        command.env("BRIDGE_SOCKET_DIR", profile.socket_dir());
+        command.stderr(File::create(profile.log())?);
+        let child = command.spawn()?;
+
+        let (reply, loaded) = oneshot::channel();
+        std::thread::spawn(move || {
+            let mut messages = BufReader::new(replies).split(0).map_while(Result::ok);
+            if let Some(first) = messages.next() {
+                let _ = reply.send(serde_json::from_slice(&first).unwrap_or_default());
+            }
+            messages.for_each(drop);
+        });
+        let mut chrome = Self {
+            pid: child.id(),
+            child,
+            requests,
+            loaded,
+            throwaway: options.throwaway,
+        };
+        let folder = profile.extension_dir();
+        chrome.send(
+            1,
+            "Extensions.loadUnpacked",
+            &json!({ "path": folder.to_string_lossy() }),
+        );
+        Ok(chrome)
+    }
+
+    /// Waits for the browser's word on the extension. `None` if it quit without one.
+    pub(super) async fn extension_loaded(&mut self) -> Option<Result<(), String>> {
+        let reply = tokio::select! {
+            reply = &mut self.loaded => reply.ok()?,
+            _ = self.child.wait() => return None,
+        };
+        Some(match reply["error"]["message"].as_str() {
+            Some(refusal) => Err(refusal.to_owned()),
+            None => Ok(()),
+        })
+    }
+
+    pub(super) async fn exited(&mut self) {
+        let _ = self.child.wait().await;
+    }
+
+    /// Asks the browser to quit, which saves the profile, and kills it if it does not.
+    pub(super) async fn quit(mut self) {
+        self.send(2, "Browser.close", &json!({}));
+        let quit = tokio::time::timeout(QUIT_LIMIT, self.child.wait())
+            .await
+            .is_ok();
+        // A program that the person opened from a lasting browser is in its group too.
+        if let Some(pid) = self.pid.filter(|_| self.throwaway || !quit) {
+            process::kill_group(pid);
+        }
+        let _ = self.child.kill().await;
+    }
+
+    /// A browser that is gone cannot be written to; its exit tells more than that error would.
+    fn send(&mut self, id: u32, method: &str, params: &Value) {
+        let message = json!({ "id": id, "method": method, "params": params });
+        let _ = self.requests.write_all(format!("{message}\0").as_bytes());
+    }
+}
+
+/// The last lines that the browser wrote to its stderr.
+pub(super) fn last_words(profile: &Profile) -> String {
+    let log = fs::read(profile.log()).unwrap_or_default();
+    let log = String::from_utf8_lossy(&log);
+    let lines: Vec<_> = log.lines().filter(|line| !line.trim().is_empty()).collect();
+    lines[lines.len().saturating_sub(3)..]
+        .iter()
+        .map(|line| format!("\n  {line}"))
+        .collect()
+}
+
+/// With a data folder of its own, a browser reads manifests from there alone.
+fn register_host(profile: &Profile) -> io::Result<()> {
+    let folder = profile.data_dir().join(manifest::FOLDER);
+    let text = manifest::text(manifest::OUR_HOST, &std::env::current_exe()?)?;
+    files::write_private(
+        &folder.join(manifest::file_name(manifest::OUR_HOST)),
+        text.as_bytes(),
+    )
+}
