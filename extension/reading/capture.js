@@ -1,0 +1,103 @@
+// Pictures of a tab. A screenshot has one pixel per CSS pixel whatever the screen's ratio, unless it is
+// scaled down; coordinates are pixels of the tab's latest screenshot.
+
+import { Failure } from "../failure.js";
+import { viewport } from "../injected/view.js";
+
+/**
+ * @import {Page} from "../tabs/page.js"
+ * @typedef {{x: number, y: number, width: number, height: number}} Box
+ * @typedef {{data: string, width: number, height: number, scale: number}} Picture `data` is a JPEG in base64,
+ *   and `scale` its pixels per CSS pixel.
+ */
+
+/** Models shrink larger images, and would then give coordinates that match nothing. */
+const LONGEST_EDGE = 1568;
+const MOST_PIXELS = 1_150_000;
+const MOST_MAGNIFICATION = 4;
+const QUALITY = 80;
+
+/**
+ * @param {Page} page
+ * @param {number} shrink From 0 to 1.
+ * @param {Box} [region] In CSS pixels; it is magnified.
+ * @returns {Promise<Picture>}
+ */
+export async function capture(page, shrink, region) {
+  const view = await page.run(page.top, viewport);
+  const box = region ?? { x: 0, y: 0, width: view.width, height: view.height };
+  const fit = Math.min(
+    LONGEST_EDGE / Math.max(box.width, box.height),
+    Math.sqrt(MOST_PIXELS / (box.width * box.height)),
+  );
+  const scale = Math.min(fit, region ? MOST_MAGNIFICATION : 1) * shrink;
+  const [width, height] = [Math.max(1, Math.round(box.width * scale)), Math.max(1, Math.round(box.height * scale))];
+  const asIs = !region && scale === 1 && view.ratio === 1;
+  const { data } = await page.send(
+    "Page.captureScreenshot",
+    region ? { format: "png" } : { format: "jpeg", quality: asIs ? QUALITY : 95 },
+  );
+  if (asIs) return { data, width, height, scale };
+
+  const bitmap = await createImageBitmap(new Blob([fromBase64(data)]));
+  const ratio = bitmap.width / view.width;
+  const pen = canvas(width, height);
+  pen.drawImage(bitmap, box.x * ratio, box.y * ratio, box.width * ratio, box.height * ratio, 0, 0, width, height);
+  bitmap.close();
+  return {
+    data: await toBase64(await pen.canvas.convertToBlob({ type: "image/jpeg", quality: QUALITY / 100 })),
+    width,
+    height,
+    scale,
+  };
+}
+
+/**
+ * The place in the viewport that a coordinate names.
+ * @param {Page} page
+ * @param {number[]} coordinate
+ * @param {{corner?: boolean}} [options] A region's corner may lie on the far edge.
+ */
+export async function toPoint(page, [x = 0, y = 0], { corner = false } = {}) {
+  const view = await page.run(page.top, viewport);
+  const scale = page.member.shotScale ?? 1;
+  const [width, height] = [Math.round(view.width * scale), Math.round(view.height * scale)];
+  if (x < 0 || y < 0 || (corner ? x > width || y > height : x >= width || y >= height)) {
+    throw new Failure(
+      `(${x}, ${y}) is outside the screenshot, which is ${width}x${height}. Scroll first, or use a ref.`,
+    );
+  }
+  return { x: x / scale, y: y / scale };
+}
+
+/**
+ * @param {number} width
+ * @param {number} height
+ */
+export function canvas(width, height) {
+  const pen = new OffscreenCanvas(width, height).getContext("2d", { alpha: false, willReadFrequently: true });
+  if (!pen) throw new Error("no canvas is available");
+  pen.imageSmoothingQuality = "high";
+  return pen;
+}
+
+/** @param {string} data */
+export function fromBase64(data) {
+  const binary = atob(data);
+  const bytes = new Uint8Array(binary.length);
+  for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
+  return bytes;
+}
+
+/**
+ * @param {Blob} blob
+ * @returns {Promise<string>}
+ */
+export function toBase64(blob) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).replace(/^[^,]*,/, ""));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(blob);
+  });
+}

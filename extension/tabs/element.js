@@ -1,0 +1,176 @@
+// An element that a ref or a point names: running code on it, and finding where to click it.
+
+import { Failure, ignore } from "../failure.js";
+import { aim, contentBox, elementAt, isAttached, obstacleAt } from "../injected/element.js";
+import { permit } from "../sites/gate.js";
+import { invocation, returned } from "./page.js";
+import { refsOf } from "./refs.js";
+
+/**
+ * @import {Frame} from "./frames.js"
+ * @import {Page} from "./page.js"
+ * @typedef {{x: number, y: number}} Point In CSS pixels from the corner of the tab's viewport.
+ */
+
+/** The page keeps an element alive for as long as the debugger has a handle on it. */
+const HANDLES = "tabrelay";
+
+export class PageElement {
+  /**
+   * @param {Page} page
+   * @param {Frame} frame
+   * @param {number} backendNodeId
+   * @param {string | undefined} objectId
+   */
+  constructor(page, frame, backendNodeId, objectId) {
+    this.page = page;
+    this.frame = frame;
+    this.backendNodeId = backendNodeId;
+    this.objectId = objectId;
+  }
+
+  /**
+   * @param {Page} page
+   * @param {Frame} frame
+   * @param {number} backendNodeId
+   */
+  static async resolve(page, frame, backendNodeId) {
+    const params = { backendNodeId, executionContextId: await page.world(frame), objectGroup: HANDLES };
+    const { object } = await page.send("DOM.resolveNode", params, frame.target);
+    return new PageElement(page, frame, backendNodeId, object.objectId);
+  }
+
+  /**
+   * @param {Page} page
+   * @param {string} ref
+   */
+  static async byRef(page, ref) {
+    const refs = await refsOf(page.tab.tabId);
+    const found = refs.lookUp(ref, page.frames);
+    if (found) {
+      for (const source of page.tab.frames.sources(found.frame.id)) await permit(page.call, source);
+      await page.send("Runtime.releaseObjectGroup", { objectGroup: HANDLES }, found.frame.target);
+      const element = await PageElement.resolve(page, found.frame, found.backendNodeId).catch(ignore);
+      // Node numbers start again in a new process, so the document must still be the same one.
+      if (element && refs.lookUp(ref, await page.listFrames()) && (await element.run(isAttached))) return element;
+    }
+    page.call.check();
+    throw new Failure(
+      `${ref} is stale or unknown: its element is not on this page. Call read_page or find for current refs.`,
+    );
+  }
+
+  /**
+   * @param {Page} page
+   * @param {Point} point
+   * @param {Frame} [frame] The frame in whose viewport the point lies.
+   * @returns {Promise<PageElement>}
+   */
+  static async at(page, point, frame = page.top) {
+    const params = {
+      ...invocation(elementAt, [point]),
+      returnByValue: false,
+      executionContextId: await page.world(frame),
+      objectGroup: HANDLES,
+    };
+    const { objectId } = (await page.send("Runtime.callFunctionOn", params, frame.target)).result;
+    if (!objectId) throw new Failure("There is no element at that coordinate. Take a screenshot and choose another.");
+    const { node } = await page.send("DOM.describeNode", { objectId }, frame.target);
+    const element = new PageElement(page, frame, node.backendNodeId, objectId);
+    const inner = page.frames.find(({ id, parentId }) => id === node.frameId && parentId === frame.id);
+    if (!inner) return element;
+    const { origin, scale } = await element.run(contentBox);
+    return PageElement.at(page, { x: (point.x - origin.x) / scale, y: (point.y - origin.y) / scale }, inner);
+  }
+
+  /**
+   * Runs a self-contained function with the element as `this`.
+   * @template {unknown[]} A
+   * @template R
+   * @param {(this: any, ...args: A) => R} injected
+   * @param {A} args
+   * @returns {Promise<Awaited<R>>}
+   */
+  async run(injected, ...args) {
+    return returned(
+      await this.page.send(
+        "Runtime.callFunctionOn",
+        { ...invocation(injected, args), objectId: this.objectId },
+        this.frame.target,
+      ),
+    );
+  }
+
+  /**
+   * Like `run`, for a function that changes the page, or else says why it will not.
+   * @template {unknown[]} A
+   * @param {(this: any, ...args: A) => {done: string} | {refused: string}} injected
+   * @param {A} args
+   */
+  async change(injected, ...args) {
+    /** @type {ReturnType<typeof injected>} */
+    const outcome = returned(
+      await this.page.act(
+        "Runtime.callFunctionOn",
+        { ...invocation(injected, args), objectId: this.objectId },
+        this.frame.target,
+      ),
+    );
+    if ("done" in outcome) return outcome.done;
+    this.page.call.acted = false;
+    throw new Failure(outcome.refused);
+  }
+
+  /** Scrolls the element into view, through every frame around it. */
+  async reveal() {
+    const { page, frame, backendNodeId } = this;
+    await page.send("DOM.scrollIntoViewIfNeeded", { backendNodeId }, frame.target).catch(() => {
+      page.call.check();
+      throw new Failure(
+        "The element is hidden, so it has no place on screen. Open whatever holds it first, or use form_input.",
+      );
+    });
+    await page.painted(frame);
+    if (frame.target !== undefined) await page.painted();
+  }
+
+  /**
+   * A point at which the pointer meets this element and no other.
+   * @returns {Promise<Point>}
+   */
+  async point() {
+    await this.reveal();
+    const aimed = await this.run(aim);
+    if ("obstacle" in aimed) throw covered(aimed.obstacle);
+    /** @type {Point} */
+    let point = aimed;
+    for (let { frame } = /** @type {{frame: Frame}} */ (this); frame.parentId !== undefined;) {
+      const owner = await ownerOf(this.page, frame);
+      const { origin, scale } = await owner.run(contentBox);
+      point = { x: origin.x + point.x * scale, y: origin.y + point.y * scale };
+      const obstacle = await owner.run(obstacleAt, point);
+      if (obstacle) throw covered(obstacle);
+      frame = owner.frame;
+    }
+    return point;
+  }
+}
+
+/** @param {string} obstacle */
+function covered(obstacle) {
+  return new Failure(
+    `The pointer cannot reach the element: ${obstacle} is in the way. Take a screenshot to see what covers it.`,
+  );
+}
+
+/**
+ * The element that holds a frame.
+ * @param {Page} page
+ * @param {Frame} frame
+ */
+export async function ownerOf(page, frame) {
+  const parent = page.frames.find(({ id }) => id === frame.parentId);
+  if (!parent) throw new Failure("The frame has left the page. Call read_page for what is there now.");
+  const { backendNodeId } = await page.send("DOM.getFrameOwner", { frameId: frame.id }, parent.target);
+  return PageElement.resolve(page, parent, backendNodeId);
+}

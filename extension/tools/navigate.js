@@ -1,0 +1,145 @@
+// `navigate`. It is also the way out of a crashed, hung or refused page, so it asks nothing of the page
+// that it leaves. The destination is checked first, and the place where the tab lands afterwards.
+
+import { Failure, ignore } from "../failure.js";
+import { permit } from "../sites/gate.js";
+import { completeUrl } from "../sites/rules.js";
+import { within } from "../waiting.js";
+import { clip, text } from "./result.js";
+import { describeTab } from "./tabs.js";
+
+/** @import {Page} from "../tabs/page.js" */
+
+/** How long a server may take to answer, and then how long its page may take to load. */
+const ANSWER_MS = 30_000;
+const LOAD_MS = 10_000;
+/** How long the old page may take to show that it is alive. */
+const ALIVE_MS = 3000;
+
+/** @type {import("./index.js").PageTool} */
+export async function navigate(page, args) {
+  const { call, tab } = page;
+  const wanted = args.string("url").trim();
+  const step = { back: -1, forward: 1 }[wanted.toLowerCase()];
+  tab.mayLeave = args.flag("force");
+  const before = typeof step === "number" ? await traverse(page, step) : await open(page, wanted);
+  if (tab.main.refusalsToLeave > before.refusalsToLeave) {
+    tab.notes.pop();
+    throw new Failure(
+      'The page asked "Leave site?", as it has unsaved changes, and was not left. Pass force: true to discard them.',
+      { complete: true },
+    );
+  }
+  const loaded = await call.until(tab.changed, () => !tab.main.loading, LOAD_MS);
+  if (tab.main.commits === before.commits)
+    return [text("The address gave no page to show, so the tab stays where it was.")];
+  await permitLanding(page);
+  const { title, url } = describeTab(call.session, await page.info());
+  const state = loaded ? "" : "\nThe page is still loading; what has arrived can be used.";
+  return [text(`Navigated tab ${tab.tabId} to ${url}\nTitle: ${title}${state}`)];
+}
+
+/**
+ * @param {Page} page
+ * @param {string} typed
+ */
+async function open(page, typed) {
+  const { call, tab } = page;
+  const url = completeUrl(typed);
+  if (!url)
+    throw new Failure(`${JSON.stringify(clip(typed, 200))} is not a URL. Pass an address, "back" or "forward".`);
+  await permit(call, url);
+  await takeHold(page);
+  const before = { ...tab.main };
+  call.acted = true;
+  /** @type {Promise<{errorText?: string, isDownload?: boolean}>} The debugger may not open a data: URL. */
+  const going = url.startsWith("data:")
+    ? chrome.tabs.update(tab.tabId, { url }).then(() => ({}))
+    : page.send("Page.navigate", { url });
+  if (!(await within(call.atMost(ANSWER_MS), going))) throw await giveUp(page);
+  const { errorText, isDownload } = await going;
+  if (!errorText) {
+    await call.until(tab.changed, () => tab.main.commits > before.commits, LOAD_MS);
+  } else if (isDownload) {
+    await call.until(tab.changed, () => tab.notes.length > 0, ALIVE_MS);
+  } else if (errorText !== "net::ERR_ABORTED") {
+    await call.until(tab.changed, () => tab.main.commits > before.commits && !tab.main.loading, ALIVE_MS);
+    if (errorText === "net::ERR_BLOCKED_BY_CLIENT") await permitLanding(page);
+    throw new Failure(
+      `The page failed to load: ${errorText}. Check the address, and that the browser's machine can reach it.`,
+      { complete: true },
+    );
+  }
+  return before;
+}
+
+/**
+ * @param {Page} page
+ * @param {number} step
+ */
+async function traverse(page, step) {
+  const { call, tab } = page;
+  await takeHold(page);
+  const { currentIndex, entries } = await page.send("Page.getNavigationHistory");
+  const entry = entries[currentIndex + step];
+  if (!entry)
+    throw new Failure(`The tab has no page to go ${step < 0 ? "back" : "forward"} to. Navigate to an address.`);
+  await permit(call, entry.url);
+  const before = { ...tab.main };
+  call.acted = true;
+  await page.send("Page.navigateToHistoryEntry", { entryId: entry.id });
+  const ended = () =>
+    tab.main.commits > before.commits ||
+    tab.main.stops > before.stops ||
+    tab.main.refusalsToLeave > before.refusalsToLeave;
+  if (!(await call.until(tab.changed, ended, ANSWER_MS))) throw await giveUp(page);
+  // A page that comes back from the cache reports that it has stopped loading before it reports itself.
+  if (tab.main.refusalsToLeave === before.refusalsToLeave)
+    await call.until(tab.changed, () => tab.main.commits > before.commits, ALIVE_MS);
+  return before;
+}
+
+/**
+ * Gets the debugger a page that answers, replacing the present one if it must.
+ * @param {Page} page
+ */
+async function takeHold(page) {
+  const { call, tab } = page;
+  const answers = () =>
+    within(
+      call.atMost(ALIVE_MS),
+      page.attach().then(() => page.send("Page.getFrameTree")),
+    );
+  let alive = !tab.crashed && (await answers().catch(ignore));
+  if (alive === false && !tab.crashed) {
+    call.check();
+    void tab.send("Page.stopLoading").catch(ignore);
+    void tab.send("Runtime.terminateExecution").catch(ignore);
+    alive = await answers().catch(ignore);
+  }
+  if (alive) return;
+  call.check();
+  await tab.detach();
+  await call.race(chrome.tabs.update(tab.tabId, { url: "about:blank" }));
+  while ((await page.info()).pendingUrl) await call.sleep(50);
+  tab.crashed = false;
+  await page.attach();
+}
+
+/** @param {Page} page */
+async function giveUp(page) {
+  await page.send("Page.stopLoading");
+  return new Failure(
+    "The server did not answer in time, so loading was stopped and the tab stays where it was. It may have received the request. Check that it is up.",
+    { complete: true },
+  );
+}
+
+/** @param {Page} page */
+async function permitLanding(page) {
+  const { frames } = page.tab;
+  const [landed = ""] = frames.sources(frames.mainId);
+  page.call.outcome = "The navigation ran, and was redirected to a site that has not been read.";
+  await permit(page.call, landed);
+  page.call.outcome = undefined;
+}

@@ -1,0 +1,18 @@
+// The service worker. Chrome may stop it at any time and wakes it only for listeners added in its first
+// turn, so every module adds its listeners at once, and they wait for the stored state to load.
+
+import { serve } from "./host/dispatch.js";
+import { connect } from "./host/port.js";
+import { keepBlocking } from "./sites/blocker.js";
+import { restoreQuestions } from "./sites/questions.js";
+import { restoreSessions } from "./state/sessions.js";
+import { restoreSettings } from "./state/settings.js";
+import { releaseLeftovers } from "./tabs/debuggee.js";
+import { watchTabs } from "./tabs/watch.js";
+import { TOOLS } from "./tools/index.js";
+
+const ready = Promise.all([restoreSettings(), restoreSessions(), restoreQuestions(), releaseLeftovers()]);
+
+watchTabs(ready);
+keepBlocking(ready);
+connect(ready, [...TOOLS.keys()], serve);
