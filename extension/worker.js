@@ -10,9 +10,11 @@ import { restoreSettings } from "./state/settings.js";
 import { releaseLeftovers } from "./tabs/debuggee.js";
 import { watchTabs } from "./tabs/watch.js";
 import { TOOLS } from "./tools/index.js";
+import { serveUi } from "./ui/backend.js";
 
 const ready = Promise.all([restoreSettings(), restoreSessions(), restoreQuestions(), releaseLeftovers()]);
 
 watchTabs(ready);
 keepBlocking(ready);
+serveUi(ready);
 connect(ready, [...TOOLS.keys()], serve);

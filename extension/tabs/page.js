@@ -136,8 +136,9 @@ export class Page {
   /**
    * Returns once the page answers and the session may use as much of it as `reach` says.
    * @param {Reach} reach
+   * @param {{errorPage?: boolean}} [options] Whether the tool can do its work on a page that failed to load.
    */
-  async admit(reach) {
+  async admit(reach, { errorPage = false } = {}) {
     for (let asked = true; asked;) {
       this.tab.visits = [];
       const { url = "" } = await this.info();
@@ -145,7 +146,7 @@ export class Page {
       if (asked) continue;
       await this.#wake();
       for (const source of this.tab.frames.sources(this.top.id)) asked ||= await permit(this.call, source);
-      if (this.top.unreachableUrl)
+      if (this.top.unreachableUrl && !errorPage)
         throw new Failure("The tab shows the browser's error page, as its page failed to load. Use navigate.");
       if (asked || reach === "top") continue;
       const urls = await this.#frameUrls();
@@ -172,14 +173,26 @@ export class Page {
       const { commits } = this.tab.main;
       try {
         const result = await work();
-        const shown = [(await this.info()).url ?? "", ...(reach === "all" ? await this.#frameUrls() : [])];
-        if (this.#stayedAllowed() && allowsAll(this.call.session, shown)) return result;
+        if (await this.#showsOnlyAllowed(reach)) return result;
       } catch (error) {
         this.call.check();
         if (this.#stayedAllowed() && commits === this.tab.main.commits && !this.tab.main.loading) throw error;
       }
     }
     throw new Failure("The page kept changing while it was being read. Wait a moment, then try again.");
+  }
+
+  /**
+   * Like `read` of every frame, but asks the person nothing: where it would have to, it gives nothing.
+   * @template T
+   * @param {() => Promise<T>} work
+   */
+  async glance(work) {
+    this.tab.visits = [];
+    await this.#wake();
+    if (!(await this.#showsOnlyAllowed("all"))) return undefined;
+    const result = await work();
+    return (await this.#showsOnlyAllowed("all")) ? result : undefined;
   }
 
   /** @param {Frame} frame */
@@ -233,6 +246,12 @@ export class Page {
   async painted(frame = this.top) {
     await this.run(frame, nextPaint).catch(ignore);
     this.call.check();
+  }
+
+  /** @param {Reach} reach */
+  async #showsOnlyAllowed(reach) {
+    const shown = [(await this.info()).url ?? "", ...(reach === "all" ? await this.#frameUrls() : [])];
+    return this.#stayedAllowed() && allowsAll(this.call.session, shown);
   }
 
   #stayedAllowed() {

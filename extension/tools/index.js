@@ -1,10 +1,17 @@
 // The tools that this extension announces and runs.
 
 import { Failure } from "../failure.js";
+import { recordStill } from "../recording/film.js";
 import { withPage } from "../tabs/page.js";
 import { Args } from "./args.js";
+import { batch } from "./batch.js";
+import { chooseBrowser } from "./choose.js";
 import { computer } from "./computer.js";
+import { fileUpload, formInput, uploadImage } from "./form.js";
+import { gifCreator } from "./gif.js";
+import { readConsole, readNetwork } from "./logs.js";
 import { navigate } from "./navigate.js";
+import { find, readPage } from "./read.js";
 import { javascript } from "./script.js";
 import { resizeWindow, tabsClose, tabsContext, tabsCreate } from "./tabs.js";
 import { pageText } from "./text.js";
@@ -21,11 +28,21 @@ export const TOOLS = new Map([
   ["tabs_context_mcp", tabsContext],
   ["tabs_create_mcp", tabsCreate],
   ["tabs_close_mcp", tabsClose],
-  ["navigate", onPage(navigate)],
+  ["navigate", onPage(navigate, () => "navigate")],
   ["resize_window", onPage(resizeWindow)],
-  ["computer", onPage(computer)],
+  ["computer", onPage(computer, (args) => args.string("action").replaceAll("_", " "))],
+  ["form_input", onPage(formInput, () => "fill in")],
+  ["file_upload", onPage(fileUpload, () => "upload")],
+  ["upload_image", onPage(uploadImage, () => "upload")],
   ["javascript_tool", onPage(javascript)],
   ["get_page_text", onPage(pageText)],
+  ["read_page", onPage(readPage)],
+  ["find", onPage(find)],
+  ["read_console_messages", onPage(readConsole)],
+  ["read_network_requests", onPage(readNetwork)],
+  ["gif_creator", onPage(gifCreator)],
+  ["browser_batch", batch(runTool)],
+  ["choose_browser", chooseBrowser],
 ]);
 
 /**
@@ -42,8 +59,15 @@ export async function runTool(call, name, args) {
 
 /**
  * @param {PageTool} tool
+ * @param {(args: Args) => string} [caption] For a tool that adds a frame to a recording. It names the kind
+ *   of action and never its text, which may be a password.
  * @returns {Tool}
  */
-function onPage(tool) {
-  return (call, args) => withPage(call, args.tabId, (page) => tool(page, args));
+function onPage(tool, caption) {
+  return (call, args) =>
+    withPage(call, args.tabId, async (page) => {
+      const blocks = await tool(page, args);
+      if (caption) await recordStill(page, caption(args));
+      return blocks;
+    });
 }

@@ -1,0 +1,126 @@
+// The worker's side of the popup and the question window: it sends them what to show, and carries out what
+// the person chooses. Only those two pages can connect, and no tool can open or touch them.
+
+import { Failure, ignore, messageOf } from "../failure.js";
+import { answer, questions } from "../sites/questions.js";
+import { placeOf, siteFromText } from "../sites/rules.js";
+import { labelOf, ownerOf, saveSessions, sessions } from "../state/sessions.js";
+import { changeSettings, host, listSite, settings } from "../state/settings.js";
+import { changed } from "../state/store.js";
+import { adoptTab, endSession } from "../tabs/membership.js";
+import { Turns } from "../waiting.js";
+
+/**
+ * @typedef {Awaited<ReturnType<typeof view>>} View
+ * @typedef {typeof COMMANDS} Commands
+ */
+
+const COMMANDS = {
+  answer,
+  /** @param {boolean} paused */
+  pause: (paused) => changeSettings({ paused }),
+  /** @param {string} name */
+  rename: (name) => changeSettings({ name: [...name.trim().replace(/\p{Cc}/gu, "")].slice(0, 60).join("") || null }),
+  /** @param {number} seconds */
+  setIdle(seconds) {
+    if (!(seconds >= 1 && seconds <= 3600)) throw new Failure("Enter from 1 to 3600 seconds.");
+    return changeSettings({ idleSeconds: seconds });
+  },
+  /**
+   * @param {string} typed
+   * @param {"always" | "never"} [rule]
+   */
+  listSite(typed, rule) {
+    const site = settings.sites.find((entry) => entry.site === typed)?.site ?? siteFromText(typed);
+    if (!site) throw new Failure("Enter a site such as example.com or localhost:3000.");
+    return listSite(site, rule);
+  },
+  /** @param {string} id */
+  end: (id) => endSession(session(id), { byPerson: true }),
+  /** @param {string} id */
+  letBack(id) {
+    session(id).stopped = false;
+    return saveSessions();
+  },
+  /** @param {string} id */
+  async handOver(id) {
+    const tab = await currentTab();
+    if (tab?.id === undefined || placeOf(tab.url ?? "").kind === "closed") {
+      throw new Failure("Browser pages, files and extension pages cannot be handed to an agent.");
+    }
+    await adoptTab(session(id), tab.id, false);
+  },
+  /** @param {number} tabId */
+  showTab: (tabId) => chrome.tabs.update(tabId, { active: true }),
+};
+
+/** @param {Promise<unknown>} ready */
+export function serveUi(ready) {
+  /** @type {Set<chrome.runtime.Port>} */
+  const pages = new Set();
+  const turns = new Turns();
+  const refresh = () =>
+    void turns.take(async () => {
+      await ready;
+      if (!pages.size) return;
+      const message = { view: await view() };
+      for (const page of pages) page.postMessage(message);
+    });
+
+  chrome.runtime.onConnect.addListener((page) => {
+    if (!page.sender?.url?.startsWith(chrome.runtime.getURL("ui/"))) return page.disconnect();
+    pages.add(page);
+    page.onDisconnect.addListener(() => pages.delete(page));
+    page.onMessage.addListener(async ({ command, args }) => {
+      try {
+        await ready;
+        await Reflect.get(COMMANDS, command)(...args);
+      } catch (error) {
+        if (pages.has(page)) page.postMessage({ problem: messageOf(error) });
+      }
+    });
+    refresh();
+  });
+  chrome.tabs.onUpdated.addListener(refresh);
+  chrome.tabs.onActivated.addListener(refresh);
+  changed.listen(refresh);
+  changed.listen(showBadge);
+}
+
+function showBadge() {
+  void chrome.action.setBadgeText({ text: questions.length ? "?" : settings.paused ? "off" : "" });
+}
+
+/** @param {string} id */
+function session(id) {
+  const found = sessions.get(id);
+  if (!found) throw new Failure("That session has ended.");
+  return found;
+}
+
+async function currentTab() {
+  const window = await chrome.windows.getLastFocused({ windowTypes: ["normal"], populate: true }).catch(ignore);
+  return window?.tabs?.find(({ active }) => active);
+}
+
+async function view() {
+  const tabs = new Map((await chrome.tabs.query({})).map((tab) => [tab.id, tab]));
+  const currentOwner = ownerOf((await currentTab())?.id ?? -1)?.session;
+  return {
+    host,
+    settings,
+    questions: questions.map((question) => ({ ...question, agent: labelOf(question.sessionId) })),
+    sessions: [...sessions.values()].map((each) => ({
+      id: each.id,
+      label: labelOf(each.id),
+      path: each.path,
+      stopped: each.stopped,
+      hasCurrentTab: each === currentOwner,
+      tabs: each.tabs.map(({ tabId }) => {
+        const { title = "", url = "" } = tabs.get(tabId) ?? {};
+        const place = placeOf(url);
+        return { tabId, title, site: place.kind === "site" ? place.site : "" };
+      }),
+    })),
+  };
+}

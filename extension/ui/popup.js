@@ -1,0 +1,88 @@
+// The toolbar popup: who is using the browser, and the person's controls over them.
+
+import { button, byId, element, fill, follow, send } from "./dom.js";
+import { showQuestions } from "./questions.js";
+
+/** @import {View} from "./backend.js" */
+
+follow(({ host, settings, questions, sessions }) => {
+  fill("status", { host, paused: settings.paused }, status);
+  fill("pause", settings.paused, (paused) => [
+    button(paused ? "Resume" : "Pause all", () => send("pause", !paused), paused ? "yes" : ""),
+  ]);
+  showQuestions(questions);
+  fill("sessions", sessions, () =>
+    sessions.length ? sessions.map(sessionCard) : [element("p", "muted", "No agent is using this browser.")],
+  );
+  byId("unlisted").textContent = host.allowsUnlisted
+    ? "Sites that are not listed are allowed."
+    : "You are asked about sites that are not listed.";
+  fill("sites", settings.sites, (sites) => sites.map(siteRow));
+  for (const [id, value] of Object.entries({ name: settings.name ?? "", idle: settings.idleSeconds })) {
+    if (byId(id) !== document.activeElement) byId(id).value = String(value);
+  }
+});
+
+// The popup closes without a `change` event, so the name is kept as it is typed.
+byId("name").addEventListener("input", () => send("rename", byId("name").value));
+byId("idle").addEventListener("change", () => send("setIdle", byId("idle").valueAsNumber));
+byId("add").append(
+  button("Allow", () => addSite("always")),
+  button("Refuse", () => addSite("never"), "never"),
+);
+
+/** @param {"always" | "never"} rule */
+function addSite(rule) {
+  send("listSite", byId("site").value, rule);
+  byId("site").value = "";
+}
+
+/** @param {{host: View["host"], paused: boolean}} state */
+function status({ host, paused }) {
+  if (!host.connected) {
+    return [
+      element("span", "dot bad"),
+      element("span", "", `No host. Run "tabrelay setup", then "tabrelay doctor". ${host.problem}`),
+    ];
+  }
+  const reach = host.shared ? "Shared on a bridge" : "Not shared: agents on this machine only";
+  return [element("span", paused ? "dot warn" : "dot good"), element("span", "", paused ? `Paused. ${reach}` : reach)];
+}
+
+/** @param {View["sessions"][number]} session */
+function sessionCard({ id, label, path, stopped, hasCurrentTab, tabs }) {
+  const controls = stopped
+    ? [button("Let back", () => send("letBack", id))]
+    : [
+        !hasCurrentTab && button("Hand it this tab", () => send("handOver", id)),
+        button("End", () => send("end", id), "never"),
+      ];
+  const rows = tabs.map(({ tabId, title, site }) =>
+    element(
+      "li",
+      "row",
+      button(title || "Untitled", () => send("showTab", tabId), "link grow"),
+      element("span", "muted clipped", site),
+    ),
+  );
+  const heading = element(
+    "div",
+    "row",
+    element("bdi", "agent clipped", label),
+    element("span", "tag", stopped ? "ended" : path),
+    element("span", "grow"),
+    ...controls,
+  );
+  return element("section", "card session", heading, rows.length > 0 && element("ul", "", ...rows));
+}
+
+/** @param {View["settings"]["sites"][number]} entry */
+function siteRow({ site, rule }) {
+  return element(
+    "li",
+    "row",
+    element("span", "grow", site),
+    element("span", `tag ${rule}`, rule),
+    button("Remove", () => send("listSite", site), "link"),
+  );
+}
