@@ -1,10 +1,91 @@
 //! `tabrelay room`.
 
+use std::io::Write as _;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use secrecy::ExposeSecret;
+
 use super::{Error, Invocation, Result};
+use crate::bridge::{Roster, RosterError};
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
 
-pub(super) fn run(_: Args, _: &Invocation) -> Result {
-    Err(Error::failed("this command is not built yet"))
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Add a room, and show its two tokens this once
+    Add {
+        name: String,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// List the rooms
+    List(Options),
+    /// Remove a room; a running bridge drops its connections
+    Remove {
+        name: String,
+        /// The rooms file
+        #[arg(long, value_name = "FILE")]
+        rooms: PathBuf,
+    },
+}
+
+#[derive(clap::Args)]
+struct Options {
+    /// The rooms file
+    #[arg(long, value_name = "FILE")]
+    rooms: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl From<RosterError> for Error {
+    fn from(error: RosterError) -> Self {
+        match error {
+            RosterError::BadName => Self::usage(error),
+            _ => Self::failed(error),
+        }
+    }
+}
+
+pub(super) fn run(args: Args, _: &Invocation) -> Result {
+    let mut out = std::io::stdout();
+    match args.action {
+        Action::Add { name, options } => {
+            let tokens = Roster::add(&options.rooms, &name)?;
+            let (agent, browser) = (tokens.agent.expose_secret(), tokens.browser.expose_secret());
+            if options.json {
+                let room = serde_json::json!({"room": name, "agent_token": agent, "browser_token": browser});
+                writeln!(out, "{room}")?;
+            } else {
+                writeln!(
+                    out,
+                    "Added the room {name}. Its tokens are shown this once.\n\n\
+                     agent_token    {agent}\n\
+                     browser_token  {browser}\n\n\
+                     On the browser's machine, run: tabrelay share wss://THIS-BRIDGE/chrome/{name}"
+                )?;
+            }
+        }
+        Action::List(options) => {
+            let roster = Roster::load(&options.rooms)?;
+            if options.json {
+                writeln!(out, "{}", serde_json::Value::from_iter(roster.names()))?;
+            } else {
+                roster
+                    .names()
+                    .try_for_each(|name| writeln!(out, "{name}"))?;
+            }
+        }
+        Action::Remove { name, rooms } => {
+            Roster::remove(&rooms, &name)?;
+            writeln!(out, "Removed the room {name}.")?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
 }

@@ -1,0 +1,81 @@
+//! A bridge's own TLS, from files that may be replaced while it runs.
+//!
+//! A pair that cannot be used, such as a new certificate whose key is not there yet, leaves the
+//! last good pair in service.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use rustls::{
+    ServerConfig,
+    pki_types::{PrivateKeyDer, pem::PemObject},
+};
+use tokio_rustls::TlsAcceptor;
+
+use super::{BridgeError, watched::Watched};
+use crate::{
+    files,
+    link::dial::{crypto_provider, read_certificates},
+};
+
+pub(crate) struct TlsFiles {
+    pub(crate) certificate: PathBuf,
+    pub(crate) key: PathBuf,
+}
+
+pub(super) struct Certificate {
+    chain: Watched,
+    key: Watched,
+    acceptor: TlsAcceptor,
+}
+
+impl Certificate {
+    pub(super) fn load(files: TlsFiles) -> Result<Self, BridgeError> {
+        let (chain, key) = (Watched::new(files.certificate), Watched::new(files.key));
+        let acceptor = acceptor(chain.path(), key.path())?;
+        Ok(Self {
+            chain,
+            key,
+            acceptor,
+        })
+    }
+
+    pub(super) fn acceptor(&self) -> TlsAcceptor {
+        self.acceptor.clone()
+    }
+
+    pub(super) fn reload_if_changed(&mut self) -> Result<(), BridgeError> {
+        if self.chain.has_changed() | self.key.has_changed() {
+            self.acceptor = acceptor(self.chain.path(), self.key.path())?;
+            tracing::info!("certificate reloaded");
+        }
+        Ok(())
+    }
+}
+
+fn acceptor(chain_path: &Path, key_path: &Path) -> Result<TlsAcceptor, BridgeError> {
+    let unusable = |path: &Path, reason: String| BridgeError::Tls {
+        path: path.to_owned(),
+        reason,
+    };
+    let chain = read_certificates(chain_path).map_err(|reason| unusable(chain_path, reason))?;
+    let text = files::read_text(key_path).map_err(|error| unusable(key_path, error.to_string()))?;
+    let key = PrivateKeyDer::from_pem_slice(text.as_bytes()).map_err(|_| {
+        unusable(
+            key_path,
+            "it holds no unencrypted PEM private key".to_owned(),
+        )
+    })?;
+    ServerConfig::builder_with_provider(crypto_provider())
+        .with_safe_default_protocol_versions()
+        .and_then(|builder| builder.with_no_client_auth().with_single_cert(chain, key))
+        .map(|config| Arc::new(config).into())
+        .map_err(|error| {
+            unusable(
+                key_path,
+                format!("it does not go with the certificate: {error}"),
+            )
+        })
+}

@@ -1,0 +1,173 @@
+//! The bridge inside a host, for `tabrelay share` with no URL.
+//!
+//! It is an ordinary bridge with one room, a key of its own and a folder beside `config.toml`. It
+//! runs while that folder holds `bridge.json` and the browser is open, so there is no service to
+//! install. Of several hosts, the first to bind serves them all, and another takes over after it.
+
+use std::io;
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rustls::pki_types::CertificateDer;
+use secrecy::{ExposeSecret, SecretString};
+use serde::{Deserialize, Serialize};
+use tokio::time::sleep;
+
+use super::{Policy, Roster, Server, TlsFiles};
+use crate::config::{Settings, Token};
+use crate::files;
+use crate::link::dial::{Pin, read_certificates};
+
+const ROOM: &str = "share";
+const VERSION: u32 = 1;
+
+/// The files of sharing. All are private.
+#[derive(Clone)]
+pub(crate) struct Folder(PathBuf);
+
+/// What `bridge.json` holds. It is written last, so the other files are whole when it is there.
+#[derive(Serialize, Deserialize, PartialEq)]
+struct Plan {
+    version: u32,
+    listen: SocketAddr,
+    /// The URL's fragment. It makes a new key a new plan.
+    pin: String,
+}
+
+impl Folder {
+    pub(crate) fn beside(config_path: &Path) -> Self {
+        Self(config_path.with_file_name("sharing"))
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub(crate) fn browser_token(&self) -> PathBuf {
+        self.0.join("browser.token")
+    }
+
+    pub(crate) fn agent_token(&self) -> Result<SecretString, String> {
+        Token::File(self.0.join("agent.token")).read()
+    }
+
+    /// Where the embedded bridge is to listen, if there is to be one.
+    pub(crate) fn address(&self) -> Option<SocketAddr> {
+        self.plan().map(|plan| plan.listen)
+    }
+
+    /// Sets up an embedded bridge, keeping the key and tokens of one that is there, and returns the
+    /// part of its URL after the port.
+    pub(crate) fn prepare(&self, listen: SocketAddr) -> io::Result<String> {
+        let tls = self.tls();
+        let is_whole = self.plan().is_some()
+            && self.agent_token().is_ok()
+            && [self.browser_token(), self.rooms(), tls.key]
+                .iter()
+                .all(|path| path.is_file());
+        let certificate = match read_certificates(&tls.certificate).map(|mut chain| chain.pop()) {
+            Ok(Some(certificate)) if is_whole => certificate,
+            _ => self.make_secrets()?,
+        };
+        let plan = Plan {
+            version: VERSION,
+            listen,
+            pin: Pin::of(&certificate).map_err(io::Error::other)?.to_string(),
+        };
+        files::write_private(&self.0.join("bridge.json"), &serde_json::to_vec(&plan)?)?;
+        Ok(format!("/chrome/{ROOM}#{}", plan.pin))
+    }
+
+    /// Ends the embedded bridge, and forgets every token and key.
+    pub(crate) fn clear(&self) -> io::Result<()> {
+        match std::fs::remove_dir_all(&self.0) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    fn make_secrets(&self) -> io::Result<CertificateDer<'static>> {
+        self.clear()?;
+        let made = rcgen::generate_simple_self_signed(["localhost".to_owned()])
+            .map_err(io::Error::other)?;
+        let tokens = Roster::add(&self.rooms(), ROOM).map_err(io::Error::other)?;
+        for (path, text) in [
+            (self.tls().certificate, made.cert.pem().as_str()),
+            (self.tls().key, &made.signing_key.serialize_pem()),
+            (self.0.join("agent.token"), tokens.agent.expose_secret()),
+            (self.browser_token(), tokens.browser.expose_secret()),
+        ] {
+            files::write_private(&path, text.as_bytes())?;
+        }
+        Ok(made.cert.der().clone())
+    }
+
+    fn plan(&self) -> Option<Plan> {
+        let text = files::read_text(&self.0.join("bridge.json")).ok()?;
+        serde_json::from_str(&text)
+            .ok()
+            .filter(|plan: &Plan| plan.version == VERSION)
+    }
+
+    fn rooms(&self) -> PathBuf {
+        self.0.join("rooms.toml")
+    }
+
+    fn tls(&self) -> TlsFiles {
+        TlsFiles {
+            certificate: self.0.join("certificate.pem"),
+            key: self.0.join("key.pem"),
+        }
+    }
+}
+
+/// Runs the embedded bridge whenever there is to be one, on a thread that ends with the process.
+pub(crate) fn spawn(settings: &Settings) {
+    let Some(folder) = settings.config_path.as_deref().map(Folder::beside) else {
+        return;
+    };
+    let heartbeat = settings.heartbeat;
+    let started = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .and_then(|runtime| {
+            let thread = std::thread::Builder::new().name("embedded bridge".to_owned());
+            thread.spawn(move || runtime.block_on(follow(&folder, heartbeat)))
+        });
+    if let Err(error) = started {
+        tracing::error!(%error, "this host cannot run an embedded bridge");
+    }
+}
+
+async fn follow(folder: &Folder, heartbeat: Duration) {
+    let mut last_error = String::new();
+    loop {
+        if let Some(plan) = folder.plan() {
+            let policy = Policy::new(heartbeat);
+            match Server::bind(
+                plan.listen,
+                Some(folder.rooms()),
+                Some(folder.tls()),
+                policy,
+            ) {
+                Ok(server) => {
+                    let changed = async {
+                        while folder.plan().as_ref() == Some(&plan) {
+                            sleep(heartbeat / 4).await;
+                        }
+                        Duration::ZERO
+                    };
+                    server.run(changed).await;
+                    continue;
+                }
+                Err(error) if error.to_string() != last_error => {
+                    tracing::info!(%error, "the embedded bridge does not run in this host");
+                    last_error = error.to_string();
+                }
+                Err(_) => {}
+            }
+        }
+        sleep(heartbeat / 2).await;
+    }
+}

@@ -1,0 +1,182 @@
+//! The listener: accepts connections, reloads files, and drains.
+//!
+//! Connections that have not yet shown a token wait in a lobby of fixed size, apart from the limits
+//! on rooms. When it is full, the one that has waited longest, and at least a heartbeat, gives way.
+
+use std::{net::SocketAddr, path::PathBuf, pin::pin, sync::Arc, time::Duration};
+
+use tokio::{
+    net::{TcpListener, TcpSocket, TcpStream},
+    sync::{Notify, OwnedSemaphorePermit, Semaphore},
+    time::{Instant, MissedTickBehavior, interval, sleep},
+};
+
+use super::{
+    BridgeError, Policy,
+    certificate::{Certificate, TlsFiles},
+    connection, entrance,
+    hub::Hub,
+};
+
+const LOBBY_SIZE: usize = 1024;
+const LISTEN_BACKLOG: u32 = 4096;
+/// Between tries when `accept` fails, and between looks at a drain.
+const PAUSE: Duration = Duration::from_millis(50);
+
+pub(crate) struct Server {
+    listener: TcpListener,
+    address: SocketAddr,
+    certificate: Option<Certificate>,
+    hub: Arc<Hub>,
+}
+
+/// A place in the lobby.
+pub(super) struct Ticket {
+    _place: OwnedSemaphorePermit,
+    crowded: Arc<Notify>,
+    since: Instant,
+}
+
+impl Ticket {
+    /// Resolves when its holder has had its time.
+    pub(super) async fn expired(&self, policy: &Policy) {
+        let displaced = async {
+            tokio::time::sleep_until(self.since + policy.heartbeat).await;
+            self.crowded.notified().await;
+        };
+        let _ = tokio::time::timeout_at(self.since + policy.handshake_timeout, displaced).await;
+    }
+}
+
+impl Server {
+    /// With no `rooms_file` everyone is let in, which is allowed on loopback only.
+    pub(crate) fn bind(
+        address: SocketAddr,
+        rooms_file: Option<PathBuf>,
+        tls: Option<TlsFiles>,
+        policy: Policy,
+    ) -> Result<Self, BridgeError> {
+        if rooms_file.is_none() && !address.ip().to_canonical().is_loopback() {
+            return Err(BridgeError::OpenOffLoopback(address));
+        }
+        let hub = Arc::new(Hub::new(policy, rooms_file)?);
+        let certificate = tls.map(Certificate::load).transpose()?;
+        let (listener, address) = listen(address).map_err(|cause| match cause.kind() {
+            std::io::ErrorKind::AddrInUse => BridgeError::PortTaken(address),
+            _ => BridgeError::Listen { address, cause },
+        })?;
+        Ok(Self {
+            listener,
+            address,
+            certificate,
+            hub,
+        })
+    }
+
+    pub(crate) fn url(&self) -> String {
+        let scheme = if self.certificate.is_some() {
+            "wss"
+        } else {
+            "ws"
+        };
+        format!("{scheme}://{}", self.address)
+    }
+
+    /// Serves until `stop` resolves, then gives the calls under way as long as `stop` says.
+    pub(crate) async fn run(mut self, stop: impl Future<Output = Duration>) {
+        let (lobby, crowded) = (
+            Arc::new(Semaphore::new(LOBBY_SIZE)),
+            Arc::new(Notify::new()),
+        );
+        let mut upkeep = interval(self.hub.policy.heartbeat);
+        upkeep.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        let mut stop = pin!(stop);
+        tracing::info!(url = self.url(), node = &*self.hub.node, "listening");
+        let grace = loop {
+            tokio::select! {
+                grace = &mut stop => break grace,
+                _ = upkeep.tick() => self.reload(),
+                Some((stream, peer, ticket)) = accept(&self.listener, &lobby, &crowded) => {
+                    let tls = self.certificate.as_ref().map(Certificate::acceptor);
+                    let hub = self.hub.clone();
+                    tokio::spawn(async move {
+                        // Boxed, so that a seated connection does not keep the handshake's memory.
+                        let entry = Box::pin(entrance::enter(hub, stream, peer.ip(), tls, ticket));
+                        if let Some(link) = entry.await {
+                            connection::serve(link).await;
+                        }
+                    });
+                }
+            }
+        };
+        // A closed port sends a proxy on to the next node, and frees it for our successor.
+        drop(self.listener);
+        drain(&self.hub, grace).await;
+    }
+
+    fn reload(&mut self) {
+        self.hub.sweep();
+        self.hub.reload_rooms_if_changed();
+        if let Some(Err(error)) = self
+            .certificate
+            .as_mut()
+            .map(Certificate::reload_if_changed)
+        {
+            self.hub.report_failed_reload(&error);
+        }
+    }
+}
+
+fn listen(address: SocketAddr) -> std::io::Result<(TcpListener, SocketAddr)> {
+    let socket = match address {
+        SocketAddr::V4(_) => TcpSocket::new_v4()?,
+        SocketAddr::V6(_) => TcpSocket::new_v6()?,
+    };
+    // On Windows this option would let two bridges share a port.
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.bind(address)?;
+    let address = socket.local_addr()?;
+    Ok((socket.listen(LISTEN_BACKLOG)?, address))
+}
+
+async fn accept(
+    listener: &TcpListener,
+    lobby: &Arc<Semaphore>,
+    crowded: &Arc<Notify>,
+) -> Option<(TcpStream, SocketAddr, Ticket)> {
+    if lobby.available_permits() == 0 {
+        crowded.notify_one();
+    }
+    let place = lobby.clone().acquire_owned().await.ok()?;
+    let mut has_failed = false;
+    let (stream, peer) = loop {
+        match listener.accept().await {
+            Ok(accepted) => break accepted,
+            Err(error) if !std::mem::replace(&mut has_failed, true) => {
+                tracing::warn!(%error, "could not accept a connection");
+            }
+            // Most likely out of descriptors, which the lobby can free.
+            Err(_) => {
+                crowded.notify_one();
+                sleep(PAUSE).await;
+            }
+        }
+    };
+    let ticket = Ticket {
+        _place: place,
+        crowded: crowded.clone(),
+        since: Instant::now(),
+    };
+    Some((stream, peer, ticket))
+}
+
+async fn drain(hub: &Hub, grace: Duration) {
+    let start = Instant::now();
+    let connections = hub.drain(grace.is_zero());
+    tracing::info!(connections, "draining");
+    // A closed connection ends by itself within a bounded time, so this loop does too.
+    while hub.drain(start.elapsed() >= grace) > 0 {
+        sleep(PAUSE).await;
+    }
+    tracing::info!("stopped");
+}

@@ -1,0 +1,12 @@
+//! The bridge, `room` and `share`, as real processes on loopback.
+#![cfg(unix)]
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod access;
+mod limits;
+mod operation;
+mod rooms;
+mod routing;
+mod team;
