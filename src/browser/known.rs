@@ -100,7 +100,7 @@ const CONFINED: [(&str, &str); 6] = [
     ("Brave (Flatpak)", ".var/app/com.brave.Browser"),
 ];
 
-/// Where a browser looks for the manifest of one host.
+/// A place that holds a setting, such as where a browser looks for the manifest of one host.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Slot {
     File(PathBuf),
@@ -114,6 +114,15 @@ impl Slot {
         match self {
             Self::File(path) => path.exists().then(|| path.clone()),
             Self::Key(key) => manifest::registry::read(key).map(PathBuf::from),
+        }
+    }
+}
+
+impl std::fmt::Display for Slot {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::File(path) => path.display().fmt(f),
+            Self::Key(key) => write!(f, r"HKCU\{key}"),
         }
     }
 }

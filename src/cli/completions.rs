@@ -1,10 +1,29 @@
 //! `tabrelay completions`.
 
-use super::{Error, Invocation, Result};
+use std::io::Write;
+use std::process::ExitCode;
+
+use super::{Invocation, Result};
+
+const EXAMPLES: &str = "\
+Examples:
+  tabrelay completions bash > ~/.local/share/bash-completion/completions/tabrelay
+  tabrelay completions zsh > ~/.zfunc/_tabrelay
+  tabrelay completions fish > ~/.config/fish/completions/tabrelay.fish
+  tabrelay completions powershell >> $PROFILE";
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// The shell to print them for
+    #[arg(value_enum, ignore_case = true)]
+    shell: clap_complete::Shell,
+}
 
-pub(super) fn run(_: Args, _: &Invocation) -> Result {
-    Err(Error::failed("this command is not built yet"))
+pub(super) fn run(args: Args, _: &Invocation) -> Result {
+    // The generator panics if it cannot write.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut super::command(), "tabrelay", &mut script);
+    std::io::stdout().write_all(&script)?;
+    Ok(ExitCode::SUCCESS)
 }

@@ -1,10 +1,54 @@
 //! `tabrelay config`.
 
+use std::process::ExitCode;
+
+use tracing::level_filters::LevelFilter;
+
+use super::setup::EntryArgs;
 use super::{Error, Invocation, Result};
+use crate::config::FileUse;
+use crate::setup::{Client, Topology, program};
+
+const EXAMPLES: &str = "\
+Examples:
+  tabrelay config --client cursor
+  tabrelay config --client claude --topology ci-headless > .mcp.json
+
+It changes nothing. Most other MCP clients take the entry of `cursor`.";
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// The agent whose entry to print
+    #[arg(long, value_enum, ignore_case = true)]
+    client: Client,
+    #[command(flatten)]
+    entry: EntryArgs,
+}
 
-pub(super) fn run(_: Args, _: &Invocation) -> Result {
-    Err(Error::failed("this command is not built yet"))
+pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
+    let Args { client, entry } = args;
+    let file = client
+        .file(entry.scope)
+        .map_err(|why| Error::usage(format!("{}: {why}", client.name())))?;
+    let settings = invocation.settings_with(FileUse::Skip, LevelFilter::WARN)?;
+    let arguments = entry
+        .topology
+        .arguments(client, &entry.profile()?, &settings)?;
+    let stable = program::stable_path()?;
+    let path = if stable.exists() {
+        stable
+    } else {
+        std::env::current_exe()?
+    };
+    let text = client
+        .entry(program::as_text(&path)?, &arguments)
+        .add("")
+        .map_err(Error::failed)?;
+    println!("{}", text.trim_end());
+    eprintln!("This goes in {}", file.display());
+    if entry.topology == Topology::Remote {
+        eprintln!("The relay also needs `url` and `token_file` in tabrelay's config.toml.");
+    }
+    Ok(ExitCode::SUCCESS)
 }

@@ -1,0 +1,10 @@
+//! From install to first call: `setup`, `config`, `uninstall`, `browser`, `doctor` and `status`,
+//! each as the real binary on a made-up machine.
+#![cfg(target_os = "linux")]
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod agents;
+mod browsers;
+mod machine;
