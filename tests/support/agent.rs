@@ -10,7 +10,7 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::process::ChildStdout;
 use tokio::sync::{mpsc, oneshot};
 
-use super::{Journal, Launch, Process, Reply, Task, eventually, within};
+use super::{Journal, Launch, PATIENCE, Process, Reply, Task, eventually, within};
 
 /// Requests that wait for a response; `None` once stdout has ended.
 type Waiting = Arc<Mutex<Option<HashMap<u64, oneshot::Sender<Value>>>>>;
@@ -69,11 +69,20 @@ impl Agent {
 
     /// The whole handshake.
     pub async fn initialize(&self, revision: &str, capabilities: Value) -> Reply {
+        let reply = self.try_initialize(revision, capabilities).await;
+        reply.expect("a response to `initialize`")
+    }
+
+    /// The whole handshake; `None` if the relay ends or stays silent.
+    pub async fn try_initialize(&self, revision: &str, capabilities: Value) -> Option<Reply> {
         let client = json!({"name": "test", "version": "0"});
         let params = json!({"protocolVersion": revision, "capabilities": capabilities, "clientInfo": client});
-        let reply = self.request("initialize", params).await;
+        let mut request = self.request("initialize", params);
+        let reply = tokio::time::timeout(PATIENCE, request.ended())
+            .await
+            .ok()??;
         self.notify("notifications/initialized", json!({}));
-        reply
+        Some(reply)
     }
 
     /// Writes these bytes and a newline. Any response goes to the inbox.
@@ -133,6 +142,11 @@ impl Agent {
     pub async fn wait_for_path(&self, path: &str) {
         let served = async || (self.read(1, "which path").await.path() == Some(path)).then_some(());
         eventually(&format!("an answer over the {path} path"), served).await;
+    }
+
+    /// Returns once the relay has read all that was sent before.
+    pub async fn sync(&self) {
+        self.request("ping", json!({})).await.assert_ok();
     }
 
     pub fn cancel(&self, request: &Pending) {

@@ -48,9 +48,14 @@ impl SocketClient {
 
     /// Sends a tool call in the stock form.
     pub async fn send_call(&mut self, id: &str, tool: &str, args: Value) {
+        assert!(self.offer_call(id, tool, args).await, "the host hung up");
+    }
+
+    /// As [`Self::send_call`], to a host that may hang up first. Tells whether all was written.
+    pub async fn offer_call(&mut self, id: &str, tool: &str, args: Value) -> bool {
         let params = json!({"client_id": "test", "tool": tool, "args": args, "tool_use_id": id});
-        self.send(&json!({"method": "execute_tool", "params": params}))
-            .await;
+        let call = json!({"method": "execute_tool", "params": params});
+        self.0.write_all(&frame(call.to_string())).await.is_ok()
     }
 
     /// The next message, or `None` once the host has closed.

@@ -28,6 +28,7 @@ mod process;
 mod proxy;
 mod reply;
 mod sandbox;
+mod stage;
 mod stock_host;
 mod wait;
 
@@ -43,5 +44,6 @@ pub use process::{Launch, Output, Process};
 pub use proxy::{Direction, Proxy};
 pub use reply::Reply;
 pub use sandbox::{Sandbox, binary, sockets_in};
-pub use stock_host::StockHost;
+pub use stage::Stage;
+pub use stock_host::{StockHost, listen_privately};
 pub use wait::{Journal, PATIENCE, Task, eventually, within};

@@ -15,20 +15,25 @@ pub struct Port {
 
 impl Port {
     pub fn reserve() -> Self {
+        Self::numbered(0).expect("a free port")
+    }
+
+    /// Reserves this very port, or any for 0.
+    pub fn numbered(port: u16) -> std::io::Result<Self> {
         // The BSDs share a port only between a wildcard address and a specific one.
         let held = if cfg!(target_os = "linux") {
             Ipv4Addr::LOCALHOST
         } else {
             Ipv4Addr::UNSPECIFIED
         };
-        let holder = TcpSocket::new_v4().expect("a socket");
-        holder.set_reuseaddr(true).expect("SO_REUSEADDR");
-        holder.bind((held, 0).into()).expect("a free port");
-        let port = holder.local_addr().expect("a bound address").port();
-        Self {
+        let holder = TcpSocket::new_v4()?;
+        holder.set_reuseaddr(true)?;
+        holder.bind((held, port).into())?;
+        let port = holder.local_addr()?.port();
+        Ok(Self {
             addr: (Ipv4Addr::LOCALHOST, port).into(),
             _holder: holder,
-        }
+        })
     }
 
     pub async fn listen(&self) -> TcpListener {

@@ -61,6 +61,12 @@ impl Launch {
         self
     }
 
+    pub fn envs(self, variables: &[(impl AsRef<str>, impl AsRef<OsStr>)]) -> Self {
+        variables.iter().fold(self, |launch, (name, value)| {
+            launch.env(name.as_ref(), value)
+        })
+    }
+
     pub fn without(mut self, name: &str) -> Self {
         self.env.remove(OsStr::new(name));
         self

@@ -75,7 +75,11 @@ pub struct Proxy {
 
 impl Proxy {
     pub async fn tcp(target: SocketAddr) -> Self {
-        Self::start(Ends::Tcp(Port::reserve(), target)).await
+        Self::tcp_on(Port::reserve(), target).await
+    }
+
+    pub async fn tcp_on(port: Port, target: SocketAddr) -> Self {
+        Self::start(Ends::Tcp(port, target)).await
     }
 
     /// Listens on `<pid>.sock` in `folder`, and leads to whichever socket in `target_folder` accepts.

@@ -94,7 +94,7 @@ impl Drop for StockHost {
 }
 
 /// Binds a socket that has mode 0600 from the moment it has its name, in place of any older one.
-pub(super) fn listen_privately(socket: &Path) -> UnixListener {
+pub fn listen_privately(socket: &Path) -> UnixListener {
     let draft = socket.with_extension("new");
     let listener = UnixListener::bind(&draft).expect("a socket in the sandbox");
     fs::set_permissions(&draft, Permissions::from_mode(0o600)).expect("a private socket");

@@ -53,6 +53,11 @@ impl<T: Clone> Journal<T> {
         self.0.borrow().clone()
     }
 
+    /// Looks at the entries without copying them.
+    pub fn with<R>(&self, look: impl FnOnce(&[T]) -> R) -> R {
+        look(&self.0.borrow())
+    }
+
     pub fn len(&self) -> usize {
         self.0.borrow().len()
     }
@@ -63,6 +68,13 @@ impl<T: Clone> Journal<T> {
             .iter()
             .filter(|entry| matches(entry))
             .count()
+    }
+
+    /// The entry at this index, whenever it comes.
+    pub async fn at(&self, index: usize) -> T {
+        let mut changes = self.0.subscribe();
+        let entries = changes.wait_for(|entries| entries.len() > index).await;
+        entries.expect("the journal holds its sender")[index].clone()
     }
 
     /// The first matching entry, past or future.
