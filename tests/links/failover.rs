@@ -1,0 +1,134 @@
+//! Leaving a broken cloud path, and coming back to it.
+
+use crate::support::{Agent, Extension, ForeignBridge, Host, Sandbox, StockHost, eventually};
+use crate::{CALM, HASTY, companion, failure_saying, relay, stage};
+
+#[tokio::test]
+async fn calls_go_local_when_the_bridge_is_killed_and_return_with_it() {
+    let mut stage = stage(&[]).await;
+    let agent = stage.agent("auto").await;
+    stage.bridge.kill().await;
+    agent
+        .read(1, "look")
+        .await
+        .assert_answers("look")
+        .assert_path("local");
+    agent
+        .click(1, "buy")
+        .await
+        .assert_answers("buy")
+        .assert_path("local");
+    stage.bridge.restart().await;
+    agent.wait_for_path("cloud").await;
+    agent
+        .click(1, "pay")
+        .await
+        .assert_answers("pay")
+        .assert_path("cloud");
+    assert_eq!(
+        (stage.extension.runs("buy"), stage.extension.runs("pay")),
+        (1, 1)
+    );
+}
+
+#[tokio::test]
+async fn a_bridge_that_closes_and_then_refuses_leaves_the_next_click_to_the_host() {
+    let mut stage = stage(&[]).await;
+    let agent = stage.agent("auto").await;
+    stage.relay_leg.close_with(1001);
+    stage.relay_leg.refuse().await;
+    agent
+        .click(1, "buy")
+        .await
+        .assert_answers("buy")
+        .assert_path("local");
+    stage.relay_leg.heal().await;
+    agent.wait_for_path("cloud").await;
+    assert_eq!(stage.extension.runs("buy"), 1);
+}
+
+#[tokio::test]
+async fn stock_parts_fail_over_too_when_they_name_the_same_browser() {
+    let (sandbox, bridge) = (Sandbox::new(), ForeignBridge::start().await);
+    let extension = Extension::stock().echoing_ids().with_identity("laptop");
+    let _host = StockHost::start(&sandbox.sockets(), &extension);
+    let browser = bridge.offer("laptop", &extension).await;
+    let agent = Agent::start(relay(&sandbox).env("BRIDGE_URL", bridge.url())).await;
+    agent.wait_for_path("cloud").await;
+    browser.stop().await;
+    agent
+        .read(1, "look")
+        .await
+        .assert_answers("look")
+        .assert_path("local");
+    agent
+        .click(1, "buy")
+        .await
+        .assert_answers("buy")
+        .assert_path("local");
+    let _browser = bridge.offer("laptop", &extension).await;
+    agent.wait_for_path("cloud").await;
+}
+
+#[tokio::test]
+async fn failover_never_changes_the_browser() {
+    let mut stage = stage(&[]).await;
+    let (elsewhere, other) = (Sandbox::new(), Extension::companion("desktop"));
+    let launch = stage
+        .relay("auto")
+        .envs(&[HASTY])
+        .env("BRIDGE_SOCKET_DIR", elsewhere.sockets());
+    let agent = Agent::start(launch).await;
+    agent.wait_for_path("cloud").await;
+    let _other_host = Host::start(elsewhere.host(), &other).await;
+    eventually("the relay to know both browsers", async || {
+        let listed = agent
+            .call("list_connected_browsers", serde_json::json!({}))
+            .await;
+        listed.text().contains("desktop").then_some(())
+    })
+    .await;
+    stage.relay_leg.refuse().await;
+    assert!(agent.read(1, "look").await.is_error());
+    agent.click(1, "buy").await.assert_outcome("not_sent");
+    stage.relay_leg.heal().await;
+    agent.wait_for_path("cloud").await;
+    assert_eq!((other.calls.len(), stage.extension.runs("buy")), (0, 0));
+}
+
+#[tokio::test]
+async fn a_call_made_while_the_browser_is_away_waits_and_runs_once() {
+    for transport in ["cloud", "local"] {
+        let mut stage = stage(&[]).await;
+        let agent = stage.agent(transport).await;
+        stage.host.close().await;
+        eventually("the relay to miss the browser", async || {
+            let listed = agent
+                .call("list_connected_browsers", serde_json::json!({}))
+                .await;
+            (listed.is_error() || !listed.text().contains("laptop")).then_some(())
+        })
+        .await;
+        let click = agent.click(1, "buy");
+        agent.sync().await;
+        assert!(!click.is_answered());
+        stage.restart_host().await;
+        click.await.assert_answers("buy");
+        assert_eq!(stage.extension.runs("buy"), 1);
+    }
+}
+
+#[tokio::test]
+async fn past_the_wait_the_failure_says_when_the_browser_was_last_seen() {
+    let (sandbox, extension) = (Sandbox::new(), companion());
+    let mut host = Host::start(sandbox.host().envs(&CALM), &extension).await;
+    let agent = Agent::start(relay(&sandbox).envs(&[HASTY])).await;
+    agent.wait_for_path("local").await;
+    host.close().await;
+    assert!(agent.read(1, "perhaps written").await.is_error());
+    failure_saying(&agent, &["last seen", "ago"]).await;
+
+    let _host = Host::start(sandbox.host().envs(&CALM), &extension).await;
+    agent.wait_for_path("local").await;
+    assert_eq!(extension.runs("doomed"), 0);
+}

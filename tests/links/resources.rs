@@ -1,0 +1,186 @@
+//! Memory and descriptors, read from `/proc`.
+
+use serde_json::json;
+use tokio::io::AsyncWriteExt;
+
+use crate::support::{Agent, Peer, Process, Sandbox, SocketClient, eventually};
+use crate::{companion, host_and_agent, stage};
+
+/// Less than a kibibyte a reconnect, and more than an allocator's jitter.
+const GROWTH_KIB: u64 = 1000;
+
+#[derive(Clone, Copy, Debug)]
+struct Usage {
+    descriptors: usize,
+    memory_kib: u64,
+}
+
+fn usage(process: &Process) -> Usage {
+    Usage {
+        descriptors: process.descriptors(),
+        memory_kib: process.memory_kib("RssAnon"),
+    }
+}
+
+async fn assert_flat(name: &str, process: &Process, before: Usage) {
+    // An old connection may still be closing, and a scan of the socket folder holds one more for a moment.
+    let what = format!(
+        "the {name} to be back at {} descriptors",
+        before.descriptors
+    );
+    eventually(&what, async || {
+        (process.descriptors() <= before.descriptors).then_some(())
+    })
+    .await;
+    let after = usage(process);
+    assert!(
+        after.memory_kib < before.memory_kib + GROWTH_KIB,
+        "the {name} went from {before:?} to {after:?}"
+    );
+}
+
+#[tokio::test]
+async fn a_thousand_reconnects_leave_memory_and_descriptors_flat() {
+    let stage = stage(&[("BRIDGE_BACKOFF_MAX", "10ms")]).await;
+    let (cloud, local) = tokio::join!(stage.agent("cloud"), stage.agent("local"));
+    let reconnect = async |times: usize| {
+        for _ in 0..times {
+            for leg in [&stage.relay_leg, &stage.host_leg, &stage.local_leg] {
+                leg.reset();
+            }
+            let clicks = [cloud.click(1, "again"), local.click(2, "again")];
+            for click in clicks {
+                click.await.assert_answers("again");
+            }
+        }
+    };
+    let processes = [
+        ("cloud relay", &cloud.process),
+        ("local relay", &local.process),
+        ("bridge", &stage.bridge.process),
+        ("host", &stage.host.process),
+    ];
+    reconnect(100).await;
+    let before = processes.map(|(_, process)| usage(process));
+    reconnect(1000).await;
+    for ((name, process), before) in processes.into_iter().zip(before) {
+        assert_flat(name, process, before).await;
+    }
+    assert!(
+        [&stage.relay_leg, &stage.host_leg, &stage.local_leg]
+            .iter()
+            .all(|leg| leg.accepted.len() > 1100)
+    );
+    assert_eq!(stage.extension.runs("again"), 2200);
+}
+
+#[tokio::test]
+async fn after_each_of_fifty_extension_reloads_the_next_call_works_and_nothing_leaks() {
+    let mut stage = stage(&[]).await;
+    let cloud = stage.agent("cloud").await;
+    // Not through the proxy, so that it sees each host's own socket come and go.
+    let sockets = stage.host.socket.parent().unwrap();
+    let local = Agent::start(stage.relay("local").env("BRIDGE_SOCKET_DIR", sockets)).await;
+    let mut before = None;
+    for reload in 0..55 {
+        assert!(stage.host.close().await.success());
+        stage.restart_host().await;
+        for agent in [&cloud, &local] {
+            agent.read(1, "look").await.assert_answers("look");
+            agent.click(1, "buy").await.assert_answers("buy");
+        }
+        if reload == 4 {
+            before = Some([&cloud.process, &local.process, &stage.bridge.process].map(usage));
+        }
+    }
+    let processes = [
+        ("cloud relay", &cloud.process),
+        ("local relay", &local.process),
+        ("bridge", &stage.bridge.process),
+    ];
+    for ((name, process), before) in processes.into_iter().zip(before.unwrap()) {
+        assert_flat(name, process, before).await;
+    }
+    assert_eq!(stage.extension.runs("buy"), 110);
+}
+
+/// Lengths just under the limit on a request, and far over any limit.
+const CLAIMS: [u32; 8] = [
+    15 << 20,
+    15 << 20,
+    15 << 20,
+    15 << 20,
+    15 << 20,
+    15 << 20,
+    1 << 30,
+    u32::MAX,
+];
+
+/// `VmData` counts memory that is reserved and not yet touched, too.
+fn assert_nothing_reserved(process: &Process, before: u64) {
+    let grown = process.memory_kib("VmData").saturating_sub(before);
+    assert!(grown < 15 << 10, "it grew by {grown} KiB");
+}
+
+#[tokio::test]
+async fn a_frame_that_only_claims_a_length_costs_the_host_nothing() {
+    let sandbox = Sandbox::new();
+    let (host, agent) = host_and_agent(&sandbox, &companion()).await;
+    let before = host.process.memory_kib("VmData");
+    let mut liars = Vec::new();
+    for claim in CLAIMS {
+        let mut liar = SocketClient::connect(&host.socket).await;
+        liar.0
+            .write_all(&[&claim.to_le_bytes()[..], b"{"].concat())
+            .await
+            .unwrap();
+        liars.push(liar);
+        agent.click(1, "buy").await.assert_answers("buy");
+    }
+    assert_nothing_reserved(&host.process, before);
+}
+
+#[tokio::test]
+async fn a_frame_that_only_claims_a_length_costs_the_bridge_nothing() {
+    let stage = stage(&[]).await;
+    let agent = stage.agent("cloud").await;
+    let before = stage.bridge.process.memory_kib("VmData");
+    let mut liars = Vec::new();
+    for claim in CLAIMS {
+        let mut liar = Peer::join(&stage.bridge.url(), json!({"client_type": "test"})).await;
+        liar.expect("waiting").await;
+        // A masked text frame with a 64-bit length, its mask, and one byte.
+        let header = [
+            &[0x81, 0xFF][..],
+            &u64::from(claim).to_be_bytes(),
+            &[0; 4],
+            b"{",
+        ]
+        .concat();
+        liar.socket.get_mut().write_all(&header).await.unwrap();
+        liars.push(liar);
+        agent.click(1, "buy").await.assert_answers("buy");
+    }
+    assert_nothing_reserved(&stage.bridge.process, before);
+}
+
+#[tokio::test]
+async fn a_frame_that_only_claims_a_length_costs_the_relay_nothing() {
+    let sandbox = Sandbox::new();
+    let (_host, agent) = host_and_agent(&sandbox, &companion()).await;
+    let before = agent.process.memory_kib("VmData");
+    let mut liars = Vec::new();
+    for (n, claim) in [60 << 20, u32::MAX].into_iter().enumerate() {
+        let listener =
+            crate::support::listen_privately(&sandbox.sockets().join(format!("{n}.sock")));
+        let (mut liar, _) = crate::support::within("the relay to dial", listener.accept())
+            .await
+            .unwrap();
+        liar.write_all(&[&claim.to_le_bytes()[..], b"{"].concat())
+            .await
+            .unwrap();
+        liars.push((listener, liar));
+        agent.click(1, "buy").await.assert_answers("buy");
+    }
+    assert_nothing_reserved(&agent.process, before);
+}
