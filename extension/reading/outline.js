@@ -22,6 +22,9 @@ import { readMarkup } from "./markup.js";
  * @property {Item[]} children
  */
 
+export const NAME_CHARS = 200;
+const TEXT_CHARS = 2000;
+
 const FIELDS = ["textbox", "searchbox", "spinbutton", "slider", "date", "datetime", "time", "color"];
 const CONTROLS = ["button", "link", "checkbox", "radio", "switch", "combobox", "listbox", "option", "tab", "treeitem"];
 const INTERACTIVE = new Set([...FIELDS, ...CONTROLS, "menuitem", "menuitemcheckbox", "menuitemradio", "disclosure"]);
@@ -129,7 +132,7 @@ export function* descend(tree) {
  * @param {import("../tabs/refs.js").Refs} refs
  */
 export function lineFor({ role, name, details, frame, nodeId }, refs) {
-  const quoted = name && JSON.stringify(clip(name, role === "text" ? 1000 : 200));
+  const quoted = name && JSON.stringify(clip(name, role === "text" ? TEXT_CHARS : NAME_CHARS));
   return [role, quoted, nodeId !== undefined && `[${refs.name(frame, nodeId)}]`, ...details].filter(Boolean).join(" ");
 }
 

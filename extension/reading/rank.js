@@ -9,6 +9,8 @@ import { descend, textOf } from "./outline.js";
 const WEIGHTS = { name: 1, role: 0.8, hints: 0.6, near: 0.45 };
 /** Text longer than this is a region of the page, and no longer near anything in it. */
 const NEAR_CHARS = 200;
+/** Past this, the longer the text near an item, the less each word of it says about that item. */
+const CLOSE_CHARS = 40;
 const FILLERS = new Set("a an the of for to in on at with and or that this is next near".split(" "));
 const FIELD = "field input box entry";
 
@@ -56,7 +58,7 @@ export function rank(tree, query) {
       { weight: WEIGHTS.name * (item.role === "text" ? 0.8 : 1), found: name },
       { weight: WEIGHTS.role, found: wordsOf(`${item.role} ${ROLE_WORDS.get(item.role) ?? ""}`) },
       { weight: WEIGHTS.hints, found: wordsOf(`${item.hints} ${item.details.join(" ").replace(/\b\w+=/g, "")}`) },
-      { weight: WEIGHTS.near, found: wordsOf(near) },
+      { weight: WEIGHTS.near * Math.min(1, CLOSE_CHARS / (near.length || 1)), found: wordsOf(near) },
     ];
     const scores = fields.map(({ weight, found }) => words.map((word) => weight * likeness(word, found)));
     const hits = words.map((_, at) => Math.max(...scores.map((field) => field[at] ?? 0)));

@@ -1,11 +1,11 @@
 // The debugger's hold on one tab, and what its events have said. It attaches at a tab's first call and
 // lets go when the tab has been idle for a while.
 
-import { ignore } from "../failure.js";
+import { Failure, ignore } from "../failure.js";
 import { changeSettings, settings } from "../state/settings.js";
 import { changed } from "../state/store.js";
 import { Signal, Turns } from "../waiting.js";
-import { handleEvent } from "./events.js";
+import { CRASHED, handleEvent } from "./events.js";
 import { FrameTable } from "./frames.js";
 import { Logs } from "./logs.js";
 
@@ -88,6 +88,7 @@ export class Debuggee {
   async #attach() {
     await chrome.debugger.attach({ tabId: this.tabId }, "1.3");
     await this.send("Inspector.enable");
+    if (this.crashed) throw new Failure(CRASHED);
     await this.setUp(undefined);
     await this.keepPainting();
   }
@@ -136,6 +137,7 @@ export class Debuggee {
     this.targets.clear();
     this.logs.pause();
     this.dialog = undefined;
+    this.crashed = false;
     this.main.loading = false;
   }
 

@@ -26,7 +26,8 @@ const HANDLERS = {
   "Inspector.targetCrashed"(tab, _, target) {
     if (target !== undefined) return void tab.targets.delete(target);
     tab.crashed = true;
-    tab.interrupt?.(CRASHED);
+    // An earlier crash is reported on attaching, and must not end the navigation that mends it.
+    if (tab.frames.mainId) tab.interrupt?.(CRASHED);
   },
 
   "Page.frameNavigated"(tab, { frame }, target) {
@@ -35,6 +36,7 @@ const HANDLERS = {
     if (frame.id !== tab.frames.mainId) return;
     tab.frames.removeFrames((other) => other.id !== frame.id && other.target === undefined);
     tab.main.commits += 1;
+    tab.crashed = false;
   },
   "Page.frameDetached": (tab, { frameId }, target) =>
     tab.frames.removeFrames((frame) => frame.id === frameId && frame.target === target),

@@ -66,8 +66,11 @@ async function pageOpenedTab({ sourceTabId, tabId }) {
     const tab = await chrome.tabs.get(tabId);
     const front = fronts.get(tab.windowId);
     const before = front?.now === tabId ? front.before : front?.now;
-    const watched = tab.active && before === sourceTabId;
-    if (tab.active && !watched && before !== undefined)
+    const opener = await chrome.tabs.get(sourceTabId);
+    const ownWindow = tab.windowId !== opener.windowId;
+    const watched = ownWindow ? opener.active : tab.active && before === sourceTabId;
+    if (!watched && ownWindow) await chrome.windows.update(tab.windowId, { focused: false }).catch(ignore);
+    if (!watched && tab.active && before !== undefined)
       await chrome.tabs.update(before, { active: true }).catch(ignore);
     await adoptTab(session, tabId, !watched);
     source.note(`The page opened tab ${tabId}, which has joined this session.`);

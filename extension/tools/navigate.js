@@ -14,7 +14,7 @@ import { describeTab } from "./tabs.js";
 const ANSWER_MS = 30_000;
 const LOAD_MS = 10_000;
 /** How long the old page may take to show that it is alive. */
-const ALIVE_MS = 3000;
+const ALIVE_MS = 5000;
 
 /** @type {import("./index.js").PageTool} */
 export async function navigate(page, args) {
@@ -79,9 +79,9 @@ async function open(page, typed) {
  */
 async function traverse(page, step) {
   const { call, tab } = page;
-  await takeHold(page);
+  const blanked = await takeHold(page);
   const { currentIndex, entries } = await page.send("Page.getNavigationHistory");
-  const entry = entries[currentIndex + step];
+  const entry = entries[currentIndex + step - (blanked && step < 0 ? 1 : 0)];
   if (!entry)
     throw new Failure(`The tab has no page to go ${step < 0 ? "back" : "forward"} to. Navigate to an address.`);
   await permit(call, entry.url);
@@ -100,30 +100,24 @@ async function traverse(page, step) {
 }
 
 /**
- * Gets the debugger a page that answers, replacing the present one if it must.
+ * Gets the debugger a page that answers. One that will not is left for a blank page, which frees the tab
+ * from its process. Gives whether that was done.
  * @param {Page} page
  */
 async function takeHold(page) {
   const { call, tab } = page;
-  const answers = () =>
-    within(
-      call.atMost(ALIVE_MS),
-      page.attach().then(() => page.send("Page.getFrameTree")),
-    );
-  let alive = !tab.crashed && (await answers().catch(ignore));
-  if (alive === false && !tab.crashed) {
-    call.check();
-    void tab.send("Page.stopLoading").catch(ignore);
-    void tab.send("Runtime.terminateExecution").catch(ignore);
-    alive = await answers().catch(ignore);
+  if ((await page.info()).pendingUrl) await page.send("Page.stopLoading").catch(ignore);
+  if (!tab.crashed) {
+    const asking = page.attach().then(() => page.send("Page.getFrameTree"));
+    if (await within(call.atMost(ALIVE_MS), asking).catch(ignore)) return false;
   }
-  if (alive) return;
   call.check();
-  await tab.detach();
+  call.acted = true;
   await call.race(chrome.tabs.update(tab.tabId, { url: "about:blank" }));
   while ((await page.info()).pendingUrl) await call.sleep(50);
-  tab.crashed = false;
+  await tab.detach();
   await page.attach();
+  return true;
 }
 
 /** @param {Page} page */

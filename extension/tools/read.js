@@ -1,7 +1,7 @@
 // `read_page` and `find`: two views of the page's outline, with refs that the other tools accept.
 
 import { Failure } from "../failure.js";
-import { descend, lineFor, outline } from "../reading/outline.js";
+import { NAME_CHARS, descend, lineFor, outline } from "../reading/outline.js";
 import { rank } from "../reading/rank.js";
 import { PageElement } from "../tabs/element.js";
 import { refsOf } from "../tabs/refs.js";
@@ -47,7 +47,8 @@ export async function find(page, args) {
 
   const refs = await refsOf(page.tab.tabId);
   const lines = matches.slice(0, MOST_MATCHES).map(({ item, near }) => {
-    return lineFor(item, refs) + (near && near !== item.name ? ` near ${JSON.stringify(clip(near, 80))}` : "");
+    const ambiguous = !item.name || matches.some((other) => other.item !== item && other.item.name === item.name);
+    return lineFor(item, refs) + (near && ambiguous ? ` near ${JSON.stringify(clip(near, 80))}` : "");
   });
   await refs.save(page.frames);
   const count = matches.length > MOST_MATCHES ? `The best ${MOST_MATCHES} of ${matches.length} matches` : "Matches";
@@ -67,17 +68,33 @@ async function subtree(page, ref) {
 }
 
 /**
- * The items to print: not those that only group others, nor text that repeats the name above it.
+ * The items to print: not those that only group others, nor text that only repeats the name of the item
+ * above it or of the control after it.
  * @param {Item[]} tree
  * @param {boolean} interactiveOnly
  * @returns {Generator<{item: Item, level: number}>}
  */
 function* shown(tree, interactiveOnly, level = 0, above = "") {
-  for (const item of tree) {
-    const wanted = interactiveOnly
-      ? item.interactive
-      : item.role && !(item.role === "text" && above.includes(item.name));
+  const items = ungrouped(tree);
+  for (const [index, item] of items.entries()) {
+    const next = items[index + 1];
+    const repeats =
+      item.role === "text" && (above.includes(item.name) || (next?.interactive && next.name === item.name));
+    const wanted = interactiveOnly ? item.interactive : !repeats;
     if (wanted) yield { item, level };
-    yield* shown(item.children, interactiveOnly, wanted ? level + 1 : level, wanted ? item.name : above);
+    yield* shown(
+      item.children,
+      interactiveOnly,
+      wanted ? level + 1 : level,
+      wanted ? item.name.slice(0, NAME_CHARS) : above,
+    );
   }
+}
+
+/**
+ * @param {Item[]} tree
+ * @returns {Item[]}
+ */
+function ungrouped(tree) {
+  return tree.flatMap((item) => (item.role ? item : ungrouped(item.children)));
 }
