@@ -1,3 +1,121 @@
-//! The library's front door.
+//! The library's front door: a [`Relay`] keeps the paths warm, and each [`Session`] makes calls
+//! through it.
+//!
+//! One task owns the router (`driver`). Handles are cheap, and send it messages.
 
-mod agent;
+pub(crate) mod agent;
+mod channel;
+mod driver;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use futures_util::future::{BoxFuture, join_all};
+use tokio::sync::{mpsc, oneshot};
+
+use self::driver::{Driver, Message};
+pub use self::channel::SessionOptions;
+pub(crate) use self::channel::{Channel, Notice, Permission};
+use crate::config::{ConfigError, Settings};
+use crate::link::Port;
+use crate::router::{BrowserRow, Call, SETTLE, SessionId, Status};
+use crate::wire::control;
+
+/// A cloud link that the caller supplies in place of a bridge, and that cannot carry a
+/// `session_scope`. Its future must end soon after its port says to stop.
+pub(crate) struct OuterLink {
+    pub(crate) label: String,
+    pub(crate) run: Box<dyn FnOnce(Port) -> BoxFuture<'static, ()> + Send>,
+}
+
+/// The connections to browsers, over both paths. Clones share them.
+#[derive(Clone)]
+pub struct Relay(Arc<Shared>);
+
+struct Shared {
+    messages: mpsc::UnboundedSender<Message>,
+    settings: Settings,
+    /// Whether calls carry a `session_scope`. If one path cannot, none does, or the two would not
+    /// see the same tabs.
+    scoped: bool,
+    sessions: AtomicU64,
+}
+
+impl Relay {
+    /// Starts connecting, and returns at once. Call it inside a Tokio runtime.
+    pub fn start(settings: &Settings) -> Result<Self, ConfigError> {
+        Self::start_with(settings, None)
+    }
+
+    /// With `BRIDGE_TRANSPORT=local`, the outer link is never run.
+    pub(crate) fn start_with(settings: &Settings, outer: Option<OuterLink>) -> Result<Self, ConfigError> {
+        let (messages, inbox) = mpsc::unbounded_channel();
+        let scoped = outer.is_none();
+        tokio::spawn(Driver::new(settings, outer)?.run(inbox));
+        Ok(Self(Arc::new(Shared {
+            messages,
+            settings: settings.clone(),
+            scoped,
+            sessions: AtomicU64::new(0),
+        })))
+    }
+
+    /// Opens a session in the router.
+    pub(crate) fn channel(&self, options: &SessionOptions) -> Channel {
+        let id = SessionId(self.0.sessions.fetch_add(1, Ordering::Relaxed));
+        Channel::open(self.clone(), id, options)
+    }
+
+    /// Ends every session, writes what is still owed to the browsers, and closes the links.
+    ///
+    /// It takes a moment, unless a call still has its turn on a stock host: that turn is kept until
+    /// its reply comes, for five minutes at most, so that no other relay takes the reply for its own.
+    pub async fn shutdown(&self) {
+        self.ask(Message::Shutdown).await;
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.0.settings
+    }
+
+    /// The links and browsers, once new links have had a moment to connect.
+    pub(crate) async fn status(&self) -> Status {
+        self.status_within(SETTLE).await
+    }
+
+    /// Like [`Self::status`], giving each new link up to `patience` for its first verdict.
+    pub(crate) async fn status_within(&self, patience: Duration) -> Status {
+        self.status_for(None, patience).await
+    }
+
+    async fn status_for(&self, session: Option<SessionId>, patience: Duration) -> Status {
+        let status = self.ask(|reply| Message::Status { session, patience, reply });
+        status.await.unwrap_or_default()
+    }
+
+    /// Each browser behind a host of ours, with what that host says of its sessions and calls.
+    pub(crate) async fn host_status(&self) -> Vec<(BrowserRow, Result<serde_json::Value, String>)> {
+        let ours = self.status().await.browsers.into_iter().filter(|row| row.host.is_some());
+        let ask = async |row: BrowserRow| {
+            let session = self.channel(&SessionOptions::default().browser(&row.id.0));
+            let status = match session.submit(Call::bare_read(control::STATUS), None).await {
+                Ok(delivered) => delivered.reply.content.parse().map_err(|error| error.to_string()),
+                Err(failure) => Err(failure.message),
+            };
+            (row, status)
+        };
+        join_all(ours.map(ask)).await
+    }
+
+    fn tell(&self, message: Message) {
+        let _ = self.0.messages.send(message);
+    }
+
+    /// `None` once the relay has shut down.
+    async fn ask<T>(&self, message: impl FnOnce(oneshot::Sender<T>) -> Message) -> Option<T> {
+        let (reply, answer) = oneshot::channel();
+        self.tell(message(reply));
+        answer.await.ok()
+    }
+}

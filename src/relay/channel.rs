@@ -1,0 +1,174 @@
+//! One session's handle on the router. The work on the agent's side is built on it, in `agent`.
+
+use tokio::sync::{mpsc, oneshot};
+
+use super::Relay;
+use super::driver::{Message, Waiter};
+use crate::ids::{self, DeviceId};
+use crate::router::{Call, Delivered, Failure, RouteId, SETTLE, Seq, SessionId, SessionSpec, Status};
+use crate::wire::{Outcome, Prompt, Tabs, control};
+
+/// How to open a [`Session`].
+#[derive(Clone, Debug, Default)]
+pub struct SessionOptions {
+    pub(crate) name: Option<String>,
+    pub(crate) browser: Option<String>,
+}
+
+impl SessionOptions {
+    /// Keeps the session's tabs when it ends, for the next session of this name.
+    #[must_use]
+    pub fn name(mut self, name: &str) -> Self {
+        self.name = Some(name.to_owned());
+        self
+    }
+
+    /// Uses the browser with this id or name, in place of the one that `BRIDGE_BROWSER` names.
+    #[must_use]
+    pub fn browser(mut self, browser: &str) -> Self {
+        self.browser = Some(browser.to_owned());
+        self
+    }
+}
+
+/// News of a call that has not ended.
+pub(crate) enum Notice {
+    /// It is waiting for this.
+    Progress(String),
+    Permission(Permission),
+}
+
+/// A prompt that holds up its call, deadline included. Dropping it says no.
+pub(crate) struct Permission {
+    pub(crate) prompt: Prompt,
+    pub(super) seq: Seq,
+    pub(super) route: RouteId,
+    pub(super) allowed: bool,
+    pub(super) relay: Relay,
+}
+
+impl Permission {
+    /// Gives the person's answer, and the call its time afresh.
+    pub(crate) fn answer(mut self, allowed: bool) {
+        self.allowed = allowed;
+    }
+}
+
+impl Drop for Permission {
+    fn drop(&mut self) {
+        self.relay.tell(Message::Permit {
+            seq: self.seq,
+            route: self.route,
+            request_id: std::mem::take(&mut self.prompt.request_id),
+            allowed: self.allowed,
+        });
+    }
+}
+
+/// A session as the router knows it. Dropping it ends the session.
+pub(crate) struct Channel {
+    relay: Relay,
+    id: SessionId,
+}
+
+impl Channel {
+    pub(super) fn open(relay: Relay, id: SessionId, options: &SessionOptions) -> Self {
+        let scope_id = match &options.name {
+            Some(name) => format!("named-{}", &ids::sha256_hex(name.as_bytes())[..32]),
+            None => ids::random_hex(16),
+        };
+        let spec = SessionSpec {
+            scope_id: Some(scope_id).filter(|_| relay.0.scoped),
+            named: options.name.is_some(),
+            pin: options.browser.clone().or_else(|| relay.settings().browser.clone()),
+        };
+        relay.tell(Message::Session(id, spec));
+        Self { relay, id }
+    }
+
+    pub(crate) fn relay(&self) -> &Relay {
+        &self.relay
+    }
+
+    /// Sends one call to the session's browser. Calls keep the order in which this is called, not
+    /// that in which they are awaited. Dropping the future cancels the call.
+    pub(crate) fn send(
+        &self,
+        call: Call,
+        notices: Option<mpsc::UnboundedSender<Notice>>,
+    ) -> impl Future<Output = Result<Delivered, Failure>> + Send + use<> {
+        let submitted = (!call.tool.starts_with(control::PREFIX)).then(|| self.submit(call, notices));
+        async move {
+            let reserved = Failure {
+                outcome: Outcome::NotSent,
+                message: "The call failed: its tool's name is reserved for the host. It did not run. Use a listed tool.".into(),
+            };
+            submitted.ok_or(reserved)?.await
+        }
+    }
+
+    pub(super) fn submit(
+        &self,
+        call: Call,
+        notices: Option<mpsc::UnboundedSender<Notice>>,
+    ) -> impl Future<Output = Result<Delivered, Failure>> + Send + use<> {
+        let (done, result) = oneshot::channel();
+        let relay = self.relay.clone();
+        let notices = notices.map(|notices| (notices, relay.clone()));
+        relay.tell(Message::Call(self.id, call, Waiter { done, notices }));
+        let mut open = OpenCall { result, relay };
+        async move {
+            let open = &mut open;
+            (&mut open.result).await.unwrap_or_else(|_| {
+                Err(Failure {
+                    outcome: Outcome::Unknown,
+                    message: "The call failed: its session or relay ended. It may or may not have run. \
+                              Look at the page before you repeat it."
+                        .into(),
+                })
+            })
+        }
+    }
+
+    /// Pins the session to the browser with this id or name, for the calls from now on.
+    pub(crate) fn select(&self, browser: &str) {
+        self.relay.tell(Message::Select(self.id, browser.to_owned()));
+    }
+
+    /// Asks, in every stock extension on the bridge, which browser to use. It waits for ever.
+    pub(crate) async fn pair(&self) -> Option<DeviceId> {
+        self.relay.ask(Message::Pair).await
+    }
+
+    /// Sets the group that `session_scope` names, and the tabs by which the browser is recognised
+    /// on a path where it gives no id.
+    pub(crate) fn remember_tabs(&self, tabs: Tabs) {
+        self.relay.tell(Message::Tabs(self.id, tabs));
+    }
+
+    /// Like [`Relay::status`], with the session's own browser marked.
+    pub(crate) async fn status(&self) -> Status {
+        self.relay.status_for(Some(self.id), SETTLE).await
+    }
+}
+
+impl Drop for Channel {
+    fn drop(&mut self) {
+        self.relay.tell(Message::EndSession(self.id));
+    }
+}
+
+/// Cancels its call if it is dropped before the end.
+struct OpenCall {
+    result: oneshot::Receiver<Result<Delivered, Failure>>,
+    relay: Relay,
+}
+
+impl Drop for OpenCall {
+    fn drop(&mut self) {
+        if !self.result.is_terminated() {
+            self.result.close();
+            self.relay.tell(Message::Sweep);
+        }
+    }
+}

@@ -1,0 +1,242 @@
+//! The task that owns the router. It carries messages in and outputs out, and decides nothing.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use tokio::sync::{mpsc, oneshot, watch};
+use tokio_util::task::TaskTracker;
+
+use super::{Notice, OuterLink, Permission, Relay};
+use crate::config::{ConfigError, Settings, Transport};
+use crate::ids::{self, ClientId, DeviceId};
+use crate::link::local::Discovery;
+use crate::link::{self, Command, Demand, Hub, LinkId, Report, Trouble, sleep_until};
+use crate::router::{Call, Delivered, Failure, Output, RouteId, Router, Seq, SessionId, SessionSpec, Status, Timeouts};
+use crate::wire::{Path, Tabs};
+
+pub(super) enum Message {
+    Session(SessionId, SessionSpec),
+    Select(SessionId, String),
+    Tabs(SessionId, Tabs),
+    EndSession(SessionId),
+    Call(SessionId, Call, Waiter),
+    /// Some caller has left.
+    Sweep,
+    Permit { seq: Seq, route: RouteId, request_id: String, allowed: bool },
+    Pair(oneshot::Sender<DeviceId>),
+    Status { session: Option<SessionId>, patience: Duration, reply: oneshot::Sender<Status> },
+    Shutdown(oneshot::Sender<()>),
+}
+
+pub(super) struct Waiter {
+    pub(super) done: oneshot::Sender<Result<Delivered, Failure>>,
+    /// With the handle through which a prompt is answered.
+    pub(super) notices: Option<(mpsc::UnboundedSender<Notice>, Relay)>,
+}
+
+pub(super) struct Driver {
+    router: Router,
+    reports: mpsc::UnboundedReceiver<(LinkId, Report)>,
+    demand: watch::Sender<Demand>,
+    links: HashMap<LinkId, mpsc::UnboundedSender<Command>>,
+    tasks: TaskTracker,
+    discovery: Option<Discovery>,
+    waiters: HashMap<Seq, (SessionId, Waiter)>,
+    pairings: Vec<oneshot::Sender<DeviceId>>,
+    /// Requests for status that wait for new links to settle.
+    queries: Vec<(Option<SessionId>, Duration, oneshot::Sender<Status>)>,
+    /// Ports are opened through it, and holding it keeps `reports` open.
+    hub: Hub,
+}
+
+impl Driver {
+    /// Starts the links that the settings ask for.
+    pub(super) fn new(settings: &Settings, outer: Option<OuterLink>) -> Result<Self, ConfigError> {
+        let timeouts = Timeouts { call: settings.call_timeout, wait: settings.wait };
+        let (demand, demands) = watch::channel(Demand::default());
+        let (hub, reports) = Hub::new(demands);
+        let mut driver = Self {
+            router: Router::new(ClientId(ids::random_hex(16)), timeouts),
+            reports,
+            demand,
+            links: HashMap::new(),
+            tasks: TaskTracker::new(),
+            discovery: None,
+            waiters: HashMap::new(),
+            pairings: Vec::new(),
+            queries: Vec::new(),
+            hub,
+        };
+        match (settings.transport, outer, &settings.bridge) {
+            (Transport::Local, ..) => driver.leave_out(Path::Cloud, "nothing was tried, as BRIDGE_TRANSPORT is local"),
+            (_, Some(outer), _) => {
+                driver.tasks.spawn((outer.run)(driver.hub.open(Path::Cloud, outer.label)));
+            }
+            (_, None, Some(endpoint)) => {
+                let port = driver.hub.open(Path::Cloud, endpoint.origin());
+                driver.tasks.spawn(link::cloud::run(port, endpoint.clone(), settings.clone()));
+            }
+            (Transport::Auto, None, None) => driver.leave_out(Path::Cloud, "no bridge is configured (BRIDGE_URL)"),
+            (Transport::Cloud, None, None) => {
+                return Err(ConfigError::new(
+                    "BRIDGE_TRANSPORT is cloud, but no bridge is configured; set BRIDGE_URL, or use local or auto",
+                ));
+            }
+        }
+        if settings.transport == Transport::Cloud {
+            driver.leave_out(Path::Local, "nothing was tried, as BRIDGE_TRANSPORT is cloud");
+        } else {
+            driver.discovery = Some(Discovery::new(settings, driver.hub.clone(), driver.tasks.clone()));
+        }
+        Ok(driver)
+    }
+
+    fn leave_out(&mut self, path: Path, why: &str) {
+        self.router.handle_absence(path, Trouble::new(why, ""));
+    }
+
+    pub(super) async fn run(mut self, mut inbox: mpsc::UnboundedReceiver<Message>) {
+        self.look_for_sockets();
+        let asker = loop {
+            let wake = self.act(Instant::now());
+            tokio::select! {
+                // News of the links comes first, so that no call is given to a route known to be gone.
+                biased;
+                Some((link, report)) = self.reports.recv() => self.handle_report(link, report),
+                message = inbox.recv() => match message {
+                    Some(Message::Shutdown(asker)) => break Some(asker),
+                    Some(message) => self.handle_message(message),
+                    None => break None,
+                },
+                () = sleep_until(wake) => self.router.handle_timeout(Instant::now()),
+            }
+        };
+        drop(inbox);
+        self.router.handle_shutdown(Instant::now());
+        self.flush();
+        let tasks = self.tasks.clone();
+        drop(self);
+        tasks.close();
+        tasks.wait().await;
+        if let Some(asker) = asker {
+            let _ = asker.send(());
+        }
+    }
+
+    /// Does all that is due, and returns when to wake.
+    fn act(&mut self, now: Instant) -> Option<Instant> {
+        if self.next_scan().is_some_and(|due| due <= now) {
+            self.look_for_sockets();
+        }
+        self.flush();
+        let demand = self.router.demand();
+        self.demand.send_if_modified(|old| std::mem::replace(old, demand) != demand);
+        let router = &self.router;
+        let settled = self.queries.extract_if(.., |(_, patience, _)| router.settles_at(*patience, now).is_none());
+        for (session, _, reply) in settled {
+            let _ = reply.send(router.status(session));
+        }
+        let queries = self.queries.iter().map(|(_, patience, _)| router.settles_at(*patience, now));
+        queries.chain([router.deadline(now), self.next_scan()]).flatten().min()
+    }
+
+    fn next_scan(&self) -> Option<Instant> {
+        let discovery = self.discovery.as_ref()?;
+        Some(discovery.due(self.router.demand(), self.router.has_route(Path::Local)))
+    }
+
+    /// Opens a link to each new socket, and lets the router know of them before anything else.
+    fn look_for_sockets(&mut self) {
+        if let Some(discovery) = &mut self.discovery {
+            self.router.handle_absence(Path::Local, discovery.scan(Instant::now()));
+        }
+        while let Ok((link, report)) = self.reports.try_recv() {
+            self.handle_report(link, report);
+        }
+    }
+
+    fn handle_report(&mut self, link: LinkId, report: Report) {
+        let now = Instant::now();
+        match report {
+            Report::Opened { path, label, commands } => {
+                self.links.insert(link, commands);
+                self.router.handle_link_opened(link, path, label, now);
+            }
+            Report::Event(event) => self.router.handle_event(link, event, now),
+            Report::Closed => {
+                self.links.remove(&link);
+                self.router.handle_link_closed(link, now);
+            }
+        }
+    }
+
+    fn handle_message(&mut self, message: Message) {
+        let now = Instant::now();
+        match message {
+            Message::Session(id, spec) => self.router.handle_session(id, spec),
+            Message::Select(id, browser) => self.router.handle_select(id, browser, now),
+            Message::Tabs(id, tabs) => self.router.handle_tabs(id, tabs, now),
+            Message::EndSession(id) => {
+                self.waiters.retain(|_, (session, _)| *session != id);
+                self.router.handle_session_end(id, now);
+            }
+            Message::Call(session, call, waiter) => {
+                if self.router.is_unbound(session) {
+                    self.look_for_sockets();
+                }
+                let seq = self.router.handle_call(session, call, Instant::now());
+                self.waiters.insert(seq, (session, waiter));
+            }
+            Message::Sweep => {
+                let left = self.waiters.extract_if(|_, (_, waiter)| waiter.done.is_closed());
+                self.router.handle_cancel(left.map(|(seq, _)| seq), now);
+            }
+            Message::Permit { seq, route, request_id, allowed } => {
+                self.router.handle_permit(seq, route, request_id, allowed, now);
+            }
+            Message::Pair(reply) => {
+                self.pairings.retain(|reply| !reply.is_closed());
+                self.pairings.push(reply);
+                self.router.handle_pair();
+            }
+            Message::Status { session, patience, reply } => {
+                self.look_for_sockets();
+                self.queries.push((session, patience, reply));
+            }
+            Message::Shutdown(_) => {}
+        }
+    }
+
+    fn notices(&self, seq: Seq) -> Option<&(mpsc::UnboundedSender<Notice>, Relay)> {
+        self.waiters.get(&seq)?.1.notices.as_ref()
+    }
+
+    fn flush(&mut self) {
+        while let Some(output) = self.router.poll() {
+            match output {
+                Output::Link(link, command) => {
+                    // A link that has ended reports so, which takes its routes down.
+                    let _ = self.links.get(&link).map(|commands| commands.send(command));
+                }
+                Output::Done(seq, result) => {
+                    let _ = self.waiters.remove(&seq).map(|(_, waiter)| waiter.done.send(result));
+                }
+                Output::Progress(seq, text) => {
+                    let _ = self.notices(seq).map(|(notices, _)| notices.send(Notice::Progress(text)));
+                }
+                Output::Prompt(seq, route, prompt) => match self.notices(seq) {
+                    Some((notices, relay)) => {
+                        let permission = Permission { prompt, seq, route, allowed: false, relay: relay.clone() };
+                        let _ = notices.send(Notice::Permission(permission));
+                    }
+                    None => self.router.handle_permit(seq, route, prompt.request_id, false, Instant::now()),
+                },
+                Output::Paired(browser) => {
+                    for reply in self.pairings.drain(..) {
+                        let _ = reply.send(browser.clone());
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! Giving each pending call a route, oldest first. It runs after every change.
+//!
+//! A copy is written to a route only when every earlier call on its tabs is on that route too.
+//! Since a route delivers in order, no call can overtake, whichever paths its copies take.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use super::binding::Unbound;
+use super::call::{Pending, Purpose};
+use super::routes::Route;
+use super::{Call, RouteId, Router, SETTLE, Seq, SessionId, explain};
+use crate::link::{Command, Gate, Trouble};
+use crate::wire::{Request, TabId, Ticket};
+
+/// A call expires at the host this long before its deadline, or a tenth of its time if that is
+/// less, so that the host's word on why it never started arrives in time.
+const MARGIN: Duration = Duration::from_secs(1);
+
+/// For each tab, the route of the calls so far; `None` if one of them has none, or they differ.
+type Lanes = BTreeMap<(SessionId, TabId), Option<RouteId>>;
+
+enum Plan {
+    /// It stays as it is, and has or will have a route.
+    Stay,
+    /// No healthy route can take it.
+    Stranded,
+    Take(RouteId),
+    Fail(Trouble),
+}
+
+impl Router {
+    pub(super) fn dispatch(&mut self, now: Instant) {
+        self.compare_browsers(now);
+        let mut lanes = Lanes::new();
+        for seq in self.seqs(|_| true) {
+            self.place(seq, &lanes, now);
+            let Some(call) = self.calls.get(&seq) else {
+                continue;
+            };
+            if now >= call.due(self.timeouts.wait) {
+                let trouble = explain::overdue(self, call, now);
+                self.fail(seq, &trouble);
+                continue;
+            }
+            for tab in &call.tabs {
+                let lane = lanes.entry((call.session, *tab)).or_insert(call.route());
+                *lane = lane.filter(|route| Some(*route) == call.route());
+            }
+        }
+    }
+
+    /// Lets through the calls that wait at a route's gate.
+    pub(super) fn pass_gate(&mut self, id: RouteId, now: Instant) {
+        self.routes.update(id, |route| (route.preparing, route.ready) = (false, true));
+        self.dispatch(now);
+        if self.routes.get(id).is_some_and(|route| route.ready && route.offer.gate == Gate::Turn) {
+            self.command(id, Command::Release(id.no));
+        }
+        self.routes.update(id, |route| route.ready = false);
+    }
+
+    fn compare_browsers(&mut self, now: Instant) {
+        let sessions = self.sessions.iter_mut();
+        let asks: Vec<_> = sessions.filter_map(|(id, session)| Some((*id, session.observe(&self.routes)?))).collect();
+        for (session, route) in asks {
+            self.admit(session, Call::bare_read("tabs_context_mcp"), Purpose::Compare(route), now);
+        }
+    }
+
+    fn place(&mut self, seq: Seq, lanes: &Lanes, now: Instant) {
+        let plan = self.bind(seq, now).unwrap_or_else(|| self.plan(seq, lanes, now));
+        let Some(call) = self.calls.get_mut(&seq) else {
+            return;
+        };
+        call.at_gate = None;
+        call.stranded = matches!(plan, Plan::Stranded).then(|| call.stranded.unwrap_or(now));
+        match plan {
+            Plan::Stay | Plan::Stranded => {}
+            Plan::Take(route) => self.take(seq, route, now),
+            Plan::Fail(trouble) => self.fail(seq, &trouble),
+        }
+    }
+
+    /// Binds the call's session if need be. Returns a plan if that has to wait, or fails.
+    fn bind(&mut self, seq: Seq, now: Instant) -> Option<Plan> {
+        let call = self.calls.get(&seq).filter(|call| !call.abandoned)?;
+        let session = self.sessions.get_mut(&call.session).filter(|session| !session.is_bound())?;
+        if call.stranded.is_none() && self.routes.settles_at(SETTLE, now).is_some() {
+            return Some(Plan::Stay);
+        }
+        match session.bind(&self.routes).err()? {
+            Unbound::NoBrowser => Some(Plan::Stranded),
+            Unbound::Several => Some(Plan::Fail(explain::several(&self.routes))),
+        }
+    }
+
+    fn plan(&mut self, seq: Seq, lanes: &Lanes, now: Instant) -> Plan {
+        self.notice_new_host(seq);
+        let Some(call) = self.calls.get(&seq) else {
+            return Plan::Stay;
+        };
+        let current = call.route().and_then(|id| self.routes.get(id));
+        if current.is_some_and(|route| !route.suspect) {
+            return Plan::Stay;
+        }
+        let eligible = || self.routes.iter().filter(|(id, route)| self.may_take(call, *id, route));
+        if current.is_none()
+            && let Some(trouble) = self.dead_end(call, eligible().map(|(_, route)| route))
+        {
+            return Plan::Fail(trouble);
+        }
+        let mut usable = eligible()
+            .filter(|(_, route)| !route.suspect && call.call.args.size() <= route.offer.max_request)
+            .peekable();
+        if usable.peek().is_none() {
+            return Plan::Stranded;
+        }
+        let ahead = || call.tabs.iter().filter_map(|tab| lanes.get(&(call.session, *tab)));
+        let best = usable
+            .filter(|(id, route)| ahead().all(|lane| *lane == Some(*id)) && !self.is_too_late(call, route, now))
+            .min_by_key(|(_, route)| (!route.offer.answered, route.path));
+        best.map_or(Plan::Stay, |(id, _)| Plan::Take(id))
+    }
+
+    /// Whether a copy on this route could neither run twice nor in another browser.
+    fn may_take(&self, call: &Pending, id: RouteId, route: &Route) -> bool {
+        match call.purpose {
+            Purpose::Compare(only) => id == only,
+            _ if call.epoch().is_some() && call.epoch() == route.epoch() => true,
+            Purpose::Cancel => false,
+            Purpose::Caller => call.is_free() && !call.abandoned && self.is_own(call, route),
+        }
+    }
+
+    fn is_own(&self, call: &Pending, route: &Route) -> bool {
+        self.sessions.get(&call.session).is_some_and(|session| session.owns(&route.offer))
+    }
+
+    /// Why no route will ever take a call that has none, if that is so.
+    fn dead_end<'a>(&self, call: &Pending, eligible: impl Iterator<Item = &'a Route>) -> Option<Trouble> {
+        if call.epoch().is_some() {
+            return None;
+        }
+        let largest = eligible.map(|route| route.offer.max_request).max();
+        match largest {
+            Some(largest) if largest < call.call.args.size() => Some(explain::too_large(call.call.args.size(), largest)),
+            Some(_) => None,
+            None if call.abandoned => Some(explain::browser_changed()),
+            None if call.purpose == Purpose::Caller && call.is_free() => None,
+            None => Some(explain::cut(call)),
+        }
+    }
+
+    /// A browser has one host, so another epoch in place of the call's means that its host ended.
+    fn notice_new_host(&mut self, seq: Seq) {
+        let Some(call) = self.calls.get(&seq).filter(|call| call.route().is_none() && !call.abandoned) else {
+            return;
+        };
+        let own = self.routes.all().filter(|route| self.is_own(call, route));
+        let epochs = own.filter_map(Route::epoch);
+        if let Some(old) = call.epoch().cloned()
+            && epochs.clone().next().is_some()
+            && epochs.clone().all(|epoch| *epoch != old)
+        {
+            self.calls.entry(seq).and_modify(|call| call.forget_host(&old));
+        }
+    }
+
+    fn expires(&self, call: &Pending, route: &Route) -> Option<u64> {
+        let margin = MARGIN.min(self.timeouts.call / 10);
+        call.expires_in(route.epoch()?).or_else(|| route.host_clock(call.deadline - margin))
+    }
+
+    /// Whether the host would only drop the copy.
+    fn is_too_late(&self, call: &Pending, route: &Route, now: Instant) -> bool {
+        let clocks = self.expires(call, route).zip(route.host_clock(now));
+        now >= call.deadline || clocks.is_some_and(|(expires, clock)| clock >= expires)
+    }
+
+    /// Writes a copy to the route, or asks the link to open its gate.
+    fn take(&mut self, seq: Seq, id: RouteId, now: Instant) {
+        let (Some(call), Some(route)) = (self.calls.get(&seq), self.routes.get(id)) else {
+            return;
+        };
+        let gate = route.offer.gate;
+        let gated = gate == Gate::Turn || (gate == Gate::Fresh && !call.call.is_read && route.epoch().is_none());
+        if gated && !route.ready {
+            if !route.preparing {
+                self.routes.update(id, |route| route.preparing = true);
+                self.command(id, Command::Prepare(id.no));
+            }
+            self.calls.entry(seq).and_modify(|call| call.at_gate = Some(id));
+            return;
+        }
+        let ticket = route.offer.host.as_ref().zip(self.expires(call, route)).map(|((host, _), expires)| Ticket {
+            epoch: host.epoch.clone(),
+            client: self.client.clone(),
+            seq,
+            floor: self.calls.keys().next().copied().unwrap_or(seq),
+            expires,
+            via: Some(host.via),
+        });
+        let path = route.path;
+        let scope = self.sessions.get(&call.session).and_then(|session| session.scope());
+        let Call { tool, args, .. } = call.call.clone();
+        let Some(call) = self.calls.get_mut(&seq) else {
+            return;
+        };
+        let copy = call.write(id, path, ticket.as_ref().map(|t| (t.epoch.clone(), t.expires)));
+        tracing::debug!(seq, copy, %path, left = ?call.deadline - now, "writing a call");
+        let request = Request { id: self.copy_id(seq, copy), tool, args, scope, ticket };
+        self.routes.update(id, |route| route.ready &= gate != Gate::Turn);
+        self.command(id, Command::Send(id.no, request));
+    }
+}

@@ -1,0 +1,132 @@
+//! The links that a router has, and the routes that they offer.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use crate::ids::Epoch;
+use crate::link::{LinkId, Offer, RouteNo, Trouble};
+use crate::wire::Path;
+
+/// How long a session's first call waits for a new link to say what is behind it.
+pub(crate) const SETTLE: Duration = Duration::from_millis(500);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct RouteId {
+    pub(super) link: LinkId,
+    pub(super) no: RouteNo,
+}
+
+#[derive(Debug)]
+pub(super) struct Route {
+    pub(super) path: Path,
+    pub(super) offer: Offer,
+    pub(super) suspect: bool,
+    pub(super) round_trip: Option<Duration>,
+    /// The link has been asked to open the gate.
+    pub(super) preparing: bool,
+    /// The gate is open, for the dispatch that is under way.
+    pub(super) ready: bool,
+}
+
+impl Route {
+    pub(super) fn epoch(&self) -> Option<&Epoch> {
+        self.offer.host.as_ref().map(|(host, _)| &host.epoch)
+    }
+
+    /// What the host's clock shows at `time`, at the least: its reading took a while to get here.
+    pub(super) fn host_clock(&self, time: Instant) -> Option<u64> {
+        let (host, read_at) = self.offer.host.as_ref()?;
+        let since = time.saturating_duration_since(*read_at).as_millis();
+        Some(host.clock.saturating_add(since as u64))
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Link {
+    pub(super) path: Path,
+    pub(super) label: String,
+    pub(super) trouble: Option<Trouble>,
+    /// When it was opened, until it gives its first verdict.
+    pub(super) starting: Option<Instant>,
+    warning: Option<String>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Routes {
+    links: BTreeMap<LinkId, Link>,
+    routes: BTreeMap<RouteId, Route>,
+    /// What to say of a path while it has no link.
+    pub(super) absences: BTreeMap<Path, Trouble>,
+}
+
+impl Routes {
+    pub(super) fn links(&self) -> impl Iterator<Item = (LinkId, &Link)> {
+        self.links.iter().map(|(id, link)| (*id, link))
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = (RouteId, &Route)> + Clone {
+        self.routes.iter().map(|(id, route)| (*id, route))
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = &Route> + Clone {
+        self.routes.values()
+    }
+
+    pub(super) fn get(&self, id: RouteId) -> Option<&Route> {
+        self.routes.get(&id)
+    }
+
+    pub(super) fn of_link(&self, link: LinkId) -> Vec<RouteId> {
+        self.routes.keys().filter(|id| id.link == link).copied().collect()
+    }
+
+    /// When the last link that is still starting runs out of `patience`.
+    pub(super) fn settles_at(&self, patience: Duration, now: Instant) -> Option<Instant> {
+        let ends = self.links.values().filter_map(|link| Some(link.starting? + patience));
+        ends.max().filter(|end| *end > now)
+    }
+
+    /// What the user should hear even while calls succeed.
+    pub(super) fn warnings(&self) -> impl Iterator<Item = String> {
+        self.links.values().flat_map(|link| {
+            let lasting = link.trouble.iter().filter(|trouble| trouble.needs_user);
+            let lasting = lasting.map(|t| format!("The {} path is down: {}. {}", link.path, t.what, t.advice));
+            lasting.chain(link.warning.clone())
+        })
+    }
+
+    pub(super) fn open_link(&mut self, id: LinkId, path: Path, label: String, now: Instant) {
+        let link = Link { path, label, trouble: None, starting: Some(now), warning: None };
+        self.links.insert(id, link);
+    }
+
+    pub(super) fn close_link(&mut self, id: LinkId) {
+        self.links.remove(&id);
+    }
+
+    pub(super) fn set_state(&mut self, id: LinkId, trouble: Option<Trouble>) {
+        self.links.entry(id).and_modify(|link| (link.starting, link.trouble) = (None, trouble));
+    }
+
+    pub(super) fn warn(&mut self, id: LinkId, text: String) {
+        self.links.entry(id).and_modify(|link| link.warning = Some(text));
+    }
+
+    pub(super) fn offer(&mut self, id: RouteId, offer: Offer) {
+        if let Some(route) = self.routes.get_mut(&id) {
+            route.preparing &= route.offer.gate == offer.gate;
+            route.offer = offer;
+        } else if let Some(link) = self.links.get(&id.link) {
+            let route = Route { path: link.path, offer, suspect: false, round_trip: None, preparing: false, ready: false };
+            self.routes.insert(id, route);
+        }
+    }
+
+    pub(super) fn update(&mut self, id: RouteId, change: impl FnOnce(&mut Route)) {
+        self.routes.entry(id).and_modify(change);
+    }
+
+    pub(super) fn remove(&mut self, id: RouteId) -> Option<Route> {
+        self.routes.remove(&id)
+    }
+}
