@@ -4,6 +4,7 @@
 //! idle, a ping goes out. Unanswered for one heartbeat (or four round trips, if longer) the far end
 //! is *suspect*; unanswered for five it is *dead*.
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 /// Heartbeats of silence before an idle link is pinged.
@@ -11,6 +12,7 @@ pub(crate) const IDLE_BEATS: u32 = 15;
 /// Heartbeats without an answer before a link is dead.
 pub(crate) const DEAD_BEATS: u32 = 5;
 const SUSPECT_ROUND_TRIPS: u32 = 4;
+const MAX_EXCUSE: Duration = Duration::from_secs(60);
 
 /// What [`Liveness::poll`] asks of its driver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,8 +34,8 @@ pub(crate) struct Liveness {
     doubted: bool,
     suspect: bool,
     round_trip: Option<Duration>,
-    /// No verdict falls before this, because our own bytes may still be ahead of the ping.
-    excused_until: Instant,
+    /// From our last write until its bytes should have been read. No verdict falls before the end.
+    excused: Range<Instant>,
     reassured: Option<Instant>,
 }
 
@@ -48,7 +50,7 @@ impl Liveness {
             doubted: false,
             suspect: false,
             round_trip: None,
-            excused_until: now,
+            excused: now..now,
             reassured: None,
         }
     }
@@ -83,6 +85,9 @@ impl Liveness {
     pub(crate) fn handle_pong(&mut self, now: Instant) {
         if let Some(asked) = self.asked {
             self.handle_round_trip(now - asked);
+            if asked >= self.excused.start {
+                self.excused.end = now;
+            }
         }
         self.handle_heard(now);
     }
@@ -112,7 +117,7 @@ impl Liveness {
 
     /// Puts off any verdict by `time`, for a far end that says nothing while it reads.
     pub(crate) fn excuse(&mut self, now: Instant, time: Duration) {
-        self.excused_until = self.excused_until.max(now) + time;
+        self.excused = now..(self.excused.end.max(now) + time).min(now + MAX_EXCUSE);
     }
 
     fn next(&self) -> (Instant, Signal) {
@@ -124,7 +129,7 @@ impl Liveness {
             };
             return (self.heard + self.beat * beats, Signal::Ping);
         };
-        let (since, dead) = (asked.max(self.excused_until), self.beat * DEAD_BEATS);
+        let (since, dead) = (asked.max(self.excused.end), self.beat * DEAD_BEATS);
         if self.suspect {
             return (since + dead, Signal::Dead);
         }

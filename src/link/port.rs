@@ -8,11 +8,15 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
+use bytes::Bytes;
 use serde::Serialize;
 use tokio::sync::{mpsc, watch};
 
 use crate::ids::{DeviceId, Epoch};
 use crate::wire::{Answer, HostInfo, Path, Request};
+
+/// How long a new link has to say what is behind it, before a session chooses without it.
+pub(crate) const SETTLE: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct LinkId(pub(crate) u64);
@@ -35,6 +39,22 @@ pub(crate) struct Offer {
     /// The largest arguments that get through.
     pub(crate) max_request: usize,
     pub(crate) gate: Gate,
+}
+
+impl Offer {
+    /// A browser behind a host of ours, which has just said this of itself.
+    pub(super) fn of_host(host: HostInfo, now: Instant) -> Self {
+        Self {
+            identified: host.device_id.is_some(),
+            browser: host.device_id.clone().unwrap_or_else(|| DeviceId::of_host(&host.epoch)),
+            answered: true,
+            name: host.name.clone(),
+            platform: Some(host.platform.clone()),
+            max_request: host.max_request,
+            host: Some((host, now)),
+            gate: Gate::Open,
+        }
+    }
 }
 
 /// What the router must wait for before it writes to a route.
@@ -68,13 +88,19 @@ impl Trouble {
             needs_user: false,
         }
     }
+
+    /// The same trouble, as one that waiting will not mend.
+    #[must_use]
+    pub(crate) fn lasting(self) -> Self {
+        Self { needs_user: true, ..self }
+    }
 }
 
 /// From a link to the router.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Event {
     /// A new route, or news of one that is up.
-    Up(RouteNo, Offer),
+    Up(RouteNo, Box<Offer>),
     /// Whether the route is in doubt. Nothing new is written to it while it is.
     Suspect(RouteNo, bool),
     RoundTrip(RouteNo, Duration),
@@ -101,7 +127,7 @@ pub(crate) enum Event {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Command {
     /// Write this copy. If the route is gone, answer [`Answer::Bounced`].
-    Send(RouteNo, Request),
+    Send(RouteNo, Box<Request>),
     /// A call waits at the route's [`Gate`].
     Prepare(RouteNo),
     /// No call needs the turn any more.
@@ -114,6 +140,13 @@ pub(crate) enum Command {
     },
     /// Ask the person, in every stock extension behind the link, to choose a browser.
     Pair,
+}
+
+/// What a link's state machine asks of its driver.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Say {
+    ToPeer(Bytes),
+    ToRouter(Event),
 }
 
 /// How much the router needs its links just now.

@@ -5,10 +5,11 @@ use tokio::sync::{mpsc, oneshot};
 use super::Relay;
 use super::driver::{Message, Waiter};
 use crate::ids::{self, DeviceId};
-use crate::router::{Call, Delivered, Failure, RouteId, SETTLE, Seq, SessionId, SessionSpec, Status};
+use crate::link::SETTLE;
+use crate::router::{Call, Delivered, Failure, RouteId, Seq, SessionId, SessionSpec, Status};
 use crate::wire::{Outcome, Prompt, Tabs, control};
 
-/// How to open a [`Session`].
+/// How to open a session.
 #[derive(Clone, Debug, Default)]
 pub struct SessionOptions {
     pub(crate) name: Option<String>,

@@ -18,8 +18,8 @@ use self::driver::{Driver, Message};
 pub use self::channel::SessionOptions;
 pub(crate) use self::channel::{Channel, Notice, Permission};
 use crate::config::{ConfigError, Settings};
-use crate::link::Port;
-use crate::router::{BrowserRow, Call, SETTLE, SessionId, Status};
+use crate::link::{Port, SETTLE};
+use crate::router::{BrowserRow, Call, SessionId, Status};
 use crate::wire::control;
 
 /// A cloud link that the caller supplies in place of a bridge, and that cannot carry a

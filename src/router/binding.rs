@@ -103,10 +103,10 @@ impl Session {
     }
 
     fn adopt(&mut self, path: Path, offer: &Offer) {
+        self.own.stand_ins.retain(|(other, _)| *other != path);
         if offer.identified {
             self.own.id.get_or_insert_with(|| offer.browser.clone());
         } else {
-            self.own.stand_ins.retain(|(other, _)| *other != path);
             self.own.stand_ins.insert((path, offer.browser.clone()));
         }
     }

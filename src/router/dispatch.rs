@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 use super::binding::Unbound;
 use super::call::{Pending, Purpose};
 use super::routes::Route;
-use super::{Call, RouteId, Router, SETTLE, Seq, SessionId, explain};
-use crate::link::{Command, Gate, Trouble};
+use super::{Call, RouteId, Router, Seq, SessionId, explain};
+use crate::link::{Command, Gate, SETTLE, Trouble};
 use crate::wire::{Request, TabId, Ticket};
 
 /// A call expires at the host this long before its deadline, or a tenth of its time if that is
@@ -211,6 +211,6 @@ impl Router {
         tracing::debug!(seq, copy, %path, left = ?call.deadline - now, "writing a call");
         let request = Request { id: self.copy_id(seq, copy), tool, args, scope, ticket };
         self.routes.update(id, |route| route.ready &= gate != Gate::Turn);
-        self.command(id, Command::Send(id.no, request));
+        self.command(id, Command::Send(id.no, request.into()));
     }
 }

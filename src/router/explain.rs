@@ -8,6 +8,8 @@ use super::{Failure, Router};
 use crate::link::Trouble;
 use crate::wire::{Outcome, Path, limits};
 
+/// A folder may hold many sockets of hosts that have ended.
+const MAX_CLAUSES: usize = 4;
 const TRY_AGAIN: &str = "Try again; if it keeps failing, run `tabrelay doctor`.";
 const SELECT: &str = "Open that browser, or choose another with list_connected_browsers and select_browser.";
 
@@ -121,6 +123,10 @@ fn no_path(router: &Router, call: &Pending, now: Instant) -> Trouble {
                     format!("{} leads only to {}", link.label, list(offered))
                 }
             });
+        }
+        if clauses.len() > MAX_CLAUSES {
+            let more = clauses.split_off(MAX_CLAUSES).len();
+            clauses.push(format!("and {more} more"));
         }
         if let Some(absence) = routes.absences.get(&path).filter(|absence| clauses.is_empty() || absence.needs_user) {
             clauses.push(absence.what.clone());

@@ -30,11 +30,11 @@ pub(crate) use self::binding::{SessionId, SessionSpec};
 pub use self::call::Failure;
 pub(crate) use self::call::{Call, Delivered, Seq};
 use self::call::{Pending, Purpose};
-pub(crate) use self::routes::{RouteId, SETTLE};
+pub(crate) use self::routes::RouteId;
 use self::routes::Routes;
 pub(crate) use self::status::{BrowserRow, LinkRow, LinkState, Status};
 use crate::ids::{ClientId, DeviceId};
-use crate::link::{Command, Demand, Event, LinkId, Trouble};
+use crate::link::{Command, Demand, Event, LinkId, SETTLE, Trouble};
 use crate::wire::{Answer, Outcome, Path, Prompt, Reply, Request, Tabs, control, limits};
 
 /// How long a call may stay open while the person is being asked.
@@ -157,7 +157,7 @@ impl Router {
                 scope: session.scope(),
                 ..Request::probe(format!("{}-end-{}-{}", self.client, id.0, route.link.0))
             };
-            self.outputs.push_back(Output::Link(route.link, Command::Send(route.no, request)));
+            self.outputs.push_back(Output::Link(route.link, Command::Send(route.no, request.into())));
         }
     }
 
@@ -229,6 +229,7 @@ impl Router {
         let id = |no| RouteId { link, no };
         match event {
             Event::Up(no, offer) => {
+                let offer = *offer;
                 if let Some(old) = self.routes.get(id(no)) {
                     self.sessions.values_mut().for_each(|session| session.follow(old, &offer));
                 }

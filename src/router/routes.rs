@@ -7,9 +7,6 @@ use crate::ids::Epoch;
 use crate::link::{LinkId, Offer, RouteNo, Trouble};
 use crate::wire::Path;
 
-/// How long a session's first call waits for a new link to say what is behind it.
-pub(crate) const SETTLE: Duration = Duration::from_millis(500);
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct RouteId {
     pub(super) link: LinkId,

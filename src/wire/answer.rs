@@ -96,6 +96,7 @@ pub(crate) struct HostInfo {
     /// The host's number for the connection that this went out on.
     pub(crate) via: u64,
     pub(crate) pid: u32,
+    pub(crate) platform: String,
     /// The browser's lasting id, if its extension gives one.
     pub(crate) device_id: Option<DeviceId>,
     pub(crate) name: Option<String>,
@@ -129,7 +130,7 @@ pub(crate) enum Answer {
     Progress(String),
     Prompt(Prompt),
     /// The answer to a probe.
-    Host(HostInfo),
+    Host(Box<HostInfo>),
 }
 
 /// The `tabrelay` field of an answer.
@@ -165,7 +166,7 @@ impl Answer {
         };
         let note: Note = frame.get("tabrelay").unwrap_or_default();
         if let Some(host) = note.host {
-            return Some(Self::Host(host));
+            return Some(Self::Host(host.into()));
         }
         let Some(outcome) = note.outcome else {
             return Some(Self::Reply(reply));
@@ -217,7 +218,7 @@ impl Answer {
                 .with("url", &prompt.url),
             Self::Host(host) => {
                 let note = Note {
-                    host: Some(host.clone()),
+                    host: Some(*host.clone()),
                     ..Note::default()
                 };
                 noted(note, Reply::text("", false))

@@ -26,6 +26,15 @@ pub(crate) const PROTOCOL: u32 = 1;
 /// This release.
 pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+/// This system, as a bridge lists it.
+pub(crate) const PLATFORM: &str = if cfg!(windows) {
+    "Windows"
+} else if cfg!(target_os = "macos") {
+    "macOS"
+} else {
+    "Linux"
+};
+
 /// Asks for a [`PONG`].
 pub(crate) const PING: Bytes = Bytes::from_static(br#"{"type":"ping"}"#);
 /// Answers a [`PING`], or shows life unasked.
