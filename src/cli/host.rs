@@ -1,10 +1,37 @@
 //! `tabrelay host`.
 
-use super::{Error, Invocation, Result};
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use tracing::level_filters::LevelFilter;
+
+use super::{Invocation, Result, block_on, stop_signal};
+use crate::config::FileUse;
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    /// What the browser passes: the extension's origin, and on Windows a window handle
+    #[arg(hide = true, trailing_var_arg = true, allow_hyphen_values = true)]
+    from_browser: Vec<OsString>,
+}
 
-pub(super) fn run(_: Args, _: &Invocation) -> Result {
-    Err(Error::failed("this command is not built yet"))
+pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
+    let settings = match invocation.settings() {
+        Ok(settings) => settings,
+        // Nobody would see the exit, and the stock extension would not start the host again.
+        Err(error) if !args.from_browser.is_empty() => {
+            let settings = invocation.settings_with(FileUse::Skip, LevelFilter::WARN)?;
+            tracing::warn!("going on without the settings file: {error}");
+            settings
+        }
+        Err(error) => return Err(error.into()),
+    };
+    // A launched profile is told whether to share, and has no part in the person's own sharing.
+    if !settings.share_is_explicit {
+        crate::bridge::embedded::spawn(&settings);
+    }
+    block_on(async {
+        crate::host::run(settings, stop_signal()?).await;
+        Ok(ExitCode::SUCCESS)
+    })
 }

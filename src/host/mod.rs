@@ -1,1 +1,237 @@
-//! Not built yet.
+//! The host: a browser profile's only owner, and so its broker.
+//!
+//! It speaks native messaging on stdio, listens on a local socket, and while the browser is shared
+//! also dials a bridge. It survives everything but the end of its stdin, because the stock extension
+//! does not start it again. This file moves the bytes; `broker` decides.
+
+pub(crate) mod broker;
+mod clients;
+mod extension;
+mod gif;
+mod incoming;
+mod ledger;
+pub(crate) mod rules;
+mod scheduler;
+mod uplink;
+
+use std::time::{Duration, Instant, SystemTime};
+
+use tokio::io::{Join, Stdin, Stdout};
+use tokio::task::JoinSet;
+
+use self::broker::{Broker, Conn, Output, Setup};
+use self::clients::Clients;
+use self::uplink::{Target, Uplink};
+use crate::config::{FileUse, Settings, Sites};
+use crate::ids::{self, Epoch};
+use crate::link::changes::SleepWatch;
+use crate::link::framed::Framed;
+use crate::link::keeper::News;
+use crate::link::{Demand, Received, sleep_until};
+use crate::wire::framing::{Decoder, HEAD};
+use crate::wire::{Json, Path, limits};
+
+/// A connection with this many bytes unwritten is dropped. Its relay can resume on a new one.
+const MAX_BACKLOG: usize = 2 * limits::REPLY;
+/// How long the last frames may take to be written. Chrome kills a host two seconds after its port closes.
+const FAREWELL: Duration = Duration::from_secs(1);
+/// The settings and the socket are looked at every heartbeat, but no more often than this.
+const LEAST_TICK: Duration = Duration::from_millis(100);
+
+/// Milliseconds since the host started, sleep included: a call must not start long after its
+/// caller gave up, just because this machine slept meanwhile.
+struct Clock {
+    started: Instant,
+    slept: Duration,
+    sleep: SleepWatch,
+}
+
+impl Clock {
+    fn start() -> Self {
+        let started = Instant::now();
+        Self { started, slept: Duration::ZERO, sleep: SleepWatch::new(started, SystemTime::now()) }
+    }
+
+    fn now(&mut self) -> u64 {
+        let now = Instant::now();
+        self.slept += self.sleep.look(now, SystemTime::now()).unwrap_or_default();
+        (now - self.started + self.slept).as_millis() as u64
+    }
+
+    fn instant(&self, time: u64) -> Option<Instant> {
+        self.started.checked_add(Duration::from_millis(time).saturating_sub(self.slept))
+    }
+}
+
+struct Host {
+    settings: Settings,
+    clock: Clock,
+    broker: Broker,
+    chrome: Framed<Join<Stdin, Stdout>>,
+    clients: Clients,
+    uplink: Option<Uplink>,
+    last_conn: Conn,
+    work: JoinSet<(Json, Result<serde_json::Value, String>)>,
+}
+
+/// Serves until stdin ends, or `stop` does.
+pub(crate) async fn run(settings: Settings, stop: impl Future<Output = ()>) {
+    let mut clock = Clock::start();
+    let setup = Setup {
+        epoch: Epoch(ids::random_hex(8)),
+        pid: std::process::id(),
+        computer_name: computer_name(),
+        sites: settings.sites.unwrap_or(Sites::Ask),
+        kept_bytes: broker::KEPT_BYTES,
+    };
+    let stdio = tokio::io::join(tokio::io::stdin(), tokio::io::stdout());
+    let mut host = Host {
+        broker: Broker::new(setup, clock.now()),
+        clock,
+        chrome: Framed::new(stdio, Decoder::new(limits::REPLY_FRAME, HEAD)),
+        clients: Clients::new(settings.socket_dir.clone(), settings.heartbeat),
+        uplink: None,
+        last_conn: 0,
+        work: JoinSet::new(),
+        settings,
+    };
+    tokio::select! {
+        () = host.serve() => {}
+        () = stop => {}
+    }
+    host.broker.handle_end();
+    host.flush();
+    let uplink = futures_util::future::OptionFuture::from(host.uplink.map(|uplink| uplink.keeper.close()));
+    tokio::join!(host.clients.close(), uplink);
+}
+
+fn computer_name() -> String {
+    #[cfg(unix)]
+    let name = nix::unistd::gethostname().ok();
+    #[cfg(not(unix))]
+    let name = std::env::var_os("COMPUTERNAME");
+    name.unwrap_or_default().to_string_lossy().into_owned()
+}
+
+impl Host {
+    async fn serve(&mut self) {
+        let mut tick = tokio::time::interval(self.settings.heartbeat.max(LEAST_TICK));
+        tick.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+        loop {
+            self.flush();
+            let wake = self.broker.deadline().and_then(|time| self.clock.instant(time));
+            let uplink = async {
+                match &mut self.uplink {
+                    Some(uplink) => uplink.keeper.next().await,
+                    None => std::future::pending().await,
+                }
+            };
+            tokio::select! {
+                received = self.chrome.next() => match received {
+                    Received::Frame(frame) => {
+                        let unix = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+                        self.broker.handle_extension(&frame, unix.as_millis() as u64, self.clock.now());
+                    }
+                    Received::Oversize { len, head } => self.broker.handle_extension_oversize(len, &head, self.clock.now()),
+                    Received::Partial => {}
+                    Received::Closed { .. } => return,
+                },
+                news = self.clients.next() => self.handle_client(news),
+                news = uplink => self.handle_uplink(news),
+                Some(Ok((id, result))) = self.work.join_next() => self.broker.handle_work_done(id, result),
+                () = sleep_until(wake) => self.broker.handle_timeout(self.clock.now()),
+                _ = tick.tick() => self.look_around(),
+            }
+        }
+    }
+
+    /// Picks up a change to sharing, and a socket that was deleted.
+    fn look_around(&mut self) {
+        self.clients.ensure_listening();
+        // A file that is broken just now changes nothing.
+        if let Ok(new) = Settings::read(&self.settings.sources, FileUse::ReadIfThere) {
+            (self.settings.share, self.settings.network) = (new.share, new.network);
+        }
+        self.retarget();
+    }
+
+    fn retarget(&mut self) {
+        let target = Target::of(&self.settings, self.broker.connect_frame());
+        if target.as_ref() == self.uplink.as_ref().map(|uplink| &uplink.target) {
+            return;
+        }
+        let new = target.map(|target| Uplink::new(target, self.settings.heartbeat, self.settings.backoff_max));
+        if let Some(conn) = std::mem::replace(&mut self.uplink, new).and_then(|old| old.conn) {
+            self.broker.handle_closed(conn, self.clock.now());
+        }
+        self.broker.handle_sharing(self.uplink.as_ref().map(|uplink| uplink.sharing.clone()));
+    }
+
+    fn handle_client(&mut self, news: clients::News) {
+        let now = self.clock.now();
+        match news {
+            clients::News::Accepted(stream) => {
+                self.last_conn += 1;
+                if self.clients.admit(self.last_conn, stream) {
+                    self.broker.handle_opened(self.last_conn, Path::Local);
+                }
+            }
+            clients::News::Received(conn, received) => match received {
+                Received::Frame(frame) => self.broker.handle_bytes(conn, &frame, now),
+                Received::Partial => self.broker.handle_slow_frame(conn),
+                Received::Oversize { len, head } => self.broker.handle_oversize(conn, len, &head, now),
+                Received::Closed { .. } => self.broker.handle_closed(conn, now),
+            },
+        }
+    }
+
+    fn handle_uplink(&mut self, news: News) {
+        let (Some(uplink), now) = (&mut self.uplink, self.clock.now()) else {
+            return;
+        };
+        uplink.sharing.trouble = match news {
+            News::Frame(frame) => {
+                if frame.raw("tool").is_some() {
+                    uplink.keeper.carried_result();
+                }
+                return uplink.conn.into_iter().for_each(|conn| self.broker.handle_frame(conn, &frame, now));
+            }
+            News::Partial | News::Health | News::Doubt => return,
+            News::Connected => {
+                self.last_conn += 1;
+                self.broker.handle_opened(*uplink.conn.insert(self.last_conn), Path::Cloud);
+                None
+            }
+            News::Down(trouble) => {
+                uplink.conn.take().into_iter().for_each(|conn| self.broker.handle_closed(conn, now));
+                Some(trouble)
+            }
+        };
+        uplink.sharing.up = uplink.conn.is_some();
+        self.broker.handle_sharing(Some(uplink.sharing.clone()));
+    }
+
+    fn flush(&mut self) {
+        while let Some(output) = self.broker.poll() {
+            match (output, &mut self.uplink) {
+                (Output::ToExtension(frame), _) => self.chrome.send(frame),
+                (Output::ToCaller(conn, frame), Some(uplink)) if uplink.conn == Some(conn) => {
+                    uplink.keeper.send(frame);
+                    if uplink.keeper.backlog() > MAX_BACKLOG {
+                        let down = uplink.keeper.abort("does not take replies as fast as they come");
+                        self.handle_uplink(down);
+                    }
+                }
+                (Output::ToCaller(conn, frame), _) => self.clients.send(conn, frame),
+                (Output::Identified, _) => self.retarget(),
+                (Output::EncodeGif { request_id, params }, _) => {
+                    self.work.spawn_blocking(move || (request_id, gif::encode(params.as_str())));
+                }
+            }
+        }
+        if let Some(uplink) = &mut self.uplink {
+            let busy = self.broker.is_busy();
+            uplink.keeper.demand = Demand { pending: busy, waiting: busy };
+        }
+    }
+}

@@ -52,8 +52,8 @@ impl NetworkWatch {
     }
 
     /// Cancel-safe.
-    pub(super) async fn changed(&self) {
-        self.changed.notified().await;
+    pub(super) fn changed(&self) -> impl Future<Output = ()> + use<> {
+        Arc::clone(&self.changed).notified_owned()
     }
 }
 

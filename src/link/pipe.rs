@@ -21,7 +21,7 @@ pub(crate) enum Received {
 }
 
 impl Received {
-    pub(super) fn closed(why: impl ToString) -> Self {
+    pub(crate) fn closed(why: impl ToString) -> Self {
         Self::Closed {
             code: None,
             why: why.to_string(),

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::routes::Route;
 use super::{Router, SessionId};
 use crate::ids::DeviceId;
-use crate::link::Trouble;
+use crate::link::{Gate, Trouble};
 use crate::wire::{HostInfo, Path};
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -13,6 +13,8 @@ pub(crate) struct Status {
     /// Each path has a row, even one with no link.
     pub(crate) links: Vec<LinkRow>,
     pub(crate) browsers: Vec<BrowserRow>,
+    /// What the user should know even while calls succeed.
+    pub(crate) warnings: Vec<String>,
     /// Calls that have been written to a route.
     pub(crate) running: usize,
     pub(crate) waiting: usize,
@@ -52,6 +54,8 @@ pub(crate) struct BrowserRow {
     pub(crate) paths: Vec<Path>,
     /// Whether it is the browser of the session that asked.
     pub(crate) current: bool,
+    /// Whether relays must take turns on it: a stock host, and no id echoed so far.
+    pub(crate) takes_turns: bool,
     /// There if its host is ours.
     #[serde(skip)]
     pub(crate) host: Option<HostInfo>,
@@ -63,6 +67,7 @@ impl Router {
         Status {
             links: self.link_rows(),
             browsers: self.browser_rows(session),
+            warnings: self.routes.warnings().collect(),
             running,
             waiting: self.calls.len() - running,
         }
@@ -118,6 +123,7 @@ impl Router {
                 Some(row) => {
                     row.name = row.name.take().or(offer.name.clone());
                     row.host = row.host.take().or(host);
+                    row.takes_turns |= offer.gate == Gate::Turn;
                     row.paths.push(*path);
                     row.paths.sort();
                     row.paths.dedup();
@@ -129,6 +135,7 @@ impl Router {
                     platform: offer.platform.clone(),
                     paths: vec![*path],
                     current,
+                    takes_turns: offer.gate == Gate::Turn,
                     host,
                 }),
             }

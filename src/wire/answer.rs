@@ -250,6 +250,7 @@ impl Identity {
     /// The question. The `id` shows at once whether the extension echoes ids.
     pub(crate) fn ask(id: &str) -> Object {
         let params = Object::default().with("echo", id).with("tool_use_id", id);
+        let params = params.with_raw("tabrelay", Object::default().to_json());
         let frame = Object::default().with("method", control::IDENTITY);
         frame.with_raw("params", params.to_json())
     }

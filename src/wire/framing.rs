@@ -98,10 +98,14 @@ pub(crate) fn encode(frame: Bytes) -> impl Iterator<Item = Bytes> {
     std::iter::once(first.into()).chain(second)
 }
 
-/// Finds the `tool_use_id` in the first bytes of a frame that cannot be parsed.
-///
-/// Only text fields may come before it, so an id quoted deeper in a payload is never taken.
+/// The `tool_use_id` of a frame that cannot be parsed, if it stands at the start.
 pub(crate) fn leading_id(head: &[u8]) -> Option<String> {
+    leading_field(head, "tool_use_id")
+}
+
+/// Finds a text field in the first bytes of an object. Only text fields may come before it, so one
+/// that is quoted deeper in a payload is never taken.
+pub(crate) fn leading_field(head: &[u8], wanted: &str) -> Option<String> {
     let string = |rest: &mut &[u8], before: u8| {
         *rest = rest.trim_ascii_start().strip_prefix(&[before])?;
         let mut values = serde_json::Deserializer::from_slice(rest).into_iter::<String>();
@@ -112,7 +116,7 @@ pub(crate) fn leading_id(head: &[u8]) -> Option<String> {
     let (mut rest, mut before) = (head, b'{');
     loop {
         let (name, value) = (string(&mut rest, before)?, string(&mut rest, b':')?);
-        if name == "tool_use_id" {
+        if name == wanted {
             return Some(value);
         }
         before = b',';

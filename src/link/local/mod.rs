@@ -14,6 +14,7 @@ use tokio_util::task::TaskTracker;
 
 #[cfg(test)]
 pub(crate) use self::talk::Talk;
+pub(crate) use self::turns::UNPROVEN_MIX;
 use super::liveness::IDLE_BEATS;
 use super::retry::Pace;
 use super::socket::{self, Address};

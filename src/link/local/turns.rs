@@ -27,7 +27,8 @@ use crate::wire::{Answer, Identity, Object, Outcome, Request, limits};
 const MARK_LIFE: Duration = Duration::from_secs(300);
 /// How long a call waits for an owed reply before it fails.
 const OWED_WAIT: Duration = Duration::from_secs(1);
-const WARNING: &str = "This browser's extension does not say which call a reply is for, and the stock host sends \
+/// The one mix of parts in which a reply's owner cannot be proved.
+pub(crate) const UNPROVEN_MIX: &str = "This browser's extension does not say which call a reply is for, and the stock host sends \
     every reply to every client. tabrelay's relays take turns, but if another program uses the same browser, a \
     reply could be its. Update the extension, or run `tabrelay setup --replace-stock-host`.";
 
@@ -236,7 +237,7 @@ impl Taker {
             }
         };
         if id.is_none() {
-            self.report(Event::Warning(WARNING.into()));
+            self.report(Event::Warning(UNPROVEN_MIX.into()));
         }
         self.report(Event::Answer(request.id.clone(), answer));
         held.clear()

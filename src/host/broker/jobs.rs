@@ -1,0 +1,225 @@
+//! A call's life in the host: queued, running, finished.
+
+use super::{Broker, Conn, Output};
+use crate::host::incoming::Call;
+use crate::host::rules::{Rule, keeps};
+use crate::host::scheduler::JobId;
+use crate::wire::{Answer, Json, Object, Outcome, Path, Ticket, tabs_named_in};
+
+/// How long a call with no ticket may wait to start, in milliseconds; a stock client waits as long.
+const UNTICKETED: u64 = 60_000;
+/// How long past its expiry a running call keeps its tab. The relay's deadline is within this.
+const GRACE: u64 = 1500;
+/// How long a call waits before its caller is told why.
+const EXPLAIN_AFTER: u64 = 500;
+
+/// One that gets a call's result.
+pub(super) struct Waiter {
+    conn: Conn,
+    id: Option<Json>,
+    wants_progress: bool,
+}
+
+impl Waiter {
+    pub(super) fn of(conn: Conn, call: &Call) -> Self {
+        Self { conn, id: call.id.clone(), wants_progress: call.from_relay }
+    }
+}
+
+pub(super) struct Job {
+    pub(super) session: String,
+    pub(super) path: Path,
+    ticket: Option<Ticket>,
+    expires: u64,
+    waiters: Vec<Waiter>,
+    /// The `params` for the extension, until it starts.
+    params: Option<Object>,
+    /// When to say what it waits for, unless that has been said.
+    explain_at: Option<u64>,
+}
+
+impl Job {
+    pub(super) fn is_running(&self) -> bool {
+        self.params.is_none()
+    }
+
+    pub(super) fn deadline(&self) -> u64 {
+        if self.is_running() {
+            self.expires.saturating_add(GRACE)
+        } else {
+            self.explain_at.map_or(self.expires, |at| at.min(self.expires))
+        }
+    }
+}
+
+impl Broker {
+    /// The call's id towards the extension. With the epoch in it, a reply that the extension owed
+    /// to an earlier host matches nothing.
+    pub(super) fn job_id(&self, job: JobId) -> String {
+        format!("{}-{job}", self.setup.epoch)
+    }
+
+    pub(super) fn find_job(&self, id: &str) -> Option<JobId> {
+        id.strip_prefix(&self.setup.epoch.0)?.strip_prefix('-')?.parse().ok()
+    }
+
+    /// Queues a new call, or says why not.
+    pub(super) fn queue(&mut self, conn: Conn, call: Call, now: u64) -> Result<(), String> {
+        call.check_depth()?;
+        let session = match (&call.scope, &call.ticket) {
+            (Some(scope), _) => format!("session {}", scope.session_id),
+            (None, Some(ticket)) => format!("relay {}", ticket.client),
+            (None, None) => format!("connection {conn}"),
+        };
+        self.last_job += 1;
+        let size = call.params.values().map(Json::size).sum();
+        self.scheduler.push(&session, self.last_job, tabs_named_in(&call.args), size)?;
+        if let Some(ticket) = &call.ticket {
+            self.ledger.open(ticket, self.last_job);
+        }
+        let job = Job {
+            session,
+            path: self.callers.get(&conn).map_or(Path::Local, |caller| caller.path),
+            expires: call.ticket.as_ref().map_or(now + UNTICKETED, |ticket| ticket.expires),
+            waiters: vec![Waiter::of(conn, &call)],
+            ticket: call.ticket,
+            params: Some(call.params),
+            explain_at: Some(now + EXPLAIN_AFTER),
+        };
+        self.jobs.insert(self.last_job, job);
+        Ok(())
+    }
+
+    /// Another copy has come. It takes the place of an earlier one on the same connection: the relay
+    /// sent it because it gave up on that one's route.
+    pub(super) fn join(&mut self, job: JobId, waiter: Waiter) {
+        if let Some(job) = self.jobs.get_mut(&job) {
+            job.waiters.retain(|other| other.conn != waiter.conn);
+            job.waiters.push(waiter);
+        }
+    }
+
+    /// A connection has closed. Its queued calls go with it, unless they can be resumed.
+    pub(super) fn forget_waiter(&mut self, conn: Conn) {
+        self.jobs.retain(|id, job| {
+            job.waiters.retain(|waiter| waiter.conn != conn);
+            let wanted = job.is_running() || job.ticket.is_some() || !job.waiters.is_empty();
+            if !wanted {
+                self.scheduler.remove(&job.session, *id);
+            }
+            wanted
+        });
+    }
+
+    /// A call that runs keeps its tab until the extension answers.
+    pub(super) fn cancel(&mut self, id: JobId) {
+        if self.jobs.get(&id).is_some_and(Job::is_running) {
+            self.send_to_companion(&Object::of_type("cancel").with("tool_use_id", self.job_id(id)));
+        } else if keeps(Rule::CancelStopsAQueuedCall) {
+            self.refuse(id, "it was cancelled".into());
+        }
+    }
+
+    pub(super) fn start_jobs(&mut self, now: u64) {
+        while self.extension.is_settled()
+            && (self.extension.echoes || self.slot.is_none())
+            && let Some(id) = self.scheduler.start()
+        {
+            if let Err(why) = self.start(id, now) {
+                self.refuse(id, why);
+            }
+        }
+    }
+
+    fn start(&mut self, id: JobId, now: u64) -> Result<(), String> {
+        let tool_use_id = self.job_id(id);
+        let Some(job) = self.jobs.get_mut(&id) else {
+            return Ok(());
+        };
+        if keeps(Rule::NothingStartsPastItsExpiry) && now >= job.expires {
+            return Err("its time ran out before its turn came".into());
+        }
+        let params = job.params.take().unwrap_or_default().with("tool_use_id", tool_use_id);
+        let mut request = Object::of_type("tool_request").with("method", "execute_tool");
+        if self.extension.companion.is_some() {
+            request = request.with("path", job.path).with("timeout_ms", job.expires.saturating_sub(now));
+        }
+        let frames = self.extension.frames(&request.with_raw("params", params.to_json()));
+        let frames = frames.ok_or("the request is past the limit of 1 MiB that this browser's extension can take")?;
+        self.outputs.extend(frames.into_iter().map(Output::ToExtension));
+        self.slot = Some(id).filter(|_| !self.extension.echoes);
+        if job.explain_at.is_none() {
+            self.tell_progress(id, "running".into());
+        }
+        Ok(())
+    }
+
+    /// Ends the calls whose time is up, and tells those that wait what holds them up.
+    pub(super) fn review_jobs(&mut self, now: u64) {
+        let due = self.jobs.iter().filter(|(_, job)| now >= job.deadline());
+        for id in due.map(|(id, _)| *id).collect::<Vec<_>>() {
+            let holdup = self.holdup();
+            let Some(job) = self.jobs.get_mut(&id) else {
+                continue;
+            };
+            if job.is_running() {
+                self.finish(id, &Answer::Failed(Outcome::Unknown, "the extension did not answer in time".into()));
+            } else if now < job.expires {
+                job.explain_at = None;
+                self.tell_progress(id, holdup.into());
+            } else if keeps(Rule::NothingStartsPastItsExpiry) {
+                self.refuse(id, format!("its time ran out while it was {holdup}"));
+            } else {
+                job.expires = u64::MAX - GRACE;
+            }
+        }
+    }
+
+    fn holdup(&self) -> &'static str {
+        if !self.extension.is_settled() {
+            "waiting for the extension to start"
+        } else if self.extension.echoes {
+            "waiting for earlier calls on its tab"
+        } else {
+            "waiting for an earlier call that the extension has not answered; this extension takes one call at a \
+             time, and reconnecting it clears a call that is stuck"
+        }
+    }
+
+    pub(super) fn tell_progress(&mut self, id: JobId, text: String) {
+        let progress = Answer::Progress(text);
+        // A stock client takes any frame for its reply.
+        let waiters = self.jobs.get(&id).into_iter().flat_map(|job| &job.waiters);
+        for waiter in waiters.filter(|waiter| waiter.wants_progress) {
+            if let Some(caller) = self.callers.get(&waiter.conn) {
+                self.outputs.push_back(Output::ToCaller(waiter.conn, progress.to_frame(waiter.id.as_ref(), caller.path)));
+            }
+        }
+    }
+
+    fn refuse(&mut self, id: JobId, why: String) {
+        self.finish(id, &Answer::Failed(Outcome::NotSent, why));
+    }
+
+    pub(super) fn finish(&mut self, id: JobId, answer: &Answer) {
+        let Some(job) = self.jobs.remove(&id) else {
+            return;
+        };
+        self.scheduler.remove(&job.session, id);
+        if let Some(ticket) = &job.ticket {
+            self.ledger.close(ticket, answer);
+        }
+        for waiter in job.waiters {
+            self.answer(waiter.conn, waiter.id.as_ref(), answer);
+        }
+    }
+
+    /// The browser has closed the port, so every call ends.
+    pub(crate) fn handle_end(&mut self) {
+        while let Some((id, job)) = self.jobs.first_key_value() {
+            let outcome = if job.is_running() { Outcome::Unknown } else { Outcome::NotSent };
+            let why = "the browser closed its connection to the host: it quit, or its extension was reloaded";
+            self.finish(*id, &Answer::Failed(outcome, why.into()));
+        }
+    }
+}

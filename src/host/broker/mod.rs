@@ -1,0 +1,195 @@
+//! The host's decisions: whose each reply is, and when each call runs. Plain state on the host's
+//! clock, which counts milliseconds.
+//!
+//! - Each call gets an id of the host's own towards the extension, and its reply goes only to the
+//!   connections that asked.
+//! - Until the extension has echoed an id, one call is in flight, and no timer frees that slot: a
+//!   late reply would be taken for the next call's.
+//! - A call with a ticket goes through the ledger, and outlives its connections.
+//!
+//! `callers` takes frames from relays, `replies` those from the extension, and `jobs` has what
+//! happens to a call in between.
+
+mod callers;
+mod jobs;
+mod replies;
+mod status;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeMap, VecDeque};
+
+use bytes::Bytes;
+
+use self::jobs::Job;
+pub(crate) use self::status::Sharing;
+use super::extension::Extension;
+use super::ledger::Ledger;
+use super::scheduler::{JobId, Scheduler};
+use crate::config::Sites;
+use crate::ids::{DeviceId, Epoch};
+use crate::wire::{Answer, HostInfo, Json, Object, PLATFORM, PROTOCOL, Path, VERSION, limits};
+
+/// The bytes of results kept for copies that may still come.
+pub(crate) const KEPT_BYTES: usize = 2 * limits::REPLY;
+
+/// A connection's number within its host. It is never used again.
+pub(crate) type Conn = u64;
+
+/// What the broker asks of its driver.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Output {
+    ToExtension(Bytes),
+    ToCaller(Conn, Bytes),
+    /// [`Broker::connect_frame`] may have changed.
+    Identified,
+    /// Encode a GIF from these `params`, and pass the result to [`Broker::handle_work_done`].
+    EncodeGif { request_id: Json, params: Json },
+}
+
+/// What is fixed for one run of a host.
+pub(crate) struct Setup {
+    pub(crate) epoch: Epoch,
+    pub(crate) pid: u32,
+    pub(crate) computer_name: String,
+    pub(crate) sites: Sites,
+    pub(crate) kept_bytes: usize,
+}
+
+struct Caller {
+    path: Path,
+    /// It has sent a `tabrelay` field. A stock client takes any frame for its reply, and so is sent
+    /// nothing but replies.
+    is_relay: bool,
+    /// Its `get_bridge_identity`, while the extension is not yet known.
+    question: Option<Object>,
+}
+
+pub(crate) struct Broker {
+    setup: Setup,
+    extension: Extension,
+    ledger: Ledger,
+    scheduler: Scheduler,
+    callers: BTreeMap<Conn, Caller>,
+    jobs: BTreeMap<JobId, Job>,
+    last_job: JobId,
+    /// The call whose reply is the next to come, while the extension echoes no ids.
+    slot: Option<JobId>,
+    sharing: Option<Sharing>,
+    outputs: VecDeque<Output>,
+}
+
+impl Broker {
+    pub(crate) fn new(setup: Setup, now: u64) -> Self {
+        Self {
+            extension: Extension::new(format!("{}-identity", setup.epoch), now),
+            ledger: Ledger::new(setup.epoch.clone(), setup.kept_bytes),
+            setup,
+            scheduler: Scheduler::default(),
+            callers: BTreeMap::new(),
+            jobs: BTreeMap::new(),
+            last_job: 0,
+            slot: None,
+            sharing: None,
+            outputs: VecDeque::new(),
+        }
+    }
+
+    pub(crate) fn poll(&mut self) -> Option<Output> {
+        self.outputs.pop_front()
+    }
+
+    /// When [`Self::handle_timeout`] is next due.
+    pub(crate) fn deadline(&self) -> Option<u64> {
+        let jobs = self.jobs.values().map(Job::deadline);
+        jobs.chain(self.extension.deadline()).chain(self.ledger.deadline()).min()
+    }
+
+    /// Whether any call is queued or running.
+    pub(crate) fn is_busy(&self) -> bool {
+        !self.jobs.is_empty()
+    }
+
+    #[cfg(test)]
+    pub(crate) fn is_at_rest(&self) -> bool {
+        !self.is_busy() && self.ledger.is_empty() && self.scheduler.is_empty()
+    }
+
+    /// The `connect` frame for a bridge, once it is known which browser this is.
+    pub(crate) fn connect_frame(&self) -> Option<Object> {
+        let ours = Object::default().with("protocol", PROTOCOL).with("version", VERSION);
+        self.extension.is_settled().then(|| {
+            Object::of_type("connect")
+                .with("client_type", "tabrelay-host")
+                .with("device_id", self.listed_id())
+                .with("os_platform", PLATFORM)
+                .with_raw("display_name", self.name().map(Json::of))
+                .with_raw("tabrelay", ours.to_json())
+        })
+    }
+
+    pub(crate) fn handle_timeout(&mut self, now: u64) {
+        let settled = self.extension.is_settled();
+        self.outputs.extend(self.extension.handle_timeout(now).map(Output::ToExtension));
+        if self.extension.is_settled() != settled {
+            self.announce(now);
+        }
+        self.ledger.sweep(now);
+        self.review_jobs(now);
+        self.start_jobs(now);
+    }
+
+    /// The uplink's state, or `None` while the browser is not shared.
+    pub(crate) fn handle_sharing(&mut self, sharing: Option<Sharing>) {
+        let was_shared = std::mem::replace(&mut self.sharing, sharing).is_some();
+        if was_shared != self.sharing.is_some() {
+            self.send_state();
+        }
+    }
+
+    fn listed_id(&self) -> DeviceId {
+        self.extension.device_id.clone().unwrap_or_else(|| DeviceId::of_host(&self.setup.epoch))
+    }
+
+    fn name(&self) -> Option<String> {
+        self.extension.companion.as_ref()?.name.clone()
+    }
+
+    fn info(&self, via: Conn, now: u64) -> HostInfo {
+        HostInfo {
+            protocol: PROTOCOL,
+            version: VERSION.into(),
+            epoch: self.setup.epoch.clone(),
+            clock: now,
+            via,
+            pid: self.setup.pid,
+            platform: PLATFORM.into(),
+            device_id: self.extension.device_id.clone(),
+            name: self.name(),
+            max_request: self.extension.max_request(),
+            tools: self.extension.companion.as_ref().and_then(|hello| hello.tools.clone()),
+        }
+    }
+
+    fn answer(&mut self, conn: Conn, id: Option<&Json>, answer: &Answer) {
+        if let Some(caller) = self.callers.get(&conn) {
+            self.outputs.push_back(Output::ToCaller(conn, answer.to_frame(id, caller.path)));
+        }
+    }
+
+    fn send_to_extension(&mut self, message: &Object) {
+        self.outputs.extend(self.extension.frames(message).into_iter().flatten().map(Output::ToExtension));
+    }
+
+    /// Sends what the stock extension would not understand.
+    fn send_to_companion(&mut self, message: &Object) {
+        if self.extension.companion.is_some() {
+            self.send_to_extension(message);
+        }
+    }
+
+    fn send_state(&mut self) {
+        let state = Object::of_type("host_state").with("protocol", PROTOCOL).with("version", VERSION);
+        self.send_to_companion(&state.with("shared", self.sharing.is_some()).with("sites", self.setup.sites));
+    }
+}

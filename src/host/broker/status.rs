@@ -1,0 +1,59 @@
+//! The host's answer to `tabrelay/status`. Any session may ask, so it holds no URL, title, content,
+//! token or session id.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::Broker;
+use crate::ids::sha256_hex;
+use crate::link::Trouble;
+use crate::wire::Path;
+
+/// The state of the host's uplink.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct Sharing {
+    pub(crate) origin: String,
+    /// The SHA-256 of the whole URL, by which one that knows the URL can recognise it.
+    pub(crate) url_hash: String,
+    pub(crate) up: bool,
+    pub(crate) trouble: Option<Trouble>,
+}
+
+#[derive(Default, Serialize)]
+struct SessionRow {
+    id: String,
+    paths: BTreeSet<Path>,
+    running: usize,
+    waiting: usize,
+}
+
+impl Broker {
+    pub(super) fn status(&self) -> Value {
+        let mut sessions: BTreeMap<&str, SessionRow> = BTreeMap::new();
+        for job in self.jobs.values() {
+            let row = sessions.entry(&job.session).or_insert_with(|| SessionRow {
+                id: sha256_hex(job.session.as_bytes())[..8].to_owned(),
+                ..SessionRow::default()
+            });
+            row.paths.insert(job.path);
+            *(if job.is_running() { &mut row.running } else { &mut row.waiting }) += 1;
+        }
+        let companion = self.extension.companion.as_ref();
+        let running = self.jobs.values().filter(|job| job.is_running()).count();
+        json!({
+            "extension": {
+                "kind": if companion.is_some() { "companion" } else { "stock" },
+                "version": companion.map(|hello| &hello.version),
+                "protocol": companion.map(|hello| hello.protocol),
+                "echoes_ids": self.extension.echoes,
+            },
+            "sharing": self.sharing,
+            "clients": self.callers.values().filter(|caller| caller.path == Path::Local).count(),
+            "sessions": sessions.values().collect::<Vec<_>>(),
+            "running": running,
+            "waiting": self.jobs.len() - running,
+        })
+    }
+}

@@ -1,0 +1,90 @@
+//! What a caller's frame asks for, on either path.
+
+use bytes::Bytes;
+
+use crate::ids::DeviceId;
+use crate::wire::{Json, Object, Path, Scope, Ticket, control, framing, limits, unknown_method};
+
+#[derive(Debug)]
+pub(super) enum Incoming {
+    Call(Box<Call>),
+    /// `get_bridge_identity`, with its `params`.
+    Identity(Object),
+    /// A frame that gets this error, under this id.
+    Bad(Option<Json>, String),
+    /// A frame that needs no answer.
+    Nothing,
+}
+
+#[derive(Debug)]
+pub(super) struct Call {
+    /// The caller's `tool_use_id`, whatever its type.
+    pub(super) id: Option<Json>,
+    pub(super) tool: String,
+    pub(super) args: Json,
+    pub(super) scope: Option<Scope>,
+    pub(super) ticket: Option<Ticket>,
+    /// Whether it has a `tabrelay` field, so that its sender understands more than results.
+    pub(super) from_relay: bool,
+    /// The `params` for the extension, but for the id.
+    pub(super) params: Object,
+}
+
+impl Incoming {
+    /// `own_id` is the id under which a bridge lists this browser.
+    pub(super) fn parse(frame: &Object, path: Path, own_id: &DeviceId) -> Self {
+        if path == Path::Cloud {
+            let for_us = frame.get::<DeviceId>("target_device_id").is_none_or(|target| target == *own_id);
+            if frame.kind() != "tool_call" || !for_us {
+                return Self::Nothing;
+            }
+            let mut params = Object::default().with_raw("client_id", frame.raw("client_type").cloned());
+            for name in ["tool", "args", "session_scope", "tool_use_id", "tabrelay"] {
+                params = params.with_raw(name, frame.raw(name).cloned());
+            }
+            return Self::call(params);
+        }
+        let params = frame.raw("params").and_then(Json::object).unwrap_or_default();
+        let id = params.raw("tool_use_id").cloned();
+        match frame.get::<String>("method").as_deref() {
+            Some("execute_tool") => Self::call(params),
+            Some(control::IDENTITY) => Self::Identity(params),
+            Some(method) => Self::Bad(id, unknown_method(method)),
+            None if frame.raw("type").is_some() => Self::Nothing,
+            None => Self::Bad(id, "the frame has no method".into()),
+        }
+    }
+
+    /// A local frame that could not be parsed; `head` is its start.
+    pub(super) fn unreadable(head: &Bytes, why: String) -> Self {
+        const PARAMS: &[u8] = b"\"params\":";
+        let head = &head[..head.len().min(framing::HEAD)];
+        let params = head.windows(PARAMS.len()).position(|window| window == PARAMS);
+        let id = params.and_then(|at| framing::leading_id(&head[at + PARAMS.len()..]));
+        Self::Bad(id.map(Json::of), why)
+    }
+
+    fn call(mut params: Object) -> Self {
+        let (id, ours) = (params.remove("tool_use_id"), params.remove("tabrelay"));
+        let Some(tool) = params.get::<String>("tool") else {
+            return Self::Bad(id, "the call names no tool".into());
+        };
+        // A relay would resume this call, so it must not run without its ticket.
+        let ticket = match ours.as_ref().filter(|_| tool != control::PROBE).map(Json::parse).transpose() {
+            Ok(ticket) => ticket,
+            Err(_) => return Self::Bad(id, format!("its ticket is not one that host {} can read", crate::wire::VERSION)),
+        };
+        let args = params.present("args").cloned().unwrap_or_else(|| Object::default().to_json());
+        Self::Call(Box::new(Call { id, tool, args, scope: params.get("session_scope"), ticket, from_relay: ours.is_some(), params }))
+    }
+}
+
+impl Call {
+    /// Chrome drops what its parser refuses without a word, and the call would never end.
+    pub(super) fn check_depth(&self) -> Result<(), String> {
+        if self.params.values().any(|value| value.depth() > limits::DEPTH) {
+            return Err(format!("its arguments nest more than {} levels deep", limits::DEPTH));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,37 @@
+//! The rules that make a call run once, by name.
+//!
+//! Outside tests every rule is simply kept. The simulation switches them off one at a time, to show
+//! that it catches the loss of each.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Rule {
+    OtherEpochIsRefused,
+    OtherConnectionIsRefused,
+    ExpiredCopyIsRefused,
+    BelowFloorIsDropped,
+    FloorOnlyRises,
+    OpenCallIsJoined,
+    ResultIsKept,
+    MarkOutlivesResult,
+    RefusalIsKept,
+    NothingStartsPastItsExpiry,
+    CancelStopsAQueuedCall,
+    CancelMarksAnUnseenCall,
+    ClientIsKeptUntilItsLastExpiry,
+}
+
+#[cfg(not(test))]
+pub(super) const fn keeps(_: Rule) -> bool {
+    true
+}
+
+#[cfg(test)]
+thread_local! {
+    /// The rule that hosts on this thread break.
+    pub(crate) static BROKEN: std::cell::Cell<Option<Rule>> = const { std::cell::Cell::new(None) };
+}
+
+#[cfg(test)]
+pub(super) fn keeps(rule: Rule) -> bool {
+    BROKEN.get() != Some(rule)
+}

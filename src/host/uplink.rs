@@ -1,0 +1,49 @@
+//! The host's connection to a bridge, while the browser is shared.
+
+use std::time::Duration;
+
+use super::broker::{Conn, Sharing};
+use crate::config::{Endpoint, Network, Settings};
+use crate::ids::sha256_hex;
+use crate::link::keeper::Keeper;
+use crate::link::retry::Pace;
+use crate::wire::Object;
+
+/// A host cannot tell when a call waits for it, so its retries stay closer than a relay's.
+const MAX_RETRY_BEATS: u32 = 5;
+/// How often to ask which node the URL leads to: sooner than a call gives up waiting for a path.
+const NODE_CHECK_BEATS: u32 = 8;
+
+/// All that an uplink is made from. When any of it changes, the uplink is made anew.
+#[derive(Clone, PartialEq)]
+pub(super) struct Target {
+    endpoint: Endpoint,
+    network: Network,
+    connect: Object,
+}
+
+impl Target {
+    /// `None` while the browser is not shared, or not yet known.
+    pub(super) fn of(settings: &Settings, connect: Option<Object>) -> Option<Self> {
+        Some(Self { endpoint: settings.share.clone()?, network: settings.network.clone(), connect: connect? })
+    }
+}
+
+pub(super) struct Uplink {
+    pub(super) target: Target,
+    pub(super) keeper: Keeper,
+    /// The broker's number for the present connection.
+    pub(super) conn: Option<Conn>,
+    pub(super) sharing: Sharing,
+}
+
+impl Uplink {
+    pub(super) fn new(target: Target, heartbeat: Duration, backoff_max: Duration) -> Self {
+        let Target { endpoint, network, connect } = target.clone();
+        let sharing = Sharing { origin: endpoint.origin(), url_hash: sha256_hex(endpoint.url.as_str().as_bytes()), up: false, trouble: None };
+        let max = backoff_max.min(heartbeat * MAX_RETRY_BEATS);
+        let mut keeper = Keeper::new(endpoint, network, connect, Pace { heartbeat, max, hurried: max.min(heartbeat) });
+        keeper.node_check = Some(heartbeat * NODE_CHECK_BEATS);
+        Self { target, keeper, conn: None, sharing }
+    }
+}
