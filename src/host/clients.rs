@@ -110,14 +110,19 @@ impl Clients {
     pub(super) fn admit(&mut self, conn: Conn, stream: Stream) -> bool {
         let mut framed = Framed::new(stream, Decoder::new(limits::REQUEST_FRAME, 0));
         if self.outboxes.len() >= limits::CLIENTS_PER_HOST {
-            let why = format!("the host has {} clients, which is the limit", limits::CLIENTS_PER_HOST);
+            let why = format!(
+                "the host has {} clients, which is the limit",
+                limits::CLIENTS_PER_HOST
+            );
             framed.send(Answer::Refused(why).to_frame(None, Path::Local));
-            self.tasks.spawn(async move { tokio::time::timeout(FAREWELL, framed.flush()).await.is_ok() });
+            self.tasks
+                .spawn(async move { tokio::time::timeout(FAREWELL, framed.flush()).await.is_ok() });
             return false;
         }
         let (outbox, frames) = mpsc::unbounded_channel();
         self.outboxes.insert(conn, outbox);
-        self.tasks.spawn(serve(conn, framed, frames, self.sender.clone(), self.beat));
+        self.tasks
+            .spawn(serve(conn, framed, frames, self.sender.clone(), self.beat));
         true
     }
 

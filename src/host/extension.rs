@@ -52,7 +52,13 @@ pub(super) struct Extension {
 
 impl Extension {
     pub(super) fn new(question: String, now: u64) -> Self {
-        Self { stage: Stage::Listening(now + HELLO_WAIT), question, device_id: None, companion: None, echoes: false }
+        Self {
+            stage: Stage::Listening(now + HELLO_WAIT),
+            question,
+            device_id: None,
+            companion: None,
+            echoes: false,
+        }
     }
 
     pub(super) fn is_settled(&self) -> bool {
@@ -67,7 +73,11 @@ impl Extension {
     }
 
     pub(super) fn max_request(&self) -> usize {
-        if self.companion.is_some() { limits::REQUEST } else { limits::STOCK_REQUEST }
+        if self.companion.is_some() {
+            limits::REQUEST
+        } else {
+            limits::STOCK_REQUEST
+        }
     }
 
     /// Returns the question, if it is time to ask it.
@@ -84,7 +94,9 @@ impl Extension {
     pub(super) fn ask(&mut self, now: u64) -> Option<Bytes> {
         matches!(self.stage, Stage::Listening(_)).then(|| {
             self.stage = Stage::Asking(now + ANSWER_WAIT);
-            Identity::ask(&self.question).with("type", "tool_request").encode()
+            Identity::ask(&self.question)
+                .with("type", "tool_request")
+                .encode()
         })
     }
 
@@ -123,7 +135,12 @@ impl Extension {
         let (mut rest, mut chunks) = (whole.as_str(), Vec::new());
         while !rest.is_empty() {
             let (piece, after) = rest.split_at(rest.floor_char_boundary(CHUNK));
-            chunks.push(Object::of_type("chunk").with("last", after.is_empty()).with("data", piece).encode());
+            chunks.push(
+                Object::of_type("chunk")
+                    .with("last", after.is_empty())
+                    .with("data", piece)
+                    .encode(),
+            );
             rest = after;
         }
         Some(chunks)

@@ -34,17 +34,23 @@ impl Incoming {
     /// `own_id` is the id under which a bridge lists this browser.
     pub(super) fn parse(frame: &Object, path: Path, own_id: &DeviceId) -> Self {
         if path == Path::Cloud {
-            let for_us = frame.get::<DeviceId>("target_device_id").is_none_or(|target| target == *own_id);
+            let for_us = frame
+                .get::<DeviceId>("target_device_id")
+                .is_none_or(|target| target == *own_id);
             if frame.kind() != "tool_call" || !for_us {
                 return Self::Nothing;
             }
-            let mut params = Object::default().with_raw("client_id", frame.raw("client_type").cloned());
+            let mut params =
+                Object::default().with_raw("client_id", frame.raw("client_type").cloned());
             for name in ["tool", "args", "session_scope", "tool_use_id", "tabrelay"] {
                 params = params.with_raw(name, frame.raw(name).cloned());
             }
             return Self::call(params);
         }
-        let params = frame.raw("params").and_then(Json::object).unwrap_or_default();
+        let params = frame
+            .raw("params")
+            .and_then(Json::object)
+            .unwrap_or_default();
         let id = params.raw("tool_use_id").cloned();
         match frame.get::<String>("method").as_deref() {
             Some("execute_tool") => Self::call(params),
@@ -59,7 +65,9 @@ impl Incoming {
     pub(super) fn unreadable(head: &Bytes, why: String) -> Self {
         const PARAMS: &[u8] = b"\"params\":";
         let head = &head[..head.len().min(framing::HEAD)];
-        let params = head.windows(PARAMS.len()).position(|window| window == PARAMS);
+        let params = head
+            .windows(PARAMS.len())
+            .position(|window| window == PARAMS);
         let id = params.and_then(|at| framing::leading_id(&head[at + PARAMS.len()..]));
         Self::Bad(id.map(Json::of), why)
     }
@@ -70,20 +78,51 @@ impl Incoming {
             return Self::Bad(id, "the call names no tool".into());
         };
         // A relay would resume this call, so it must not run without its ticket.
-        let ticket = match ours.as_ref().filter(|_| tool != control::PROBE).map(Json::parse).transpose() {
+        let ticket = match ours
+            .as_ref()
+            .filter(|_| tool != control::PROBE)
+            .map(Json::parse)
+            .transpose()
+        {
             Ok(ticket) => ticket,
-            Err(_) => return Self::Bad(id, format!("its ticket is not one that host {} can read", crate::wire::VERSION)),
+            Err(_) => {
+                return Self::Bad(
+                    id,
+                    format!(
+                        "its ticket is not one that host {} can read",
+                        crate::wire::VERSION
+                    ),
+                );
+            }
         };
-        let args = params.present("args").cloned().unwrap_or_else(|| Object::default().to_json());
-        Self::Call(Box::new(Call { id, tool, args, scope: params.get("session_scope"), ticket, from_relay: ours.is_some(), params }))
+        let args = params
+            .present("args")
+            .cloned()
+            .unwrap_or_else(|| Object::default().to_json());
+        Self::Call(Box::new(Call {
+            id,
+            tool,
+            args,
+            scope: params.get("session_scope"),
+            ticket,
+            from_relay: ours.is_some(),
+            params,
+        }))
     }
 }
 
 impl Call {
     /// Chrome drops what its parser refuses without a word, and the call would never end.
     pub(super) fn check_depth(&self) -> Result<(), String> {
-        if self.params.values().any(|value| value.depth() > limits::DEPTH) {
-            return Err(format!("its arguments nest more than {} levels deep", limits::DEPTH));
+        if self
+            .params
+            .values()
+            .any(|value| value.depth() > limits::DEPTH)
+        {
+            return Err(format!(
+                "its arguments nest more than {} levels deep",
+                limits::DEPTH
+            ));
         }
         Ok(())
     }

@@ -85,7 +85,13 @@ pub(super) struct Ledger {
 
 impl Ledger {
     pub(super) fn new(epoch: Epoch, budget: usize) -> Self {
-        Self { epoch, clients: HashMap::new(), shelf: Shelf::default(), budget, next_sweep: None }
+        Self {
+            epoch,
+            clients: HashMap::new(),
+            shelf: Shelf::default(),
+            budget,
+            next_sweep: None,
+        }
     }
 
     #[cfg(test)]
@@ -107,18 +113,25 @@ impl Ledger {
         }
         let client = self.clients.entry(ticket.client.clone()).or_default();
         client.horizon = client.horizon.max(ticket.expires);
-        self.next_sweep = Some(self.next_sweep.map_or(ticket.expires, |next| next.min(ticket.expires)));
+        self.next_sweep = Some(
+            self.next_sweep
+                .map_or(ticket.expires, |next| next.min(ticket.expires)),
+        );
         if ticket.floor > client.floor || !keeps(Rule::FloorOnlyRises) {
             client.floor = ticket.floor;
             let above = client.entries.split_off(&ticket.floor);
-            std::mem::replace(&mut client.entries, above).values().for_each(|entry| self.shelf.free(entry));
+            std::mem::replace(&mut client.entries, above)
+                .values()
+                .for_each(|entry| self.shelf.free(entry));
         }
         if keeps(Rule::BelowFloorIsDropped) && ticket.seq < client.floor {
             return Admission::Drop;
         }
         match client.entries.get(&ticket.seq).map(|entry| &entry.state) {
             Some(State::Open(job)) if keeps(Rule::OpenCallIsJoined) => Admission::Open(*job),
-            Some(State::Kept(answer, _)) if keeps(Rule::ResultIsKept) => Admission::Finished(answer.clone()),
+            Some(State::Kept(answer, _)) if keeps(Rule::ResultIsKept) => {
+                Admission::Finished(answer.clone())
+            }
             Some(State::Ran) if keeps(Rule::MarkOutlivesResult) => {
                 let text = "it reached the browser, but its result is no longer kept";
                 Admission::Finished(Answer::Failed(Outcome::Unknown, text.into()))
@@ -138,20 +151,29 @@ impl Ledger {
     /// Records how a call ended.
     pub(super) fn close(&mut self, ticket: &Ticket, answer: &Answer) {
         let size = match answer {
-            Answer::Failed(Outcome::NotSent, why) => return drop(self.set(ticket, State::Refused(why.clone()))),
+            Answer::Failed(Outcome::NotSent, why) => {
+                self.set(ticket, State::Refused(why.clone()));
+                return;
+            }
             Answer::Reply(reply) => OVERHEAD + reply.size(),
             _ => OVERHEAD,
         };
         self.shelf.last += 1;
         if self.set(ticket, State::Kept(answer.clone(), self.shelf.last)) {
-            self.shelf.order.insert(self.shelf.last, (ticket.client.clone(), ticket.seq, size));
+            self.shelf
+                .order
+                .insert(self.shelf.last, (ticket.client.clone(), ticket.seq, size));
             self.shelf.bytes += size;
         }
         while self.shelf.bytes > self.budget
             && let Some((_, (client, seq, size))) = self.shelf.order.pop_first()
         {
             self.shelf.bytes -= size;
-            if let Some(entry) = self.clients.get_mut(&client).and_then(|client| client.entries.get_mut(&seq)) {
+            if let Some(entry) = self
+                .clients
+                .get_mut(&client)
+                .and_then(|client| client.entries.get_mut(&seq))
+            {
                 entry.state = State::Ran;
             }
         }
@@ -159,10 +181,20 @@ impl Ledger {
 
     /// Returns false if no further copy of the call could get in, so that it needs no entry.
     fn set(&mut self, ticket: &Ticket, state: State) -> bool {
-        let Some(client) = self.clients.get_mut(&ticket.client).filter(|client| ticket.seq >= client.floor) else {
+        let Some(client) = self
+            .clients
+            .get_mut(&ticket.client)
+            .filter(|client| ticket.seq >= client.floor)
+        else {
             return false;
         };
-        if let Some(old) = client.entries.insert(ticket.seq, Entry { expires: ticket.expires, state }) {
+        if let Some(old) = client.entries.insert(
+            ticket.seq,
+            Entry {
+                expires: ticket.expires,
+                state,
+            },
+        ) {
             self.shelf.free(&old);
         }
         true
@@ -174,12 +206,18 @@ impl Ledger {
             return;
         }
         self.clients.retain(|_, client| {
-            let expired = client.entries.extract_if(.., |_, entry| now >= entry.expires);
+            let expired = client
+                .entries
+                .extract_if(.., |_, entry| now >= entry.expires);
             expired.for_each(|(_, entry)| self.shelf.free(&entry));
             keeps(Rule::ClientIsKeptUntilItsLastExpiry) && now < client.horizon
         });
         let expiries = self.clients.values().flat_map(|client| {
-            client.entries.values().map(|entry| entry.expires).chain([client.horizon])
+            client
+                .entries
+                .values()
+                .map(|entry| entry.expires)
+                .chain([client.horizon])
         });
         self.next_sweep = expiries.min().map(|next| next.max(now + SWEEP_GAP));
     }

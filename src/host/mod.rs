@@ -49,7 +49,11 @@ struct Clock {
 impl Clock {
     fn start() -> Self {
         let started = Instant::now();
-        Self { started, slept: Duration::ZERO, sleep: SleepWatch::new(started, SystemTime::now()) }
+        Self {
+            started,
+            slept: Duration::ZERO,
+            sleep: SleepWatch::new(started, SystemTime::now()),
+        }
     }
 
     fn now(&mut self) -> u64 {
@@ -59,7 +63,8 @@ impl Clock {
     }
 
     fn instant(&self, time: u64) -> Option<Instant> {
-        self.started.checked_add(Duration::from_millis(time).saturating_sub(self.slept))
+        self.started
+            .checked_add(Duration::from_millis(time).saturating_sub(self.slept))
     }
 }
 
@@ -101,7 +106,8 @@ pub(crate) async fn run(settings: Settings, stop: impl Future<Output = ()>) {
     }
     host.broker.handle_end();
     host.flush();
-    let uplink = futures_util::future::OptionFuture::from(host.uplink.map(|uplink| uplink.keeper.close()));
+    let uplink =
+        futures_util::future::OptionFuture::from(host.uplink.map(|uplink| uplink.keeper.close()));
     tokio::join!(host.clients.close(), uplink);
 }
 
@@ -119,7 +125,10 @@ impl Host {
         tick.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         loop {
             self.flush();
-            let wake = self.broker.deadline().and_then(|time| self.clock.instant(time));
+            let wake = self
+                .broker
+                .deadline()
+                .and_then(|time| self.clock.instant(time));
             let uplink = async {
                 match &mut self.uplink {
                     Some(uplink) => uplink.keeper.next().await,
@@ -160,11 +169,13 @@ impl Host {
         if target.as_ref() == self.uplink.as_ref().map(|uplink| &uplink.target) {
             return;
         }
-        let new = target.map(|target| Uplink::new(target, self.settings.heartbeat, self.settings.backoff_max));
+        let new = target
+            .map(|target| Uplink::new(target, self.settings.heartbeat, self.settings.backoff_max));
         if let Some(conn) = std::mem::replace(&mut self.uplink, new).and_then(|old| old.conn) {
             self.broker.handle_closed(conn, self.clock.now());
         }
-        self.broker.handle_sharing(self.uplink.as_ref().map(|uplink| uplink.sharing.clone()));
+        self.broker
+            .handle_sharing(self.uplink.as_ref().map(|uplink| uplink.sharing.clone()));
     }
 
     fn handle_client(&mut self, news: clients::News) {
@@ -179,7 +190,9 @@ impl Host {
             clients::News::Received(conn, received) => match received {
                 Received::Frame(frame) => self.broker.handle_bytes(conn, &frame, now),
                 Received::Partial => self.broker.handle_slow_frame(conn),
-                Received::Oversize { len, head } => self.broker.handle_oversize(conn, len, &head, now),
+                Received::Oversize { len, head } => {
+                    self.broker.handle_oversize(conn, len, &head, now)
+                }
                 Received::Closed { .. } => self.broker.handle_closed(conn, now),
             },
         }
@@ -194,16 +207,24 @@ impl Host {
                 if frame.raw("tool").is_some() {
                     uplink.keeper.carried_result();
                 }
-                return uplink.conn.into_iter().for_each(|conn| self.broker.handle_frame(conn, &frame, now));
+                return uplink
+                    .conn
+                    .into_iter()
+                    .for_each(|conn| self.broker.handle_frame(conn, &frame, now));
             }
             News::Partial | News::Health | News::Doubt => return,
             News::Connected => {
                 self.last_conn += 1;
-                self.broker.handle_opened(*uplink.conn.insert(self.last_conn), Path::Cloud);
+                self.broker
+                    .handle_opened(*uplink.conn.insert(self.last_conn), Path::Cloud);
                 None
             }
             News::Down(trouble) => {
-                uplink.conn.take().into_iter().for_each(|conn| self.broker.handle_closed(conn, now));
+                uplink
+                    .conn
+                    .take()
+                    .into_iter()
+                    .for_each(|conn| self.broker.handle_closed(conn, now));
                 Some(trouble)
             }
         };
@@ -218,20 +239,26 @@ impl Host {
                 (Output::ToCaller(conn, frame), Some(uplink)) if uplink.conn == Some(conn) => {
                     uplink.keeper.send(frame);
                     if uplink.keeper.backlog() > MAX_BACKLOG {
-                        let down = uplink.keeper.abort("does not take replies as fast as they come");
+                        let down = uplink
+                            .keeper
+                            .abort("does not take replies as fast as they come");
                         self.handle_uplink(down);
                     }
                 }
                 (Output::ToCaller(conn, frame), _) => self.clients.send(conn, frame),
                 (Output::Identified, _) => self.retarget(),
                 (Output::EncodeGif { request_id, params }, _) => {
-                    self.work.spawn_blocking(move || (request_id, gif::encode(params.as_str())));
+                    self.work
+                        .spawn_blocking(move || (request_id, gif::encode(params.as_str())));
                 }
             }
         }
         if let Some(uplink) = &mut self.uplink {
             let busy = self.broker.is_busy();
-            uplink.keeper.demand = Demand { pending: busy, waiting: busy };
+            uplink.keeper.demand = Demand {
+                pending: busy,
+                waiting: busy,
+            };
         }
     }
 }

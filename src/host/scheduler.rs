@@ -34,11 +34,17 @@ impl Session {
     fn startable(&self, busy: &HashSet<TabId>) -> Option<usize> {
         let mut promised = HashSet::new();
         let free = |call: &Waiting| {
-            let free = call.tabs.iter().all(|tab| !busy.contains(tab) && !promised.contains(tab));
+            let free = call
+                .tabs
+                .iter()
+                .all(|tab| !busy.contains(tab) && !promised.contains(tab));
             promised.extend(call.tabs.iter().copied());
             free
         };
-        self.waiting.iter().position(free).filter(|_| self.running.len() < RUNNING_PER_SESSION)
+        self.waiting
+            .iter()
+            .position(free)
+            .filter(|_| self.running.len() < RUNNING_PER_SESSION)
     }
 }
 
@@ -61,18 +67,36 @@ impl Scheduler {
     }
 
     /// Queues a call, or says which bound is in the way.
-    pub(super) fn push(&mut self, session: &str, job: JobId, tabs: Vec<TabId>, size: usize) -> Result<(), String> {
-        let own = self.sessions.get(session).map_or(0, |session| session.waiting.len());
+    pub(super) fn push(
+        &mut self,
+        session: &str,
+        job: JobId,
+        tabs: Vec<TabId>,
+        size: usize,
+    ) -> Result<(), String> {
+        let own = self
+            .sessions
+            .get(session)
+            .map_or(0, |session| session.waiting.len());
         if own >= limits::CALLS_PER_SESSION {
-            return Err(format!("this session has {own} calls waiting in the host, which is the limit"));
+            return Err(format!(
+                "this session has {own} calls waiting in the host, which is the limit"
+            ));
         }
         if self.waiting >= WAITING || self.waiting_bytes + size > WAITING_BYTES {
-            return Err(format!("the host's queue is full ({WAITING} calls or {} MiB)", WAITING_BYTES >> 20));
+            return Err(format!(
+                "the host's queue is full ({WAITING} calls or {} MiB)",
+                WAITING_BYTES >> 20
+            ));
         }
         if own == 0 {
             self.turns.push_back(session.to_owned());
         }
-        self.sessions.entry(session.to_owned()).or_default().waiting.push_back(Waiting { job, tabs, size });
+        self.sessions
+            .entry(session.to_owned())
+            .or_default()
+            .waiting
+            .push_back(Waiting { job, tabs, size });
         self.waiting += 1;
         self.waiting_bytes += size;
         Ok(())
@@ -80,8 +104,14 @@ impl Scheduler {
 
     /// Takes the call whose turn it is, and counts it as running.
     pub(super) fn start(&mut self) -> Option<JobId> {
-        let mut turns = self.turns.iter().enumerate().filter(|_| self.running < RUNNING);
-        let (turn, place) = turns.find_map(|(turn, name)| Some((turn, self.sessions.get(name)?.startable(&self.busy)?)))?;
+        let mut turns = self
+            .turns
+            .iter()
+            .enumerate()
+            .filter(|_| self.running < RUNNING);
+        let (turn, place) = turns.find_map(|(turn, name)| {
+            Some((turn, self.sessions.get(name)?.startable(&self.busy)?))
+        })?;
         let name = self.turns.remove(turn)?;
         let session = self.sessions.get_mut(&name)?;
         let call = session.waiting.remove(place)?;
@@ -126,7 +156,9 @@ mod tests {
     fn queue(calls: &[(&str, &[TabId])]) -> Scheduler {
         let mut scheduler = Scheduler::default();
         for (job, (session, tabs)) in calls.iter().enumerate() {
-            scheduler.push(session, job as JobId, tabs.to_vec(), 1).unwrap();
+            scheduler
+                .push(session, job as JobId, tabs.to_vec(), 1)
+                .unwrap();
         }
         scheduler
     }
@@ -137,7 +169,13 @@ mod tests {
 
     #[test]
     fn tabs_run_in_parallel_and_each_in_order() {
-        let mut scheduler = queue(&[("a", &[1]), ("a", &[1, 2]), ("a", &[2]), ("a", &[3]), ("a", &[])]);
+        let mut scheduler = queue(&[
+            ("a", &[1]),
+            ("a", &[1, 2]),
+            ("a", &[2]),
+            ("a", &[3]),
+            ("a", &[]),
+        ]);
         assert_eq!(start_all(&mut scheduler), [0, 3, 4]);
         scheduler.remove("a", 0);
         assert_eq!(start_all(&mut scheduler), [1]);
@@ -147,7 +185,13 @@ mod tests {
 
     #[test]
     fn a_session_with_many_calls_gets_one_turn_in_a_round() {
-        let calls: [(&str, &[TabId]); 5] = [("a", &[1]), ("a", &[1]), ("a", &[1]), ("b", &[1]), ("c", &[1])];
+        let calls: [(&str, &[TabId]); 5] = [
+            ("a", &[1]),
+            ("a", &[1]),
+            ("a", &[1]),
+            ("b", &[1]),
+            ("c", &[1]),
+        ];
         let mut scheduler = queue(&calls);
         let mut order = Vec::new();
         while let Some(job) = scheduler.start() {
@@ -161,8 +205,18 @@ mod tests {
     #[test]
     fn a_full_queue_refuses_only_the_session_that_filled_it() {
         let mut scheduler = queue(&[("a", &[1][..]); limits::CALLS_PER_SESSION]);
-        assert!(scheduler.push("a", 1000, vec![], 1).unwrap_err().contains("256"));
+        assert!(
+            scheduler
+                .push("a", 1000, vec![], 1)
+                .unwrap_err()
+                .contains("256")
+        );
         assert_eq!(scheduler.push("b", 1001, vec![], 1), Ok(()));
-        assert!(scheduler.push("b", 1002, vec![], WAITING_BYTES).unwrap_err().contains("MiB"));
+        assert!(
+            scheduler
+                .push("b", 1002, vec![], WAITING_BYTES)
+                .unwrap_err()
+                .contains("MiB")
+        );
     }
 }

@@ -25,7 +25,11 @@ pub(super) struct Target {
 impl Target {
     /// `None` while the browser is not shared, or not yet known.
     pub(super) fn of(settings: &Settings, connect: Option<Object>) -> Option<Self> {
-        Some(Self { endpoint: settings.share.clone()?, network: settings.network.clone(), connect: connect? })
+        Some(Self {
+            endpoint: settings.share.clone()?,
+            network: settings.network.clone(),
+            connect: connect?,
+        })
     }
 }
 
@@ -39,11 +43,34 @@ pub(super) struct Uplink {
 
 impl Uplink {
     pub(super) fn new(target: Target, heartbeat: Duration, backoff_max: Duration) -> Self {
-        let Target { endpoint, network, connect } = target.clone();
-        let sharing = Sharing { origin: endpoint.origin(), url_hash: sha256_hex(endpoint.url.as_str().as_bytes()), up: false, trouble: None };
+        let Target {
+            endpoint,
+            network,
+            connect,
+        } = target.clone();
+        let sharing = Sharing {
+            origin: endpoint.origin(),
+            url_hash: sha256_hex(endpoint.url.as_str().as_bytes()),
+            up: false,
+            trouble: None,
+        };
         let max = backoff_max.min(heartbeat * MAX_RETRY_BEATS);
-        let mut keeper = Keeper::new(endpoint, network, connect, Pace { heartbeat, max, hurried: max.min(heartbeat) });
+        let mut keeper = Keeper::new(
+            endpoint,
+            network,
+            connect,
+            Pace {
+                heartbeat,
+                max,
+                hurried: max.min(heartbeat),
+            },
+        );
         keeper.node_check = Some(heartbeat * NODE_CHECK_BEATS);
-        Self { target, keeper, conn: None, sharing }
+        Self {
+            target,
+            keeper,
+            conn: None,
+            sharing,
+        }
     }
 }

@@ -24,7 +24,10 @@ impl SleepWatch {
     /// How far the wall clock has jumped ahead since the last look, if it has.
     pub(crate) fn look(&mut self, monotonic: Instant, wall: SystemTime) -> Option<Duration> {
         let last = std::mem::replace(self, Self::new(monotonic, wall));
-        let jump = wall.duration_since(last.wall).ok()?.checked_sub(monotonic - last.monotonic)?;
+        let jump = wall
+            .duration_since(last.wall)
+            .ok()?
+            .checked_sub(monotonic - last.monotonic)?;
         (jump >= LEAST_JUMP).then_some(jump)
     }
 }
@@ -48,7 +51,10 @@ impl NetworkWatch {
                 notify.notify_one();
             }
         });
-        Self { changed, _handle: handle.ok() }
+        Self {
+            changed,
+            _handle: handle.ok(),
+        }
     }
 
     /// Cancel-safe.

@@ -14,7 +14,8 @@ use crate::wire::{Object, PONG};
 const REFUSED: u16 = 1008;
 /// The close code with which our bridge drops a browser that has connected again.
 const REPLACED: u16 = 4000;
-const CHECK_BRIDGE: &str = "Check that the bridge is running and can be reached, or run `tabrelay doctor`.";
+const CHECK_BRIDGE: &str =
+    "Check that the bridge is running and can be reached, or run `tabrelay doctor`.";
 /// How much of a bridge's own words is repeated.
 const MAX_QUOTE: usize = 200;
 
@@ -36,21 +37,38 @@ pub(super) struct Setback {
 
 impl Setback {
     pub(super) fn plain(what: String) -> Self {
-        Self { trouble: Trouble::new(what, CHECK_BRIDGE), retry_after: None, bad_token: false }
+        Self {
+            trouble: Trouble::new(what, CHECK_BRIDGE),
+            retry_after: None,
+            bad_token: false,
+        }
     }
 
     pub(super) fn of_token(what: String) -> Self {
-        let advice = "Check the room in the URL and its token; agents and browsers each have their own.";
-        Self { trouble: Trouble::new(what, advice).lasting(), retry_after: None, bad_token: true }
+        let advice =
+            "Check the room in the URL and its token; agents and browsers each have their own.";
+        Self {
+            trouble: Trouble::new(what, advice).lasting(),
+            retry_after: None,
+            bad_token: true,
+        }
     }
 
     /// The connection closed, after the bridge `said` this in an `error` frame.
     pub(super) fn of_close(origin: &str, code: Option<u16>, why: &str, said: Option<&str>) -> Self {
-        let said = said.map(|text| format!(", saying {text:?}")).unwrap_or_default();
+        let said = said
+            .map(|text| format!(", saying {text:?}"))
+            .unwrap_or_default();
         match code {
-            Some(REFUSED) => Self::of_token(format!("the bridge at {origin} refused the token (close {REFUSED}){said}")),
-            Some(REPLACED) => Self::plain(format!("another browser with this device id took its place on {origin}")),
-            _ => Self::plain(format!("the connection to the bridge at {origin} ended: {why}{said}")),
+            Some(REFUSED) => Self::of_token(format!(
+                "the bridge at {origin} refused the token (close {REFUSED}){said}"
+            )),
+            Some(REPLACED) => Self::plain(format!(
+                "another browser with this device id took its place on {origin}"
+            )),
+            _ => Self::plain(format!(
+                "the connection to the bridge at {origin} ended: {why}{said}"
+            )),
         }
     }
 }
@@ -58,7 +76,10 @@ impl Setback {
 /// The text of an `error` frame, short and without our token.
 pub(super) fn error_text(frame: &Object, token: Option<&SecretString>) -> Option<String> {
     let text: String = frame.get("error")?;
-    let text = token.map_or_else(|| text.clone(), |token| text.replace(token.expose_secret(), "[token]"));
+    let text = token.map_or_else(
+        || text.clone(),
+        |token| text.replace(token.expose_secret(), "[token]"),
+    );
     Some(text.chars().take(MAX_QUOTE).collect())
 }
 
@@ -78,7 +99,11 @@ pub(super) async fn enter(
                 return Setback::of_token(error.to_string());
             }
             let trouble = Trouble::new(error.to_string(), error.advice());
-            Setback { trouble, retry_after: error.retry_after(), bad_token: false }
+            Setback {
+                trouble,
+                retry_after: error.retry_after(),
+                bad_token: false,
+            }
         })?;
         stage = "answer `connect`";
         let connect = match &token {
@@ -91,13 +116,28 @@ pub(super) async fn enter(
             let frame = match socket.next().await {
                 Received::Frame(frame) => Object::parse(&frame).unwrap_or_default(),
                 Received::Partial => continue,
-                Received::Oversize { .. } => return Err(Setback::of_close(&origin, None, "a frame was too large", None)),
-                Received::Closed { code, why } => return Err(Setback::of_close(&origin, code, &why, said.as_deref())),
+                Received::Oversize { .. } => {
+                    return Err(Setback::of_close(
+                        &origin,
+                        None,
+                        "a frame was too large",
+                        None,
+                    ));
+                }
+                Received::Closed { code, why } => {
+                    return Err(Setback::of_close(&origin, code, &why, said.as_deref()));
+                }
             };
             match frame.kind().as_str() {
                 "paired" | "waiting" => {
-                    let node = frame.raw("tabrelay").and_then(|ours| ours.object()?.get("node"));
-                    return Ok(Admitted { socket, node, round_trip: asked.elapsed() });
+                    let node = frame
+                        .raw("tabrelay")
+                        .and_then(|ours| ours.object()?.get("node"));
+                    return Ok(Admitted {
+                        socket,
+                        node,
+                        round_trip: asked.elapsed(),
+                    });
                 }
                 "ping" => socket.send(PONG),
                 "error" => said = error_text(&frame, token.as_ref()),
@@ -108,6 +148,8 @@ pub(super) async fn enter(
     let result = tokio::time::timeout(limit, attempt).await;
     result.unwrap_or_else(|_| {
         let limit = humantime::format_duration(limit);
-        Err(Setback::plain(format!("the bridge at {origin} did not {stage} within {limit}")))
+        Err(Setback::plain(format!(
+            "the bridge at {origin} did not {stage} within {limit}"
+        )))
     })
 }

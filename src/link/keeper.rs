@@ -82,7 +82,11 @@ impl Keeper {
     pub(crate) fn new(endpoint: Endpoint, network: Network, connect: Object, pace: Pace) -> Self {
         let now = Instant::now();
         Self {
-            changes: if is_loopback(&endpoint.url) { NetworkWatch::default() } else { NetworkWatch::start() },
+            changes: if is_loopback(&endpoint.url) {
+                NetworkWatch::default()
+            } else {
+                NetworkWatch::start()
+            },
             endpoint,
             network,
             connect,
@@ -151,7 +155,10 @@ impl Keeper {
 
     /// Drops the connection for this reason, which continues "the bridge at …".
     pub(crate) fn abort(&mut self, why: &str) -> News {
-        self.fail(Setback::plain(format!("the bridge at {} {why}", self.endpoint.origin())))
+        self.fail(Setback::plain(format!(
+            "the bridge at {} {why}",
+            self.endpoint.origin()
+        )))
     }
 
     /// Writes what is queued, and says goodbye.
@@ -194,7 +201,9 @@ impl Keeper {
             State::Waiting { bad_token } => {
                 let due = self.retry.due(self.demand.waiting);
                 let watch_file = *bad_token && matches!(self.endpoint.token, Some(Token::File(_)));
-                let look = watch_file.then(|| self.token_read + self.beat).filter(|look| *look < due);
+                let look = watch_file
+                    .then(|| self.token_read + self.beat)
+                    .filter(|look| *look < due);
                 tokio::select! {
                     () = changed => {}
                     () = sleep_until(look.or(Some(due))) => return self.dial(watch_file),
@@ -208,7 +217,9 @@ impl Keeper {
             }
             State::Up(up) => {
                 up.liveness.set_busy(self.demand.pending);
-                let check = self.node_check.filter(|_| up.node.is_some() && up.node_answer.is_none());
+                let check = self
+                    .node_check
+                    .filter(|_| up.node.is_some() && up.node_answer.is_none());
                 tokio::select! {
                     // Reading comes first: after a stall of our own, the pong may be waiting.
                     biased;
@@ -248,7 +259,13 @@ impl Keeper {
             return Some(self.fail(Setback::of_token(why)));
         }
         let (endpoint, network) = (self.endpoint.clone(), self.network.clone());
-        let attempt = greeting::enter(endpoint, network, self.connect.clone(), self.token.clone(), self.dial_time());
+        let attempt = greeting::enter(
+            endpoint,
+            network,
+            self.connect.clone(),
+            self.token.clone(),
+            self.dial_time(),
+        );
         self.state = State::Dialing(attempt.boxed());
         None
     }
@@ -272,7 +289,11 @@ impl Keeper {
     }
 
     fn fail(&mut self, setback: Setback) -> News {
-        let Setback { trouble, retry_after, bad_token } = setback;
+        let Setback {
+            trouble,
+            retry_after,
+            bad_token,
+        } = setback;
         let now = Instant::now();
         self.retry.handle_down(now);
         if let Some(time) = retry_after.or(bad_token.then_some(self.beat * REFUSED_BEATS)) {
@@ -302,9 +323,12 @@ impl Keeper {
                 }
                 return Some(News::Partial);
             }
-            Received::Oversize { len, .. } => return Some(self.abort(&format!("sent a frame of {len} bytes, past the limit"))),
+            Received::Oversize { len, .. } => {
+                return Some(self.abort(&format!("sent a frame of {len} bytes, past the limit")));
+            }
             Received::Closed { code, why } => {
-                let setback = Setback::of_close(&self.endpoint.origin(), code, &why, up.said.as_deref());
+                let setback =
+                    Setback::of_close(&self.endpoint.origin(), code, &why, up.said.as_deref());
                 return Some(self.fail(setback));
             }
         };
@@ -335,8 +359,17 @@ impl Keeper {
     }
 
     fn ask_node(&mut self) -> Option<News> {
-        let (url, network, limit) = (self.endpoint.url.clone(), self.network.clone(), self.dial_time());
-        let ask = async move { tokio::time::timeout(limit, dial::node(&url, &network)).await.ok()?.ok()? };
+        let (url, network, limit) = (
+            self.endpoint.url.clone(),
+            self.network.clone(),
+            self.dial_time(),
+        );
+        let ask = async move {
+            tokio::time::timeout(limit, dial::node(&url, &network))
+                .await
+                .ok()?
+                .ok()?
+        };
         let up = self.connection()?;
         (up.node_asked, up.node_answer) = (Instant::now(), Some(ask.boxed()));
         None

@@ -23,7 +23,8 @@ use std::time::Instant;
 pub(crate) use self::liveness::{Liveness, Signal};
 pub(crate) use self::pipe::Received;
 pub(crate) use self::port::{
-    Command, Demand, Event, Gate, Hub, LinkId, Offer, Order, Port, Report, RouteNo, SETTLE, Say, Trouble,
+    Command, Demand, Event, Gate, Hub, LinkId, Offer, Order, Port, Report, RouteNo, SETTLE, Say,
+    Trouble,
 };
 
 /// Sleeps until a state machine's deadline, or for ever if it has none.

@@ -46,7 +46,10 @@ impl Offer {
     pub(super) fn of_host(host: HostInfo, now: Instant) -> Self {
         Self {
             identified: host.device_id.is_some(),
-            browser: host.device_id.clone().unwrap_or_else(|| DeviceId::of_host(&host.epoch)),
+            browser: host
+                .device_id
+                .clone()
+                .unwrap_or_else(|| DeviceId::of_host(&host.epoch)),
             answered: true,
             name: host.name.clone(),
             platform: Some(host.platform.clone()),
@@ -92,7 +95,10 @@ impl Trouble {
     /// The same trouble, as one that waiting will not mend.
     #[must_use]
     pub(crate) fn lasting(self) -> Self {
-        Self { needs_user: true, ..self }
+        Self {
+            needs_user: true,
+            ..self
+        }
     }
 }
 

@@ -81,7 +81,10 @@ impl Channel {
         let spec = SessionSpec {
             scope_id: Some(scope_id).filter(|_| relay.0.scoped),
             named: options.name.is_some(),
-            pin: options.browser.clone().or_else(|| relay.settings().browser.clone()),
+            pin: options
+                .browser
+                .clone()
+                .or_else(|| relay.settings().browser.clone()),
         };
         relay.tell(Message::Session(id, spec));
         Self { relay, id }
@@ -98,7 +101,8 @@ impl Channel {
         call: Call,
         notices: Option<mpsc::UnboundedSender<Notice>>,
     ) -> impl Future<Output = Result<Delivered, Failure>> + Send + use<> {
-        let submitted = (!call.tool.starts_with(control::PREFIX)).then(|| self.submit(call, notices));
+        let submitted =
+            (!call.tool.starts_with(control::PREFIX)).then(|| self.submit(call, notices));
         async move {
             let reserved = Failure {
                 outcome: Outcome::NotSent,
@@ -123,9 +127,10 @@ impl Channel {
             (&mut open.result).await.unwrap_or_else(|_| {
                 Err(Failure {
                     outcome: Outcome::Unknown,
-                    message: "The call failed: its session or relay ended. It may or may not have run. \
+                    message:
+                        "The call failed: its session or relay ended. It may or may not have run. \
                               Look at the page before you repeat it."
-                        .into(),
+                            .into(),
                 })
             })
         }
@@ -133,7 +138,8 @@ impl Channel {
 
     /// Pins the session to the browser with this id or name, for the calls from now on.
     pub(crate) fn select(&self, browser: &str) {
-        self.relay.tell(Message::Select(self.id, browser.to_owned()));
+        self.relay
+            .tell(Message::Select(self.id, browser.to_owned()));
     }
 
     /// Asks, in every stock extension on the bridge, which browser to use. It waits for ever.

@@ -11,7 +11,10 @@ use crate::config::{ConfigError, Settings, Transport};
 use crate::ids::{self, ClientId, DeviceId};
 use crate::link::local::Discovery;
 use crate::link::{self, Command, Demand, Hub, LinkId, Report, Trouble, sleep_until};
-use crate::router::{Call, Delivered, Failure, Output, RouteId, Router, Seq, SessionId, SessionSpec, Status, Timeouts};
+use crate::router::{
+    Call, Delivered, Failure, Output, RouteId, Router, Seq, SessionId, SessionSpec, Status,
+    Timeouts,
+};
 use crate::wire::{Path, Tabs};
 
 pub(super) enum Message {
@@ -22,9 +25,18 @@ pub(super) enum Message {
     Call(SessionId, Call, Waiter),
     /// Some caller has left.
     Sweep,
-    Permit { seq: Seq, route: RouteId, request_id: String, allowed: bool },
+    Permit {
+        seq: Seq,
+        route: RouteId,
+        request_id: String,
+        allowed: bool,
+    },
     Pair(oneshot::Sender<DeviceId>),
-    Status { session: Option<SessionId>, patience: Duration, reply: oneshot::Sender<Status> },
+    Status {
+        session: Option<SessionId>,
+        patience: Duration,
+        reply: oneshot::Sender<Status>,
+    },
     Shutdown(oneshot::Sender<()>),
 }
 
@@ -52,7 +64,10 @@ pub(super) struct Driver {
 impl Driver {
     /// Starts the links that the settings ask for.
     pub(super) fn new(settings: &Settings, outer: Option<OuterLink>) -> Result<Self, ConfigError> {
-        let timeouts = Timeouts { call: settings.call_timeout, wait: settings.wait };
+        let timeouts = Timeouts {
+            call: settings.call_timeout,
+            wait: settings.wait,
+        };
         let (demand, demands) = watch::channel(Demand::default());
         let (hub, reports) = Hub::new(demands);
         let mut driver = Self {
@@ -68,15 +83,24 @@ impl Driver {
             hub,
         };
         match (settings.transport, outer, &settings.bridge) {
-            (Transport::Local, ..) => driver.leave_out(Path::Cloud, "nothing was tried, as BRIDGE_TRANSPORT is local"),
+            (Transport::Local, ..) => driver.leave_out(
+                Path::Cloud,
+                "nothing was tried, as BRIDGE_TRANSPORT is local",
+            ),
             (_, Some(outer), _) => {
-                driver.tasks.spawn((outer.run)(driver.hub.open(Path::Cloud, outer.label)));
+                driver
+                    .tasks
+                    .spawn((outer.run)(driver.hub.open(Path::Cloud, outer.label)));
             }
             (_, None, Some(endpoint)) => {
                 let port = driver.hub.open(Path::Cloud, endpoint.origin());
-                driver.tasks.spawn(link::cloud::run(port, endpoint.clone(), settings.clone()));
+                driver
+                    .tasks
+                    .spawn(link::cloud::run(port, endpoint.clone(), settings.clone()));
             }
-            (Transport::Auto, None, None) => driver.leave_out(Path::Cloud, "no bridge is configured (BRIDGE_URL)"),
+            (Transport::Auto, None, None) => {
+                driver.leave_out(Path::Cloud, "no bridge is configured (BRIDGE_URL)")
+            }
             (Transport::Cloud, None, None) => {
                 return Err(ConfigError::new(
                     "BRIDGE_TRANSPORT is cloud, but no bridge is configured; set BRIDGE_URL, or use local or auto",
@@ -84,9 +108,16 @@ impl Driver {
             }
         }
         if settings.transport == Transport::Cloud {
-            driver.leave_out(Path::Local, "nothing was tried, as BRIDGE_TRANSPORT is cloud");
+            driver.leave_out(
+                Path::Local,
+                "nothing was tried, as BRIDGE_TRANSPORT is cloud",
+            );
         } else {
-            driver.discovery = Some(Discovery::new(settings, driver.hub.clone(), driver.tasks.clone()));
+            driver.discovery = Some(Discovery::new(
+                settings,
+                driver.hub.clone(),
+                driver.tasks.clone(),
+            ));
         }
         Ok(driver)
     }
@@ -130,14 +161,23 @@ impl Driver {
         }
         self.flush();
         let demand = self.router.demand();
-        self.demand.send_if_modified(|old| std::mem::replace(old, demand) != demand);
+        self.demand
+            .send_if_modified(|old| std::mem::replace(old, demand) != demand);
         let router = &self.router;
-        let settled = self.queries.extract_if(.., |(_, patience, _)| router.settles_at(*patience, now).is_none());
+        let settled = self.queries.extract_if(.., |(_, patience, _)| {
+            router.settles_at(*patience, now).is_none()
+        });
         for (session, _, reply) in settled {
             let _ = reply.send(router.status(session));
         }
-        let queries = self.queries.iter().map(|(_, patience, _)| router.settles_at(*patience, now));
-        queries.chain([router.deadline(now), self.next_scan()]).flatten().min()
+        let queries = self
+            .queries
+            .iter()
+            .map(|(_, patience, _)| router.settles_at(*patience, now));
+        queries
+            .chain([router.deadline(now), self.next_scan()])
+            .flatten()
+            .min()
     }
 
     fn next_scan(&self) -> Option<Instant> {
@@ -148,7 +188,8 @@ impl Driver {
     /// Opens a link to each new socket, and lets the router know of them before anything else.
     fn look_for_sockets(&mut self) {
         if let Some(discovery) = &mut self.discovery {
-            self.router.handle_absence(Path::Local, discovery.scan(Instant::now()));
+            self.router
+                .handle_absence(Path::Local, discovery.scan(Instant::now()));
         }
         while let Ok((link, report)) = self.reports.try_recv() {
             self.handle_report(link, report);
@@ -158,7 +199,11 @@ impl Driver {
     fn handle_report(&mut self, link: LinkId, report: Report) {
         let now = Instant::now();
         match report {
-            Report::Opened { path, label, commands } => {
+            Report::Opened {
+                path,
+                label,
+                commands,
+            } => {
                 self.links.insert(link, commands);
                 self.router.handle_link_opened(link, path, label, now);
             }
@@ -188,18 +233,30 @@ impl Driver {
                 self.waiters.insert(seq, (session, waiter));
             }
             Message::Sweep => {
-                let left = self.waiters.extract_if(|_, (_, waiter)| waiter.done.is_closed());
+                let left = self
+                    .waiters
+                    .extract_if(|_, (_, waiter)| waiter.done.is_closed());
                 self.router.handle_cancel(left.map(|(seq, _)| seq), now);
             }
-            Message::Permit { seq, route, request_id, allowed } => {
-                self.router.handle_permit(seq, route, request_id, allowed, now);
+            Message::Permit {
+                seq,
+                route,
+                request_id,
+                allowed,
+            } => {
+                self.router
+                    .handle_permit(seq, route, request_id, allowed, now);
             }
             Message::Pair(reply) => {
                 self.pairings.retain(|reply| !reply.is_closed());
                 self.pairings.push(reply);
                 self.router.handle_pair();
             }
-            Message::Status { session, patience, reply } => {
+            Message::Status {
+                session,
+                patience,
+                reply,
+            } => {
                 self.look_for_sockets();
                 self.queries.push((session, patience, reply));
             }
@@ -219,17 +276,34 @@ impl Driver {
                     let _ = self.links.get(&link).map(|commands| commands.send(command));
                 }
                 Output::Done(seq, result) => {
-                    let _ = self.waiters.remove(&seq).map(|(_, waiter)| waiter.done.send(result));
+                    let _ = self
+                        .waiters
+                        .remove(&seq)
+                        .map(|(_, waiter)| waiter.done.send(result));
                 }
                 Output::Progress(seq, text) => {
-                    let _ = self.notices(seq).map(|(notices, _)| notices.send(Notice::Progress(text)));
+                    let _ = self
+                        .notices(seq)
+                        .map(|(notices, _)| notices.send(Notice::Progress(text)));
                 }
                 Output::Prompt(seq, route, prompt) => match self.notices(seq) {
                     Some((notices, relay)) => {
-                        let permission = Permission { prompt, seq, route, allowed: false, relay: relay.clone() };
+                        let permission = Permission {
+                            prompt,
+                            seq,
+                            route,
+                            allowed: false,
+                            relay: relay.clone(),
+                        };
                         let _ = notices.send(Notice::Permission(permission));
                     }
-                    None => self.router.handle_permit(seq, route, prompt.request_id, false, Instant::now()),
+                    None => self.router.handle_permit(
+                        seq,
+                        route,
+                        prompt.request_id,
+                        false,
+                        Instant::now(),
+                    ),
                 },
                 Output::Paired(browser) => {
                     for reply in self.pairings.drain(..) {

@@ -14,9 +14,9 @@ use std::time::Duration;
 use futures_util::future::{BoxFuture, join_all};
 use tokio::sync::{mpsc, oneshot};
 
-use self::driver::{Driver, Message};
 pub use self::channel::SessionOptions;
 pub(crate) use self::channel::{Channel, Notice, Permission};
+use self::driver::{Driver, Message};
 use crate::config::{ConfigError, Settings};
 use crate::link::{Port, SETTLE};
 use crate::router::{BrowserRow, Call, SessionId, Status};
@@ -49,7 +49,10 @@ impl Relay {
     }
 
     /// With `BRIDGE_TRANSPORT=local`, the outer link is never run.
-    pub(crate) fn start_with(settings: &Settings, outer: Option<OuterLink>) -> Result<Self, ConfigError> {
+    pub(crate) fn start_with(
+        settings: &Settings,
+        outer: Option<OuterLink>,
+    ) -> Result<Self, ConfigError> {
         let (messages, inbox) = mpsc::unbounded_channel();
         let scoped = outer.is_none();
         tokio::spawn(Driver::new(settings, outer)?.run(inbox));
@@ -90,17 +93,30 @@ impl Relay {
     }
 
     async fn status_for(&self, session: Option<SessionId>, patience: Duration) -> Status {
-        let status = self.ask(|reply| Message::Status { session, patience, reply });
+        let status = self.ask(|reply| Message::Status {
+            session,
+            patience,
+            reply,
+        });
         status.await.unwrap_or_default()
     }
 
     /// Each browser behind a host of ours, with what that host says of its sessions and calls.
     pub(crate) async fn host_status(&self) -> Vec<(BrowserRow, Result<serde_json::Value, String>)> {
-        let ours = self.status().await.browsers.into_iter().filter(|row| row.host.is_some());
+        let ours = self
+            .status()
+            .await
+            .browsers
+            .into_iter()
+            .filter(|row| row.host.is_some());
         let ask = async |row: BrowserRow| {
             let session = self.channel(&SessionOptions::default().browser(&row.id.0));
             let status = match session.submit(Call::bare_read(control::STATUS), None).await {
-                Ok(delivered) => delivered.reply.content.parse().map_err(|error| error.to_string()),
+                Ok(delivered) => delivered
+                    .reply
+                    .content
+                    .parse()
+                    .map_err(|error| error.to_string()),
                 Err(failure) => Err(failure.message),
             };
             (row, status)

@@ -61,7 +61,12 @@ pub(super) struct Session {
 
 impl Session {
     pub(super) fn new(spec: SessionSpec) -> Self {
-        Self { spec, own: Own::default(), former: BTreeSet::new(), warned: BTreeSet::new() }
+        Self {
+            spec,
+            own: Own::default(),
+            former: BTreeSet::new(),
+            warned: BTreeSet::new(),
+        }
     }
 
     pub(super) fn is_bound(&self) -> bool {
@@ -69,12 +74,18 @@ impl Session {
     }
 
     fn ids(&self) -> impl Iterator<Item = &DeviceId> {
-        self.own.id.iter().chain(self.own.stand_ins.iter().map(|(_, id)| id))
+        self.own
+            .id
+            .iter()
+            .chain(self.own.stand_ins.iter().map(|(_, id)| id))
     }
 
     /// What to call its browser in a message.
     pub(super) fn wanted(&self) -> Option<&str> {
-        self.spec.pin.as_deref().or(self.ids().next().map(|id| id.0.as_str()))
+        self.spec
+            .pin
+            .as_deref()
+            .or(self.ids().next().map(|id| id.0.as_str()))
     }
 
     pub(super) fn last_seen(&self) -> Option<Instant> {
@@ -82,7 +93,10 @@ impl Session {
     }
 
     pub(super) fn scope(&self) -> Option<Scope> {
-        Some(Scope { session_id: self.spec.scope_id.clone()?, tab_group_id: self.own.tabs.group })
+        Some(Scope {
+            session_id: self.spec.scope_id.clone()?,
+            tab_group_id: self.own.tabs.group,
+        })
     }
 
     pub(super) fn owns(&self, offer: &Offer) -> bool {
@@ -93,7 +107,12 @@ impl Session {
             Some((host, _)) => Some(DeviceId::of_host(&host.epoch)),
             None => (!offer.identified).then(|| offer.browser.clone()),
         };
-        by_id || self.own.stand_ins.iter().any(|(_, id)| Some(id) == stand_in.as_ref())
+        by_id
+            || self
+                .own
+                .stand_ins
+                .iter()
+                .any(|(_, id)| Some(id) == stand_in.as_ref())
     }
 
     /// Whether the host behind this offer should hear that the session is over.
@@ -116,7 +135,9 @@ impl Session {
             Some(pin) => pinned(routes, pin),
             None => {
                 let any_answered = routes.all().any(|route| route.offer.answered);
-                let usable = routes.all().filter(|route| route.offer.answered == any_answered);
+                let usable = routes
+                    .all()
+                    .filter(|route| route.offer.answered == any_answered);
                 let local = usable.clone().filter(|route| route.path == Path::Local);
                 the_only(usable).or_else(|why| the_only(local).map_err(|_| why))
             }
@@ -127,7 +148,8 @@ impl Session {
 
     /// Pins the session, and returns whether that leaves the browser it had.
     pub(super) fn select(&mut self, pin: String, routes: &Routes) -> bool {
-        let stays = self.ids().any(|id| id.0 == pin) || pinned(routes, &pin).is_ok_and(|route| self.owns(&route.offer));
+        let stays = self.ids().any(|id| id.0 == pin)
+            || pinned(routes, &pin).is_ok_and(|route| self.owns(&route.offer));
         self.spec.pin = Some(pin);
         if stays || !self.is_bound() {
             return false;
@@ -162,7 +184,11 @@ impl Session {
         }
         let (id, _) = routes.iter().find(|(id, route)| {
             let ids_cannot_tell = !route.offer.identified || self.own.id.is_none();
-            let served = || routes.all().any(|other| other.path == route.path && self.owns(&other.offer));
+            let served = || {
+                routes
+                    .all()
+                    .any(|other| other.path == route.path && self.owns(&other.offer))
+            };
             ids_cannot_tell && !route.suspect && !self.own.compared.contains(id) && !served()
         })?;
         self.own.compared.insert(id);
@@ -170,15 +196,22 @@ impl Session {
     }
 
     fn track_stand_ins(&mut self, routes: &Routes) {
-        let (own, others): (Vec<&Route>, Vec<&Route>) = routes.all().partition(|route| self.owns(&route.offer));
+        let (own, others): (Vec<&Route>, Vec<&Route>) =
+            routes.all().partition(|route| self.owns(&route.offer));
         let nameless = others.into_iter().filter(|route| !route.offer.identified);
         for route in &own {
             self.adopt(route.path, &route.offer);
             let beside = nameless.clone().filter(|other| other.path == route.path);
-            self.own.strangers.extend(beside.map(|other| other.offer.browser.clone()));
+            self.own
+                .strangers
+                .extend(beside.map(|other| other.offer.browser.clone()));
         }
         let heirs = nameless.filter(|route| {
-            let same_path = self.own.stand_ins.iter().any(|(path, _)| *path == route.path);
+            let same_path = self
+                .own
+                .stand_ins
+                .iter()
+                .any(|(path, _)| *path == route.path);
             same_path && !self.own.strangers.contains(&route.offer.browser)
         });
         if own.is_empty()
@@ -198,22 +231,30 @@ impl Session {
     /// A route has listed these tabs for the session.
     pub(super) fn compare(&mut self, route: &Route, listed: Option<Tabs>) {
         let known = &self.own.tabs.ids;
-        if !known.is_empty() && listed.is_some_and(|listed| known.iter().all(|tab| listed.ids.contains(tab))) {
+        if !known.is_empty()
+            && listed.is_some_and(|listed| known.iter().all(|tab| listed.ids.contains(tab)))
+        {
             self.adopt(route.path, &route.offer);
         }
     }
 
     /// Those of the warnings that the session has not had yet.
     pub(super) fn unheard(&mut self, warnings: impl Iterator<Item = String>) -> Vec<String> {
-        warnings.filter(|warning| self.warned.insert(warning.clone())).collect()
+        warnings
+            .filter(|warning| self.warned.insert(warning.clone()))
+            .collect()
     }
 }
 
 /// A route to the browser with this id, or else with this name.
 fn pinned<'a>(routes: &'a Routes, pin: &str) -> Result<&'a Route, Unbound> {
-    let named = |route: &&Route| route.offer.name.as_ref().is_some_and(|name| name.to_lowercase() == pin.to_lowercase());
+    let named = |route: &&Route| is_named(route.offer.name.as_deref(), pin);
     let by_id = routes.all().find(|route| route.offer.browser.0 == pin);
     by_id.map_or_else(|| the_only(routes.all().filter(named)), Ok)
+}
+
+pub(super) fn is_named(name: Option<&str>, pin: &str) -> bool {
+    name.is_some_and(|name| name.to_lowercase() == pin.to_lowercase())
 }
 
 /// One of the routes, if all lead to one browser.

@@ -131,7 +131,9 @@ impl Pending {
     /// The `expires` that the host of this epoch may have seen.
     pub(super) fn expires_in(&self, epoch: &Epoch) -> Option<u64> {
         let mut tickets = self.copies.iter().filter_map(|copy| copy.ticket.as_ref());
-        tickets.find(|(seen, _)| seen == epoch).map(|(_, expires)| *expires)
+        tickets
+            .find(|(seen, _)| seen == epoch)
+            .map(|(_, expires)| *expires)
     }
 
     pub(super) fn copy(&self, no: u32) -> Option<&Copy> {
@@ -146,17 +148,29 @@ impl Pending {
     /// When it fails if nothing changes. A resumable call waits for a path until its deadline.
     pub(super) fn due(&self, wait: Duration) -> Instant {
         match self.stranded {
-            Some(since) if self.epoch().is_none() && self.route().is_none() => self.deadline.min(since + wait),
+            Some(since) if self.epoch().is_none() && self.route().is_none() => {
+                self.deadline.min(since + wait)
+            }
             _ => self.deadline,
         }
     }
 
     /// Records a new copy, and returns its number.
-    pub(super) fn write(&mut self, route: RouteId, path: Path, ticket: Option<(Epoch, u64)>) -> u32 {
+    pub(super) fn write(
+        &mut self,
+        route: RouteId,
+        path: Path,
+        ticket: Option<(Epoch, u64)>,
+    ) -> u32 {
         self.written += 1;
         self.current = Some(self.written);
         self.cut_by = None;
-        self.copies.push(Copy { no: self.written, route, path, ticket });
+        self.copies.push(Copy {
+            no: self.written,
+            route,
+            path,
+            ticket,
+        });
         self.written
     }
 
@@ -173,7 +187,8 @@ impl Pending {
     /// Neither this copy nor any other for its host ran, or ever will.
     pub(super) fn strike_with_its_epoch(&mut self, struck: &Copy) {
         let same_host = |copy: &Copy| struck.ticket.is_some() && copy.ticket == struck.ticket;
-        self.copies.retain(|copy| copy.no != struck.no && !same_host(copy));
+        self.copies
+            .retain(|copy| copy.no != struck.no && !same_host(copy));
     }
 
     /// The host of this epoch has ended, so its copies can no longer be resumed.
@@ -186,7 +201,10 @@ impl Pending {
     pub(super) fn become_cancel(&mut self) {
         if self.purpose != Purpose::Cancel {
             self.purpose = Purpose::Cancel;
-            self.call = Call { is_read: false, ..Call::bare_read(control::CANCEL) };
+            self.call = Call {
+                is_read: false,
+                ..Call::bare_read(control::CANCEL)
+            };
             self.current = None;
         }
     }

@@ -52,9 +52,14 @@ impl Router {
 
     /// Lets through the calls that wait at a route's gate.
     pub(super) fn pass_gate(&mut self, id: RouteId, now: Instant) {
-        self.routes.update(id, |route| (route.preparing, route.ready) = (false, true));
+        self.routes
+            .update(id, |route| (route.preparing, route.ready) = (false, true));
         self.dispatch(now);
-        if self.routes.get(id).is_some_and(|route| route.ready && route.offer.gate == Gate::Turn) {
+        if self
+            .routes
+            .get(id)
+            .is_some_and(|route| route.ready && route.offer.gate == Gate::Turn)
+        {
             self.command(id, Command::Release(id.no));
         }
         self.routes.update(id, |route| route.ready = false);
@@ -62,14 +67,23 @@ impl Router {
 
     fn compare_browsers(&mut self, now: Instant) {
         let sessions = self.sessions.iter_mut();
-        let asks: Vec<_> = sessions.filter_map(|(id, session)| Some((*id, session.observe(&self.routes)?))).collect();
+        let asks: Vec<_> = sessions
+            .filter_map(|(id, session)| Some((*id, session.observe(&self.routes)?)))
+            .collect();
         for (session, route) in asks {
-            self.admit(session, Call::bare_read("tabs_context_mcp"), Purpose::Compare(route), now);
+            self.admit(
+                session,
+                Call::bare_read("tabs_context_mcp"),
+                Purpose::Compare(route),
+                now,
+            );
         }
     }
 
     fn place(&mut self, seq: Seq, lanes: &Lanes, now: Instant) {
-        let plan = self.bind(seq, now).unwrap_or_else(|| self.plan(seq, lanes, now));
+        let plan = self
+            .bind(seq, now)
+            .unwrap_or_else(|| self.plan(seq, lanes, now));
         let Some(call) = self.calls.get_mut(&seq) else {
             return;
         };
@@ -85,7 +99,10 @@ impl Router {
     /// Binds the call's session if need be. Returns a plan if that has to wait, or fails.
     fn bind(&mut self, seq: Seq, now: Instant) -> Option<Plan> {
         let call = self.calls.get(&seq).filter(|call| !call.abandoned)?;
-        let session = self.sessions.get_mut(&call.session).filter(|session| !session.is_bound())?;
+        let session = self
+            .sessions
+            .get_mut(&call.session)
+            .filter(|session| !session.is_bound())?;
         if call.stranded.is_none() && self.routes.settles_at(SETTLE, now).is_some() {
             return Some(Plan::Stay);
         }
@@ -104,7 +121,11 @@ impl Router {
         if current.is_some_and(|route| !route.suspect) {
             return Plan::Stay;
         }
-        let eligible = || self.routes.iter().filter(|(id, route)| self.may_take(call, *id, route));
+        let eligible = || {
+            self.routes
+                .iter()
+                .filter(|(id, route)| self.may_take(call, *id, route))
+        };
         if current.is_none()
             && let Some(trouble) = self.dead_end(call, eligible().map(|(_, route)| route))
         {
@@ -116,9 +137,15 @@ impl Router {
         if usable.peek().is_none() {
             return Plan::Stranded;
         }
-        let ahead = || call.tabs.iter().filter_map(|tab| lanes.get(&(call.session, *tab)));
+        let ahead = || {
+            call.tabs
+                .iter()
+                .filter_map(|tab| lanes.get(&(call.session, *tab)))
+        };
         let best = usable
-            .filter(|(id, route)| ahead().all(|lane| *lane == Some(*id)) && !self.is_too_late(call, route, now))
+            .filter(|(id, route)| {
+                ahead().all(|lane| *lane == Some(*id)) && !self.is_too_late(call, route, now)
+            })
             .min_by_key(|(_, route)| (!route.offer.answered, route.path));
         best.map_or(Plan::Stay, |(id, _)| Plan::Take(id))
     }
@@ -134,17 +161,25 @@ impl Router {
     }
 
     fn is_own(&self, call: &Pending, route: &Route) -> bool {
-        self.sessions.get(&call.session).is_some_and(|session| session.owns(&route.offer))
+        self.sessions
+            .get(&call.session)
+            .is_some_and(|session| session.owns(&route.offer))
     }
 
     /// Why no route will ever take a call that has none, if that is so.
-    fn dead_end<'a>(&self, call: &Pending, eligible: impl Iterator<Item = &'a Route>) -> Option<Trouble> {
+    fn dead_end<'a>(
+        &self,
+        call: &Pending,
+        eligible: impl Iterator<Item = &'a Route>,
+    ) -> Option<Trouble> {
         if call.epoch().is_some() {
             return None;
         }
         let largest = eligible.map(|route| route.offer.max_request).max();
         match largest {
-            Some(largest) if largest < call.call.args.size() => Some(explain::too_large(call.call.args.size(), largest)),
+            Some(largest) if largest < call.call.args.size() => {
+                Some(explain::too_large(call.call.args.size(), largest))
+            }
             Some(_) => None,
             None if call.abandoned => Some(explain::browser_changed()),
             None if call.purpose == Purpose::Caller && call.is_free() => None,
@@ -154,7 +189,11 @@ impl Router {
 
     /// A browser has one host, so another epoch in place of the call's means that its host ended.
     fn notice_new_host(&mut self, seq: Seq) {
-        let Some(call) = self.calls.get(&seq).filter(|call| call.route().is_none() && !call.abandoned) else {
+        let Some(call) = self
+            .calls
+            .get(&seq)
+            .filter(|call| call.route().is_none() && !call.abandoned)
+        else {
             return;
         };
         let own = self.routes.all().filter(|route| self.is_own(call, route));
@@ -163,13 +202,16 @@ impl Router {
             && epochs.clone().next().is_some()
             && epochs.clone().all(|epoch| *epoch != old)
         {
-            self.calls.entry(seq).and_modify(|call| call.forget_host(&old));
+            self.calls
+                .entry(seq)
+                .and_modify(|call| call.forget_host(&old));
         }
     }
 
     fn expires(&self, call: &Pending, route: &Route) -> Option<u64> {
         let margin = MARGIN.min(self.timeouts.call / 10);
-        call.expires_in(route.epoch()?).or_else(|| route.host_clock(call.deadline - margin))
+        call.expires_in(route.epoch()?)
+            .or_else(|| route.host_clock(call.deadline - margin))
     }
 
     /// Whether the host would only drop the copy.
@@ -184,33 +226,55 @@ impl Router {
             return;
         };
         let gate = route.offer.gate;
-        let gated = gate == Gate::Turn || (gate == Gate::Fresh && !call.call.is_read && route.epoch().is_none());
+        let gated = gate == Gate::Turn
+            || (gate == Gate::Fresh && !call.call.is_read && route.epoch().is_none());
         if gated && !route.ready {
             if !route.preparing {
                 self.routes.update(id, |route| route.preparing = true);
                 self.command(id, Command::Prepare(id.no));
             }
-            self.calls.entry(seq).and_modify(|call| call.at_gate = Some(id));
+            self.calls
+                .entry(seq)
+                .and_modify(|call| call.at_gate = Some(id));
             return;
         }
-        let ticket = route.offer.host.as_ref().zip(self.expires(call, route)).map(|((host, _), expires)| Ticket {
-            epoch: host.epoch.clone(),
-            client: self.client.clone(),
-            seq,
-            floor: self.calls.keys().next().copied().unwrap_or(seq),
-            expires,
-            via: Some(host.via),
-        });
+        let ticket = route
+            .offer
+            .host
+            .as_ref()
+            .zip(self.expires(call, route))
+            .map(|((host, _), expires)| Ticket {
+                epoch: host.epoch.clone(),
+                client: self.client.clone(),
+                seq,
+                floor: self.calls.keys().next().copied().unwrap_or(seq),
+                expires,
+                via: Some(host.via),
+            });
         let path = route.path;
-        let scope = self.sessions.get(&call.session).and_then(|session| session.scope());
+        let scope = self
+            .sessions
+            .get(&call.session)
+            .and_then(|session| session.scope());
         let Call { tool, args, .. } = call.call.clone();
         let Some(call) = self.calls.get_mut(&seq) else {
             return;
         };
-        let copy = call.write(id, path, ticket.as_ref().map(|t| (t.epoch.clone(), t.expires)));
+        let copy = call.write(
+            id,
+            path,
+            ticket.as_ref().map(|t| (t.epoch.clone(), t.expires)),
+        );
         tracing::debug!(seq, copy, %path, left = ?call.deadline - now, "writing a call");
-        let request = Request { id: self.copy_id(seq, copy), tool, args, scope, ticket };
-        self.routes.update(id, |route| route.ready &= gate != Gate::Turn);
+        let request = Request {
+            id: self.copy_id(seq, copy),
+            tool,
+            args,
+            scope,
+            ticket,
+        };
+        self.routes
+            .update(id, |route| route.ready &= gate != Gate::Turn);
         self.command(id, Command::Send(id.no, request.into()));
     }
 }

@@ -11,12 +11,21 @@ use crate::wire::{Outcome, Path, limits};
 /// A folder may hold many sockets of hosts that have ended.
 const MAX_CLAUSES: usize = 4;
 const TRY_AGAIN: &str = "Try again; if it keeps failing, run `tabrelay doctor`.";
-const SELECT: &str = "Open that browser, or choose another with list_connected_browsers and select_browser.";
+const SELECT: &str =
+    "Open that browser, or choose another with list_connected_browsers and select_browser.";
 
 pub(super) fn failure(call: &Pending, trouble: &Trouble) -> Failure {
     let (outcome, verdict, advice) = match (call.may_have_run(), call.call.is_read) {
-        (false, _) => (Outcome::NotSent, "It did not run, and never will.", &*trouble.advice),
-        (true, true) => (Outcome::Unknown, "It may have run, but it only reads, so repeating it is safe.", &*trouble.advice),
+        (false, _) => (
+            Outcome::NotSent,
+            "It did not run, and never will.",
+            &*trouble.advice,
+        ),
+        (true, true) => (
+            Outcome::Unknown,
+            "It may have run, but it only reads, so repeating it is safe.",
+            &*trouble.advice,
+        ),
         (true, false) => (
             Outcome::Unknown,
             "It may or may not have run.",
@@ -24,7 +33,10 @@ pub(super) fn failure(call: &Pending, trouble: &Trouble) -> Failure {
         ),
     };
     let what = trouble.what.trim_end_matches('.');
-    Failure { outcome, message: format!("The call failed: {what}. {verdict} {advice}") }
+    Failure {
+        outcome,
+        message: format!("The call failed: {what}. {verdict} {advice}"),
+    }
 }
 
 pub(super) fn session_over() -> Trouble {
@@ -33,20 +45,28 @@ pub(super) fn session_over() -> Trouble {
 
 pub(super) fn too_large(size: usize, limit: usize) -> Trouble {
     Trouble::new(
-        format!("its arguments are {size} bytes, past the limit of {limit} on the paths to this browser"),
+        format!(
+            "its arguments are {size} bytes, past the limit of {limit} on the paths to this browser"
+        ),
         "Send less at a time.",
     )
 }
 
 pub(super) fn too_many() -> Trouble {
     Trouble::new(
-        format!("this session has {} calls pending, which is the limit", limits::CALLS_PER_SESSION),
+        format!(
+            "this session has {} calls pending, which is the limit",
+            limits::CALLS_PER_SESSION
+        ),
         "Wait for some to end, then send it again.",
     )
 }
 
 pub(super) fn browser_changed() -> Trouble {
-    Trouble::new("the session moved to another browser while it waited", "List the new browser's tabs with tabs_context_mcp.")
+    Trouble::new(
+        "the session moved to another browser while it waited",
+        "List the new browser's tabs with tabs_context_mcp.",
+    )
 }
 
 pub(super) fn several(routes: &Routes) -> Trouble {
@@ -64,7 +84,11 @@ pub(super) fn from_peer(path: Path, text: &str) -> Trouble {
 /// The call lost its route, and cannot be resumed.
 pub(super) fn cut(call: &Pending) -> Trouble {
     let how = call.cut_by.as_deref().unwrap_or("its path failed");
-    let why = if call.host_gone { "the host that had it has ended" } else { "the host on that path cannot resume it" };
+    let why = if call.host_gone {
+        "the host that had it has ended"
+    } else {
+        "the host on that path cannot resume it"
+    };
     Trouble::new(format!("{how}, and {why}"), TRY_AGAIN)
 }
 
@@ -77,19 +101,34 @@ pub(super) fn overdue(router: &Router, call: &Pending, now: Instant) -> Trouble 
             Some(what) => format!("where the call was last {what}"),
             None => "which is up".to_owned(),
         };
-        let what = format!("the browser did not answer within {time} on the {} path, {state}", route.path);
-        return Trouble::new(what, "See whether the page is stuck or shows a dialog, then try again.");
+        let what = format!(
+            "the browser did not answer within {time} on the {} path, {state}",
+            route.path
+        );
+        return Trouble::new(
+            what,
+            "See whether the page is stuck or shows a dialog, then try again.",
+        );
     }
     if call.stranded.is_some() {
         return no_path(router, call, now);
     }
-    let what = match (&call.cut_by, call.at_gate.and_then(|id| router.routes.get(id))) {
+    let what = match (
+        &call.cut_by,
+        call.at_gate.and_then(|id| router.routes.get(id)),
+    ) {
         (_, Some(route)) if route.path == Path::Local => {
-            format!("for {time} another call held the stock host, whose extension takes one at a time")
+            format!(
+                "for {time} another call held the stock host, whose extension takes one at a time"
+            )
         }
         (_, Some(_)) => format!("the cloud link gave no sign of life within {time}"),
-        (Some(how), None) => format!("{how}, and the {time} allowed ran out before it could be resumed"),
-        (None, None) => format!("the {time} allowed ran out while it waited for a path, or for an earlier call on its tab"),
+        (Some(how), None) => {
+            format!("{how}, and the {time} allowed ran out before it could be resumed")
+        }
+        (None, None) => format!(
+            "the {time} allowed ran out while it waited for a path, or for an earlier call on its tab"
+        ),
     };
     Trouble::new(what, TRY_AGAIN)
 }
@@ -98,7 +137,11 @@ pub(super) fn overdue(router: &Router, call: &Pending, now: Instant) -> Trouble 
 fn no_path(router: &Router, call: &Pending, now: Instant) -> Trouble {
     let routes = &router.routes;
     let session = router.sessions.get(&call.session);
-    let mut what = call.cut_by.as_ref().map(|how| format!("{how}, and ")).unwrap_or_default();
+    let mut what = call
+        .cut_by
+        .as_ref()
+        .map(|how| format!("{how}, and "))
+        .unwrap_or_default();
     what += &match session.and_then(|session| session.wanted()) {
         Some(browser) => format!("no path leads to the browser {browser:?}"),
         None => "no path leads to a browser".to_owned(),
@@ -111,13 +154,20 @@ fn no_path(router: &Router, call: &Pending, now: Instant) -> Trouble {
     for path in [Path::Cloud, Path::Local] {
         let mut clauses = Vec::new();
         for (id, link) in routes.links().filter(|(_, link)| link.path == path) {
-            let offered = routes.iter().filter(|(route, _)| route.link == id).map(|(_, route)| route);
+            let offered = routes
+                .iter()
+                .filter(|(route, _)| route.link == id)
+                .map(|(_, route)| route);
             let own = |route: &Route| session.is_some_and(|session| session.owns(&route.offer));
             troubles.extend(&link.trouble);
             clauses.push(match &link.trouble {
                 Some(trouble) => trouble.what.clone(),
-                None if offered.clone().any(own) => format!("the browser behind {} has stopped answering", link.label),
-                None if offered.clone().next().is_none() => format!("{} has not answered yet", link.label),
+                None if offered.clone().any(own) => {
+                    format!("the browser behind {} has stopped answering", link.label)
+                }
+                None if offered.clone().next().is_none() => {
+                    format!("{} has not answered yet", link.label)
+                }
                 None => {
                     others = true;
                     format!("{} leads only to {}", link.label, list(offered))
@@ -128,14 +178,20 @@ fn no_path(router: &Router, call: &Pending, now: Instant) -> Trouble {
             let more = clauses.split_off(MAX_CLAUSES).len();
             clauses.push(format!("and {more} more"));
         }
-        if let Some(absence) = routes.absences.get(&path).filter(|absence| clauses.is_empty() || absence.needs_user) {
+        if let Some(absence) = routes
+            .absences
+            .get(&path)
+            .filter(|absence| clauses.is_empty() || absence.needs_user)
+        {
             clauses.push(absence.what.clone());
             troubles.push(absence);
         }
         what += &format!(". On the {path} path, {}", clauses.join("; "));
     }
     // A path that is switched off has no advice to give.
-    let advising = troubles.into_iter().filter(|trouble| !trouble.advice.is_empty());
+    let advising = troubles
+        .into_iter()
+        .filter(|trouble| !trouble.advice.is_empty());
     let advice = match advising.min_by_key(|trouble| !trouble.needs_user) {
         Some(trouble) if trouble.needs_user || !others => &trouble.advice,
         _ if others => SELECT,

@@ -91,8 +91,16 @@ impl Router {
 
     /// When [`Self::handle_timeout`] is next due.
     pub(crate) fn deadline(&self, now: Instant) -> Option<Instant> {
-        let soonest = self.calls.values().map(|call| call.due(self.timeouts.wait)).min()?;
-        Some(self.routes.settles_at(SETTLE, now).map_or(soonest, |at| at.min(soonest)))
+        let soonest = self
+            .calls
+            .values()
+            .map(|call| call.due(self.timeouts.wait))
+            .min()?;
+        Some(
+            self.routes
+                .settles_at(SETTLE, now)
+                .map_or(soonest, |at| at.min(soonest)),
+        )
     }
 
     pub(crate) fn demand(&self) -> Demand {
@@ -108,7 +116,9 @@ impl Router {
 
     /// Whether the session has yet to choose its browser.
     pub(crate) fn is_unbound(&self, session: SessionId) -> bool {
-        self.sessions.get(&session).is_some_and(|session| !session.is_bound())
+        self.sessions
+            .get(&session)
+            .is_some_and(|session| !session.is_bound())
     }
 
     /// Until when some new link, given `patience`, may still turn up a browser.
@@ -131,14 +141,18 @@ impl Router {
         };
         if session.select(browser, &self.routes) {
             for seq in self.seqs(|call| call.session == id) {
-                self.calls.entry(seq).and_modify(|call| call.abandoned = true);
+                self.calls
+                    .entry(seq)
+                    .and_modify(|call| call.abandoned = true);
             }
         }
         self.dispatch(now);
     }
 
     pub(crate) fn handle_tabs(&mut self, id: SessionId, tabs: Tabs, now: Instant) {
-        self.sessions.entry(id).and_modify(|session| session.remember(tabs));
+        self.sessions
+            .entry(id)
+            .and_modify(|session| session.remember(tabs));
         self.dispatch(now);
     }
 
@@ -151,18 +165,29 @@ impl Router {
         let Some(session) = self.sessions.remove(&id) else {
             return;
         };
-        for (route, _) in self.routes.iter().filter(|(_, route)| session.leaves_tabs_in(&route.offer)) {
+        for (route, _) in self
+            .routes
+            .iter()
+            .filter(|(_, route)| session.leaves_tabs_in(&route.offer))
+        {
             let request = Request {
                 tool: control::END_SESSION.into(),
                 scope: session.scope(),
                 ..Request::probe(format!("{}-end-{}-{}", self.client, id.0, route.link.0))
             };
-            self.outputs.push_back(Output::Link(route.link, Command::Send(route.no, request.into())));
+            self.outputs.push_back(Output::Link(
+                route.link,
+                Command::Send(route.no, request.into()),
+            ));
         }
     }
 
     pub(crate) fn handle_call(&mut self, session: SessionId, call: Call, now: Instant) -> Seq {
-        let pending = self.calls.values().filter(|call| call.session == session).count();
+        let pending = self
+            .calls
+            .values()
+            .filter(|call| call.session == session)
+            .count();
         let refusal = if !self.sessions.contains_key(&session) {
             Some(explain::session_over())
         } else if call.args.size() > limits::REQUEST {
@@ -192,20 +217,41 @@ impl Router {
     }
 
     /// The person's answer to a prompt. The call, if it is still open, gets its time afresh.
-    pub(crate) fn handle_permit(&mut self, seq: Seq, route: RouteId, request_id: String, allowed: bool, now: Instant) {
-        let call = self.calls.get_mut(&seq).filter(|call| call.purpose == Purpose::Caller);
+    pub(crate) fn handle_permit(
+        &mut self,
+        seq: Seq,
+        route: RouteId,
+        request_id: String,
+        allowed: bool,
+        now: Instant,
+    ) {
+        let call = self
+            .calls
+            .get_mut(&seq)
+            .filter(|call| call.purpose == Purpose::Caller);
         // A yes for a call that has ended would run an action that nobody waits for.
         let allowed = allowed && call.is_some();
         if let Some(call) = call {
             call.deadline = now + self.timeouts.call;
             call.waiting_for = None;
         }
-        self.command(route, Command::Permit { route: route.no, request_id, allowed });
+        self.command(
+            route,
+            Command::Permit {
+                route: route.no,
+                request_id,
+                allowed,
+            },
+        );
     }
 
     pub(crate) fn handle_pair(&mut self) {
-        let links = self.routes.links().filter(|(_, link)| link.path == Path::Cloud);
-        self.outputs.extend(links.map(|(id, _)| Output::Link(id, Command::Pair)));
+        let links = self
+            .routes
+            .links()
+            .filter(|(_, link)| link.path == Path::Cloud);
+        self.outputs
+            .extend(links.map(|(id, _)| Output::Link(id, Command::Pair)));
     }
 
     /// Why a path has no link at all, for failures and status.
@@ -213,7 +259,13 @@ impl Router {
         self.routes.absences.insert(path, trouble);
     }
 
-    pub(crate) fn handle_link_opened(&mut self, link: LinkId, path: Path, label: String, now: Instant) {
+    pub(crate) fn handle_link_opened(
+        &mut self,
+        link: LinkId,
+        path: Path,
+        label: String,
+        now: Instant,
+    ) {
         self.routes.open_link(link, path, label, now);
     }
 
@@ -231,12 +283,18 @@ impl Router {
             Event::Up(no, offer) => {
                 let offer = *offer;
                 if let Some(old) = self.routes.get(id(no)) {
-                    self.sessions.values_mut().for_each(|session| session.follow(old, &offer));
+                    self.sessions
+                        .values_mut()
+                        .for_each(|session| session.follow(old, &offer));
                 }
                 self.routes.offer(id(no), offer);
             }
-            Event::Suspect(no, suspect) => self.routes.update(id(no), |route| route.suspect = suspect),
-            Event::RoundTrip(no, time) => self.routes.update(id(no), |route| route.round_trip = Some(time)),
+            Event::Suspect(no, suspect) => {
+                self.routes.update(id(no), |route| route.suspect = suspect)
+            }
+            Event::RoundTrip(no, time) => self
+                .routes
+                .update(id(no), |route| route.round_trip = Some(time)),
             Event::Ready(no) => return self.pass_gate(id(no), now),
             Event::Blocked(no, trouble) => {
                 self.routes.update(id(no), |route| route.preparing = false);
@@ -251,7 +309,10 @@ impl Router {
             },
             Event::State(trouble) => self.routes.set_state(link, trouble),
             Event::Warning(text) => self.routes.warn(link, text),
-            Event::HostGone(epoch) => self.calls.values_mut().for_each(|call| call.forget_host(&epoch)),
+            Event::HostGone(epoch) => self
+                .calls
+                .values_mut()
+                .for_each(|call| call.forget_host(&epoch)),
             Event::Paired(browser) => self.outputs.push_back(Output::Paired(browser)),
         }
         self.dispatch(now);
@@ -278,7 +339,10 @@ impl Router {
     }
 
     fn find_copy(&self, id: &str) -> Option<(Seq, u32)> {
-        let (seq, copy) = id.strip_prefix(&self.client.0)?.strip_prefix('-')?.split_once('-')?;
+        let (seq, copy) = id
+            .strip_prefix(&self.client.0)?
+            .strip_prefix('-')?
+            .split_once('-')?;
         Some((seq.parse().ok()?, copy.parse().ok()?))
     }
 
@@ -315,9 +379,12 @@ impl Router {
             Answer::Prompt(prompt) if has_caller => {
                 call.deadline = now + PROMPT_TIMEOUT;
                 call.waiting_for = Some("waiting for approval".into());
-                self.outputs.push_back(Output::Prompt(seq, copy.route, prompt));
+                self.outputs
+                    .push_back(Output::Prompt(seq, copy.route, prompt));
             }
-            Answer::Prompt(prompt) => self.handle_permit(seq, copy.route, prompt.request_id, false, now),
+            Answer::Prompt(prompt) => {
+                self.handle_permit(seq, copy.route, prompt.request_id, false, now)
+            }
             Answer::Progress(_) | Answer::Host(_) => {}
         }
     }
@@ -330,7 +397,11 @@ impl Router {
         match (call.purpose, session) {
             (Purpose::Caller, Some(session)) => {
                 let warnings = session.unheard(self.routes.warnings());
-                let delivered = Delivered { reply, path, warnings };
+                let delivered = Delivered {
+                    reply,
+                    path,
+                    warnings,
+                };
                 self.outputs.push_back(Output::Done(seq, Ok(delivered)));
             }
             (Purpose::Compare(route), Some(session)) if !call.abandoned => {
@@ -347,7 +418,8 @@ impl Router {
         if let Some(call) = self.calls.remove(&seq)
             && call.purpose == Purpose::Caller
         {
-            self.outputs.push_back(Output::Done(seq, Err(explain::failure(&call, trouble))));
+            self.outputs
+                .push_back(Output::Done(seq, Err(explain::failure(&call, trouble))));
         }
     }
 
@@ -363,9 +435,18 @@ impl Router {
         let Some(route) = self.routes.remove(id) else {
             return;
         };
-        self.sessions.values_mut().for_each(|session| session.lose(id, &route, now));
-        for call in self.calls.values_mut().filter(|call| call.route() == Some(id)) {
-            call.cut(format!("the {} path failed under the call ({why})", route.path));
+        self.sessions
+            .values_mut()
+            .for_each(|session| session.lose(id, &route, now));
+        for call in self
+            .calls
+            .values_mut()
+            .filter(|call| call.route() == Some(id))
+        {
+            call.cut(format!(
+                "the {} path failed under the call ({why})",
+                route.path
+            ));
         }
     }
 }

@@ -74,12 +74,19 @@ impl Routes {
     }
 
     pub(super) fn of_link(&self, link: LinkId) -> Vec<RouteId> {
-        self.routes.keys().filter(|id| id.link == link).copied().collect()
+        self.routes
+            .keys()
+            .filter(|id| id.link == link)
+            .copied()
+            .collect()
     }
 
     /// When the last link that is still starting runs out of `patience`.
     pub(super) fn settles_at(&self, patience: Duration, now: Instant) -> Option<Instant> {
-        let ends = self.links.values().filter_map(|link| Some(link.starting? + patience));
+        let ends = self
+            .links
+            .values()
+            .filter_map(|link| Some(link.starting? + patience));
         ends.max().filter(|end| *end > now)
     }
 
@@ -87,13 +94,20 @@ impl Routes {
     pub(super) fn warnings(&self) -> impl Iterator<Item = String> {
         self.links.values().flat_map(|link| {
             let lasting = link.trouble.iter().filter(|trouble| trouble.needs_user);
-            let lasting = lasting.map(|t| format!("The {} path is down: {}. {}", link.path, t.what, t.advice));
+            let lasting = lasting
+                .map(|t| format!("The {} path is down: {}. {}", link.path, t.what, t.advice));
             lasting.chain(link.warning.clone())
         })
     }
 
     pub(super) fn open_link(&mut self, id: LinkId, path: Path, label: String, now: Instant) {
-        let link = Link { path, label, trouble: None, starting: Some(now), warning: None };
+        let link = Link {
+            path,
+            label,
+            trouble: None,
+            starting: Some(now),
+            warning: None,
+        };
         self.links.insert(id, link);
     }
 
@@ -102,11 +116,15 @@ impl Routes {
     }
 
     pub(super) fn set_state(&mut self, id: LinkId, trouble: Option<Trouble>) {
-        self.links.entry(id).and_modify(|link| (link.starting, link.trouble) = (None, trouble));
+        self.links
+            .entry(id)
+            .and_modify(|link| (link.starting, link.trouble) = (None, trouble));
     }
 
     pub(super) fn warn(&mut self, id: LinkId, text: String) {
-        self.links.entry(id).and_modify(|link| link.warning = Some(text));
+        self.links
+            .entry(id)
+            .and_modify(|link| link.warning = Some(text));
     }
 
     pub(super) fn offer(&mut self, id: RouteId, offer: Offer) {
@@ -114,7 +132,14 @@ impl Routes {
             route.preparing &= route.offer.gate == offer.gate;
             route.offer = offer;
         } else if let Some(link) = self.links.get(&id.link) {
-            let route = Route { path: link.path, offer, suspect: false, round_trip: None, preparing: false, ready: false };
+            let route = Route {
+                path: link.path,
+                offer,
+                suspect: false,
+                round_trip: None,
+                preparing: false,
+                ready: false,
+            };
             self.routes.insert(id, route);
         }
     }

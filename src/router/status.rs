@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::binding::is_named;
 use super::routes::Route;
 use super::{Router, SessionId};
 use crate::ids::DeviceId;
@@ -13,8 +14,6 @@ pub(crate) struct Status {
     /// Each path has a row, even one with no link.
     pub(crate) links: Vec<LinkRow>,
     pub(crate) browsers: Vec<BrowserRow>,
-    /// What the user should know even while calls succeed.
-    pub(crate) warnings: Vec<String>,
     /// Calls that have been written to a route.
     pub(crate) running: usize,
     pub(crate) waiting: usize,
@@ -61,13 +60,23 @@ pub(crate) struct BrowserRow {
     pub(crate) host: Option<HostInfo>,
 }
 
+impl BrowserRow {
+    /// Whether this is a browser that the pin could mean.
+    pub(crate) fn answers_to(&self, pin: &str) -> bool {
+        self.id.0 == pin || is_named(self.name.as_deref(), pin)
+    }
+}
+
 impl Router {
     pub(crate) fn status(&self, session: Option<SessionId>) -> Status {
-        let running = self.calls.values().filter(|call| call.route().is_some()).count();
+        let running = self
+            .calls
+            .values()
+            .filter(|call| call.route().is_some())
+            .count();
         Status {
             links: self.link_rows(),
             browsers: self.browser_rows(session),
-            warnings: self.routes.warnings().collect(),
             running,
             waiting: self.calls.len() - running,
         }
@@ -91,7 +100,10 @@ impl Router {
                 state,
                 round_trip_ms: round_trip.map(|time| time.as_micros() as f64 / 1000.0),
                 trouble: link.trouble.clone(),
-                browsers: offered.iter().map(|route| route.offer.browser.clone()).collect(),
+                browsers: offered
+                    .iter()
+                    .map(|route| route.offer.browser.clone())
+                    .collect(),
             });
         }
         for (path, trouble) in &self.routes.absences {
@@ -99,7 +111,11 @@ impl Router {
                 rows.push(LinkRow {
                     path: *path,
                     label: String::new(),
-                    state: if trouble.advice.is_empty() { LinkState::Off } else { LinkState::Down },
+                    state: if trouble.advice.is_empty() {
+                        LinkState::Off
+                    } else {
+                        LinkState::Down
+                    },
                     round_trip_ms: None,
                     trouble: Some(trouble.clone()),
                     browsers: Vec::new(),
@@ -119,7 +135,10 @@ impl Router {
         for Route { path, offer, .. } in routes {
             let current = session.is_some_and(|session| session.owns(offer));
             let host = offer.host.as_ref().map(|(host, _)| host.clone());
-            match rows.iter_mut().find(|row| row.id == offer.browser || (row.current && current)) {
+            match rows
+                .iter_mut()
+                .find(|row| row.id == offer.browser || (row.current && current))
+            {
                 Some(row) => {
                     row.name = row.name.take().or(offer.name.clone());
                     row.host = row.host.take().or(host);

@@ -23,5 +23,8 @@ pub(crate) const CLIENTS_PER_HOST: usize = 256;
 
 /// What a caller is told of a reply past [`REPLY`].
 pub(crate) fn reply_too_large(size: usize) -> String {
-    format!("the browser's reply is {size} bytes, past the limit of {} MiB; ask for less", REPLY >> 20)
+    format!(
+        "the browser's reply is {size} bytes, past the limit of {} MiB; ask for less",
+        REPLY >> 20
+    )
 }

@@ -11,14 +11,25 @@ use crate::wire::{Answer, Identity, Json, Object, Outcome, PONG, Path, Reply, co
 
 impl Broker {
     pub(crate) fn handle_opened(&mut self, conn: Conn, path: Path) {
-        self.callers.insert(conn, Caller { path, is_relay: false, question: None });
+        self.callers.insert(
+            conn,
+            Caller {
+                path,
+                is_relay: false,
+                question: None,
+            },
+        );
         if path == Path::Local {
             self.send_to_extension(&Object::of_type("mcp_connected"));
         }
     }
 
     pub(crate) fn handle_closed(&mut self, conn: Conn, now: u64) {
-        if self.callers.remove(&conn).is_some_and(|caller| caller.path == Path::Local) {
+        if self
+            .callers
+            .remove(&conn)
+            .is_some_and(|caller| caller.path == Path::Local)
+        {
             self.send_to_extension(&Object::of_type("mcp_disconnected"));
         }
         self.forget_waiter(conn);
@@ -27,34 +38,52 @@ impl Broker {
 
     /// A slow frame is still coming in, and its sender's probe is stuck behind it.
     pub(crate) fn handle_slow_frame(&mut self, conn: Conn) {
-        if self.callers.get(&conn).is_some_and(|caller| caller.is_relay) {
+        if self
+            .callers
+            .get(&conn)
+            .is_some_and(|caller| caller.is_relay)
+        {
             self.outputs.push_back(Output::ToCaller(conn, PONG));
         }
     }
 
     /// A local frame past the limit; `head` is its start.
     pub(crate) fn handle_oversize(&mut self, conn: Conn, len: usize, head: &Bytes, now: u64) {
-        let why = format!("the request is {len} bytes, past the limit of {} MiB", limits::REQUEST >> 20);
+        let why = format!(
+            "the request is {len} bytes, past the limit of {} MiB",
+            limits::REQUEST >> 20
+        );
         self.take(conn, Incoming::unreadable(head, why), now);
     }
 
     pub(crate) fn handle_bytes(&mut self, conn: Conn, frame: &Bytes, now: u64) {
         match Object::parse(frame) {
             Ok(frame) => self.handle_frame(conn, &frame, now),
-            Err(_) => self.take(conn, Incoming::unreadable(frame, "the frame is not a JSON object".into()), now),
+            Err(_) => self.take(
+                conn,
+                Incoming::unreadable(frame, "the frame is not a JSON object".into()),
+                now,
+            ),
         }
     }
 
     pub(crate) fn handle_frame(&mut self, conn: Conn, frame: &Object, now: u64) {
         if let Some(caller) = self.callers.get(&conn) {
-            self.take(conn, Incoming::parse(frame, caller.path, &self.listed_id()), now);
+            self.take(
+                conn,
+                Incoming::parse(frame, caller.path, &self.listed_id()),
+                now,
+            );
         }
     }
 
     /// Tells local callers who this is, now that it is known or has changed.
     pub(super) fn announce(&mut self, now: u64) {
         self.outputs.push_back(Output::Identified);
-        let local = self.callers.iter().filter(|(_, caller)| caller.path == Path::Local);
+        let local = self
+            .callers
+            .iter()
+            .filter(|(_, caller)| caller.path == Path::Local);
         for conn in local.map(|(conn, _)| *conn).collect::<Vec<_>>() {
             self.introduce(conn, now);
         }
@@ -62,11 +91,17 @@ impl Broker {
 
     fn introduce(&mut self, conn: Conn, now: u64) {
         let info = self.info(conn, now);
-        let Some(caller) = self.callers.get_mut(&conn).filter(|_| self.extension.is_settled()) else {
+        let Some(caller) = self
+            .callers
+            .get_mut(&conn)
+            .filter(|_| self.extension.is_settled())
+        else {
             return;
         };
         match caller.question.take() {
-            Some(params) => self.outputs.push_back(Output::ToCaller(conn, Identity::reply(&info, &params))),
+            Some(params) => self
+                .outputs
+                .push_back(Output::ToCaller(conn, Identity::reply(&info, &params))),
             None if caller.is_relay => self.answer(conn, None, &Answer::Host(info.into())),
             None => {}
         }
@@ -99,19 +134,28 @@ impl Broker {
     fn take_call(&mut self, conn: Conn, call: Call, now: u64) -> Option<Answer> {
         let reply = |content| Some(Answer::Reply(Reply::new(content, false)));
         match call.tool.as_str() {
-            control::PROBE if call.from_relay => return Some(Answer::Host(self.info(conn, now).into())),
+            control::PROBE if call.from_relay => {
+                return Some(Answer::Host(self.info(conn, now).into()));
+            }
             // Whatever took the field off the probe would take tickets off calls.
             control::PROBE => return reply(Json::NULL),
             control::STATUS => return reply(Json::of(self.status())),
             control::END_SESSION => {
                 let scope = call.scope?;
-                self.send_to_companion(&Object::of_type("session_end").with("sessionId", scope.session_id));
+                self.send_to_companion(
+                    &Object::of_type("session_end").with("sessionId", scope.session_id),
+                );
                 return reply(Json::NULL);
             }
             _ => {}
         }
         let admission = match &call.ticket {
-            Some(ticket) if keeps(Rule::OtherConnectionIsRefused) && ticket.via.is_some_and(|via| via != conn) => Admission::TurnAway,
+            Some(ticket)
+                if keeps(Rule::OtherConnectionIsRefused)
+                    && ticket.via.is_some_and(|via| via != conn) =>
+            {
+                Admission::TurnAway
+            }
             Some(ticket) => self.ledger.admit(ticket, now),
             None => Admission::New,
         };
@@ -130,14 +174,16 @@ impl Broker {
                 self.join(job, Waiter::of(conn, &call));
                 return None;
             }
-            Admission::New if is_cancel && !keeps(Rule::CancelMarksAnUnseenCall) => return reply(Json::NULL),
+            Admission::New if is_cancel && !keeps(Rule::CancelMarksAnUnseenCall) => {
+                return reply(Json::NULL);
+            }
             Admission::New if is_cancel => "it was cancelled".to_owned(),
             Admission::New => self.queue(conn, call, now).err()?,
         };
         let refusal = Answer::Failed(Outcome::NotSent, why);
         if let Some(ticket) = &ticket {
- self.ledger.close(ticket, &refusal);
-}
+            self.ledger.close(ticket, &refusal);
+        }
         Some(refusal)
     }
 }

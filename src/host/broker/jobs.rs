@@ -22,7 +22,11 @@ pub(super) struct Waiter {
 
 impl Waiter {
     pub(super) fn of(conn: Conn, call: &Call) -> Self {
-        Self { conn, id: call.id.clone(), wants_progress: call.from_relay }
+        Self {
+            conn,
+            id: call.id.clone(),
+            wants_progress: call.from_relay,
+        }
     }
 }
 
@@ -47,7 +51,8 @@ impl Job {
         if self.is_running() {
             self.expires.saturating_add(GRACE)
         } else {
-            self.explain_at.map_or(self.expires, |at| at.min(self.expires))
+            self.explain_at
+                .map_or(self.expires, |at| at.min(self.expires))
         }
     }
 }
@@ -60,7 +65,10 @@ impl Broker {
     }
 
     pub(super) fn find_job(&self, id: &str) -> Option<JobId> {
-        id.strip_prefix(&self.setup.epoch.0)?.strip_prefix('-')?.parse().ok()
+        id.strip_prefix(&self.setup.epoch.0)?
+            .strip_prefix('-')?
+            .parse()
+            .ok()
     }
 
     /// Queues a new call, or says why not.
@@ -73,14 +81,21 @@ impl Broker {
         };
         self.last_job += 1;
         let size = call.params.values().map(Json::size).sum();
-        self.scheduler.push(&session, self.last_job, tabs_named_in(&call.args), size)?;
+        self.scheduler
+            .push(&session, self.last_job, tabs_named_in(&call.args), size)?;
         if let Some(ticket) = &call.ticket {
             self.ledger.open(ticket, self.last_job);
         }
         let job = Job {
             session,
-            path: self.callers.get(&conn).map_or(Path::Local, |caller| caller.path),
-            expires: call.ticket.as_ref().map_or(now + UNTICKETED, |ticket| ticket.expires),
+            path: self
+                .callers
+                .get(&conn)
+                .map_or(Path::Local, |caller| caller.path),
+            expires: call
+                .ticket
+                .as_ref()
+                .map_or(now + UNTICKETED, |ticket| ticket.expires),
             waiters: vec![Waiter::of(conn, &call)],
             ticket: call.ticket,
             params: Some(call.params),
@@ -139,14 +154,25 @@ impl Broker {
         if keeps(Rule::NothingStartsPastItsExpiry) && now >= job.expires {
             return Err("its time ran out before its turn came".into());
         }
-        let params = job.params.take().unwrap_or_default().with("tool_use_id", tool_use_id);
+        let params = job
+            .params
+            .take()
+            .unwrap_or_default()
+            .with("tool_use_id", tool_use_id);
         let mut request = Object::of_type("tool_request").with("method", "execute_tool");
         if self.extension.companion.is_some() {
-            request = request.with("path", job.path).with("timeout_ms", job.expires.saturating_sub(now));
+            request = request
+                .with("path", job.path)
+                .with("timeout_ms", job.expires.saturating_sub(now));
         }
-        let frames = self.extension.frames(&request.with_raw("params", params.to_json()));
-        let frames = frames.ok_or("the request is past the limit of 1 MiB that this browser's extension can take")?;
-        self.outputs.extend(frames.into_iter().map(Output::ToExtension));
+        let frames = self
+            .extension
+            .frames(&request.with_raw("params", params.to_json()));
+        let frames = frames.ok_or(
+            "the request is past the limit of 1 MiB that this browser's extension can take",
+        )?;
+        self.outputs
+            .extend(frames.into_iter().map(Output::ToExtension));
         self.slot = Some(id).filter(|_| !self.extension.echoes);
         if job.explain_at.is_none() {
             self.tell_progress(id, "running".into());
@@ -163,7 +189,13 @@ impl Broker {
                 continue;
             };
             if job.is_running() {
-                self.finish(id, &Answer::Failed(Outcome::Unknown, "the extension did not answer in time".into()));
+                self.finish(
+                    id,
+                    &Answer::Failed(
+                        Outcome::Unknown,
+                        "the extension did not answer in time".into(),
+                    ),
+                );
             } else if now < job.expires {
                 job.explain_at = None;
                 self.tell_progress(id, holdup.into());
@@ -192,7 +224,10 @@ impl Broker {
         let waiters = self.jobs.get(&id).into_iter().flat_map(|job| &job.waiters);
         for waiter in waiters.filter(|waiter| waiter.wants_progress) {
             if let Some(caller) = self.callers.get(&waiter.conn) {
-                self.outputs.push_back(Output::ToCaller(waiter.conn, progress.to_frame(waiter.id.as_ref(), caller.path)));
+                self.outputs.push_back(Output::ToCaller(
+                    waiter.conn,
+                    progress.to_frame(waiter.id.as_ref(), caller.path),
+                ));
             }
         }
     }
@@ -217,7 +252,11 @@ impl Broker {
     /// The browser has closed the port, so every call ends.
     pub(crate) fn handle_end(&mut self) {
         while let Some((id, job)) = self.jobs.first_key_value() {
-            let outcome = if job.is_running() { Outcome::Unknown } else { Outcome::NotSent };
+            let outcome = if job.is_running() {
+                Outcome::Unknown
+            } else {
+                Outcome::NotSent
+            };
             let why = "the browser closed its connection to the host: it quit, or its extension was reloaded";
             self.finish(*id, &Answer::Failed(outcome, why.into()));
         }

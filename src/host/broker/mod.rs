@@ -44,7 +44,10 @@ pub(crate) enum Output {
     /// [`Broker::connect_frame`] may have changed.
     Identified,
     /// Encode a GIF from these `params`, and pass the result to [`Broker::handle_work_done`].
-    EncodeGif { request_id: Json, params: Json },
+    EncodeGif {
+        request_id: Json,
+        params: Json,
+    },
 }
 
 /// What is fixed for one run of a host.
@@ -102,7 +105,9 @@ impl Broker {
     /// When [`Self::handle_timeout`] is next due.
     pub(crate) fn deadline(&self) -> Option<u64> {
         let jobs = self.jobs.values().map(Job::deadline);
-        jobs.chain(self.extension.deadline()).chain(self.ledger.deadline()).min()
+        jobs.chain(self.extension.deadline())
+            .chain(self.ledger.deadline())
+            .min()
     }
 
     /// Whether any call is queued or running.
@@ -117,7 +122,9 @@ impl Broker {
 
     /// The `connect` frame for a bridge, once it is known which browser this is.
     pub(crate) fn connect_frame(&self) -> Option<Object> {
-        let ours = Object::default().with("protocol", PROTOCOL).with("version", VERSION);
+        let ours = Object::default()
+            .with("protocol", PROTOCOL)
+            .with("version", VERSION);
         self.extension.is_settled().then(|| {
             Object::of_type("connect")
                 .with("client_type", "tabrelay-host")
@@ -130,7 +137,8 @@ impl Broker {
 
     pub(crate) fn handle_timeout(&mut self, now: u64) {
         let settled = self.extension.is_settled();
-        self.outputs.extend(self.extension.handle_timeout(now).map(Output::ToExtension));
+        self.outputs
+            .extend(self.extension.handle_timeout(now).map(Output::ToExtension));
         if self.extension.is_settled() != settled {
             self.announce(now);
         }
@@ -148,7 +156,10 @@ impl Broker {
     }
 
     fn listed_id(&self) -> DeviceId {
-        self.extension.device_id.clone().unwrap_or_else(|| DeviceId::of_host(&self.setup.epoch))
+        self.extension
+            .device_id
+            .clone()
+            .unwrap_or_else(|| DeviceId::of_host(&self.setup.epoch))
     }
 
     fn name(&self) -> Option<String> {
@@ -167,18 +178,29 @@ impl Broker {
             device_id: self.extension.device_id.clone(),
             name: self.name(),
             max_request: self.extension.max_request(),
-            tools: self.extension.companion.as_ref().and_then(|hello| hello.tools.clone()),
+            tools: self
+                .extension
+                .companion
+                .as_ref()
+                .and_then(|hello| hello.tools.clone()),
         }
     }
 
     fn answer(&mut self, conn: Conn, id: Option<&Json>, answer: &Answer) {
         if let Some(caller) = self.callers.get(&conn) {
-            self.outputs.push_back(Output::ToCaller(conn, answer.to_frame(id, caller.path)));
+            self.outputs
+                .push_back(Output::ToCaller(conn, answer.to_frame(id, caller.path)));
         }
     }
 
     fn send_to_extension(&mut self, message: &Object) {
-        self.outputs.extend(self.extension.frames(message).into_iter().flatten().map(Output::ToExtension));
+        self.outputs.extend(
+            self.extension
+                .frames(message)
+                .into_iter()
+                .flatten()
+                .map(Output::ToExtension),
+        );
     }
 
     /// Sends what the stock extension would not understand.
@@ -189,7 +211,13 @@ impl Broker {
     }
 
     fn send_state(&mut self) {
-        let state = Object::of_type("host_state").with("protocol", PROTOCOL).with("version", VERSION);
-        self.send_to_companion(&state.with("shared", self.sharing.is_some()).with("sites", self.setup.sites));
+        let state = Object::of_type("host_state")
+            .with("protocol", PROTOCOL)
+            .with("version", VERSION);
+        self.send_to_companion(
+            &state
+                .with("shared", self.sharing.is_some())
+                .with("sites", self.setup.sites),
+        );
     }
 }

@@ -38,7 +38,11 @@ impl Broker {
                 ..SessionRow::default()
             });
             row.paths.insert(job.path);
-            *(if job.is_running() { &mut row.running } else { &mut row.waiting }) += 1;
+            *(if job.is_running() {
+                &mut row.running
+            } else {
+                &mut row.waiting
+            }) += 1;
         }
         let companion = self.extension.companion.as_ref();
         let running = self.jobs.values().filter(|job| job.is_running()).count();

@@ -17,7 +17,11 @@ use crate::wire::{Answer, Object};
 /// Serves the port until the relay ends.
 pub(crate) async fn run(mut port: Port, endpoint: Endpoint, settings: Settings) {
     let beat = settings.heartbeat;
-    let pace = Pace { heartbeat: beat, max: settings.backoff_max, hurried: beat.min(settings.backoff_max) };
+    let pace = Pace {
+        heartbeat: beat,
+        max: settings.backoff_max,
+        hurried: beat.min(settings.backoff_max),
+    };
     let connect = Object::of_type("connect").with("client_type", "tabrelay");
     let mut talk = Talk::new(endpoint.origin(), crate::ids::random_hex(8), beat);
     let mut keeper = Keeper::new(endpoint, settings.network, connect, pace);
@@ -49,7 +53,11 @@ pub(crate) async fn run(mut port: Port, endpoint: Endpoint, settings: Settings) 
         if talk.awaits_life() && keeper.freshen() {
             talk.handle_life();
         }
-        keeper.node_check = if keeper.demand.waiting { Some(beat) } else { talk.is_empty().then_some(beat * IDLE_BEATS) };
+        keeper.node_check = if keeper.demand.waiting {
+            Some(beat)
+        } else {
+            talk.is_empty().then_some(beat * IDLE_BEATS)
+        };
         while let Some(say) = talk.poll() {
             match say {
                 Say::ToPeer(frame) => keeper.send(frame),

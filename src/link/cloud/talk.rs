@@ -52,7 +52,15 @@ pub(crate) struct Talk {
 
 impl Talk {
     pub(crate) fn new(origin: String, nonce: String, beat: Duration) -> Self {
-        Self { origin, nonce, beat, demand: Demand::default(), last_no: 0, room: None, says: VecDeque::new() }
+        Self {
+            origin,
+            nonce,
+            beat,
+            demand: Demand::default(),
+            last_no: 0,
+            room: None,
+            says: VecDeque::new(),
+        }
     }
 
     pub(crate) fn poll(&mut self) -> Option<Say> {
@@ -64,11 +72,14 @@ impl Talk {
     }
 
     fn browsers_mut(&mut self) -> impl Iterator<Item = &mut Browser> {
-        self.room.iter_mut().flat_map(|room| room.browsers.values_mut())
+        self.room
+            .iter_mut()
+            .flat_map(|room| room.browsers.values_mut())
     }
 
     fn hosts_mut(&mut self) -> impl Iterator<Item = &mut Liveness> {
-        self.browsers_mut().filter_map(|browser| browser.host.as_mut())
+        self.browsers_mut()
+            .filter_map(|browser| browser.host.as_mut())
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -81,7 +92,9 @@ impl Talk {
     }
 
     pub(crate) fn deadline(&self) -> Option<Instant> {
-        let probes = self.browsers().filter_map(|browser| Some(browser.host.as_ref()?.deadline()));
+        let probes = self
+            .browsers()
+            .filter_map(|browser| Some(browser.host.as_ref()?.deadline()));
         probes.chain(self.next_listing()).min()
     }
 
@@ -93,7 +106,8 @@ impl Talk {
 
     pub(crate) fn handle_demand(&mut self, demand: Demand) {
         self.demand = demand;
-        self.hosts_mut().for_each(|host| host.set_busy(demand.pending));
+        self.hosts_mut()
+            .for_each(|host| host.set_busy(demand.pending));
     }
 
     pub(crate) fn handle_connected(&mut self, now: Instant) {
@@ -122,16 +136,23 @@ impl Talk {
             return;
         };
         room.bridge_suspect = suspect;
-        if let Some(time) = round_trip.filter(|time| room.round_trip.replace(*time) != Some(*time)) {
-            let foreign = room.browsers.values().filter(|browser| browser.host.is_none());
-            self.says.extend(foreign.map(|browser| Say::ToRouter(Event::RoundTrip(browser.no, time))));
+        if let Some(time) = round_trip.filter(|time| room.round_trip.replace(*time) != Some(*time))
+        {
+            let foreign = room
+                .browsers
+                .values()
+                .filter(|browser| browser.host.is_none());
+            self.says
+                .extend(foreign.map(|browser| Say::ToRouter(Event::RoundTrip(browser.no, time))));
         }
         self.report_changes();
     }
 
     /// The bridge has been heard within the last heartbeat.
     pub(crate) fn handle_life(&mut self) {
-        let waiting = self.browsers_mut().filter_map(|browser| std::mem::take(&mut browser.awaits_life).then_some(browser.no));
+        let waiting = self
+            .browsers_mut()
+            .filter_map(|browser| std::mem::take(&mut browser.awaits_life).then_some(browser.no));
         for no in waiting.collect::<Vec<_>>() {
             self.report(Event::Ready(no));
         }
@@ -140,7 +161,9 @@ impl Talk {
     /// A large frame is coming in, and the answer to any probe is behind it.
     pub(crate) fn handle_partial(&mut self, now: Instant) {
         let offered = self.browsers_mut().filter(|browser| browser.offered);
-        offered.filter_map(|browser| browser.host.as_mut()).for_each(|host| host.handle_heard(now));
+        offered
+            .filter_map(|browser| browser.host.as_mut())
+            .for_each(|host| host.handle_heard(now));
     }
 
     pub(crate) fn handle_doubt(&mut self) {
@@ -166,23 +189,33 @@ impl Talk {
     pub(crate) fn handle_command(&mut self, command: Command) {
         let target = |no| {
             let mut browsers = self.room.iter().flat_map(|room| &room.browsers);
-            browsers.find(|(_, browser)| browser.no == no).map(|(id, _)| id.clone())
+            browsers
+                .find(|(_, browser)| browser.no == no)
+                .map(|(id, _)| id.clone())
         };
         match command {
             Command::Send(no, request) => match target(no) {
                 Some(id) => self.says.push_back(Say::ToPeer(request.to_cloud(&id))),
                 None => self.report(Event::Answer(request.id, Answer::Bounced)),
             },
-            Command::Prepare(no) => self.browsers_mut().for_each(|browser| browser.awaits_life |= browser.no == no),
+            Command::Prepare(no) => self
+                .browsers_mut()
+                .for_each(|browser| browser.awaits_life |= browser.no == no),
             Command::Release(_) => {}
-            Command::Permit { route, request_id, allowed } => {
+            Command::Permit {
+                route,
+                request_id,
+                allowed,
+            } => {
                 if let Some(id) = target(route) {
-                    let frame = Object::of_type("permission_response").with("request_id", request_id);
+                    let frame =
+                        Object::of_type("permission_response").with("request_id", request_id);
                     self.write(&frame.with("allowed", allowed).with("target_device_id", id));
                 }
             }
             Command::Pair => {
-                let frame = Object::of_type("pairing_request").with("request_id", format!("pair-{}", self.nonce));
+                let frame = Object::of_type("pairing_request")
+                    .with("request_id", format!("pair-{}", self.nonce));
                 self.write(&frame.with("client_type", "tabrelay"));
             }
         }
@@ -194,16 +227,27 @@ impl Talk {
             ("paired" | "waiting" | "peer_connected", _) => self.ask_for_list(now),
             ("peer_disconnected", _) => {
                 match frame.get::<DeviceId>("deviceId") {
-                    Some(gone) => self.drop_browsers(|id, _| *id == gone, "the browser left the bridge"),
+                    Some(gone) => {
+                        self.drop_browsers(|id, _| *id == gone, "the browser left the bridge")
+                    }
                     None => self.room.iter_mut().for_each(|room| room.stale = true),
                 }
                 self.ask_for_list(now);
             }
-            ("pairing_response", _) if frame.get("request_id") == Some(format!("pair-{}", self.nonce)) => {
-                self.says.extend(frame.get("device_id").map(|id| Say::ToRouter(Event::Paired(id))));
+            ("pairing_response", _)
+                if frame.get("request_id") == Some(format!("pair-{}", self.nonce)) =>
+            {
+                self.says.extend(
+                    frame
+                        .get("device_id")
+                        .map(|id| Say::ToRouter(Event::Paired(id))),
+                );
             }
             ("error", Some(id)) => {
-                let text = format!("the bridge reported an error: {}", Reply::from_any(frame).content.as_str());
+                let text = format!(
+                    "the bridge reported an error: {}",
+                    Reply::from_any(frame).content.as_str()
+                );
                 self.report(Event::Answer(id, Answer::Failed(Outcome::Unknown, text)));
             }
             (_, Some(id)) => {
@@ -217,7 +261,12 @@ impl Talk {
     }
 
     fn take_answer(&mut self, id: String, answer: Answer, now: Instant) {
-        let probed = id.strip_prefix("probe-").and_then(|rest| rest.strip_prefix(&self.nonce)?.strip_prefix('-')?.parse().ok());
+        let probed = id.strip_prefix("probe-").and_then(|rest| {
+            rest.strip_prefix(&self.nonce)?
+                .strip_prefix('-')?
+                .parse()
+                .ok()
+        });
         if let Some(no) = probed {
             return self.take_probe_answer(no, answer, now);
         }
@@ -232,14 +281,21 @@ impl Talk {
                 self.ask_for_list(now);
             }
             Answer::Draining => room.draining = true,
-            Answer::Reply(_) | Answer::Failed(..) | Answer::Progress(_) if room.browsers.len() == 1 => self.handle_partial(now),
+            Answer::Reply(_) | Answer::Failed(..) | Answer::Progress(_)
+                if room.browsers.len() == 1 =>
+            {
+                self.handle_partial(now)
+            }
             _ => {}
         }
         self.report(Event::Answer(id, answer));
     }
 
     fn take_probe_answer(&mut self, no: RouteNo, answer: Answer, now: Instant) {
-        let mut browsers = self.room.iter_mut().flat_map(|room| room.browsers.values_mut());
+        let mut browsers = self
+            .room
+            .iter_mut()
+            .flat_map(|room| room.browsers.values_mut());
         let Some(browser) = browsers.find(|browser| browser.no == no) else {
             return;
         };
@@ -249,13 +305,19 @@ impl Talk {
                 host.handle_pong(now);
                 let known = browser.offer.host.as_ref();
                 if known.is_some_and(|(old, _)| (&old.epoch, old.via) != (&info.epoch, info.via)) {
-                    events.push(Event::Down(no, "the browser connected to the bridge anew".into()));
+                    events.push(Event::Down(
+                        no,
+                        "the browser connected to the bridge anew".into(),
+                    ));
                     self.last_no += 1;
                     (browser.no, browser.suspect) = (self.last_no, false);
                 }
                 browser.offer = Offer::of_host(*info, now);
                 events.push(Event::Up(browser.no, browser.offer.clone().into()));
-                events.extend(host.round_trip().map(|time| Event::RoundTrip(browser.no, time)));
+                events.extend(
+                    host.round_trip()
+                        .map(|time| Event::RoundTrip(browser.no, time)),
+                );
             }
             // The bridge drops fields that it does not know, so nothing could be resumed through it.
             (Answer::Reply(_), _) if !browser.offered => {
@@ -270,10 +332,15 @@ impl Talk {
 
     fn take_list(&mut self, frame: &Object, now: Instant) {
         let rows: Vec<serde_json::Value> = frame.get("extensions").unwrap_or_default();
-        let rows = rows.iter().filter_map(|row| Some((DeviceId::from(row["deviceId"].as_str()?), row)));
+        let rows = rows
+            .iter()
+            .filter_map(|row| Some((DeviceId::from(row["deviceId"].as_str()?), row)));
         let rows: BTreeMap<DeviceId, &serde_json::Value> = rows.collect();
         let connected_at = |id: &DeviceId| rows.get(id).map(|row| Json::of(&row["connectedAt"]));
-        self.drop_browsers(|id, browser| connected_at(id) != browser.connected_at, "the browser left the bridge");
+        self.drop_browsers(
+            |id, browser| connected_at(id) != browser.connected_at,
+            "the browser left the bridge",
+        );
         let Some(room) = &mut self.room else {
             return;
         };
@@ -301,11 +368,20 @@ impl Talk {
                 host
             });
             if host.is_none() {
-                self.says.push_back(Say::ToRouter(Event::Up(self.last_no, offer.clone().into())));
+                self.says
+                    .push_back(Say::ToRouter(Event::Up(self.last_no, offer.clone().into())));
                 room.round_trip = None;
             }
             let (no, offered) = (self.last_no, host.is_none());
-            let browser = Browser { no, connected_at: connected_at(id), offer, offered, host, suspect: false, awaits_life: false };
+            let browser = Browser {
+                no,
+                connected_at: connected_at(id),
+                offer,
+                offered,
+                host,
+                suspect: false,
+                awaits_life: false,
+            };
             room.browsers.insert(id.clone(), browser);
         }
         self.handle_timeout(now);
@@ -313,8 +389,12 @@ impl Talk {
 
     fn drop_browsers(&mut self, gone: impl Fn(&DeviceId, &Browser) -> bool, why: &str) {
         for room in &mut self.room.iter_mut() {
-            let dropped = room.browsers.extract_if(.., |id, browser| gone(id, browser));
-            self.says.extend(dropped.map(|(_, browser)| Say::ToRouter(Event::Down(browser.no, why.into()))));
+            let dropped = room
+                .browsers
+                .extract_if(.., |id, browser| gone(id, browser));
+            self.says.extend(
+                dropped.map(|(_, browser)| Say::ToRouter(Event::Down(browser.no, why.into()))),
+            );
         }
     }
 
@@ -328,22 +408,34 @@ impl Talk {
         for browser in room.browsers.values_mut().filter(|browser| browser.offered) {
             let suspect = all_in_doubt || silent(browser);
             if std::mem::replace(&mut browser.suspect, suspect) != suspect {
-                self.says.push_back(Say::ToRouter(Event::Suspect(browser.no, suspect)));
+                self.says
+                    .push_back(Say::ToRouter(Event::Suspect(browser.no, suspect)));
             }
         }
-        if !room.listed || room.browsers.values().any(|browser| !browser.offered && !silent(browser)) {
+        if !room.listed
+            || room
+                .browsers
+                .values()
+                .any(|browser| !browser.offered && !silent(browser))
+        {
             return;
         }
         let state = if room.browsers.values().any(|browser| browser.offered) {
             None
         } else if room.browsers.is_empty() {
             Some(Trouble::new(
-                format!("the bridge at {} accepted the connection but lists no browser", self.origin),
+                format!(
+                    "the bridge at {} accepted the connection but lists no browser",
+                    self.origin
+                ),
                 "Open the browser, and check that it is shared to this room (`tabrelay share`).",
             ))
         } else {
             Some(Trouble::new(
-                format!("the bridge at {} lists a browser, but its host does not answer", self.origin),
+                format!(
+                    "the bridge at {} lists a browser, but its host does not answer",
+                    self.origin
+                ),
                 "Check that the browser's machine is awake and online.",
             ))
         };

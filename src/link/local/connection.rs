@@ -10,7 +10,9 @@ use crate::ids::{self, DeviceId, Epoch};
 use crate::link::framed::Framed;
 use crate::link::retry::{Pace, Retry};
 use crate::link::socket::{self, Address, Stream};
-use crate::link::{Command, Demand, Event, Order, Port, Received, RouteNo, Say, Trouble, sleep_until};
+use crate::link::{
+    Command, Demand, Event, Order, Port, Received, RouteNo, Say, Trouble, sleep_until,
+};
 use crate::wire::framing::{Decoder, HEAD};
 use crate::wire::{Answer, Object, limits};
 
@@ -21,7 +23,10 @@ const PATIENCE: Duration = Duration::from_secs(1);
 pub(super) async fn open(address: &Address) -> io::Result<(Framed<Stream>, Option<u32>)> {
     let stream = tokio::time::timeout(PATIENCE, socket::connect(address)).await??;
     let pid = stream.peer_pid();
-    Ok((Framed::new(stream, Decoder::new(limits::REPLY_FRAME, HEAD)), pid))
+    Ok((
+        Framed::new(stream, Decoder::new(limits::REPLY_FRAME, HEAD)),
+        pid,
+    ))
 }
 
 struct Link {
@@ -50,7 +55,8 @@ pub(super) async fn run(port: Port, address: Address, pace: Pace) {
     };
     while let Some(what) = link.attempt().await {
         tracing::debug!("{what}");
-        link.port.report(Event::State(Some(Trouble::new(what, START_BROWSER))));
+        link.port
+            .report(Event::State(Some(Trouble::new(what, START_BROWSER))));
         link.retry.handle_down(Instant::now());
         if link.wait().await.is_none() {
             break;
@@ -87,21 +93,29 @@ impl Link {
                 self.no += 1;
                 self.retry.handle_up(Instant::now());
                 let why = self.serve(framed, pid).await?;
-                let what = format!("the connection to the host at {} ended: {why}", self.address);
+                let what = format!(
+                    "the connection to the host at {} ended: {why}",
+                    self.address
+                );
                 self.port.report(Event::Down(self.no, what.clone()));
                 return Some(what);
             }
             Err(error) => error,
         };
-        if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::ConnectionRefused)
-            && let Some(epoch) = self.listener.take()
+        if matches!(
+            error.kind(),
+            ErrorKind::NotFound | ErrorKind::ConnectionRefused
+        ) && let Some(epoch) = self.listener.take()
         {
             self.port.report(Event::HostGone(epoch));
         }
         match error.kind() {
             ErrorKind::NotFound => None,
             ErrorKind::ConnectionRefused => Some(format!("the host of {} has ended", self.address)),
-            ErrorKind::TimedOut => Some(format!("the host at {} accepts no connection", self.address)),
+            ErrorKind::TimedOut => Some(format!(
+                "the host at {} accepts no connection",
+                self.address
+            )),
             _ => Some(error.to_string()),
         }
     }
@@ -110,7 +124,14 @@ impl Link {
     async fn serve(&mut self, mut framed: Framed<Stream>, pid: Option<u32>) -> Option<String> {
         let instance = Some(self.address.instance());
         let stand_in = DeviceId(format!("local-{}", self.address.stem()));
-        let mut talk = Talk::new(self.no, &ids::random_hex(8), stand_in, self.ours == instance, self.beat, Instant::now());
+        let mut talk = Talk::new(
+            self.no,
+            &ids::random_hex(8),
+            stand_in,
+            self.ours == instance,
+            self.beat,
+            Instant::now(),
+        );
         let mut turns = Turns::new(self.address.clone(), self.no);
         loop {
             while let Some(say) = talk.poll() {
@@ -122,7 +143,10 @@ impl Link {
             if let Some(why) = talk.ended() {
                 return Some(why.to_owned());
             }
-            if let Some(host) = talk.host().filter(|host| self.ours != instance || self.listener.as_ref() != Some(&host.epoch)) {
+            if let Some(host) = talk
+                .host()
+                .filter(|host| self.ours != instance || self.listener.as_ref() != Some(&host.epoch))
+            {
                 self.ours.clone_from(&instance);
                 self.listener = (pid == Some(host.pid)).then(|| host.epoch.clone());
             }

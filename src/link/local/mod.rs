@@ -26,7 +26,8 @@ use crate::wire::Path;
 const HURRIED: Duration = Duration::from_millis(50);
 /// How often they are looked for while there is no host, or a call is pending.
 const WATCHFUL: Duration = Duration::from_millis(500);
-const START_BROWSER: &str = "Open the browser with its extension enabled; if it is open, run `tabrelay doctor`.";
+const START_BROWSER: &str =
+    "Open the browser with its extension enabled; if it is open, run `tabrelay doctor`.";
 
 /// Finds sockets, and keeps a link going for each.
 pub(crate) struct Discovery {
@@ -43,7 +44,11 @@ impl Discovery {
         let max = settings.backoff_max;
         Self {
             dir: settings.socket_dir.clone(),
-            pace: Pace { heartbeat: settings.heartbeat, max, hurried: HURRIED.min(max) },
+            pace: Pace {
+                heartbeat: settings.heartbeat,
+                max,
+                hurried: HURRIED.min(max),
+            },
             hub,
             tasks,
             links: BTreeMap::new(),
@@ -71,13 +76,24 @@ impl Discovery {
         for address in scan.addresses {
             self.links.entry(address).or_insert_with_key(|address| {
                 let port = self.hub.open(Path::Local, address.to_string());
-                self.tasks.spawn(connection::run(port, address.clone(), self.pace))
+                self.tasks
+                    .spawn(connection::run(port, address.clone(), self.pace))
             });
         }
         if scan.problems.is_empty() {
-            Trouble::new(format!("there is no host's socket in {}", scan.looked_in.join(" or ")), START_BROWSER)
+            Trouble::new(
+                format!(
+                    "there is no host's socket in {}",
+                    scan.looked_in.join(" or ")
+                ),
+                START_BROWSER,
+            )
         } else {
-            Trouble::new(scan.problems.join("; "), "Give this process access to the folder, or set BRIDGE_SOCKET_DIR.").lasting()
+            Trouble::new(
+                scan.problems.join("; "),
+                "Give this process access to the folder, or set BRIDGE_SOCKET_DIR.",
+            )
+            .lasting()
         }
     }
 }

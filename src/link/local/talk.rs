@@ -11,7 +11,9 @@ use std::time::{Duration, Instant};
 
 use crate::ids::DeviceId;
 use crate::link::{Event, Gate, Liveness, Offer, RouteNo, SETTLE, Say, Signal};
-use crate::wire::{Answer, HostInfo, Identity, Object, Outcome, PLATFORM, Request, framing, limits};
+use crate::wire::{
+    Answer, HostInfo, Identity, Object, Outcome, PLATFORM, Request, framing, limits,
+};
 
 pub(crate) struct Talk {
     no: RouteNo,
@@ -32,7 +34,14 @@ pub(crate) struct Talk {
 
 impl Talk {
     /// If the socket `was_ours`, silence means a broken connection, and not a stock host.
-    pub(crate) fn new(no: RouteNo, nonce: &str, stand_in: DeviceId, was_ours: bool, beat: Duration, now: Instant) -> Self {
+    pub(crate) fn new(
+        no: RouteNo,
+        nonce: &str,
+        stand_in: DeviceId,
+        was_ours: bool,
+        beat: Duration,
+        now: Instant,
+    ) -> Self {
         let probe = format!("probe-{nonce}");
         let mut liveness = Liveness::new(beat, now);
         // The question is the first ping.
@@ -67,11 +76,17 @@ impl Talk {
     }
 
     pub(super) fn needs_turns(&self) -> bool {
-        self.offer.as_ref().is_some_and(|offer| offer.gate == Gate::Turn)
+        self.offer
+            .as_ref()
+            .is_some_and(|offer| offer.gate == Gate::Turn)
     }
 
     pub(crate) fn deadline(&self) -> Option<Instant> {
-        if self.ours { Some(self.liveness.deadline()) } else { self.patience }
+        if self.ours {
+            Some(self.liveness.deadline())
+        } else {
+            self.patience
+        }
     }
 
     pub(crate) fn set_busy(&mut self, busy: bool) {
@@ -84,7 +99,9 @@ impl Talk {
         }
         while self.ours && self.ended.is_none() {
             match self.liveness.poll(now) {
-                Some(Signal::Ping) => self.says.push_back(Say::ToPeer(Request::probe(self.probe.clone()).to_local())),
+                Some(Signal::Ping) => self
+                    .says
+                    .push_back(Say::ToPeer(Request::probe(self.probe.clone()).to_local())),
                 Some(Signal::Suspect) => self.set_suspect(true),
                 Some(Signal::Dead) => self.ended = Some("the host stopped answering".into()),
                 None => break,
@@ -102,7 +119,10 @@ impl Talk {
 
     pub(super) fn handle_oversize(&mut self, len: usize, head: &[u8]) {
         if let Some(id) = framing::leading_id(head) {
-            self.report(Event::Answer(id, Answer::Failed(Outcome::Unknown, limits::reply_too_large(len))));
+            self.report(Event::Answer(
+                id,
+                Answer::Failed(Outcome::Unknown, limits::reply_too_large(len)),
+            ));
         }
     }
 
@@ -140,7 +160,10 @@ impl Talk {
     fn handle_echo(&mut self) {
         self.echoes = true;
         if let Some(offer) = self.offer.take_if(|offer| offer.gate == Gate::Turn) {
-            self.make_offer(Offer { gate: Gate::Open, ..offer });
+            self.make_offer(Offer {
+                gate: Gate::Open,
+                ..offer
+            });
         }
     }
 

@@ -40,7 +40,11 @@ impl Held {
     pub(super) fn acquire(address: &Address) -> impl Future<Output = io::Result<Self>> + use<> {
         let (path, instance) = (address.turn_file(), address.instance());
         let (sender, won) = oneshot::channel();
-        let thread = std::thread::Builder::new().spawn(move || sender.send(path.and_then(|path| Self::wait(path, instance))).is_ok());
+        let thread = std::thread::Builder::new().spawn(move || {
+            sender
+                .send(path.and_then(|path| Self::wait(path, instance)))
+                .is_ok()
+        });
         async move {
             thread?;
             won.await.map_err(io::Error::other)?
@@ -48,16 +52,29 @@ impl Held {
     }
 
     fn wait(path: PathBuf, instance: String) -> io::Result<Self> {
-        let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+        let mut file = File::options()
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(path)?;
         std::thread::sleep(COURTESY);
         file.lock()?;
         let mut text = Vec::new();
         Read::take(&file, 4096).read_to_end(&mut text)?;
         file.rewind()?;
         // What follows the first value is left from a longer one.
-        let stored = serde_json::Deserializer::from_slice(&text).into_iter::<Record>().next();
-        let stored = stored.and_then(Result::ok).filter(|record| record.instance == instance);
-        let record = stored.unwrap_or(Record { version: VERSION, instance, ..Record::default() });
+        let stored = serde_json::Deserializer::from_slice(&text)
+            .into_iter::<Record>()
+            .next();
+        let stored = stored
+            .and_then(Result::ok)
+            .filter(|record| record.instance == instance);
+        let record = stored.unwrap_or(Record {
+            version: VERSION,
+            instance,
+            ..Record::default()
+        });
         Ok(Self { file, record })
     }
 

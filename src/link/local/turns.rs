@@ -45,7 +45,12 @@ pub(super) struct Turns {
 
 impl Turns {
     pub(super) fn new(address: Address, no: RouteNo) -> Self {
-        Self { address, no, commands: None, task: None }
+        Self {
+            address,
+            no,
+            commands: None,
+            task: None,
+        }
     }
 
     /// Starts the task, or lets it end after any turn that it is in.
@@ -55,7 +60,14 @@ impl Turns {
         } else if self.task.is_none() {
             let (commands, orders) = mpsc::unbounded_channel();
             let (news, receiver) = mpsc::unbounded_channel();
-            let taker = Taker { address: self.address.clone(), no: self.no, orders, news, witness: None, wanted: false };
+            let taker = Taker {
+                address: self.address.clone(),
+                no: self.no,
+                orders,
+                news,
+                witness: None,
+                wanted: false,
+            };
             self.commands = Some(commands);
             self.task = Some((tokio::spawn(taker.run()), receiver));
         }
@@ -64,9 +76,10 @@ impl Turns {
     /// Hands back a command that is not for the present route's turns.
     pub(super) fn handle(&self, command: Command) -> Result<(), Command> {
         match (&command, &self.commands) {
-            (Command::Send(no, _) | Command::Prepare(no) | Command::Release(no), Some(commands)) if *no == self.no => {
-                commands.send(command).map_err(|unsent| unsent.0)
-            }
+            (
+                Command::Send(no, _) | Command::Prepare(no) | Command::Release(no),
+                Some(commands),
+            ) if *no == self.no => commands.send(command).map_err(|unsent| unsent.0),
             _ => Err(command),
         }
     }
@@ -111,15 +124,22 @@ impl Witness {
         loop {
             let (id, answer) = match self.framed.next().await {
                 Received::Frame(frame) => {
-                    let Ok(frame) = Object::parse(&frame) else { continue };
-                    match Answer::from_frame(&frame).filter(|_| Identity::from_frame(&frame).is_none()) {
+                    let Ok(frame) = Object::parse(&frame) else {
+                        continue;
+                    };
+                    match Answer::from_frame(&frame)
+                        .filter(|_| Identity::from_frame(&frame).is_none())
+                    {
                         Some(Answer::Progress(_) | Answer::Prompt(_)) | None => continue,
                         Some(answer) => (frame.get("tool_use_id"), answer),
                     }
                 }
                 Received::Oversize { len, head } => {
                     let id = crate::wire::framing::leading_id(&head);
-                    (id, Answer::Failed(Outcome::Unknown, limits::reply_too_large(len)))
+                    (
+                        id,
+                        Answer::Failed(Outcome::Unknown, limits::reply_too_large(len)),
+                    )
                 }
                 Received::Partial => continue,
                 Received::Closed { why, .. } => return Err(io::Error::other(why)),
@@ -153,10 +173,17 @@ impl Taker {
 
     /// The first turn is taken unasked, to start counting.
     async fn take_turns(&mut self) -> io::Result<()> {
-        while let Some(mut held) = self.meanwhile(Held::acquire(&self.address), false).await?.transpose()? {
+        while let Some(mut held) = self
+            .meanwhile(Held::acquire(&self.address), false)
+            .await?
+            .transpose()?
+        {
             if self.settle_debt(&mut held).await? {
                 let (framed, _) = open(&self.address).await?;
-                self.witness = Some(Witness { framed, heard: held.record.turns });
+                self.witness = Some(Witness {
+                    framed,
+                    heard: held.record.turns,
+                });
                 if std::mem::take(&mut self.wanted) {
                     self.report(Event::Ready(self.no));
                     if let Some(Command::Send(_, request)) = self.orders.recv().await {
@@ -177,7 +204,11 @@ impl Taker {
 
     /// Awaits `work` while counting replies and noting requests for a turn. Returns `None` when the
     /// link ends, or if `until_wanted` is set, at such a request.
-    async fn meanwhile<T>(&mut self, work: impl Future<Output = T>, until_wanted: bool) -> io::Result<Option<T>> {
+    async fn meanwhile<T>(
+        &mut self,
+        work: impl Future<Output = T>,
+        until_wanted: bool,
+    ) -> io::Result<Option<T>> {
         let mut work = std::pin::pin!(work);
         loop {
             let counted = async {
@@ -208,7 +239,10 @@ impl Taker {
         let marked = held.record.turns;
         let witness = match &mut self.witness {
             Some(witness) => witness,
-            none => none.insert(Witness { framed: open(&self.address).await?.0, heard: marked.saturating_sub(1) }),
+            none => none.insert(Witness {
+                framed: open(&self.address).await?.0,
+                heard: marked.saturating_sub(1),
+            }),
         };
         let heard = async {
             while witness.heard < marked {
@@ -217,7 +251,12 @@ impl Taker {
             io::Result::Ok(())
         };
         let expired = since.elapsed().is_ok_and(|age| age >= MARK_LIFE);
-        let settled = expired || tokio::time::timeout(OWED_WAIT, heard).await.ok().transpose()?.is_some();
+        let settled = expired
+            || tokio::time::timeout(OWED_WAIT, heard)
+                .await
+                .ok()
+                .transpose()?
+                .is_some();
         if settled {
             held.clear()?;
         }
