@@ -33,7 +33,7 @@ export async function press(page, { held, key }) {
     const text = modifiers & ~BITS.Shift ? undefined : down.text;
     const command = modifiers & BITS.Meta ? MAC_COMMANDS.get(down.key) : undefined;
     const commands = command ? [command] : [];
-    await page.act("Input.dispatchKeyEvent", {
+    await page.input("Input.dispatchKeyEvent", {
       type: text ? "keyDown" : "rawKeyDown",
       ...fields(down),
       modifiers,
@@ -43,7 +43,7 @@ export async function press(page, { held, key }) {
   }
   for (const up of keys.reverse()) {
     modifiers &= ~bitOf(up);
-    await page.act("Input.dispatchKeyEvent", { type: "keyUp", ...fields(up), modifiers });
+    await page.input("Input.dispatchKeyEvent", { type: "keyUp", ...fields(up), modifiers });
   }
 }
 
@@ -54,11 +54,11 @@ export async function press(page, { held, key }) {
  */
 export async function typeText(page, text) {
   const lines = text.replace(/\r\n?/g, "\n");
-  if (lines.length > MOST_KEYSTROKES) return page.act("Input.insertText", { text: lines });
+  if (lines.length > MOST_KEYSTROKES) return page.input("Input.insertText", { text: lines });
   for (const { segment } of new Intl.Segmenter().segment(lines)) {
     const key = keyFor(segment);
     if (key) await press(page, { held: [], modifiers: 0, key });
-    else await page.act("Input.insertText", { text: segment });
+    else await page.input("Input.insertText", { text: segment });
   }
 }
 

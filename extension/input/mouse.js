@@ -16,7 +16,7 @@ const DRAG_STEPS = 8;
  * @param {number} modifiers
  */
 export function move(page, point, modifiers) {
-  return page.act("Input.dispatchMouseEvent", { type: "mouseMoved", ...point, modifiers });
+  return page.input("Input.dispatchMouseEvent", { type: "mouseMoved", ...point, modifiers });
 }
 
 /**
@@ -29,8 +29,12 @@ export async function click(page, point, { button, count, modifiers }) {
   await move(page, point, modifiers);
   for (let clickCount = 1; clickCount <= count; clickCount++) {
     const event = { ...point, button, clickCount, modifiers };
-    await page.act("Input.dispatchMouseEvent", { type: "mousePressed", buttons: button === "left" ? 1 : 2, ...event });
-    await page.act("Input.dispatchMouseEvent", { type: "mouseReleased", buttons: 0, ...event });
+    await page.input("Input.dispatchMouseEvent", {
+      type: "mousePressed",
+      buttons: button === "left" ? 1 : 2,
+      ...event,
+    });
+    await page.input("Input.dispatchMouseEvent", { type: "mouseReleased", buttons: 0, ...event });
   }
 }
 
@@ -50,19 +54,19 @@ export async function drag(page, from, to, modifiers) {
   await page.send("Input.setInterceptDrags", { enabled: true });
   try {
     await move(page, from, modifiers);
-    await page.act("Input.dispatchMouseEvent", { type: "mousePressed", ...from, ...held, clickCount: 1 });
+    await page.input("Input.dispatchMouseEvent", { type: "mousePressed", ...from, ...held, clickCount: 1 });
     for (let step = 1; step <= DRAG_STEPS && !intercepted(); step++) {
       const [x, y] = [from.x + ((to.x - from.x) * step) / DRAG_STEPS, from.y + ((to.y - from.y) * step) / DRAG_STEPS];
-      await page.act("Input.dispatchMouseEvent", { type: "mouseMoved", x, y, ...held });
+      await page.input("Input.dispatchMouseEvent", { type: "mouseMoved", x, y, ...held });
     }
     await page.painted();
     const data = intercepted();
     if (data) {
       for (const type of /** @type {const} */ (["dragEnter", "dragOver", "drop"])) {
-        await page.act("Input.dispatchDragEvent", { type, ...to, data, modifiers });
+        await page.input("Input.dispatchDragEvent", { type, ...to, data, modifiers });
       }
     }
-    await page.act("Input.dispatchMouseEvent", { type: "mouseReleased", ...to, ...held, buttons: 0, clickCount: 1 });
+    await page.input("Input.dispatchMouseEvent", { type: "mouseReleased", ...to, ...held, buttons: 0, clickCount: 1 });
   } finally {
     void tab.send("Input.setInterceptDrags", { enabled: false }).catch(ignore);
   }
@@ -75,6 +79,6 @@ export async function drag(page, from, to, modifiers) {
  */
 export async function wheel(page, point, turn) {
   await move(page, point, turn.modifiers);
-  await page.act("Input.dispatchMouseEvent", { type: "mouseWheel", ...point, ...turn });
+  await page.input("Input.dispatchMouseEvent", { type: "mouseWheel", ...point, ...turn });
   await page.run(page.top, scrollingEnded).catch(ignore);
 }

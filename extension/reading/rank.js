@@ -128,6 +128,7 @@ function wordsOf(written) {
  */
 function likeness(word, found) {
   if (found.includes(word)) return 1;
+  if (/^\d/.test(word)) return 0;
   const unspaced = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Hangul}]/u.test(word);
   const akin = (/** @type {string} */ other) =>
     unspaced

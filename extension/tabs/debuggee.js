@@ -15,6 +15,11 @@ import { Logs } from "./logs.js";
  * @typedef {{text: string, sources: string[]}} Note Shown only to a session that may use all its `sources`.
  */
 
+/**
+ * A page that is being left has this long to show that it is alive. If it does not, the debugger lets go
+ * first: while one is attached, the browser waits for ever for a hung page's "Leave site?".
+ */
+export const ALIVE_MS = 5000;
 const MOST_NOTES = 10;
 
 /** @type {Map<number, Debuggee>} */
@@ -78,11 +83,20 @@ export class Debuggee {
 
   /** Resolves once the page has answered, which a hung page never does. */
   attach() {
-    this.#attached ??= this.#attach().catch(async (error) => {
-      await this.detach();
+    if (this.#attached) return this.#attached;
+    /** @type {Promise<void>} */
+    const attaching = this.#attach().catch(async (error) => {
+      if (this.#attached === attaching) await this.detach();
       throw error;
     });
-    return this.#attached;
+    return (this.#attached = attaching);
+  }
+
+  /** Resolves when the page next answers. */
+  async ping() {
+    if (this.crashed) throw new Failure(CRASHED);
+    await this.attach();
+    await this.send("Page.getFrameTree");
   }
 
   async #attach() {

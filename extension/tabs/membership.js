@@ -4,13 +4,12 @@ import { Failure, ignore } from "../failure.js";
 import { withdraw } from "../sites/questions.js";
 import { labelOf, ownerOf, saveSessions, sessions } from "../state/sessions.js";
 import { Turns, within } from "../waiting.js";
-import { debuggeeFor, dropDebuggee } from "./debuggee.js";
+import { ALIVE_MS, debuggeeFor, dropDebuggee } from "./debuggee.js";
 import { dropRefs } from "./refs.js";
 
 /** @typedef {import("../state/sessions.js").Session} Session */
 
 const MOST_TABS = 50;
-const ATTACH_MS = 1000;
 const COLOURS = /** @type {const} */ (["blue", "green", "purple", "orange", "cyan", "pink", "yellow", "red"]);
 const turns = new Turns();
 
@@ -78,19 +77,20 @@ export function releaseIfUngrouped(tabId) {
  * @param {Session} session
  * @param {{byPerson?: boolean}} [options] The agent is still there, so the session is kept, to refuse it.
  */
-export function endSession(session, { byPerson = false } = {}) {
+export async function endSession(session, { byPerson = false } = {}) {
   if (byPerson) Object.assign(session, { stopped: true, once: [] });
   else sessions.delete(session.id);
   const tabs = session.tabs.splice(0);
   withdraw(({ sessionId }) => sessionId === session.id);
   void saveSessions();
-  return turns.take(async () => {
-    for (const { tabId, disposable } of [...tabs, ...session.tabs.splice(0)]) {
-      if (disposable) await closeTab(tabId).catch(ignore);
-      else await chrome.tabs.ungroup(tabId).catch(ignore);
-      await forget(tabId);
-    }
+  // A tab may be on its way in. The closing itself takes no turn, as a page can hold it up.
+  const late = await turns.take(async () => session.tabs.splice(0));
+  const leaving = [...tabs, ...late].map(async ({ tabId, disposable }) => {
+    if (disposable) await closeTab(tabId).catch(ignore);
+    await chrome.tabs.ungroup(tabId).catch(ignore);
+    await forget(tabId);
   });
+  await Promise.all(leaving);
 }
 
 /**
@@ -103,7 +103,7 @@ export async function closeTab(tabId) {
   if ((await chrome.tabs.query({})).length === 1) await chrome.tabs.create({ windowId, url: "about:blank" });
   const tab = debuggeeFor(tabId);
   tab.mayLeave = true;
-  await within(ATTACH_MS, tab.attach()).catch(ignore);
+  if (!(await within(ALIVE_MS, tab.ping()).catch(ignore))) await tab.detach();
   await chrome.tabs.remove(tabId);
 }
 
@@ -118,6 +118,8 @@ async function groupOf({ groupId }) {
  * @param {boolean} disposable
  */
 async function join(session, tabId, disposable) {
+  // To save memory, the browser would unload an idle tab, and with it a half-filled form.
+  await chrome.tabs.update(tabId, { autoDiscardable: false });
   const { windowId } = await chrome.tabs.get(tabId);
   const member = { tabId, disposable, grouped: false };
   session.tabs.push(member);
@@ -148,5 +150,9 @@ async function leave(tabId) {
 
 /** @param {number} tabId */
 function forget(tabId) {
-  return Promise.all([dropDebuggee(tabId), dropRefs(tabId)]);
+  return Promise.all([
+    dropDebuggee(tabId),
+    dropRefs(tabId),
+    chrome.tabs.update(tabId, { autoDiscardable: true }).catch(ignore),
+  ]);
 }

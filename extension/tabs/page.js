@@ -22,6 +22,8 @@ import { CRASHED, closeDialog } from "./events.js";
 
 /** A page that has not answered the debugger for this long is reported as hung. */
 const HUNG_MS = 20_000;
+const HUNG =
+  "The page is not responding: a script or a dialog holds it up. Use navigate to load it again, or close the tab.";
 const READ_ATTEMPTS = 3;
 
 /**
@@ -118,6 +120,16 @@ export class Page {
     }
     this.call.acted = true;
     return this.send(method, params, target);
+  }
+
+  /**
+   * Sends an input event. The page answers once its handlers have run, which a hung one never does.
+   * @template {keyof Commands & `Input.${string}`} M
+   * @param {M} method
+   * @param {Commands[M]["paramsType"][0]} params
+   */
+  async input(method, params) {
+    if (!(await within(HUNG_MS, this.act(method, params)))) throw new Failure(HUNG);
   }
 
   /** The browser's view of the tab, which needs no answer from the page. */
@@ -274,7 +286,7 @@ export class Page {
       throw new Failure(
         (await this.info()).pendingUrl
           ? "The tab is still waiting for a server to send its next page. Try again later, or navigate elsewhere."
-          : "The page is not responding: a script or a dialog holds it up. Use navigate to load it again, or close the tab.",
+          : HUNG,
       );
     }
     this.frames = await listing;

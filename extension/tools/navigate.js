@@ -4,6 +4,7 @@
 import { Failure, ignore } from "../failure.js";
 import { permit } from "../sites/gate.js";
 import { completeUrl } from "../sites/rules.js";
+import { ALIVE_MS } from "../tabs/debuggee.js";
 import { within } from "../waiting.js";
 import { clip, text } from "./result.js";
 import { describeTab } from "./tabs.js";
@@ -13,8 +14,8 @@ import { describeTab } from "./tabs.js";
 /** How long a server may take to answer, and then how long its page may take to load. */
 const ANSWER_MS = 30_000;
 const LOAD_MS = 10_000;
-/** How long the old page may take to show that it is alive. */
-const ALIVE_MS = 5000;
+/** How long the event that follows an answer may lag behind it. */
+const LAG_MS = 5000;
 
 /** @type {import("./index.js").PageTool} */
 export async function navigate(page, args) {
@@ -61,9 +62,9 @@ async function open(page, typed) {
   if (!errorText) {
     await call.until(tab.changed, () => tab.main.commits > before.commits, LOAD_MS);
   } else if (isDownload) {
-    await call.until(tab.changed, () => tab.notes.length > 0, ALIVE_MS);
+    await call.until(tab.changed, () => tab.notes.length > 0, LAG_MS);
   } else if (errorText !== "net::ERR_ABORTED") {
-    await call.until(tab.changed, () => tab.main.commits > before.commits && !tab.main.loading, ALIVE_MS);
+    await call.until(tab.changed, () => tab.main.commits > before.commits && !tab.main.loading, LAG_MS);
     if (errorText === "net::ERR_BLOCKED_BY_CLIENT") await permitLanding(page);
     throw new Failure(
       `The page failed to load: ${errorText}. Check the address, and that the browser's machine can reach it.`,
@@ -95,7 +96,7 @@ async function traverse(page, step) {
   if (!(await call.until(tab.changed, ended, ANSWER_MS))) throw await giveUp(page);
   // A page that comes back from the cache reports that it has stopped loading before it reports itself.
   if (tab.main.refusalsToLeave === before.refusalsToLeave)
-    await call.until(tab.changed, () => tab.main.commits > before.commits, ALIVE_MS);
+    await call.until(tab.changed, () => tab.main.commits > before.commits, LAG_MS);
   return before;
 }
 
@@ -107,15 +108,15 @@ async function traverse(page, step) {
 async function takeHold(page) {
   const { call, tab } = page;
   if ((await page.info()).pendingUrl) await page.send("Page.stopLoading").catch(ignore);
-  if (!tab.crashed) {
-    const asking = page.attach().then(() => page.send("Page.getFrameTree"));
-    if (await within(call.atMost(ALIVE_MS), asking).catch(ignore)) return false;
+  if (await call.race(within(call.atMost(ALIVE_MS), tab.ping()).catch(ignore))) {
+    await page.attach();
+    return false;
   }
+  await tab.detach();
   call.check();
   call.acted = true;
   await call.race(chrome.tabs.update(tab.tabId, { url: "about:blank" }));
   while ((await page.info()).pendingUrl) await call.sleep(50);
-  await tab.detach();
   await page.attach();
   return true;
 }

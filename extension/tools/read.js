@@ -96,5 +96,9 @@ function* shown(tree, interactiveOnly, level = 0, above = "") {
  * @returns {Item[]}
  */
 function ungrouped(tree) {
-  return tree.flatMap((item) => (item.role ? item : ungrouped(item.children)));
+  return tree.flatMap((item) => {
+    const [first] = item.children;
+    const wrapsControl = item.role === "cell" && first?.interactive && first.name === item.name;
+    return item.role && !wrapsControl ? item : ungrouped(item.children);
+  });
 }

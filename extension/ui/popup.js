@@ -70,7 +70,6 @@ function sessionCard({ id, label, path, stopped, hasCurrentTab, tabs }) {
     "row",
     element("bdi", "agent clipped", label),
     element("span", "tag", stopped ? "ended" : path),
-    element("span", "grow"),
     ...controls,
   );
   return element("section", "card session", heading, rows.length > 0 && element("ul", "", ...rows));
