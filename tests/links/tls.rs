@@ -1,17 +1,8 @@
 //! The cloud path over `wss`, with a made-up certificate authority.
 
-use std::net::SocketAddr;
-use std::sync::Arc;
-
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
-use rustls::ServerConfig;
-use rustls::crypto::ring::default_provider;
-use rustls::pki_types::PrivateKeyDer;
-use tokio::net::TcpStream;
-use tokio::task::JoinSet;
-use tokio_rustls::TlsAcceptor;
 
-use crate::support::{Agent, Bridge, ForeignBridge, Host, Port, Proxy, Sandbox, Task};
+use crate::support::{Agent, Bridge, Host, Proxy, Sandbox};
 use crate::{CALM, HASTY, companion, failure_saying, held_click, relay};
 
 type Authority = CertifiedIssuer<'static, KeyPair>;
@@ -23,44 +14,19 @@ fn authority(name: &str) -> Authority {
     CertifiedIssuer::self_signed(params, KeyPair::generate().unwrap()).unwrap()
 }
 
-/// Ends TLS in front of `target`, with a certificate for `name`.
-async fn terminate(authority: &Authority, name: &str, target: SocketAddr) -> (Port, Task) {
+/// A bridge with a certificate for `name`.
+async fn secure_bridge(sandbox: &Sandbox, authority: &Authority, name: &str) -> Bridge {
     let key = KeyPair::generate().unwrap();
-    let certificate = CertificateParams::new([name.into()])
-        .unwrap()
-        .signed_by(&key, authority)
-        .unwrap();
-    let key = PrivateKeyDer::Pkcs8(key.serialize_der().into());
-    let config = ServerConfig::builder_with_provider(Arc::new(default_provider()))
-        .with_safe_default_protocol_versions()
-        .unwrap()
-        .with_no_client_auth()
-        .with_single_cert(vec![certificate.into()], key);
-    let acceptor = TlsAcceptor::from(Arc::new(config.unwrap()));
-    let port = Port::reserve();
-    let listener = port.listen().await;
-    let task = Task::spawn(async move {
-        let mut connections = JoinSet::new();
-        while let Ok((client, _)) = listener.accept().await {
-            let handshake = acceptor.accept(client);
-            connections.spawn(async move {
-                tokio::io::copy_bidirectional(
-                    &mut handshake.await?,
-                    &mut TcpStream::connect(target).await?,
-                )
-                .await
-            });
-        }
-    });
-    (port, task)
+    let certificate = CertificateParams::new([name.into()]).unwrap().signed_by(&key, authority).unwrap();
+    let launch = sandbox.bridge().envs(&CALM).arg("--tls-cert").arg(sandbox.write("cert.pem", certificate.pem()));
+    Bridge::start(launch.arg("--tls-key").arg(sandbox.write("key.pem", key.serialize_pem()))).await
 }
 
 #[tokio::test]
 async fn a_click_crosses_wss_at_both_ends_and_survives_a_cut() {
     let (sandbox, extension, authority) = (Sandbox::new(), companion(), authority("trusted"));
-    let bridge = Bridge::start(sandbox.bridge()).await;
-    let (front, _task) = terminate(&authority, "127.0.0.1", bridge.addr()).await;
-    let line = Proxy::tcp(front.addr).await;
+    let bridge = secure_bridge(&sandbox, &authority, "127.0.0.1").await;
+    let line = Proxy::tcp(bridge.addr()).await;
     let url = line.url().replace("ws:", "wss:");
     let trust = [("BRIDGE_CA_FILE", sandbox.write("ca.pem", authority.pem()))];
     let _host = Host::start(
@@ -91,14 +57,13 @@ async fn a_click_crosses_wss_at_both_ends_and_survives_a_cut() {
 #[tokio::test]
 async fn a_certificate_from_another_authority_or_for_another_name_is_refused() {
     let (sandbox, trusted) = (Sandbox::new(), authority("trusted"));
-    let behind = ForeignBridge::start().await;
     let trust = [("BRIDGE_CA_FILE", sandbox.write("ca.pem", trusted.pem()))];
     for (signer, name) in [
         (&authority("stranger"), "127.0.0.1"),
         (&trusted, "elsewhere.test"),
     ] {
-        let (front, _task) = terminate(signer, name, behind.addr()).await;
-        let url = format!("wss://{}/chrome/test", front.addr);
+        let bridge = secure_bridge(&sandbox, signer, name).await;
+        let url = bridge.url().replace("ws:", "wss:");
         let agent = Agent::start(
             relay(&sandbox)
                 .envs(&[HASTY])
@@ -108,5 +73,4 @@ async fn a_certificate_from_another_authority_or_for_another_name_is_refused() {
         .await;
         failure_saying(&agent, &["certificate"]).await;
     }
-    assert_eq!(behind.attempts.len(), 0);
 }
