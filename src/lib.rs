@@ -20,4 +20,6 @@ mod wire;
 
 pub use crate::cli::main;
 pub use crate::config::{ConfigError, Settings};
+pub use crate::relay::agent::{Block, Session, ToolResult};
+pub use crate::relay::{Relay, SessionOptions};
 pub use crate::wire::{Outcome, Path};

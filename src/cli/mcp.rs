@@ -1,10 +1,187 @@
 //! `tabrelay mcp`.
 
-use super::{Error, Invocation, Result};
+use std::io::Write as _;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::pin::pin;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
+
+use super::{Error, Invocation, Result, block_on, stop_signal};
+use crate::browser::{self, Launched, profile};
+use crate::config::{Settings, Transport};
+use crate::mcp::{self, Backend};
+use crate::relay::agent::Caller;
+use crate::relay::{Relay, SessionOptions};
+
+const EXAMPLES: &str = "\
+Examples:
+  tabrelay mcp                             Serve one agent on stdio, with your own browser
+  tabrelay mcp --launch temp --headless    The same, with a throwaway browser
+  BRIDGE_HTTP_TOKEN=... tabrelay mcp --http 127.0.0.1:8931
+                                           Serve many agents at http://127.0.0.1:8931/mcp";
+
+/// How long an exit waits for a browser that is still starting, to clear it away itself. After that
+/// the browser's keeper does.
+const LAUNCH_GRACE: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// Serve Streamable HTTP at /mcp, in place of stdio; a bare port means loopback
+    #[arg(long, value_name = "ADDR", value_parser = parse_address)]
+    http: Option<SocketAddr>,
+    /// Ask for no token, and so trust every user of this machine; loopback only
+    #[arg(long, requires = "http")]
+    no_auth: bool,
+    /// A name under which clients reach this server, besides localhost and addresses
+    #[arg(long, value_name = "NAME", requires = "http")]
+    allow_host: Vec<String>,
+    #[command(flatten)]
+    launch: Launch,
+}
 
-pub(super) fn run(_: Args, _: &Invocation) -> Result {
-    Err(Error::failed("this command is not built yet"))
+/// The flags that give a relay a browser of its own.
+#[derive(clap::Args)]
+pub(super) struct Launch {
+    /// Start a browser on this profile and use no other; `temp` is thrown away at the end
+    #[arg(long = "launch", value_name = "PROFILE")]
+    profile: Option<String>,
+    /// Launch it with no window
+    #[arg(long, requires = "profile")]
+    headless: bool,
+}
+
+fn parse_address(text: &str) -> std::result::Result<SocketAddr, &'static str> {
+    let port = text.strip_prefix("localhost:").unwrap_or(text).parse();
+    let on_loopback = port.map(|port| (Ipv4Addr::LOCALHOST, port).into());
+    on_loopback
+        .or_else(|_| text.parse())
+        .map_err(|_| "give a port, or an address and port such as 127.0.0.1:8931")
+}
+
+pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
+    let settings = args.launch.settings(invocation)?;
+    let http = args
+        .http
+        .map(|address| mcp::http::Config::new(&settings, address, args.no_auth, args.allow_host));
+    let http = http.transpose()?;
+    block_on(async {
+        let (stop, signal) = (CancellationToken::new(), stop_signal()?);
+        let on_signal = stop.clone().drop_guard();
+        tokio::spawn(async move {
+            signal.await;
+            drop(on_signal);
+        });
+        match http {
+            None => {
+                args.launch
+                    .with_backend(&settings, |backend| mcp::stdio::serve(backend, stop))
+                    .await?
+            }
+            Some(config) => {
+                let listener = config.bind().await?;
+                let _ = writeln!(
+                    std::io::stdout(),
+                    "listening on http://{}/mcp",
+                    listener.local_addr()?
+                );
+                args.launch
+                    .with_backend(&settings, |backend| {
+                        mcp::http::serve(config, listener, backend, stop)
+                    })
+                    .await?;
+            }
+        }
+        Ok(ExitCode::SUCCESS)
+    })
+}
+
+impl Launch {
+    /// Whether the browser ends with this process.
+    pub(super) fn is_temp(&self) -> bool {
+        self.profile
+            .as_deref()
+            .is_some_and(|name| profile::Name::parse(name).is_ok_and(|name| name.is_temp()))
+    }
+
+    /// The settings of a relay with these flags.
+    pub(super) fn settings(&self, invocation: &Invocation) -> Result<Settings> {
+        let mut settings = invocation.settings()?;
+        if let Some(name) = &self.profile {
+            profile::Name::parse(name).map_err(Error::usage)?;
+            // A relay with a browser of its own must see no other.
+            settings.transport = Transport::Local;
+            (settings.bridge, settings.claude_path, settings.browser) = (None, None, None);
+        }
+        Ok(settings)
+    }
+
+    /// Runs `work` at once, while any browser starts beside it, and ends the relay afterwards.
+    pub(super) async fn with_backend<F: Future>(
+        &self,
+        settings: &Settings,
+        work: impl FnOnce(Backend) -> F,
+    ) -> Result<F::Output> {
+        let (started, relay) = watch::channel(None);
+        if self.profile.is_none() {
+            started.send_replace(Some(Ok(mcp::start_relay(settings)?)));
+        }
+        let options = SessionOptions {
+            name: settings.session.clone(),
+            browser: None,
+        };
+        let backend = Backend {
+            relay,
+            options,
+            caller: Caller::Alone,
+            call_timeout: settings.call_timeout,
+        };
+        let launch = async {
+            let (relay, launched) = self.launch(self.profile.as_ref()?, settings.clone()).await;
+            started.send_replace(Some(relay));
+            launched
+        };
+        let (mut launch, mut work) = (pin!(launch), pin!(work(backend)));
+        let (output, launched) = tokio::select! {
+            launched = &mut launch => (work.await, launched),
+            output = &mut work => (output, tokio::time::timeout(LAUNCH_GRACE, launch).await.ok().flatten()),
+        };
+        let relay = started.borrow().clone();
+        if let Some(Ok(relay)) = relay {
+            // This can take minutes behind a stock host, so one more signal cuts it short.
+            tokio::select! {
+                () = relay.shutdown() => {}
+                () = stop_signal()? => {}
+            }
+        }
+        if let Some(launched) = launched {
+            launched.close().await;
+        }
+        Ok(output)
+    }
+
+    async fn launch(
+        &self,
+        profile: &str,
+        mut settings: Settings,
+    ) -> (std::result::Result<Relay, String>, Option<Launched>) {
+        match browser::launch(&settings, profile, self.headless).await {
+            Ok(launched) => {
+                settings.socket_dir = Some(launched.socket_dir().to_owned());
+                (
+                    mcp::start_relay(&settings).map_err(|error| error.to_string()),
+                    Some(launched),
+                )
+            }
+            Err(error) => (
+                Err(format!(
+                    "tabrelay {error}\nOnce that is mended, start tabrelay again."
+                )),
+                None,
+            ),
+        }
+    }
 }

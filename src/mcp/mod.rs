@@ -1,1 +1,65 @@
-//! Not built yet.
+//! MCP, and the only place that knows rmcp.
+//!
+//! As a server it speaks on [`stdio`] or over [`http`], in every revision that rmcp knows.
+//! `initialize` and `tools/list` never wait for a browser. As a client it drives [`claude`].
+
+mod ask;
+mod claude;
+mod client;
+mod guard;
+pub(crate) mod http;
+mod inspect;
+mod server;
+pub(crate) mod stdio;
+mod tenant;
+
+use std::time::Duration;
+
+use tokio::sync::watch;
+
+pub(crate) use self::server::to_mcp;
+use crate::config::{ConfigError, Settings};
+use crate::relay::agent::{Caller, Session};
+use crate::relay::{OuterLink, Relay, SessionOptions};
+
+/// Starts a relay whose cloud link is the `claude` child, if the settings name one.
+pub(crate) fn start_relay(settings: &Settings) -> Result<Relay, ConfigError> {
+    let outer = settings.claude_path.clone().map(|program| {
+        let (label, settings) = (program.display().to_string(), settings.clone());
+        OuterLink {
+            label,
+            run: Box::new(|port| Box::pin(claude::run(program, settings, port))),
+        }
+    });
+    Relay::start_with(settings, outer)
+}
+
+/// Where a server's calls go: a relay that may still be waiting for its browser to start.
+#[derive(Clone)]
+pub(crate) struct Backend {
+    /// Set once, to the relay or to why there is none.
+    pub(crate) relay: watch::Receiver<Option<Result<Relay, String>>>,
+    pub(crate) options: SessionOptions,
+    pub(crate) caller: Caller,
+    pub(crate) call_timeout: Duration,
+}
+
+impl Backend {
+    /// A new session, or why a call cannot be sent.
+    pub(crate) async fn session(&self) -> Result<Session, String> {
+        let mut relay = self.relay.clone();
+        let started =
+            tokio::time::timeout(self.call_timeout, relay.wait_for(Option::is_some)).await;
+        match started
+            .ok()
+            .and_then(Result::ok)
+            .and_then(|started| started.clone())
+        {
+            Some(relay) => Ok(relay?.session_for(self.caller, &self.options)),
+            None => Err(
+                "The browser that tabrelay is launching has not started yet. Try again shortly."
+                    .to_owned(),
+            ),
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! Decides whether the bytes of one message may go to rmcp, on stdio and on HTTP alike.
+//!
+//! rmcp leaves some bad requests unanswered, and their sender would wait for ever. So every message
+//! is looked at first, and a request that cannot be served is refused under its own id. The id is
+//! found while the bytes stream by, because clients put it last and an oversize message is not kept.
+
+use rmcp::model::ClientJsonRpcMessage;
+use serde_json::{Value, json};
+
+use crate::wire::{limits, mend_surrogates};
+
+/// The largest message: the largest arguments, and the fields around them.
+pub(super) const MAX_BYTES: usize = limits::REQUEST_FRAME;
+/// The deepest nesting in a message, whose arguments lie two levels down.
+const MAX_DEPTH: usize = limits::DEPTH + 2;
+/// The longest top-level member that is still looked at as a possible `"id":…`.
+const MAX_MEMBER: usize = 1024;
+
+const PARSE_ERROR: i32 = -32700;
+const INVALID_REQUEST: i32 = -32600;
+
+/// Why a message was not served.
+#[derive(Debug)]
+pub(super) struct Refusal {
+    id: Value,
+    code: i32,
+    reason: String,
+    pub(super) too_large: bool,
+    /// JSON-RPC forbids answering a notification or a response.
+    pub(super) expects_answer: bool,
+}
+
+impl Refusal {
+    fn new(id: Value, code: i32, reason: impl Into<String>) -> Self {
+        Self {
+            id,
+            code,
+            reason: reason.into(),
+            too_large: false,
+            expects_answer: true,
+        }
+    }
+
+    /// The JSON-RPC error that says so.
+    pub(super) fn to_json(&self) -> String {
+        let error = json!({"code": self.code, "message": format!("{} Nothing ran.", self.reason)});
+        json!({"jsonrpc": "2.0", "id": self.id, "error": error}).to_string()
+    }
+}
+
+/// One message, taken in piece by piece in bounded memory.
+#[derive(Default)]
+pub(super) struct Incoming {
+    kept: Vec<u8>,
+    length: usize,
+    depth: usize,
+    deepest: usize,
+    in_string: bool,
+    escaped: bool,
+    /// The start of the top-level member being read.
+    member: Vec<u8>,
+    id: Value,
+}
+
+impl Incoming {
+    pub(super) fn push(&mut self, bytes: &[u8]) {
+        self.length = self.length.saturating_add(bytes.len());
+        if self.length <= MAX_BYTES {
+            self.kept.extend_from_slice(bytes);
+        }
+        bytes.iter().for_each(|&byte| self.scan(byte));
+    }
+
+    pub(super) fn length(&self) -> usize {
+        self.length
+    }
+
+    pub(super) fn is_blank(&self) -> bool {
+        self.length <= MAX_BYTES && self.kept.trim_ascii().is_empty()
+    }
+
+    fn scan(&mut self, byte: u8) {
+        let top_level = self.depth == 1;
+        match byte {
+            _ if self.escaped => self.escaped = false,
+            b'\\' if self.in_string => self.escaped = true,
+            b'"' => self.in_string = !self.in_string,
+            _ if self.in_string => {}
+            b'{' | b'[' => {
+                self.depth += 1;
+                self.deepest = self.deepest.max(self.depth);
+            }
+            b'}' | b']' => self.depth = self.depth.saturating_sub(1),
+            _ => {}
+        }
+        if top_level && !self.in_string && matches!(byte, b',' | b'}') {
+            self.end_member();
+        } else if top_level && self.member.len() < MAX_MEMBER {
+            self.member.push(byte);
+        }
+    }
+
+    fn end_member(&mut self) {
+        let member = std::mem::take(&mut self.member);
+        let value = member
+            .trim_ascii()
+            .strip_prefix(br#""id""#)
+            .and_then(|rest| rest.trim_ascii().strip_prefix(b":"));
+        if let Some(Ok(id @ (Value::Number(_) | Value::String(_)))) =
+            value.map(serde_json::from_slice)
+        {
+            self.id = id;
+        }
+    }
+
+    /// The message, with lone surrogates replaced, or why it cannot be served.
+    pub(super) fn finish(self) -> Result<ClientJsonRpcMessage, Refusal> {
+        let refuse = |code, reason: String| Refusal::new(self.id.clone(), code, reason);
+        if self.length > MAX_BYTES {
+            let reason = format!(
+                "The message is over the limit of {} MiB.",
+                limits::REQUEST >> 20
+            );
+            return Err(Refusal {
+                too_large: true,
+                ..refuse(INVALID_REQUEST, reason)
+            });
+        }
+        if self.deepest > MAX_DEPTH {
+            let reason = format!(
+                "The message is over the limit of {} levels of nesting in arguments.",
+                limits::DEPTH
+            );
+            return Err(refuse(INVALID_REQUEST, reason));
+        }
+        let text = str::from_utf8(&self.kept)
+            .map_err(|error| refuse(PARSE_ERROR, format!("The message is not UTF-8: {error}.")))?;
+        let message: Value = serde_json::from_slice(&mend_surrogates(
+            text.trim_start_matches('\u{feff}').as_bytes(),
+        ))
+        .map_err(|error| refuse(PARSE_ERROR, format!("The message is not JSON: {error}.")))?;
+        if message.is_array() {
+            return Err(refuse(
+                INVALID_REQUEST,
+                "JSON-RPC batches are not served: send each request by itself.".into(),
+            ));
+        }
+        let has = |key| message.get(key).is_some();
+        let is_notification = message["method"].is_string() && !has("id");
+        let is_response = !has("method") && (has("result") || has("error"));
+        serde_json::from_value(message).map_err(|_| {
+            let reason = "The message is not a JSON-RPC request: it needs \"jsonrpc\":\"2.0\", a string or \
+                          integer id, a method, and an object as params.";
+            Refusal { expects_answer: !is_notification && !is_response, ..refuse(INVALID_REQUEST, reason.into()) }
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn inspect(bytes: &[u8]) -> Result<ClientJsonRpcMessage, Refusal> {
+        let mut incoming = Incoming::default();
+        bytes.chunks(3).for_each(|piece| incoming.push(piece));
+        incoming.finish()
+    }
+
+    fn nested(levels: usize) -> String {
+        let (open, close) = ("[".repeat(levels - 2), "]".repeat(levels - 2));
+        format!(
+            r#"{{"method":"x","params":{{"id":1,"s":"\"[{{","a":{open}{close}}},"jsonrpc":"2.0", "id" : "a,}}"}}"#
+        )
+    }
+
+    #[test]
+    fn nesting_is_served_up_to_the_limit_and_refused_under_the_outer_id() {
+        assert!(inspect(nested(MAX_DEPTH).as_bytes()).is_ok());
+        let refusal = inspect(nested(MAX_DEPTH + 1).as_bytes()).unwrap_err();
+        assert_eq!((refusal.id, refusal.code), (json!("a,}"), INVALID_REQUEST));
+    }
+
+    #[test]
+    fn a_broken_request_keeps_its_id() {
+        assert_eq!(inspect(br#"{"id":4,"method":"#).unwrap_err().id, 4);
+        assert_eq!(
+            inspect(b"{\"method\":\"\xff\",\"id\":5}").unwrap_err().id,
+            5
+        );
+        assert_eq!(
+            inspect(br#"{"id":{"a":1},"method":"ping"}"#)
+                .unwrap_err()
+                .id,
+            Value::Null
+        );
+    }
+
+    #[test]
+    fn a_broken_notification_or_response_is_not_answered() {
+        assert!(!inspect(br#"{"method":"x"}"#).unwrap_err().expects_answer);
+        assert!(
+            !inspect(br#"{"id":1,"error":3}"#)
+                .unwrap_err()
+                .expects_answer
+        );
+        assert!(inspect(br#"{"id":1}"#).unwrap_err().expects_answer);
+    }
+}

@@ -1,0 +1,156 @@
+//! MCP on standard input and output: one message a line.
+//!
+//! No line ends the server; only the end of stdin, a closed stdout or a stop does. Each stream has a
+//! thread of its own, since a blocked read or write cannot be interrupted and must not hold up an exit.
+
+use std::io::{self, BufRead, BufReader, Write};
+use std::time::Duration;
+
+use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
+use rmcp::transport::Transport;
+use rmcp::{RoleServer, ServiceExt};
+use tokio::sync::{mpsc, oneshot};
+use tokio_util::sync::CancellationToken;
+
+use super::Backend;
+use super::client::Client;
+use super::inspect::Incoming;
+use super::server::Server;
+
+/// Messages that may wait in either direction; past that the other side is made to wait.
+const QUEUE: usize = 16;
+/// How long calls under way may still finish once stdin has ended.
+const LAST_CALLS: Duration = Duration::from_secs(1);
+/// How long a client that has stopped reading can delay the exit.
+const LAST_WRITES: Duration = Duration::from_secs(2);
+
+/// Serves one client until it leaves or `stop` is cancelled.
+pub(crate) async fn serve(backend: Backend, stop: CancellationToken) {
+    let server = Server {
+        client: Client::new(backend),
+        tenant: None,
+    };
+    let stop = stop.child_token();
+    let (to_server, incoming) = mpsc::channel(QUEUE);
+    let (outgoing, to_client) = mpsc::channel(QUEUE);
+    let (flushed, on_flushed) = oneshot::channel::<()>();
+
+    let refusals = outgoing.downgrade();
+    std::thread::spawn(move || read_lines(&to_server, &refusals));
+    let client_gone = stop.clone().drop_guard();
+    std::thread::spawn(move || {
+        if let Err(error) = write_lines(to_client) {
+            tracing::debug!(%error, "stdout is closed");
+        }
+        drop((client_gone, flushed));
+    });
+
+    let lines = Lines {
+        incoming,
+        outgoing,
+        has_asked: false,
+        stop: stop.clone(),
+    };
+    // Starting fails only if the client leaves before its first request.
+    if let Ok(running) = server.serve_with_ct(lines, stop).await {
+        let _ = running.waiting().await;
+    }
+    let _ = tokio::time::timeout(LAST_WRITES, on_flushed).await;
+}
+
+fn read_lines(to_server: &mpsc::Sender<ClientJsonRpcMessage>, refusals: &mpsc::WeakSender<String>) {
+    let mut stdin = BufReader::with_capacity(64 << 10, io::stdin());
+    while let Some(line) = read_line(&mut stdin) {
+        if line.is_blank() {
+            continue;
+        }
+        let delivered = match line.finish() {
+            Ok(message) => to_server.blocking_send(message).is_ok(),
+            Err(refusal) if refusal.expects_answer => refusals
+                .upgrade()
+                .is_some_and(|out| out.blocking_send(refusal.to_json()).is_ok()),
+            Err(_) => true,
+        };
+        if !delivered {
+            return;
+        }
+    }
+}
+
+/// The next line, ended by a newline or by the end of input.
+fn read_line(input: &mut impl BufRead) -> Option<Incoming> {
+    let mut line = Incoming::default();
+    loop {
+        let available = match input.fill_buf() {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            Ok([]) | Err(_) => return (line.length() > 0).then_some(line),
+            Ok(available) => available,
+        };
+        let newline = available.iter().position(|&byte| byte == b'\n');
+        let taken = newline.unwrap_or(available.len());
+        line.push(&available[..taken]);
+        input.consume(taken + usize::from(newline.is_some()));
+        if newline.is_some() {
+            return Some(line);
+        }
+    }
+}
+
+fn write_lines(mut lines: mpsc::Receiver<String>) -> io::Result<()> {
+    let mut stdout = io::stdout();
+    while let Some(mut line) = lines.blocking_recv() {
+        line.push('\n');
+        stdout.write_all(line.as_bytes())?;
+        stdout.flush()?;
+    }
+    Ok(())
+}
+
+struct Lines {
+    incoming: mpsc::Receiver<ClientJsonRpcMessage>,
+    outgoing: mpsc::Sender<String>,
+    /// Whether a response can be due. rmcp would give up on one that came before `initialize`.
+    has_asked: bool,
+    stop: CancellationToken,
+}
+
+impl Transport<RoleServer> for Lines {
+    type Error = io::Error;
+
+    fn send(
+        &mut self,
+        message: ServerJsonRpcMessage,
+    ) -> impl Future<Output = io::Result<()>> + Send + 'static {
+        self.has_asked |= matches!(message, ServerJsonRpcMessage::Request(_));
+        let outgoing = self.outgoing.clone();
+        async move {
+            let line = serde_json::to_string(&message)?;
+            outgoing
+                .send(line)
+                .await
+                .map_err(|_| io::ErrorKind::BrokenPipe.into())
+        }
+    }
+
+    async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
+        while let Some(message) = self.incoming.recv().await {
+            let is_answer = matches!(
+                message,
+                ClientJsonRpcMessage::Response(_) | ClientJsonRpcMessage::Error(_)
+            );
+            if self.has_asked || !is_answer {
+                return Some(message);
+            }
+        }
+        let stop = self.stop.clone();
+        tokio::spawn(async move {
+            tokio::time::sleep(LAST_CALLS).await;
+            stop.cancel();
+        });
+        None
+    }
+
+    async fn close(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

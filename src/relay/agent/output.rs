@@ -1,0 +1,194 @@
+//! Puts parts of a result in files on the agent's machine: images that were asked for, and whatever
+//! would make a message larger than MCP clients accept.
+//!
+//! Files get new random names and only this user can read them. They are the agent's to delete.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+
+use super::{Block, ToolResult};
+
+/// Some clients drop the connection on a message over 10 MB; the rest is room for the envelope.
+const MAX_RESULT_BYTES: usize = 9_990_000;
+/// What the JSON around a block adds, at most.
+const BLOCK_OVERHEAD: usize = 64;
+/// How much of a text that went to a file is still shown.
+const PREVIEW_BYTES: usize = 4000;
+
+/// Writes the images that `wanted` picks by their number, and adds each one's path to the result.
+pub(crate) fn save_images(
+    result: &mut ToolResult,
+    folder: Option<&Path>,
+    wanted: impl Fn(usize) -> bool,
+) {
+    let images = result
+        .content
+        .iter()
+        .filter(|block| block.as_text().is_none());
+    let saved: Vec<_> = images
+        .enumerate()
+        .filter(|(nth, _)| wanted(*nth))
+        .map(|(_, image)| save(image, folder))
+        .collect();
+    for saved in saved {
+        result.is_error |= saved.is_err();
+        result.note(match saved {
+            Ok(path) => format!("Image saved to {}", path.display()),
+            Err(reason) => format!("The call ran, but its image was not saved: {reason}"),
+        });
+    }
+}
+
+/// Whether the result may be too large, by a measure that costs nothing.
+pub(super) fn may_overflow(result: &ToolResult) -> bool {
+    // JSON spends at most six bytes on one.
+    result
+        .content
+        .iter()
+        .map(|block| payload(block).len() * 6 + BLOCK_OVERHEAD)
+        .sum::<usize>()
+        > MAX_RESULT_BYTES
+}
+
+/// Moves blocks to files, the largest first, until the result fits in a message.
+pub(super) fn fit(result: &mut ToolResult, folder: Option<&Path>) {
+    let mut sizes: Vec<(usize, usize)> = result.content.iter().map(json_size).zip(0..).collect();
+    let mut total: usize = sizes.iter().map(|(size, _)| size).sum();
+    sizes.sort_unstable();
+    while total > MAX_RESULT_BYTES {
+        match sizes.pop().filter(|(size, _)| *size > PREVIEW_BYTES * 12) {
+            Some((size, index)) => {
+                let block =
+                    std::mem::replace(&mut result.content[index], Block::Text(String::new()));
+                result.content[index] = stand_in(&block, folder, &mut result.is_error);
+                total = total - size + json_size(&result.content[index]);
+            }
+            // Very many small blocks go into one file.
+            None => {
+                let all = Block::Text(
+                    result
+                        .content
+                        .iter()
+                        .map(payload)
+                        .collect::<Vec<_>>()
+                        .join("\n"),
+                );
+                result.content = vec![stand_in(&all, folder, &mut result.is_error)];
+                return;
+            }
+        }
+    }
+}
+
+/// Saves a block, and gives the text that takes its place.
+fn stand_in(block: &Block, folder: Option<&Path>, is_error: &mut bool) -> Block {
+    let (kind, preview) = match block {
+        Block::Text(text) => (
+            "text",
+            format!("{}…\n\n", &text[..text.floor_char_boundary(PREVIEW_BYTES)]),
+        ),
+        Block::Image { .. } => ("image", String::new()),
+    };
+    let fate = match save(block, folder) {
+        Ok(path) => format!("It is saved to {}", path.display()),
+        Err(reason) => {
+            *is_error = true;
+            format!("The call ran, but the {kind} was not saved: {reason}")
+        }
+    };
+    Block::Text(format!(
+        "{preview}This {kind} would take the result over 10 MB, which some MCP clients refuse. {fate}"
+    ))
+}
+
+fn payload(block: &Block) -> &str {
+    match block {
+        Block::Text(text) | Block::Image { data: text, .. } => text,
+    }
+}
+
+fn json_size(block: &Block) -> usize {
+    serde_json::to_string(payload(block)).map_or(0, |json| json.len()) + BLOCK_OVERHEAD
+}
+
+fn save(block: &Block, folder: Option<&Path>) -> Result<PathBuf, String> {
+    let decoded;
+    let (bytes, suffix) = match block {
+        Block::Text(text) => (text.as_bytes(), ".txt"),
+        Block::Image { data, mime_type } => {
+            decoded = BASE64_STANDARD
+                .decode(data)
+                .map_err(|error| format!("the browser sent bad base64 ({error})."))?;
+            let suffix = match mime_type.as_str() {
+                "image/png" => ".png",
+                "image/jpeg" => ".jpg",
+                "image/gif" => ".gif",
+                "image/webp" => ".webp",
+                _ => ".bin",
+            };
+            (decoded.as_slice(), suffix)
+        }
+    };
+    write(bytes, suffix, folder).map_err(|error| {
+        let folder = folder.map_or_else(std::env::temp_dir, Path::to_owned);
+        format!(
+            "cannot write in {} ({error}). Set BRIDGE_OUTPUT_DIR to a writable folder.",
+            folder.display()
+        )
+    })
+}
+
+fn write(bytes: &[u8], suffix: &str, folder: Option<&Path>) -> io::Result<PathBuf> {
+    let folder = match folder {
+        Some(folder) => std::fs::create_dir_all(folder).map(|()| folder.to_owned())?,
+        None => {
+            let mut private = tempfile::Builder::new();
+            #[cfg(unix)]
+            private.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+            private.prefix("tabrelay-output-").tempdir()?.keep()
+        }
+    };
+    let mut file = tempfile::Builder::new()
+        .prefix("page-")
+        .suffix(suffix)
+        .tempfile_in(folder)?;
+    file.write_all(bytes)?;
+    Ok(file.keep()?.1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn fitted(content: Vec<Block>) -> (ToolResult, Vec<u64>) {
+        let folder = tempfile::tempdir().unwrap();
+        let mut result = ToolResult::default();
+        result.content = content;
+        assert!(may_overflow(&result));
+        fit(&mut result, Some(folder.path()));
+        let files = folder
+            .path()
+            .read_dir()
+            .unwrap()
+            .map(|file| file.unwrap().metadata().unwrap().len());
+        (result, files.collect())
+    }
+
+    #[test]
+    fn size_is_counted_as_json_and_only_the_largest_block_moves() {
+        let plain = Block::Text("a".repeat(3_000_000));
+        let (result, files) = fitted(vec![plain.clone(), Block::Text("\u{1}".repeat(1_500_000))]);
+        assert!(result.content[0] == plain);
+        assert!(result.text().contains("It is saved to"));
+        assert_eq!(files, [1_500_000]);
+    }
+
+    #[test]
+    fn very_many_small_blocks_share_one_file() {
+        let (result, files) = fitted(vec![Block::Text("é".repeat(500)); 11_000]);
+        assert_eq!((result.content.len(), files), (1, vec![11_000 * 1001 - 1]));
+    }
+}
