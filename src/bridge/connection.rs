@@ -25,6 +25,8 @@ const AGENT_PATIENCE: u32 = 4;
 const LINGER_BEATS: u32 = 2;
 /// A larger frame is routed off the runtime's threads, where it would hold up other rooms.
 const LARGE_FRAME: usize = 256 << 10;
+/// After this many frames a connection lets the others run, however much more it has sent.
+const FRAMES_PER_TURN: u32 = 8;
 
 pub(super) async fn serve(
     Link {
@@ -45,11 +47,11 @@ pub(super) async fn serve(
     let close = tokio::select! {
         // Bytes that have come count before a timer that ran out while this process was held up.
         biased;
-        close = read(&mut source, &seat, &liveness) => close,
         () = &mut writing => {
             is_written = true;
             Close::LEFT
         }
+        close = read(&mut source, &seat, &liveness) => close,
         close = watch(&seat, &liveness) => close,
     };
     seat.room.close(seat.peer, close);
@@ -109,9 +111,11 @@ async fn read(source: &mut Source, seat: &Seat, liveness: &Mutex<Liveness>) -> C
         deposit: Deposit::default(),
         reassured: None,
     };
+    let mut turn = (1..=FRAMES_PER_TURN).cycle();
     loop {
-        // Frames come out of a buffer with no call to the runtime, which a flood must not escape.
-        tokio::task::coop::consume_budget().await;
+        if turn.next() == Some(FRAMES_PER_TURN) {
+            tokio::task::yield_now().await;
+        }
         match source.next(&mut arrival).await {
             Ok(Incoming::Text(text)) => arrival.route(text.into()).await,
             Ok(Incoming::Ping(payload)) => seat.room.send(seat.peer, Outgoing::pong(payload)),

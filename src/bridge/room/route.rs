@@ -6,14 +6,12 @@ use serde_json::json;
 use serde_json::value::RawValue;
 
 use super::{Effect, PeerId, Room, send};
-use crate::wire::{Json, Object, PONG};
+use crate::wire::{Json, Object, PONG, control};
 
 /// The longest id, as JSON text.
 const MAX_ID: usize = 1024;
 /// The unanswered prompts that are remembered for one agent.
 const MAX_PROMPTS: usize = 256;
-/// Calls of this name steer other calls, so a draining room still passes them.
-const CONTROL_PREFIX: &str = "tabrelay/";
 
 /// Only the bridge sends these, or only at the start. Passing them on would let a peer pose as it.
 const RESERVED: [&str; 7] = [
@@ -110,10 +108,11 @@ impl Room {
                 );
             Ok(vec![send(from, &result), Effect::Refused])
         };
+        // These steer the calls under way, so a draining room still passes them.
         let is_control = || {
             frame
                 .get("tool")
-                .is_some_and(|tool: String| tool.starts_with(CONTROL_PREFIX))
+                .is_some_and(|tool: String| tool.starts_with(control::PREFIX))
         };
         if self.is_draining && !is_control() {
             return refuse(
