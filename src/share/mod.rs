@@ -1,1 +1,274 @@
-//! Not built yet.
+//! Turning sharing on and off.
+//!
+//! Sharing is two keys of `config.toml`, which every running host follows. Tokens go to private
+//! files. A team's token is shown only once, so it is kept when sharing ends, under a name made
+//! from its URL: it is never sent to another bridge. An embedded bridge's secrets are destroyed.
+
+pub(crate) mod confirm;
+
+use std::io;
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::path::{Path, PathBuf};
+
+use secrecy::{ExposeSecret, SecretString};
+use serde::Deserialize;
+use url::Url;
+
+use crate::bridge::embedded::Folder;
+use crate::config::{self, ConfigError, FileUse, Settings, Token, is_loopback};
+use crate::{files, ids};
+
+const DEFAULT_ADDRESS: SocketAddr =
+    SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::LOCALHOST), 8766);
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ShareError {
+    #[error(transparent)]
+    Config(#[from] ConfigError),
+    #[error("{0}")]
+    Token(String),
+    #[error("cannot listen on {address}: {cause}; choose another address with --listen")]
+    Listen {
+        address: SocketAddr,
+        cause: io::Error,
+    },
+    #[error("cannot write {}: {cause}", path.display())]
+    Write { path: PathBuf, cause: io::Error },
+}
+
+/// What an agent's machine needs.
+pub(crate) struct Invitation {
+    pub(crate) url: Url,
+    /// A team's agent token is not always known here.
+    token: Option<SecretString>,
+}
+
+impl Invitation {
+    /// A command for a POSIX shell. Variables carry the values, since every user can read arguments.
+    pub(crate) fn line(&self) -> String {
+        let quoted = |text: &str| format!("'{}'", text.replace('\'', r"'\''"));
+        let mut line = format!("BRIDGE_URL={} ", quoted(self.url.as_str()));
+        if let Some(token) = &self.token {
+            line += &format!("BRIDGE_TOKEN={} ", quoted(token.expose_secret()));
+        }
+        if is_plaintext(&self.url) {
+            line += "BRIDGE_ALLOW_PLAINTEXT=true ";
+        }
+        line + "tabrelay setup --topology remote"
+    }
+
+    pub(crate) fn has_token(&self) -> bool {
+        self.token.is_some()
+    }
+}
+
+/// A room's tokens as a person hands them over.
+#[derive(Deserialize)]
+pub(crate) struct Tokens {
+    browser_token: String,
+    agent_token: Option<String>,
+}
+
+impl Tokens {
+    /// Reads a browser token alone, or all that `tabrelay room add` printed, as text or JSON.
+    pub(crate) fn parse(text: &str) -> Result<Self, ShareError> {
+        let words: Vec<&str> = text.split_whitespace().collect();
+        let after = |label| {
+            words
+                .windows(2)
+                .find(|pair| pair[0] == label)
+                .map(|pair| pair[1].to_owned())
+        };
+        let tokens = match words[..] {
+            [first, ..] if first.starts_with('{') => serde_json::from_str(text).ok(),
+            [token] => Some(Self {
+                browser_token: token.to_owned(),
+                agent_token: None,
+            }),
+            _ => after("browser_token").map(|browser_token| Self {
+                browser_token,
+                agent_token: after("agent_token"),
+            }),
+        };
+        let fault = match tokens {
+            Some(tokens) if tokens.browser_token.starts_with("tr_agent_") => {
+                "that is the room's agent token; sharing needs its browser token"
+            }
+            Some(tokens) if !tokens.browser_token.is_empty() => return Ok(tokens),
+            _ => {
+                "the room's browser token is needed: give it on stdin, in BRIDGE_SHARE_TOKEN \
+                 or with --share-token-file"
+            }
+        };
+        Err(ShareError::Token(fault.to_owned()))
+    }
+}
+
+/// This user's sharing.
+pub(crate) struct Sharing<'a> {
+    settings: &'a Settings,
+    config: PathBuf,
+    folder: Folder,
+}
+
+impl<'a> Sharing<'a> {
+    pub(crate) fn new(settings: &'a Settings) -> Result<Self, ConfigError> {
+        let config = settings
+            .config_path
+            .as_ref()
+            .and_then(|path| std::path::absolute(path).ok());
+        let config = config.ok_or_else(|| {
+            ConfigError::new("this user has no home folder; set HOME or BRIDGE_CONFIG")
+        })?;
+        let folder = Folder::beside(&config);
+        Ok(Self {
+            settings,
+            config,
+            folder,
+        })
+    }
+
+    /// Shares through the bridge inside the host. With no address it keeps the one it has, or takes
+    /// the usual one, or else any.
+    pub(crate) fn embed(&self, listen: Option<SocketAddr>) -> Result<Invitation, ShareError> {
+        let claim = |address| {
+            let bound = TcpListener::bind(address).and_then(|listener| listener.local_addr());
+            bound.map_err(|cause| ShareError::Listen { address, cause })
+        };
+        let mut address = match (listen, self.folder.address()) {
+            (None, Some(current)) => current,
+            // Our own bridge holds that port, and lets go of it when it moves.
+            (Some(wanted), Some(current)) if wanted.port() == current.port() => {
+                claim(SocketAddr::new(wanted.ip(), 0)).map(|_| wanted)?
+            }
+            (Some(wanted), _) => claim(wanted)?,
+            (None, None) => {
+                claim(DEFAULT_ADDRESS).or_else(|_| claim((Ipv4Addr::LOCALHOST, 0).into()))?
+            }
+        };
+        let rest = self
+            .folder
+            .prepare(address)
+            .map_err(unwritable(self.folder.path()))?;
+        match address {
+            SocketAddr::V4(_) if address.ip().is_unspecified() => {
+                address.set_ip(Ipv4Addr::LOCALHOST.into())
+            }
+            SocketAddr::V6(_) if address.ip().is_unspecified() => {
+                address.set_ip(std::net::Ipv6Addr::LOCALHOST.into())
+            }
+            _ => {}
+        }
+        let url = config::parse_bridge_url(&format!("wss://{address}{rest}"));
+        let url = url.map_err(|why| ConfigError::new(format!("--listen {why}")))?;
+        self.point_at(Some((&url, &self.folder.browser_token())), &[])?;
+        let token = Some(self.folder.agent_token().map_err(ShareError::Token)?);
+        Ok(Invitation { url, token })
+    }
+
+    /// The token that a flag or a variable gives for `url`. That of the file may be another bridge's.
+    pub(crate) fn given_tokens(&self, url: &Url) -> Result<Option<Tokens>, ShareError> {
+        let mut sources = self.settings.sources.clone();
+        sources
+            .flags
+            .insert("share_url".into(), url.as_str().into());
+        // `join` checks this, with the file read.
+        sources
+            .flags
+            .insert("allow_plaintext".into(), "true".into());
+        let token = Settings::read(&sources, FileUse::Skip)?
+            .share
+            .and_then(|share| share.token);
+        token.as_ref().map(read_tokens).transpose()
+    }
+
+    /// The token with which `url` was shared before.
+    pub(crate) fn kept_tokens(&self, url: &Url) -> Option<Tokens> {
+        read_tokens(&Token::File(self.token_path(url))).ok()
+    }
+
+    /// Shares on a team's bridge.
+    pub(crate) fn join(&self, url: Url, tokens: Tokens) -> Result<Invitation, ShareError> {
+        let token_path = self.token_path(&url);
+        // Whatever would be refused on reading the file is refused before writing it.
+        let mut sources = self.settings.sources.clone();
+        sources
+            .flags
+            .insert("share_url".into(), url.as_str().into());
+        sources
+            .flags
+            .insert("share_token_file".into(), token_path.clone().into());
+        Settings::read(&sources, FileUse::ReadIfThere)?;
+
+        // The browser starts the host, without this shell's variables.
+        let ca_file = self
+            .settings
+            .network
+            .ca_file
+            .as_ref()
+            .and_then(|path| std::path::absolute(path).ok());
+        let mut carried = Vec::new();
+        carried.extend(
+            ca_file
+                .as_deref()
+                .and_then(Path::to_str)
+                .map(|path| ("ca_file", Some(path))),
+        );
+        carried.extend(is_plaintext(&url).then_some(("allow_plaintext", Some("true"))));
+
+        files::write_private(&token_path, tokens.browser_token.as_bytes())
+            .map_err(unwritable(&token_path))?;
+        self.point_at(Some((&url, &token_path)), &carried)?;
+        self.folder
+            .clear()
+            .map_err(unwritable(self.folder.path()))?;
+        let token = tokens.agent_token.map(SecretString::from);
+        Ok(Invitation { url, token })
+    }
+
+    pub(crate) fn end(&self) -> Result<(), ShareError> {
+        self.folder
+            .clear()
+            .map_err(unwritable(self.folder.path()))?;
+        if self.config.exists() {
+            self.point_at(None, &[])?;
+        }
+        Ok(())
+    }
+
+    fn point_at(
+        &self,
+        target: Option<(&Url, &Path)>,
+        more: &[(&str, Option<&str>)],
+    ) -> Result<(), ConfigError> {
+        // Paths in the file are relative to its folder.
+        let folder = self.config.parent().unwrap_or(&self.config);
+        let token_file =
+            target.map(|(_, path)| path.strip_prefix(folder).unwrap_or(path).to_string_lossy());
+        let keys = [
+            ("share_url", target.map(|(url, _)| url.as_str())),
+            ("share_token_file", token_file.as_deref()),
+            ("share_token", None),
+        ];
+        config::edit(&self.config, &[&keys, more].concat())
+    }
+
+    fn token_path(&self, url: &Url) -> PathBuf {
+        let hash = ids::sha256_hex(url.as_str().as_bytes());
+        self.config
+            .with_file_name(format!("share-{hash:.16}.token"))
+    }
+}
+
+fn read_tokens(token: &Token) -> Result<Tokens, ShareError> {
+    Tokens::parse(token.read().map_err(ShareError::Token)?.expose_secret())
+}
+
+fn is_plaintext(url: &Url) -> bool {
+    url.scheme() == "ws" && !is_loopback(url)
+}
+
+fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> ShareError {
+    let path = path.to_owned();
+    |cause| ShareError::Write { path, cause }
+}

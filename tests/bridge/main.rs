@@ -5,8 +5,11 @@
 mod support;
 
 mod access;
+mod authority;
 mod limits;
 mod operation;
 mod rooms;
 mod routing;
+mod share;
 mod team;
+mod tls;

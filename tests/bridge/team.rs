@@ -10,7 +10,7 @@ use tokio::{
     net::TcpStream,
 };
 
-use crate::support::{Bridge, Launch, Peer, Sandbox, eventually, within};
+use crate::support::{Agent, Bridge, Launch, Peer, Sandbox, binary, eventually, within};
 
 pub fn rooms_file(sandbox: &Sandbox) -> PathBuf {
     sandbox.root().join("rooms.toml")
@@ -145,4 +145,42 @@ pub async fn wait_for_metric(address: SocketAddr, series: &str, value: u64) {
         (metric(address, series).await == value).then_some(())
     })
     .await;
+}
+
+/// Calls with a relay on the cloud path until the call fails with `words`, and returns the text.
+pub async fn failure(relay: Launch, words: &str) -> String {
+    let agent = Agent::start(
+        relay
+            .env("BRIDGE_TRANSPORT", "cloud")
+            .env("BRIDGE_WAIT", "200ms"),
+    )
+    .await;
+    eventually(&format!("a failure that says `{words}`"), async || {
+        let text = agent
+            .click(1, "doomed")
+            .await
+            .assert_outcome("not_sent")
+            .text();
+        println!("{text}");
+        text.contains(words).then_some(text)
+    })
+    .await
+}
+
+/// Asserts that a relay on the cloud path reaches the browser.
+pub async fn reaches_browser(relay: Launch) -> Agent {
+    let agent = Agent::start(relay.env("BRIDGE_TRANSPORT", "cloud")).await;
+    agent.wait_for_path("cloud").await;
+    agent
+}
+
+/// Runs the line that `share` printed, as a person would paste it into `shell`.
+pub async fn paste(shell: Launch, line: &str, input: &str) {
+    let path = format!("{}:/usr/bin:/bin", binary().parent().unwrap().display());
+    let output = shell
+        .args(["-c", line])
+        .env("PATH", path)
+        .output_with(input.as_bytes())
+        .await;
+    assert_eq!(output.code, Some(0), "{output:?}");
 }
