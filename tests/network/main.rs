@@ -1,1 +1,17 @@
-//! Run by `scripts/system/network`.
+//! Links across networks: namespaces as machines, and Debian's nginx, Squid, tinyproxy and microsocks.
+//!
+//! These need Linux and root. `scripts/system/network` installs the servers and runs them.
+#![cfg(target_os = "linux")]
+
+#[path = "../bridge/authority.rs"]
+mod authority;
+#[path = "../support/mod.rs"]
+mod support;
+#[path = "../bridge/team.rs"]
+mod team;
+
+mod addresses;
+mod cluster;
+mod cut;
+mod machine;
+mod proxies;
