@@ -15,6 +15,8 @@ mod relay;
 mod router;
 mod setup;
 mod share;
+#[cfg(test)]
+mod sim;
 mod tools;
 mod wire;
 

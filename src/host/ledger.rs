@@ -206,11 +206,12 @@ impl Ledger {
             return;
         }
         self.clients.retain(|_, client| {
+            let stays = keeps(Rule::ClientIsKeptUntilItsLastExpiry) && now < client.horizon;
             let expired = client
                 .entries
-                .extract_if(.., |_, entry| now >= entry.expires);
+                .extract_if(.., |_, entry| !stays || now >= entry.expires);
             expired.for_each(|(_, entry)| self.shelf.free(&entry));
-            keeps(Rule::ClientIsKeptUntilItsLastExpiry) && now < client.horizon
+            stays
         });
         let expiries = self.clients.values().flat_map(|client| {
             client

@@ -17,9 +17,21 @@ fn authority(name: &str) -> Authority {
 /// A bridge with a certificate for `name`.
 async fn secure_bridge(sandbox: &Sandbox, authority: &Authority, name: &str) -> Bridge {
     let key = KeyPair::generate().unwrap();
-    let certificate = CertificateParams::new([name.into()]).unwrap().signed_by(&key, authority).unwrap();
-    let launch = sandbox.bridge().envs(&CALM).arg("--tls-cert").arg(sandbox.write("cert.pem", certificate.pem()));
-    Bridge::start(launch.arg("--tls-key").arg(sandbox.write("key.pem", key.serialize_pem()))).await
+    let certificate = CertificateParams::new([name.into()])
+        .unwrap()
+        .signed_by(&key, authority)
+        .unwrap();
+    let launch = sandbox
+        .bridge()
+        .envs(&CALM)
+        .arg("--tls-cert")
+        .arg(sandbox.write("cert.pem", certificate.pem()));
+    Bridge::start(
+        launch
+            .arg("--tls-key")
+            .arg(sandbox.write("key.pem", key.serialize_pem())),
+    )
+    .await
 }
 
 #[tokio::test]

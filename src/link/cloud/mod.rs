@@ -7,7 +7,7 @@ mod tests;
 use std::time::Instant;
 
 pub(crate) use self::talk::Talk;
-use super::keeper::{Keeper, News};
+use super::keeper::Keeper;
 use super::liveness::IDLE_BEATS;
 use super::retry::Pace;
 use super::{Event, Order, Port, Say, sleep_until};
@@ -37,15 +37,7 @@ pub(crate) async fn run(mut port: Port, endpoint: Endpoint, settings: Settings) 
                 Order::Stop => return keeper.close().await,
             },
             news = keeper.next() => {
-                let now = Instant::now();
-                match news {
-                    News::Connected => talk.handle_connected(now),
-                    News::Frame(frame) => talk.handle_frame(&frame, now),
-                    News::Partial => talk.handle_partial(now),
-                    News::Health => {}
-                    News::Doubt => talk.handle_doubt(),
-                    News::Down(trouble) => talk.handle_down(trouble),
-                }
+                talk.handle_news(news, Instant::now());
                 talk.handle_health(keeper.is_suspect(), keeper.round_trip());
             }
             () = sleep_until(talk.deadline()) => talk.handle_timeout(Instant::now()),

@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, Instant};
 
 use crate::ids::DeviceId;
+use crate::link::keeper::News;
 use crate::link::{Command, Demand, Event, Gate, Liveness, Offer, RouteNo, Say, Signal, Trouble};
 use crate::wire::{Answer, Json, Object, Outcome, Reply, Request, limits};
 
@@ -110,7 +111,18 @@ impl Talk {
             .for_each(|host| host.set_busy(demand.pending));
     }
 
-    pub(crate) fn handle_connected(&mut self, now: Instant) {
+    pub(crate) fn handle_news(&mut self, news: News, now: Instant) {
+        match news {
+            News::Connected => self.handle_connected(now),
+            News::Frame(frame) => self.handle_frame(&frame, now),
+            News::Partial => self.handle_partial(now),
+            News::Health => {}
+            News::Doubt => self.handle_doubt(),
+            News::Down(trouble) => self.handle_down(trouble),
+        }
+    }
+
+    fn handle_connected(&mut self, now: Instant) {
         self.room = Some(Room {
             browsers: BTreeMap::new(),
             listed_at: now,
@@ -124,7 +136,7 @@ impl Talk {
         self.ask_for_list(now);
     }
 
-    pub(crate) fn handle_down(&mut self, trouble: Trouble) {
+    fn handle_down(&mut self, trouble: Trouble) {
         self.drop_browsers(|_, _| true, &trouble.what);
         self.room = None;
         self.report(Event::State(Some(trouble)));
@@ -159,14 +171,14 @@ impl Talk {
     }
 
     /// A large frame is coming in, and the answer to any probe is behind it.
-    pub(crate) fn handle_partial(&mut self, now: Instant) {
+    fn handle_partial(&mut self, now: Instant) {
         let offered = self.browsers_mut().filter(|browser| browser.offered);
         offered
             .filter_map(|browser| browser.host.as_mut())
             .for_each(|host| host.handle_heard(now));
     }
 
-    pub(crate) fn handle_doubt(&mut self) {
+    fn handle_doubt(&mut self) {
         self.hosts_mut().for_each(Liveness::doubt);
     }
 
@@ -221,7 +233,7 @@ impl Talk {
         }
     }
 
-    pub(crate) fn handle_frame(&mut self, frame: &Object, now: Instant) {
+    fn handle_frame(&mut self, frame: &Object, now: Instant) {
         match (frame.kind().as_str(), frame.get::<String>("tool_use_id")) {
             ("extensions_list", _) => self.take_list(frame, now),
             ("paired" | "waiting" | "peer_connected", _) => self.ask_for_list(now),

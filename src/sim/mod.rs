@@ -1,0 +1,111 @@
+//! A seeded simulation of the whole system on fake time.
+//!
+//! The real router, link talks, liveness, retry, bridge room and broker exchange real frames over a
+//! made-up network that loses, delays and cuts them, while hosts and the bridge restart and callers
+//! cancel. The promises are checked as each thing happens, and every table must be empty at rest.
+//!
+//! `SIM_SCHEDULES` sets how many schedules run, and `SIM_SEED` the first seed.
+
+mod bridge;
+mod host;
+mod judge;
+mod line;
+mod net;
+mod plan;
+mod relay;
+mod world;
+
+use std::ops::Range;
+use std::time::Duration;
+
+use self::judge::{Tally, Verdict};
+use self::plan::Plan;
+use self::world::World;
+use crate::host::rules::{BROKEN, Rule};
+
+const BEAT: Duration = Duration::from_millis(200);
+
+fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |text| text.parse().expect("a whole number"))
+}
+
+fn run(seed: u64) -> Verdict<Tally> {
+    World::new(Plan::draw(seed))
+        .run()
+        .map_err(|broken| format!("SIM_SEED={seed}: {broken}"))
+}
+
+/// Runs the seeds on every core, up to the first broken promise on each.
+fn run_all(seeds: Range<u64>) -> Verdict<Tally> {
+    let threads = std::thread::available_parallelism().map_or(1, usize::from);
+    std::thread::scope(|scope| {
+        let share = |first| {
+            let mut seeds = seeds.clone().skip(first).step_by(threads);
+            scope.spawn(move || seeds.try_fold(Tally::default(), |sum, seed| Ok(sum + run(seed)?)))
+        };
+        let shares: Vec<_> = (0..threads).map(share).collect();
+        shares.into_iter().try_fold(Tally::default(), |sum, share| {
+            let tally: Verdict<Tally> = share.join().unwrap();
+            Ok(sum + tally?)
+        })
+    })
+}
+
+#[test]
+fn the_promises_hold_in_every_schedule() {
+    let (first, count) = (setting("SIM_SEED", 0), setting("SIM_SCHEDULES", 2000));
+    let tally = run_all(first..first + count).unwrap_or_else(|broken| panic!("{broken}"));
+    println!("{count} schedules: {tally:?}");
+    if count >= 100 {
+        let Tally {
+            replied,
+            resumed,
+            not_sent,
+            unknown,
+            cancelled,
+        } = tally;
+        assert!(
+            [replied, resumed, not_sent, unknown, cancelled]
+                .iter()
+                .all(|count| *count > 0),
+            "{tally:?}"
+        );
+    }
+}
+
+#[test]
+fn a_seed_always_gives_the_same_run() {
+    assert_eq!(run_all(0..20), run_all(0..20));
+}
+
+/// One test for each rule, so that a rule whose loss goes unnoticed is named.
+macro_rules! losses_are_caught {
+    ($($test:ident: $rule:ident,)*) => {
+        /// Does not compile if a rule has no test.
+        const _: fn(Rule) = |rule| match rule { $(Rule::$rule)|* => {} };
+        $(
+            #[test]
+            fn $test() {
+                BROKEN.set(Some(Rule::$rule));
+                let caught = (0..2000).find_map(|seed| run(seed).err());
+                println!("{}", caught.expect("no schedule broke a promise"));
+            }
+        )*
+    };
+}
+
+losses_are_caught! {
+    catches_a_host_that_runs_another_epochs_call: OtherEpochIsRefused,
+    catches_a_host_that_takes_another_connections_copy: OtherConnectionIsRefused,
+    catches_a_host_that_admits_an_expired_copy: ExpiredCopyIsRefused,
+    catches_a_host_that_ignores_the_floor: BelowFloorIsDropped,
+    catches_a_host_whose_floor_falls: FloorOnlyRises,
+    catches_a_host_that_queues_an_open_call_again: OpenCallIsJoined,
+    catches_a_host_that_keeps_no_result: ResultIsKept,
+    catches_a_host_that_evicts_the_mark_with_the_result: MarkOutlivesResult,
+    catches_a_host_that_forgets_a_refusal: RefusalIsKept,
+    catches_a_host_that_starts_an_expired_call: NothingStartsPastItsExpiry,
+    catches_a_host_that_starts_a_cancelled_call: CancelStopsAQueuedCall,
+    catches_a_host_that_forgets_an_early_cancel: CancelMarksAnUnseenCall,
+    catches_a_host_that_forgets_a_client_early: ClientIsKeptUntilItsLastExpiry,
+}
