@@ -1,1 +1,7 @@
-//! Run by `scripts/system/platforms`.
+//! What differs by platform. `scripts/system/platforms` builds what these need, and runs them as root.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod linux;
+mod windows;

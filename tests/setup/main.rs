@@ -7,4 +7,7 @@ mod support;
 
 mod agents;
 mod browsers;
+mod doctor;
+mod launch;
 mod machine;
+mod status;

@@ -28,7 +28,7 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 pub(crate) use platform::{Address, Listener, connect, scan};
 
 /// The stock name of a socket folder, socket or pipe, up to the user's name.
-const STOCK_PREFIX: &str = "claude-mcp-browser-bridge-";
+pub(crate) const STOCK_PREFIX: &str = "claude-mcp-browser-bridge-";
 
 /// How the lock file of a socket ends. The stock client dials whatever ends in `.sock`.
 const TURN_EXTENSION: &str = "turn";

@@ -1,0 +1,293 @@
+//! The checks of what is on disk: agents' entries, manifests, and the programs that they name.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::Duration;
+
+use serde::Deserialize;
+use tokio::process::Command;
+
+use super::report::{Hop, Report};
+use crate::browser::extension;
+use crate::browser::known::{self, Browser};
+use crate::browser::manifest::{self, OUR_HOST, STOCK_HOSTS};
+use crate::files;
+use crate::setup::document::lookup;
+use crate::setup::{self, Client, Scope, clients};
+use crate::wire::VERSION;
+
+const FIX: &str = "Run `tabrelay doctor --fix`.";
+
+/// How long `--version` may take. A first start can wait for a virus scanner.
+const RUN_LIMIT: Duration = Duration::from_secs(30);
+
+/// Checks every agent's entry. True if there are some, and all launch a browser of their own.
+pub(super) async fn agents(report: &mut Report) -> bool {
+    let mut launches = Vec::new();
+    for client in Client::all() {
+        let name = client.name();
+        let mut files: Vec<_> = [(Scope::User, ""), (Scope::Project, " --scope project")]
+            .into_iter()
+            .filter_map(|(scope, flag)| Some((client.file(scope).ok()?, flag)))
+            .collect();
+        files.dedup_by(|a, b| a.0 == b.0);
+        let mut is_mentioned = false;
+        for (file, scope) in files {
+            // The project's folder may name a customer.
+            let shown = std::env::current_dir().ok().filter(|_| !scope.is_empty());
+            let shown = shown
+                .and_then(|project| file.strip_prefix(project).ok())
+                .unwrap_or(&file)
+                .display();
+            let entry = match read_entry(client, &file) {
+                Ok(None) => continue,
+                Ok(Some(entry)) => entry,
+                Err(why) => {
+                    report.fail(
+                        Hop::Agent,
+                        format!("{name}: {shown}: {why}"),
+                        "Mend the file; the agent cannot read it either.",
+                    );
+                    is_mentioned = true;
+                    continue;
+                }
+            };
+            is_mentioned = true;
+            let words = clients::command_line(&entry);
+            launches.push(words.iter().any(|word| word.starts_with("--launch")));
+            let again = format!(
+                "Run `tabrelay setup --client {name}{scope}`, with the topology that it had."
+            );
+            let Some(program) = words.first().map(Path::new) else {
+                report.skip(
+                    Hop::Agent,
+                    format!("{name}: {shown} reaches tabrelay by URL"),
+                );
+                continue;
+            };
+            let runs = format!("{name}: {shown} runs {}", program.display());
+            // A project's file is not trusted to name what `doctor` runs.
+            let is_ours =
+                scope.is_empty() && program.file_stem().is_some_and(|stem| stem == "tabrelay");
+            let version = if is_ours {
+                version_of(program).await
+            } else {
+                find(program).map(|()| VERSION.to_owned())
+            };
+            match version {
+                Err(why) => report.fail(Hop::Agent, format!("{runs}, which {why}"), again),
+                Ok(_) if entry["enabled"] == false || entry["disabled"] == true => {
+                    report.warn(
+                        Hop::Agent,
+                        format!("{name}: the entry in {shown} is switched off"),
+                        "Switch it on.",
+                    );
+                }
+                Ok(version) if version != VERSION => {
+                    report.warn(
+                        Hop::Versions,
+                        format!("{runs}, which is {version}; this is {VERSION}"),
+                        again,
+                    );
+                }
+                Ok(_) => report.ok(Hop::Agent, runs),
+            }
+        }
+        if !is_mentioned && client.is_installed() {
+            let mend = format!("To use it, run `tabrelay setup --client {name}`.");
+            report.warn(
+                Hop::Agent,
+                format!("{name} is installed, and has no entry for tabrelay"),
+                mend,
+            );
+        }
+    }
+    !launches.is_empty() && launches.iter().all(|launches| *launches)
+}
+
+fn read_entry(client: Client, file: &Path) -> Result<Option<serde_json::Value>, String> {
+    match files::read_text(file) {
+        Ok(text) => Ok(lookup(&client.format().read(&text)?, &client.keys()).cloned()),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(error.to_string()),
+    }
+}
+
+/// Whether a browser here has a manifest of ours, working or not.
+pub(super) fn has_manifest() -> bool {
+    known::installed().any(|browser| found(browser, OUR_HOST).is_some())
+}
+
+/// Checks which host each browser will start for each extension. With `has_host`, some host is
+/// serving already, so a browser that was never set up is no failure.
+pub(super) async fn manifests(report: &mut Report, has_host: bool) {
+    let has_any = has_manifest();
+    for browser in known::installed() {
+        let name = browser.name;
+        match found(browser, OUR_HOST) {
+            None => report.problem(
+                !has_host && !has_any,
+                Hop::Manifest,
+                format!("{name} has no manifest for tabrelay's host"),
+                FIX,
+            ),
+            Some(file) => match read(&file, OUR_HOST) {
+                Err(why) => report.fail(Hop::Manifest, format!("{name}: {why}"), FIX),
+                Ok(manifest) => run_host(report, Hop::Manifest, name, &manifest.path).await,
+            },
+        }
+        stock_host(report, browser).await;
+    }
+    for name in known::confined() {
+        let cause = format!("the sandbox of {name} keeps it from starting tabrelay's host");
+        report.warn(
+            Hop::Manifest,
+            cause,
+            "Use a browser from its maker's own package.",
+        );
+    }
+    if known::installed().next().is_none() && !has_host {
+        let mend = "Install Chrome, Chromium, Edge or Brave and run `tabrelay setup`; for a browser elsewhere, see `tabrelay share --help`.";
+        report.fail(Hop::Manifest, "no browser was found on this machine", mend);
+    }
+    if let Ok(folder) = setup::extension_dir()
+        && folder.exists()
+        && !extension::is_current(&folder)
+    {
+        let cause = format!(
+            "{} does not hold the extension of tabrelay {VERSION}",
+            folder.display()
+        );
+        report.warn(
+            Hop::Versions,
+            cause,
+            "Run `tabrelay doctor --fix`, then reload it in chrome://extensions.",
+        );
+    }
+}
+
+/// The Claude extension tries the stock names in order, and keeps the first host that answers.
+async fn stock_host(report: &mut Report, browser: &Browser) {
+    let name = browser.name;
+    let was_replaced = setup::has_replaced_stock_host();
+    for (host, owner) in STOCK_HOSTS
+        .into_iter()
+        .zip(["Claude Desktop", "Claude Code"])
+    {
+        let Some(file) = found(browser, host) else {
+            continue;
+        };
+        let manifest = match read(&file, host) {
+            Ok(manifest) => manifest,
+            Err(why) => {
+                report.warn(
+                    Hop::StockHost,
+                    format!("{name} passes over {why}"),
+                    format!("Start {owner}, which writes it again."),
+                );
+                continue;
+            }
+        };
+        let subject = format!("for the Claude extension, {name}");
+        if manifest.description.starts_with("tabrelay") {
+            return run_host(report, Hop::StockHost, &subject, &manifest.path).await;
+        }
+        let starts = format!(
+            "{subject} starts the host of {owner}, {}",
+            manifest.path.display()
+        );
+        match find(&manifest.path) {
+            Err(why) => report.warn(
+                Hop::StockHost,
+                format!("{starts}, which {why}"),
+                format!("Install {owner} again, or run `tabrelay setup --replace-stock-host`."),
+            ),
+            Ok(()) if was_replaced => {
+                return report.warn(
+                    Hop::StockHost,
+                    format!("{starts}: something has rewritten tabrelay's manifest"),
+                    FIX,
+                );
+            }
+            Ok(()) => return report.ok(Hop::StockHost, starts),
+        }
+    }
+}
+
+async fn run_host(report: &mut Report, hop: Hop, subject: &str, program: &Path) {
+    let starts = format!("{subject} starts tabrelay's host, {}", program.display());
+    match version_of(program).await {
+        Ok(version) if version == VERSION => report.ok(hop, starts),
+        Ok(version) => report.warn(
+            Hop::Versions,
+            format!("{starts}, which is {version}; this is {VERSION}"),
+            FIX,
+        ),
+        Err(why) => report.fail(hop, format!("{starts}, which {why}"), FIX),
+    }
+}
+
+#[derive(Deserialize)]
+struct Manifest {
+    name: String,
+    description: String,
+    path: PathBuf,
+    #[serde(rename = "type")]
+    kind: String,
+    allowed_origins: Vec<String>,
+}
+
+fn found(browser: &Browser, host: &str) -> Option<PathBuf> {
+    browser.slots(host).iter().find_map(known::Slot::manifest)
+}
+
+/// The manifest, if the browser would accept it for `host`.
+fn read(file: &Path, host: &str) -> Result<Manifest, String> {
+    let fault = |why: &dyn std::fmt::Display| format!("{}: {why}", file.display());
+    let text = files::read_text(file).map_err(|error| fault(&error))?;
+    let mut manifest: Manifest = serde_json::from_str(&text).map_err(|error| fault(&error))?;
+    if cfg!(windows) {
+        manifest.path = file.with_file_name("").join(&manifest.path);
+    }
+    if manifest.name != host || manifest.kind != "stdio" || !manifest.path.is_absolute() {
+        return Err(fault(
+            &"its name, type or path is not what the browser demands",
+        ));
+    }
+    if !manifest.allowed_origins.contains(&manifest::origin(host)) {
+        return Err(fault(&"its allowed_origins leave the extension out"));
+    }
+    Ok(manifest)
+}
+
+/// The error continues "…, which".
+fn find(program: &Path) -> Result<(), String> {
+    let why = if program.exists() {
+        "is not a program"
+    } else {
+        "is not there"
+    };
+    which::which(program).map(drop).map_err(|_| why.to_owned())
+}
+
+/// Runs `program`, which should be a tabrelay. The error continues "…, which".
+async fn version_of(program: &Path) -> Result<String, String> {
+    find(program)?;
+    let output = Command::new(program)
+        .arg("--version")
+        .stdin(Stdio::null())
+        .kill_on_drop(true)
+        .output();
+    let output = match tokio::time::timeout(RUN_LIMIT, output).await {
+        Ok(output) => output.map_err(|error| format!("does not start ({error})"))?,
+        Err(_) => return Err("hangs".to_owned()),
+    };
+    match String::from_utf8_lossy(&output.stdout)
+        .trim()
+        .strip_prefix("tabrelay ")
+    {
+        Some(version) if output.status.success() => Ok(version.to_owned()),
+        _ => Err(format!("does not answer as tabrelay ({})", output.status)),
+    }
+}
