@@ -76,6 +76,12 @@ impl Chrome {
         command.args(&options.extra_flags).arg("about:blank");
         // Crash reports would otherwise go to the person's own profile folder.
         command.env("BREAKPAD_DUMP_LOCATION", profile.root().join("crashes"));
+        // On Linux, Chrome opens a path with accents only in a UTF-8 locale; agents strip `LANG`.
+        let paths =
+            [profile.root(), &std::env::current_exe()?].map(|path| path.as_os_str().is_ascii());
+        if cfg!(target_os = "linux") && paths.contains(&false) && !is_locale_utf8() {
+            command.env("LC_ALL", "C.UTF-8");
+        }
         command.env("BRIDGE_SOCKET_DIR", profile.socket_dir());
         command.stderr(File::create(profile.log())?);
         let child = command.spawn()?;
@@ -149,6 +155,15 @@ pub(super) fn last_words(profile: &Profile) -> String {
         .iter()
         .map(|line| format!("\n  {line}"))
         .collect()
+}
+
+fn is_locale_utf8() -> bool {
+    let mut values = ["LC_ALL", "LC_CTYPE", "LANG"]
+        .into_iter()
+        .flat_map(std::env::var);
+    values
+        .find(|value| !value.is_empty())
+        .is_some_and(|locale| locale.to_lowercase().contains(".utf"))
 }
 
 /// With a data folder of its own, a browser reads manifests from there alone.

@@ -10,6 +10,9 @@ use serde_json::{Value, json};
 use crate::machine::{Machine, assert_has, exits};
 use crate::support::{Agent, Bridge, Launch, eventually};
 
+/// With an accent, and no `LANG` to go with it.
+const TMP: &str = "tmp é";
+
 /// The live processes that were started with this machine's home, and their command lines.
 fn processes(machine: &Machine) -> Vec<(i32, String)> {
     let (home, root) = (
@@ -48,9 +51,8 @@ impl Drop for Keepers<'_> {
 }
 
 fn relay(machine: &Machine, profile: &str) -> Launch {
-    machine
-        .tabrelay(&["mcp", "--launch", profile, "--headless"])
-        .own_group()
+    let relay = machine.tabrelay(&["mcp", "--launch", profile, "--headless"]);
+    relay.env("TMPDIR", machine.folder(TMP)).own_group()
 }
 
 /// The id of the one browser that `agent` can see, once it has opened a tab there.
@@ -69,7 +71,7 @@ async fn only_browser(agent: &Agent) -> Value {
 }
 
 fn temp_folders(machine: &Machine) -> usize {
-    fs::read_dir(machine.folder("tmp")).unwrap().count()
+    fs::read_dir(machine.folder(TMP)).unwrap().count()
 }
 
 async fn all_ended(machine: &Machine) {
@@ -100,7 +102,7 @@ async fn a_throwaway_browser_leaves_nothing_however_it_ends() {
     assert_eq!(temp_folders(&machine), 1);
 
     let call = machine.tabrelay(&["call", "--launch", "temp", "--headless", "tabs_context_mcp"]);
-    exits(call.output().await, 0);
+    exits(call.env("TMPDIR", machine.folder(TMP)).output().await, 0);
     assert_eq!(temp_folders(&machine), 0);
     all_ended(&machine).await;
     assert!(!machine.home().join(".local/share/tabrelay").exists());
@@ -170,6 +172,7 @@ async fn what_setup_wrote_lets_the_persons_own_browser_reach_an_agent() {
     let extension = machine.home().join(".local/share/tabrelay/extension");
     let chromium = machine
         .program("chromium")
+        .env("LANG", "C.UTF-8")
         .args([
             "--headless",
             "--disable-gpu",
@@ -179,7 +182,7 @@ async fn what_setup_wrote_lets_the_persons_own_browser_reach_an_agent() {
         .args(nix::unistd::geteuid().is_root().then_some("--no-sandbox"))
         .arg(format!("--user-data-dir={}", profile.display()))
         .arg(format!("--load-extension={}", extension.display()));
-    let _chromium = chromium.own_group().spawn();
+    let mut chromium = chromium.own_group().spawn();
 
     let entry = &machine.json(".cursor/mcp.json")["mcpServers"]["tabrelay"];
     let arguments = entry["args"]
@@ -194,6 +197,8 @@ async fn what_setup_wrote_lets_the_persons_own_browser_reach_an_agent() {
     let report = machine.run(&["doctor"]).await;
     assert_has(&report, &["Chromium starts tabrelay's host", "answered in"]);
     assert!(!report.contains("WARN"), "{report}");
+    chromium.kill().await;
+    all_ended(&machine).await;
 }
 
 #[tokio::test]
@@ -204,7 +209,11 @@ async fn a_launch_that_cannot_work_says_why_and_leaves_nothing() {
         "#!/bin/sh\necho 'libnss3.so is missing' >&2\nexit 127\n",
     );
     fs::set_permissions(&broken, fs::Permissions::from_mode(0o755)).unwrap();
-    let launch = || machine.command(&["browser", "temp", "--headless"]);
+    let launch = || {
+        machine
+            .command(&["browser", "temp", "--headless"])
+            .env("TMPDIR", machine.folder(TMP))
+    };
     for (command, code, words) in [
         (launch(), 1, &["no Chrome", "BRIDGE_CHROME_PATH"][..]),
         (
