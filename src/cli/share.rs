@@ -53,7 +53,7 @@ pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
                 Some(tokens) => tokens,
                 None => ask_for_tokens(sharing.kept_tokens(&url))?,
             };
-            sharing.join(url, tokens)?
+            block_on(async { Ok(sharing.join(url, tokens).await?) })?
         }
         None => sharing.embed(args.listen)?,
     };

@@ -1,13 +1,17 @@
-//! Waiting until every running host has followed a change to sharing.
+//! Checking a change to sharing against the bridge and the running hosts.
 
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use url::Url;
 
-use crate::config::{ConfigError, Settings, Transport};
+use crate::config::{ConfigError, Endpoint, Settings, Transport};
 use crate::ids::sha256_hex;
+use crate::link::Trouble;
+use crate::link::keeper::{Keeper, News};
+use crate::link::retry::Pace;
 use crate::relay::Relay;
+use crate::wire::Object;
 
 /// Time for a host to read the settings, and for one whole dial.
 const PATIENCE_BEATS: u32 = 12;
@@ -49,6 +53,24 @@ pub(crate) async fn wait(settings: &Settings, wanted: Option<&Url>) -> Result<Ef
     };
     relay.shutdown().await;
     Ok(effect)
+}
+
+/// Why the bridge will not have a browser with this token. A bridge that is merely down says nothing.
+pub(super) async fn refusal(settings: &Settings, endpoint: Endpoint) -> Option<Trouble> {
+    let connect = Object::of_type("connect").with("client_type", "tabrelay-host");
+    let pace = Pace {
+        heartbeat: settings.heartbeat,
+        max: settings.backoff_max,
+        hurried: settings.heartbeat,
+    };
+    let mut keeper = Keeper::new(endpoint, settings.network.clone(), connect, pace);
+    loop {
+        match keeper.next().await {
+            News::Connected => return None,
+            News::Down(trouble) => return trouble.needs_user.then_some(trouble),
+            _ => {}
+        }
+    }
 }
 
 /// What keeps a host from the wanted state, and for how many heartbeats that may mend itself.

@@ -15,7 +15,7 @@ use serde::Deserialize;
 use url::Url;
 
 use crate::bridge::embedded::Folder;
-use crate::config::{self, ConfigError, FileUse, Settings, Token, is_loopback};
+use crate::config::{self, ConfigError, Endpoint, FileUse, Settings, Token, is_loopback};
 use crate::{files, ids};
 
 const DEFAULT_ADDRESS: SocketAddr =
@@ -188,7 +188,7 @@ impl<'a> Sharing<'a> {
     }
 
     /// Shares on a team's bridge.
-    pub(crate) fn join(&self, url: Url, tokens: Tokens) -> Result<Invitation, ShareError> {
+    pub(crate) async fn join(&self, url: Url, tokens: Tokens) -> Result<Invitation, ShareError> {
         let token_path = self.token_path(&url);
         // Whatever would be refused on reading the file is refused before writing it.
         let mut sources = self.settings.sources.clone();
@@ -199,6 +199,24 @@ impl<'a> Sharing<'a> {
             .flags
             .insert("share_token_file".into(), token_path.clone().into());
         Settings::read(&sources, FileUse::ReadIfThere)?;
+
+        // The kept token cannot be shown again, so a slip must not replace it.
+        if self
+            .kept_tokens(&url)
+            .is_some_and(|kept| kept.browser_token != tokens.browser_token)
+        {
+            let (url, token) = (
+                url.clone(),
+                Some(Token::Given(tokens.browser_token.as_str().into())),
+            );
+            if let Some(trouble) = confirm::refusal(self.settings, Endpoint { url, token }).await {
+                let text = format!(
+                    "{}, so the token from before is kept. {}",
+                    trouble.what, trouble.advice
+                );
+                return Err(ShareError::Token(text));
+            }
+        }
 
         // The browser starts the host, without this shell's variables.
         let ca_file = self

@@ -111,13 +111,7 @@ async fn an_agent_cannot_become_a_browser_once_inside() {
 #[tokio::test]
 async fn web_pages_are_refused_by_origin_and_by_host() {
     let sandbox = Sandbox::new();
-    let bridge = Bridge::start(
-        sandbox
-            .bridge()
-            .env("BRIDGE_HEARTBEAT", "100ms")
-            .args(["--handshake-timeout", "2s"]),
-    )
-    .await;
+    let bridge = Bridge::start(sandbox.bridge()).await;
     for headers in [
         "Host: localhost\r\nOrigin: https://page.test",
         "Host: localhost\r\nOrigin: http://localhost",

@@ -109,6 +109,11 @@ async fn a_teams_token_is_kept_for_its_bridge_and_sent_to_no_other() {
     paste(server.program("sh"), &output.stdout, &room.agent_token).await;
     reaches_browser(server.relay()).await;
 
+    let slip = share.output_with(b"a-slip").await;
+    assert!(
+        slip.code == Some(2) && slip.stderr.contains("from before is kept"),
+        "{slip:?}"
+    );
     let elsewhere = laptop.tabrelay(&["share", &bridge.url()]).output().await;
     assert!(
         elsewhere.code == Some(2) && elsewhere.stderr.contains("browser token is needed"),
