@@ -3,12 +3,12 @@
 //! Only an explicit `accept` is a yes, and only `decline` or an unticked box is a no. Everything
 //! else, such as a dismissed form or a client's error, means that nobody was asked.
 
-use rmcp::RoleServer;
 use rmcp::model::{
     CallToolRequestParams, ClientResult, ElicitRequest, ElicitRequestParams, ElicitResult,
     ElicitationAction, ElicitationSchema, InputRequest, InputRequiredResult, ServerRequest,
 };
 use rmcp::service::{PeerRequestOptions, RequestHandle};
+use rmcp::{ErrorData, RoleServer};
 use serde_json::Value;
 
 use super::server::Context;
@@ -72,12 +72,20 @@ pub(super) fn input_required(question: &str, state: String) -> InputRequiredResu
 }
 
 /// The answer that such a call carries, if any.
-pub(super) fn verdict_in(request: &CallToolRequestParams) -> Option<Verdict> {
-    let response = request.input_responses.as_ref()?.get(INPUT)?;
-    Some(
-        serde_json::from_value(response.clone())
-            .map_or(Verdict::Unasked, |result| verdict(&result)),
-    )
+pub(super) fn verdict_in(request: &CallToolRequestParams) -> Result<Option<Verdict>, ErrorData> {
+    let responses = request.input_responses.as_ref();
+    if responses.is_some_and(|responses| !responses.values().all(Value::is_object)) {
+        return Err(ErrorData::invalid_params(
+            "each of inputResponses must be an object",
+            None,
+        ));
+    }
+    let read = |response: &Value| {
+        serde_json::from_value(response.clone()).map_or(Verdict::Unasked, |result| verdict(&result))
+    };
+    Ok(responses
+        .and_then(|responses| responses.get(INPUT))
+        .map(read))
 }
 
 fn form(question: &str) -> ElicitRequest {

@@ -19,6 +19,7 @@ use super::Backend;
 use super::ask::{self, Question};
 use super::server::{Context, is_sessionless, set_meta, to_mcp};
 use crate::relay::agent::{Event, Running, Session, ToolResult, Verdict};
+use crate::wire::TabId;
 
 /// How long a parked call waits to be joined before it is cancelled.
 const PARKED_FOR: Duration = Duration::from_secs(300);
@@ -52,10 +53,8 @@ impl Client {
         })
     }
 
-    pub(super) fn owns_tab(&self, tab: i64) -> bool {
-        self.session
-            .get()
-            .is_some_and(|session| session.owns_tab(tab))
+    pub(super) fn tabs(&self) -> Vec<TabId> {
+        self.session.get().map(Session::tabs).unwrap_or_default()
     }
 
     pub(super) fn has_parked(&self, key: &str) -> bool {
@@ -82,7 +81,7 @@ impl Client {
         context: &Context,
     ) -> Result<CallToolResponse, ErrorData> {
         let deadline = Instant::now() + self.backend.call_timeout;
-        let verdict = ask::verdict_in(&request);
+        let verdict = ask::verdict_in(&request)?;
         let (tool, args) = (
             request.name.into_owned(),
             Value::Object(request.arguments.unwrap_or_default()),
@@ -142,6 +141,7 @@ impl Client {
                     continue;
                 }
                 call.has_prompted = true;
+                call.running.wait_for_person();
                 if is_sessionless(context) {
                     return ask::input_required(&question, self.park(call)).into();
                 }

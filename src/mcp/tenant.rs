@@ -124,7 +124,7 @@ impl Tenant {
             .filter(|(_, entry)| entry.given_to.as_deref() == Some(program))
             .filter(|(_, entry)| match &request.request_state {
                 Some(key) => entry.client.has_parked(key),
-                None => tab.is_some_and(|tab| entry.client.owns_tab(tab)),
+                None => tab.is_some_and(|tab| entry.client.tabs().contains(&tab)),
             });
         match (owners.next(), owners.next()) {
             (None, _) => Ok(crate::ids::random_hex(8)),
@@ -145,6 +145,16 @@ impl Tenant {
         if let Some(entry) = sessions.get_mut(&key) {
             entry.last_used = Instant::now();
             return Ok((entry.client.clone(), None));
+        }
+        if sessions.len() >= MAX_SESSIONS {
+            // A client that never passes its handle back leaves a session behind at every call.
+            let unused = sessions.iter().filter(|(_, entry)| {
+                Arc::strong_count(&entry.client) == 1 && entry.client.tabs().is_empty()
+            });
+            let oldest = unused
+                .min_by_key(|(_, entry)| entry.last_used)
+                .map(|(key, _)| key.clone());
+            oldest.and_then(|key| sessions.remove(&key));
         }
         if sessions.len() >= MAX_SESSIONS {
             return Err(format!(

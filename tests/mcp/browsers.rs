@@ -193,3 +193,18 @@ async fn switching_pairs_with_a_stock_extension() {
     let _click = agent.click(1, "after");
     assert_eq!(home.expect("tool_call").await["target_device_id"], "home");
 }
+
+#[tokio::test]
+async fn a_claude_that_cannot_start_is_reported_while_the_local_path_serves() {
+    let sandbox = Sandbox::new();
+    let _host = Host::start(sandbox.host(), &Extension::companion("laptop")).await;
+    let agent =
+        Agent::start(relay(&sandbox).env("BRIDGE_CLAUDE_PATH", sandbox.write("not-a-program", "")))
+            .await;
+    agent
+        .read(1, "served")
+        .await
+        .assert_answers("served")
+        .assert_path("local")
+        .assert_says("BRIDGE_CLAUDE_PATH");
+}

@@ -223,3 +223,19 @@ async fn an_image_too_large_for_a_message_becomes_a_file() {
         assert!(got == bytes(size), "{size}");
     }
 }
+
+#[tokio::test]
+async fn no_later_call_overtakes_an_upload_while_its_file_is_read() {
+    let sandbox = Sandbox::new();
+    let extension = Extension::companion("laptop");
+    let (_host, agent) = connect(&sandbox, &extension).await;
+    let path = sandbox.write("large.bin", bytes(3_000_000));
+    for call in [
+        agent.click(1, "open"),
+        upload(&agent, &path, "attach"),
+        agent.click(1, "submit"),
+    ] {
+        call.await.assert_ok();
+    }
+    assert_eq!(extension.markers(), ["open", "attach", "submit"]);
+}

@@ -389,3 +389,15 @@ async fn a_server_that_would_be_open_to_others_does_not_start() {
         );
     }
 }
+
+#[tokio::test]
+async fn calls_that_never_reuse_a_handle_crowd_out_no_session_with_tabs() {
+    let sandbox = Sandbox::new();
+    let (_extension, _host) = browser(&sandbox).await;
+    let (_server, client) = serve(relay(&sandbox).arg("--no-auth")).await;
+    let tab = client.tab().await;
+    for _ in 0..1030 {
+        client.call("bridge_status", json!({})).await.assert_ok();
+    }
+    client.find(tab, "kept").await.assert_answers("kept");
+}

@@ -22,7 +22,7 @@ impl Browser {
     }
 
     fn relay(&self, sandbox: &Sandbox) -> Launch {
-        // The test answers pings only while it waits for a frame.
+        // The bridge runs on the test's thread, so a loaded machine could make it seem dead.
         relay(sandbox)
             .env("BRIDGE_URL", self.bridge.url())
             .env("BRIDGE_HEARTBEAT", "30s")
@@ -69,6 +69,18 @@ async fn askable(launch: Launch) -> Agent {
     agent
 }
 
+async fn until_listed(agent: &Agent) {
+    let is_listed = async || {
+        agent
+            .call("list_connected_browsers", json!({}))
+            .await
+            .text()
+            .contains("laptop")
+            .then_some(())
+    };
+    eventually("the browser", is_listed).await;
+}
+
 fn is_question(message: &Value) -> bool {
     message["method"] == "elicitation/create"
 }
@@ -85,10 +97,7 @@ async fn only_the_calling_session_is_asked_and_only_a_yes_allows() {
         askable(browser.relay(&sandbox)).await,
         askable(browser.relay(&sandbox)).await,
     );
-    other
-        .call("list_connected_browsers", json!({}))
-        .await
-        .assert_says("laptop");
+    until_listed(&other).await;
     let answers = [
         (yes(), true, "ran buy"),
         (
@@ -136,16 +145,8 @@ async fn a_client_that_cannot_be_asked_is_told_so_and_not_that_it_was_denied() {
 async fn a_slow_person_is_asked_once_and_the_action_runs_once() {
     let sandbox = Sandbox::new();
     let mut browser = Browser::start().await;
-    let agent = askable(browser.relay(&sandbox).env("BRIDGE_CALL_TIMEOUT", "4s")).await;
-    eventually("the browser", async || {
-        agent
-            .call("list_connected_browsers", json!({}))
-            .await
-            .text()
-            .contains("laptop")
-            .then_some(())
-    })
-    .await;
+    let agent = askable(browser.relay(&sandbox).env("BRIDGE_CALL_TIMEOUT", "6s")).await;
+    until_listed(&agent).await;
     let click = agent.click(1, "buy");
     let id = browser.prompt().await;
     let question = agent.incoming("elicitation/create").await;

@@ -139,3 +139,27 @@ async fn only_a_named_session_keeps_its_tabs_across_restarts() {
             .assert_says("not a tab of this session");
     }
 }
+
+#[tokio::test]
+async fn a_damaged_record_of_a_named_session_costs_no_call() {
+    let sandbox = Sandbox::new();
+    let _host = Host::start(sandbox.host(), &with_a_tab_per_session(stock())).await;
+    let list = async || {
+        let agent = Agent::start(relay(&sandbox).env("BRIDGE_SESSION", "kept")).await;
+        tab_in(&agent.call("tabs_context_mcp", json!({})).await)
+    };
+    let tab = list().await;
+    let folder = if cfg!(target_os = "macos") {
+        "Library/Application Support"
+    } else {
+        ".local/share"
+    };
+    let mut records = sandbox
+        .home()
+        .join(folder)
+        .join("tabrelay/sessions")
+        .read_dir()
+        .unwrap();
+    std::fs::write(records.next().unwrap().unwrap().path(), b"{\xff").unwrap();
+    assert_eq!(list().await, tab);
+}

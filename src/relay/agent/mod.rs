@@ -117,9 +117,9 @@ impl Session {
         Running::new(Box::pin(work), heard, deadline)
     }
 
-    /// Whether this tab was among the session's when they were last listed.
-    pub(crate) fn owns_tab(&self, tab: TabId) -> bool {
-        self.0.known.borrow().tabs.ids.contains(&tab)
+    /// The session's tabs, as they were last listed.
+    pub(crate) fn tabs(&self) -> Vec<TabId> {
+        self.0.known.borrow().tabs.ids.clone()
     }
 }
 

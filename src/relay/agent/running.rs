@@ -38,8 +38,8 @@ pub(crate) enum Verdict {
 pub(crate) struct Running {
     work: BoxFuture<'static, ToolResult>,
     notices: mpsc::UnboundedReceiver<Notice>,
-    /// Lifted by a prompt: the router then keeps the time.
     deadline: Option<Instant>,
+    waiting_for: Option<String>,
     prompts: VecDeque<Permission>,
     unasked: Option<String>,
 }
@@ -54,6 +54,7 @@ impl Running {
             work,
             notices,
             deadline: Some(deadline + OVERTIME),
+            waiting_for: None,
             prompts: VecDeque::new(),
             unasked: None,
         }
@@ -65,15 +66,16 @@ impl Running {
             biased;
             result = &mut self.work => Event::Done(self.explain(result)),
             Some(notice) = self.notices.recv() => match notice {
-                Notice::Progress(message) => Event::Progress(message),
+                Notice::Progress(message) => Event::Progress(self.waiting_for.insert(message).clone()),
                 Notice::Permission(permission) => {
-                    self.deadline = None;
                     self.prompts.push_back(permission);
                     Event::Prompt
                 }
             },
             () = sleep_until(self.deadline.unwrap_or_else(Instant::now)), if self.deadline.is_some() => {
-                Event::Done(ToolResult::unknown("The call and the steps that prepare it took longer than BRIDGE_CALL_TIMEOUT."))
+                let state = self.waiting_for.as_deref().unwrap_or("the browser had not replied");
+                let cause = format!("With its preparation, the call outlasted BRIDGE_CALL_TIMEOUT ({state}).");
+                Event::Done(ToolResult::unknown(&cause))
             }
         }
     }
@@ -84,6 +86,11 @@ impl Running {
         Some(format!(
             "The browser asks your permission for {subject}. Allow it this once?"
         ))
+    }
+
+    /// Lifts the deadline. The router still bounds the prompt, and the call after it.
+    pub(crate) fn wait_for_person(&mut self) {
+        self.deadline = None;
     }
 
     /// Answers the oldest open prompt.

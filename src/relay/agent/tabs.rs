@@ -54,7 +54,7 @@ impl Errand<'_> {
         if result.path.is_none() {
             return result;
         }
-        if matches!(tool, LIST | CREATE) {
+        if tool == LIST || (tool == CREATE && !result.is_error) {
             return self.learn(tool, args, result).await;
         }
         if !result.is_error && steps(tool, args).any(|(tool, _)| tool == CLOSE) {
@@ -71,7 +71,7 @@ impl Errand<'_> {
             tool == BATCH && steps(tool, args).any(|(tool, _)| matches!(tool, LIST | CREATE));
         let listed_on = self.session.known.borrow().path;
         let fails_on_new_path = result.is_error && listed_on.is_some() && listed_on != result.path;
-        if opens_tabs || fails_on_new_path {
+        if opens_tabs || fails_on_new_path || self.blames_group(&result) {
             let look = async {
                 self.learn(LIST, &json!({}), self.send(LIST, &json!({})).await)
                     .await
@@ -90,12 +90,8 @@ impl Errand<'_> {
     /// Takes in the result of listing or creating tabs.
     async fn learn(&self, tool: &str, args: &Value, mut result: ToolResult) -> ToolResult {
         let before = self.session.known.borrow().tabs.clone();
-        // A group does not outlive its browser. The extension refused the call, so it did nothing.
-        let is_stale = result.is_error
-            && result.path.is_some()
-            && before.group.is_some()
-            && result.text().to_lowercase().contains("group");
-        if is_stale && tool == LIST {
+        // The extension refused the listing, so it did nothing.
+        if self.blames_group(&result) {
             self.adopt(Tabs::default(), None).await;
             result = self.send(tool, args).await;
         }
@@ -112,6 +108,12 @@ impl Errand<'_> {
         }
         self.adopt(tabs, result.path).await;
         result
+    }
+
+    /// Whether the extension may have been sent a group that ended with an earlier browser.
+    fn blames_group(&self, result: &ToolResult) -> bool {
+        let was_sent = result.path.is_some() && self.session.known.borrow().tabs.group.is_some();
+        was_sent && result.is_error && result.text().to_lowercase().contains("group")
     }
 
     async fn adopt(&self, tabs: Tabs, path: Option<Path>) {
