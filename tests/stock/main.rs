@@ -1,1 +1,70 @@
-//! Run by `scripts/system/stock`.
+//! tabrelay with the real Claude Code in each of its roles, and with the MCP project's own clients.
+//!
+//! `scripts/system/stock` installs pinned copies and runs this where they can reach nothing else.
+#![cfg(target_os = "linux")]
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod as_client;
+mod as_cloud_link;
+mod as_host;
+mod mcp_clients;
+mod model;
+
+use std::path::PathBuf;
+
+use support::{Launch, Pages, Sandbox};
+
+/// What only a browser that ran the page's script can read.
+const PAGE_TEXT: &str = "The answer is 42";
+
+fn given(variable: &str) -> PathBuf {
+    let interfaces = std::fs::read_to_string("/proc/self/net/route").unwrap();
+    let path = std::env::var_os(variable).filter(|_| interfaces.lines().count() <= 1);
+    path.expect("scripts/system/stock runs these tests, in a namespace with no route out")
+        .into()
+}
+
+fn peer(path: &str) -> PathBuf {
+    given("STOCK_PEERS").join("node_modules").join(path)
+}
+
+/// Keeps Claude Code from calling home.
+fn quiet(launch: Launch) -> Launch {
+    let switches = [
+        "DISABLE_TELEMETRY",
+        "DISABLE_AUTOUPDATER",
+        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
+    ];
+    switches
+        .into_iter()
+        .fold(launch, |launch, switch| launch.env(switch, "1"))
+}
+
+fn claude_path() -> PathBuf {
+    let arch = if cfg!(target_arch = "aarch64") {
+        "arm64"
+    } else {
+        "x64"
+    };
+    peer(&format!("@anthropic-ai/claude-code-linux-{arch}/claude"))
+}
+
+/// Claude Code 2.1.358.
+fn claude(sandbox: &Sandbox) -> Launch {
+    quiet(sandbox.program(claude_path()))
+}
+
+fn node(sandbox: &Sandbox, script: &str) -> Launch {
+    sandbox.program(given("STOCK_NODE")).arg(peer(script))
+}
+
+/// Serves `page.html`, which shows [`PAGE_TEXT`].
+async fn page(sandbox: &Sandbox) -> Pages {
+    sandbox.write(
+        "site/page.html",
+        "<p>The answer is <script>document.write(6 * 7)</script>",
+    );
+    Pages::serve(sandbox.folder("site")).await
+}
