@@ -396,11 +396,10 @@ impl Route {
 
 /// The user at the other end of `raw`, and the stream.
 fn identify(raw: RawStream) -> io::Result<(u32, Stream)> {
-    let peer = raw.peer_creds()?;
-    let user = peer
-        .euid()
-        .ok_or_else(|| io::Error::other("the peer's user is unknown"))?;
-    // A process in another pid space shows as pid 0.
+    // A process in another pid space shows as pid 0, which `interprocess` takes for an error.
+    let RawStream::UdSocket(socket) = &raw;
+    let peer = socket.inner().peer_cred()?;
+    let user = peer.uid();
     let peer_pid = peer
         .pid()
         .and_then(|pid| u32::try_from(pid).ok())
