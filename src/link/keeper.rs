@@ -174,7 +174,8 @@ impl Keeper {
             if self.notice_sleep() {
                 return News::Doubt;
             }
-            if let Some(news) = self.step().await {
+            // Nothing announces the end of sleep, so the clocks are compared every heartbeat.
+            if let Ok(Some(news)) = tokio::time::timeout(self.beat, self.step()).await {
                 return news;
             }
         }

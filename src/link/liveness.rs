@@ -34,8 +34,10 @@ pub(crate) struct Liveness {
     doubted: bool,
     suspect: bool,
     round_trip: Option<Duration>,
-    /// From our last write until its bytes should have been read. No verdict falls before the end.
+    /// From our last write until its bytes should have been read.
     excused: Range<Instant>,
+    /// When the unanswered ping should have been read, behind the bytes that were ahead of it.
+    readable: Instant,
     reassured: Option<Instant>,
 }
 
@@ -51,6 +53,7 @@ impl Liveness {
             suspect: false,
             round_trip: None,
             excused: now..now,
+            readable: now,
             reassured: None,
         }
     }
@@ -115,21 +118,21 @@ impl Liveness {
         self.doubted = true;
     }
 
-    /// Puts off any verdict by `time`, for a far end that says nothing while it reads.
+    /// Puts off the verdict on the next ping by `time`, for a far end that says nothing while it reads.
     pub(crate) fn excuse(&mut self, now: Instant, time: Duration) {
         self.excused = now..(self.excused.end.max(now) + time).min(now + MAX_EXCUSE);
     }
 
     fn next(&self) -> (Instant, Signal) {
-        let Some(asked) = self.asked else {
+        if self.asked.is_none() {
             let beats = match (self.doubted, self.busy) {
                 (true, _) => 0,
                 (false, true) => 1,
                 (false, false) => IDLE_BEATS,
             };
             return (self.heard + self.beat * beats, Signal::Ping);
-        };
-        let (since, dead) = (asked.max(self.excused.end), self.beat * DEAD_BEATS);
+        }
+        let (since, dead) = (self.readable, self.beat * DEAD_BEATS);
         if self.suspect {
             return (since + dead, Signal::Dead);
         }
@@ -148,7 +151,7 @@ impl Liveness {
             return None;
         }
         match signal {
-            Signal::Ping => self.asked = Some(now),
+            Signal::Ping => (self.asked, self.readable) = (Some(now), now.max(self.excused.end)),
             Signal::Suspect => self.suspect = true,
             Signal::Dead => (self.asked, self.doubted) = (None, true),
         }
@@ -237,6 +240,14 @@ mod tests {
             silence(&mut liveness, zero),
             [(1000, Ping), (11000, Suspect), (15000, Dead)]
         );
+    }
+
+    #[test]
+    fn bytes_written_behind_the_ping_do_not() {
+        let (mut liveness, zero) = start(true);
+        liveness.poll(zero + BEAT);
+        liveness.excuse(zero + BEAT, BEAT * 10);
+        assert_eq!(liveness.deadline(), zero + BEAT * 2);
     }
 
     #[test]

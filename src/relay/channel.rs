@@ -75,7 +75,11 @@ pub(crate) struct Channel {
 impl Channel {
     pub(super) fn open(relay: Relay, id: SessionId, options: &SessionOptions) -> Self {
         let scope_id = match &options.name {
-            Some(name) => format!("named-{}", &ids::sha256_hex(name.as_bytes())[..32]),
+            // The name's start follows its hash, for the extension to show to the person.
+            Some(name) => format!(
+                "named-{}-{name:.32}",
+                &ids::sha256_hex(name.as_bytes())[..32]
+            ),
             None => ids::random_hex(16),
         };
         let spec = SessionSpec {

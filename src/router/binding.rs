@@ -146,12 +146,12 @@ impl Session {
         Ok(())
     }
 
-    /// Pins the session, and returns whether that leaves the browser it had.
+    /// Pins the session, and returns whether that leaves the browser that it had or was waiting for.
     pub(super) fn select(&mut self, pin: String, routes: &Routes) -> bool {
         let stays = self.ids().any(|id| id.0 == pin)
             || pinned(routes, &pin).is_ok_and(|route| self.owns(&route.offer));
-        self.spec.pin = Some(pin);
-        if stays || !self.is_bound() {
+        let old = self.spec.pin.replace(pin);
+        if stays || old == self.spec.pin || (old.is_none() && !self.is_bound()) {
             return false;
         }
         let left: Vec<DeviceId> = self.ids().cloned().collect();

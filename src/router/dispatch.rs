@@ -34,7 +34,9 @@ impl Router {
         self.compare_browsers(now);
         let mut lanes = Lanes::new();
         for seq in self.seqs(|_| true) {
-            self.place(seq, &lanes, now);
+            if self.calls.get(&seq).is_some_and(|call| now < call.deadline) {
+                self.place(seq, &lanes, now);
+            }
             let Some(call) = self.calls.get(&seq) else {
                 continue;
             };
@@ -217,7 +219,7 @@ impl Router {
     /// Whether the host would only drop the copy.
     fn is_too_late(&self, call: &Pending, route: &Route, now: Instant) -> bool {
         let clocks = self.expires(call, route).zip(route.host_clock(now));
-        now >= call.deadline || clocks.is_some_and(|(expires, clock)| clock >= expires)
+        clocks.is_some_and(|(expires, clock)| clock >= expires)
     }
 
     /// Writes a copy to the route, or asks the link to open its gate.

@@ -343,7 +343,9 @@ impl Talk {
     }
 
     fn take_list(&mut self, frame: &Object, now: Instant) {
-        let rows: Vec<serde_json::Value> = frame.get("extensions").unwrap_or_default();
+        let Some(rows) = frame.get::<Vec<serde_json::Value>>("extensions") else {
+            return;
+        };
         let rows = rows
             .iter()
             .filter_map(|row| Some((DeviceId::from(row["deviceId"].as_str()?), row)));
