@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::mcp::Launch;
 use super::{Error, Invocation, Result, block_on, stop_signal};
 use crate::mcp::{Backend, to_mcp};
-use crate::relay::agent::{ToolResult, save_images};
+use crate::relay::agent::{Saves, ToolResult, save_images};
 use crate::wire::{limits, mend_surrogates};
 use crate::{files, tools};
 
@@ -46,15 +46,18 @@ pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
     }
     let mut arguments = read_arguments(&args.arguments)?;
     tools::check(&args.tool, &mut arguments).map_err(Error::usage)?;
+    if !args.json {
+        // Every image is saved below, and once is enough.
+        Saves::take_from(&args.tool, &mut arguments);
+    }
     block_on(async {
         let signal = stop_signal()?;
         let work = async |backend| {
-            let is_saved = arguments["save_to_disk"] == true;
             let mut result = tokio::select! {
                 result = call(backend, &args.tool, arguments) => result,
                 () = signal => ToolResult::stopped(),
             };
-            if !args.json && !is_saved {
+            if !args.json {
                 save_images(&mut result, settings.output_dir.as_deref(), |_| true);
             }
             print(result, args.json)

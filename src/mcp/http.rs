@@ -72,7 +72,8 @@ impl Config {
                 "--no-auth works on a loopback address only: set BRIDGE_HTTP_TOKEN to serve other machines"
             }
             (false, 2..) if settings.claude_path.is_some() => {
-                "BRIDGE_CLAUDE_PATH cannot keep tenants apart, as claude gives all its callers one tab group: use one token, or unset it"
+                "BRIDGE_CLAUDE_PATH cannot keep tenants apart, as claude gives all its \
+                 callers one tab group: use one token, or unset it"
             }
             _ => return Ok(config),
         };
@@ -153,7 +154,10 @@ pub(crate) async fn serve(
             () = stop.cancelled() => return,
             _ = sweep.tick() => site.doors.iter().for_each(|door| door.tenant.sweep()),
             accepted = listener.accept() => match accepted {
-                Ok((stream, _)) => drop(tokio::spawn(stop.clone().run_until_cancelled_owned(converse(site.clone(), stream)))),
+                Ok((stream, _)) => {
+                    let connection = converse(site.clone(), stream);
+                    tokio::spawn(stop.clone().run_until_cancelled_owned(connection));
+                }
                 Err(error) => {
                     tracing::warn!(%error, "could not accept a connection");
                     tokio::time::sleep(ACCEPT_PAUSE).await;
@@ -262,8 +266,7 @@ impl Door {
                 return respond(status, "application/json", refusal.to_json());
             }
         };
-        let opens_session = matches!(&message, ClientJsonRpcMessage::Request(it) if matches!(it.request, ClientRequest::InitializeRequest(_)));
-        if opens_session && self.sessions.sessions.read().await.len() >= MAX_SESSIONS {
+        if opens_session(&message) && self.sessions.sessions.read().await.len() >= MAX_SESSIONS {
             return plain(
                 StatusCode::TOO_MANY_REQUESTS,
                 "This token has too many sessions. End some with DELETE; each ends after an idle hour.",
@@ -275,6 +278,13 @@ impl Door {
         ));
         self.service.handle(Request::from_parts(head, body)).await
     }
+}
+
+fn opens_session(message: &ClientJsonRpcMessage) -> bool {
+    let ClientJsonRpcMessage::Request(message) = message else {
+        return false;
+    };
+    matches!(message.request, ClientRequest::InitializeRequest(_))
 }
 
 fn plain(status: StatusCode, text: &str) -> Response {

@@ -177,7 +177,8 @@ impl Tenant {
 
 /// Lets a model carry its session from call to call, where the protocol does not.
 pub(super) fn add_session_argument(tool: &mut Tool) {
-    let description = "The handle from this server's first result. Leave it out only to begin a new session, which has no tabs.";
+    let description = "The handle from this server's first result. \
+                       Leave it out only to begin a new session, which has no tabs.";
     if let Some(properties) = Arc::make_mut(&mut tool.input_schema).get_mut("properties") {
         properties[ARGUMENT] = json!({"type": "string", "description": description});
     }

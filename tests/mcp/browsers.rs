@@ -188,7 +188,11 @@ async fn switching_pairs_with_a_stock_extension() {
     rows(&agent, 2).await;
     let switched = agent.call("switch_browser", json!({}));
     let request = home.expect("pairing_request").await;
-    home.send(&json!({"type": "pairing_response", "request_id": request["request_id"], "device_id": "home", "name": "Home"})).await;
+    home.send(&json!({
+        "type": "pairing_response", "request_id": request["request_id"],
+        "device_id": "home", "name": "Home",
+    }))
+    .await;
     switched.await.assert_ok().assert_says("home");
     let _click = agent.click(1, "after");
     assert_eq!(home.expect("tool_call").await["target_device_id"], "home");

@@ -63,7 +63,10 @@ async fn uploads_arrive_whole_alone_and_in_a_batch() {
             size.to_string(),
         );
         upload(&agent, &path, &marker).await.assert_answers(&marker);
-        let file = json!({"name": "my résumé.pdf", "mimeType": "application/pdf", "data": BASE64_STANDARD.encode(bytes(size))});
+        let file = json!({
+            "name": "my résumé.pdf", "mimeType": "application/pdf",
+            "data": BASE64_STANDARD.encode(bytes(size)),
+        });
         assert!(
             extension.started(&marker).await.args
                 == json!({"ref": marker, "tabId": 1, "files": [file]})

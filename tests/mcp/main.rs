@@ -7,6 +7,7 @@ mod support;
 mod browsers;
 mod files;
 mod http;
+mod http_client;
 mod prompts;
 mod shell;
 mod stdio;
@@ -60,7 +61,8 @@ fn with_a_tab_per_session(extension: Extension) -> Extension {
 }
 
 fn listing(tab: u64, group: u64) -> Answer {
-    Answer::Text(json!({"availableTabs": [{"tabId": tab, "title": "", "url": "about:blank"}], "tabGroupId": group}).to_string())
+    let tabs = json!([{"tabId": tab, "title": "", "url": "about:blank"}]);
+    Answer::Text(json!({"availableTabs": tabs, "tabGroupId": group}).to_string())
 }
 
 /// The JSON in a reply's first block.

@@ -36,7 +36,10 @@ impl Browser {
             (&json!("ask"), &json!(true))
         );
         let id = &call["tool_use_id"];
-        let prompt = json!({"type": "permission_request", "request_id": id, "tool_use_id": id, "tool_type": "click", "url": "https://shop.example/"});
+        let prompt = json!({
+            "type": "permission_request", "request_id": id, "tool_use_id": id,
+            "tool_type": "click", "url": "https://shop.example/",
+        });
         self.peer.send(&prompt).await;
         id.clone()
     }

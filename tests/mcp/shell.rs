@@ -58,7 +58,10 @@ async fn an_image_is_saved_and_its_path_printed() {
     let _host = Host::start(sandbox.host(), &camera).await;
     let shot = call(
         &sandbox,
-        &["computer", r#"{"action":"screenshot","tabId":1}"#],
+        &[
+            "computer",
+            r#"{"action":"screenshot","tabId":1,"save_to_disk":true}"#,
+        ],
     )
     .output()
     .await;

@@ -75,7 +75,10 @@ fn tool_results(request: &Value) -> Vec<String> {
 fn stream(turn: Turn, number: usize) -> String {
     let (block, delta, stop) = match turn {
         Turn::Call(tool, input) => (
-            json!({"type": "tool_use", "id": format!("toolu_{number}"), "name": format!("mcp__tabrelay__{tool}"), "input": {}}),
+            json!({
+                "type": "tool_use", "id": format!("toolu_{number}"),
+                "name": format!("mcp__tabrelay__{tool}"), "input": {},
+            }),
             json!({"type": "input_json_delta", "partial_json": input.to_string()}),
             "tool_use",
         ),
@@ -86,7 +89,10 @@ fn stream(turn: Turn, number: usize) -> String {
         ),
     };
     let usage = json!({"input_tokens": 1, "output_tokens": 1});
-    let message = json!({"id": format!("msg_{number}"), "type": "message", "role": "assistant", "model": "scripted", "content": [], "usage": usage});
+    let message = json!({
+        "id": format!("msg_{number}"), "type": "message", "role": "assistant",
+        "model": "scripted", "content": [], "usage": usage,
+    });
     [
         json!({"type": "message_start", "message": message}),
         json!({"type": "content_block_start", "index": 0, "content_block": block}),

@@ -10,25 +10,17 @@
 //! An `Err` from any method means: kill the child. Its routes then go down, so the router sends
 //! reads again and ends actions as `unknown`.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use serde_json::json;
 
+use super::run::{Asked, Purpose, Route, Run};
 use super::said::{self, Row, Said, trouble};
-use crate::ids::DeviceId;
 use crate::link::{Command, Demand, Event, Gate, Offer, RouteNo, Trouble};
 use crate::wire::{Answer, Json, Object, Outcome, Request, VERSION, limits};
 
-/// Heartbeats without an answer after which the child is wedged.
-const WEDGED_BEATS: u32 = 5;
-/// Heartbeats between listings while no call is pending.
-const IDLE_BEATS: u32 = 15;
-/// For starting, signing in and finding the browser. The child itself gives up after 10 s.
-const FIRST_ANSWER: Duration = Duration::from_secs(30);
-/// Well inside the 6 s that the child waits for a browser before it moves on.
-const MAX_LISTING_AGE: Duration = Duration::from_secs(1);
 const LIST: &str = "list_connected_browsers";
 const PROBE: &str = "tabs_context_mcp";
 
@@ -36,45 +28,6 @@ const PROBE: &str = "tabs_context_mcp";
 pub(super) enum Output {
     Write(Bytes),
     Report(Event),
-}
-
-/// Why a request was made.
-#[derive(Debug, PartialEq)]
-enum Purpose {
-    Initialize,
-    List,
-    Select(RouteNo),
-    Probe(RouteNo),
-    Pair,
-    Call(RouteNo, String),
-}
-
-struct Asked {
-    purpose: Purpose,
-    tool: String,
-    at: Instant,
-}
-
-struct Route {
-    browser: DeviceId,
-    heard: Option<Instant>,
-}
-
-/// What belongs to one run of the child.
-#[derive(Default)]
-struct Run {
-    asked: BTreeMap<u64, Asked>,
-    routes: BTreeMap<RouteNo, Route>,
-    listed: Option<Instant>,
-    selected: Option<RouteNo>,
-    /// Routes that wait for a turn, oldest first.
-    waiting: VecDeque<RouteNo>,
-    /// The turn that has been given and not yet used or released.
-    turn: Option<RouteNo>,
-    suspect: bool,
-    round_trip: Duration,
-    wants_pairing: bool,
-    has_paired: bool,
 }
 
 pub(super) struct Link {
@@ -102,7 +55,11 @@ impl Link {
     }
 
     pub(super) fn poll_timeout(&self, now: Instant) -> Instant {
-        let times = [self.suspect_at(), self.wedged_at(), self.list_at()];
+        let times = [
+            self.run.suspect_at(self.heartbeat),
+            self.run.wedged_at(self.heartbeat),
+            self.list_at(),
+        ];
         times
             .into_iter()
             .flatten()
@@ -135,7 +92,7 @@ impl Link {
     pub(super) fn handle_command(&mut self, command: Command, now: Instant) -> Result<(), Trouble> {
         match command {
             // The person's click could move the selection under a call.
-            Command::Prepare(_) if self.is_asking(|purpose| *purpose == Purpose::Pair) => {
+            Command::Prepare(_) if self.run.is_asking(|purpose| *purpose == Purpose::Pair) => {
                 return Err(trouble(
                     "claude was still waiting for a browser to be chosen",
                 ));
@@ -181,7 +138,7 @@ impl Link {
             (Purpose::Probe(route), Said::Reply(_)) => {
                 self.run.round_trip = now - asked.at;
                 self.report(Event::RoundTrip(route, self.run.round_trip));
-                self.hear(route, now);
+                self.run.hear(route, now);
             }
             (Purpose::Pair, Said::Reply(reply)) => {
                 self.run.has_paired = !reply.is_error;
@@ -189,7 +146,7 @@ impl Link {
                 self.list(now);
             }
             (Purpose::Call(route, id), Said::Reply(reply)) => {
-                self.hear(route, now);
+                self.run.hear(route, now);
                 self.report(Event::Answer(id, Answer::Reply(reply)));
             }
             (Purpose::Call(_, id), Said::GaveUp) => {
@@ -207,10 +164,18 @@ impl Link {
     }
 
     pub(super) fn handle_timeout(&mut self, now: Instant) -> Result<(), Trouble> {
-        if self.wedged_at().is_some_and(|at| now >= at) {
+        if self
+            .run
+            .wedged_at(self.heartbeat)
+            .is_some_and(|at| now >= at)
+        {
             return Err(trouble("claude stopped answering"));
         }
-        if self.suspect_at().is_some_and(|at| now >= at) {
+        if self
+            .run
+            .suspect_at(self.heartbeat)
+            .is_some_and(|at| now >= at)
+        {
             self.set_suspect(true);
         }
         if self.list_at().is_some_and(|at| now >= at) {
@@ -248,7 +213,10 @@ impl Link {
             self.run.selected = self.run.selected.or(chosen.then_some(route));
         }
         if self.run.selected.is_none() {
-            self.run.selected = was_selected.filter(|route| self.run.routes[route].heard.is_some());
+            self.run.selected = was_selected.filter(|route| self.run.has_answered(*route));
+        }
+        if self.run.selected != was_selected && self.run.has_calls() {
+            return Err(trouble("claude moved to another browser"));
         }
         if std::mem::take(&mut self.run.has_paired)
             && let Some(route) = self
@@ -299,11 +267,11 @@ impl Link {
 
     /// Takes the next step towards the oldest turn that is wanted.
     fn advance(&mut self, now: Instant) {
-        if self.checks().next().is_some() {
+        if self.run.open_check().is_some() {
             return;
         }
         self.set_suspect(false);
-        let is_idle = self.run.turn.is_none() && !self.is_asking(|_| true);
+        let is_idle = self.run.turn.is_none() && self.run.asked.is_empty();
         if is_idle && std::mem::take(&mut self.run.wants_pairing) {
             return self.call(Purpose::Pair, "switch_browser", Json::of(json!({})), now);
         }
@@ -315,15 +283,14 @@ impl Link {
         else {
             return;
         };
-        let is_fresh = |time: Option<Instant>, age| time.is_some_and(|time| now <= time + age);
-        if !is_fresh(self.run.listed, self.list_every()) {
+        if self.run.needs_listing(self.heartbeat, now) {
             self.list(now);
         } else if self.run.selected != Some(number) {
             if is_idle {
                 let args = Json::of(json!({"deviceId": route.browser}));
                 self.call(Purpose::Select(number), "select_browser", args, now);
             }
-        } else if !is_fresh(route.heard, self.heartbeat + self.run.round_trip) {
+        } else if self.run.is_silent(number, self.heartbeat, now) {
             self.call(Purpose::Probe(number), PROBE, Json::of(json!({})), now);
         } else {
             self.run.waiting.pop_front();
@@ -348,13 +315,6 @@ impl Link {
         self.report(Event::Suspect(route, self.run.suspect));
     }
 
-    fn hear(&mut self, route: RouteNo, now: Instant) {
-        self.run
-            .routes
-            .entry(route)
-            .and_modify(|route| route.heard = Some(now));
-    }
-
     fn set_suspect(&mut self, suspect: bool) {
         if std::mem::replace(&mut self.run.suspect, suspect) != suspect {
             let events = self
@@ -366,63 +326,9 @@ impl Link {
         }
     }
 
-    /// The link's own requests, which ought to be answered at once.
-    fn checks(&self) -> impl Iterator<Item = &Asked> {
-        self.run
-            .asked
-            .values()
-            .filter(|asked| !matches!(asked.purpose, Purpose::Call(..) | Purpose::Pair))
-    }
-
-    fn is_asking(&self, matches: impl Fn(&Purpose) -> bool) -> bool {
-        self.run.asked.values().any(|asked| matches(&asked.purpose))
-    }
-
-    fn suspect_at(&self) -> Option<Instant> {
-        let oldest = self.checks().next().filter(|_| !self.run.suspect)?;
-        Some(oldest.at + self.heartbeat.max(self.run.round_trip * 4))
-    }
-
-    fn wedged_at(&self) -> Option<Instant> {
-        let has_calls = self.is_asking(|purpose| matches!(purpose, Purpose::Call(..)));
-        let patience = |asked: &Asked| match asked.purpose {
-            // A browser that runs one call at a time answers a probe last.
-            Purpose::Probe(_) if has_calls => None,
-            Purpose::Probe(route) if self.run.routes.get(&route)?.heard.is_none() => {
-                Some(FIRST_ANSWER)
-            }
-            _ if self.run.listed.is_none() => Some(FIRST_ANSWER),
-            _ => Some(self.heartbeat * WEDGED_BEATS),
-        };
-        let heard = self
-            .run
-            .routes
-            .values()
-            .filter_map(|route| route.heard)
-            .max();
-        self.checks()
-            .filter_map(|asked| Some(heard.unwrap_or(asked.at).max(asked.at) + patience(asked)?))
-            .min()
-    }
-
     fn list_at(&self) -> Option<Instant> {
-        let busy = self.demand.pending || self.demand.waiting || self.is_asking(|_| true);
-        let listed = self
-            .run
-            .listed
-            .filter(|_| !self.is_asking(|purpose| *purpose == Purpose::List))?;
-        Some(
-            listed
-                + if busy {
-                    self.list_every()
-                } else {
-                    self.heartbeat * IDLE_BEATS
-                },
-        )
-    }
-
-    fn list_every(&self) -> Duration {
-        self.heartbeat.min(MAX_LISTING_AGE)
+        self.run
+            .list_at(self.heartbeat, self.demand.pending || self.demand.waiting)
     }
 
     fn list(&mut self, now: Instant) {

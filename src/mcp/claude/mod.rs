@@ -5,6 +5,7 @@
 //! dies or wedges. This file moves bytes; [`link`] decides, and [`said`] reads the child's words.
 
 mod link;
+mod run;
 mod said;
 #[cfg(test)]
 mod tests;

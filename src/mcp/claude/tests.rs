@@ -65,7 +65,9 @@ impl Bench {
                 .position(|asked| *asked == tool)
                 .expect(tool),
         );
-        let response = json!({"id": request["id"], "result": {"content": [{"type": "text", "text": text}], "isError": is_error}});
+        let content = json!([{"type": "text", "text": text}]);
+        let response =
+            json!({"id": request["id"], "result": {"content": content, "isError": is_error}});
         let result = self
             .link
             .handle_message(&Json::of(response).object().unwrap(), self.now);
@@ -220,4 +222,12 @@ fn pairing_reports_the_browser_that_the_child_then_uses() {
         )
         .unwrap();
     assert!(bench.events.contains(&Event::Paired("home".into())));
+}
+
+#[test]
+fn no_listing_crosses_a_change_of_selection() {
+    let (mut bench, [work, _]) = Bench::listing(["work", "home"]);
+    bench.command(Command::Prepare(work));
+    bench.wait(BEAT * 3).unwrap();
+    assert_eq!(bench.asked(), ["select_browser"]);
 }

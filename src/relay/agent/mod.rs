@@ -25,7 +25,8 @@ use tokio::time::Instant;
 
 pub use self::content::Block;
 pub(crate) use self::output::save_images;
-use self::plan::{Saves, steps};
+pub(crate) use self::plan::Saves;
+use self::plan::steps;
 pub use self::result::ToolResult;
 pub(crate) use self::running::{Event, Running, Verdict};
 use self::store::Store;

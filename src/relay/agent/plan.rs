@@ -41,7 +41,7 @@ pub(super) fn tabless_navigations<'a>(
 }
 
 /// Which of a result's images go to disk.
-pub(super) struct Saves {
+pub(crate) struct Saves {
     /// For each step that is sure to give one image, whether it asked.
     pictures: Vec<bool>,
     /// Whether some other step asked, whose image, if any, cannot be told apart.
@@ -50,7 +50,7 @@ pub(super) struct Saves {
 
 impl Saves {
     /// Removes `save_to_disk`, which means nothing to a browser on another machine.
-    pub(super) fn take_from(tool: &str, args: &mut Value) -> Self {
+    pub(crate) fn take_from(tool: &str, args: &mut Value) -> Self {
         let mut saves = Self {
             pictures: Vec::new(),
             by_another: false,

@@ -106,7 +106,10 @@ impl Upload {
         let failed = |error: std::io::Error| error.to_string();
         let real = path.canonicalize().map_err(failed)?;
         if looks_secret(path) || looks_secret(&real) || self.own_secrets.contains(&real) {
-            return Err("its name or place is that of credentials. If the person wants it sent, they can upload it themselves".into());
+            let advice = "If the person wants it sent, they can upload it themselves";
+            return Err(format!(
+                "its name or place is that of credentials. {advice}"
+            ));
         }
         // Opening a named pipe would wait for a writer.
         if !fs::metadata(&real).map_err(failed)?.is_file() {
