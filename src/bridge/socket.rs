@@ -92,10 +92,12 @@ impl<R: AsyncRead + Unpin> Reader<R> {
             let start = message.len();
             let end = usize::try_from(length).map_or(usize::MAX, |more| start.saturating_add(more));
             intake.admit(end).map_err(End::Refused)?;
-            message.reserve(end - start);
             while message.len() < end {
                 let had = message.len();
-                let mut piece = (&mut self.stream).take((end - had).min(PIECE) as u64);
+                // Memory follows the bytes that come, not those that the header claims.
+                let wanted = (end - had).min(PIECE);
+                message.reserve(wanted);
+                let mut piece = (&mut self.stream).take(wanted as u64);
                 if piece.read_buf(&mut message).await? == 0 {
                     return Err(End::Gone);
                 }
