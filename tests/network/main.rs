@@ -12,6 +12,7 @@ mod team;
 
 mod addresses;
 mod cluster;
+mod container;
 mod cut;
 mod machine;
 mod proxies;
