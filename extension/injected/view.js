@@ -8,7 +8,7 @@ export function viewport() {
 export function nextPaint() {
   return new Promise((resolve) => {
     requestAnimationFrame(() => requestAnimationFrame(resolve));
-    setTimeout(resolve, 500);
+    setTimeout(resolve, 3000);
   });
 }
 

@@ -65,10 +65,10 @@ export function ownerOf(tabId) {
 }
 
 /**
- * A session's name for the person.
+ * A session's name for the person. A relay's ids are 32 hex digits, with the name after them if there is one.
  * @param {string} id
  */
 export function labelOf(id) {
-  if (/^[0-9a-f-]{24,}$/.test(id)) return `agent ${id.slice(0, 6)}`;
-  return [...id].slice(0, 32).join("") || "agent";
+  const [, digits, name = digits ? "" : id] = /^(?:named-)?([0-9a-f]{32})(?:-(.+))?$/s.exec(id) ?? [];
+  return [...name.replace(/\p{C}/gu, "")].slice(0, 32).join("") || `agent ${digits?.slice(0, 6) ?? ""}`.trim();
 }

@@ -4,6 +4,7 @@
 import { Failure, ignore } from "../failure.js";
 import { changeSettings, settings } from "../state/settings.js";
 import { changed } from "../state/store.js";
+import { DETACHED } from "../tools/result.js";
 import { Signal, Turns } from "../waiting.js";
 import { CRASHED, handleEvent } from "./events.js";
 import { FrameTable } from "./frames.js";
@@ -214,9 +215,7 @@ chrome.debugger.onDetach.addListener(({ tabId }, reason) => {
   if (reason === "canceled_by_user" && settings.deviceId) void changeSettings({ paused: true });
   const tab = debuggees.get(tabId ?? -1);
   tab?.detached();
-  tab?.interrupt?.(
-    `Tab ${tabId} was closed, or went to a page that agents cannot use. Call tabs_context_mcp for the tabs that are left.`,
-  );
+  tab?.interrupt?.(DETACHED);
 });
 
 changed.listen(() => {

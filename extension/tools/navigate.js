@@ -49,18 +49,17 @@ async function open(page, typed) {
   const url = completeUrl(typed);
   if (!url)
     throw new Failure(`${JSON.stringify(clip(typed, 200))} is not a URL. Pass an address, "back" or "forward".`);
+  if (url.startsWith("data:"))
+    throw new Failure("The browser lets no extension open a data: URL. Serve the page over http.");
   await permit(call, url);
   await takeHold(page);
   const before = { ...tab.main };
   call.acted = true;
-  /** @type {Promise<{errorText?: string, isDownload?: boolean}>} The debugger may not open a data: URL. */
-  const going = url.startsWith("data:")
-    ? chrome.tabs.update(tab.tabId, { url }).then(() => ({}))
-    : page.send("Page.navigate", { url });
+  const going = page.send("Page.navigate", { url });
   if (!(await within(call.atMost(ANSWER_MS), going))) throw await giveUp(page);
   const { errorText, isDownload } = await going;
   if (!errorText) {
-    await call.until(tab.changed, () => tab.main.commits > before.commits, LOAD_MS);
+    await call.until(tab.changed, () => tab.main.commits > before.commits);
   } else if (isDownload) {
     await call.until(tab.changed, () => tab.notes.length > 0, LAG_MS);
   } else if (errorText !== "net::ERR_ABORTED") {

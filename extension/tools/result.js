@@ -4,6 +4,9 @@ import { Failure, messageOf } from "../failure.js";
 
 /** @typedef {{type: "text", text: string} | {type: "image", mimeType: string, data: string}} Block */
 
+export const DETACHED =
+  "The tab was closed, or its page was replaced. Call tabs_context_mcp to see the tabs as they are now.";
+
 /** The most text in one result, unless the call asks for more. */
 export const DEFAULT_CHARS = 50_000;
 export const MOST_CHARS = 5_000_000;
@@ -31,10 +34,7 @@ export function clip(body, limit, mark = "…") {
  * @param {unknown} error
  */
 export function explain(call, error) {
-  const failure =
-    error instanceof Failure
-      ? error
-      : new Failure(`The browser reported: ${messageOf(error)}. Take a screenshot to see the tab's state.`);
+  const failure = error instanceof Failure ? error : fromBrowser(messageOf(error));
   const outcome =
     call.outcome ??
     (call.acted ? "The action had started, so check its effect before repeating it." : "The action did not run.");
@@ -42,4 +42,11 @@ export function explain(call, error) {
     message: (failure.complete ? failure.message : `${failure.message} ${outcome}`).toWellFormed(),
     before: failure.before,
   };
+}
+
+/** @param {string} message */
+function fromBrowser(message) {
+  // A command can fail because its tab has gone before the event arrives that says so.
+  if (/Detached while|No tab with|target (navigated or )?closed/i.test(message)) return new Failure(DETACHED);
+  return new Failure(`The browser reported: ${message.replace(/\.$/, "")}. Take a screenshot to see the tab's state.`);
 }

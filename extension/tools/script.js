@@ -52,7 +52,7 @@ export async function javascript(page, args) {
     if (error instanceof Failure) throw error;
     if (/terminated|Internal error/.test(messageOf(error)))
       throw new Failure("The script ran too long and was stopped. Split the work up.");
-    if (/navigated|context/i.test(messageOf(error)))
+    if (/context/i.test(messageOf(error)))
       throw new Failure("The page was replaced before the script finished. Read the new page.");
     throw error;
   } finally {

@@ -60,8 +60,7 @@ export function describeTab(session, { title = "", url = "" }) {
     };
   }
   // Any site can write into a blank tab that it opened, so its title cannot be traced.
-  const untraced = placeOf(url).kind === "blank" && !url.startsWith("data:");
-  return untraced
+  return placeOf(url).kind === "blank"
     ? { title: "", url: "about:blank" }
     : { title: clip(title, 300).toWellFormed(), url: clip(url, 2000) };
 }
