@@ -33,7 +33,7 @@ pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
         .map_err(|why| Error::usage(format!("{}: {why}", client.name())))?;
     let settings = invocation.settings_with(FileUse::Skip, LevelFilter::WARN)?;
     let arguments = entry
-        .topology
+        .topology()
         .arguments(client, &entry.profile()?, &settings)?;
     let stable = program::stable_path()?;
     let path = if stable.exists() {
@@ -47,7 +47,7 @@ pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
         .map_err(Error::failed)?;
     println!("{}", text.trim_end());
     eprintln!("This goes in {}", file.display());
-    if entry.topology == Topology::Remote {
+    if entry.topology() == Topology::Remote {
         eprintln!("The relay also needs `url` and `token_file` in tabrelay's config.toml.");
     }
     Ok(ExitCode::SUCCESS)

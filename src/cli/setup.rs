@@ -43,17 +43,21 @@ pub(super) struct EntryArgs {
     /// Whose config gets the entry
     #[arg(long, value_enum, ignore_case = true, default_value = "user")]
     pub(super) scope: Scope,
-    /// Which browser the agents get
-    #[arg(long, value_enum, ignore_case = true, default_value = "shared")]
-    pub(super) topology: Topology,
+    /// Which browser the agents get [default: shared, but `setup` keeps what an entry has]
+    #[arg(long, value_enum, ignore_case = true)]
+    topology: Option<Topology>,
     /// The profile of `--topology dev-profile` [default: dev]
     #[arg(long, value_name = "NAME")]
     profile: Option<String>,
 }
 
 impl EntryArgs {
+    pub(super) fn topology(&self) -> Topology {
+        self.topology.unwrap_or(Topology::Shared)
+    }
+
     pub(super) fn profile(&self) -> Result<Name> {
-        if self.profile.is_some() && self.topology != Topology::DevProfile {
+        if self.profile.is_some() && self.topology() != Topology::DevProfile {
             return Err(Error::usage("--profile goes with --topology dev-profile"));
         }
         Name::parse(self.profile.as_deref().unwrap_or(profile::DEFAULT)).map_err(Error::usage)
@@ -61,9 +65,7 @@ impl EntryArgs {
 }
 
 pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
-    let EntryArgs {
-        scope, topology, ..
-    } = args.entry;
+    let (scope, topology) = (args.entry.scope, args.entry.topology());
     let profile = args.entry.profile()?;
     let settings = invocation.settings_with(FileUse::ReadIfThere, LevelFilter::WARN)?;
     let bridge = (topology == Topology::Remote)
@@ -94,12 +96,15 @@ pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
     if let Some(bridge) = &bridge {
         installer.save_bridge(&settings, bridge)?;
     }
-    for client in &clients {
-        installer.register_agent(
-            *client,
-            scope,
-            &topology.arguments(*client, &profile, &settings)?,
-        );
+    for &client in &clients {
+        let mut arguments = topology.arguments(client, &profile, &settings)?;
+        // Running this again must not move an isolated agent into the person's own browser.
+        if args.entry.topology.is_none()
+            && let Some(present) = client.present_arguments(scope)
+        {
+            arguments = setup::merge_arguments(present, &arguments);
+        }
+        installer.register_agent(client, scope, &arguments);
     }
 
     let steps = installer.finish();
@@ -193,7 +198,7 @@ fn warn_of_browsers(topology: Topology, settings: &Settings) {
 
 fn print_next(args: &Args, profile: &Name, steps: &[Step]) -> Result<()> {
     let mut next = Vec::new();
-    match args.entry.topology {
+    match args.entry.topology() {
         Topology::Shared => {
             let is_update = |step: &Step| matches!(step.outcome, Ok(Outcome::Changed { .. }));
             if steps

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use super::setup::print_steps;
 use super::{Invocation, Result, block_on};
 use crate::browser::{keeper, profile};
+use crate::files;
 use crate::setup::{self, Installer};
 
 const EXAMPLES: &str = "\
@@ -19,7 +20,7 @@ pub(super) struct Args {
     /// Only give the Claude extension its own host back
     #[arg(long)]
     stock_host: bool,
-    /// Also close and delete the profiles that tabrelay launched, with their logins
+    /// Also delete named sessions, and the profiles that tabrelay launched with their logins
     #[arg(long, conflicts_with = "stock_host")]
     purge: bool,
     /// Show what would change, and change nothing
@@ -38,7 +39,10 @@ pub(super) fn run(args: Args, _: &Invocation) -> Result {
         if args.purge && !args.dry_run {
             block_on(close_profiles())?;
         }
-        let also = Vec::from_iter(args.purge.then_some(profile::folder()?));
+        let mut also = Vec::new();
+        if args.purge {
+            also.extend([profile::folder()?, files::data_dir()?.join("sessions")]);
+        }
         Installer::new(args.dry_run)?.uninstall(&also)?
     };
     let code = print_steps(&steps, args.dry_run);

@@ -5,7 +5,8 @@
 //!   and agents that launch their own need none to be running.
 //! - `--fix` rewrites only what is tabrelay's own. It never touches an agent's config.
 
-mod installed;
+mod agents;
+mod manifests;
 mod overview;
 mod paths;
 mod report;
@@ -29,10 +30,13 @@ pub(crate) async fn examine<T>(
     show: impl FnOnce(&Report) -> T,
 ) -> T {
     let mut report = Report::default();
+    let registrations = agents::registrations();
+    let all_launch = agents::all_launch(&registrations);
     if fix {
-        mend(&mut report);
+        let is_remote = settings.as_ref().is_ok_and(names_a_bridge);
+        mend(&mut report, !all_launch && !is_remote);
     }
-    let all_launch = installed::agents(&mut report).await;
+    agents::check(&mut report, &registrations).await;
     let settings = match settings {
         Ok(settings) => settings,
         Err(error) => {
@@ -77,16 +81,16 @@ async fn local_path(walk: &mut Walk, settings: &Settings, all_launch: bool) {
     }
     let scan = socket::scan(settings.socket_dir.as_deref());
     let is_meant = settings.transport == Transport::Local
-        || settings.bridge.is_none() && settings.claude_path.is_none()
+        || !names_a_bridge(settings)
         || !scan.addresses.is_empty()
-        || installed::has_manifest();
+        || manifests::has_manifest();
     if !is_meant {
         return walk
             .report
             .skip(Hop::LocalCall, "no browser on this machine is set up");
     }
     let has_host = walk.local(settings).await;
-    installed::manifests(&mut walk.report, has_host).await;
+    manifests::check(&mut walk.report, has_host).await;
 }
 
 /// Does as the agents do, with a throwaway profile.
@@ -114,8 +118,12 @@ async fn launched(walk: &mut Walk, settings: &Settings) {
     }
 }
 
-fn mend(report: &mut Report) {
-    let steps = match reinstall() {
+fn names_a_bridge(settings: &Settings) -> bool {
+    settings.bridge.is_some() || settings.claude_path.is_some()
+}
+
+fn mend(report: &mut Report, needs_own_browser: bool) {
+    let steps = match reinstall(needs_own_browser) {
         Ok(steps) => steps,
         Err(error) => return report.fail(Hop::Fix, error, "Make that writable, and try again."),
     };
@@ -133,12 +141,15 @@ fn mend(report: &mut Report) {
     }
 }
 
-fn reinstall() -> io::Result<Vec<Step>> {
+/// The person's own browsers are left alone if they were never set up and no agent needs them.
+fn reinstall(needs_own_browser: bool) -> io::Result<Vec<Step>> {
     let was_replaced = setup::has_replaced_stock_host();
     let mut installer = Installer::new(false)?;
     installer.install_program()?;
-    installer.unpack_extension()?;
-    installer.register_host(OUR_HOST)?;
+    if needs_own_browser || setup::extension_dir()?.exists() || manifests::has_manifest() {
+        installer.unpack_extension()?;
+        installer.register_host(OUR_HOST)?;
+    }
     for host in STOCK_HOSTS.iter().filter(|_| was_replaced) {
         installer.register_host(host)?;
     }

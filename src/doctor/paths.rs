@@ -78,7 +78,7 @@ impl Walk {
 
     /// Follows the cloud path, if there is meant to be one.
     pub(super) async fn cloud(&mut self, settings: &Settings) {
-        let is_named = settings.bridge.is_some() || settings.claude_path.is_some();
+        let is_named = super::names_a_bridge(settings);
         match settings.transport {
             Transport::Local => {
                 return self

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::document::Format;
+use super::document::{Format, lookup};
 use super::entry::Entry;
+use crate::files;
 
 /// The name of our entry. Claude Code reserves `claude-in-chrome`.
 const SERVER: &str = "tabrelay";
@@ -67,7 +68,7 @@ impl Client {
         }
     }
 
-    pub(crate) fn format(self) -> Format {
+    fn format(self) -> Format {
         if self == Self::Codex {
             Format::Toml
         } else {
@@ -76,7 +77,7 @@ impl Client {
     }
 
     /// Where our entry is in the file.
-    pub(crate) fn keys(self) -> [&'static str; 2] {
+    fn keys(self) -> [&'static str; 2] {
         let servers = match self {
             Self::Codex => "mcp_servers",
             Self::Opencode => "mcp",
@@ -151,6 +152,26 @@ impl Client {
             .is_ok()
     }
 
+    /// Our entry in `file`, as it is now.
+    pub(crate) fn read_entry(self, file: &Path) -> Result<Option<Value>, String> {
+        match files::read_text(file) {
+            Ok(text) => Ok(lookup(&self.format().read(&text)?, &self.keys()).cloned()),
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
+            Err(error) => Err(error.to_string()),
+        }
+    }
+
+    /// The arguments with which this agent starts the relay now, if it does.
+    pub(crate) fn present_arguments(self, scope: Scope) -> Option<Vec<String>> {
+        let entry = self.read_entry(&self.file(scope).ok()?).ok()??;
+        let arguments: Vec<_> = command_line(&entry)
+            .into_iter()
+            .skip(1)
+            .map(str::to_owned)
+            .collect();
+        (arguments.first()? == "mcp").then_some(arguments)
+    }
+
     /// The entry that makes this agent run `program` with `args`.
     pub(crate) fn entry(self, program: &str, args: &[String]) -> Entry {
         let fields = match self {
@@ -172,7 +193,7 @@ impl Client {
 }
 
 /// The program and the arguments of an entry, in any agent's spelling.
-pub(crate) fn command_line(entry: &serde_json::Value) -> Vec<&str> {
+pub(crate) fn command_line(entry: &Value) -> Vec<&str> {
     let words = |key: &str| {
         entry[key]
             .as_array()

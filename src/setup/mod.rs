@@ -7,7 +7,7 @@
 
 pub(crate) mod clients;
 mod disk;
-pub(crate) mod document;
+mod document;
 mod entry;
 pub(crate) mod program;
 mod record;
@@ -24,7 +24,7 @@ use self::document::Format;
 use self::entry::Entry;
 pub(crate) use self::record::Outcome;
 use self::record::{Content, Record};
-pub(crate) use self::topology::Topology;
+pub(crate) use self::topology::{Topology, merge_arguments};
 use crate::browser::known::{self, Slot};
 use crate::browser::{extension, manifest};
 use crate::config::{Endpoint, Settings, Token, is_loopback};

@@ -70,3 +70,23 @@ impl Topology {
         Ok(arguments)
     }
 }
+
+/// The arguments that an entry has, with the `--flag=value` settings in `new` added or replaced.
+pub(crate) fn merge_arguments(mut present: Vec<String>, new: &[String]) -> Vec<String> {
+    for argument in new {
+        let Some((flag, _)) = argument.split_once('=') else {
+            continue;
+        };
+        match present
+            .iter()
+            .position(|old| old.split('=').next() == Some(flag))
+        {
+            Some(at) => {
+                let words = if present[at] == flag { 2 } else { 1 };
+                present.splice(at..present.len().min(at + words), [argument.clone()]);
+            }
+            None => present.push(argument.clone()),
+        }
+    }
+    present
+}

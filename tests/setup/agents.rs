@@ -294,6 +294,40 @@ async fn a_topology_and_the_flags_given_become_the_arguments() {
 }
 
 #[tokio::test]
+async fn an_entry_keeps_its_topology_and_flags_until_another_topology_is_named() {
+    let machine = Machine::new();
+    let arguments = ["mcp", "--launch", "mine", "--wait", "1s", "--log=info"];
+    let entry = json!({"command": "/old/tabrelay", "args": arguments});
+    machine.put(
+        ".claude.json",
+        json!({"mcpServers": {"tabrelay": entry}}).to_string(),
+    );
+    let entry = || machine.json(".claude.json")["mcpServers"]["tabrelay"].clone();
+
+    machine.run(&["setup"]).await;
+    assert_eq!(
+        (&entry()["command"], &entry()["args"]),
+        (&json!(machine.program_path()), &json!(arguments))
+    );
+    machine
+        .run(&["setup", "--wait", "2s", "--session", "a"])
+        .await;
+    assert_eq!(
+        entry()["args"],
+        json!([
+            "mcp",
+            "--launch",
+            "mine",
+            "--wait=2s",
+            "--log=info",
+            "--session=a"
+        ])
+    );
+    machine.run(&["setup", "--topology", "shared"]).await;
+    assert_eq!(entry()["args"], json!(["mcp"]));
+}
+
+#[tokio::test]
 async fn the_remote_topology_keeps_the_token_in_a_private_file_and_for_its_own_bridge() {
     let machine = Machine::new();
     machine.put(

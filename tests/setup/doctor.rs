@@ -6,59 +6,9 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
+use crate::findings::Findings;
 use crate::machine::{CODE_HOST, DESKTOP_HOST, Machine, OUR_HOST, assert_has, exits, manifest};
-use crate::support::{Bridge, Extension, Host, Launch, Port, StockHost, binary, eventually};
-
-struct Findings(Value);
-
-impl Findings {
-    /// Runs a `doctor`, and checks what holds for every report.
-    async fn of(doctor: Launch) -> Self {
-        let output = doctor.arg("--json").output().await;
-        let report: Value =
-            serde_json::from_str(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"));
-        let findings = Self(report);
-        assert_eq!(
-            output.code,
-            Some(i32::from(!findings.failed().is_empty())),
-            "{output:?}"
-        );
-        assert_eq!(findings.0["ok"], findings.failed().is_empty());
-        findings
-    }
-
-    fn with<'a>(&'a self, verdict: &'a str) -> impl Iterator<Item = &'a Value> {
-        self.0["checks"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(move |check| check["verdict"] == verdict)
-    }
-
-    fn failed(&self) -> Vec<&str> {
-        self.with("fail")
-            .map(|check| check["hop"].as_str().unwrap())
-            .collect()
-    }
-
-    #[track_caller]
-    fn assert_failed(&self, hops: &[&str]) -> &Self {
-        assert_eq!(self.failed(), hops, "{:#}", self.0);
-        self
-    }
-
-    #[track_caller]
-    fn assert_says(&self, verdict: &str, hop: &str, words: &[&str]) -> &Self {
-        let says = |check: &Value| words.iter().all(|word| check.to_string().contains(word));
-        assert!(
-            self.with(verdict)
-                .any(|check| check["hop"] == hop && says(check)),
-            "{:#}",
-            self.0
-        );
-        self
-    }
-}
+use crate::support::{Bridge, Extension, Host, Port, StockHost, binary, eventually};
 
 async fn set_up() -> Machine {
     let machine = Machine::with_brave();
@@ -271,19 +221,6 @@ async fn it_runs_what_a_manifest_names_and_a_fix_leaves_the_agents_alone() {
     assert_eq!(findings.with("warn").count(), 0);
     assert_eq!(machine.json(".claude.json"), entry);
     assert_ne!(fs::read(worker).unwrap(), b"old");
-}
-
-#[tokio::test]
-async fn parts_of_different_versions_work_together_and_both_versions_are_named() {
-    let machine = set_up().await;
-    let extension = Extension::companion("laptop").announcing("version", "0.0.7");
-    let _host = Host::start(machine.host(), &extension).await;
-    let findings = doctor(&machine).await;
-    findings.assert_failed(&[]).assert_says(
-        "warn",
-        "versions",
-        &["extension 0.0.7", env!("CARGO_PKG_VERSION")],
-    );
 }
 
 #[tokio::test]

@@ -245,6 +245,10 @@ async fn a_launch_that_cannot_work_says_why_and_leaves_nothing() {
     machine
         .run(&["setup", "--client", "claude", "--topology", "ci-headless"])
         .await;
-    let report = exits(machine.command(&["doctor"]).output().await, 1).stdout;
+    let report = exits(machine.command(&["doctor", "--fix"]).output().await, 1).stdout;
+    assert!(
+        !report.contains("wrote"),
+        "no agent needs the person's browser:\n{report}"
+    );
     assert_has(&report, &["FAIL  launch", "no Chrome", "1 failed"]);
 }

@@ -8,6 +8,8 @@ mod support;
 mod agents;
 mod browsers;
 mod doctor;
+mod findings;
 mod launch;
 mod machine;
 mod status;
+mod versions;

@@ -1,6 +1,5 @@
-//! The checks of what is on disk: agents' entries, manifests, and the programs that they name.
+//! The checks of the browsers' manifests, and of the programs that they name.
 
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
@@ -13,106 +12,13 @@ use crate::browser::extension;
 use crate::browser::known::{self, Browser};
 use crate::browser::manifest::{self, OUR_HOST, STOCK_HOSTS};
 use crate::files;
-use crate::setup::document::lookup;
-use crate::setup::{self, Client, Scope, clients};
+use crate::setup;
 use crate::wire::VERSION;
 
 const FIX: &str = "Run `tabrelay doctor --fix`.";
 
 /// How long `--version` may take. A first start can wait for a virus scanner.
 const RUN_LIMIT: Duration = Duration::from_secs(30);
-
-/// Checks every agent's entry. True if there are some, and all launch a browser of their own.
-pub(super) async fn agents(report: &mut Report) -> bool {
-    let mut launches = Vec::new();
-    for client in Client::all() {
-        let name = client.name();
-        let mut files: Vec<_> = [(Scope::User, ""), (Scope::Project, " --scope project")]
-            .into_iter()
-            .filter_map(|(scope, flag)| Some((client.file(scope).ok()?, flag)))
-            .collect();
-        files.dedup_by(|a, b| a.0 == b.0);
-        let mut is_mentioned = false;
-        for (file, scope) in files {
-            // The project's folder may name a customer.
-            let shown = std::env::current_dir().ok().filter(|_| !scope.is_empty());
-            let shown = shown
-                .and_then(|project| file.strip_prefix(project).ok())
-                .unwrap_or(&file)
-                .display();
-            let entry = match read_entry(client, &file) {
-                Ok(None) => continue,
-                Ok(Some(entry)) => entry,
-                Err(why) => {
-                    report.fail(
-                        Hop::Agent,
-                        format!("{name}: {shown}: {why}"),
-                        "Mend the file; the agent cannot read it either.",
-                    );
-                    is_mentioned = true;
-                    continue;
-                }
-            };
-            is_mentioned = true;
-            let words = clients::command_line(&entry);
-            launches.push(words.iter().any(|word| word.starts_with("--launch")));
-            let again = format!(
-                "Run `tabrelay setup --client {name}{scope}`, with the topology that it had."
-            );
-            let Some(program) = words.first().map(Path::new) else {
-                report.skip(
-                    Hop::Agent,
-                    format!("{name}: {shown} reaches tabrelay by URL"),
-                );
-                continue;
-            };
-            let runs = format!("{name}: {shown} runs {}", program.display());
-            // A project's file is not trusted to name what `doctor` runs.
-            let is_ours =
-                scope.is_empty() && program.file_stem().is_some_and(|stem| stem == "tabrelay");
-            let version = if is_ours {
-                version_of(program).await
-            } else {
-                find(program).map(|()| VERSION.to_owned())
-            };
-            match version {
-                Err(why) => report.fail(Hop::Agent, format!("{runs}, which {why}"), again),
-                Ok(_) if entry["enabled"] == false || entry["disabled"] == true => {
-                    report.warn(
-                        Hop::Agent,
-                        format!("{name}: the entry in {shown} is switched off"),
-                        "Switch it on.",
-                    );
-                }
-                Ok(version) if version != VERSION => {
-                    report.warn(
-                        Hop::Versions,
-                        format!("{runs}, which is {version}; this is {VERSION}"),
-                        again,
-                    );
-                }
-                Ok(_) => report.ok(Hop::Agent, runs),
-            }
-        }
-        if !is_mentioned && client.is_installed() {
-            let mend = format!("To use it, run `tabrelay setup --client {name}`.");
-            report.warn(
-                Hop::Agent,
-                format!("{name} is installed, and has no entry for tabrelay"),
-                mend,
-            );
-        }
-    }
-    !launches.is_empty() && launches.iter().all(|launches| *launches)
-}
-
-fn read_entry(client: Client, file: &Path) -> Result<Option<serde_json::Value>, String> {
-    match files::read_text(file) {
-        Ok(text) => Ok(lookup(&client.format().read(&text)?, &client.keys()).cloned()),
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        Err(error) => Err(error.to_string()),
-    }
-}
 
 /// Whether a browser here has a manifest of ours, working or not.
 pub(super) fn has_manifest() -> bool {
@@ -121,7 +27,7 @@ pub(super) fn has_manifest() -> bool {
 
 /// Checks which host each browser will start for each extension. With `has_host`, some host is
 /// serving already, so a browser that was never set up is no failure.
-pub(super) async fn manifests(report: &mut Report, has_host: bool) {
+pub(super) async fn check(report: &mut Report, has_host: bool) {
     let has_any = has_manifest();
     for browser in known::installed() {
         let name = browser.name;
@@ -262,7 +168,7 @@ fn read(file: &Path, host: &str) -> Result<Manifest, String> {
 }
 
 /// The error continues "…, which".
-fn find(program: &Path) -> Result<(), String> {
+pub(super) fn find(program: &Path) -> Result<(), String> {
     let why = if program.exists() {
         "is not a program"
     } else {
@@ -272,7 +178,7 @@ fn find(program: &Path) -> Result<(), String> {
 }
 
 /// Runs `program`, which should be a tabrelay. The error continues "…, which".
-async fn version_of(program: &Path) -> Result<String, String> {
+pub(super) async fn version_of(program: &Path) -> Result<String, String> {
     find(program)?;
     let output = Command::new(program)
         .arg("--version")

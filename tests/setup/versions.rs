@@ -1,0 +1,70 @@
+//! Parts of different releases work together, and `doctor` names each version.
+
+use serde_json::{Value, json};
+use tokio::io::AsyncWriteExt;
+use tokio::net::{UnixListener, UnixStream};
+
+use crate::findings::Findings;
+use crate::machine::Machine;
+use crate::support::{Agent, Extension, Host, Task, frame, read_frame};
+
+const THIS: &str = concat!("relay ", env!("CARGO_PKG_VERSION"));
+
+/// A host of a later release, which says things that this one has never heard of.
+async fn serve_as_later_host(mut stream: UnixStream) {
+    while let Some(request) = read_frame(&mut stream).await {
+        let request: Value = serde_json::from_slice(&request).unwrap();
+        let host = json!({
+            "protocol": 2, "version": "9.0.0", "epoch": "e", "clock": 0, "via": 1, "pid": 1,
+            "platform": "Linux", "device_id": "laptop", "max_request": 100_000, "novelty": {"on": true},
+        });
+        let mut reply = json!({"tool_use_id": request["params"]["tool_use_id"], "novelty": 1});
+        reply["result"] = match (
+            request["method"].as_str(),
+            request["params"]["tool"].as_str(),
+        ) {
+            (Some("get_bridge_identity"), _) => {
+                json!({"bridge_device_id": "laptop", "tabrelay": host})
+            }
+            (_, Some("tabrelay/probe")) => {
+                reply["tabrelay"] = json!({"host": host});
+                json!({"content": ""})
+            }
+            _ => json!({"content": "from the future"}),
+        };
+        let frames = [frame(r#"{"type":"novelty"}"#), frame(reply.to_string())].concat();
+        let _ = stream.write_all(&frames).await;
+    }
+}
+
+#[tokio::test]
+async fn a_later_host_serves_this_relay() {
+    let machine = Machine::new();
+    let listener = UnixListener::bind(machine.sockets().join("1.sock")).unwrap();
+    let _host = Task::spawn(async move {
+        loop {
+            tokio::spawn(serve_as_later_host(listener.accept().await.unwrap().0));
+        }
+    });
+    let agent = Agent::start(machine.relay()).await;
+    agent
+        .click(1, "buy")
+        .await
+        .assert_ok()
+        .assert_says("from the future");
+    let findings = Findings::of(machine.command(&["doctor"])).await;
+    findings
+        .assert_failed(&[])
+        .assert_says("warn", "versions", &[THIS, "host 9.0.0"]);
+}
+
+#[tokio::test]
+async fn an_older_extension_serves_this_host() {
+    let machine = Machine::new();
+    let extension = Extension::companion("laptop").announcing("version", "0.0.7");
+    let _host = Host::start(machine.host(), &extension).await;
+    let findings = Findings::of(machine.command(&["doctor"])).await;
+    findings
+        .assert_failed(&[])
+        .assert_says("warn", "versions", &[THIS, "extension 0.0.7"]);
+}
