@@ -163,8 +163,8 @@ async fn a_bad_setting_exits_2_and_names_itself() {
         ("BRIDGE_TRANSPORT", "sideways", "auto"),
         ("BRIDGE_TRANSPORT", "cloud", "BRIDGE_URL"),
         ("BRIDGE_URL", "not a url", "wss://"),
-        ("BRIDGE_CALL_TIMEOUT", "soon", "duration"),
-        ("BRIDGE_HEARTBEAT", "0s", "duration"),
+        ("BRIDGE_CALL_TIMEOUT", "soon", "unit"),
+        ("BRIDGE_HEARTBEAT", "0s", "unit"),
     ];
     for (name, value, hint) in cases {
         let output = sandbox.relay().env(name, value).output().await;

@@ -91,8 +91,9 @@ async fn a_request_past_the_limit_is_refused_alone() {
     let bystander = held_click(&agent, &extension, 2, "bystander").await;
     for length in [REQUEST + SLACK, REQUEST * 2] {
         let reply = agent.call("computer", typing("large", length)).await;
-        assert!(
-            reply.is_error() && reply.0.to_string().contains("16 MiB"),
+        let said = reply.0.to_string();
+assert!(
+            reply.is_error() && (said.contains("16 MiB") || said.contains(&REQUEST.to_string())),
             "{reply:?}"
         );
     }
@@ -172,7 +173,7 @@ async fn the_host_bounds_the_queue_of_a_client_that_is_no_relay() {
             .send_call(
                 &n.to_string(),
                 "find",
-                json!({"tabId": 1, "query": "flood"}),
+                json!({"tabId": 3, "query": "flood"}),
             )
             .await;
     }

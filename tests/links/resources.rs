@@ -4,7 +4,7 @@ use serde_json::json;
 use tokio::io::AsyncWriteExt;
 
 use crate::support::{Agent, Peer, Process, Sandbox, SocketClient, eventually};
-use crate::{companion, host_and_agent, stage};
+use crate::{companion, held_click, host_and_agent, stage};
 
 /// Less than a kibibyte a reconnect, and more than an allocator's jitter.
 const GROWTH_KIB: u64 = 1000;
@@ -167,7 +167,10 @@ async fn a_frame_that_only_claims_a_length_costs_the_bridge_nothing() {
 #[tokio::test]
 async fn a_frame_that_only_claims_a_length_costs_the_relay_nothing() {
     let sandbox = Sandbox::new();
-    let (_host, agent) = host_and_agent(&sandbox, &companion()).await;
+    let extension = companion();
+    let (_host, agent) = host_and_agent(&sandbox, &extension).await;
+    // A busy relay looks for new sockets often.
+    let _busy = held_click(&agent, &extension, 2, "busy").await;
     let before = agent.process.memory_kib("VmData");
     let mut liars = Vec::new();
     for (n, claim) in [60 << 20, u32::MAX].into_iter().enumerate() {

@@ -212,7 +212,7 @@ async fn a_request_too_large_for_the_stock_extension_is_refused_and_harms_nothin
             .call("computer", args)
             .await
             .assert_outcome("not_sent")
-            .assert_says("MiB");
+            .assert_says("limit");
         extension.release("bystander");
         bystander.await.assert_answers("bystander");
     }

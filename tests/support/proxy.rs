@@ -42,6 +42,7 @@ struct Line {
     delay: Duration,
     bytes_per_second: Option<usize>,
     cut: Option<Direction>,
+    cut_below: usize,
     forgotten_below: usize,
     ended_below: usize,
     close_code: Option<u16>,
@@ -176,11 +177,11 @@ impl Proxy {
             .send_modify(|line| line.bytes_per_second = Some(bytes_per_second));
     }
 
-    /// Delivers half of the next write in this direction, then ends that connection.
+    /// On each open connection, delivers half of the next write in this direction and then ends it.
     pub fn cut_mid_frame(&self, direction: Direction) {
         self.shared
             .line
-            .send_modify(|line| line.cut = Some(direction));
+            .send_modify(|line| (line.cut, line.cut_below) = (Some(direction), self.accepted.len()));
     }
 
     /// Ends every lasting fault.
@@ -249,7 +250,7 @@ fn admit(
     let connection = Connection {
         number: shared.accepted.len(),
         shared: shared.clone(),
-        mid_write: false.into(),
+        mid_write: Default::default(),
     };
     shared.accepted.push(std::time::Instant::now());
     tokio::spawn(alive.clone().run_until_cancelled_owned(async move {
@@ -262,8 +263,8 @@ fn admit(
 struct Connection {
     number: usize,
     shared: Arc<Shared>,
-    /// Whether the client may have only a part of the server's last write.
-    mid_write: AtomicBool,
+    /// For each direction, whether the receiver may have only a part of the last write.
+    mid_write: [AtomicBool; 2],
 }
 
 impl Connection {
@@ -285,7 +286,7 @@ impl Connection {
         };
         match close_code {
             // Inside another frame, a close frame would be taken for payload.
-            Some(code) if !self.mid_write.load(Relaxed) => {
+            Some(code) if !self.mid_write[Direction::Down as usize].load(Relaxed) => {
                 drop(server);
                 let [high, low] = code.to_be_bytes();
                 let _ = client.write_all(&[0x88, 2, high, low]).await;
@@ -343,40 +344,28 @@ impl Connection {
         };
         let open = |line: &Line| !touches(line.black_hole) && self.number >= line.forgotten_below;
         let mut line = self.shared.line.subscribe();
+        let mid_write = &self.mid_write[way as usize];
         loop {
             let piece = in_flight.recv().await?;
             if piece.due > Instant::now() {
                 sleep_until(piece.due).await;
             }
             let mut rest = piece.bytes.as_slice();
-            loop {
-                let rate = line.wait_for(open).await.ok()?.bytes_per_second;
-                if rest.is_empty() {
-                    return None;
-                }
-                if self
-                    .shared
-                    .line
-                    .send_if_modified(|line| line.cut.take_if(|cut| touches(Some(*cut))).is_some())
-                {
+            if rest.is_empty() {
+                return line.wait_for(open).await.ok().map(drop);
+            }
+            while !rest.is_empty() {
+                let now = line.wait_for(open).await.ok()?.clone();
+                if self.number < now.cut_below && touches(now.cut) {
                     return to.write_all(&rest[..rest.len() / 2]).await.ok();
                 }
-                let slice = rest.split_off(
-                    ..rate.map_or(rest.len(), |rate| {
-                        (rate / SLICES_PER_SECOND).clamp(1, rest.len())
-                    }),
-                )?;
-                let note = |mid_write| {
-                    _ = (way == Direction::Down).then(|| self.mid_write.store(mid_write, Relaxed))
-                };
-                note(true);
+                let most = now.bytes_per_second.map_or(usize::MAX, |rate| rate / SLICES_PER_SECOND);
+                let slice = rest.split_off(..most.clamp(1, rest.len()))?;
+                mid_write.store(true, Relaxed);
                 to.write_all(slice).await.ok()?;
-                note(!rest.is_empty() || piece.filled_buffer);
-                if let Some(rate) = rate {
+                mid_write.store(!rest.is_empty() || piece.filled_buffer, Relaxed);
+                if let Some(rate) = now.bytes_per_second {
                     sleep(Duration::from_secs_f64(slice.len() as f64 / rate as f64)).await;
-                }
-                if rest.is_empty() {
-                    break;
                 }
             }
         }
