@@ -92,7 +92,7 @@ async fn a_request_past_the_limit_is_refused_alone() {
     for length in [REQUEST + SLACK, REQUEST * 2] {
         let reply = agent.call("computer", typing("large", length)).await;
         let said = reply.0.to_string();
-assert!(
+        assert!(
             reply.is_error() && (said.contains("16 MiB") || said.contains(&REQUEST.to_string())),
             "{reply:?}"
         );

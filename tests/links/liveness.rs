@@ -67,8 +67,8 @@ async fn idle_links_find_out_by_themselves_that_they_are_dead() {
     let agent = stage.agent("cloud").await;
     let redials = [&stage.relay_leg, &stage.host_leg].map(|leg| {
         leg.forget();
-        leg.accepted
-            .nth("a new connection", leg.accepted.len() + 1, |_| true)
+        leg.dialled
+            .nth("a new connection", leg.dialled.len() + 1, |_| true)
     });
     futures_util::future::join_all(redials).await;
     agent.click(1, "buy").await.assert_answers("buy");
@@ -81,7 +81,7 @@ async fn a_handshake_that_never_ends_is_given_up() {
     let agent = Agent::start(stage.relay("cloud")).await;
     stage
         .relay_leg
-        .accepted
+        .dialled
         .nth("a second attempt", 2, |_| true)
         .await;
     stage.relay_leg.heal().await;
@@ -208,7 +208,7 @@ async fn waking_from_sleep_probes_the_link_and_replaces_one_that_was_forgotten()
 
     let leg = &stage.relay_leg;
     leg.forget();
-    let (sent, dialled) = (leg.received(Direction::Up), leg.accepted.len());
+    let (sent, dialled) = (leg.received(Direction::Up), leg.dialled.len());
     stage.sandbox.write("slept", "");
     crate::support::eventually("a probe", async || {
         (leg.received(Direction::Up) > sent).then_some(())
@@ -216,7 +216,7 @@ async fn waking_from_sleep_probes_the_link_and_replaces_one_that_was_forgotten()
     .await;
     // What a peer that has forgotten a connection says to its next packet.
     leg.reset();
-    leg.accepted
+    leg.dialled
         .nth("a new connection", dialled + 1, |_| true)
         .await;
     agent.click(1, "buy").await.assert_answers("buy");

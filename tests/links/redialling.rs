@@ -15,13 +15,13 @@ async fn after_each_of_twenty_cuts_the_link_comes_back_by_itself() {
         } else {
             &stage.host_leg
         };
-        let dialled = leg.accepted.len();
+        let dialled = leg.dialled.len();
         if cut % 2 == 0 {
             leg.reset()
         } else {
             leg.close_with(1012)
         }
-        leg.accepted
+        leg.dialled
             .nth(
                 "a new connection, with no call to prompt it",
                 dialled + 1,

@@ -69,7 +69,7 @@ async fn a_thousand_reconnects_leave_memory_and_descriptors_flat() {
     assert!(
         [&stage.relay_leg, &stage.host_leg, &stage.local_leg]
             .iter()
-            .all(|leg| leg.accepted.len() > 1100)
+            .all(|leg| leg.dialled.len() > 1100)
     );
     assert_eq!(stage.extension.runs("again"), 2200);
 }

@@ -39,6 +39,7 @@ async fn a_click_cut_on_the_local_path_finishes_on_the_cloud_one() {
     let mut stage = stage(&[]).await;
     stage.relay_leg.refuse().await;
     let agent = Agent::start(stage.relay("auto")).await;
+    agent.wait_for_path("local").await;
     let click = held_click(&agent, &stage.extension, 1, "buy").await;
     stage.local_leg.refuse().await;
     stage.extension.release("buy");

@@ -223,7 +223,7 @@ impl Director<'_> {
         };
         let proxy = self.rig.leg(leg);
         let closed = proxy.closed.whenever(diallers, |at| *at >= since);
-        let redialled = proxy.accepted.whenever(diallers, |at| *at >= since);
+        let redialled = proxy.dialled.whenever(diallers, |at| *at >= since);
         timeout(patience, async {
             tokio::select! { biased; at = closed => at, at = redialled => at }
         })
