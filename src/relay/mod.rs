@@ -44,6 +44,8 @@ struct Shared {
 
 impl Relay {
     /// Starts connecting, and returns at once. Call it inside a Tokio runtime.
+    ///
+    /// `BRIDGE_CLAUDE_PATH` has no effect here: only the `tabrelay` command starts that program.
     pub fn start(settings: &Settings) -> Result<Self, ConfigError> {
         Self::start_with(settings, None)
     }

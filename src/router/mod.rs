@@ -139,7 +139,12 @@ impl Router {
         let Some(session) = self.sessions.get_mut(&id) else {
             return;
         };
-        if session.select(browser, &self.routes) {
+        let left = session.select(browser, &self.routes);
+        if !session.is_bound() {
+            // A browser that is absent stays pinned, and the next call waits for it.
+            let _ = session.bind(&self.routes);
+        }
+        if left {
             for seq in self.seqs(|call| call.session == id) {
                 self.calls
                     .entry(seq)

@@ -125,6 +125,7 @@ fn calls_made_before_a_selection_never_reach_the_new_browser() {
     rig.up(LOCAL, stock("old"));
     let running = rig.read(1);
     rig.router.handle_select(SESSION, "new".into(), rig.now);
+    assert!(rig.router.status(Some(SESSION)).browsers[0].current);
     let later = rig.click(1);
     rig.down(LOCAL);
     assert_eq!(
