@@ -3,8 +3,19 @@
 use serde_json::{Value, json};
 
 use crate::model::{Model, Turn};
-use crate::support::{Sandbox, binary};
+use crate::support::{ForeignBridge, Output, Peer, Sandbox, binary};
 use crate::{PAGE_TEXT, claude, mcp_clients, page};
+
+async fn run_with(sandbox: &Sandbox, model: &Model) -> Output {
+    claude(sandbox)
+        .args(["-p", "go", "--allowedTools", "mcp__tabrelay"])
+        .env("ANTHROPIC_BASE_URL", model.url())
+        .env("ANTHROPIC_API_KEY", "made-up")
+        .env("ENABLE_TOOL_SEARCH", "false")
+        .own_group()
+        .output()
+        .await
+}
 
 /// Has Claude Code list the tabs, open the page and read it, and checks what it reports.
 async fn reads_the_page(sandbox: &Sandbox) {
@@ -36,14 +47,7 @@ async fn reads_the_page(sandbox: &Sandbox) {
         }
     })
     .await;
-    let run = claude(sandbox)
-        .args(["-p", "go", "--allowedTools", "mcp__tabrelay"])
-        .env("ANTHROPIC_BASE_URL", model.url())
-        .env("ANTHROPIC_API_KEY", "made-up")
-        .env("ENABLE_TOOL_SEARCH", "false")
-        .own_group()
-        .output()
-        .await;
+    let run = run_with(sandbox, &model).await;
     assert!(
         run.stdout.contains(PAGE_TEXT),
         "{}\n{}",
@@ -100,4 +104,66 @@ async fn claude_code_reads_a_page_in_chromium_over_http() {
     ];
     assert_eq!(claude(&sandbox).args(add).output().await.code, Some(0));
     reads_the_page(&sandbox).await;
+}
+
+/// Raises a prompt under a call from Claude Code. Gives the answer, and what the model was told.
+async fn prompt(sandbox: &Sandbox) -> (Value, String) {
+    let bridge = ForeignBridge::start().await;
+    let mut browser = Peer::join(
+        &bridge.url(),
+        json!({"client_type": "chrome-extension", "device_id": "laptop"}),
+    )
+    .await;
+    claude(sandbox)
+        .args(["mcp", "remove", "tabrelay"])
+        .output()
+        .await;
+    let add = claude(sandbox)
+        .args(["mcp", "add", "tabrelay", "--"])
+        .arg(binary());
+    assert_eq!(
+        add.args(["mcp", "--url", &bridge.url()])
+            .output()
+            .await
+            .code,
+        Some(0)
+    );
+    let model = Model::start(sandbox, |results| match results {
+        [] => Turn::Call("navigate", json!({"url": "shop.example", "tabId": 1})),
+        _ => Turn::Say(results.join("\n")),
+    })
+    .await;
+    let extension = async {
+        let id = browser.expect("tool_call").await["tool_use_id"].clone();
+        browser
+            .send(&json!({"type": "permission_request", "request_id": "r", "tool_use_id": id}))
+            .await;
+        let allowed = browser.expect("permission_response").await["allowed"].clone();
+        browser
+            .send(&json!({"type": "tool_result", "tool_use_id": id, "content": "over"}))
+            .await;
+        allowed
+    };
+    let (allowed, run) = tokio::join!(extension, run_with(sandbox, &model));
+    (allowed, run.stdout)
+}
+
+#[tokio::test]
+async fn a_prompt_is_allowed_only_when_claude_code_gets_a_yes() {
+    let sandbox = Sandbox::new();
+    let (allowed, told) = prompt(&sandbox).await;
+    assert!(
+        allowed == false && told.contains("nobody could be asked"),
+        "{allowed} {told}"
+    );
+
+    // A hook fills in the form where a person would.
+    let yes =
+        json!({"hookEventName": "Elicitation", "action": "accept", "content": {"allow": true}});
+    let hook = json!({"type": "command", "command": format!("echo '{}'", json!({"hookSpecificOutput": yes}))});
+    sandbox.write(
+        "home/.claude/settings.json",
+        json!({"hooks": {"Elicitation": [{"hooks": [hook]}]}}).to_string(),
+    );
+    assert_eq!(prompt(&sandbox).await, (json!(true), "over\n".to_owned()));
 }
