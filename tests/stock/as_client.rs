@@ -85,6 +85,22 @@ async fn claude_code_reads_a_page_in_chromium_over_stdio() {
 }
 
 #[tokio::test]
+async fn claude_code_connects_by_the_entry_that_setup_wrote_until_it_is_uninstalled() {
+    let sandbox = Sandbox::new();
+    let list = async || claude(&sandbox).args(["mcp", "list"]).output().await.stdout;
+    // Claude Code makes its config, and writes to it again after `setup` has.
+    assert!(!list().await.contains("tabrelay"));
+    let setup = ["setup", "--client", "claude", "--topology", "ci-headless"];
+    assert_eq!(sandbox.tabrelay(&setup).output().await.code, Some(0));
+    reads_the_page(&sandbox).await;
+    assert_eq!(
+        sandbox.tabrelay(&["uninstall"]).output().await.code,
+        Some(0)
+    );
+    assert!(list().await.contains("No MCP servers"));
+}
+
+#[tokio::test]
 async fn claude_code_reads_a_page_in_chromium_over_http() {
     let sandbox = Sandbox::new();
     let relay = sandbox

@@ -51,9 +51,9 @@ fn claude_path() -> PathBuf {
     peer(&format!("@anthropic-ai/claude-code-linux-{arch}/claude"))
 }
 
-/// Claude Code 2.1.358.
+/// Claude Code 2.1.358, in the home folder: in one that is new to it, it checks no user-wide server.
 fn claude(sandbox: &Sandbox) -> Launch {
-    quiet(sandbox.program(claude_path()))
+    quiet(sandbox.program(claude_path())).current_dir(sandbox.home())
 }
 
 fn node(sandbox: &Sandbox, script: &str) -> Launch {
