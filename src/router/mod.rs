@@ -5,7 +5,7 @@
 //! - A call takes the cloud path while that is healthy, and the local one while it is not. It
 //!   follows any earlier call on its tab, so that it cannot overtake (`dispatch`).
 //! - Each time a call is written it is a new *copy*, with an id that no other copy ever has. A
-//!   reply is delivered only by that id, and delivering removes the call.
+//!   reply is delivered only by that id, and delivering removes the call (`events`).
 //! - When a route fails under a call, one that went to our host is resumed on a route to the same
 //!   epoch, whose ledger runs it once. A read is sent again anywhere. Any other ends as `unknown`.
 //! - A call is `not_sent` only if every copy is known not to have run (`call`).
@@ -16,6 +16,7 @@
 mod binding;
 mod call;
 mod dispatch;
+mod events;
 mod explain;
 mod routes;
 mod status;
@@ -34,11 +35,8 @@ pub(crate) use self::routes::RouteId;
 use self::routes::Routes;
 pub(crate) use self::status::{BrowserRow, LinkRow, LinkState, Status};
 use crate::ids::{ClientId, DeviceId};
-use crate::link::{Command, Demand, Event, LinkId, SETTLE, Trouble};
-use crate::wire::{Answer, Outcome, Path, Prompt, Reply, Request, Tabs, control, limits};
-
-/// How long a call may stay open while the person is being asked.
-const PROMPT_TIMEOUT: Duration = Duration::from_secs(600);
+use crate::link::{Command, Demand, LinkId, SETTLE, Trouble};
+use crate::wire::{Path, Prompt, Request, Tabs, control, limits};
 
 /// The user's bounds on a call.
 #[derive(Clone, Copy, Debug)]
@@ -259,70 +257,6 @@ impl Router {
             .extend(links.map(|(id, _)| Output::Link(id, Command::Pair)));
     }
 
-    /// Why a path has no link at all, for failures and status.
-    pub(crate) fn handle_absence(&mut self, path: Path, trouble: Trouble) {
-        self.routes.absences.insert(path, trouble);
-    }
-
-    pub(crate) fn handle_link_opened(
-        &mut self,
-        link: LinkId,
-        path: Path,
-        label: String,
-        now: Instant,
-    ) {
-        self.routes.open_link(link, path, label, now);
-    }
-
-    pub(crate) fn handle_link_closed(&mut self, link: LinkId, now: Instant) {
-        for route in self.routes.of_link(link) {
-            self.lose(route, "the link ended", now);
-        }
-        self.routes.close_link(link);
-        self.dispatch(now);
-    }
-
-    pub(crate) fn handle_event(&mut self, link: LinkId, event: Event, now: Instant) {
-        let id = |no| RouteId { link, no };
-        match event {
-            Event::Up(no, offer) => {
-                let offer = *offer;
-                if let Some(old) = self.routes.get(id(no)) {
-                    self.sessions
-                        .values_mut()
-                        .for_each(|session| session.follow(old, &offer));
-                }
-                self.routes.offer(id(no), offer);
-            }
-            Event::Suspect(no, suspect) => {
-                self.routes.update(id(no), |route| route.suspect = suspect)
-            }
-            Event::RoundTrip(no, time) => self
-                .routes
-                .update(id(no), |route| route.round_trip = Some(time)),
-            Event::Ready(no) => return self.pass_gate(id(no), now),
-            Event::Blocked(no, trouble) => {
-                self.routes.update(id(no), |route| route.preparing = false);
-                for seq in self.seqs(|call| call.at_gate == Some(id(no))) {
-                    self.fail(seq, &trouble);
-                }
-            }
-            Event::Down(no, why) => self.lose(id(no), &why, now),
-            Event::Answer(copy, answer) => match self.find_copy(&copy) {
-                Some((seq, copy)) => self.answer(seq, copy, answer, now),
-                None => return,
-            },
-            Event::State(trouble) => self.routes.set_state(link, trouble),
-            Event::Warning(text) => self.routes.warn(link, text),
-            Event::HostGone(epoch) => self
-                .calls
-                .values_mut()
-                .for_each(|call| call.forget_host(&epoch)),
-            Event::Paired(browser) => self.outputs.push_back(Output::Paired(browser)),
-        }
-        self.dispatch(now);
-    }
-
     fn admit(&mut self, session: SessionId, call: Call, purpose: Purpose, now: Instant) -> Seq {
         self.last_seq += 1;
         let pending = Pending::new(session, call, purpose, now + self.timeouts.call);
@@ -343,81 +277,6 @@ impl Router {
         format!("{}-{seq}-{copy}", self.client)
     }
 
-    fn find_copy(&self, id: &str) -> Option<(Seq, u32)> {
-        let (seq, copy) = id
-            .strip_prefix(&self.client.0)?
-            .strip_prefix('-')?
-            .split_once('-')?;
-        Some((seq.parse().ok()?, copy.parse().ok()?))
-    }
-
-    fn answer(&mut self, seq: Seq, no: u32, answer: Answer, now: Instant) {
-        let Some(call) = self.calls.get_mut(&seq) else {
-            return;
-        };
-        let Some(copy) = call.copy(no).cloned() else {
-            return;
-        };
-        let has_caller = call.purpose == Purpose::Caller;
-        match answer {
-            Answer::Reply(reply) => self.deliver(seq, reply, copy.path),
-            Answer::Failed(outcome, text) => {
-                if outcome == Outcome::NotSent {
-                    call.strike_with_its_epoch(&copy);
-                }
-                self.fail(seq, &explain::from_peer(copy.path, &text));
-            }
-            Answer::Refused(text) => {
-                call.strike(no);
-                if !call.may_have_run() || call.route().is_none() {
-                    self.fail(seq, &explain::from_peer(copy.path, &text));
-                }
-            }
-            Answer::Bounced | Answer::Draining => {
-                call.strike(no);
-                self.routes.update(copy.route, |route| route.suspect = true);
-            }
-            Answer::Progress(text) if has_caller => {
-                call.waiting_for = Some(text.clone());
-                self.outputs.push_back(Output::Progress(seq, text));
-            }
-            Answer::Prompt(prompt) if has_caller => {
-                call.deadline = now + PROMPT_TIMEOUT;
-                call.waiting_for = Some("waiting for approval".into());
-                self.outputs
-                    .push_back(Output::Prompt(seq, copy.route, prompt));
-            }
-            Answer::Prompt(prompt) => {
-                self.handle_permit(seq, copy.route, prompt.request_id, false, now)
-            }
-            Answer::Progress(_) | Answer::Host(_) => {}
-        }
-    }
-
-    fn deliver(&mut self, seq: Seq, reply: Reply, path: Path) {
-        let Some(call) = self.calls.remove(&seq) else {
-            return;
-        };
-        let session = self.sessions.get_mut(&call.session);
-        match (call.purpose, session) {
-            (Purpose::Caller, Some(session)) => {
-                let warnings = session.unheard(self.routes.warnings());
-                let delivered = Delivered {
-                    reply,
-                    path,
-                    warnings,
-                };
-                self.outputs.push_back(Output::Done(seq, Ok(delivered)));
-            }
-            (Purpose::Compare(route), Some(session)) if !call.abandoned => {
-                if let Some(route) = self.routes.get(route) {
-                    session.compare(route, Tabs::from_reply(&reply));
-                }
-            }
-            _ => {}
-        }
-    }
-
     /// Ends the call. Its copies, not the trouble, decide whether it may have run.
     fn fail(&mut self, seq: Seq, trouble: &Trouble) {
         if let Some(call) = self.calls.remove(&seq)
@@ -433,25 +292,6 @@ impl Router {
         match self.calls.get_mut(&seq) {
             Some(call) if call.epoch().is_some() => call.become_cancel(),
             _ => drop(self.calls.remove(&seq)),
-        }
-    }
-
-    fn lose(&mut self, id: RouteId, why: &str, now: Instant) {
-        let Some(route) = self.routes.remove(id) else {
-            return;
-        };
-        self.sessions
-            .values_mut()
-            .for_each(|session| session.lose(id, &route, now));
-        for call in self
-            .calls
-            .values_mut()
-            .filter(|call| call.route() == Some(id))
-        {
-            call.cut(format!(
-                "the {} path failed under the call ({why})",
-                route.path
-            ));
         }
     }
 }

@@ -8,9 +8,10 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
+use super::events::PROMPT_TIMEOUT;
 use super::*;
-use crate::link::{Gate, Offer};
-use crate::wire::{HostInfo, Json};
+use crate::link::{Event, Gate, Offer};
+use crate::wire::{Answer, HostInfo, Json, Outcome, Reply};
 
 const SESSION: SessionId = SessionId(0);
 const SECOND: Duration = Duration::from_secs(1);
