@@ -2,6 +2,7 @@
 
 use bytes::Bytes;
 
+use super::broker::Conn;
 use crate::ids::DeviceId;
 use crate::wire::{Json, Object, Path, Scope, Ticket, control, framing, limits, unknown_method};
 
@@ -112,6 +113,15 @@ impl Incoming {
 }
 
 impl Call {
+    /// The session whose turn it takes, if it came on `conn`.
+    pub(super) fn session(&self, conn: Conn) -> String {
+        match (&self.scope, &self.ticket) {
+            (Some(scope), _) => format!("session {}", scope.session_id),
+            (None, Some(ticket)) => format!("relay {}", ticket.client),
+            (None, None) => format!("connection {conn}"),
+        }
+    }
+
     /// Chrome drops what its parser refuses without a word, and the call would never end.
     pub(super) fn check_depth(&self) -> Result<(), String> {
         if self

@@ -10,6 +10,7 @@ mod extension;
 mod gif;
 mod incoming;
 mod ledger;
+mod roster;
 pub(crate) mod rules;
 mod scheduler;
 mod uplink;

@@ -2,6 +2,7 @@
 
 use super::{Broker, Conn, Output};
 use crate::host::incoming::Call;
+use crate::host::roster::Visit;
 use crate::host::rules::{Rule, keeps};
 use crate::host::scheduler::JobId;
 use crate::wire::{Answer, Json, Object, Outcome, Path, Ticket, tabs_named_in};
@@ -74,11 +75,19 @@ impl Broker {
     /// Queues a new call, or says why not.
     pub(super) fn queue(&mut self, conn: Conn, call: Call, now: u64) -> Result<(), String> {
         call.check_depth()?;
-        let session = match (&call.scope, &call.ticket) {
-            (Some(scope), _) => format!("session {}", scope.session_id),
-            (None, Some(ticket)) => format!("relay {}", ticket.client),
-            (None, None) => format!("connection {conn}"),
-        };
+        let session = call.session(conn);
+        let path = self
+            .callers
+            .get(&conn)
+            .map_or(Path::Local, |caller| caller.path);
+        self.roster.note(
+            session.clone(),
+            Visit {
+                conn,
+                path,
+                at: now,
+            },
+        );
         self.last_job += 1;
         let size = call.params.values().map(Json::size).sum();
         self.scheduler
@@ -88,10 +97,7 @@ impl Broker {
         }
         let job = Job {
             session,
-            path: self
-                .callers
-                .get(&conn)
-                .map_or(Path::Local, |caller| caller.path),
+            path,
             expires: call
                 .ticket
                 .as_ref()

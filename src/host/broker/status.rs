@@ -30,19 +30,26 @@ struct SessionRow {
 }
 
 impl Broker {
-    pub(super) fn status(&self) -> Value {
+    pub(super) fn status(&self, now: u64) -> Value {
         let mut sessions: BTreeMap<&str, SessionRow> = BTreeMap::new();
+        for (session, visit) in self.roster.list(now) {
+            sessions
+                .entry(session)
+                .or_default()
+                .paths
+                .insert(visit.path);
+        }
         for job in self.jobs.values() {
-            let row = sessions.entry(&job.session).or_insert_with(|| SessionRow {
-                id: sha256_hex(job.session.as_bytes())[..8].to_owned(),
-                ..SessionRow::default()
-            });
+            let row = sessions.entry(&job.session).or_default();
             row.paths.insert(job.path);
             *(if job.is_running() {
                 &mut row.running
             } else {
                 &mut row.waiting
             }) += 1;
+        }
+        for (session, row) in &mut sessions {
+            row.id = sha256_hex(session.as_bytes())[..8].to_owned();
         }
         let companion = self.extension.companion.as_ref();
         let running = self.jobs.values().filter(|job| job.is_running()).count();

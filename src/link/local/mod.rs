@@ -14,7 +14,6 @@ use tokio_util::task::TaskTracker;
 
 #[cfg(test)]
 pub(crate) use self::talk::Talk;
-pub(crate) use self::turns::UNPROVEN_MIX;
 use super::liveness::IDLE_BEATS;
 use super::retry::Pace;
 use super::socket::{self, Address};
@@ -26,8 +25,8 @@ use crate::wire::Path;
 const HURRIED: Duration = Duration::from_millis(50);
 /// How often they are looked for while there is no host, or a call is pending.
 const WATCHFUL: Duration = Duration::from_millis(500);
-const START_BROWSER: &str =
-    "Open the browser with its extension enabled; if it is open, run `tabrelay doctor`.";
+const START_BROWSER: &str = "Open the browser with its extension enabled (for a profile of tabrelay's own, run \
+    `tabrelay browser NAME`); if it is open, run `tabrelay doctor`.";
 
 /// Finds sockets, and keeps a link going for each.
 pub(crate) struct Discovery {

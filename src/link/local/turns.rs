@@ -28,7 +28,7 @@ const MARK_LIFE: Duration = Duration::from_secs(300);
 /// How long a call waits for an owed reply before it fails.
 const OWED_WAIT: Duration = Duration::from_secs(1);
 /// The one mix of parts in which a reply's owner cannot be proved.
-pub(crate) const UNPROVEN_MIX: &str = "This browser's extension does not say which call a reply is for, and the stock host sends \
+const UNPROVEN_MIX: &str = "This browser's extension does not say which call a reply is for, and the stock host sends \
     every reply to every client. tabrelay's relays take turns, but if another program uses the same browser, a \
     reply could be its. Update the extension, or run `tabrelay setup --replace-stock-host`.";
 
