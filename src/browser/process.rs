@@ -1,4 +1,4 @@
-//! How each platform detaches the keeper, hands the browser its pipe, and ends it.
+//! What a launch does differently on each platform.
 
 pub(super) use platform::*;
 
@@ -22,6 +22,11 @@ mod platform {
     /// Chrome refuses to start as root with its sandbox on.
     pub(in crate::browser) fn is_root() -> bool {
         Uid::effective().is_root()
+    }
+
+    /// The temporary folder is shared with other users.
+    pub(in crate::browser) fn is_own(file: &std::fs::Metadata) -> bool {
+        std::os::unix::fs::MetadataExt::uid(file) == Uid::effective().as_raw()
     }
 
     /// Runs `program` in a process group of its own, with the debugging pipe as descriptors 3 and 4.
@@ -74,6 +79,11 @@ mod platform {
 
     pub(in crate::browser) fn is_root() -> bool {
         false
+    }
+
+    /// Each user has a temporary folder of their own.
+    pub(in crate::browser) fn is_own(_: &std::fs::Metadata) -> bool {
+        true
     }
 
     /// Runs `program` with the debugging pipe as two inherited handles.

@@ -4,7 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::Error;
+use super::{Error, process};
 use crate::files;
 
 /// The profile that is thrown away.
@@ -95,7 +95,7 @@ impl Profile {
         for entry in fs::read_dir(&base).into_iter().flatten().flatten() {
             let old = Self { root: entry.path() };
             let is_ours = entry.file_name().to_string_lossy().starts_with(TEMP_PREFIX)
-                && entry.file_type().is_ok_and(|kind| kind.is_dir())
+                && entry.metadata().is_ok_and(|found| found.is_dir() && process::is_own(&found))
                 // Made after the lock was taken, so the lock of a starting keeper is never tried.
                 && old.data_dir().is_dir();
             if is_ours && File::open(old.root.join(LOCK)).is_ok_and(|l| l.try_lock().is_ok()) {

@@ -8,7 +8,7 @@ use tracing::level_filters::LevelFilter;
 
 use super::{Error, Invocation, Result, block_on, stop_signal};
 use crate::config::FileUse;
-use crate::doctor::Overview;
+use crate::doctor::{self, Overview};
 use crate::mcp;
 use crate::relay::Relay;
 
@@ -18,6 +18,8 @@ Examples:
   tabrelay status --watch           The same, every second
   tabrelay status --watch --json    One JSON object a line";
 
+/// How long the links get to connect before the first view.
+const FIRST_WAIT: Duration = Duration::from_secs(5);
 const REFRESH: Duration = Duration::from_secs(1);
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 
@@ -53,6 +55,7 @@ pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
 
 async fn show(relay: &Relay, args: &Args) -> io::Result<()> {
     let mut stdout = io::stdout();
+    doctor::settled(relay, FIRST_WAIT).await;
     loop {
         let overview = Overview::of(relay).await;
         match args {

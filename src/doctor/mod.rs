@@ -9,9 +9,11 @@ mod agents;
 mod manifests;
 mod overview;
 mod paths;
+mod pin;
 mod report;
 
 use std::io;
+use std::time::{Duration, Instant};
 
 pub(crate) use self::overview::Overview;
 use self::paths::Walk;
@@ -21,6 +23,8 @@ use crate::browser::manifest::{OUR_HOST, STOCK_HOSTS};
 use crate::browser::{self, profile};
 use crate::config::{ConfigError, Settings, Transport};
 use crate::link::socket;
+use crate::relay::Relay;
+use crate::router::{BrowserRow, Status};
 use crate::setup::{self, Installer, Outcome, Step};
 
 /// Runs every check, and hands the report to `show` before the links are closed, which can take long.
@@ -62,7 +66,12 @@ pub(crate) async fn examine<T>(
         local_path(local, &settings, all_launch),
         cloud.cloud(&settings)
     );
-    paths::conclude(&mut report, &mut walks, &settings);
+    for walk in &mut walks {
+        report.merge(std::mem::take(&mut walk.report));
+    }
+    if !all_launch {
+        pin::check(&mut report, &walks, settings.browser.as_deref());
+    }
     let shown = show(&report);
     for walk in walks {
         walk.close().await;
@@ -115,6 +124,22 @@ async fn launched(walk: &mut Walk, settings: &Settings) {
             error,
             "`tabrelay browser temp --headless` tries this step alone.",
         ),
+    }
+}
+
+/// The relay's status once each link has given its verdict, or `patience` is over.
+///
+/// A host that is slow to say who it is shows at first as a browser with no id, as the oldest stock
+/// extension does for good. So such a browser gets a little longer.
+pub(crate) async fn settled(relay: &Relay, patience: Duration) -> Status {
+    let end = Instant::now() + patience.min(Duration::from_secs(5));
+    loop {
+        let status = relay.status_within(patience).await;
+        let is_known = |row: &BrowserRow| row.identified || row.host.is_some();
+        if status.browsers.iter().all(is_known) || Instant::now() >= end {
+            return status;
+        }
+        tokio::time::sleep(Duration::from_millis(50)).await;
     }
 }
 

@@ -29,7 +29,7 @@ pub(super) struct Walk {
     pub(super) report: Report,
     pub(super) launched: Option<Launched>,
     relay: Option<Relay>,
-    browsers: Vec<BrowserRow>,
+    pub(super) browsers: Vec<BrowserRow>,
 }
 
 impl Walk {
@@ -206,7 +206,7 @@ impl Walk {
                     .fail(Hop::Settings, error, "Correct it, and try again.")
             })
             .ok()?;
-        let status = relay.status_within(call_timeout).await;
+        let status = super::settled(&relay, call_timeout).await;
         self.browsers.clone_from(&status.browsers);
         self.relay = Some(relay);
         Some(status)
@@ -284,6 +284,13 @@ impl Walk {
                 self.report
                     .fail(Hop::Sharing, format!("{name}: {what}"), advice);
             }
+            (Some(origin), None) if sharing["up"] != true => {
+                self.report.warn(
+                    Hop::Sharing,
+                    format!("{name} is still connecting to {origin}"),
+                    "Try again shortly.",
+                );
+            }
             (Some(origin), None) => self
                 .report
                 .ok(Hop::Sharing, format!("{name} is offered on {origin}")),
@@ -302,53 +309,6 @@ impl Walk {
     }
 }
 
-/// Gathers the paths' findings, and checks that a new session would know which browser to take.
-pub(super) fn conclude(report: &mut Report, walks: &mut [Walk], settings: &Settings) {
-    let mut browsers: Vec<&BrowserRow> = Vec::new();
-    let is_launched = walks.iter().any(|walk| walk.launched.is_some());
-    for walk in walks.iter_mut() {
-        report.merge(std::mem::take(&mut walk.report));
-        for browser in &walk.browsers {
-            if !browsers.iter().any(|known| known.id == browser.id) {
-                browsers.push(browser);
-            }
-        }
-    }
-    let all = browsers
-        .iter()
-        .map(|browser| label(browser))
-        .collect::<Vec<_>>()
-        .join(", ");
-    let local = browsers
-        .iter()
-        .filter(|browser| browser.paths.contains(&Path::Local))
-        .count();
-    let choose = "Set BRIDGE_BROWSER to one name or id; `tabrelay status` lists them.";
-    match &settings.browser {
-        _ if browsers.is_empty() || is_launched => {}
-        Some(pin) => {
-            match browsers
-                .iter()
-                .filter(|browser| browser.answers_to(pin))
-                .count()
-            {
-                1 => report.ok(Hop::Pin, "BRIDGE_BROWSER names one of the browsers"),
-                count => report.fail(
-                    Hop::Pin,
-                    format!("BRIDGE_BROWSER names {count} of these: {all}"),
-                    choose,
-                ),
-            }
-        }
-        None if browsers.len() == 1 || local == 1 => report.ok(Hop::Pin, "none is needed"),
-        None => report.warn(
-            Hop::Pin,
-            format!("an agent will have to choose among {all}"),
-            choose,
-        ),
-    }
-}
-
 fn patience(settings: &Settings) -> Duration {
     settings.call_timeout.min(PATIENCE)
 }
@@ -363,7 +323,7 @@ fn trouble(status: &Status, path: Path) -> Option<&Trouble> {
 }
 
 /// The start of a browser's id, and its name.
-fn label(browser: &BrowserRow) -> String {
+pub(super) fn label(browser: &BrowserRow) -> String {
     let id: String = browser.id.0.chars().take(8).collect();
     match &browser.name {
         Some(name) => format!("browser {id} ({name:?})"),

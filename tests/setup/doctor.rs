@@ -142,7 +142,10 @@ async fn when_every_file_is_right_and_the_extension_never_answers_that_hop_fails
 #[tokio::test]
 async fn it_says_which_host_the_claude_extension_gets_and_notices_a_rewritten_manifest() {
     let machine = set_up().await;
-    let _host = StockHost::start(&machine.sockets(), &Extension::stock());
+    let _host = StockHost::start(
+        &machine.sockets(),
+        &Extension::stock().with_identity("laptop"),
+    );
     let stock = |host: &str| {
         let program = script(&machine, host, "exit 1");
         let origins = ["chrome-extension://fcoeoabgfenejglbffodgkkbkcdhcgfn/"];
