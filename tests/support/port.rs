@@ -4,13 +4,15 @@
 //! connections to it, and still lets a listener with `SO_REUSEADDR` bind it by name.
 
 use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::Arc;
 
 use tokio::net::{TcpListener, TcpSocket};
 
-/// The reservation.
+/// The reservation, which lasts as long as any clone.
+#[derive(Clone)]
 pub struct Port {
     pub addr: SocketAddr,
-    _holder: TcpSocket,
+    _holder: Arc<TcpSocket>,
 }
 
 impl Port {
@@ -32,12 +34,12 @@ impl Port {
         let port = holder.local_addr()?.port();
         Ok(Self {
             addr: (Ipv4Addr::LOCALHOST, port).into(),
-            _holder: holder,
+            _holder: holder.into(),
         })
     }
 
     pub async fn listen(&self) -> TcpListener {
-        // A child that is being started holds a copy of the last listener until it execs.
+        // The last listener may not be dropped yet, and a child that is being started holds a copy until it execs.
         super::eventually("the reserved port", async || {
             TcpListener::bind(self.addr).await.ok()
         })

@@ -10,7 +10,7 @@ use super::rig::Options;
 use super::scenario::{Scenario, Transport, check_setting};
 use super::step::duration;
 use super::{director, report};
-use crate::support::binary;
+use crate::support::{Port, binary};
 
 /// The version of the `--json` output.
 const JSON_VERSION: u32 = 1;
@@ -81,8 +81,15 @@ impl Command {
             ));
         }
         let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
-        let options = self.options(seed, self.patience);
-        let skipped = self.set_aside(&mut scenarios).await?;
+        let port = self.port.unwrap_or(0);
+        let port = Port::numbered(port).map_err(|error| format!("port {port}: {error}"))?;
+        let options = Options {
+            seed,
+            relay: self.relay.clone(),
+            port,
+            patience: self.patience,
+        };
+        let skipped = set_aside(&mut scenarios, &options).await?;
         let mut reports = Vec::new();
         for mut scenario in scenarios {
             for (name, value) in &self.set {
@@ -91,7 +98,7 @@ impl Command {
                     .entry(name.clone())
                     .or_insert(value.clone());
             }
-            let report = director::run(&scenario, &options).await?;
+            let report = director::run(&scenario, &options).await;
             if !self.json {
                 print(report.story())?;
             }
@@ -113,59 +120,49 @@ impl Command {
         }
         Ok(kept)
     }
+}
 
-    fn options(&self, seed: u64, patience: Duration) -> Options {
-        Options {
-            seed,
-            relay: self.relay.clone(),
-            port: self.port.unwrap_or(0),
-            patience,
+/// Takes out the scenarios that do not apply to another relay, and says why for each.
+async fn set_aside(
+    scenarios: &mut Vec<Scenario>,
+    options: &Options,
+) -> Result<Vec<(String, String)>, String> {
+    if options.relay.is_none() {
+        return Ok(Vec::new());
+    }
+    let brief = Options {
+        patience: options.patience.min(PROBE_PATIENCE),
+        ..options.clone()
+    };
+    let needs = |scenario: &Scenario, path| [Transport::Auto, path].contains(&scenario.transport);
+    let (mut lacking, mut evidence) = (Vec::new(), String::new());
+    for path in [Transport::Cloud, Transport::Local] {
+        if scenarios.iter().any(|scenario| needs(scenario, path)) {
+            let probe = director::run(&Scenario::idle(path), &brief).await;
+            if !probe.served {
+                evidence += &format!(
+                    "\n{}\n{}",
+                    probe.tally.broken.join("\n"),
+                    probe.stderr.unwrap_or_default()
+                );
+                lacking.push(path);
+            }
         }
     }
-
-    /// Takes out the scenarios that do not apply to another relay, and says why for each.
-    async fn set_aside(
-        &self,
-        scenarios: &mut Vec<Scenario>,
-    ) -> Result<Vec<(String, String)>, String> {
-        if self.relay.is_none() {
-            return Ok(Vec::new());
+    let mut skipped = Vec::new();
+    scenarios.retain(|scenario| {
+        let why = match lacking.iter().find(|path| needs(scenario, **path)) {
+            Some(path) => format!("the relay answered no call over the {} path", path.name()),
+            None if !scenario.settings.is_empty() => "it tunes tabrelay's timers".into(),
+            None => return true,
+        };
+        skipped.push((scenario.name.clone(), why));
+        false
+    });
+    match skipped.first() {
+        Some((name, why)) if scenarios.is_empty() => {
+            Err(format!("no scenario applies; {name}: {why}{evidence}"))
         }
-        let needs =
-            |scenario: &Scenario, path| [Transport::Auto, path].contains(&scenario.transport);
-        let (mut lacking, mut evidence) = (Vec::new(), String::new());
-        for path in [Transport::Cloud, Transport::Local] {
-            if scenarios.iter().any(|scenario| needs(scenario, path)) {
-                let probe = director::run(
-                    &Scenario::idle(path),
-                    &self.options(0, self.patience.min(PROBE_PATIENCE)),
-                )
-                .await?;
-                if !probe.served {
-                    evidence += &format!(
-                        "\n{}\n{}",
-                        probe.tally.broken.join("\n"),
-                        probe.stderr.unwrap_or_default()
-                    );
-                    lacking.push(path);
-                }
-            }
-        }
-        let mut skipped = Vec::new();
-        scenarios.retain(|scenario| {
-            let why = match lacking.iter().find(|path| needs(scenario, **path)) {
-                Some(path) => format!("the relay answered no call over the {} path", path.name()),
-                None if !scenario.settings.is_empty() => "it tunes tabrelay's timers".into(),
-                None => return true,
-            };
-            skipped.push((scenario.name.clone(), why));
-            false
-        });
-        match skipped.first() {
-            Some((name, why)) if scenarios.is_empty() => {
-                Err(format!("no scenario applies; {name}: {why}{evidence}"))
-            }
-            _ => Ok(skipped),
-        }
+        _ => Ok(skipped),
     }
 }

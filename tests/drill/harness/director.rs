@@ -18,9 +18,9 @@ use super::step::{Action, Expectation, Leg, Step, duration};
 use super::tally::{Rules, Tally};
 use crate::support::Journal;
 
-/// Runs one scenario. An error means that it could not be set up.
-pub async fn run(scenario: &Scenario, options: &Options) -> Result<Report, String> {
-    let rig = Rig::start(scenario, options).await?;
+/// Runs one scenario.
+pub async fn run(scenario: &Scenario, options: &Options) -> Report {
+    let rig = Rig::start(scenario, options).await;
     let (seats, extension) = (rig.seats.clone(), rig.stage.extension.clone());
     let (records, stop) = (Journal::default(), Cell::new(false));
     let limit = setting(scenario, "BRIDGE_CALL_TIMEOUT", 55) + options.patience;
@@ -58,7 +58,7 @@ pub async fn run(scenario: &Scenario, options: &Options) -> Result<Report, Strin
     if played.is_ok() {
         load.await;
     }
-    Ok(director.report(played.err()))
+    director.report(played.err())
 }
 
 fn setting(scenario: &Scenario, name: &str, default_seconds: u64) -> Duration {

@@ -7,7 +7,7 @@ use super::tally::Tally;
 /// Lines of a timeline that are printed. The JSON has them all.
 const SHOWN_EVENTS: usize = 16;
 
-const COLUMNS: [&str; 12] = [
+const COLUMNS: [&str; 13] = [
     "scenario",
     "faults",
     "calls",
@@ -16,6 +16,7 @@ const COLUMNS: [&str; 12] = [
     "stuck",
     "unknown",
     "not sent",
+    "vague",
     "detect",
     "fail over",
     "return",
@@ -96,6 +97,7 @@ impl Report {
             tally.stuck,
             tally.unknown,
             tally.not_sent,
+            tally.vague,
         ];
         let mut row = vec![self.scenario.clone()];
         row.extend(counts.map(|count| count.to_string()));
@@ -114,7 +116,7 @@ fn summary(samples: &[f64]) -> String {
     match sorted.as_slice() {
         [] => "-".into(),
         [only] => format!("{only:.0}"),
-        [.., worst] => format!("{:.0}/{worst:.0}", sorted[sorted.len() / 2]),
+        [.., worst] => format!("{:.0}/{worst:.0}", sorted[(sorted.len() - 1) / 2]),
     }
 }
 

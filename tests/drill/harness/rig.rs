@@ -12,12 +12,13 @@ use super::step::{Fault, Leg, Role};
 use crate::support::{Agent, Answer, Extension, Launch, Port, Process, Proxy, Sandbox, Stage};
 
 /// What the command line sets for every scenario.
+#[derive(Clone)]
 pub struct Options {
     pub seed: u64,
     /// A shell command to run in place of `tabrelay mcp`.
     pub relay: Option<String>,
-    /// The port of the relay leg; 0 for any.
-    pub port: u16,
+    /// The port of the relay leg.
+    pub port: Port,
     /// How long an expected event may take.
     pub patience: Duration,
 }
@@ -46,26 +47,29 @@ pub struct Rig {
 
 impl Rig {
     /// Starts all but the relays.
-    pub async fn start(scenario: &Scenario, options: &Options) -> Result<Self, String> {
-        let port = Port::numbered(options.port)
-            .map_err(|error| format!("port {}: {error}", options.port))?;
+    pub async fn start(scenario: &Scenario, options: &Options) -> Self {
         let settings: Vec<_> = scenario
             .settings
             .iter()
             .map(|(name, value)| (name.as_str(), value.as_str()))
             .collect();
-        let stage = Stage::start_on(port, extension(&scenario.load, options.seed), &settings).await;
+        let stage = Stage::start_on(
+            options.port.clone(),
+            extension(&scenario.load, options.seed),
+            &settings,
+        )
+        .await;
         let relay = match &options.relay {
             Some(command) => shell(&stage.sandbox, command),
             None => stage.sandbox.relay(),
         };
         let relay = stage.wire(relay, scenario.transport.name());
         let seats = (0..scenario.load.agents).map(|_| Seat::default()).collect();
-        Ok(Self {
+        Self {
             seats,
             relay,
             stage,
-        })
+        }
     }
 
     pub fn leg(&mut self, leg: Leg) -> &mut Proxy {
