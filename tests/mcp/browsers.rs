@@ -77,6 +77,11 @@ async fn two_sessions_choose_different_browsers_and_neither_moves_the_other() {
     b.call("select_browser", json!({"deviceId": "home"}))
         .await
         .assert_ok();
+    for (agent, chosen) in [(&a, "work"), (&b, "home")] {
+        for row in rows(agent, 2).await {
+            assert_eq!(row["inUse"], row["deviceId"] == chosen, "{row}");
+        }
+    }
     a.click(1, "a").await.assert_answers("a");
     b.click(1, "b").await.assert_answers("b");
     assert_eq!(
