@@ -28,7 +28,7 @@ use crate::ids::{self, Epoch};
 use crate::link::changes::SleepWatch;
 use crate::link::framed::Framed;
 use crate::link::keeper::News;
-use crate::link::{Demand, Received, sleep_until};
+use crate::link::{Received, sleep_until};
 use crate::wire::framing::{Decoder, HEAD};
 use crate::wire::{Json, Path, limits};
 
@@ -205,9 +205,7 @@ impl Host {
         };
         uplink.sharing.trouble = match news {
             News::Frame(frame) => {
-                if frame.raw("tool").is_some() {
-                    uplink.keeper.carried_result();
-                }
+                uplink.note(&frame, Instant::now());
                 return uplink
                     .conn
                     .into_iter()
@@ -255,11 +253,7 @@ impl Host {
             }
         }
         if let Some(uplink) = &mut self.uplink {
-            let busy = self.broker.is_busy();
-            uplink.keeper.demand = Demand {
-                pending: busy,
-                waiting: busy,
-            };
+            uplink.set_busy(self.broker.is_busy(), Instant::now());
         }
     }
 }

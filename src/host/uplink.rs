@@ -1,13 +1,15 @@
 //! The host's connection to a bridge, while the browser is shared.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::broker::{Conn, Sharing};
 use crate::config::{Endpoint, Network, Settings};
 use crate::ids::sha256_hex;
+use crate::link::Demand;
 use crate::link::keeper::Keeper;
+use crate::link::liveness::IDLE_BEATS;
 use crate::link::retry::Pace;
-use crate::wire::Object;
+use crate::wire::{Object, control};
 
 /// A host cannot tell when a call waits for it, so its retries stay closer than a relay's.
 const MAX_RETRY_BEATS: u32 = 5;
@@ -39,6 +41,9 @@ pub(super) struct Uplink {
     /// The broker's number for the present connection.
     pub(super) conn: Option<Conn>,
     pub(super) sharing: Sharing,
+    heartbeat: Duration,
+    /// Until when the link is watched as if a call were pending.
+    watchful_until: Instant,
 }
 
 impl Uplink {
@@ -71,6 +76,32 @@ impl Uplink {
             keeper,
             conn: None,
             sharing,
+            heartbeat,
+            watchful_until: Instant::now(),
         }
+    }
+
+    /// A call shows the link's worth. A probe does not: one that pairs and drops gets probes too.
+    pub(super) fn note(&mut self, frame: &Object, now: Instant) {
+        if frame
+            .get::<String>("tool")
+            .is_some_and(|tool| !tool.starts_with(control::PREFIX))
+        {
+            self.keeper.carried_result();
+            self.set_busy(true, now);
+        }
+    }
+
+    /// The host cannot tell whether its last reply arrived, or whether the next call was lost on its
+    /// way. So it stays watchful for a while after its last call.
+    pub(super) fn set_busy(&mut self, busy: bool, now: Instant) {
+        if busy {
+            self.watchful_until = now + self.heartbeat * IDLE_BEATS;
+        }
+        let pending = now < self.watchful_until;
+        self.keeper.demand = Demand {
+            pending,
+            waiting: pending,
+        };
     }
 }

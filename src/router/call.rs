@@ -41,12 +41,11 @@ pub(crate) struct Delivered {
 /// A call that got no reply from the browser.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
-#[non_exhaustive]
-pub struct Failure {
+pub(crate) struct Failure {
     /// Whether it ran.
-    pub outcome: Outcome,
+    pub(crate) outcome: Outcome,
     /// The broken hop, whether the call ran, and one next step.
-    pub message: String,
+    pub(crate) message: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

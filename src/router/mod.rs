@@ -28,8 +28,7 @@ use std::time::{Duration, Instant};
 
 use self::binding::Session;
 pub(crate) use self::binding::{SessionId, SessionSpec};
-pub use self::call::Failure;
-pub(crate) use self::call::{Call, Delivered, Seq};
+pub(crate) use self::call::{Call, Delivered, Failure, Seq};
 use self::call::{Pending, Purpose};
 pub(crate) use self::routes::RouteId;
 use self::routes::Routes;

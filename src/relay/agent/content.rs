@@ -8,6 +8,7 @@ use crate::wire::Json;
 
 /// One piece of a result.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Block {
     /// Text, in which a lone surrogate from the page has become U+FFFD.
     Text(String),
