@@ -1,0 +1,32 @@
+//! The companion extension in real Chromium, driven through the real binary.
+//!
+//! Every check runs twice, headless and headed under Xvfb, as a background tab behaves differently in each.
+//! They need Chromium, Xvfb and the packages of `npm ci`; `scripts/test` installs them.
+#![cfg(target_os = "linux")]
+
+/// Makes a headless and a headed test of each `async fn(Mode)`.
+macro_rules! in_both_modes {
+    ($($check:ident),+ $(,)?) => {
+        mod headless {
+            $(#[tokio::test] async fn $check() { super::$check(crate::rig::Mode::Headless).await })+
+        }
+        mod headed {
+            $(#[tokio::test] async fn $check() { super::$check(crate::rig::Mode::Headed).await })+
+        }
+    };
+}
+
+mod app;
+mod files;
+mod forms;
+mod input;
+mod navigation;
+mod parallel;
+mod popup;
+mod reading;
+mod rig;
+mod sessions;
+mod sites;
+#[path = "../support/mod.rs"]
+mod support;
+mod trouble;

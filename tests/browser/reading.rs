@@ -1,0 +1,246 @@
+//! The tools that read a page, and the refs that they give.
+
+use serde_json::json;
+
+use crate::rig::{Mode, visit};
+use crate::support::eventually;
+
+in_both_modes!(
+    the_outline_can_be_narrowed,
+    a_ref_names_one_element_for_as_long_as_it_lives,
+    find_ranks_by_role_name_and_nearby_text,
+    shadow_roots_and_frames_are_read_and_used,
+    page_text_is_what_is_visible,
+    scripts_give_values_promises_and_exceptions,
+    console_messages_are_filtered_and_bounded,
+    requests_are_filtered_and_cleared,
+);
+
+async fn the_outline_can_be_narrowed(mode: Mode) {
+    let (tab, _web) = visit(mode, "shop.html").await;
+    let all = tab.ok("read_page", json!({})).await;
+    for line in [
+        "navigation \"Top\" [ref_1]\n  link \"Help\" [ref_2] href=\"/pointer.html\"",
+        "heading \"Fruit\"",
+        "text \"Pears\"",
+    ] {
+        assert!(all.contains(line), "{all}");
+    }
+    assert!(!all.contains("Staff only"));
+    let controls = tab.ok("read_page", json!({"filter": "interactive"})).await;
+    assert_eq!(controls.lines().count(), 7, "{controls}");
+    assert!(controls.contains("clickable \"Gift wrap\""));
+    let top = tab.ok("read_page", json!({"depth": 1})).await;
+    assert_eq!(top, "navigation \"Top\" [ref_1]\nmain [ref_4]");
+    let part = tab.ok("read_page", json!({"ref_id": "ref_1"})).await;
+    assert!(
+        part.contains("searchbox") && !part.contains("Fruit"),
+        "{part}"
+    );
+    let cut = tab.ok("read_page", json!({"max_chars": 30})).await;
+    assert!(
+        cut.starts_with("navigation \"Top\" [ref_1]\n[Cut at 30"),
+        "{cut}"
+    );
+}
+
+async fn a_ref_names_one_element_for_as_long_as_it_lives(mode: Mode) {
+    let (tab, web) = visit(mode, "shop.html").await;
+    let (pears, apples) = (
+        tab.find("add pears button").await,
+        tab.find("add apples button").await,
+    );
+    tab.js("list.firstElementChild.remove(); list.prepend(document.createElement('button'))")
+        .await;
+    assert_eq!(tab.find("add pears button").await, pears);
+    tab.act("left_click", json!({"ref": pears})).await;
+    tab.fails(
+        "computer",
+        json!({"action": "left_click", "ref": apples}),
+        "stale",
+    )
+    .await;
+    assert_eq!(tab.js("bought.join()").await, "pears");
+
+    tab.go(&web.url("b", "shop.html")).await;
+    tab.ok("read_page", json!({})).await;
+    tab.fails(
+        "computer",
+        json!({"action": "left_click", "ref": pears}),
+        "stale",
+    )
+    .await;
+    assert_eq!(tab.js("bought.length").await, "0");
+}
+
+async fn find_ranks_by_role_name_and_nearby_text(mode: Mode) {
+    let (tab, _web) = visit(mode, "shop.html").await;
+    for query in [
+        "the add to cart button for pears",
+        "add creme brulee to cart",
+        "gift wrapping",
+    ] {
+        tab.click(query).await;
+    }
+    tab.fill("coupon field", "HALF").await;
+    tab.fill("search bar", "figs").await;
+    assert_eq!(
+        tab.js("[bought, coupon.value, document.querySelector('nav input').value].join()")
+            .await,
+        "pears,crème,gift,HALF,figs"
+    );
+    assert!(
+        tab.ok("find", json!({"query": "zeppelin"}))
+            .await
+            .starts_with("Nothing matches")
+    );
+}
+
+async fn shadow_roots_and_frames_are_read_and_used(mode: Mode) {
+    let (tab, web) = visit(mode, "shop.html").await;
+    let deep = web.url(
+        "middle",
+        &format!("nested.html?frame={}", web.url("deep", "inner.html")),
+    );
+    let other = web.url("other", "inner.html");
+    tab.go(&web.url(
+        "same",
+        &format!("nested.html?frame=inner.html&frame={other}&frame={deep}"),
+    ))
+    .await;
+    for frame in ["same", "other", "deep"] {
+        tab.click(&format!("{frame} field")).await;
+        tab.act("type", json!({"text": "typed"})).await;
+        tab.click(&format!("{frame} button")).await;
+        assert!(
+            tab.text()
+                .await
+                .contains(&format!("{frame} got typed true")),
+            "{frame}"
+        );
+    }
+    tab.fill("deep field", "set").await;
+    tab.click("Shadow button").await;
+    let outline = tab.ok("read_page", json!({})).await;
+    assert!(
+        outline.contains("value=\"set\"") && outline.contains("button \"Shadow pressed\""),
+        "{outline}"
+    );
+    assert!(tab.text().await.contains("Shadow text, slotted words"));
+}
+
+async fn page_text_is_what_is_visible(mode: Mode) {
+    let (tab, _web) = visit(mode, "shop.html").await;
+    let text = tab.text().await;
+    assert!(
+        text.starts_with("Title: Shop\n")
+            && text.contains("Crème brûlée")
+            && !text.contains("Staff only"),
+        "{text}"
+    );
+    assert!(text.contains("half \u{fffd} pair"));
+    let cut = tab.ok("get_page_text", json!({"max_chars": 4})).await;
+    assert!(cut.contains("\n\nHelp\n[Cut at 4 of"), "{cut}");
+}
+
+async fn scripts_give_values_promises_and_exceptions(mode: Mode) {
+    let (tab, _web) = visit(mode, "shop.html").await;
+    for (code, value) in [
+        ("const n = 20; n + 1", "21"),
+        ("const n = await Promise.resolve(2); n", "2"),
+        (
+            "new Promise((resolve) => setTimeout(resolve, 20, {a: [1, null]}))",
+            r#"{"a":[1,null]}"#,
+        ),
+        (
+            "const loop = {big: 1n, map: new Map([[1, 2]])}; loop.self = loop; loop",
+            r#"{"big":"1n","map":[[1,2]],"self":"[circular]"}"#,
+        ),
+        ("document.querySelector('h1')", "<h1>Fruit</h1>"),
+        ("undefined", "undefined"),
+        ("null", "null"),
+    ] {
+        assert_eq!(tab.js(code).await, value);
+    }
+    for (code, words) in [
+        ("missing()", "ReferenceError"),
+        ("Promise.reject(new Error('nope'))", "nope"),
+        ("(", "SyntaxError"),
+    ] {
+        assert!(tab.script(code).await.assert_says(words).is_error());
+    }
+    assert!(tab.js("'x'.repeat(1e6)").await.len() < 51_000);
+}
+
+async fn console_messages_are_filtered_and_bounded(mode: Mode) {
+    let (tab, _web) = visit(mode, "logs.html").await;
+    let read = async |options| tab.ok("read_console_messages", options).await;
+    assert!(
+        read(json!({}))
+            .await
+            .contains("[log] started 42 {ready: true}\n[warning] low on ink")
+    );
+    let errors = read(json!({"onlyErrors": true})).await;
+    assert!(
+        errors.contains("out of paper")
+            && errors.contains("TypeError: jammed")
+            && !errors.contains("on ink"),
+        "{errors}"
+    );
+    assert!(
+        read(json!({"pattern": "ON INK|paper$"}))
+            .await
+            .contains("2 of 2")
+    );
+    tab.fails(
+        "read_console_messages",
+        json!({"pattern": "("}),
+        "regular expression",
+    )
+    .await;
+
+    tab.js("await fetched; for (let n = 0; n < 1500; n++) console.log(`line ${n}`)")
+        .await;
+    let newest = read(json!({"limit": 2, "pattern": "line"})).await;
+    assert!(
+        newest.ends_with("older ones were dropped:\n[log] line 1498\n[log] line 1499"),
+        "{newest}"
+    );
+    assert!(
+        read(json!({"pattern": "line 499$", "clear": true}))
+            .await
+            .starts_with("No console")
+    );
+    assert!(
+        read(json!({"pattern": "line"}))
+            .await
+            .starts_with("No console")
+    );
+}
+
+async fn requests_are_filtered_and_cleared(mode: Mode) {
+    let (tab, web) = visit(mode, "logs.html").await;
+    tab.js("await fetched").await;
+    let expected = format!(
+        "The last 2 of 2 requests:\nGET {} 200 (Fetch)\nPOST {} 404 (Fetch)",
+        web.url("a", "shop.html?api"),
+        web.url("a", "missing?api")
+    );
+    let read = async |options| tab.ok("read_network_requests", options).await;
+    eventually("both responses", async || {
+        (read(json!({"urlPattern": "?api"})).await == expected).then_some(())
+    })
+    .await;
+    assert_eq!(
+        read(json!({"limit": 1, "clear": true}))
+            .await
+            .lines()
+            .count(),
+        2
+    );
+    assert!(
+        read(json!({"urlPattern": "?api"}))
+            .await
+            .starts_with("No requests")
+    );
+}

@@ -1,0 +1,133 @@
+//! A throwaway browser, started by the real binary. It can resolve no name but `*.test`, which is loopback.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{Child, Stdio};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
+use serde_json::{Value, json};
+
+use crate::support::{Launch, Sandbox};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    Headless,
+    Headed,
+}
+
+pub struct Browser {
+    // Dropped in this order: the browser, its screen, its folder.
+    _keeper: Service,
+    _screen: Option<Service>,
+    pub sandbox: Sandbox,
+    pub profile: PathBuf,
+    pub sockets: PathBuf,
+}
+
+impl Browser {
+    /// One that all checks running at this time share. It ends with the last of them.
+    pub fn shared(mode: Mode) -> Arc<Self> {
+        static RUNNING: [Mutex<Weak<Browser>>; 2] = [const { Mutex::new(Weak::new()) }; 2];
+        let slot = RUNNING[mode as usize].lock();
+        let mut slot = slot.unwrap_or_else(PoisonError::into_inner);
+        let browser = slot
+            .upgrade()
+            .unwrap_or_else(|| Self::start(mode, &[], &[]));
+        *slot = Arc::downgrade(&browser);
+        browser
+    }
+
+    /// One of the check's own, with these variables and browser flags.
+    pub fn start(mode: Mode, variables: &[(&str, &str)], flags: &[&str]) -> Arc<Self> {
+        let sandbox = Sandbox::new();
+        let mut flags = flags.to_vec();
+        flags.extend([
+            "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+            "--no-proxy-server",
+            "--disable-quic",
+            "--disable-gpu",
+            "--window-size=900,700",
+            "--remote-debugging-port=0",
+        ]);
+        let mut launch = sandbox
+            .tabrelay(&["browser", "temp", "--json"])
+            .env("BRIDGE_CHROME_ARGS", json!(flags).to_string());
+        for (name, value) in variables {
+            launch = launch.env(name, value);
+        }
+        let screen = (mode == Mode::Headed).then(|| {
+            let xvfb = sandbox
+                .program("Xvfb")
+                .args("-displayfd 1 -screen 0 2000x1500x24 -nolisten tcp".split(' '));
+            Service::start(&sandbox, "xvfb", &xvfb)
+        });
+        launch = match &screen {
+            Some(screen) => launch.env("DISPLAY", format!(":{}", screen.first_line)),
+            None => launch.arg("--headless"),
+        };
+        let keeper = Service::start(&sandbox, "browser", &launch);
+        let folders: Value = serde_json::from_str(&keeper.first_line).unwrap();
+        let folder = |name: &str| PathBuf::from(folders[name].as_str().unwrap());
+        Arc::new(Self {
+            profile: folder("profile_dir"),
+            sockets: folder("socket_dir"),
+            _keeper: keeper,
+            _screen: screen,
+            sandbox,
+        })
+    }
+
+    /// The binary, set to reach this browser.
+    pub fn tabrelay(&self, args: &[&str]) -> Launch {
+        self.sandbox
+            .tabrelay(args)
+            .env("BRIDGE_SOCKET_DIR", &self.sockets)
+    }
+
+    pub fn relay(&self) -> Launch {
+        self.tabrelay(&["mcp"])
+    }
+}
+
+/// A child that belongs to no check's runtime, and is ready once it has printed a line.
+struct Service {
+    child: Child,
+    first_line: String,
+}
+
+impl Service {
+    fn start(sandbox: &Sandbox, name: &str, launch: &Launch) -> Self {
+        let log = File::create(sandbox.folder("logs").join(name)).unwrap();
+        let mut command = launch.command().into_std();
+        let child = command
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(log)
+            .spawn();
+        let child = child.unwrap_or_else(|error| panic!("cannot start {name}: {error}"));
+        let mut service = Self {
+            child,
+            first_line: String::new(),
+        };
+        let line = BufReader::new(service.child.stdout.as_mut().unwrap())
+            .lines()
+            .next();
+        service.first_line = line
+            .unwrap_or_else(|| panic!("{name} ended at once"))
+            .unwrap();
+        service
+    }
+}
+
+impl Drop for Service {
+    fn drop(&mut self) {
+        let _ = kill(
+            Pid::from_raw(self.child.id().cast_signed()),
+            Signal::SIGTERM,
+        );
+        let _ = self.child.wait();
+    }
+}

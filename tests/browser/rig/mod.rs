@@ -1,0 +1,21 @@
+//! What the checks stand on: a browser, a web server, an agent's tab, and the person at the screen.
+
+mod browser;
+mod person;
+mod picture;
+mod tab;
+mod web;
+
+pub use browser::{Browser, Mode};
+pub use person::Person;
+pub use picture::Picture;
+pub use tab::{Tab, listed_tabs};
+pub use web::{Web, repository};
+
+/// A tab of a new session in the shared browser, showing one of the fixture pages.
+pub async fn visit(mode: Mode, page: &str) -> (Tab, Web) {
+    let web = Web::serve().await;
+    let tab = Tab::open(&Browser::shared(mode)).await;
+    tab.go(&web.url("a", page)).await;
+    (tab, web)
+}
