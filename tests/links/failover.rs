@@ -3,6 +3,16 @@
 use crate::support::{Agent, Extension, ForeignBridge, Host, Sandbox, StockHost, eventually};
 use crate::{CALM, HASTY, companion, failure_saying, relay, stage};
 
+/// Waits until the relay knows that this browser is there, or that it is not.
+async fn until_listed(agent: &Agent, browser: &str, wanted: bool) {
+    eventually(&format!("the listing of {browser} to be {wanted}"), async || {
+        let list = agent.call("list_connected_browsers", serde_json::json!({})).await;
+        let listed = !list.is_error() && list.text().contains(browser);
+        (listed == wanted).then_some(())
+    })
+    .await;
+}
+
 #[tokio::test]
 async fn calls_go_local_when_the_bridge_is_killed_and_return_with_it() {
     let mut stage = stage(&[]).await;
@@ -81,15 +91,10 @@ async fn failover_never_changes_the_browser() {
     let agent = Agent::start(launch).await;
     agent.wait_for_path("cloud").await;
     let _other_host = Host::start(elsewhere.host(), &other).await;
-    eventually("the relay to know both browsers", async || {
-        let listed = agent
-            .call("list_connected_browsers", serde_json::json!({}))
-            .await;
-        listed.text().contains("desktop").then_some(())
-    })
-    .await;
+    until_listed(&agent, "desktop", true).await;
     stage.relay_leg.refuse().await;
-    assert!(agent.read(1, "look").await.is_error());
+    until_listed(&agent, "laptop", false).await;
+    agent.read(1, "look").await.assert_outcome("not_sent");
     agent.click(1, "buy").await.assert_outcome("not_sent");
     stage.relay_leg.heal().await;
     agent.wait_for_path("cloud").await;
@@ -102,13 +107,7 @@ async fn a_call_made_while_the_browser_is_away_waits_and_runs_once() {
         let mut stage = stage(&[]).await;
         let agent = stage.agent(transport).await;
         stage.host.close().await;
-        eventually("the relay to miss the browser", async || {
-            let listed = agent
-                .call("list_connected_browsers", serde_json::json!({}))
-                .await;
-            (listed.is_error() || !listed.text().contains("laptop")).then_some(())
-        })
-        .await;
+until_listed(&agent, "laptop", false).await;
         let click = agent.click(1, "buy");
         agent.sync().await;
         assert!(!click.is_answered());

@@ -3,7 +3,7 @@
 use crate::support::{
     Agent, Direction, Extension, ForeignBridge, Host, Proxy, Sandbox, StockHost, eventually,
 };
-use crate::{ALERT, CALM, companion, held_click, relay, stage};
+use crate::{CALM, companion, held_click, relay, stage};
 
 /// Sends a click into a leg that is holding bytes back, and returns once they are in it.
 async fn swallowed_click(agent: &Agent, leg: &Proxy, marker: &str) -> crate::support::Pending {
@@ -193,11 +193,11 @@ async fn a_click_that_could_not_be_resumed_is_kept_off_a_silent_link() {
     );
     let _browser = bridge.offer("laptop", &extension).await;
     let leg = Proxy::tcp(bridge.addr()).await;
-    let agent = Agent::start(relay(&sandbox).envs(&[ALERT]).env("BRIDGE_URL", leg.url())).await;
+    let agent = Agent::start(relay(&sandbox).env("BRIDGE_HEARTBEAT", "1s").env("BRIDGE_URL", leg.url())).await;
     agent.wait_for_path("cloud").await;
     leg.forget();
     // Longer than a heartbeat, so that what was last heard is stale.
-    tokio::time::sleep(std::time::Duration::from_millis(600)).await;
+    tokio::time::sleep(std::time::Duration::from_millis(1100)).await;
     agent.click(1, "buy").await.assert_answers("buy");
     assert_eq!(extension.runs("buy"), 1);
 }

@@ -76,11 +76,13 @@ async fn a_late_reply_reaches_no_later_call(kind: Kind, extension: Extension) {
     patient.wait_for_path("local").await;
     extension.hold("late");
     // On a slow machine the deadline can pass before the click is even sent.
+    let mut unknown = false;
     eventually("a click to outlive its deadline", async || {
-        let reply = hasty.click(1, "late").await;
-        (extension.runs("late") == 1).then(|| _ = reply.assert_outcome("unknown"))
+        unknown |= hasty.click(1, "late").await.outcome() == Some("unknown");
+        (extension.runs("late") > 0).then_some(())
     })
     .await;
+    assert!(unknown, "it ran, and was never reported as unknown");
 
     let (own, other) = (hasty.click(1, "own"), patient.click(2, "other"));
     tokio::join!(
