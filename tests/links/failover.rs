@@ -5,11 +5,16 @@ use crate::{CALM, HASTY, companion, failure_saying, relay, stage};
 
 /// Waits until the relay knows that this browser is there, or that it is not.
 async fn until_listed(agent: &Agent, browser: &str, wanted: bool) {
-    eventually(&format!("the listing of {browser} to be {wanted}"), async || {
-        let list = agent.call("list_connected_browsers", serde_json::json!({})).await;
-        let listed = !list.is_error() && list.text().contains(browser);
-        (listed == wanted).then_some(())
-    })
+    eventually(
+        &format!("the listing of {browser} to be {wanted}"),
+        async || {
+            let list = agent
+                .call("list_connected_browsers", serde_json::json!({}))
+                .await;
+            let listed = !list.is_error() && list.text().contains(browser);
+            (listed == wanted).then_some(())
+        },
+    )
     .await;
 }
 
@@ -107,7 +112,7 @@ async fn a_call_made_while_the_browser_is_away_waits_and_runs_once() {
         let mut stage = stage(&[]).await;
         let agent = stage.agent(transport).await;
         stage.host.close().await;
-until_listed(&agent, "laptop", false).await;
+        until_listed(&agent, "laptop", false).await;
         let click = agent.click(1, "buy");
         agent.sync().await;
         assert!(!click.is_answered());

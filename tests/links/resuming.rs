@@ -193,7 +193,12 @@ async fn a_click_that_could_not_be_resumed_is_kept_off_a_silent_link() {
     );
     let _browser = bridge.offer("laptop", &extension).await;
     let leg = Proxy::tcp(bridge.addr()).await;
-    let agent = Agent::start(relay(&sandbox).env("BRIDGE_HEARTBEAT", "1s").env("BRIDGE_URL", leg.url())).await;
+    let agent = Agent::start(
+        relay(&sandbox)
+            .env("BRIDGE_HEARTBEAT", "1s")
+            .env("BRIDGE_URL", leg.url()),
+    )
+    .await;
     agent.wait_for_path("cloud").await;
     leg.forget();
     // Longer than a heartbeat, so that what was last heard is stale.
