@@ -73,6 +73,13 @@ impl Agent {
         self.result()
     }
 
+    /// Ends the server's stdin, and waits for it to exit.
+    pub fn close(self) {
+        drop(self.to);
+        self.server.wait();
+        note_progress();
+    }
+
     fn send(&mut self, method: &str, params: &Value) {
         self.id += 1;
         let request = json!({"jsonrpc": "2.0", "id": self.id, "method": method, "params": params});

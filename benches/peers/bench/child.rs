@@ -34,6 +34,10 @@ impl Child {
         self.0.id()
     }
 
+    pub fn wait(mut self) {
+        self.0.wait().expect("the child's status");
+    }
+
     pub fn pipes(&mut self) -> (ChildStdout, ChildStdin) {
         let pipes = self.0.stdout.take().zip(self.0.stdin.take());
         pipes.expect("pipes that are taken once")

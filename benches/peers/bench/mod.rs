@@ -2,6 +2,7 @@
 
 mod agent;
 mod child;
+mod chromium;
 mod copier;
 mod mock;
 mod report;
@@ -28,6 +29,8 @@ const WORKS: &[Work] = &[
     ("idle", "Idle memory and wake-ups", rows::idle),
     ("peak", "Memory during and after large replies", rows::peak),
     ("crowd", "Cost per call with 10 and 100 relays on one host", rows::crowd),
+    ("chromium", "Real Chromium, with 1 agent", chromium::one_agent),
+    ("chromium8", "Real Chromium, with 8 agents", chromium::eight_agents),
 ];
 
 /// Measures tabrelay beside its peers, and prints Markdown tables.

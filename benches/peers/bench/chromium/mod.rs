@@ -1,0 +1,135 @@
+//! Real Chromium, driven by tabrelay, Playwright MCP and chrome-devtools-mcp.
+//!
+//! All of a server's agents make the same kind of call at the same moment, each in its own tab.
+
+mod page;
+mod seat;
+
+use std::thread;
+use std::time::Duration;
+
+use self::seat::{Action, Seat, Server};
+use super::Options;
+use super::report::{self, NONE};
+use super::timing::{Samples, Turns};
+use crate::support::{Pages, Sandbox};
+
+const HEADINGS: [&str; 8] = [
+    "Median (p99)",
+    "tabrelay",
+    "Playwright MCP",
+    "Waits off",
+    "chrome-devtools-mcp",
+    "Waits off",
+    "Ratio to the fastest",
+    "Goal",
+];
+
+/// In the order of the columns: which team, and whether its calls ask for no waiting.
+const COLUMNS: [(usize, bool); 5] = [(0, false), (1, false), (2, false), (3, false), (3, true)];
+const PEERS: [Server; 3] = [
+    Server::Playwright { waits: true },
+    Server::Playwright { waits: false },
+    Server::DevTools,
+];
+
+pub fn one_agent(options: &Options) {
+    measure(options, 1, 100);
+}
+
+pub fn eight_agents(options: &Options) {
+    measure(options, 8, 15);
+}
+
+fn measure(options: &Options, agents: usize, calls: usize) {
+    let sandbox = Sandbox::new();
+    let runtime = tokio::runtime::Runtime::new().expect("a runtime");
+    let pages = runtime.block_on(Pages::serve_with(sandbox.folder("site"), page::routes()));
+    let team = |server, viewport| -> Vec<_> {
+        let seat = |_| Seat::take(options, &sandbox, server, viewport, pages.addr());
+        (0..agents).map(seat).collect()
+    };
+    let mut teams = vec![team(Server::Tabrelay, None)];
+    if !options.no_peers {
+        let viewport = teams[0][0].viewport();
+        teams.extend(PEERS.map(|server| team(server, Some(viewport))));
+    }
+
+    let who = if agents == 1 {
+        "1 agent".into()
+    } else {
+        format!("{agents} agents")
+    };
+    let per_turn = calls.isqrt() / 2;
+    let turns = Turns {
+        warm_up: options.count(calls / 5),
+        rounds: options.count(calls / per_turn),
+        per_turn,
+    };
+    // A click needs a snapshot of the page that the last navigation left.
+    for action in [
+        Action::Evaluate,
+        Action::Navigate,
+        Action::Screenshot,
+        Action::Snapshot,
+        Action::Click,
+    ] {
+        let mut columns: Vec<_> = COLUMNS
+            .into_iter()
+            .filter(|&(team, hurried)| {
+                team < teams.len() && (!hurried || action == Action::Evaluate)
+            })
+            .collect();
+        let samples = turns.take(&mut columns, |&mut (team, hurried)| {
+            all_at_once(&mut teams[team], action, hurried)
+        });
+        print(&format!("{action:?}, {who}"), &samples, report::times, true);
+        if agents == 1 && matches!(action, Action::Screenshot | Action::Snapshot) {
+            let size = |team: &Vec<Seat>| Samples(vec![team[0].last_size as f64]);
+            let sizes: Vec<_> = teams.iter().map(size).collect();
+            let show = |size: &Samples| format!("{} KB", report::figure(size.median() / 1e3));
+            print(&format!("{action:?}, size"), &sizes, show, false);
+        }
+    }
+    teams.into_iter().flatten().for_each(Seat::leave);
+}
+
+/// Results are checked once all are in, so that checking takes no core from a call.
+fn all_at_once(team: &mut [Seat], action: Action, hurried: bool) -> Vec<Duration> {
+    let results: Vec<_> = thread::scope(|scope| {
+        let calls: Vec<_> = team
+            .iter_mut()
+            .map(|seat| scope.spawn(move || seat.act(action, hurried)))
+            .collect();
+        calls
+            .into_iter()
+            .map(|call| call.join().expect("a result"))
+            .collect()
+    });
+    for (seat, (result, _)) in team.iter_mut().zip(&results) {
+        seat.check(action, result);
+    }
+    results.into_iter().map(|result| result.1).collect()
+}
+
+fn print(work: &str, columns: &[Samples], show: fn(&Samples) -> String, has_goal: bool) {
+    let best = columns[1..]
+        .iter()
+        .map(Samples::median)
+        .min_by(f64::total_cmp);
+    let ratio = best.map(|best| columns[0].median() / best);
+    let goal = ratio
+        .filter(|_| has_goal)
+        .map(|ratio| report::verdict(1, ratio <= 1.0));
+    let figures = (0..COLUMNS.len()).map(|index| columns.get(index).map(show));
+    let cells = [Some(work.to_owned())]
+        .into_iter()
+        .chain(figures)
+        .chain([ratio.map(report::fraction), goal]);
+    report::row(
+        &HEADINGS,
+        &cells
+            .map(|cell| cell.unwrap_or(NONE.into()))
+            .collect::<Vec<_>>(),
+    );
+}
