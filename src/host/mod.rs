@@ -17,7 +17,7 @@ mod uplink;
 
 use std::time::{Duration, Instant, SystemTime};
 
-use tokio::io::{Join, Stdin, Stdout};
+use tokio::io::Join;
 use tokio::task::JoinSet;
 
 use self::broker::{Broker, Conn, Output, Setup};
@@ -28,7 +28,7 @@ use crate::ids::{self, Epoch};
 use crate::link::changes::SleepWatch;
 use crate::link::framed::Framed;
 use crate::link::keeper::News;
-use crate::link::{Received, sleep_until};
+use crate::link::{Received, sleep_until, stdio};
 use crate::wire::framing::{Decoder, HEAD};
 use crate::wire::{Json, Path, limits};
 
@@ -73,7 +73,7 @@ struct Host {
     settings: Settings,
     clock: Clock,
     broker: Broker,
-    chrome: Framed<Join<Stdin, Stdout>>,
+    chrome: Framed<Join<stdio::Input, stdio::Output>>,
     clients: Clients,
     uplink: Option<Uplink>,
     last_conn: Conn,
@@ -90,11 +90,14 @@ pub(crate) async fn run(settings: Settings, stop: impl Future<Output = ()>) {
         sites: settings.sites.unwrap_or(Sites::Ask),
         kept_bytes: broker::KEPT_BYTES,
     };
-    let stdio = tokio::io::join(tokio::io::stdin(), tokio::io::stdout());
+    let (input, output, _restore) = stdio::open();
     let mut host = Host {
         broker: Broker::new(setup, clock.now()),
         clock,
-        chrome: Framed::new(stdio, Decoder::new(limits::REPLY_FRAME, HEAD)),
+        chrome: Framed::new(
+            tokio::io::join(input, output),
+            Decoder::new(limits::REPLY_FRAME, HEAD),
+        ),
         clients: Clients::new(settings.socket_dir.clone(), settings.heartbeat),
         uplink: None,
         last_conn: 0,

@@ -16,6 +16,7 @@ mod pipe;
 mod port;
 pub(crate) mod retry;
 pub(crate) mod socket;
+pub(crate) mod stdio;
 pub(crate) mod ws;
 
 use std::time::Instant;

@@ -1,21 +1,22 @@
 //! MCP on standard input and output: one message a line.
 //!
-//! No line ends the server; only the end of stdin, a closed stdout or a stop does. Each stream has a
-//! thread of its own, since a blocked read or write cannot be interrupted and must not hold up an exit.
+//! No line ends the server; only the end of stdin, a closed stdout or a stop does.
 
-use std::io::{self, BufRead, BufReader, Write};
+use std::io;
 use std::time::Duration;
 
 use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
 use rmcp::{RoleServer, ServiceExt};
-use tokio::sync::{mpsc, oneshot};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
 use super::Backend;
 use super::client::Client;
 use super::inspect::Incoming;
 use super::server::Server;
+use crate::link::stdio::{self, Input, Output};
 
 /// Messages that may wait in either direction; past that the other side is made to wait.
 const QUEUE: usize = 16;
@@ -33,16 +34,14 @@ pub(crate) async fn serve(backend: Backend, stop: CancellationToken) {
     let stop = stop.child_token();
     let (to_server, incoming) = mpsc::channel(QUEUE);
     let (outgoing, to_client) = mpsc::channel(QUEUE);
-    let (flushed, on_flushed) = oneshot::channel::<()>();
-
-    let refusals = outgoing.downgrade();
-    std::thread::spawn(move || read_lines(&to_server, &refusals));
+    let (input, output, _restore) = stdio::open();
+    let reading = tokio::spawn(read_lines(input, to_server, outgoing.downgrade()));
     let client_gone = stop.clone().drop_guard();
-    std::thread::spawn(move || {
-        if let Err(error) = write_lines(to_client) {
+    let writing = tokio::spawn(async move {
+        if let Err(error) = write_lines(to_client, output).await {
             tracing::debug!(%error, "stdout is closed");
         }
-        drop((client_gone, flushed));
+        drop(client_gone);
     });
 
     let lines = Lines {
@@ -55,21 +54,26 @@ pub(crate) async fn serve(backend: Backend, stop: CancellationToken) {
     if let Ok(running) = server.serve_with_ct(lines, stop).await {
         let _ = running.waiting().await;
     }
-    let _ = tokio::time::timeout(LAST_WRITES, on_flushed).await;
+    let _ = tokio::time::timeout(LAST_WRITES, writing).await;
+    reading.abort();
 }
 
-fn read_lines(to_server: &mpsc::Sender<ClientJsonRpcMessage>, refusals: &mpsc::WeakSender<String>) {
-    let mut stdin = BufReader::with_capacity(64 << 10, io::stdin());
-    while let Some(line) = read_line(&mut stdin) {
+async fn read_lines(
+    input: Input,
+    to_server: mpsc::Sender<ClientJsonRpcMessage>,
+    refusals: mpsc::WeakSender<String>,
+) {
+    let mut input = BufReader::with_capacity(16 << 10, input);
+    while let Some(line) = read_line(&mut input).await {
         if line.is_blank() {
             continue;
         }
-        let delivered = match line.finish() {
-            Ok(message) => to_server.blocking_send(message).is_ok(),
-            Err(refusal) if refusal.expects_answer => refusals
-                .upgrade()
-                .is_some_and(|out| out.blocking_send(refusal.to_json()).is_ok()),
-            Err(_) => true,
+        let delivered = match (line.finish(), refusals.upgrade()) {
+            (Ok(message), _) => to_server.send(message).await.is_ok(),
+            (Err(refusal), Some(out)) if refusal.expects_answer => {
+                out.send(refusal.to_json()).await.is_ok()
+            }
+            (Err(_), out) => out.is_some(),
         };
         if !delivered {
             return;
@@ -78,11 +82,10 @@ fn read_lines(to_server: &mpsc::Sender<ClientJsonRpcMessage>, refusals: &mpsc::W
 }
 
 /// The next line, ended by a newline or by the end of input.
-fn read_line(input: &mut impl BufRead) -> Option<Incoming> {
+async fn read_line(input: &mut BufReader<Input>) -> Option<Incoming> {
     let mut line = Incoming::default();
     loop {
-        let available = match input.fill_buf() {
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+        let available = match input.fill_buf().await {
             Ok([]) | Err(_) => return (line.length() > 0).then_some(line),
             Ok(available) => available,
         };
@@ -96,12 +99,11 @@ fn read_line(input: &mut impl BufRead) -> Option<Incoming> {
     }
 }
 
-fn write_lines(mut lines: mpsc::Receiver<String>) -> io::Result<()> {
-    let mut stdout = io::stdout();
-    while let Some(mut line) = lines.blocking_recv() {
+async fn write_lines(mut lines: mpsc::Receiver<String>, mut output: Output) -> io::Result<()> {
+    while let Some(mut line) = lines.recv().await {
         line.push('\n');
-        stdout.write_all(line.as_bytes())?;
-        stdout.flush()?;
+        output.write_all(line.as_bytes()).await?;
+        output.flush().await?;
     }
     Ok(())
 }
