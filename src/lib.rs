@@ -11,6 +11,7 @@ mod host;
 mod ids;
 mod link;
 mod mcp;
+mod memory;
 mod relay;
 mod router;
 mod setup;

@@ -67,7 +67,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Framed<S> {
             if let Some(decoded) = self.decoder.decode() {
                 self.heard = false;
                 return Poll::Ready(match decoded {
-                    Decoded::Frame(frame) => Received::Frame(frame),
+                    Decoded::Frame(frame) => Received::frame(frame),
                     Decoded::Oversize { len, head } => Received::Oversize { len, head },
                 });
             }

@@ -21,6 +21,11 @@ pub(crate) enum Received {
 }
 
 impl Received {
+    pub(super) fn frame(frame: Bytes) -> Self {
+        crate::memory::note_frame(frame.len());
+        Self::Frame(frame)
+    }
+
     pub(crate) fn closed(why: impl ToString) -> Self {
         Self::Closed {
             code: None,

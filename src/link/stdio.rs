@@ -22,7 +22,11 @@ pub(crate) fn open() -> (Input, Output, Restore) {
     if let Some(polled) = unix::open() {
         return polled;
     }
-    (Box::new(tokio::io::stdin()), Box::new(tokio::io::stdout()), Restore::default())
+    (
+        Box::new(tokio::io::stdin()),
+        Box::new(tokio::io::stdout()),
+        Restore::default(),
+    )
 }
 
 #[cfg(unix)]
@@ -64,6 +68,12 @@ mod unix {
         let (stdin, stdout) = (Flags::of(std::io::stdin())?, Flags::of(std::io::stdout())?);
         let input = Receiver::from_file_unchecked(stdin.nonblocking()?).ok()?;
         let output = Sender::from_file_unchecked(stdout.nonblocking()?).ok()?;
-        Some((Box::new(input), Box::new(output), Restore { _flags: vec![stdin, stdout] }))
+        Some((
+            Box::new(input),
+            Box::new(output),
+            Restore {
+                _flags: vec![stdin, stdout],
+            },
+        ))
     }
 }

@@ -167,8 +167,8 @@ impl Socket {
             };
         };
         Poll::Ready(match message {
-            Some(Ok(Message::Text(text))) => Received::Frame(text.into()),
-            Some(Ok(Message::Binary(bytes))) => Received::Frame(bytes),
+            Some(Ok(Message::Text(text))) => Received::frame(text.into()),
+            Some(Ok(Message::Binary(bytes))) => Received::frame(bytes),
             Some(Ok(Message::Close(Some(frame)))) => Received::Closed {
                 code: Some(frame.code.into()),
                 why: format!("closed with code {}", frame.code),

@@ -61,7 +61,7 @@ pub(crate) async fn serve(backend: Backend, stop: CancellationToken) {
 async fn read_lines(
     input: Input,
     to_server: mpsc::Sender<ClientJsonRpcMessage>,
-    refusals: mpsc::WeakSender<String>,
+    refusals: mpsc::WeakSender<Vec<u8>>,
 ) {
     let mut input = BufReader::with_capacity(16 << 10, input);
     while let Some(line) = read_line(&mut input).await {
@@ -71,7 +71,7 @@ async fn read_lines(
         let delivered = match (line.finish(), refusals.upgrade()) {
             (Ok(message), _) => to_server.send(message).await.is_ok(),
             (Err(refusal), Some(out)) if refusal.expects_answer => {
-                out.send(refusal.to_json()).await.is_ok()
+                out.send(refusal.to_json().into()).await.is_ok()
             }
             (Err(_), out) => out.is_some(),
         };
@@ -99,10 +99,10 @@ async fn read_line(input: &mut BufReader<Input>) -> Option<Incoming> {
     }
 }
 
-async fn write_lines(mut lines: mpsc::Receiver<String>, mut output: Output) -> io::Result<()> {
+async fn write_lines(mut lines: mpsc::Receiver<Vec<u8>>, mut output: Output) -> io::Result<()> {
     while let Some(mut line) = lines.recv().await {
-        line.push('\n');
-        output.write_all(line.as_bytes()).await?;
+        line.push(b'\n');
+        output.write_all(&line).await?;
         output.flush().await?;
     }
     Ok(())
@@ -110,7 +110,7 @@ async fn write_lines(mut lines: mpsc::Receiver<String>, mut output: Output) -> i
 
 struct Lines {
     incoming: mpsc::Receiver<ClientJsonRpcMessage>,
-    outgoing: mpsc::Sender<String>,
+    outgoing: mpsc::Sender<Vec<u8>>,
     /// Whether a response can be due. rmcp would give up on one that came before `initialize`.
     has_asked: bool,
     stop: CancellationToken,
@@ -126,7 +126,8 @@ impl Transport<RoleServer> for Lines {
         self.has_asked |= matches!(message, ServerJsonRpcMessage::Request(_));
         let outgoing = self.outgoing.clone();
         async move {
-            let line = serde_json::to_string(&message)?;
+            let mut line = Vec::new();
+            crate::wire::write_value(&serde_json::to_value(message)?, &mut line);
             outgoing
                 .send(line)
                 .await

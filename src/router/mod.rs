@@ -107,8 +107,8 @@ impl Router {
         }
     }
 
-    pub(crate) fn has_route(&self, path: Path) -> bool {
-        self.routes.all().any(|route| route.path == path)
+    pub(crate) fn has_route(&self) -> bool {
+        self.routes.all().next().is_some()
     }
 
     /// Whether the session has yet to choose its browser.

@@ -81,9 +81,28 @@ proptest! {
     }
 
     #[test]
-    fn only_what_serde_takes_for_json_is_an_object(text in r#"\{("[a-c]?"|[:,\[\]{}1 ]|null|\\){0,9}\}?"#) {
-        let expected = serde_json::from_str::<Value>(&text).is_ok();
+    fn a_damaged_object_is_taken_only_if_serde_takes_it(
+        value in any_json(),
+        at: prop::sample::Index,
+        damage in r#"[:,\[\]{}"\\ \n\x0c\x01e.+0-]{0,2}|\\u[0-9a-g+]{3,4}|nul|.?"#,
+    ) {
+        let mut text = json!({"a": value, "b": [1.5e300, {}, []]}).to_string();
+        let at = text.floor_char_boundary(at.index(text.len()));
+        text.replace_range(at..text.ceil_char_boundary(at + 1), &damage);
+        let expected = serde_json::from_str::<serde::de::IgnoredAny>(&text).is_ok() && text.trim_start().starts_with('{');
         prop_assert_eq!(Object::parse(&text.into()).is_ok(), expected);
+    }
+
+    #[test]
+    fn values_are_read_and_written_as_serde_does_it(
+        value in any_json(),
+        text in r#"([\x00-\x22\\/\x7f\u{a2}\u{dc}]|a{0,70}|.){0,12}"#,
+    ) {
+        prop_assert_eq!(escaped_len(&text), json!(text).to_string().len());
+        let (value, mut written) = (json!([value, text]), Vec::new());
+        write_value(&value, &mut written);
+        prop_assert_eq!(String::from_utf8(written).unwrap(), value.to_string());
+        prop_assert_eq!(Json::of(&value).to_value(), Some(value));
     }
 
     #[test]
@@ -97,6 +116,7 @@ proptest! {
     ) {
         let escape = |unit: &u16| if *unit == 0x5C { "\\\\".to_owned() } else { format!("\\u{unit:04x}") };
         let frame = object(&format!(r#"{{"text":"{}"}}"#, units.iter().map(escape).collect::<String>()));
+        prop_assert_eq!(frame.raw("text").unwrap().to_value(), Some(String::from_utf16_lossy(&units).into()));
         prop_assert_eq!(frame.get::<String>("text"), Some(String::from_utf16_lossy(&units)));
     }
 
@@ -213,4 +233,5 @@ fn deep_nesting_is_carried_without_recursion() {
     let frame = object(&deep);
     assert_eq!(frame.raw("a").unwrap().depth(), 1 << 20);
     assert_eq!(frame.get::<Value>("a"), None);
+    assert_eq!(frame.raw("a").unwrap().to_value(), None);
 }

@@ -33,12 +33,12 @@ impl Block {
 
 /// The blocks in a reply's `content`.
 pub(super) fn blocks(content: &Json) -> Vec<Block> {
-    match content.parse() {
-        Ok(Value::Null) => Vec::new(),
-        Ok(Value::Array(items)) => items.into_iter().map(block).collect(),
-        Ok(single) => vec![block(single)],
+    match content.to_value() {
+        Some(Value::Null) => Vec::new(),
+        Some(Value::Array(items)) => items.into_iter().map(block).collect(),
+        Some(single) => vec![block(single)],
         // Valid JSON can still be too deep for the parser.
-        Err(_) => vec![Block::Text(content.as_str().to_owned())],
+        None => vec![Block::Text(content.as_str().to_owned())],
     }
 }
 

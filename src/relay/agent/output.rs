@@ -111,7 +111,7 @@ fn payload(block: &Block) -> &str {
 }
 
 fn json_size(block: &Block) -> usize {
-    serde_json::to_string(payload(block)).map_or(0, |json| json.len()) + BLOCK_OVERHEAD
+    crate::wire::escaped_len(payload(block)) + BLOCK_OVERHEAD
 }
 
 fn save(block: &Block, folder: Option<&Path>) -> Result<PathBuf, String> {

@@ -1,12 +1,19 @@
 //! JSON that is checked but not taken apart.
 
+mod scan;
+mod strings;
+
 use std::borrow::Cow;
 use std::fmt;
 
 use bytes::Bytes;
-use serde::de::{self, DeserializeOwned, MapAccess, Visitor};
-use serde::{Deserializer, Serialize};
-use serde_json::value::RawValue;
+use serde::Serialize;
+use serde::de::{self, DeserializeOwned};
+use serde_json::Value;
+
+use self::scan::Scanner;
+pub(crate) use self::scan::write_value;
+pub(crate) use self::strings::escaped_len;
 
 /// No frame has nearly so many fields, and finding one by name is a linear search.
 const MAX_FIELDS: usize = 256;
@@ -32,7 +39,7 @@ impl Json {
     }
 
     pub(crate) fn as_str(&self) -> &str {
-        str::from_utf8(&self.0).unwrap_or("null")
+        simdutf8::basic::from_utf8(&self.0).unwrap_or("null")
     }
 
     pub(crate) fn size(&self) -> usize {
@@ -51,28 +58,20 @@ impl Json {
         })
     }
 
+    /// Like [`Self::parse`], and quicker on long strings. `None` if it nests too deep to be built.
+    pub(crate) fn to_value(&self) -> Option<Value> {
+        Scanner::new(self.as_str()).build(0)
+    }
+
     pub(crate) fn object(&self) -> Option<Object> {
         Object::parse(&self.0).ok()
     }
 
     /// How deep its arrays and objects nest; 0 for any other value.
     pub(crate) fn depth(&self) -> usize {
-        let (mut depth, mut deepest, mut in_string) = (0_usize, 0, false);
-        let mut rest = self.as_bytes();
-        while let [byte, tail @ ..] = rest {
-            rest = tail;
-            match (in_string, byte) {
-                (true, b'\\') => rest = tail.get(1..).unwrap_or_default(),
-                (_, b'"') => in_string = !in_string,
-                (false, b'[' | b'{') => {
-                    depth += 1;
-                    deepest = deepest.max(depth);
-                }
-                (false, b']' | b'}') => depth = depth.saturating_sub(1),
-                _ => {}
-            }
-        }
-        deepest
+        Scanner::new(self.as_str())
+            .skip()
+            .map_or(0, |(_, depth)| depth)
     }
 }
 
@@ -85,10 +84,7 @@ impl fmt::Debug for Json {
 
 /// Replaces each `\uD800`-style escape that lacks its other half by `\ufffd`, in JSON text.
 pub(crate) fn mend_surrogates(text: &[u8]) -> Cow<'_, [u8]> {
-    let unit_at = |at: usize| {
-        let digits = text.get(at..at + 6)?.strip_prefix(b"\\u")?;
-        u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
-    };
+    let unit_at = |at| strings::unit_at(text, at);
     let mut mended = Cow::Borrowed(text);
     let mut at = 0;
     while let Some(skip) = text
@@ -115,11 +111,16 @@ pub(crate) struct Object(Vec<(Cow<'static, str>, Json)>);
 impl Object {
     /// Of two fields with one name the last counts, as it does in a browser.
     pub(crate) fn parse(frame: &Bytes) -> serde_json::Result<Self> {
-        let text = str::from_utf8(frame).map_err(|_| de::Error::custom("not UTF-8"))?;
-        let mut reader = serde_json::Deserializer::from_str(text);
-        let object = reader.deserialize_map(Fields(frame))?;
-        reader.end()?;
-        Ok(object)
+        let text = simdutf8::basic::from_utf8(frame).map_err(|_| de::Error::custom("not UTF-8"))?;
+        let (mut scanner, mut object) = (Scanner::new(text), Self::default());
+        let read = scanner.fields(|name, scanner| {
+            object.set_raw(name, Json(frame.slice_ref(scanner.skip()?.0.as_bytes())));
+            (object.0.len() <= MAX_FIELDS).then_some(())
+        });
+        let whole = read.filter(|()| scanner.is_at_end());
+        whole
+            .map(|()| object)
+            .ok_or_else(|| de::Error::custom("not a JSON object"))
     }
 
     /// A frame with this `type`.
@@ -185,43 +186,16 @@ impl Object {
             .0
             .iter()
             .map(|(key, value)| key.len() + value.size() + 4);
-        let mut text = Vec::with_capacity(size.sum::<usize>() + 2);
-        text.push(b'{');
-        for (key, value) in &self.0 {
-            if text.len() > 1 {
-                text.push(b',');
-            }
-            // Writing a string to memory cannot fail.
-            let _ = serde_json::to_writer(&mut text, key);
+        let mut text = Vec::with_capacity(size.sum::<usize>() + 16);
+        scan::write_items(*b"{}", &self.0, &mut text, |(name, value), text| {
+            strings::escape(name, text);
             text.push(b':');
             text.extend_from_slice(value.as_bytes());
-        }
-        text.push(b'}');
+        });
         text.into()
     }
 
     pub(crate) fn to_json(&self) -> Json {
         Json(self.encode())
-    }
-}
-
-struct Fields<'a>(&'a Bytes);
-
-impl<'de> Visitor<'de> for Fields<'_> {
-    type Value = Object;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Object, A::Error> {
-        let mut object = Object::default();
-        while let Some((name, value)) = map.next_entry::<String, &RawValue>()? {
-            object.set_raw(name, Json(self.0.slice_ref(value.get().as_bytes())));
-            if object.0.len() > MAX_FIELDS {
-                return Err(de::Error::custom("too many fields"));
-            }
-        }
-        Ok(object)
     }
 }
