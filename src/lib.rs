@@ -1,4 +1,28 @@
 //! Connects coding agents to a person's logged-in Chrome.
+//!
+//! A [`Relay`] keeps two paths to the browser warm: a WebSocket to a bridge, and the socket of the
+//! browser's native host. A [`Session`] makes calls through it. A reply reaches only the call that
+//! asked for it, no action runs twice, and every call ends by its deadline.
+//!
+//! ```no_run
+//! use serde_json::json;
+//! use tabrelay::{Outcome, Relay, SessionOptions, Settings};
+//!
+//! # #[tokio::main(flavor = "current_thread")]
+//! # async fn main() -> Result<(), tabrelay::ConfigError> {
+//! let relay = Relay::start(&Settings::load()?)?;
+//! let session = relay.session(&SessionOptions::default());
+//! let result = session.call("navigate", json!({"url": "example.com"})).await;
+//! if result.outcome == Some(Outcome::Unknown) {
+//!     eprintln!("it may have run; look before repeating it");
+//! }
+//! println!("{}", result.text());
+//! relay.shutdown().await;
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! To read the source, start with `router/mod.rs`; `docs/architecture.md` has the map.
 #![warn(clippy::unwrap_used, clippy::expect_used, clippy::print_stdout)]
 
 mod bridge;
