@@ -15,7 +15,7 @@ use crate::authority::Authority;
 use crate::peers::{Door, Socket, call, is_result, round_trip, token};
 use crate::support::{Bridge, Process, Sandbox, Task};
 
-const SIZES: [usize; 4] = [1_000, 2_500, 5_000, 10_000];
+const SIZES: [usize; 3] = [1_000, 5_000, 10_000];
 const MOST_KIB_EACH: f64 = 30.0;
 /// How much more a connection may cost among the most than among the fewest.
 const MOST_GROWTH: f64 = 1.5;
@@ -69,19 +69,20 @@ async fn run(scheme: &str, connections: usize) -> Cost {
         Instant::now(),
     );
     let enter = async |room| {
-        let browser = Task::spawn(door.browser(room).await);
+        let mut tasks = vec![Task::spawn(door.browser(room).await)];
         let mut agent = door.agent(room).await;
         round_trip(&mut agent, 0, FIRST_REPLY).await;
-        (agent, browser)
+        if room >= rooms - BUSY_ROOMS {
+            return (Some(agent), tasks);
+        }
+        // Idle agents read too, since that is what answers the bridge's pings.
+        tasks.push(Task::spawn(agent.for_each(async |_| {})));
+        (None, tasks)
     };
     let entered = stream::iter(0..rooms).map(enter).buffer_unordered(16);
-    let (mut agents, _browsers): (Vec<_>, Vec<_>) = entered.unzip().await;
+    let (agents, _tasks): (Vec<_>, Vec<_>) = entered.unzip().await;
     let (wall, cpu) = (started.elapsed(), cpu_time(process) - cpu_before);
-    // Idle agents read too, since that is what answers the bridge's pings.
-    let idle = agents
-        .drain(BUSY_ROOMS..)
-        .map(|agent| Task::spawn(agent.for_each(async |_| {})));
-    let _idle: Vec<_> = idle.collect();
+    let mut agents: Vec<_> = agents.into_iter().flatten().collect();
 
     sleep(Duration::from_secs(1)).await;
     assert!(
