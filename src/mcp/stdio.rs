@@ -37,7 +37,7 @@ pub(crate) async fn serve(backend: Backend, stop: CancellationToken) {
     let (input, output, _restore) = stdio::open();
     let reading = tokio::spawn(read_lines(input, to_server, outgoing.downgrade()));
     let client_gone = stop.clone().drop_guard();
-    let writing = tokio::spawn(async move {
+    let mut writing = tokio::spawn(async move {
         if let Err(error) = write_lines(to_client, output).await {
             tracing::debug!(%error, "stdout is closed");
         }
@@ -54,8 +54,10 @@ pub(crate) async fn serve(backend: Backend, stop: CancellationToken) {
     if let Ok(running) = server.serve_with_ct(lines, stop).await {
         let _ = running.waiting().await;
     }
-    let _ = tokio::time::timeout(LAST_WRITES, writing).await;
+    let _ = tokio::time::timeout(LAST_WRITES, &mut writing).await;
+    // The streams are about to block again.
     reading.abort();
+    writing.abort();
 }
 
 async fn read_lines(
