@@ -117,7 +117,10 @@ async fn read(source: &mut Source, seat: &Seat, liveness: &Mutex<Liveness>) -> C
             tokio::task::yield_now().await;
         }
         match source.next(&mut arrival).await {
-            Ok(Incoming::Text(text)) => arrival.route(text.into()).await,
+            Ok(Incoming::Text(text)) => {
+                crate::memory::note_frame(text.len());
+                arrival.route(text).await
+            }
             Ok(Incoming::Ping(payload)) => seat.room.send(seat.peer, Outgoing::pong(payload)),
             Ok(Incoming::Pong) => {}
             Err(End::Gone) => return Close::LEFT,

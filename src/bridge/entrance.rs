@@ -113,7 +113,7 @@ async fn read_hello(source: &mut Source) -> Result<Hello, Close> {
 
     loop {
         match source.next(&mut Stranger).await {
-            Ok(Incoming::Text(text)) => return Hello::parse(&text.into()).ok_or(Close::NO_CONNECT),
+            Ok(Incoming::Text(text)) => return Hello::parse(&text).ok_or(Close::NO_CONNECT),
             Ok(Incoming::Ping(_) | Incoming::Pong) => {}
             Err(End::Gone) => return Err(Close::LEFT),
             Err(End::Refused(_)) => return Err(Close::NO_CONNECT),

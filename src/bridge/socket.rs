@@ -30,7 +30,7 @@ pub(super) trait Intake {
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Incoming {
-    Text(String),
+    Text(Bytes),
     Ping(Bytes),
     Pong,
 }
@@ -105,9 +105,8 @@ impl<R: AsyncRead + Unpin> Reader<R> {
                 intake.progress();
             }
             if header.is_final {
-                return String::from_utf8(message)
-                    .map(Incoming::Text)
-                    .map_err(|_| End::Refused(Close::NOT_TEXT));
+                simdutf8::basic::from_utf8(&message).map_err(|_| End::Refused(Close::NOT_TEXT))?;
+                return Ok(Incoming::Text(message.into()));
             }
             self.message = Some(message);
         }
@@ -267,7 +266,7 @@ mod tests {
             ]);
             let (first, second) = bytes.split_at(gap % bytes.len());
             let (read, _) = read_all(first.chain(second), 1000);
-            prop_assert_eq!(read, [Incoming::Ping("hi".into()), Incoming::Text(text)]);
+            prop_assert_eq!(read, [Incoming::Ping("hi".into()), Incoming::Text(text.into())]);
         }
 
         #[test]
