@@ -253,8 +253,14 @@ fn pinned<'a>(routes: &'a Routes, pin: &str) -> Result<&'a Route, Unbound> {
     by_id.map_or_else(|| the_only(routes.all().filter(named)), Ok)
 }
 
+/// Case does not count, nor whether an accent was saved apart from its letter.
 pub(super) fn is_named(name: Option<&str>, pin: &str) -> bool {
-    name.is_some_and(|name| name.to_lowercase() == pin.to_lowercase())
+    let plain = |text| {
+        icu_normalizer::ComposingNormalizer::new_nfc()
+            .normalize(text)
+            .to_lowercase()
+    };
+    name.is_some_and(|name| plain(name) == plain(pin))
 }
 
 /// One of the routes, if all lead to one browser.

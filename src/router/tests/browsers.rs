@@ -64,6 +64,14 @@ fn a_pinned_browser_is_waited_for_and_named() {
 }
 
 #[test]
+fn a_pin_matches_however_its_accents_were_saved() {
+    let mut rig = Rig::pinned(Some("name of bu\u{308}ro"));
+    rig.up(CLOUD, stock("B\u{fc}ro"));
+    let click = rig.click(1);
+    assert_eq!(rig.links(click), [CLOUD]);
+}
+
+#[test]
 fn a_socket_that_has_not_answered_is_the_last_resort() {
     let silent = || Offer {
         answered: false,
