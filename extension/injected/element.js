@@ -8,6 +8,16 @@ export function isAttached() {
   return this.isConnected;
 }
 
+/**
+ * Where the node lies in its viewport, as text that differs if it has moved.
+ * @this {Node}
+ */
+export function place() {
+  const range = document.createRange();
+  range.selectNodeContents(this);
+  return JSON.stringify((this instanceof Element ? this : range).getBoundingClientRect());
+}
+
 /** @param {Point} point */
 export function elementAt({ x, y }) {
   let element = document.elementFromPoint(x, y);

@@ -4,11 +4,14 @@ export function viewport() {
   return { width: innerWidth, height: innerHeight, ratio: devicePixelRatio, left: scrollX, top: scrollY };
 }
 
-/** Resolves after the next paint. A frame that is off screen never paints, hence the timer. */
+/**
+ * Gives true after the next paint. A frame that is off screen never paints, hence the timer.
+ * @returns {Promise<boolean>}
+ */
 export function nextPaint() {
   return new Promise((resolve) => {
-    requestAnimationFrame(() => requestAnimationFrame(resolve));
-    setTimeout(resolve, 3000);
+    requestAnimationFrame(() => requestAnimationFrame(() => resolve(true)));
+    setTimeout(resolve, 3000, false);
   });
 }
 

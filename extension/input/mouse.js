@@ -26,14 +26,12 @@ export function move(page, point, modifiers) {
  */
 export async function click(page, point, { button, count, modifiers }) {
   if (button === "right") await Promise.all(page.frames.map((frame) => page.run(frame, holdBackMenu).catch(ignore)));
-  await move(page, point, modifiers);
+  // By itself a move waits for the next frame. The press that follows sends it on at once.
+  const moved = move(page, point, modifiers);
   for (let clickCount = 1; clickCount <= count; clickCount++) {
     const event = { ...point, button, clickCount, modifiers };
-    await page.input("Input.dispatchMouseEvent", {
-      type: "mousePressed",
-      buttons: button === "left" ? 1 : 2,
-      ...event,
-    });
+    const buttons = button === "left" ? 1 : 2;
+    await Promise.all([moved, page.input("Input.dispatchMouseEvent", { type: "mousePressed", buttons, ...event })]);
     await page.input("Input.dispatchMouseEvent", { type: "mouseReleased", buttons: 0, ...event });
   }
 }

@@ -48,8 +48,10 @@ const STATES = ["disabled", "expanded", "selected", "required", "readonly", "foc
  * @returns {Promise<Item[]>}
  */
 export async function outline(page, frame, markups = new Map()) {
-  const { nodes } = await page.send("Accessibility.getFullAXTree", { frameId: frame.id }, frame.target);
-  const markup = markups.get(frame.target) ?? (await readMarkup(page, frame.target));
+  const [{ nodes }, markup] = await Promise.all([
+    page.send("Accessibility.getFullAXTree", { frameId: frame.id }, frame.target),
+    markups.get(frame.target) ?? readMarkup(page, frame.target),
+  ]);
   markups.set(frame.target, markup);
   const byId = new Map(nodes.map((node) => [node.nodeId, node]));
   /** @type {Map<number | undefined, Item>} */

@@ -61,6 +61,8 @@ export class Debuggee {
   /** Whether "Leave site?" is answered with yes. */
   mayLeave = false;
   crashed = false;
+  /** @type {string | undefined} The loader of the main frame's document, once that has been seen to paint. */
+  painted;
   /** The main frame's state, and counts of what has happened to it. */
   main = { loading: false, commits: 0, stops: 0, refusalsToLeave: 0, windowsOpened: 0 };
 
@@ -151,7 +153,7 @@ export class Debuggee {
     this.frames = new FrameTable();
     this.targets.clear();
     this.logs.pause();
-    this.dialog = undefined;
+    this.dialog = this.painted = undefined;
     this.crashed = false;
     this.main.loading = false;
   }

@@ -1,7 +1,7 @@
 // An element that a ref or a point names: running code on it, and finding where to click it.
 
 import { Failure, ignore } from "../failure.js";
-import { aim, contentBox, elementAt, isAttached, obstacleAt } from "../injected/element.js";
+import { aim, contentBox, elementAt, isAttached, obstacleAt, place } from "../injected/element.js";
 import { permit } from "../sites/gate.js";
 import { invocation, returned } from "./page.js";
 import { refsOf } from "./refs.js";
@@ -121,15 +121,19 @@ export class PageElement {
     throw new Failure(outcome.refused);
   }
 
-  /** Scrolls the element into view, through every frame around it. */
+  /** Scrolls the element into view, through every frame around it, and waits until it is on screen there. */
   async reveal() {
     const { page, frame, backendNodeId } = this;
+    const before = await this.run(place);
     await page.send("DOM.scrollIntoViewIfNeeded", { backendNodeId }, frame.target).catch(() => {
       page.call.check();
       throw new Failure(
         "The element is hidden, so it has no place on screen. Open whatever holds it first, or use form_input.",
       );
     });
+    // The browser drops input until a page's first paint, and shares it among processes by the latest one.
+    const takesInput = frame.parentId === undefined && !page.tab.targets.size && page.tab.painted === frame.loaderId;
+    if (takesInput && before === (await this.run(place))) return;
     await page.painted(frame);
     if (frame.target !== undefined) await page.painted();
   }

@@ -37,6 +37,7 @@ const HANDLERS = {
     tab.frames.removeFrames((other) => other.id !== frame.id && other.target === undefined);
     tab.main.commits += 1;
     tab.crashed = false;
+    tab.painted = undefined;
   },
   "Page.frameDetached": (tab, { frameId }, target) =>
     tab.frames.removeFrames((frame) => frame.id === frameId && frame.target === target),

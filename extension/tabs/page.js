@@ -256,7 +256,8 @@ export class Page {
 
   /** Waits until what has changed so far is on screen. */
   async painted(frame = this.top) {
-    await this.run(frame, nextPaint).catch(ignore);
+    const didPaint = await this.run(frame, nextPaint).catch(ignore);
+    if (didPaint && frame.parentId === undefined) this.tab.painted = frame.loaderId;
     this.call.check();
   }
 
