@@ -7,6 +7,7 @@
 use std::io;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 use rustls::pki_types::CertificateDer;
@@ -122,51 +123,58 @@ impl Folder {
     }
 }
 
-/// Runs the embedded bridge whenever there is to be one, on a thread that ends with the process.
-pub(crate) fn spawn(settings: &Settings) {
-    let Some(folder) = settings.config_path.as_deref().map(Folder::beside) else {
-        return;
-    };
+/// Gives a function to call every heartbeat. It starts a thread for the embedded bridge when there is
+/// to be one, and that thread ends when there no longer is.
+pub(crate) fn starter(settings: &Settings) -> impl FnMut() + use<> {
     let heartbeat = settings.heartbeat;
-    let started = tokio::runtime::Builder::new_current_thread()
-        .enable_all()
-        .build()
-        .and_then(|runtime| {
-            let thread = std::thread::Builder::new().name("embedded bridge".to_owned());
-            thread.spawn(move || runtime.block_on(follow(&folder, heartbeat)))
-        });
-    if let Err(error) = started {
-        tracing::error!(%error, "this host cannot run an embedded bridge");
+    // A launched profile is told whether to share, and has no part in the person's own sharing.
+    let config = settings.config_path.as_deref();
+    let folder = config
+        .filter(|_| !settings.share_is_explicit)
+        .map(Folder::beside);
+    let mut thread: Option<JoinHandle<()>> = None;
+    move || {
+        if let Some(folder) = &folder
+            && thread.as_ref().is_none_or(JoinHandle::is_finished)
+            && folder.plan().is_some()
+        {
+            thread = spawn(folder.clone(), heartbeat)
+                .inspect_err(
+                    |error| tracing::error!(%error, "this host cannot run an embedded bridge"),
+                )
+                .ok();
+        }
     }
+}
+
+fn spawn(folder: Folder, heartbeat: Duration) -> io::Result<JoinHandle<()>> {
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()?;
+    let thread = std::thread::Builder::new().name("embedded bridge".to_owned());
+    thread.spawn(move || runtime.block_on(follow(&folder, heartbeat)))
 }
 
 async fn follow(folder: &Folder, heartbeat: Duration) {
     let mut last_error = String::new();
-    loop {
-        if let Some(plan) = folder.plan() {
-            let policy = Policy::new(heartbeat);
-            match Server::bind(
-                plan.listen,
-                Some(folder.rooms()),
-                Some(folder.tls()),
-                policy,
-            ) {
-                Ok(server) => {
-                    let changed = async {
-                        while folder.plan().as_ref() == Some(&plan) {
-                            sleep(heartbeat / 4).await;
-                        }
-                        Duration::ZERO
-                    };
-                    server.run(changed).await;
-                    continue;
-                }
-                Err(error) if error.to_string() != last_error => {
-                    tracing::info!(%error, "the embedded bridge does not run in this host");
-                    last_error = error.to_string();
-                }
-                Err(_) => {}
+    while let Some(plan) = folder.plan() {
+        let (rooms, tls) = (Some(folder.rooms()), Some(folder.tls()));
+        match Server::bind(plan.listen, rooms, tls, Policy::new(heartbeat)) {
+            Ok(server) => {
+                let changed = async {
+                    while folder.plan().as_ref() == Some(&plan) {
+                        sleep(heartbeat / 4).await;
+                    }
+                    Duration::ZERO
+                };
+                server.run(changed).await;
+                continue;
             }
+            Err(error) if error.to_string() != last_error => {
+                tracing::info!(%error, "the embedded bridge does not run in this host");
+                last_error = error.to_string();
+            }
+            Err(_) => {}
         }
         sleep(heartbeat / 2).await;
     }

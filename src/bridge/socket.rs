@@ -95,8 +95,10 @@ impl<R: AsyncRead + Unpin> Reader<R> {
             while message.len() < end {
                 let had = message.len();
                 // Memory follows the bytes that come, not those that the header claims.
-                let wanted = (end - had).min(PIECE);
-                message.reserve(wanted);
+                let wanted = (end - had).min(4 * PIECE);
+                if message.capacity() == had {
+                    message.reserve((end - had).min(PIECE.max(7 * had)));
+                }
                 let mut piece = (&mut self.stream).take(wanted as u64);
                 if piece.read_buf(&mut message).await? == 0 {
                     return Err(End::Gone);
@@ -188,6 +190,9 @@ impl Outgoing {
 }
 
 /// Writes `frames`, small ones joined into one write, and reports each time that bytes leave.
+///
+/// A large one goes in fragments. tungstenite, in a relay or a host, can then check its text while
+/// the rest is on its way, and is not left with a buffer of that size for life.
 pub(super) async fn write(
     stream: &mut (impl AsyncWrite + Unpin),
     frames: &[Outgoing],
@@ -195,21 +200,24 @@ pub(super) async fn write(
 ) -> io::Result<()> {
     let mut joined = Vec::new();
     for frame in frames {
-        let header = FrameHeader {
-            opcode: frame.opcode,
-            ..FrameHeader::default()
-        };
-        header
-            .format(frame.len() as u64, &mut joined)
-            .map_err(io::Error::other)?;
-        let (first, rest) = frame.payload.split_at(frame.len().min(PIECE));
-        joined.extend_from_slice(first);
-        if joined.len() >= PIECE {
-            for piece in std::iter::once(&joined[..]).chain(rest.chunks(PIECE)) {
-                stream.write_all(piece).await?;
+        let (mut rest, mut opcode) = (&frame.payload[..], Some(frame.opcode));
+        while opcode.is_some() || !rest.is_empty() {
+            let (piece, after) = rest.split_at(rest.len().min(PIECE));
+            let header = FrameHeader {
+                opcode: opcode.take().unwrap_or(OpCode::Data(Data::Continue)),
+                is_final: after.is_empty(),
+                ..FrameHeader::default()
+            };
+            header
+                .format(piece.len() as u64, &mut joined)
+                .map_err(io::Error::other)?;
+            joined.extend_from_slice(piece);
+            if joined.len() >= PIECE {
+                stream.write_all(&joined).await?;
                 progress();
+                joined.clear();
             }
-            joined.clear();
+            rest = after;
         }
     }
     stream.write_all(&joined).await?;

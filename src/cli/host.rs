@@ -26,12 +26,9 @@ pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
         }
         Err(error) => return Err(error.into()),
     };
-    // A launched profile is told whether to share, and has no part in the person's own sharing.
-    if !settings.share_is_explicit {
-        crate::bridge::embedded::spawn(&settings);
-    }
+    let start_bridge = crate::bridge::embedded::starter(&settings);
     block_on(async {
-        crate::host::run(settings, stop_signal()?).await;
+        crate::host::run(settings, start_bridge, stop_signal()?).await;
         Ok(ExitCode::SUCCESS)
     })
 }

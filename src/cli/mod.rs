@@ -98,6 +98,7 @@ fn expand_aliases(mut args: Vec<OsString>) -> Vec<OsString> {
 
 /// Runs the `tabrelay` command with this process's arguments and variables.
 pub fn main() -> ExitCode {
+    crate::memory::tune();
     let matches = command().get_matches_from(expand_aliases(std::env::args_os().collect()));
     let mut sources = Sources::from_env();
     for key in KEYS.iter().filter(|key| key.flag.is_some()) {

@@ -80,8 +80,8 @@ struct Host {
     work: JoinSet<(Json, Result<serde_json::Value, String>)>,
 }
 
-/// Serves until stdin ends, or `stop` does.
-pub(crate) async fn run(settings: Settings, stop: impl Future<Output = ()>) {
+/// Serves until stdin ends, or `stop` does. `on_tick` is called before each look at the settings.
+pub(crate) async fn run(settings: Settings, on_tick: impl FnMut(), stop: impl Future<Output = ()>) {
     let mut clock = Clock::start();
     let setup = Setup {
         epoch: Epoch(ids::random_hex(8)),
@@ -105,7 +105,7 @@ pub(crate) async fn run(settings: Settings, stop: impl Future<Output = ()>) {
         settings,
     };
     tokio::select! {
-        () = host.serve() => {}
+        () = host.serve(on_tick) => {}
         () = stop => {}
     }
     host.broker.handle_end();
@@ -124,7 +124,7 @@ fn computer_name() -> String {
 }
 
 impl Host {
-    async fn serve(&mut self) {
+    async fn serve(&mut self, mut on_tick: impl FnMut()) {
         let mut tick = tokio::time::interval(self.settings.heartbeat.max(LEAST_TICK));
         tick.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         loop {
@@ -153,7 +153,10 @@ impl Host {
                 news = uplink => self.handle_uplink(news),
                 Some(Ok((id, result))) = self.work.join_next() => self.broker.handle_work_done(id, result),
                 () = sleep_until(wake) => self.broker.handle_timeout(self.clock.now()),
-                _ = tick.tick() => self.look_around(),
+                _ = tick.tick() => {
+                    on_tick();
+                    self.look_around();
+                }
             }
         }
     }

@@ -32,6 +32,58 @@ impl SleepWatch {
     }
 }
 
+/// Says when a [`SleepWatch`] should look. Linux announces the end of sleep, and elsewhere the
+/// clocks are compared at intervals.
+#[derive(Clone)]
+pub(super) struct SleepAlarm {
+    interval: Duration,
+    #[cfg(target_os = "linux")]
+    timer: Option<Arc<tokio::net::unix::pipe::Receiver>>,
+}
+
+impl SleepAlarm {
+    /// Call it inside the runtime.
+    pub(super) fn start(interval: Duration) -> Self {
+        Self {
+            interval,
+            #[cfg(target_os = "linux")]
+            timer: jump_timer().ok().map(Arc::new),
+        }
+    }
+
+    /// Cancel-safe.
+    pub(super) async fn ring(&self) {
+        #[cfg(target_os = "linux")]
+        if let Some(timer) = &self.timer {
+            while timer.readable().await.is_ok() {
+                match timer.try_read(&mut [0; 8]) {
+                    Err(error) if error.kind() == std::io::ErrorKind::WouldBlock => {}
+                    Err(error) if error.raw_os_error() != Some(nix::libc::ECANCELED) => break,
+                    _ => return,
+                }
+            }
+        }
+        tokio::time::sleep(self.interval).await;
+    }
+}
+
+/// A timer that is never due. Linux cancels it each time that the wall clock jumps, as at a wake.
+#[cfg(target_os = "linux")]
+fn jump_timer() -> std::io::Result<tokio::net::unix::pipe::Receiver> {
+    use std::os::fd::AsFd;
+
+    use nix::sys::time::TimeSpec;
+    use nix::sys::timerfd::{ClockId, Expiration, TimerFd, TimerFlags, TimerSetTimeFlags as Set};
+
+    let flags = TimerFlags::TFD_NONBLOCK | TimerFlags::TFD_CLOEXEC;
+    let timer = TimerFd::new(ClockId::CLOCK_REALTIME, flags)?;
+    timer.set(
+        Expiration::OneShot(TimeSpec::new(nix::sys::time::time_t::MAX, 0)),
+        Set::TFD_TIMER_ABSTIME | Set::TFD_TIMER_CANCEL_ON_SET,
+    )?;
+    tokio::net::unix::pipe::Receiver::from_owned_fd_unchecked(timer.as_fd().try_clone_to_owned()?)
+}
+
 /// Notices interfaces and addresses that come or go.
 #[derive(Default)]
 pub(super) struct NetworkWatch {

@@ -12,7 +12,7 @@ use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use secrecy::{ExposeSecret, SecretString};
 
-use super::changes::{NetworkWatch, SleepWatch};
+use super::changes::{NetworkWatch, SleepAlarm, SleepWatch};
 use super::greeting::{self, Admitted, Setback};
 use super::retry::{Pace, Retry};
 use super::ws::Socket;
@@ -71,6 +71,7 @@ pub(crate) struct Keeper {
     token: Option<SecretString>,
     token_read: Instant,
     sleep: SleepWatch,
+    alarm: SleepAlarm,
     changes: NetworkWatch,
     last_trouble: Option<Trouble>,
     pub(crate) demand: Demand,
@@ -96,6 +97,7 @@ impl Keeper {
             token: None,
             token_read: now,
             sleep: SleepWatch::new(now, SystemTime::now()),
+            alarm: SleepAlarm::start(pace.heartbeat),
             last_trouble: None,
             demand: Demand::default(),
             node_check: None,
@@ -174,9 +176,13 @@ impl Keeper {
             if self.notice_sleep() {
                 return News::Doubt;
             }
-            // Nothing announces the end of sleep, so the clocks are compared every heartbeat.
-            if let Ok(Some(news)) = tokio::time::timeout(self.beat, self.step()).await {
-                return news;
+            let alarm = self.alarm.clone();
+            tokio::select! {
+                biased;
+                news = self.step() => if let Some(news) = news {
+                    return news;
+                },
+                () = alarm.ring() => {}
             }
         }
     }

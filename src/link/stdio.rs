@@ -40,6 +40,10 @@ mod unix {
 
     use super::{Input, Output, Restore};
 
+    /// A screenshot then crosses a pipe in one go. All of a user's pipes share 64 MiB, so not more.
+    #[cfg(target_os = "linux")]
+    const PIPE_BYTES: i32 = 256 << 10;
+
     /// A stream's flags as they were found.
     pub(super) struct Flags(File, OFlag);
 
@@ -53,6 +57,10 @@ mod unix {
 
         fn nonblocking(&self) -> Option<File> {
             fcntl(&self.0, FcntlArg::F_SETFL(self.1 | OFlag::O_NONBLOCK)).ok()?;
+            #[cfg(target_os = "linux")]
+            if fcntl(&self.0, FcntlArg::F_GETPIPE_SZ).is_ok_and(|size| size < PIPE_BYTES) {
+                let _ = fcntl(&self.0, FcntlArg::F_SETPIPE_SZ(PIPE_BYTES));
+            }
             self.0.try_clone().ok()
         }
     }

@@ -29,7 +29,7 @@ const CLOSE_WAIT: Duration = Duration::from_secs(1);
 
 /// A larger message goes out in fragments. The library copies what it is given into a buffer that
 /// never shrinks, and moves the rest of that buffer after every write.
-const FRAGMENT: usize = 1 << 20;
+const FRAGMENT: usize = 128 << 10;
 
 /// Any stream that a WebSocket can run on.
 pub(crate) trait Io: AsyncRead + AsyncWrite + Unpin + Send {}

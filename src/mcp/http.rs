@@ -263,7 +263,7 @@ impl Door {
                 } else {
                     StatusCode::BAD_REQUEST
                 };
-                return respond(status, "application/json", refusal.to_json());
+                return respond(status, "application/json", refusal.to_json().to_string());
             }
         };
         if opens_session(&message) && self.sessions.sessions.read().await.len() >= MAX_SESSIONS {

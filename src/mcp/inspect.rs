@@ -4,7 +4,8 @@
 //! is looked at first, and a request that cannot be served is refused under its own id. The id is
 //! found while the bytes stream by, because clients put it last and an oversize message is not kept.
 
-use rmcp::model::ClientJsonRpcMessage;
+use rmcp::model::{CallToolRequest, ClientJsonRpcMessage, JsonRpcRequest};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::wire::{limits, mend_surrogates};
@@ -42,9 +43,9 @@ impl Refusal {
     }
 
     /// The JSON-RPC error that says so.
-    pub(super) fn to_json(&self) -> String {
+    pub(super) fn to_json(&self) -> Value {
         let error = json!({"code": self.code, "message": format!("{} Nothing ran.", self.reason)});
-        json!({"jsonrpc": "2.0", "id": self.id, "error": error}).to_string()
+        json!({"jsonrpc": "2.0", "id": self.id, "error": error})
     }
 }
 
@@ -148,6 +149,14 @@ impl Incoming {
         let has = |key| message.get(key).is_some();
         let is_notification = message["method"].is_string() && !has("id");
         let is_response = !has("method") && (has("result") || has("error"));
+        // rmcp would first try a call as each of a dozen other requests.
+        if message["method"] == "tools/call"
+            && !has("result")
+            && !has("error")
+            && let Ok(call) = JsonRpcRequest::<CallToolRequest>::deserialize(&message)
+        {
+            return Ok(ClientJsonRpcMessage::request(call.request.into(), call.id));
+        }
         serde_json::from_value(message).map_err(|_| {
             let reason = "The message is not a JSON-RPC request: it needs \"jsonrpc\":\"2.0\", a string or \
                           integer id, a method, and an object as params.";

@@ -56,9 +56,10 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
+        // These futures are large, and rmcp moves its own several times.
         match &self.tenant {
-            Some(tenant) => tenant.call(&self.client, request, &context).await,
-            None => self.client.call(request, &context).await,
+            Some(tenant) => Box::pin(tenant.call(&self.client, request, &context)).await,
+            None => Box::pin(self.client.call(request, &context)).await,
         }
     }
 }

@@ -5,9 +5,10 @@
 use std::io;
 use std::time::Duration;
 
-use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
+use rmcp::model::{ClientJsonRpcMessage, ContentBlock, ServerJsonRpcMessage, ServerResult};
 use rmcp::transport::Transport;
 use rmcp::{RoleServer, ServiceExt};
+use serde_json::Value;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
@@ -17,6 +18,7 @@ use super::client::Client;
 use super::inspect::Incoming;
 use super::server::Server;
 use crate::link::stdio::{self, Input, Output};
+use crate::wire::Line;
 
 /// Messages that may wait in either direction; past that the other side is made to wait.
 const QUEUE: usize = 16;
@@ -63,7 +65,7 @@ pub(crate) async fn serve(backend: Backend, stop: CancellationToken) {
 async fn read_lines(
     input: Input,
     to_server: mpsc::Sender<ClientJsonRpcMessage>,
-    refusals: mpsc::WeakSender<Vec<u8>>,
+    refusals: mpsc::WeakSender<Line>,
 ) {
     let mut input = BufReader::with_capacity(16 << 10, input);
     while let Some(line) = read_line(&mut input).await {
@@ -73,7 +75,7 @@ async fn read_lines(
         let delivered = match (line.finish(), refusals.upgrade()) {
             (Ok(message), _) => to_server.send(message).await.is_ok(),
             (Err(refusal), Some(out)) if refusal.expects_answer => {
-                out.send(refusal.to_json().into()).await.is_ok()
+                out.send(Line::of(refusal.to_json())).await.is_ok()
             }
             (Err(_), out) => out.is_some(),
         };
@@ -91,7 +93,7 @@ async fn read_line(input: &mut BufReader<Input>) -> Option<Incoming> {
             Ok([]) | Err(_) => return (line.length() > 0).then_some(line),
             Ok(available) => available,
         };
-        let newline = available.iter().position(|&byte| byte == b'\n');
+        let newline = memchr::memchr(b'\n', available);
         let taken = newline.unwrap_or(available.len());
         line.push(&available[..taken]);
         input.consume(taken + usize::from(newline.is_some()));
@@ -101,18 +103,41 @@ async fn read_line(input: &mut BufReader<Input>) -> Option<Incoming> {
     }
 }
 
-async fn write_lines(mut lines: mpsc::Receiver<Vec<u8>>, mut output: Output) -> io::Result<()> {
-    while let Some(mut line) = lines.recv().await {
-        line.push(b'\n');
-        output.write_all(&line).await?;
+async fn write_lines(mut lines: mpsc::Receiver<Line>, mut output: Output) -> io::Result<()> {
+    while let Some(line) = lines.recv().await {
+        for piece in line {
+            output.write_all(&piece).await?;
+        }
         output.flush().await?;
     }
     Ok(())
 }
 
+/// Serde would copy a result's text and images, so those are moved over by hand.
+fn to_value(mut message: ServerJsonRpcMessage) -> serde_json::Result<Value> {
+    let mut payloads = Vec::new();
+    if let ServerJsonRpcMessage::Response(response) = &mut message
+        && let ServerResult::CallToolResult(result) = &mut response.result
+    {
+        for (nth, block) in result.content.iter_mut().enumerate() {
+            let (field, payload) = match block {
+                ContentBlock::Text(block) => ("text", &mut block.text),
+                ContentBlock::Image(block) => ("data", &mut block.data),
+                _ => continue,
+            };
+            payloads.push((nth, field, std::mem::take(payload)));
+        }
+    }
+    let mut value = serde_json::to_value(message)?;
+    for (nth, field, payload) in payloads {
+        value["result"]["content"][nth][field] = payload.into();
+    }
+    Ok(value)
+}
+
 struct Lines {
     incoming: mpsc::Receiver<ClientJsonRpcMessage>,
-    outgoing: mpsc::Sender<Vec<u8>>,
+    outgoing: mpsc::Sender<Line>,
     /// Whether a response can be due. rmcp would give up on one that came before `initialize`.
     has_asked: bool,
     stop: CancellationToken,
@@ -126,12 +151,10 @@ impl Transport<RoleServer> for Lines {
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
         self.has_asked |= matches!(message, ServerJsonRpcMessage::Request(_));
-        let outgoing = self.outgoing.clone();
+        let (outgoing, line) = (self.outgoing.clone(), to_value(message).map(Line::of));
         async move {
-            let mut line = Vec::new();
-            crate::wire::write_value(&serde_json::to_value(message)?, &mut line);
             outgoing
-                .send(line)
+                .send(line?)
                 .await
                 .map_err(|_| io::ErrorKind::BrokenPipe.into())
         }

@@ -182,7 +182,7 @@ impl Driver {
 
     fn next_scan(&self) -> Option<Instant> {
         let discovery = self.discovery.as_ref()?;
-        Some(discovery.due(self.router.demand(), self.router.has_route()))
+        Some(discovery.due(self.router.demand()))
     }
 
     /// Opens a link to each new socket, and lets the router know of them before anything else.

@@ -107,10 +107,6 @@ impl Router {
         }
     }
 
-    pub(crate) fn has_route(&self) -> bool {
-        self.routes.all().next().is_some()
-    }
-
     /// Whether the session has yet to choose its browser.
     pub(crate) fn is_unbound(&self, session: SessionId) -> bool {
         self.sessions

@@ -17,7 +17,7 @@ use serde::Serialize;
 
 pub use self::answer::Outcome;
 pub(crate) use self::answer::{Answer, HostInfo, Identity, Prompt, Reply, unknown_method};
-pub(crate) use self::json::{Json, Object, escaped_len, mend_surrogates, write_value};
+pub(crate) use self::json::{Json, Line, Object, escaped_len, mend_surrogates};
 pub(crate) use self::request::{Request, Scope, Ticket, control};
 pub(crate) use self::tabs::{TabId, Tabs, tabs_named_in};
 

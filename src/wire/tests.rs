@@ -97,12 +97,30 @@ proptest! {
     fn values_are_read_and_written_as_serde_does_it(
         value in any_json(),
         text in r#"([\x00-\x22\\/\x7f\u{a2}\u{dc}]|a{0,70}|.){0,12}"#,
+        length in prop_oneof![9 => 0..200usize, 1 => 40_000..120_000usize],
     ) {
         prop_assert_eq!(escaped_len(&text), json!(text).to_string().len());
-        let (value, mut written) = (json!([value, text]), Vec::new());
-        write_value(&value, &mut written);
-        prop_assert_eq!(String::from_utf8(written).unwrap(), value.to_string());
+        let long = text.repeat(length / text.len().max(1));
+        let value = json!([long, value, {"long": long}, text]);
+        let written = Vec::from_iter(Line::of(value.clone()).flatten());
+        prop_assert_eq!(String::from_utf8(written).unwrap(), format!("{value}\n"));
         prop_assert_eq!(Json::of(&value).to_value(), Some(value));
+    }
+
+    #[test]
+    fn escapes_are_judged_as_serde_does_it_wherever_a_block_ends(
+        before in 0..130usize,
+        inside in r#"((\\\\){0,40}|\\["/bfnrt]|\\u00[0-9a-f]{2}|[nté]{0,3}){0,12}"#,
+        damage in r#"(\\{1,3}|["\nux]){0,2}"#,
+        after in "a{0,70}",
+    ) {
+        let text = format!(r#"{{"a":"{}{inside}{damage}{after}"}}"#, "a".repeat(before));
+        let expected = serde_json::from_str::<serde::de::IgnoredAny>(&text).is_ok();
+        let parsed = Object::parse(&text.clone().into());
+        prop_assert_eq!(parsed.is_ok(), expected);
+        if let (Ok(parsed), Ok(value)) = (parsed, serde_json::from_str(&text)) {
+            prop_assert_eq!(parsed.to_json().to_value(), Some(value));
+        }
     }
 
     #[test]

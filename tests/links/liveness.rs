@@ -168,10 +168,14 @@ async fn a_large_frame_on_a_slow_line_is_not_a_dead_link() {
 }
 
 /// Preloaded, it puts the wall clock an hour ahead once the file `SLEPT` exists, as waking from sleep does.
+/// The pipe `WOKEN` stands in for the timer that Linux then cancels. Without it there is no such timer,
+/// as on other systems.
 #[cfg(target_os = "linux")]
 const CLOCK_SHIM: &str = r#"
+#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
+#include <sys/timerfd.h>
 #include <time.h>
 #include <unistd.h>
 int clock_gettime(clockid_t clock, struct timespec *time) {
@@ -179,11 +183,24 @@ int clock_gettime(clockid_t clock, struct timespec *time) {
     if (!failed && clock == CLOCK_REALTIME && access(getenv("SLEPT"), F_OK) == 0) time->tv_sec += 3600;
     return failed;
 }
+int timerfd_create(int clock, int flags) {
+    if (clock != CLOCK_REALTIME) abort();
+    return open(getenv("WOKEN"), O_RDWR | flags);
+}
+int timerfd_settime(int timer, int flags, const struct itimerspec *due, struct itimerspec *old) {
+    if (flags != (TFD_TIMER_ABSTIME | TFD_TIMER_CANCEL_ON_SET)) abort();
+    return 0;
+}
 "#;
 
 #[cfg(target_os = "linux")]
 #[tokio::test]
 async fn waking_from_sleep_probes_the_link_and_replaces_one_that_was_forgotten() {
+    tokio::join!(wake_from_sleep(true), wake_from_sleep(false));
+}
+
+#[cfg(target_os = "linux")]
+async fn wake_from_sleep(is_announced: bool) {
     // An idle link would be pinged after 75 s, which is longer than this test waits.
     let stage = stage(&[("BRIDGE_HEARTBEAT", "5s")]).await;
     let (source, shim) = (
@@ -199,9 +216,14 @@ async fn waking_from_sleep_probes_the_link_and_replaces_one_that_was_forgotten()
         .output()
         .await;
     assert_eq!(built.code, Some(0), "{built:?}");
+    let woken = stage.sandbox.root().join("woken");
+    if is_announced {
+        nix::unistd::mkfifo(&woken, nix::sys::stat::Mode::S_IRWXU).unwrap();
+    }
     let launch = stage
         .relay("cloud")
         .env("LD_PRELOAD", shim)
+        .env("WOKEN", &woken)
         .env("SLEPT", stage.sandbox.root().join("slept"));
     let agent = Agent::start(launch).await;
     agent.wait_for_path("cloud").await;
@@ -210,6 +232,7 @@ async fn waking_from_sleep_probes_the_link_and_replaces_one_that_was_forgotten()
     leg.forget();
     let (sent, dialled) = (leg.received(Direction::Up), leg.dialled.len());
     stage.sandbox.write("slept", "");
+    std::fs::write(woken, "!").unwrap();
     crate::support::eventually("a probe", async || {
         (leg.received(Direction::Up) > sent).then_some(())
     })

@@ -22,7 +22,11 @@ pub fn pump(mut from: impl Read, mut to: impl Write) {
 pub fn run() {
     fn unbuffered(stream: impl AsFd) -> File {
         let copy = stream.as_fd().try_clone_to_owned();
-        copy.expect("a standard stream").into()
+        let stream = File::from(copy.expect("a standard stream"));
+        // tabrelay widens its pipes this much. On a socket it fails.
+        #[cfg(target_os = "linux")]
+        let _ = nix::fcntl::fcntl(&stream, nix::fcntl::FcntlArg::F_SETPIPE_SZ(256 << 10));
+        stream
     }
     thread::spawn(|| pump(unbuffered(io::stderr()), unbuffered(io::stdout())));
     pump(unbuffered(io::stdin()), unbuffered(io::stderr()));

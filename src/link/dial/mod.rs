@@ -26,7 +26,8 @@ use crate::wire::limits;
 pub(crate) const NODE_HEADER: &str = "x-tabrelay-node";
 
 const USER_AGENT: &str = concat!("tabrelay/", env!("CARGO_PKG_VERSION"));
-const READ_BUFFER: usize = 64 << 10;
+/// The library fills this much with zeroes before every read, even one that finds nothing.
+const READ_BUFFER: usize = 16 << 10;
 
 /// Opens a WebSocket to `url`. The `connect` exchange is the caller's.
 pub(crate) async fn dial(url: &Url, network: &Network) -> Result<Socket, DialError> {

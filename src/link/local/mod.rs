@@ -23,7 +23,7 @@ use crate::wire::Path;
 
 /// How often sockets are looked for, and dialled again, while a call has no path.
 const HURRIED: Duration = Duration::from_millis(50);
-/// How often they are looked for while no path leads to a browser, or a call is pending.
+/// How often they are looked for while a call is pending.
 const WATCHFUL: Duration = Duration::from_millis(500);
 const START_BROWSER: &str = "Open the browser with its extension enabled (for a profile of tabrelay's own, run \
     `tabrelay browser NAME`); if it is open, run `tabrelay doctor`.";
@@ -55,12 +55,12 @@ impl Discovery {
         }
     }
 
-    /// When to look again.
-    pub(crate) fn due(&self, demand: Demand, has_browser: bool) -> Instant {
+    /// When to look again. An idle relay is in no hurry, as its next call makes a look due.
+    pub(crate) fn due(&self, demand: Demand) -> Instant {
         self.scanned
             + if demand.waiting {
                 HURRIED
-            } else if demand.pending || !has_browser {
+            } else if demand.pending {
                 WATCHFUL
             } else {
                 (self.pace.heartbeat * IDLE_BEATS).max(WATCHFUL)

@@ -214,7 +214,7 @@ impl Errand<'_> {
     }
 
     async fn write_files(&self, mut result: ToolResult, saves: Saves) -> ToolResult {
-        if !saves.is_asked() && !output::may_overflow(&result) {
+        if !saves.is_asked() && !output::overflows(&result) {
             return result;
         }
         let folder = self.session.settings().output_dir.clone();

@@ -42,15 +42,13 @@ pub(crate) fn save_images(
     }
 }
 
-/// Whether the result may be too large, by a measure that costs nothing.
-pub(super) fn may_overflow(result: &ToolResult) -> bool {
-    // JSON spends at most six bytes on one.
-    result
-        .content
-        .iter()
-        .map(|block| payload(block).len() * 6 + BLOCK_OVERHEAD)
-        .sum::<usize>()
-        > MAX_RESULT_BYTES
+/// Whether the result is too large for a message.
+pub(super) fn overflows(result: &ToolResult) -> bool {
+    let exceeds = |size: fn(&Block) -> usize| {
+        result.content.iter().map(size).sum::<usize>() > MAX_RESULT_BYTES
+    };
+    // JSON spends at most six bytes on one, so most results need no counting.
+    exceeds(|block| payload(block).len() * 6 + BLOCK_OVERHEAD) && exceeds(json_size)
 }
 
 /// Moves blocks to files, the largest first, until the result fits in a message.
@@ -167,7 +165,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let mut result = ToolResult::default();
         result.content = content;
-        assert!(may_overflow(&result));
+        assert!(overflows(&result));
         fit(&mut result, Some(folder.path()));
         let files = folder
             .path()

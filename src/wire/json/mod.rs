@@ -1,5 +1,6 @@
 //! JSON that is checked but not taken apart.
 
+mod line;
 mod scan;
 mod strings;
 
@@ -11,14 +12,15 @@ use serde::Serialize;
 use serde::de::{self, DeserializeOwned};
 use serde_json::Value;
 
+pub(crate) use self::line::Line;
 use self::scan::Scanner;
-pub(crate) use self::scan::write_value;
 pub(crate) use self::strings::escaped_len;
 
 /// No frame has nearly so many fields, and finding one by name is a linear search.
 const MAX_FIELDS: usize = 256;
 
-/// The text of one valid JSON value. Cloning shares the bytes.
+/// The text of one valid JSON value. Cloning shares the bytes. Only this file makes one, and only
+/// from UTF-8.
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Json(Bytes);
 
@@ -39,7 +41,14 @@ impl Json {
     }
 
     pub(crate) fn as_str(&self) -> &str {
-        simdutf8::basic::from_utf8(&self.0).unwrap_or("null")
+        debug_assert!(simdutf8::basic::from_utf8(&self.0).is_ok());
+        #[expect(
+            unsafe_code,
+            reason = "it was checked or written as UTF-8, and a check costs a pass"
+        )]
+        unsafe {
+            str::from_utf8_unchecked(&self.0)
+        }
     }
 
     pub(crate) fn size(&self) -> usize {
@@ -64,7 +73,7 @@ impl Json {
     }
 
     pub(crate) fn object(&self) -> Option<Object> {
-        Object::parse(&self.0).ok()
+        Object::in_text(self.as_str(), &self.0)
     }
 
     /// How deep its arrays and objects nest; 0 for any other value.
@@ -87,10 +96,7 @@ pub(crate) fn mend_surrogates(text: &[u8]) -> Cow<'_, [u8]> {
     let unit_at = |at| strings::unit_at(text, at);
     let mut mended = Cow::Borrowed(text);
     let mut at = 0;
-    while let Some(skip) = text
-        .get(at..)
-        .and_then(|rest| rest.iter().position(|b| *b == b'\\'))
-    {
+    while let Some(skip) = text.get(at..).and_then(|rest| memchr::memchr(b'\\', rest)) {
         at += skip;
         at += match (unit_at(at), unit_at(at + 6)) {
             (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => 12,
@@ -112,15 +118,17 @@ impl Object {
     /// Of two fields with one name the last counts, as it does in a browser.
     pub(crate) fn parse(frame: &Bytes) -> serde_json::Result<Self> {
         let text = simdutf8::basic::from_utf8(frame).map_err(|_| de::Error::custom("not UTF-8"))?;
+        Self::in_text(text, frame).ok_or_else(|| de::Error::custom("not a JSON object"))
+    }
+
+    /// `text` is what `frame` holds.
+    fn in_text(text: &str, frame: &Bytes) -> Option<Self> {
         let (mut scanner, mut object) = (Scanner::new(text), Self::default());
-        let read = scanner.fields(|name, scanner| {
+        scanner.fields(|name, scanner| {
             object.set_raw(name, Json(frame.slice_ref(scanner.skip()?.0.as_bytes())));
             (object.0.len() <= MAX_FIELDS).then_some(())
-        });
-        let whole = read.filter(|()| scanner.is_at_end());
-        whole
-            .map(|()| object)
-            .ok_or_else(|| de::Error::custom("not a JSON object"))
+        })?;
+        scanner.is_at_end().then_some(object)
     }
 
     /// A frame with this `type`.
@@ -187,7 +195,7 @@ impl Object {
             .iter()
             .map(|(key, value)| key.len() + value.size() + 4);
         let mut text = Vec::with_capacity(size.sum::<usize>() + 16);
-        scan::write_items(*b"{}", &self.0, &mut text, |(name, value), text| {
+        write_items(*b"{}", &self.0, &mut text, |(name, value), text| {
             strings::escape(name, text);
             text.push(b':');
             text.extend_from_slice(value.as_bytes());
@@ -198,4 +206,20 @@ impl Object {
     pub(crate) fn to_json(&self) -> Json {
         Json(self.encode())
     }
+}
+
+fn write_items<T>(
+    [opener, closer]: [u8; 2],
+    items: impl IntoIterator<Item = T>,
+    out: &mut Vec<u8>,
+    mut write: impl FnMut(T, &mut Vec<u8>),
+) {
+    out.push(opener);
+    for (nth, item) in items.into_iter().enumerate() {
+        if nth > 0 {
+            out.push(b',');
+        }
+        write(item, out);
+    }
+    out.push(closer);
 }

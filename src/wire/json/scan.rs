@@ -150,33 +150,3 @@ impl<'a> Scanner<'a> {
         }
     }
 }
-
-/// Appends the value as JSON text on one line.
-pub(crate) fn write_value(value: &Value, out: &mut Vec<u8>) {
-    match value {
-        Value::String(text) => strings::escape(text, out),
-        Value::Array(items) => write_items(*b"[]", items, out, write_value),
-        Value::Object(fields) => write_items(*b"{}", fields, out, |(name, value), out| {
-            strings::escape(name, out);
-            out.push(b':');
-            write_value(value, out);
-        }),
-        word => out.extend_from_slice(word.to_string().as_bytes()),
-    }
-}
-
-pub(super) fn write_items<T>(
-    [opener, closer]: [u8; 2],
-    items: impl IntoIterator<Item = T>,
-    out: &mut Vec<u8>,
-    write: impl Fn(T, &mut Vec<u8>),
-) {
-    out.push(opener);
-    for (nth, item) in items.into_iter().enumerate() {
-        if nth > 0 {
-            out.push(b',');
-        }
-        write(item, out);
-    }
-    out.push(closer);
-}

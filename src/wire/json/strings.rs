@@ -3,63 +3,98 @@
 //! Nearly all of a large reply is one string. serde_json stops at every escape in it, and on a page's
 //! text that was most of what a call cost. Property tests hold each function here to serde_json.
 
+use wide::u8x64;
+
 const BLOCK: usize = 64;
 
-/// The places of the bytes that JSON cannot hold as they are: quotes, backslashes and controls.
-struct Specials<'a> {
-    bytes: &'a [u8],
-    /// The end of the block that `mask` stands for.
-    end: usize,
-    mask: u64,
-}
+/// 64 bytes of text. Each method gives a bit for every byte of a kind, the first byte's lowest.
+#[derive(Clone, Copy)]
+struct Block(u8x64);
 
-fn specials(bytes: &[u8]) -> Specials<'_> {
-    Specials {
-        bytes,
-        end: 0,
-        mask: 0,
+impl Block {
+    /// The block that starts at `at`, filled up with spaces at the end of the text.
+    #[inline]
+    fn at(bytes: &[u8], at: usize) -> Option<Self> {
+        let rest = bytes.get(at..).filter(|rest| !rest.is_empty())?;
+        Some(Self(u8x64::from_array(
+            rest.first_chunk().copied().unwrap_or_else(|| {
+                let mut padded = [b' '; BLOCK];
+                padded[..rest.len()].copy_from_slice(rest);
+                padded
+            }),
+        )))
     }
-}
-
-impl Iterator for Specials<'_> {
-    type Item = usize;
 
     #[inline]
-    fn next(&mut self) -> Option<usize> {
-        while self.mask == 0 {
-            let rest = self.bytes.get(self.end..)?;
-            self.mask = match rest.first_chunk() {
-                Some(block) => mask_of(block),
-                None => {
-                    let mut padded = [b' '; BLOCK];
-                    padded[..rest.len()].copy_from_slice(rest);
-                    mask_of(&padded)
-                }
-            };
-            self.end += BLOCK;
-        }
-        let place = self.end - BLOCK + self.mask.trailing_zeros() as usize;
-        self.mask &= self.mask - 1;
-        Some(place)
+    fn lanes_of(self, byte: u8) -> u8x64 {
+        self.0.simd_eq(u8x64::from_array([byte; BLOCK]))
+    }
+
+    #[inline]
+    fn either(self, [one, other]: [u8; 2]) -> u64 {
+        (self.lanes_of(one) | self.lanes_of(other)).to_bitmask()
+    }
+
+    #[inline]
+    fn backslashes(self) -> u64 {
+        self.lanes_of(b'\\').to_bitmask()
+    }
+
+    #[inline]
+    fn control_lanes(self) -> u8x64 {
+        Self(self.0 & u8x64::from_array([0xe0; BLOCK])).lanes_of(0)
+    }
+
+    #[inline]
+    fn controls(self) -> u64 {
+        self.control_lanes().to_bitmask()
+    }
+
+    /// What JSON cannot hold as it is: quotes, backslashes and controls.
+    #[inline]
+    fn specials(self) -> u64 {
+        (self.lanes_of(b'"') | self.lanes_of(b'\\') | self.control_lanes()).to_bitmask()
     }
 }
 
-/// A bit for each special byte. In every lane, a sum carries into the top bit unless the byte is
-/// the one looked for; the product then gathers the eight top bits.
+/// Each block of the text, with its place.
 #[inline]
-fn mask_of(block: &[u8; BLOCK]) -> u64 {
-    const LANES: u64 = 0x0101_0101_0101_0101;
-    const LOW: u64 = LANES * 0x7f;
-    let mut mask = 0;
-    for word in block.as_chunks().0.iter().rev() {
-        let word = u64::from_le_bytes(*word);
-        let low = word & LOW;
-        let plain =
-            ((low ^ (LANES * 0x22)) + LOW) & ((low ^ (LANES * 0x5c)) + LOW) & (low + LANES * 0x60);
-        let special = !(plain | word | LOW) >> 7;
-        mask = mask << 8 | special.wrapping_mul(0x0102_0408_1020_4080) >> 56;
+fn blocks(bytes: &[u8]) -> impl Iterator<Item = (usize, Block)> {
+    (0..).map_while(|nth| Some((nth * BLOCK, Block::at(bytes, nth * BLOCK)?)))
+}
+
+/// The places that the bits of `mask` stand for, in the block at `start`.
+#[inline]
+fn places(start: usize, mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (mask != 0).then(|| start + mask.trailing_zeros() as usize)?;
+        mask &= mask - 1;
+        Some(place)
+    })
+}
+
+/// Tells the backslashes that begin an escape from those that are escaped, block after block.
+#[derive(Default)]
+struct Escapes {
+    /// 1 if the last block ended with a backslash that escapes this block's first byte.
+    carry: u64,
+}
+
+impl Escapes {
+    /// Gives the backslashes that begin an escape, and the bytes that are escaped.
+    #[inline]
+    fn find(&mut self, backslashes: u64) -> (u64, u64) {
+        const EVEN: u64 = 0x5555_5555_5555_5555;
+        // In a run of backslashes, the first and every second one after it begin an escape. Adding
+        // a run's first bit to it clears the run, which picks out those that start at an even place.
+        let runs = backslashes & !self.carry;
+        let firsts = runs & !(runs << 1);
+        let even_runs = runs & !runs.wrapping_add(firsts & EVEN);
+        let beginning = (even_runs & EVEN) | (runs & !even_runs & !EVEN);
+        let escaped = beginning << 1 | self.carry;
+        self.carry = beginning >> (BLOCK - 1);
+        (beginning, escaped)
     }
-    mask
 }
 
 /// What each letter after a backslash stands for; 0 for `u`, and for those that JSON lacks.
@@ -83,18 +118,24 @@ pub(super) fn unit_at(text: &[u8], at: usize) -> Option<u16> {
 
 /// The length of a valid string's inside, given the text after its opening quote.
 pub(super) fn inside_len(text: &[u8]) -> Option<usize> {
-    let mut escaped = usize::MAX;
-    for at in specials(text) {
-        match text[at] {
-            _ if at == escaped => {}
-            b'"' => return Some(at),
-            b'\\'
-                if UNESCAPED[usize::from(*text.get(at + 1)?)] != 0
-                    || unit_at(text, at).is_some() =>
-            {
-                escaped = at + 1
+    let mut escapes = Escapes::default();
+    for (start, block) in blocks(text) {
+        let specials = block.specials();
+        if specials | escapes.carry == 0 {
+            continue;
+        }
+        let backslashes = block.backslashes();
+        let (_, escaped) = escapes.find(backslashes);
+        // Nearly every escape is one of these four, and needs no closer look.
+        let common = escaped & (block.either(*b"nt") | (specials & !block.controls()));
+        for at in places(start, (escaped | (specials & !backslashes)) & !common) {
+            let byte = *text.get(at)?;
+            if escaped >> (at - start) & 1 == 0 {
+                return (byte == b'"').then_some(at);
             }
-            _ => return None,
+            if UNESCAPED[usize::from(byte)] == 0 {
+                unit_at(text, at - 1)?;
+            }
         }
     }
     None
@@ -104,42 +145,51 @@ pub(super) fn inside_len(text: &[u8]) -> Option<usize> {
 pub(super) fn unescape(inside: &str) -> String {
     let bytes = inside.as_bytes();
     let mut text = String::with_capacity(inside.len());
-    let mut done = 0;
-    for at in specials(bytes) {
-        if at < done {
-            continue;
-        }
-        text.push_str(&inside[done..at]);
-        let (letter, len) = match UNESCAPED[usize::from(bytes[at + 1])] {
-            0 => {
-                let units = [at, at + 6].into_iter().map_while(|at| unit_at(bytes, at));
-                let letter = char::decode_utf16(units).next().and_then(Result::ok);
-                let letter = letter.unwrap_or(char::REPLACEMENT_CHARACTER);
-                (letter, 6 * letter.len_utf16())
+    let (mut escapes, mut done) = (Escapes::default(), 0);
+    for (start, block) in blocks(bytes) {
+        for at in places(start, escapes.find(block.backslashes()).0) {
+            // The second half of a pair.
+            if at < done {
+                continue;
             }
-            byte => (char::from(byte), 2),
-        };
-        text.push(letter);
-        done = at + len;
+            text.push_str(&inside[done..at]);
+            let (letter, len) = match UNESCAPED[usize::from(bytes[at + 1])] {
+                0 => {
+                    let units = [at, at + 6].into_iter().map_while(|at| unit_at(bytes, at));
+                    let letter = char::decode_utf16(units).next().and_then(Result::ok);
+                    let letter = letter.unwrap_or(char::REPLACEMENT_CHARACTER);
+                    (letter, 6 * letter.len_utf16())
+                }
+                byte => (char::from(byte), 2),
+            };
+            text.push(letter);
+            done = at + len;
+        }
     }
     text + &inside[done..]
 }
 
-/// The letter that stands for a special byte after a backslash, if one does.
-fn short_form(special: u8) -> Option<u8> {
-    // From backspace to carriage return; the vertical tab has none.
-    const CONTROLS: &[u8] = b"btn\0fr";
-    let control = CONTROLS.get(usize::from(special.wrapping_sub(8))).copied();
-    Some(control.unwrap_or(special)).filter(|letter| *letter >= b' ')
-}
+/// The letter that stands for each byte after a backslash; 0 where there is none.
+const ESCAPED: [u8; 256] = {
+    let (mut table, mut letter) = ([0; 256], 0);
+    while letter < 256 {
+        if UNESCAPED[letter] != 0 {
+            table[UNESCAPED[letter] as usize] = letter as u8;
+        }
+        letter += 1;
+    }
+    table
+};
 
 /// The length of `text` as a JSON string.
 pub(crate) fn escaped_len(text: &str) -> usize {
-    let added = specials(text.as_bytes()).map(|at| {
-        if short_form(text.as_bytes()[at]).is_some() {
-            1
-        } else {
-            5
+    let bytes = text.as_bytes();
+    let added = blocks(bytes).map(|(start, block)| match block.specials() {
+        0 => 0,
+        specials => {
+            let rare = places(start, block.controls() & !block.either(*b"\n\t"));
+            let long = rare.filter(|at| ESCAPED[usize::from(bytes[*at])] == 0);
+            specials.count_ones() as usize + 4 * long.count()
         }
     });
     text.len() + added.sum::<usize>() + 2
@@ -147,18 +197,32 @@ pub(crate) fn escaped_len(text: &str) -> usize {
 
 /// Appends `text` as a JSON string.
 pub(super) fn escape(text: &str, out: &mut Vec<u8>) {
-    let bytes = text.as_bytes();
-    out.reserve(bytes.len() + bytes.len() / 8 + 2);
     out.push(b'"');
+    escape_inside(text.as_bytes(), out);
+    out.push(b'"');
+}
+
+/// Appends the inside of a JSON string, or any part of it.
+pub(super) fn escape_inside(bytes: &[u8], out: &mut Vec<u8>) {
+    out.reserve(bytes.len() + bytes.len() / 8 + 2);
     let mut done = 0;
-    for at in specials(bytes) {
-        out.extend_from_slice(&bytes[done..at]);
-        match short_form(bytes[at]) {
-            Some(letter) => out.extend_from_slice(&[b'\\', letter]),
-            None => out.extend_from_slice(format!("\\u{:04x}", bytes[at]).as_bytes()),
+    for (start, block) in blocks(bytes) {
+        for at in places(start, block.specials()) {
+            match bytes[done..].first_chunk::<BLOCK>() {
+                // Copying a fixed length and taking the rest back is quicker than a short copy.
+                Some(ample) if at - done <= BLOCK => {
+                    let len = out.len() + at - done;
+                    out.extend_from_slice(ample);
+                    out.truncate(len);
+                }
+                _ => out.extend_from_slice(&bytes[done..at]),
+            }
+            match ESCAPED[usize::from(bytes[at])] {
+                0 => out.extend_from_slice(format!("\\u{:04x}", bytes[at]).as_bytes()),
+                letter => out.extend_from_slice(&[b'\\', letter]),
+            }
+            done = at + 1;
         }
-        done = at + 1;
     }
     out.extend_from_slice(&bytes[done..]);
-    out.push(b'"');
 }
