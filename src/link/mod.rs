@@ -12,8 +12,8 @@ mod greeting;
 pub(crate) mod keeper;
 pub(crate) mod liveness;
 pub(crate) mod local;
-mod pipe;
 mod port;
+mod received;
 pub(crate) mod retry;
 pub(crate) mod socket;
 pub(crate) mod stdio;
@@ -22,11 +22,11 @@ pub(crate) mod ws;
 use std::time::Instant;
 
 pub(crate) use self::liveness::{Liveness, Signal};
-pub(crate) use self::pipe::Received;
 pub(crate) use self::port::{
     Command, Demand, Event, Gate, Hub, LinkId, Offer, Order, Port, Report, RouteNo, SETTLE, Say,
     Trouble,
 };
+pub(crate) use self::received::Received;
 
 /// Sleeps until a state machine's deadline, or for ever if it has none.
 pub(crate) async fn sleep_until(deadline: Option<Instant>) {

@@ -190,6 +190,24 @@ mod tests {
     }
 
     #[test]
+    fn a_call_is_read_as_rmcp_alone_would_read_it() {
+        for rest in [
+            r#""id":1,"params":{"name":"find","arguments":{"a":[1]},"_meta":{"progressToken":7}}"#,
+            r#""id":"x","params":{"name":"find"}"#,
+            r#""id":1,"params":{"name":2}"#,
+            r#""id":1,"params":{"name":"find"},"result":{}"#,
+            r#""params":{"name":"find"}"#,
+        ] {
+            let text = format!(r#"{{"jsonrpc":"2.0","method":"tools/call",{rest}}}"#);
+            let shown = |message: ClientJsonRpcMessage| (format!("{message:?}"), json!(message));
+            assert_eq!(
+                inspect(text.as_bytes()).ok().map(shown),
+                serde_json::from_str(&text).ok().map(shown),
+            );
+        }
+    }
+
+    #[test]
     fn a_broken_request_keeps_its_id() {
         assert_eq!(inspect(br#"{"id":4,"method":"#).unwrap_err().id, 4);
         assert_eq!(

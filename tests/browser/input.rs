@@ -6,6 +6,7 @@ use crate::rig::{Browser, Mode, Picture, Tab, Web, visit};
 
 in_both_modes!(
     clicks_are_trusted_and_land_on_their_target,
+    each_click_by_ref_brings_the_pointer_first_whether_or_not_it_scrolls,
     hovering_and_dragging_move_things,
     scrolling_moves_what_is_under_the_pointer,
     keys_and_any_text_reach_the_field,
@@ -52,6 +53,22 @@ async fn clicks_are_trusted_and_land_on_their_target(mode: Mode) {
         .await;
     tab.click("Far away").await;
     assert_eq!(tab.js("seen.join()").await, "click far");
+}
+
+async fn each_click_by_ref_brings_the_pointer_first_whether_or_not_it_scrolls(mode: Mode) {
+    let (tab, _web) = visit(mode, "pointer.html").await;
+    tab.js("for (const type of ['mousemove', 'mousedown', 'mouseup']) \
+        addEventListener(type, (event) => seen.push(`${type} ${event.target.id}`))")
+        .await;
+    for (name, id) in [("Pad", "pad"), ("Far away", "far"), ("Pad", "pad")] {
+        for _ in 0..2 {
+            tab.click(name).await;
+            assert_eq!(
+                tab.js("seen.splice(0).slice(-4).join()").await,
+                format!("mousemove {id},mousedown {id},mouseup {id},click {id}")
+            );
+        }
+    }
 }
 
 async fn hovering_and_dragging_move_things(mode: Mode) {

@@ -1,14 +1,16 @@
-//! The callers: an MCP client on a child's stdio, and a client of a host's socket.
+//! The callers: an MCP client on a child's stdio, and clients of a host's socket and of a bridge.
 //!
 //! The clock runs from the first byte of a request to the last byte of its reply. Building the one,
 //! and parsing and checking the other, are outside it.
 
 use std::io::{BufRead, BufReader, Write};
+use std::net::{SocketAddr, TcpStream};
 use std::os::unix::net::UnixStream;
 use std::process::{ChildStdin, ChildStdout};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
+use tokio_tungstenite::tungstenite::WebSocket;
 
 use super::child::Child;
 use super::mock::{self, Payload};
@@ -157,5 +159,35 @@ impl Caller for SocketClient {
         payload.check(&args, &reply["result"]);
         note_progress();
         took
+    }
+}
+
+/// An agent that needs no relay, to show what the bridge and the mock take by themselves.
+pub struct BridgeClient(WebSocket<TcpStream>);
+
+impl BridgeClient {
+    pub fn on(bridge: SocketAddr) -> Self {
+        let connect = json!({"type": "connect", "client_type": "bench"});
+        Self(mock::join(bridge, &connect))
+    }
+}
+
+impl Caller for BridgeClient {
+    fn fetch(&mut self, payload: &Payload) -> Duration {
+        let args = payload.ask(1);
+        let call = json!({"type": "tool_call", "tool_use_id": args["text"], "tool": mock::TOOL, "args": args});
+        let request = call.to_string().into();
+        let sent = Instant::now();
+        self.0.send(request).expect("a bridge that reads");
+        loop {
+            let frame = self.0.read().expect("a bridge that answers").into_data();
+            let took = sent.elapsed();
+            let reply: Value = serde_json::from_slice(&frame).unwrap_or_default();
+            if reply["type"] == "tool_result" {
+                payload.check(&args, &reply);
+                note_progress();
+                return took;
+            }
+        }
     }
 }

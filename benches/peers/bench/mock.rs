@@ -126,13 +126,18 @@ pub fn room_url(bridge: SocketAddr) -> String {
     format!("ws://{bridge}/{ROOM}")
 }
 
-/// Joins a bridge as the stock extension does, and answers until the bridge goes.
-pub fn on_bridge(bridge: SocketAddr) {
+pub fn join(bridge: SocketAddr, connect: &Value) -> tungstenite::WebSocket<TcpStream> {
     let stream = without_delay(TcpStream::connect(bridge));
     let (mut socket, _) = tungstenite::client(room_url(bridge), stream).expect("an upgrade");
-    let connect = json!({"type": "connect", "client_type": "chrome-extension", "device_id": DEVICE, "os_platform": "Linux"});
     socket.send(connect.to_string().into()).expect("a bridge");
     socket.read().expect("a welcome");
+    socket
+}
+
+/// Joins a bridge as the stock extension does, and answers until the bridge goes.
+pub fn on_bridge(bridge: SocketAddr) {
+    let connect = json!({"type": "connect", "client_type": "chrome-extension", "device_id": DEVICE, "os_platform": "Linux"});
+    let mut socket = join(bridge, &connect);
     thread::spawn(move || {
         while let Ok(message) = socket.read() {
             let call: Value = serde_json::from_slice(&message.into_data()).unwrap_or_default();

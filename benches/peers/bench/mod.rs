@@ -23,6 +23,7 @@ const WORKS: &[Work] = &[
     ("start", "Start to the `initialize` reply", rows::start),
     ("small", "A small call over a bridge", rows::small),
     ("large", "Large replies over a bridge", rows::large),
+    ("bridge", "The bridge alone, which both sides share", rows::bridge),
     ("host", "The host alone", rows::host),
     ("local", "Relay and host on the local path", rows::local),
     ("cut", "Service after a cut link", rows::cut),

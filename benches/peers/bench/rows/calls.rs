@@ -3,7 +3,7 @@
 use std::os::unix::net::UnixStream;
 use std::time::Instant;
 
-use crate::bench::agent::{Agent, Caller, SocketClient};
+use crate::bench::agent::{Agent, BridgeClient, Caller, SocketClient};
 use crate::bench::child::{Child, command};
 use crate::bench::mock::{self, Payload};
 use crate::bench::report::{self, Side};
@@ -80,6 +80,14 @@ fn over_bridge(options: &Options, payloads: &[&Payload]) {
         payloads,
         &mut agents,
     );
+}
+
+pub fn bridge(options: &Options) {
+    let sandbox = Sandbox::new();
+    let _bridge = Bridge::with_browser(&sandbox, STOCK_BRIDGE);
+    let mut clients = [(Side::Tabrelay, BridgeClient::on(STOCK_BRIDGE))];
+    let payloads = [&mock::SMALL, &mock::TEXT_5_MB, &mock::IMAGE_5_MB];
+    race(options, "Bridge alone", None, &payloads, &mut clients);
 }
 
 pub fn host(options: &Options) {

@@ -4,6 +4,6 @@ mod calls;
 mod cut;
 mod resources;
 
-pub(super) use calls::{host, large, local, small, start};
+pub(super) use calls::{bridge, host, large, local, small, start};
 pub(super) use cut::cut;
 pub(super) use resources::{crowd, idle, peak};
