@@ -12,7 +12,7 @@ use crate::config::FileUse;
 pub(super) struct Args {
     /// What the browser passes: the extension's origin, and on Windows a window handle
     #[arg(hide = true, trailing_var_arg = true, allow_hyphen_values = true)]
-    from_browser: Vec<OsString>,
+    pub(super) from_browser: Vec<OsString>,
 }
 
 pub(super) fn run(args: Args, invocation: &Invocation) -> Result {

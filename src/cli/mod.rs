@@ -90,7 +90,6 @@ fn expand_aliases(mut args: Vec<OsString>) -> Vec<OsString> {
     match args.get(1).and_then(|first| first.to_str()) {
         Some("--claude-in-chrome-mcp") => args[1] = "mcp".into(),
         Some("--chrome-native-host") => args[1] = "host".into(),
-        Some(origin) if origin.starts_with("chrome-extension://") => args.insert(1, "host".into()),
         _ => {}
     }
     args
@@ -99,15 +98,25 @@ fn expand_aliases(mut args: Vec<OsString>) -> Vec<OsString> {
 /// Runs the `tabrelay` command with this process's arguments and variables.
 pub fn main() -> ExitCode {
     crate::memory::tune();
-    let matches = command().get_matches_from(expand_aliases(std::env::args_os().collect()));
+    run(std::env::args_os().collect()).unwrap_or_else(Error::report)
+}
+
+fn run(args: Vec<OsString>) -> Result {
     let mut sources = Sources::from_env();
+    // A browser passes no flags, and its host would keep the parser's code in memory all day.
+    let first = args.get(1).and_then(|first| first.to_str());
+    if first.is_some_and(|first| first.starts_with("chrome-extension://")) {
+        let from_browser = args[1..].to_vec();
+        return host::run(host::Args { from_browser }, &Invocation { sources });
+    }
+    let matches = command().get_matches_from(expand_aliases(args));
     for key in KEYS.iter().filter(|key| key.flag.is_some()) {
         if let Some(value) = matches.get_one::<OsString>(&setting_id(key.name)) {
             sources.flags.insert(key.name.to_owned(), value.clone());
         }
     }
     let invocation = &Invocation { sources };
-    let result = match Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()) {
+    match Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()) {
         Command::Mcp(args) => mcp::run(args, invocation),
         Command::Call(args) => call::run(args, invocation),
         Command::Setup(args) => setup::run(args, invocation),
@@ -121,8 +130,7 @@ pub fn main() -> ExitCode {
         Command::Room(args) => room::run(args, invocation),
         Command::Host(args) => host::run(args, invocation),
         Command::Completions(args) => completions::run(args, invocation),
-    };
-    result.unwrap_or_else(Error::report)
+    }
 }
 
 #[cfg(test)]

@@ -54,7 +54,8 @@ pub fn hosts(options: &Options, sandbox: &Sandbox) -> Vec<(Side, Launch)> {
             .arg("--chrome-native-host")
             .env("BRIDGE_SOCKET_DIR", STOCK_SOCKETS)
     });
-    both(sandbox.host(), theirs)
+    // As a browser starts it.
+    both(sandbox.tabrelay(&["chrome-extension://bench/"]), theirs)
 }
 
 fn both(ours: Launch, theirs: Option<Launch>) -> Vec<(Side, Launch)> {
