@@ -154,6 +154,10 @@ impl Pending {
         }
     }
 
+    pub(super) fn next_copy(&self) -> u32 {
+        self.written + 1
+    }
+
     /// Records a new copy, and returns its number.
     pub(super) fn write(
         &mut self,
@@ -161,7 +165,7 @@ impl Pending {
         path: Path,
         ticket: Option<(Epoch, u64)>,
     ) -> u32 {
-        self.written += 1;
+        self.written = self.next_copy();
         self.current = Some(self.written);
         self.cut_by = None;
         self.copies.push(Copy {

@@ -249,6 +249,7 @@ impl Router {
                 epoch: host.epoch.clone(),
                 client: self.client.clone(),
                 seq,
+                copy: call.next_copy(),
                 floor: self.calls.keys().next().copied().unwrap_or(seq),
                 expires,
                 via: Some(host.via),

@@ -28,6 +28,9 @@ pub(crate) struct Ticket {
     pub(crate) epoch: Epoch,
     pub(crate) client: ClientId,
     pub(crate) seq: u64,
+    /// This copy's number within its call. A higher one was written later.
+    #[serde(default)]
+    pub(crate) copy: u32,
     /// The lowest `seq` that the relay still waits for.
     pub(crate) floor: u64,
     /// The last moment to start, in milliseconds on the host's clock. The same in every copy.

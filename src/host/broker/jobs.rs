@@ -18,6 +18,7 @@ const EXPLAIN_AFTER: u64 = 500;
 pub(super) struct Waiter {
     conn: Conn,
     id: Option<Json>,
+    copy: u32,
     wants_progress: bool,
 }
 
@@ -26,6 +27,7 @@ impl Waiter {
         Self {
             conn,
             id: call.id.clone(),
+            copy: call.ticket.as_ref().map_or(0, |ticket| ticket.copy),
             wants_progress: call.from_relay,
         }
     }
@@ -111,12 +113,16 @@ impl Broker {
         Ok(())
     }
 
-    /// Another copy has come. It takes the place of an earlier one on the same connection: the relay
-    /// sent it because it gave up on that one's route.
+    /// Another copy has come. Of two on one connection only the later is answered: the relay wrote it
+    /// because it gave up on the other's route. Through a bridge, they can arrive in either order.
     pub(super) fn join(&mut self, job: JobId, waiter: Waiter) {
-        if let Some(job) = self.jobs.get_mut(&job) {
-            job.waiters.retain(|other| other.conn != waiter.conn);
-            job.waiters.push(waiter);
+        let Some(Job { waiters, .. }) = self.jobs.get_mut(&job) else {
+            return;
+        };
+        match waiters.iter_mut().find(|other| other.conn == waiter.conn) {
+            Some(other) if other.copy > waiter.copy => {}
+            Some(other) => *other = waiter,
+            None => waiters.push(waiter),
         }
     }
 

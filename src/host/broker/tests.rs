@@ -120,6 +120,23 @@ fn callers_that_use_one_id_each_get_their_own_reply() {
 }
 
 #[test]
+fn of_copies_on_one_connection_the_last_written_is_answered_in_any_order() {
+    for copies in [[1, 2, 3], [3, 1, 2], [2, 3, 1]] {
+        let mut rig = Rig::companion();
+        for copy in copies {
+            let ticket = json!({"epoch": "e", "client": "c", "seq": 1, "copy": copy, "floor": 1, "expires": 9000});
+            let params = json!({"tool": "click", "tool_use_id": copy, "tabrelay": ticket});
+            let frame = Json::of(json!({"method": "execute_tool", "params": params}));
+            rig.broker.handle_bytes(1, &frame.into_bytes(), 0);
+        }
+        rig.reply(Some("e-1"), "done");
+        assert_eq!(rig.started(), ["click"]);
+        assert_eq!(rig.to_callers[0].1["tool_use_id"], 3);
+        assert_eq!(rig.answers(), ["1 done"]);
+    }
+}
+
+#[test]
 fn with_no_ids_no_timer_frees_the_slot() {
     let mut rig = Rig::without_ids();
     rig.call(1, "stuck", json!({}));
