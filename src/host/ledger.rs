@@ -4,7 +4,7 @@
 //! |---|---|
 //! | for another epoch | turns it away |
 //! | below its client's floor | drops it |
-//! | past its `expires` | turns it away |
+//! | past its `expires` | turns it away, and says that this is why |
 //! | for a call that is queued or running | adds its sender to those who get the result |
 //! | for a finished call | answers with the kept result, or says that it is no longer kept |
 //! | for a new call | queues it |
@@ -26,6 +26,7 @@ const SWEEP_GAP: u64 = 1000;
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Admission {
     TurnAway,
+    Expired,
     Drop,
     Open(JobId),
     Finished(Answer),
@@ -109,7 +110,7 @@ impl Ledger {
             return Admission::TurnAway;
         }
         if keeps(Rule::ExpiredCopyIsRefused) && now >= ticket.expires {
-            return Admission::TurnAway;
+            return Admission::Expired;
         }
         let client = self.clients.entry(ticket.client.clone()).or_default();
         client.horizon = client.horizon.max(ticket.expires);

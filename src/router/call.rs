@@ -85,6 +85,8 @@ pub(super) struct Pending {
     pub(super) at_gate: Option<RouteId>,
     /// Its session has moved to another browser since.
     pub(super) abandoned: bool,
+    /// A later call on one of its tabs has been written.
+    pub(super) is_followed: bool,
     /// How its latest route failed.
     pub(super) cut_by: Option<String>,
     /// The host that had it has ended.
@@ -107,6 +109,7 @@ impl Pending {
             stranded: None,
             at_gate: None,
             abandoned: false,
+            is_followed: false,
             cut_by: None,
             host_gone: false,
             waiting_for: None,

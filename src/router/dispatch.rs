@@ -189,7 +189,8 @@ impl Router {
         }
     }
 
-    /// A browser has one host, so another epoch in place of the call's means that its host ended.
+    /// A browser has one host, so a younger one in place of the call's means that its host ended. An
+    /// older one is a route whose own end has not been noticed yet.
     fn notice_new_host(&mut self, seq: Seq) {
         let Some(call) = self
             .calls
@@ -198,22 +199,29 @@ impl Router {
         else {
             return;
         };
-        let own = self.routes.all().filter(|route| self.is_own(call, route));
-        let epochs = own.filter_map(Route::epoch);
-        if let Some(old) = call.epoch().cloned()
-            && epochs.clone().next().is_some()
-            && epochs.clone().all(|epoch| *epoch != old)
-        {
+        let Some(old) = call.epoch().cloned() else {
+            return;
+        };
+        // Each host's clock counts from its start.
+        let is_younger = |route: &Route| {
+            let clocks = self.fresh_expires(call, route).zip(call.expires_in(&old));
+            clocks.is_some_and(|(theirs, ours)| theirs <= ours)
+        };
+        let own = || self.routes.all().filter(|route| self.is_own(call, route));
+        if own().any(is_younger) && own().all(|route| route.epoch() != Some(&old)) {
             self.calls
                 .entry(seq)
                 .and_modify(|call| call.forget_host(&old));
         }
     }
 
+    fn fresh_expires(&self, call: &Pending, route: &Route) -> Option<u64> {
+        route.host_clock(call.deadline - MARGIN.min(self.timeouts.call / 10))
+    }
+
     fn expires(&self, call: &Pending, route: &Route) -> Option<u64> {
-        let margin = MARGIN.min(self.timeouts.call / 10);
         call.expires_in(route.epoch()?)
-            .or_else(|| route.host_clock(call.deadline - margin))
+            .or_else(|| self.fresh_expires(call, route))
     }
 
     /// Whether the host would only drop the copy.
@@ -269,6 +277,11 @@ impl Router {
             ticket.as_ref().map(|t| (t.epoch.clone(), t.expires)),
         );
         tracing::debug!(seq, copy, %path, left = ?call.deadline - now, "writing a call");
+        let (session, tabs) = (call.session, call.tabs.clone());
+        for (_, earlier) in self.calls.range_mut(..seq) {
+            earlier.is_followed |=
+                earlier.session == session && earlier.tabs.iter().any(|tab| tabs.contains(tab));
+        }
         let request = Request {
             id: self.copy_id(seq, copy),
             tool,

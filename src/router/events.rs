@@ -105,7 +105,15 @@ impl Router {
                     self.fail(seq, &explain::from_peer(copy.path, &text));
                 }
             }
-            Answer::Bounced | Answer::Draining => {
+            // Trying it afresh could run it after the call that followed it.
+            Answer::Expired if call.is_followed => {
+                call.strike(no);
+                self.routes.update(copy.route, |route| route.suspect = true);
+                let text =
+                    "it reached the host too late, with a later call on its tab already behind it";
+                self.fail(seq, &explain::from_peer(copy.path, text));
+            }
+            Answer::Bounced | Answer::Draining | Answer::Expired => {
                 call.strike(no);
                 self.routes.update(copy.route, |route| route.suspect = true);
             }

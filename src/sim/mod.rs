@@ -73,6 +73,18 @@ fn the_promises_hold_in_every_schedule() {
     }
 }
 
+/// Orders of events too rare for the first 2,000 seeds.
+#[test]
+fn the_promises_hold_in_rare_schedules() {
+    for (seed, what) in [
+        (31_668, "an earlier copy arrives after a later one"),
+        (91_968, "a call expires, and the next on its tab does not"),
+        (465_508, "a silent route still names an older host"),
+    ] {
+        assert_eq!(run(seed).err(), None, "{what}");
+    }
+}
+
 #[test]
 fn a_seed_always_gives_the_same_run() {
     assert_eq!(run_all(0..20), run_all(0..20));

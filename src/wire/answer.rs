@@ -126,6 +126,8 @@ pub(crate) enum Answer {
     Bounced,
     /// Like `Bounced`, from a bridge that is about to close: the calls that it has go on.
     Draining,
+    /// Like `Bounced`, from a host by whose clock the copy came too late. Later calls may have got in.
+    Expired,
     /// The call is waiting for this.
     Progress(String),
     Prompt(Prompt),
@@ -146,6 +148,7 @@ struct Note {
 
 const NO_ROUTE: &str = "no_route";
 const DRAINING: &str = "draining";
+const EXPIRED: &str = "expired";
 const VERDICT: &str = "verdict";
 
 impl Answer {
@@ -176,6 +179,7 @@ impl Answer {
             (Outcome::Unknown, _) | (_, Some(VERDICT)) => Self::Failed(outcome, text),
             (Outcome::NotSent, Some(NO_ROUTE)) => Self::Bounced,
             (Outcome::NotSent, Some(DRAINING)) => Self::Draining,
+            (Outcome::NotSent, Some(EXPIRED)) => Self::Expired,
             (Outcome::NotSent, _) => Self::Refused(text),
         })
     }
@@ -211,6 +215,7 @@ impl Answer {
                 Some(DRAINING),
                 "The bridge is shutting down.",
             ),
+            Self::Expired => failure(Outcome::NotSent, Some(EXPIRED), "The call came too late."),
             Self::Progress(message) => start(Some("progress")).with("message", message),
             Self::Prompt(prompt) => start(Some("permission_request"))
                 .with("request_id", &prompt.request_id)

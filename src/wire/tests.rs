@@ -162,6 +162,7 @@ proptest! {
             Answer::Progress(text),
             Answer::Bounced,
             Answer::Draining,
+            Answer::Expired,
         ] {
             prop_assert_eq!(back(&answer), Some(answer));
         }

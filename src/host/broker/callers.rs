@@ -165,6 +165,7 @@ impl Broker {
         let ticket = call.ticket.clone();
         let why = match admission {
             Admission::TurnAway => return Some(Answer::Bounced),
+            Admission::Expired => return Some(Answer::Expired),
             Admission::Drop => return None,
             Admission::Finished(_) if is_cancel => return reply(Json::NULL),
             Admission::Finished(answer) => return Some(answer),

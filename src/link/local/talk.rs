@@ -144,9 +144,9 @@ impl Talk {
         match (id, Answer::from_frame(frame)) {
             (_, Some(Answer::Host(host))) => return self.offer_ours(*host, now),
             (None, Some(Answer::Refused(why))) if self.offer.is_none() => self.ended = Some(why),
-            (Some(id), Some(Answer::Bounced)) => {
+            (Some(id), Some(answer @ (Answer::Bounced | Answer::Expired))) => {
                 // Our reading of the host's clock is stale. The router doubts the route until the next.
-                self.report(Event::Answer(id, Answer::Bounced));
+                self.report(Event::Answer(id, answer));
                 self.suspect = true;
                 return self.liveness.doubt();
             }

@@ -50,7 +50,9 @@ fn an_action_is_resumed_with_the_same_ticket_and_a_fresh_id() {
     let [(CLOUD, first), (LOCAL, second)] = &rig.copies(click)[..] else {
         panic!("{:?}", rig.commands);
     };
-    assert!(first.ticket.is_some() && first.ticket == second.ticket && first.id != second.id);
+    let mut ticket = first.ticket.clone().unwrap();
+    ticket.copy += 1;
+    assert!(second.ticket == Some(ticket) && first.id != second.id);
 }
 
 #[test]
@@ -65,6 +67,20 @@ fn a_resumable_action_waits_for_its_own_host_and_takes_no_other() {
     rig.up(CLOUD, rig.ours("new"));
     assert_eq!(rig.links(click), [CLOUD]);
     rig.assert_failed(click, Outcome::Unknown, "the host that had it has ended");
+}
+
+#[test]
+fn a_route_left_over_from_an_older_host_does_not_end_a_resumable_action() {
+    let mut rig = Rig::new();
+    rig.up(LOCAL, rig.ours("old"));
+    rig.wait(SECOND);
+    rig.up(CLOUD, rig.ours("new"));
+    let click = rig.click(1);
+    rig.down(CLOUD);
+    rig.wait(SECOND);
+    assert!(rig.ends.is_empty());
+    rig.up(CLOUD, rig.ours("new"));
+    assert_eq!(rig.links(click), [CLOUD, CLOUD]);
 }
 
 #[test]
@@ -83,6 +99,20 @@ fn an_action_whose_only_copy_bounced_is_free_again() {
     let click = rig.click(1);
     rig.answer(click, Answer::Bounced);
     assert_eq!(rig.links(click), [CLOUD, LOCAL]);
+}
+
+#[test]
+fn an_expired_call_is_tried_afresh_unless_a_later_one_on_its_tab_may_have_run() {
+    let mut rig = both(|rig| rig.ours("e"));
+    let [alone, _] = [1, 2].map(|tab| rig.click(tab));
+    rig.answer(alone, Answer::Expired);
+    assert_eq!(rig.links(alone), [CLOUD, LOCAL]);
+
+    let mut rig = both(|rig| rig.ours("e"));
+    let [followed, _] = [1, 1].map(|tab| rig.click(tab));
+    rig.answer(followed, Answer::Expired);
+    assert_eq!(rig.links(followed), [CLOUD]);
+    rig.assert_failed(followed, Outcome::NotSent, "too late");
 }
 
 #[test]

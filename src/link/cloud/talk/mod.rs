@@ -289,7 +289,7 @@ impl Talk {
         };
         match answer {
             // The router now doubts the route, and will be told when it may trust it again.
-            Answer::Bounced => {
+            Answer::Bounced | Answer::Expired => {
                 room.stale = true;
                 self.handle_doubt();
                 self.ask_for_list(now);
