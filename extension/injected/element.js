@@ -18,6 +18,11 @@ export function place() {
   return JSON.stringify((this instanceof Element ? this : range).getBoundingClientRect());
 }
 
+/** @this {Element | Text} */
+export function isHovered() {
+  return (this instanceof Element ? this : this.parentElement)?.matches(":hover") ?? true;
+}
+
 /** @param {Point} point */
 export function elementAt({ x, y }) {
   let element = document.elementFromPoint(x, y);

@@ -26,8 +26,10 @@ export function move(page, point, modifiers) {
  */
 export async function click(page, point, { button, count, modifiers }) {
   if (button === "right") await Promise.all(page.frames.map((frame) => page.run(frame, holdBackMenu).catch(ignore)));
-  // By itself a move waits for the next frame. The press that follows sends it on at once.
+  // By itself a move waits for the next frame, and the press that follows sends it on at once. Where
+  // several processes share the page, that frame is needed to find the right one.
   const moved = move(page, point, modifiers);
+  if (page.tab.targets.size) await moved;
   for (let clickCount = 1; clickCount <= count; clickCount++) {
     const event = { ...point, button, clickCount, modifiers };
     const buttons = button === "left" ? 1 : 2;

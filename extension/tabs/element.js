@@ -1,7 +1,8 @@
 // An element that a ref or a point names: running code on it, and finding where to click it.
 
 import { Failure, ignore } from "../failure.js";
-import { aim, contentBox, elementAt, isAttached, obstacleAt, place } from "../injected/element.js";
+import { aim, contentBox, elementAt, isAttached, isHovered, obstacleAt, place } from "../injected/element.js";
+import { move } from "../input/mouse.js";
 import { permit } from "../sites/gate.js";
 import { invocation, returned } from "./page.js";
 import { refsOf } from "./refs.js";
@@ -14,6 +15,7 @@ import { refsOf } from "./refs.js";
 
 /** The page keeps an element alive for as long as the debugger has a handle on it. */
 const HANDLES = "tabrelay";
+const MOST_APPROACHES = 10;
 
 export class PageElement {
   /**
@@ -155,6 +157,12 @@ export class PageElement {
       const obstacle = await owner.run(obstacleAt, point);
       if (obstacle) throw covered(obstacle);
       frame = owner.frame;
+    }
+    // The browser gives input to a process by the last picture that it drew, which can lag behind a scroll.
+    for (let tries = 0; this.page.tab.targets.size && tries < MOST_APPROACHES; tries++) {
+      await move(this.page, point, 0);
+      if (await this.run(isHovered)) break;
+      await this.page.painted();
     }
     return point;
   }
