@@ -1,4 +1,4 @@
-# Builds every package for a tag such as v0.1.0, and attaches them to a draft release. It publishes to
+# Builds every package for a tag such as v0.2.0, and attaches them to a draft release. It publishes to
 # no registry: docs/releasing.md has those steps.
 name: release
 
