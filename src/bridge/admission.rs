@@ -12,7 +12,7 @@ use super::{
     hub::Hub,
     permit::ConnectionPermit,
     requests::{self, Upgraded},
-    socket::{self, End, Incoming, Intake, Outgoing, Reader},
+    socket::{self, End, Intake, Outgoing, Reader, WsEvent},
 };
 
 use crate::net::ws::Io;
@@ -104,12 +104,12 @@ async fn read_hello(source: &mut Source, sink: &mut Sink) -> Result<Hello, Close
 
     loop {
         match source.next(&mut Stranger).await {
-            Ok(Incoming::Message(text)) => return Hello::parse(&text).ok_or(Close::NO_CONNECT),
-            Ok(Incoming::Ping(payload)) => {
+            Ok(WsEvent::Message(text)) => return Hello::parse(&text).ok_or(Close::NO_CONNECT),
+            Ok(WsEvent::Ping(payload)) => {
                 let written = socket::write(sink, &[Outgoing::pong(payload)], || {}).await;
                 written.or(Err(Close::LEFT))?;
             }
-            Ok(Incoming::Pong) => {}
+            Ok(WsEvent::Pong) => {}
             Err(End::Gone) => return Err(Close::LEFT),
             Err(End::Refused(close)) => return Err(close),
         }

@@ -15,7 +15,7 @@ use tokio::time::timeout;
 use super::hello::Role;
 use super::hub::Seat;
 use super::live::Deposit;
-use super::socket::{self, End, Incoming, Intake, Outgoing, Reader};
+use super::socket::{self, End, Intake, Outgoing, Reader, WsEvent};
 use super::{Close, lock};
 use crate::link::{Liveness, Signal};
 use crate::net::ws::Io;
@@ -129,13 +129,13 @@ async fn read(source: &mut Source, seat: &Seat, liveness: &Mutex<Liveness>) -> C
         }
         let mut size = 0;
         match source.next(&mut arrival).await {
-            Ok(Incoming::Message(text)) => {
+            Ok(WsEvent::Message(text)) => {
                 size = text.len();
                 crate::memory::note_frame(text.len());
                 arrival.route(text).await
             }
-            Ok(Incoming::Ping(payload)) => seat.room.send(seat.peer, Outgoing::pong(payload)),
-            Ok(Incoming::Pong) => {}
+            Ok(WsEvent::Ping(payload)) => seat.room.send(seat.peer, Outgoing::pong(payload)),
+            Ok(WsEvent::Pong) => {}
             Err(End::Gone) => return Close::LEFT,
             Err(End::Refused(close)) => return close,
         }

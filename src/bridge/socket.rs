@@ -29,7 +29,7 @@ pub(super) trait Intake {
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Incoming {
+pub(super) enum WsEvent {
     /// Text, or binary after [`Reader::expect_binary`].
     Message(Bytes),
     Ping(Bytes),
@@ -72,7 +72,7 @@ impl<R: AsyncRead + Unpin> Reader<R> {
     }
 
     /// Not cancel safe: once this is dropped or has failed, only [`Self::discard`] is of use.
-    pub(super) async fn next(&mut self, intake: &mut impl Intake) -> Result<Incoming, End> {
+    pub(super) async fn next(&mut self, intake: &mut impl Intake) -> Result<WsEvent, End> {
         const BROKEN: End = End::Refused(Close::PROTOCOL);
         loop {
             let (header, length) = self.header().await?;
@@ -87,8 +87,8 @@ impl<R: AsyncRead + Unpin> Reader<R> {
                     self.stream.read_exact(&mut payload).await?;
                     unmask(&mut payload, mask, 0);
                     return match kind {
-                        Control::Ping => Ok(Incoming::Ping(payload.into())),
-                        Control::Pong => Ok(Incoming::Pong),
+                        Control::Ping => Ok(WsEvent::Ping(payload.into())),
+                        Control::Pong => Ok(WsEvent::Pong),
                         _ => Err(end_by_close(&payload)),
                     };
                 }
@@ -120,7 +120,7 @@ impl<R: AsyncRead + Unpin> Reader<R> {
                 if self.kind == Data::Text && simdutf8::basic::from_utf8(&message).is_err() {
                     return Err(End::Refused(Close::NOT_UTF8));
                 }
-                return Ok(Incoming::Message(message.into()));
+                return Ok(WsEvent::Message(message.into()));
             }
             self.message = Some(message);
         }
@@ -283,7 +283,7 @@ mod tests {
         Frame::message(payload.to_vec(), OpCode::Data(kind), is_final)
     }
 
-    fn read_all(stream: impl AsyncRead + Unpin, limit: usize) -> (Vec<Incoming>, End) {
+    fn read_all(stream: impl AsyncRead + Unpin, limit: usize) -> (Vec<WsEvent>, End) {
         let (mut reader, mut read) = (Reader::new(stream), Vec::new());
         loop {
             match reader.next(&mut UpTo(limit)).now_or_never().unwrap() {
@@ -304,13 +304,13 @@ mod tests {
             ]);
             let (first, second) = bytes.split_at(gap % bytes.len());
             let (read, _) = read_all(first.chain(second), 1000);
-            prop_assert_eq!(read, [Incoming::Ping("hi".into()), Incoming::Message(text.into())]);
+            prop_assert_eq!(read, [WsEvent::Ping("hi".into()), WsEvent::Message(text.into())]);
         }
 
         #[test]
         fn noise_never_passes_the_limit(bytes: Vec<u8>) {
             for incoming in read_all(&bytes[..], 16).0 {
-                prop_assert!(!matches!(incoming, Incoming::Message(text) if text.len() > 16));
+                prop_assert!(!matches!(incoming, WsEvent::Message(text) if text.len() > 16));
             }
         }
     }

@@ -17,7 +17,7 @@ use super::connection::{Connection, Sink, Source, say_goodbye};
 use super::hello::Role;
 use super::hub::Seat;
 use super::live::Deposit;
-use super::socket::{self, End, Incoming, Intake, Outgoing};
+use super::socket::{self, End, Intake, Outgoing, WsEvent};
 use super::{Close, lock};
 use crate::ids;
 use crate::link::greeting::{STREAM_OPEN, STREAM_REQUEST};
@@ -166,12 +166,12 @@ impl<'a> Side<'a> {
             }
             let mut arrival = Arrival(self.seat, Deposit::default());
             let (size, written) = match source.next(&mut arrival).await {
-                Ok(Incoming::Message(bytes)) => {
+                Ok(WsEvent::Message(bytes)) => {
                     hub.metrics.received_bytes.inc_by(bytes.len() as u64);
                     (bytes.len(), other.write(Outgoing::binary(bytes)).await)
                 }
-                Ok(Incoming::Ping(payload)) => (0, self.write(Outgoing::pong(payload)).await),
-                Ok(Incoming::Pong) => (0, Ok(())),
+                Ok(WsEvent::Ping(payload)) => (0, self.write(Outgoing::pong(payload)).await),
+                Ok(WsEvent::Pong) => (0, Ok(())),
                 Err(End::Gone) => return (*role, Close::LEFT),
                 Err(End::Refused(close)) => return (*role, close),
             };

@@ -7,7 +7,7 @@ use tracing::level_filters::LevelFilter;
 use super::setup::EntryArgs;
 use super::{Error, Invocation, Result};
 use crate::config::FileUse;
-use crate::setup::{Client, Topology, program};
+use crate::setup::{AgentApp, Topology, program};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,7 +21,7 @@ It changes nothing. Most other MCP clients take the entry of `cursor`.";
 pub(super) struct Args {
     /// The agent whose entry to print
     #[arg(long, value_enum, ignore_case = true)]
-    client: Client,
+    client: AgentApp,
     #[command(flatten)]
     entry: EntryArgs,
 }

@@ -7,7 +7,7 @@ use tracing::level_filters::LevelFilter;
 use super::process::{Error, Invocation, Result, block_on};
 use super::setup::register_remote;
 use crate::config::FileUse;
-use crate::setup::Client;
+use crate::setup::AgentApp;
 use crate::share::invitation::Invitation;
 use crate::share::join::{JoinError, Joining};
 
@@ -28,7 +28,7 @@ const MAX_INPUT: u64 = 64 << 10;
 pub(super) struct Args {
     /// The agents to register with [default: all that are installed]
     #[arg(long, value_enum, ignore_case = true, value_delimiter = ',')]
-    client: Vec<Client>,
+    client: Vec<AgentApp>,
     /// Taken only so that the parser's error does not repeat an invitation
     #[arg(hide = true)]
     misplaced: Vec<String>,

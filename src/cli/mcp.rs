@@ -14,7 +14,7 @@ use crate::browser::{self, Launched, profile};
 use crate::config::{Settings, Transport};
 use crate::mcp::{self, Backend};
 use crate::relay::{Relay, SessionOptions};
-use crate::session::Caller;
+use crate::session::Audience;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -174,7 +174,7 @@ impl Launch {
         let backend = Backend {
             relay,
             options,
-            caller: Caller::Alone,
+            audience: Audience::Alone,
             call_timeout: settings.call_timeout,
         };
         let launch = async {

@@ -9,7 +9,7 @@ use super::{Error, Invocation, Result, block_on, guide};
 use crate::browser::profile::{self, Name};
 use crate::browser::{known, manifest, policy};
 use crate::config::{Endpoint, FileUse, Settings};
-use crate::setup::{self, Client, Installer, Outcome, Scope, Step, Topology, needs, program};
+use crate::setup::{self, AgentApp, Installer, Outcome, Scope, Step, Topology, needs, program};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,7 +31,7 @@ const MEND: &str =
 pub(super) struct Args {
     /// The agents to register with [default: all that are installed]
     #[arg(long, value_enum, ignore_case = true, value_delimiter = ',')]
-    client: Vec<Client>,
+    client: Vec<AgentApp>,
     /// Register with the browsers only, for agents that use `tabrelay call` or a bundle
     #[arg(long, conflicts_with = "client")]
     no_agents: bool,
@@ -161,7 +161,7 @@ pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
 
 /// For a machine whose settings already lead to a browser elsewhere: gives the `named` agents, or
 /// else all that are installed, an entry that uses them.
-pub(super) fn register_remote(settings: &Settings, named: &[Client]) -> Result {
+pub(super) fn register_remote(settings: &Settings, named: &[AgentApp]) -> Result {
     let clients = named_or_installed(named, Scope::User);
     let profile = Name::parse(profile::DEFAULT).map_err(Error::usage)?;
     let mut installer = Installer::new(false)?;
@@ -182,11 +182,11 @@ pub(super) fn register_remote(settings: &Settings, named: &[Client]) -> Result {
     Ok(code)
 }
 
-fn named_or_installed(named: &[Client], scope: Scope) -> Vec<Client> {
+fn named_or_installed(named: &[AgentApp], scope: Scope) -> Vec<AgentApp> {
     if !named.is_empty() {
         return named.to_vec();
     }
-    Client::all()
+    AgentApp::all()
         .filter(|client| client.is_installed() && client.file(scope).is_ok())
         .collect()
 }
@@ -319,7 +319,7 @@ fn browser_steps(
     Ok(next)
 }
 
-fn agent_steps(clients: &[Client], scope: Scope) -> Vec<String> {
+fn agent_steps(clients: &[AgentApp], scope: Scope) -> Vec<String> {
     let mut next = vec!["Restart your agents. Run Claude Code without --chrome.".to_owned()];
     let needs = clients.iter().flat_map(|&client| needs::of(client, scope));
     next.extend(needs.map(|need| format!("{}. {}", need.cause, need.mend)));

@@ -6,12 +6,12 @@ use serde_json::Value;
 
 use super::manifests::{find, version_of};
 use super::report::{Hop, Report};
-use crate::setup::{Client, Scope, Start, needs};
+use crate::setup::{AgentApp, Scope, Start, needs};
 use crate::wire::VERSION;
 
 /// Our entry in one agent's file, or why that cannot be read.
 pub(super) struct Registration {
-    pub(super) client: Client,
+    pub(super) client: AgentApp,
     pub(super) scope: Scope,
     file: PathBuf,
     entry: Result<Value, String>,
@@ -19,7 +19,7 @@ pub(super) struct Registration {
 
 pub(super) fn registrations() -> Vec<Registration> {
     let mut found: Vec<Registration> = Vec::new();
-    for client in Client::all() {
+    for client in AgentApp::all() {
         for scope in [Scope::User, Scope::Project] {
             // In the home folder, some agents' two files are one.
             if let Ok(file) = client.file(scope)
@@ -42,7 +42,7 @@ pub(super) async fn check(report: &mut Report, registrations: &[Registration]) {
     for registration in registrations {
         registration.check(report).await;
     }
-    for client in Client::all().filter(|client| client.is_installed()) {
+    for client in AgentApp::all().filter(|client| client.is_installed()) {
         if registrations.iter().all(|found| found.client != client) {
             let name = client.name();
             let mend = format!("To use it, run `tabrelay setup --client {name}`.");

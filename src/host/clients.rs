@@ -17,7 +17,7 @@ use crate::net::framed::Framed;
 use crate::net::socket::{Listener, Stream};
 use crate::net::ws::Io;
 use crate::wire::framing::Decoder;
-use crate::wire::{Answer, Path, limits};
+use crate::wire::{Answer, Dialect, limits};
 
 /// Frames on their way to the broker. A client that finds it full is not read until there is room.
 const INBOX: usize = 16;
@@ -117,7 +117,7 @@ impl Clients {
                 "the host has {} clients, which is the limit",
                 limits::CLIENTS_PER_HOST
             );
-            framed.send(Answer::Refused(why).to_frame(None, Path::Local));
+            framed.send(Answer::Refused(why).to_frame(None, Dialect::Socket));
             self.tasks
                 .spawn(async move { tokio::time::timeout(FAREWELL, framed.flush()).await.is_ok() });
             return false;

@@ -1,11 +1,11 @@
-//! What a caller's frame asks for, on either path.
+//! What a caller's frame asks for, in either dialect.
 
 use bytes::Bytes;
 
 use super::conn::Conn;
 use crate::ids::DeviceId;
 use crate::wire::{
-    Json, Object, Path, Process, Scope, Ticket, control, framing, limits, unknown_method,
+    Dialect, Json, Object, Process, Scope, Ticket, control, framing, limits, unknown_method,
 };
 
 /// The host keeps ids for a while, so their length is bounded. A relay's are far shorter.
@@ -21,7 +21,7 @@ pub(super) fn session_key(session_id: &str) -> String {
 
 #[derive(Debug)]
 pub(super) enum Incoming {
-    Call(Box<Call>),
+    Call(Box<CallCopy>),
     /// `get_bridge_identity`, with its `params`.
     Identity(Object),
     /// The connection comes from the machine of this name.
@@ -33,7 +33,7 @@ pub(super) enum Incoming {
 }
 
 #[derive(Debug)]
-pub(super) struct Call {
+pub(super) struct CallCopy {
     /// The caller's `tool_use_id`, whatever its type.
     pub(super) id: Option<Json>,
     pub(super) tool: String,
@@ -50,8 +50,8 @@ pub(super) struct Call {
 
 impl Incoming {
     /// `own_id` is the id under which a bridge lists this browser.
-    pub(super) fn parse(frame: &Object, path: Path, own_id: &DeviceId) -> Self {
-        if path == Path::Cloud {
+    pub(super) fn parse(frame: &Object, dialect: Dialect, own_id: &DeviceId) -> Self {
+        if dialect == Dialect::Bridge {
             let for_us = frame
                 .get::<DeviceId>("target_device_id")
                 .is_none_or(|target| target == *own_id);
@@ -130,7 +130,7 @@ impl Incoming {
             .present("args")
             .cloned()
             .unwrap_or_else(|| Object::default().to_json());
-        Self::Call(Box::new(Call {
+        Self::Call(Box::new(CallCopy {
             id,
             tool,
             args,
@@ -143,7 +143,7 @@ impl Incoming {
     }
 }
 
-impl Call {
+impl CallCopy {
     /// The session whose turn it takes, if it came on `conn`.
     pub(super) fn session(&self, conn: Conn) -> String {
         match (&self.scope, &self.ticket) {

@@ -66,7 +66,7 @@ struct Entry {
 }
 
 #[derive(Debug, Default)]
-struct Client {
+struct ClientRecord {
     floor: u64,
     /// The latest `expires` of any of its calls.
     horizon: u64,
@@ -94,7 +94,7 @@ impl Shelf {
 #[derive(Debug)]
 pub(super) struct Ledger {
     epoch: Epoch,
-    clients: HashMap<ClientId, Client>,
+    clients: HashMap<ClientId, ClientRecord>,
     /// The entries of all clients.
     entries: usize,
     shelf: Shelf,

@@ -41,7 +41,7 @@ use crate::net::changes::SleepWatch;
 use crate::net::framed::Framed;
 use crate::net::{Received, stdio};
 use crate::wire::framing::{Decoder, HEAD};
-use crate::wire::{Json, Path, Process, limits};
+use crate::wire::{Dialect, Json, Process, limits};
 
 /// A connection with this many bytes unwritten is dropped. Its relay can resume on a new one.
 const MAX_BACKLOG: usize = 2 * limits::REPLY;
@@ -192,7 +192,7 @@ impl Host {
             clients::News::Accepted(stream) => {
                 self.last_conn += 1;
                 if self.clients.admit(self.last_conn, Box::new(stream), None) {
-                    self.broker.handle_opened(self.last_conn, Path::Local);
+                    self.broker.handle_opened(self.last_conn, Dialect::Socket);
                 }
             }
             clients::News::Received(conn, received) => match received {

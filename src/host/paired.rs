@@ -11,7 +11,7 @@ use tokio::task::{JoinHandle, JoinSet};
 
 use super::broker::Conn;
 use crate::ids;
-use crate::link::sealed::handshake::{Caller, Venue, listing_prefix};
+use crate::link::sealed::handshake::{PairedStream, Venue, listing_prefix};
 use crate::link::sealed::pairings::{Pairings, PairingsFile, unix_time};
 use crate::net::seal::KeyPin;
 use crate::wire::{Object, limits};
@@ -34,7 +34,7 @@ pub(super) struct Paired {
     found: Option<Found>,
     /// Sets this host apart from others with the same key, and tells the bridge nothing.
     nonce: String,
-    handshakes: JoinSet<Option<Caller>>,
+    handshakes: JoinSet<Option<PairedStream>>,
     connected: BTreeMap<Conn, KeyPin>,
     /// The keys that were seen since that was last written down.
     seen: BTreeSet<KeyPin>,
@@ -147,7 +147,7 @@ impl Paired {
     }
 
     /// Cancel-safe.
-    pub(super) async fn next(&mut self) -> Caller {
+    pub(super) async fn next(&mut self) -> PairedStream {
         while let Some(finished) = self.handshakes.join_next().await {
             if let Ok(Some(caller)) = finished {
                 return caller;

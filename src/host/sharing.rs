@@ -11,8 +11,8 @@ use super::watch::Look;
 use super::{Host, MAX_BACKLOG};
 use crate::link::bridge_client::News;
 use crate::link::greeting::STREAM_REQUEST;
-use crate::link::sealed::handshake::{Caller, Venue};
-use crate::wire::{Answer, Object, Path};
+use crate::link::sealed::handshake::{PairedStream, Venue};
+use crate::wire::{Answer, Dialect, Object};
 
 /// A paired relay probes even when it is idle, so this much silence means that it has gone.
 const SILENT_BEATS: u32 = 60;
@@ -92,7 +92,7 @@ impl Host {
             News::Connected => {
                 self.last_conn += 1;
                 let conn = *uplink.conn.insert(self.last_conn);
-                self.broker.handle_opened(conn, Path::Cloud);
+                self.broker.handle_opened(conn, Dialect::Bridge);
                 None
             }
             News::Down(trouble) => {
@@ -119,7 +119,7 @@ impl Host {
             }
             ("tool_call", ..) => {
                 let refusal = Answer::Refused(ONLY_PAIRED.into());
-                self.send_up(refusal.to_frame(frame.raw("tool_use_id"), Path::Cloud));
+                self.send_up(refusal.to_frame(frame.raw("tool_use_id"), Dialect::Bridge));
             }
             _ => {}
         }
@@ -136,7 +136,7 @@ impl Host {
         }
     }
 
-    pub(super) fn admit_paired(&mut self, caller: Caller) {
+    pub(super) fn admit_paired(&mut self, caller: PairedStream) {
         if self.paired.is_behind(&caller.pairings) {
             self.take_up(Found::Paired(caller.pairings.into()));
         }
@@ -152,7 +152,7 @@ impl Host {
             .admit(self.last_conn, caller.stream, Some(silence))
         {
             let tag = Some(caller.pin.tag());
-            self.broker.handle_opened(self.last_conn, Path::Local);
+            self.broker.handle_opened(self.last_conn, Dialect::Socket);
             self.broker
                 .handle_remote(self.last_conn, Machine { name, tag });
             self.paired.handle_opened(self.last_conn, caller.pin);

@@ -11,10 +11,10 @@ use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout};
 use tokio::sync::watch;
 use tokio::time::timeout;
 
-use super::local::connection::{self, NOT_OURS};
-use super::local::dialer::{Dialer, Dialled, Missed};
-use super::local::open::{HostStream, frame};
 use super::retry::Pace;
+use super::stream::connection::{self, NOT_OURS};
+use super::stream::dialer::{Dialer, Dialled, Missed};
+use super::stream::open::{HostStream, frame};
 use super::{RouterHandle, Trouble};
 use crate::net;
 use crate::wire::{Answer, Identity, Object, framing};

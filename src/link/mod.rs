@@ -2,9 +2,9 @@
 //!
 //! A relay has five kinds of link: `cloud` to a bridge, `sealed` through a bridge to a paired host,
 //! `local` to a host's socket, `command` to a host through a child's stdio, and `claude` through that
-//! program. Each exchanges `messages` with the router. `bridge_client` holds a connection to a bridge,
-//! for the relay and for the host alike. What decides (`liveness`, `retry`, each `protocol`) is plain
-//! state on injected time, and the bytes are moved by `net`.
+//! program. Each exchanges `messages` with the router. The middle three share `stream`.
+//! `bridge_client` holds a connection to a bridge, for the relay and for the host alike. What decides
+//! (`liveness`, `retry`, each `protocol`) is plain state on injected time, and the bytes are moved by `net`.
 
 pub(crate) mod bridge_client;
 pub(crate) mod claude;
@@ -16,6 +16,7 @@ pub(crate) mod local;
 mod messages;
 pub(crate) mod retry;
 pub(crate) mod sealed;
+pub(crate) mod stream;
 
 use std::time::Instant;
 

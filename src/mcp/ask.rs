@@ -12,7 +12,7 @@ use rmcp::{ErrorData, RoleServer};
 use serde_json::Value;
 
 use super::exchange::Context;
-use crate::session::Verdict;
+use crate::session::Consent;
 
 /// The key of our one input request.
 const INPUT: &str = "permission";
@@ -41,15 +41,15 @@ impl Question {
     }
 
     /// Waits for the person. It is safe to drop this future and wait again.
-    pub(super) async fn verdict(&mut self) -> Verdict {
+    pub(super) async fn consent(&mut self) -> Consent {
         let Some(request) = &mut self.0 else {
-            return Verdict::Unasked;
+            return Consent::Unasked;
         };
         let response = (&mut request.rx).await;
         self.0 = None;
         match response {
-            Ok(Ok(ClientResult::ElicitResult(result))) => verdict(&result),
-            _ => Verdict::Unasked,
+            Ok(Ok(ClientResult::ElicitResult(result))) => consent(&result),
+            _ => Consent::Unasked,
         }
     }
 }
@@ -72,7 +72,7 @@ pub(super) fn input_required(question: &str, state: String) -> InputRequiredResu
 }
 
 /// The answer that such a call carries, if any.
-pub(super) fn verdict_in(request: &CallToolRequestParams) -> Result<Option<Verdict>, ErrorData> {
+pub(super) fn consent_in(request: &CallToolRequestParams) -> Result<Option<Consent>, ErrorData> {
     let responses = request.input_responses.as_ref();
     if responses.is_some_and(|responses| !responses.values().all(Value::is_object)) {
         return Err(ErrorData::invalid_params(
@@ -81,7 +81,7 @@ pub(super) fn verdict_in(request: &CallToolRequestParams) -> Result<Option<Verdi
         ));
     }
     let read = |response: &Value| {
-        serde_json::from_value(response.clone()).map_or(Verdict::Unasked, |result| verdict(&result))
+        serde_json::from_value(response.clone()).map_or(Consent::Unasked, |result| consent(&result))
     };
     Ok(responses
         .and_then(|responses| responses.get(INPUT))
@@ -100,13 +100,13 @@ fn form(question: &str) -> ElicitRequest {
     })
 }
 
-fn verdict(result: &ElicitResult) -> Verdict {
+fn consent(result: &ElicitResult) -> Consent {
     match (
         &result.action,
         result.content.as_ref().and_then(|form| form.get("allow")),
     ) {
-        (ElicitationAction::Accept, None | Some(Value::Bool(true))) => Verdict::Allowed,
-        (ElicitationAction::Accept | ElicitationAction::Decline, _) => Verdict::Denied,
-        _ => Verdict::Unasked,
+        (ElicitationAction::Accept, None | Some(Value::Bool(true))) => Consent::Allowed,
+        (ElicitationAction::Accept | ElicitationAction::Decline, _) => Consent::Denied,
+        _ => Consent::Unasked,
     }
 }

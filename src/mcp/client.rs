@@ -18,7 +18,7 @@ use tokio::time::{Instant, sleep, sleep_until};
 use super::Backend;
 use super::ask::{self, Question};
 use super::exchange::{Context, is_sessionless, set_meta, to_mcp};
-use crate::session::{Agent, Event, Running, Session, ToolResult, Verdict};
+use crate::session::{Agent, Consent, Event, Running, Session, ToolResult};
 use crate::wire::TabId;
 
 /// How long a parked call waits to be joined before it is cancelled.
@@ -33,10 +33,10 @@ pub(super) struct Client {
     backend: Backend,
     session: OnceCell<Session>,
     /// By a random key, which is also the `requestState` of a sessionless client.
-    parked: Arc<Mutex<HashMap<String, Call>>>,
+    parked: Arc<Mutex<HashMap<String, OpenCall>>>,
 }
 
-struct Call {
+struct OpenCall {
     tool: String,
     args: Value,
     running: Running,
@@ -81,7 +81,7 @@ impl Client {
         context: &Context,
     ) -> Result<CallToolResponse, ErrorData> {
         let deadline = Instant::now() + self.backend.call_timeout;
-        let verdict = ask::verdict_in(&request)?;
+        let consent = ask::consent_in(&request)?;
         let (tool, args) = (
             request.name.into_owned(),
             Value::Object(request.arguments.unwrap_or_default()),
@@ -91,9 +91,9 @@ impl Client {
             request.request_state,
         ) {
             (Some(mut call), Some(_)) => {
-                verdict
+                consent
                     .into_iter()
-                    .for_each(|verdict| call.running.answer(verdict));
+                    .for_each(|consent| call.running.answer(consent));
                 call
             }
             (Some(call), None) => call,
@@ -109,7 +109,7 @@ impl Client {
             {
                 Ok(session) => {
                     let running = session.start(&tool, args.clone(), deadline);
-                    Call {
+                    OpenCall {
                         tool,
                         args,
                         running,
@@ -125,7 +125,7 @@ impl Client {
 
     async fn attend(
         &self,
-        mut call: Call,
+        mut call: OpenCall,
         deadline: Instant,
         context: &Context,
     ) -> CallToolResponse {
@@ -137,7 +137,7 @@ impl Client {
         loop {
             if let (Some(question), None) = (call.running.question(), &call.question) {
                 if !ask::is_possible(context) || lock(&self.parked).len() >= MAX_PARKED {
-                    call.running.answer(Verdict::Unasked);
+                    call.running.answer(Consent::Unasked);
                     continue;
                 }
                 call.has_prompted = true;
@@ -148,9 +148,9 @@ impl Client {
                 call.question = Some(Question::ask(&question, context).await);
                 progress.say(WAITING_FOR_APPROVAL.to_owned()).await;
             }
-            let verdict = async {
+            let consent = async {
                 match &mut call.question {
-                    Some(question) => question.verdict().await,
+                    Some(question) => question.consent().await,
                     None => std::future::pending().await,
                 }
             };
@@ -161,9 +161,9 @@ impl Client {
                     Event::Progress(message) => progress.say(message).await,
                     Event::Prompt => {}
                 },
-                verdict = verdict => {
+                consent = consent => {
                     call.question = None;
-                    call.running.answer(verdict);
+                    call.running.answer(consent);
                     progress.message = "waiting for the browser".to_owned();
                 }
                 () = sleep_until(deadline), if call.has_prompted => return self.come_back_later(call),
@@ -172,7 +172,7 @@ impl Client {
         }
     }
 
-    fn come_back_later(&self, call: Call) -> CallToolResponse {
+    fn come_back_later(&self, call: OpenCall) -> CallToolResponse {
         let (approval, state) = match call.question {
             Some(_) => (
                 "pending",
@@ -193,7 +193,7 @@ impl Client {
         result.into()
     }
 
-    fn park(&self, call: Call) -> String {
+    fn park(&self, call: OpenCall) -> String {
         let key = crate::ids::random_hex(16);
         lock(&self.parked).insert(key.clone(), call);
         let (parked, expiring) = (Arc::downgrade(&self.parked), key.clone());
@@ -206,8 +206,8 @@ impl Client {
         key
     }
 
-    fn unpark(&self, tool: &str, args: &Value, key: Option<&str>) -> Option<Call> {
-        let joins = |parked_as: &String, call: &mut Call| {
+    fn unpark(&self, tool: &str, args: &Value, key: Option<&str>) -> Option<OpenCall> {
+        let joins = |parked_as: &String, call: &mut OpenCall| {
             key.is_none_or(|key| key == parked_as) && call.tool == tool && call.args == *args
         };
         lock(&self.parked)

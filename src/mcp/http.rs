@@ -22,7 +22,7 @@ use super::Backend;
 use super::guard::{self, Key};
 use super::http_tenant::{Response, TenantService, plain};
 use crate::config::{ConfigError, Settings};
-use crate::session::Caller;
+use crate::session::Audience;
 
 const SWEEP_EVERY: Duration = Duration::from_secs(60);
 /// The pause after a failed `accept`, which as a rule means no descriptor is free.
@@ -108,10 +108,10 @@ pub(crate) async fn serve(
     backend.options.name = None;
     let is_personal =
         config.is_loopback() && config.keys.len() <= 1 && config.allowed_hosts.is_empty();
-    backend.caller = if is_personal {
-        Caller::OneOfMany
+    backend.audience = if is_personal {
+        Audience::OneOfMany
     } else {
-        Caller::Stranger
+        Audience::Stranger
     };
     let keys: Vec<_> = if config.keys.is_empty() {
         vec![None]

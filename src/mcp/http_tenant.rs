@@ -22,7 +22,7 @@ use super::Backend;
 use super::client::{Client, lock};
 use super::guard::Key;
 use super::http_sessions::SessionUse;
-use super::inspect::{Incoming, MAX_BYTES, Received, Refusal};
+use super::inspect::{MAX_BYTES, PartialMessage, Received, Refusal};
 use super::server::Server;
 use super::tenant::{IDLE_LIMIT, MAX_SESSIONS, Tenant};
 
@@ -48,7 +48,7 @@ impl TenantService {
         let mut sessions = LocalSessionManager::default();
         sessions.session_config.keep_alive = Some(IDLE_LIMIT);
         let sessions = Arc::new(sessions);
-        // The guard and `Incoming` have made these checks.
+        // The guard and `PartialMessage` have made these checks.
         let config = StreamableHttpServerConfig::default()
             .disable_allowed_hosts()
             .with_max_request_body_bytes(usize::MAX)
@@ -81,7 +81,7 @@ impl TenantService {
         if head.method != Method::POST {
             return self.pass_on(head, None).await;
         }
-        let mut incoming = Incoming::default();
+        let mut incoming = PartialMessage::default();
         while incoming.length() <= MAX_DRAINED
             && let Some(frame) = body.frame().await
         {

@@ -80,7 +80,7 @@ pub(super) enum Received {
 
 /// One message, taken in piece by piece in bounded memory.
 #[derive(Default)]
-pub(super) struct Incoming {
+pub(super) struct PartialMessage {
     kept: Vec<u8>,
     length: usize,
     depth: usize,
@@ -92,7 +92,7 @@ pub(super) struct Incoming {
     id: Value,
 }
 
-impl Incoming {
+impl PartialMessage {
     pub(super) fn push(&mut self, bytes: &[u8]) {
         self.length = self.length.saturating_add(bytes.len());
         if self.length <= MAX_BYTES {
@@ -220,7 +220,7 @@ mod tests {
     use super::*;
 
     fn inspect(bytes: &[u8]) -> Result<ClientJsonRpcMessage, Refusal> {
-        let mut incoming = Incoming::default();
+        let mut incoming = PartialMessage::default();
         bytes.chunks(3).for_each(|piece| incoming.push(piece));
         incoming.finish().map(|received| match received {
             Received::One(message) => *message,

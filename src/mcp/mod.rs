@@ -22,7 +22,7 @@ use tokio::sync::watch;
 
 pub(crate) use self::exchange::to_mcp;
 use crate::relay::{Relay, SessionOptions};
-use crate::session::{Agent, Caller, Session};
+use crate::session::{Agent, Audience, Session};
 
 /// Where a server's calls go: a relay that may still be waiting for its browser to start.
 #[derive(Clone)]
@@ -30,7 +30,7 @@ pub(crate) struct Backend {
     /// Set once, to the relay or to why there is none.
     pub(crate) relay: watch::Receiver<Option<Result<Relay, String>>>,
     pub(crate) options: SessionOptions,
-    pub(crate) caller: Caller,
+    pub(crate) audience: Audience,
     pub(crate) call_timeout: Duration,
 }
 
@@ -45,7 +45,7 @@ impl Backend {
             .and_then(Result::ok)
             .and_then(|started| started.clone())
         {
-            Some(relay) => Ok(relay?.session_for(self.caller, agent, &self.options)),
+            Some(relay) => Ok(relay?.session_for(self.audience, agent, &self.options)),
             None => Err(
                 "The browser that tabrelay is launching has not started yet. Try again shortly."
                     .to_owned(),

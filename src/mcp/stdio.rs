@@ -17,7 +17,7 @@ use tokio_util::sync::CancellationToken;
 use super::Backend;
 use super::batch::Batches;
 use super::client::{Client, lock};
-use super::inspect::{Incoming, Received};
+use super::inspect::{PartialMessage, Received};
 use super::server::Server;
 use crate::net::stdio::{self, Input, Output};
 use crate::wire::Line;
@@ -107,8 +107,8 @@ async fn read_lines(
 }
 
 /// The next line, ended by a newline or by the end of input.
-async fn read_line(input: &mut BufReader<Input>) -> Option<Incoming> {
-    let mut line = Incoming::default();
+async fn read_line(input: &mut BufReader<Input>) -> Option<PartialMessage> {
+    let mut line = PartialMessage::default();
     loop {
         let available = match input.fill_buf().await {
             Ok([]) | Err(_) => return (line.length() > 0).then_some(line),

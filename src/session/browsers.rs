@@ -5,7 +5,7 @@ use futures_util::{FutureExt, StreamExt};
 use serde_json::{Value, json};
 use tokio::time::timeout_at;
 
-use super::{Caller, SessionCall, ToolResult};
+use super::{Audience, SessionCall, ToolResult};
 use crate::ids::DeviceId;
 use crate::relay::{Notice, SessionOptions};
 use crate::router::{BrowserRow, Call, Status};
@@ -106,7 +106,7 @@ impl SessionCall<'_> {
 
     pub(super) async fn bridge_status(&self) -> ToolResult {
         let mut view = json!(self.session.channel.status().await);
-        if self.session.caller != Caller::Alone
+        if self.session.audience != Audience::Alone
             && let Some(view) = view.as_object_mut()
         {
             // These count other clients' calls too.

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::plan::{fetches_file, steps};
-use super::{Caller, SessionCall, ToolResult};
+use super::{Audience, SessionCall, ToolResult};
 use crate::router::BrowserRow;
 use crate::tools::Demands;
 
@@ -16,7 +16,7 @@ impl SessionCall<'_> {
     ) -> Result<Demands, ToolResult> {
         let mut demands = Demands::default();
         for (tool, args) in steps(tool, args) {
-            if self.session.caller == Caller::Stranger && fetches_file(tool, args) {
+            if self.session.audience == Audience::Stranger && fetches_file(tool, args) {
                 return Err(ToolResult::not_sent(
                     "This server is shared or remote, so a file saved on it would not be yours. \
                      Run `tabrelay mcp` on the machine that is to have the file.",

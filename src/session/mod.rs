@@ -36,7 +36,7 @@ pub(crate) use self::output::save_images;
 pub(crate) use self::plan::Saves;
 use self::plan::steps;
 pub use self::result::ToolResult;
-pub(crate) use self::running::{Event, Running, Verdict};
+pub(crate) use self::running::{Consent, Event, Running};
 use self::store::Store;
 use self::tabs::Known;
 use self::upload::Upload;
@@ -48,7 +48,7 @@ use crate::wire::{Json, TabId};
 
 /// Who a session serves, which decides what it may see of the relay's machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Caller {
+pub(crate) enum Audience {
     /// The relay's only agent.
     Alone,
     /// One of the same person's agents on this machine.
@@ -63,7 +63,7 @@ pub struct Session(Arc<Inner>);
 
 struct Inner {
     channel: Channel,
-    caller: Caller,
+    audience: Audience,
     agent: Agent,
     known: watch::Sender<Known>,
     /// There for a named session.
@@ -84,12 +84,12 @@ struct SessionCall<'a> {
 impl Relay {
     /// Opens a session. It chooses its browser at its first call.
     pub fn session(&self, options: &SessionOptions) -> Session {
-        self.session_for(Caller::Alone, Agent::default(), options)
+        self.session_for(Audience::Alone, Agent::default(), options)
     }
 
     pub(crate) fn session_for(
         &self,
-        caller: Caller,
+        audience: Audience,
         agent: Agent,
         options: &SessionOptions,
     ) -> Session {
@@ -99,7 +99,7 @@ impl Relay {
         }
         Session(Arc::new(Inner {
             channel,
-            caller,
+            audience,
             agent,
             known: watch::Sender::default(),
             store: Store::of(options, self.settings()),
@@ -128,7 +128,7 @@ impl Session {
         loop {
             match running.next().await {
                 Event::Done(result) => return result,
-                Event::Prompt => running.answer(Verdict::Unasked),
+                Event::Prompt => running.answer(Consent::Unasked),
                 Event::Progress(message) => report(message),
             }
         }
@@ -230,7 +230,7 @@ impl SessionCall<'_> {
         if steps(tool, &mut args).all(|(tool, _)| tool != "file_upload") {
             return Ok(args);
         }
-        if self.session.caller == Caller::Stranger {
+        if self.session.audience == Audience::Stranger {
             return Err(ToolResult::not_sent(
                 "This server is shared or remote, so its files are not yours to upload. \
                  Run `tabrelay mcp` on the machine that has the files.",

@@ -27,7 +27,7 @@ pub(crate) enum Event {
 
 /// The answer to a prompt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Verdict {
+pub(crate) enum Consent {
     Allowed,
     Denied,
     /// No person gave an answer. The extension is told no, and the agent that it was not a denial.
@@ -94,12 +94,12 @@ impl Running {
     }
 
     /// Answers the oldest open prompt.
-    pub(crate) fn answer(&mut self, verdict: Verdict) {
+    pub(crate) fn answer(&mut self, consent: Consent) {
         if let Some(permission) = self.prompts.pop_front() {
-            if verdict == Verdict::Unasked {
+            if consent == Consent::Unasked {
                 self.unasked = Some(subject(&permission.prompt));
             }
-            permission.answer(verdict == Verdict::Allowed);
+            permission.answer(consent == Consent::Allowed);
         }
     }
 

@@ -45,7 +45,7 @@ const GEMINI_DROPS: [&str; 9] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Client {
+pub(crate) enum AgentApp {
     #[value(alias = "claude-code")]
     Claude,
     ClaudeDesktop,
@@ -68,7 +68,7 @@ pub(crate) enum Scope {
     Project,
 }
 
-impl Client {
+impl AgentApp {
     pub(crate) fn all() -> impl Iterator<Item = Self> {
         <Self as clap::ValueEnum>::value_variants().iter().copied()
     }

@@ -6,7 +6,7 @@ use std::{fs, io};
 use secrecy::ExposeSecret;
 use serde_json::{Value, json};
 
-use super::clients::{Client, Scope};
+use super::clients::{AgentApp, Scope};
 use super::document::Format;
 use super::entry::Entry;
 use super::folder::{self, extension_dir};
@@ -122,7 +122,7 @@ impl Installer {
     }
 
     /// Gives `client` an entry that runs this program with `arguments`.
-    pub(crate) fn register_agent(&mut self, client: Client, scope: Scope, arguments: &[String]) {
+    pub(crate) fn register_agent(&mut self, client: AgentApp, scope: Scope, arguments: &[String]) {
         let entry = client.entry(&self.program.to_string_lossy(), arguments);
         let old = client.present_start(scope).filter(|old| !old.is_direct());
         match client.file(scope) {
@@ -140,7 +140,7 @@ impl Installer {
     }
 
     /// Reports that `client`'s entry, which runs `program`, is left as the person wrote it.
-    pub(crate) fn keep_agent(&mut self, client: Client, scope: Scope, program: &str) {
+    pub(crate) fn keep_agent(&mut self, client: AgentApp, scope: Scope, program: &str) {
         let why = format!("its entry runs {program:?}; `setup --topology shared` replaces it");
         let file = client.file(scope).unwrap_or_default();
         self.report(client.name(), file.display(), Ok(Outcome::Kept(why)));

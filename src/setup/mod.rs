@@ -19,7 +19,7 @@ mod step;
 mod topology;
 pub(crate) mod welcome;
 
-pub(crate) use self::clients::{Client, Scope};
+pub(crate) use self::clients::{AgentApp, Scope};
 pub(crate) use self::folder::{extension_dir, extension_to_pick};
 pub(crate) use self::installer::{Installer, has_replaced_stock_host};
 pub(crate) use self::start::Start;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::clients::{Client, Scope, dropped_by_gemini, path_in};
+use super::clients::{AgentApp, Scope, dropped_by_gemini, path_in};
 use super::document::Format;
 use crate::files;
 
@@ -15,7 +15,7 @@ pub(crate) struct Need {
 }
 
 /// The needs of `client`'s entry for `scope`, when the agent runs in the current folder.
-pub(crate) fn of(client: Client, scope: Scope) -> Vec<Need> {
+pub(crate) fn of(client: AgentApp, scope: Scope) -> Vec<Need> {
     let Some(entry) = client.present_entry(scope) else {
         return Vec::new();
     };
@@ -28,7 +28,7 @@ pub(crate) fn of(client: Client, scope: Scope) -> Vec<Need> {
     };
     match client {
         // A person who has set either of these has made their choice.
-        Client::Codex
+        AgentApp::Codex
             if entry["default_tools_approval_mode"].is_null() && entry["tools"].is_null() =>
         {
             need(
@@ -37,7 +37,7 @@ pub(crate) fn of(client: Client, scope: Scope) -> Vec<Need> {
              [mcp_servers.tabrelay] in its config.toml.",
             )
         }
-        Client::Gemini => {
+        AgentApp::Gemini => {
             if !gemini_trusts_this_folder() {
                 need(
                     "Gemini CLI disables tabrelay in a folder that you have not trusted, such as this one",
@@ -61,7 +61,7 @@ fn gemini_trusts_this_folder() -> bool {
         let text = files::read_text(path).unwrap_or_default();
         Format::Json.read(&text).unwrap_or_default()
     };
-    let settings = Client::Gemini.file(Scope::User).unwrap_or_default();
+    let settings = AgentApp::Gemini.file(Scope::User).unwrap_or_default();
     let rules = path_in("GEMINI_CLI_TRUSTED_FOLDERS_PATH")
         .unwrap_or_else(|| settings.with_file_name("trustedFolders.json"));
     std::env::var_os("GEMINI_CLI_TRUST_WORKSPACE").is_some_and(|value| value == "true")

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use super::clients::Client;
+use super::clients::AgentApp;
 use super::program::as_text;
 use crate::browser::profile::{self, Name};
 use crate::config::Settings;
@@ -28,7 +28,7 @@ impl Topology {
     /// The arguments with which `client` starts the relay. The settings given as flags go along.
     pub(crate) fn arguments(
         self,
-        client: Client,
+        client: AgentApp,
         profile: &Name,
         settings: &Settings,
     ) -> io::Result<Vec<String>> {

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use bytes::Bytes;
 use serde_json::{Value, json};
 
-use super::judge::{Judge, Verdict};
+use super::judge::{Judge, Judged};
 use super::net::Net;
 use super::plan::{Plan, device};
 use crate::wire::control;
@@ -97,7 +97,7 @@ impl Browser {
         std::iter::once(hello).chain(responses).collect()
     }
 
-    pub(super) fn hear(&mut self, frame: &Bytes, now: u64, judge: &mut Judge) -> Verdict {
+    pub(super) fn hear(&mut self, frame: &Bytes, now: u64, judge: &mut Judge) -> Judged {
         let frame: Value = serde_json::from_slice(frame).unwrap();
         let (result, takes) = match frame["method"].as_str() {
             Some(control::IDENTITY) => (json!({"bridge_device_id": device(self.index)}), 1),

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::browser::Browser;
-use super::judge::{Judge, Verdict};
+use super::judge::{Judge, Judged};
 use super::line::Line;
 use super::net::{End, Leg, Net, Packet, WireId};
 use super::plan::{Fuse, Plan};
@@ -12,7 +12,7 @@ use crate::host::broker::{Broker, Conn, Machine, Output, Setup};
 use crate::ids::Epoch;
 use crate::link::Demand;
 use crate::link::bridge_client::News;
-use crate::wire::{Json, Object, Path, Ticket, control};
+use crate::wire::{Dialect, Json, Object, Ticket, control};
 
 pub(super) struct Host {
     index: usize,
@@ -130,7 +130,7 @@ impl Host {
             }
             (_, Packet::Open) => {
                 self.clients.push(wire);
-                self.broker.handle_opened(conn, Path::Local);
+                self.broker.handle_opened(conn, Dialect::Socket);
                 if let Leg::Sealed(relay, _) = leg {
                     let (name, tag) = (relay.to_string(), Some(format!("{relay:016x}")));
                     self.broker.handle_remote(conn, Machine { name, tag });
@@ -154,7 +154,7 @@ impl Host {
         match news {
             News::Connected => {
                 self.uplink += 1;
-                self.broker.handle_opened(self.uplink, Path::Cloud);
+                self.broker.handle_opened(self.uplink, Dialect::Bridge);
             }
             News::Frame(frame) => {
                 self.note_cancel(self.uplink, &frame, now, judge);
@@ -204,7 +204,7 @@ impl Host {
         browser: &mut Browser,
         net: &mut Net,
         judge: &mut Judge,
-    ) -> Verdict {
+    ) -> Judged {
         while let Some(output) = self.broker.poll() {
             match output {
                 _ if self.loses(&output, net) => {}

@@ -5,7 +5,7 @@ use crate::router::{Delivered, Failure, Seq};
 use crate::wire::{Outcome, Ticket};
 
 /// The broken promise, if there is one.
-pub(super) type Verdict<T = ()> = Result<T, String>;
+pub(super) type Judged<T = ()> = Result<T, String>;
 
 /// How calls ended, to show that the schedules reach every kind of end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,7 +52,7 @@ pub(super) struct Judge {
     pub(super) tally: Tally,
 }
 
-fn ensure(holds: bool, call: usize, broken: &str) -> Verdict {
+fn ensure(holds: bool, call: usize, broken: &str) -> Judged {
     if holds {
         Ok(())
     } else {
@@ -126,7 +126,7 @@ impl Judge {
     }
 
     /// A browser starts the call. Returns how long it takes.
-    pub(super) fn ran(&mut self, call: usize, host: usize, now: u64) -> Verdict<u64> {
+    pub(super) fn ran(&mut self, call: usize, host: usize, now: u64) -> Judged<u64> {
         let Record {
             planned,
             made,
@@ -169,7 +169,7 @@ impl Judge {
         seq: Seq,
         result: Result<Delivered, Failure>,
         now: u64,
-    ) -> Verdict {
+    ) -> Judged {
         self.check_deadlines(now)?;
         let named = |record: &Record| {
             record.planned.relay == relay && record.made.is_some_and(|(own, _)| own == seq)
@@ -210,7 +210,7 @@ impl Judge {
         }
     }
 
-    pub(super) fn check_deadlines(&self, now: u64) -> Verdict {
+    pub(super) fn check_deadlines(&self, now: u64) -> Judged {
         let late = |record: &Record| {
             record.is_open && record.made.is_some_and(|(_, deadline)| now > deadline)
         };

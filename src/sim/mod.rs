@@ -21,7 +21,7 @@ mod world;
 use std::ops::Range;
 use std::time::Duration;
 
-use self::judge::{Tally, Verdict};
+use self::judge::{Judged, Tally};
 use self::plan::{Fuse, Plan, Step};
 use self::world::World;
 use crate::host::rules::{BROKEN, Rule};
@@ -34,14 +34,14 @@ fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |text| text.parse().expect("a whole number"))
 }
 
-fn run(seed: u64) -> Verdict<Tally> {
+fn run(seed: u64) -> Judged<Tally> {
     World::new(Plan::draw(seed))
         .run()
         .map_err(|broken| format!("SIM_SEED={seed}: {broken}"))
 }
 
 /// Runs the seeds on every core, up to the first broken promise on each.
-fn run_all(seeds: Range<u64>) -> Verdict<Tally> {
+fn run_all(seeds: Range<u64>) -> Judged<Tally> {
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
     std::thread::scope(|scope| {
         let share = |first| {
@@ -50,7 +50,7 @@ fn run_all(seeds: Range<u64>) -> Verdict<Tally> {
         };
         let shares: Vec<_> = (0..threads).map(share).collect();
         shares.into_iter().try_fold(Tally::default(), |sum, share| {
-            let tally: Verdict<Tally> = share.join().unwrap();
+            let tally: Judged<Tally> = share.join().unwrap();
             Ok(sum + tally?)
         })
     })

@@ -5,14 +5,14 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::BEAT;
-use super::judge::{Judge, Verdict};
+use super::judge::{Judge, Judged};
 use super::line::{self, Line};
 use super::net::{End, Leg, Net, Packet, WireId};
 use super::plan::{Plan, PlannedCall, client, device};
 use super::sealed::SealedLink;
 use crate::link::bridge_client::News;
 use crate::link::retry::Retry;
-use crate::link::{Command, Event, LinkId, Say, cloud, local};
+use crate::link::{Command, Event, LinkId, Say, cloud, stream};
 use crate::router::{Call, Output, Router, Seq, SessionId, SessionSpec, Timeouts};
 use crate::wire::{Answer, Json, Object, Path};
 
@@ -22,7 +22,7 @@ const CLOUD: LinkId = LinkId(u64::MAX);
 struct Socket {
     retry: Retry,
     /// The wire's number is also the route's.
-    connection: Option<(WireId, local::LocalProtocol)>,
+    connection: Option<(WireId, stream::StreamProtocol)>,
 }
 
 pub(super) struct Relay {
@@ -129,7 +129,14 @@ impl Relay {
                 socket.retry.handle_up(now);
                 socket.connection = Some((
                     wire,
-                    local::LocalProtocol::new(wire as u64, "n", "stand-in".into(), true, BEAT, now),
+                    stream::StreamProtocol::new(
+                        wire as u64,
+                        "n",
+                        "stand-in".into(),
+                        true,
+                        BEAT,
+                        now,
+                    ),
                 ));
             }
         }
@@ -182,7 +189,7 @@ impl Relay {
     }
 
     /// Moves everything that the machines have to say, until they are quiet.
-    pub(super) fn flush(&mut self, net: &mut Net, judge: &mut Judge) -> Verdict {
+    pub(super) fn flush(&mut self, net: &mut Net, judge: &mut Judge) -> Judged {
         loop {
             self.flush_links(net);
             match self.router.poll() {

@@ -9,9 +9,9 @@ use std::time::Instant;
 use super::BEAT;
 use super::line::{self, Line};
 use super::net::{End, Leg, Net, Packet, WireId};
-use crate::link::local::LocalProtocol;
 use crate::link::retry::Retry;
 use crate::link::sealed::listing::{Action, Listing, Slot};
+use crate::link::stream::StreamProtocol;
 use crate::link::{Command, Demand, Event, Say, Trouble};
 use crate::wire::{Answer, Object};
 
@@ -23,7 +23,7 @@ struct Stream {
     is_listed: bool,
     retry: Retry,
     /// The wire's number is also the route's.
-    connection: Option<(WireId, LocalProtocol)>,
+    connection: Option<(WireId, StreamProtocol)>,
 }
 
 pub(super) struct SealedLink {
@@ -81,7 +81,8 @@ impl SealedLink {
                 None if now < stream.retry.due(waiting) => {}
                 None if stream.is_listed => {
                     let wire = net.dial(Leg::Sealed(self.relay, stream.host));
-                    let protocol = LocalProtocol::new(wire as u64, "n", "".into(), true, BEAT, now);
+                    let protocol =
+                        StreamProtocol::new(wire as u64, "n", "".into(), true, BEAT, now);
                     stream.retry.handle_up(now);
                     stream.connection = Some((wire, protocol));
                 }
@@ -94,7 +95,7 @@ impl SealedLink {
         });
     }
 
-    fn find(&mut self, wire: WireId) -> Option<(Slot, &mut LocalProtocol)> {
+    fn find(&mut self, wire: WireId) -> Option<(Slot, &mut StreamProtocol)> {
         self.streams.iter_mut().find_map(|(slot, stream)| {
             let (_, protocol) = stream
                 .connection

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::link::local::turn_taker::{Action, TurnTaker};
+use crate::link::stream::turn_taker::{Action, TurnTaker};
 use crate::link::{Command, Event};
 use crate::wire::{Answer, Json, Object, Request};
 

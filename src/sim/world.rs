@@ -3,7 +3,7 @@
 use super::bridge::Bridge;
 use super::browser::Browser;
 use super::host::Host;
-use super::judge::{Judge, Tally, Verdict};
+use super::judge::{Judge, Judged, Tally};
 use super::net::{End, Fault, Leg, Net, Packet, WireId};
 use super::plan::{Plan, RELAYS, Step};
 use super::relay::Relay;
@@ -47,7 +47,7 @@ impl World {
         }
     }
 
-    pub(super) fn run(&mut self) -> Verdict<Tally> {
+    pub(super) fn run(&mut self) -> Judged<Tally> {
         for index in 0..self.hosts.len() {
             self.act(Step::StartHost(index))?;
         }
@@ -70,7 +70,7 @@ impl World {
         Err("it never came to rest".into())
     }
 
-    fn step(&mut self) -> Verdict {
+    fn step(&mut self) -> Judged {
         if let Some((leg, wire, to, packet)) = self.net.receive() {
             return self.deliver(leg, wire, to, packet);
         }
@@ -131,7 +131,7 @@ impl World {
         }
     }
 
-    fn deliver(&mut self, leg: Leg, wire: WireId, to: End, packet: Packet) -> Verdict {
+    fn deliver(&mut self, leg: Leg, wire: WireId, to: End, packet: Packet) -> Judged {
         let net = &mut self.net;
         match (leg, to) {
             (Leg::Cloud(_) | Leg::Uplink(_), End::Listener) => {
@@ -155,7 +155,7 @@ impl World {
     }
 
     /// Moves what a host has to say, and lets it end if its time has come.
-    fn flush_host(&mut self, index: usize) -> Verdict {
+    fn flush_host(&mut self, index: usize) -> Judged {
         let Some(host) = &mut self.hosts[index] else {
             return Ok(());
         };
@@ -169,7 +169,7 @@ impl World {
         Ok(())
     }
 
-    fn stop_host(&mut self, index: usize) -> Verdict {
+    fn stop_host(&mut self, index: usize) -> Judged {
         if let Some(host) = &mut self.hosts[index] {
             host.stop();
             host.flush(&mut self.browsers[index], &mut self.net, &mut self.judge)?;
@@ -189,7 +189,7 @@ impl World {
         steps.insert(place, (at, Step::StartHost(index)));
     }
 
-    fn act(&mut self, step: Step) -> Verdict {
+    fn act(&mut self, step: Step) -> Judged {
         let net = &mut self.net;
         match step {
             Step::Call(call) => {

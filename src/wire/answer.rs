@@ -1,10 +1,10 @@
-//! What comes back for a copy of a call, as either path carries it.
+//! What comes back for a copy of a call, in either dialect.
 
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 use super::pieces::Span;
-use super::{Json, Object, Path, control};
+use super::{Dialect, Json, Object, control};
 use crate::ids::{DeviceId, Epoch};
 
 /// Whether a failed call ran.
@@ -89,14 +89,14 @@ impl Reply {
         self.body.as_ref().unwrap_or(&self.content).size()
     }
 
-    fn write(&self, frame: Object, path: Path) -> Object {
+    fn write(&self, frame: Object, dialect: Dialect) -> Object {
         let content = self.content.clone();
-        match path {
-            Path::Cloud => frame
+        match dialect {
+            Dialect::Bridge => frame
                 .with("is_error", self.is_error)
                 .with_raw("outcome", self.outcome.as_ref().map(Json::of))
                 .with_raw("content", content),
-            Path::Local => {
+            Dialect::Socket => {
                 let wrapped = || Object::default().with_raw("content", content).to_json();
                 let name = if self.is_error { "error" } else { "result" };
                 frame.with_raw(name, self.body.clone().unwrap_or_else(wrapped))
@@ -215,7 +215,7 @@ const EXPIRED: &str = "expired";
 const VERDICT: &str = "verdict";
 
 impl Answer {
-    /// Reads a frame from either path; `None` if it says nothing about a call.
+    /// Reads a frame of either dialect; `None` if it says nothing about a call.
     pub(crate) fn from_frame(frame: &Object) -> Option<Self> {
         let (kind, note) = (
             frame.kind(),
@@ -257,15 +257,16 @@ impl Answer {
         })
     }
 
-    /// The frame for a caller on `path`, whose `tool_use_id` was `id`. A client that knows nothing
-    /// of tabrelay reads every failure as an error result.
-    pub(crate) fn to_frame(&self, id: Option<&Json>, path: Path) -> Bytes {
+    /// The frame for a caller that speaks `dialect`, whose `tool_use_id` was `id`. A client that
+    /// knows nothing of tabrelay reads every failure as an error result.
+    pub(crate) fn to_frame(&self, id: Option<&Json>, dialect: Dialect) -> Bytes {
         let start = |kind: Option<&str>| {
             let frame = kind.map(Object::of_type).unwrap_or_default();
             frame.with_raw("tool_use_id", id.cloned())
         };
-        let result = || start((path == Path::Cloud).then_some("tool_result"));
-        let noted = |note: Note, reply: Reply| reply.write(result().with("tabrelay", note), path);
+        let result = || start((dialect == Dialect::Bridge).then_some("tool_result"));
+        let noted =
+            |note: Note, reply: Reply| reply.write(result().with("tabrelay", note), dialect);
         let failure = |outcome, reason: Option<&str>, text: &str| {
             let note = Note {
                 outcome: Some(outcome),
@@ -275,7 +276,7 @@ impl Answer {
             noted(note, Reply::text(text, true))
         };
         let frame = match self {
-            Self::Reply(reply) => reply.write(result(), path),
+            Self::Reply(reply) => reply.write(result(), dialect),
             // A bridge passes on any number of `progress` frames for a call, and expects one result.
             Self::Piece(piece) => {
                 let kind = if piece.is_last {
@@ -289,7 +290,7 @@ impl Answer {
                 };
                 piece
                     .part
-                    .write(start(Some(kind)).with("tabrelay", note), Path::Cloud)
+                    .write(start(Some(kind)).with("tabrelay", note), Dialect::Bridge)
             }
             Self::Failed(outcome, text) => failure(*outcome, Some(VERDICT), text),
             Self::Refused(text) => failure(Outcome::NotSent, None, text),

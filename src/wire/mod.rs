@@ -64,3 +64,22 @@ impl std::fmt::Display for Path {
         })
     }
 }
+
+/// The format of the frames on a connection to a host.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    /// `tool_call` and `tool_result`, which a bridge reads and passes on.
+    Bridge,
+    /// What a host's socket carries, and so do a sealed stream and a command's stdio.
+    Socket,
+}
+
+impl Dialect {
+    /// The path of a caller that has not said that it is on another machine.
+    pub(crate) fn path(self) -> Path {
+        match self {
+            Self::Bridge => Path::Cloud,
+            Self::Socket => Path::Local,
+        }
+    }
+}

@@ -149,8 +149,8 @@ proptest! {
 
     #[test]
     fn an_answer_reads_back_as_it_was_written(content in any_json(), is_error: bool, text: String, cloud: bool) {
-        let path = if cloud { Path::Cloud } else { Path::Local };
-        let back = |answer: &Answer| Answer::from_frame(&Object::parse(&answer.to_frame(Some(&Json::of("id")), path)).unwrap());
+        let dialect = if cloud { Dialect::Bridge } else { Dialect::Socket };
+        let back = |answer: &Answer| Answer::from_frame(&Object::parse(&answer.to_frame(Some(&Json::of("id")), dialect)).unwrap());
         let Some(Answer::Reply(reply)) = back(&Answer::Reply(Reply::new(Json::of(&content), is_error))) else {
             panic!("no reply");
         };
@@ -171,8 +171,8 @@ proptest! {
     #[test]
     fn no_payload_can_pass_for_a_word_from_the_host(result in any_json()) {
         let from_extension = object(&json!({"type": "tool_response", "result": result}).to_string());
-        for path in [Path::Cloud, Path::Local] {
-            let frame = Answer::Reply(Reply::from_any(&from_extension)).to_frame(None, path);
+        for dialect in [Dialect::Bridge, Dialect::Socket] {
+            let frame = Answer::Reply(Reply::from_any(&from_extension)).to_frame(None, dialect);
             prop_assert!(matches!(Answer::from_frame(&Object::parse(&frame).unwrap()), Some(Answer::Reply(_))));
         }
     }

@@ -5,23 +5,23 @@ use bytes::Bytes;
 use super::jobs::Waiter;
 use super::remote::Machine;
 use super::{Broker, Caller, Conn, Output};
-use crate::host::incoming::{Call, Incoming};
+use crate::host::incoming::{CallCopy, Incoming};
 use crate::host::ledger::Admission;
 use crate::host::rules::{Rule, keeps};
-use crate::wire::{Answer, Identity, Json, Object, Outcome, PONG, Path, Reply, control, limits};
+use crate::wire::{Answer, Dialect, Identity, Json, Object, Outcome, PONG, Reply, control, limits};
 
 impl Broker {
-    pub(crate) fn handle_opened(&mut self, conn: Conn, path: Path) {
+    pub(crate) fn handle_opened(&mut self, conn: Conn, dialect: Dialect) {
         self.callers.insert(
             conn,
             Caller {
-                path,
+                dialect,
                 machine: None,
                 is_relay: false,
                 question: None,
             },
         );
-        if path == Path::Local {
+        if dialect == Dialect::Socket {
             self.send_to_extension(&Object::of_type("mcp_connected"));
         }
     }
@@ -30,7 +30,7 @@ impl Broker {
         if self
             .callers
             .remove(&conn)
-            .is_some_and(|caller| caller.path == Path::Local)
+            .is_some_and(|caller| caller.dialect == Dialect::Socket)
         {
             self.send_to_extension(&Object::of_type("mcp_disconnected"));
         }
@@ -76,7 +76,7 @@ impl Broker {
         if let Some(caller) = self.callers.get(&conn) {
             self.take(
                 conn,
-                Incoming::parse(frame, caller.path, &self.listed_id()),
+                Incoming::parse(frame, caller.dialect, &self.listed_id()),
                 now,
             );
         }
@@ -88,7 +88,7 @@ impl Broker {
         let local = self
             .callers
             .iter()
-            .filter(|(_, caller)| caller.path == Path::Local);
+            .filter(|(_, caller)| caller.dialect == Dialect::Socket);
         for conn in local.map(|(conn, _)| *conn).collect::<Vec<_>>() {
             self.introduce(conn, now);
         }
@@ -126,11 +126,11 @@ impl Broker {
             }
             Incoming::Remote(name) => self.handle_remote(conn, Machine { name, tag: None }),
             Incoming::Call(mut call) => {
-                caller.is_relay |= call.from_relay && caller.path == Path::Local;
+                caller.is_relay |= call.from_relay && caller.dialect == Dialect::Socket;
                 if let Some(tag) = caller.machine.as_ref().and_then(|far| far.tag.as_ref()) {
                     call.confine_to(tag);
                 }
-                let local = Some(conn).filter(|_| caller.path == Path::Local);
+                let local = Some(conn).filter(|_| caller.dialect == Dialect::Socket);
                 if let Some(process) = call.process {
                     self.owners.handle_heard(process, local);
                 }
@@ -147,7 +147,7 @@ impl Broker {
     }
 
     /// Returns the answer, if there is one at once.
-    fn take_call(&mut self, conn: Conn, call: Call, now: u64) -> Option<Answer> {
+    fn take_call(&mut self, conn: Conn, call: CallCopy, now: u64) -> Option<Answer> {
         if let Some(answer) = self.pieces.handle_call(conn, &call, now) {
             return Some(answer);
         }

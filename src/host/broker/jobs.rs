@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::remote::Machine;
 use super::{Broker, Conn, Output};
-use crate::host::incoming::Call;
+use crate::host::incoming::CallCopy;
 use crate::host::recent_sessions::Visit;
 use crate::host::rules::{Rule, keeps};
 use crate::host::scheduler::JobId;
@@ -26,7 +26,7 @@ pub(super) struct Waiter {
 }
 
 impl Waiter {
-    pub(super) fn of(conn: Conn, call: &Call) -> Self {
+    pub(super) fn of(conn: Conn, call: &CallCopy) -> Self {
         Self {
             conn,
             id: call.id.clone(),
@@ -126,7 +126,7 @@ impl Broker {
     }
 
     /// Queues a new call, or says why not.
-    pub(super) fn queue(&mut self, conn: Conn, call: Call, now: u64) -> Result<(), String> {
+    pub(super) fn queue(&mut self, conn: Conn, call: CallCopy, now: u64) -> Result<(), String> {
         call.check_depth()?;
         let session = call.session(conn);
         let tabs = tabs_named_in(&call.args);
@@ -141,7 +141,7 @@ impl Broker {
         let machine = caller.and_then(|caller| caller.machine.clone());
         let path = match machine {
             Some(_) => Path::Cloud,
-            None => caller.map_or(Path::Local, |caller| caller.path),
+            None => caller.map_or(Path::Local, |caller| caller.dialect.path()),
         };
         let owner = call.owner().map(|(session_id, process)| {
             self.owners.note(session_id, process);
@@ -361,7 +361,7 @@ impl Broker {
             if let Some(caller) = self.callers.get(&waiter.conn) {
                 self.outputs.push_back(Output::ToCaller(
                     waiter.conn,
-                    progress.to_frame(waiter.id.as_ref(), caller.path),
+                    progress.to_frame(waiter.id.as_ref(), caller.dialect),
                 ));
             }
         }

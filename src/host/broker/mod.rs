@@ -40,7 +40,7 @@ use super::recent_sessions::RecentSessions;
 use super::scheduler::{JobId, Scheduler};
 use crate::config::Sites;
 use crate::ids::{DeviceId, Epoch};
-use crate::wire::{Answer, HostInfo, Json, Object, PLATFORM, PROTOCOL, Path, VERSION, limits};
+use crate::wire::{Answer, Dialect, HostInfo, Json, Object, PLATFORM, PROTOCOL, VERSION, limits};
 
 /// The bytes of results kept for copies that may still come.
 pub(crate) const KEPT_BYTES: usize = 2 * limits::REPLY;
@@ -71,8 +71,7 @@ pub(crate) struct Setup {
 }
 
 struct Caller {
-    /// The path whose frames it speaks.
-    path: Path,
+    dialect: Dialect,
     machine: Option<Machine>,
     /// It has sent a `tabrelay` field. A stock client takes any frame for its reply, and so is sent
     /// nothing but replies.
@@ -243,7 +242,7 @@ impl Broker {
         }
         if let Some(caller) = self.callers.get(&conn) {
             self.outputs
-                .push_back(Output::ToCaller(conn, answer.to_frame(id, caller.path)));
+                .push_back(Output::ToCaller(conn, answer.to_frame(id, caller.dialect)));
         }
     }
 

@@ -3,7 +3,7 @@
 use bytes::Bytes;
 
 use super::{Broker, Output};
-use crate::wire::{Answer, Json, Object, Outcome, Path, Reply, VERSION, framing, limits};
+use crate::wire::{Answer, Dialect, Json, Object, Outcome, Reply, VERSION, framing, limits};
 
 impl Broker {
     /// `unix_ms` is the wall clock.
@@ -104,7 +104,7 @@ impl Broker {
         let local = self
             .callers
             .iter()
-            .filter(|(_, caller)| caller.path == Path::Local && !caller.is_relay);
+            .filter(|(_, caller)| caller.dialect == Dialect::Socket && !caller.is_relay);
         self.outputs
             .extend(local.map(|(conn, _)| Output::ToCaller(*conn, notification.clone())));
     }

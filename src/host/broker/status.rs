@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::Broker;
 use crate::ids::sha256_hex;
 use crate::link::Trouble;
-use crate::wire::Path;
+use crate::wire::{Dialect, Path};
 
 /// The state of the host's uplink.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -69,7 +69,7 @@ impl Broker {
                 "echoes_ids": self.extension.echoes,
             },
             "sharing": self.sharing,
-            "clients": self.callers.values().filter(|caller| caller.path == Path::Local).count(),
+            "clients": self.callers.values().filter(|caller| caller.dialect == Dialect::Socket).count(),
             "sessions": sessions.values().collect::<Vec<_>>(),
             "running": running,
             "waiting": self.jobs.len() - running,

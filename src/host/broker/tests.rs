@@ -23,8 +23,8 @@ impl Rig {
             kept_bytes: KEPT_BYTES,
         };
         let mut broker = Broker::new(setup, 0);
-        broker.handle_opened(1, Path::Local);
-        broker.handle_opened(2, Path::Local);
+        broker.handle_opened(1, Dialect::Socket);
+        broker.handle_opened(2, Dialect::Socket);
         Self {
             broker,
             now: 0,

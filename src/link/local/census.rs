@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 
-use super::open::open;
 use crate::config::off_thread;
+use crate::link::stream::open::open;
 use crate::net::socket::{self, Address};
 use crate::wire::{HostInfo, Identity, Object};
 

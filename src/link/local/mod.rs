@@ -1,17 +1,7 @@
 //! The relay's links to hosts on this machine: one for each socket, as sockets come and go.
-//!
-//! `connection` drives what is said on a socket. The sealed link and the command link say the same
-//! over other streams, and use it too.
 
 pub(crate) mod census;
-pub(super) mod connection;
-pub(super) mod dialer;
-pub(crate) mod open;
-mod protocol;
 mod socket_dialer;
-mod turn_file;
-pub(crate) mod turn_taker;
-mod turns;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -20,12 +10,11 @@ use std::time::{Duration, Instant};
 use tokio::task::JoinHandle;
 use tokio_util::task::TaskTracker;
 
-#[cfg(test)]
-pub(crate) use self::protocol::LocalProtocol;
 pub(crate) use self::socket_dialer::START_BROWSER;
 use self::socket_dialer::SocketDialer;
 use super::liveness::IDLE_BEATS;
 use super::retry::Pace;
+use super::stream::connection;
 use super::{Demand, LinkOpener, Trouble};
 use crate::config::Settings;
 use crate::net::socket::{self, Address, Scan};

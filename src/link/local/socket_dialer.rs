@@ -2,10 +2,10 @@
 
 use std::io::ErrorKind;
 
-use super::dialer::{Dialer, Dialled, Missed};
-use super::open::open;
 use crate::ids::Epoch;
 use crate::link::Trouble;
+use crate::link::stream::dialer::{Dialer, Dialled, Missed};
+use crate::link::stream::open::open;
 use crate::net::socket::Address;
 use crate::wire::HostInfo;
 

@@ -5,7 +5,7 @@ use tokio::sync::watch;
 use super::handshake::{CHECK_HOST, PAIR_AGAIN, Venue};
 use super::joined::Joined;
 use crate::link::Trouble;
-use crate::link::local::dialer::{Dialer, Dialled, Missed};
+use crate::link::stream::dialer::{Dialer, Dialled, Missed};
 
 pub(super) struct SealedDialer {
     pub(super) venue: Venue,

@@ -14,7 +14,7 @@ use super::pairings::{Pairings, PairingsFile, Refusal, unix_time};
 use crate::config::{Endpoint, Network, Settings, off_thread};
 use crate::link::Trouble;
 use crate::link::greeting::{self, STREAM_FIELD, STREAM_OPEN, Setback, Welcome};
-use crate::link::local::open::{HostStream, frame};
+use crate::link::stream::open::{HostStream, frame};
 use crate::net::Received;
 use crate::net::framed::Framed;
 use crate::net::seal::{self, KeyPin, Purpose};
@@ -40,7 +40,7 @@ pub(crate) struct Venue {
 /// The host's first frame.
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-enum Verdict {
+enum Decision {
     Admitted { name: String },
     Refused { reason: Refusal },
 }
@@ -49,7 +49,7 @@ enum Verdict {
 pub(crate) type Admission = Result<(HostStream, String), Refusal>;
 
 /// A paired machine's stream, as the host has it.
-pub(crate) struct Caller {
+pub(crate) struct PairedStream {
     pub(crate) stream: Box<dyn Io>,
     pub(crate) pin: KeyPin,
     /// The pairings by which it was admitted.
@@ -146,8 +146,8 @@ impl Venue {
                 stream.send(Object::of_type("join").with("secret", secret).encode());
             }
             Ok(match serde_json::from_slice(&stream.frame().await?)? {
-                Verdict::Admitted { name } => Ok((stream, name)),
-                Verdict::Refused { reason } => Err(reason),
+                Decision::Admitted { name } => Ok((stream, name)),
+                Decision::Refused { reason } => Err(reason),
             })
         };
         let met = tokio::time::timeout(self.patience(), meeting).await;
@@ -173,7 +173,7 @@ impl Venue {
         self,
         stream: String,
         file: PairingsFile,
-    ) -> io::Result<Option<Caller>> {
+    ) -> io::Result<Option<PairedStream>> {
         let meeting = async {
             let reading = file.clone();
             let pairings = off_thread(move || reading.load()).await??;
@@ -194,15 +194,15 @@ impl Venue {
             };
             let is_caller = purpose == Purpose::Calls && name.is_ok();
             let verdict = match name {
-                Ok(name) => Verdict::Admitted { name },
-                Err(reason) => Verdict::Refused { reason },
+                Ok(name) => Decision::Admitted { name },
+                Err(reason) => Decision::Refused { reason },
             };
             framed.send(Json::of(verdict).into_bytes());
             if !is_caller {
                 return framed.close().await.map(|()| None);
             }
             framed.flush().await?;
-            Ok(Some(Caller {
+            Ok(Some(PairedStream {
                 stream,
                 pin,
                 pairings,

@@ -28,8 +28,8 @@ use self::joined::Joined;
 use self::listing::{Action, Listing, Slot};
 use super::bridge_client::BridgeClient;
 use super::liveness::IDLE_BEATS;
-use super::local::connection;
 use super::retry::Pace;
+use super::stream::connection;
 use super::{
     Command, Demand, Event, LinkOpener, Order, Report, RouteNo, RouterHandle, Trouble, sleep_until,
 };

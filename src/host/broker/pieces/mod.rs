@@ -18,7 +18,7 @@ use bytes::Bytes;
 use self::replies::{CopyId, Outgoing, Recipient, Replies};
 use self::uploads::Uploads;
 use super::{Broker, Conn, Output};
-use crate::host::incoming::Call;
+use crate::host::incoming::CallCopy;
 use crate::wire::pieces::{Prefix, UploadPiece};
 use crate::wire::{Answer, Json, Reply, control, window};
 
@@ -56,7 +56,7 @@ impl Pieces {
     }
 
     /// Sees every call first. Returns the answer to one that only carries or acknowledges a piece.
-    pub(super) fn handle_call(&mut self, conn: Conn, call: &Call, now: u64) -> Option<Answer> {
+    pub(super) fn handle_call(&mut self, conn: Conn, call: &CallCopy, now: u64) -> Option<Answer> {
         let content = match call.tool.as_str() {
             control::ACK => call.args.parse().ok().map(|ack| {
                 self.replies.handle_ack(conn, ack, now);
@@ -76,7 +76,7 @@ impl Pieces {
         })
     }
 
-    fn note_copy(&mut self, conn: Conn, call: &Call, now: u64) {
+    fn note_copy(&mut self, conn: Conn, call: &CallCopy, now: u64) {
         let Some(ticket) = &call.ticket else {
             return;
         };
@@ -106,7 +106,7 @@ impl Pieces {
     }
 
     /// Gives a new call the arguments that were uploaded for it, or says why it cannot run.
-    pub(super) fn fill(&mut self, mut call: Call) -> Result<Call, String> {
+    pub(super) fn fill(&mut self, mut call: CallCopy) -> Result<CallCopy, String> {
         let ticket = call.ticket.as_ref();
         if let Some(ticket) = ticket.filter(|it| it.pieces.as_ref().is_some_and(|it| it.uploaded)) {
             let args = self.uploads.take(ticket);
@@ -152,7 +152,7 @@ impl Broker {
     pub(super) fn send_pieces(&mut self, now: u64) {
         while let Some((conn, id, answer)) = self.pieces.poll(now) {
             if let Some(caller) = self.callers.get(&conn) {
-                let frame = answer.to_frame(Some(&id), caller.path);
+                let frame = answer.to_frame(Some(&id), caller.dialect);
                 self.outputs.push_back(Output::ToCaller(conn, frame));
             }
         }

@@ -11,7 +11,7 @@ use crate::host::incoming::Incoming;
 use crate::ids::ClientId;
 use crate::link::{Command, Event, LinkId, Offer};
 use crate::router::{self, Delivered, Failure, Output, Router, Seq, SessionId, Timeouts};
-use crate::wire::{Answer, Json, Object, Outcome, Path, Reply};
+use crate::wire::{Answer, Dialect, Json, Object, Outcome, Path, Reply};
 
 /// 256 kbit/s, in bytes a millisecond.
 const SLOW: usize = 32;
@@ -161,14 +161,14 @@ impl World {
 
     fn answer(&mut self, id: &Json, answer: &Answer) {
         let relay = id.as_str()[2..].split('-').next().unwrap().parse().unwrap();
-        let frame = answer.to_frame(Some(id), Path::Cloud);
+        let frame = answer.to_frame(Some(id), Dialect::Bridge);
         self.sent += frame.len();
         let at = self.up.carry(&frame, self.now);
         self.post(at, Hop::Bridge, relay, frame);
     }
 
     fn host(&mut self, frame: &Object) {
-        let Incoming::Call(call) = Incoming::parse(frame, Path::Cloud, &"d".into()) else {
+        let Incoming::Call(call) = Incoming::parse(frame, Dialect::Bridge, &"d".into()) else {
             panic!("a relay sends only calls");
         };
         let id = call.id.clone().unwrap();

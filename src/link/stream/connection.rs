@@ -1,14 +1,14 @@
 //! The task that keeps one host connected, whatever carries the bytes.
 //!
 //! A socket, a sealed stream and a child's stdio all carry the same frames. So this one driver serves
-//! them all: the [`Dialer`] makes the streams, [`Retry`] says when, and [`LocalProtocol`] says what.
+//! them all: the [`Dialer`] makes the streams, [`Retry`] says when, and [`StreamProtocol`] says what.
 
 use std::pin::pin;
 use std::time::{Duration, Instant};
 
 use super::dialer::{Dialer, Dialled, Missed};
 use super::open::PATIENCE;
-use super::protocol::LocalProtocol;
+use super::protocol::StreamProtocol;
 use super::turns::Turns;
 use crate::ids::{self, DeviceId};
 use crate::link::retry::{Pace, Retry};
@@ -125,7 +125,7 @@ impl HostLink {
             socket,
         } = dialled;
         let stem = socket.as_ref().map(|socket| socket.stem());
-        let mut protocol = LocalProtocol::new(
+        let mut protocol = StreamProtocol::new(
             self.no,
             &ids::random_hex(8),
             DeviceId(format!("local-{}", stem.unwrap_or_default())),

@@ -13,7 +13,7 @@ use crate::ids::DeviceId;
 use crate::link::{Event, Gate, Liveness, Offer, RouteNo, SETTLE, Say, Signal, Trouble};
 use crate::wire::{Answer, HostInfo, Identity, Object, PLATFORM, Reply, Request, framing, limits};
 
-pub(crate) struct LocalProtocol {
+pub(crate) struct StreamProtocol {
     no: RouteNo,
     /// The id of its question and probes.
     probe: String,
@@ -32,7 +32,7 @@ pub(crate) struct LocalProtocol {
     says: VecDeque<Say>,
 }
 
-impl LocalProtocol {
+impl StreamProtocol {
     /// If the socket `was_ours`, silence means a broken connection, and not a stock host.
     pub(crate) fn new(
         no: RouteNo,
