@@ -44,16 +44,24 @@ pub(super) struct FilePiece {
     pub(super) data: String,
 }
 
-/// The blocks in a reply's `content`, and its pieces of files, each with the index of the empty
-/// block that holds its place.
-pub(super) fn blocks(content: &Json) -> (Vec<Block>, Vec<(usize, FilePiece)>) {
-    let items = match content.to_value() {
+/// What a reply's `content` holds.
+pub(super) struct Content {
+    pub(super) blocks: Vec<Block>,
+    /// Each with the index of the empty block that holds its place.
+    pub(super) files: Vec<(usize, FilePiece)>,
+    /// The `value` of a `data` block, which the companion adds only for a call that asks for one.
+    pub(super) data: Option<Value>,
+}
+
+pub(super) fn read(content: &Json) -> Content {
+    let mut items = match content.to_value() {
         Some(Value::Null) => Vec::new(),
         Some(Value::Array(items)) => items,
         Some(single) => vec![single],
         // Valid JSON can still be too deep for the parser.
         None => vec![content.as_str().into()],
     };
+    let data = items.extract_if(.., |item| item["type"] == "data").last();
     let mut files = Vec::new();
     let blocks = items.into_iter().enumerate().map(|(place, item)| {
         if item["type"] == "file"
@@ -64,7 +72,11 @@ pub(super) fn blocks(content: &Json) -> (Vec<Block>, Vec<(usize, FilePiece)>) {
         }
         block(item)
     });
-    (blocks.collect(), files)
+    Content {
+        blocks: blocks.collect(),
+        files,
+        data: data.map(|mut block| block["value"].take()),
+    }
 }
 
 fn block(mut item: Value) -> Block {
@@ -100,10 +112,10 @@ mod tests {
     use super::*;
 
     fn blocks(content: &str) -> Vec<Block> {
-        super::blocks(&Json::of(
+        read(&Json::of(
             RawValue::from_string(content.to_owned()).unwrap(),
         ))
-        .0
+        .blocks
     }
 
     fn text(text: &str) -> Block {

@@ -1,14 +1,16 @@
 //! A session, and the work that is done on the agent's side of a call.
 //!
-//! A call is checked, then made fit to send (`plan`, `extension`, `upload`), then routed. Its reply is read into
-//! blocks (`content`), from which the session learns its tabs (`tabs`) and writes files (`output`,
-//! `download`).
+//! A call is checked, and then has two parts. Its *step* makes it fit to send (`plan`, `extension`,
+//! `upload`, `default_tab`), routes it, reads the reply into blocks (`content`), learns the session's
+//! tabs (`tabs`) and fetches files (`download`). Its *presentation* cuts the result to what the
+//! agent can take, and puts the rest in files (`output`).
 //! The tools about browsers never leave the relay (`browsers`). A step of a batch gets the same
 //! treatment as a call of its own.
 
 mod agent;
 mod browsers;
 mod content;
+mod default_tab;
 mod download;
 mod extension;
 mod folder;
@@ -30,6 +32,7 @@ use tokio::time::Instant;
 
 pub(crate) use self::agent::Agent;
 pub use self::content::Block;
+use self::default_tab::LoadIn;
 use self::download::PartialFile;
 pub(crate) use self::folder::OutputFolder;
 pub(crate) use self::output::save_images;
@@ -79,6 +82,14 @@ struct SessionCall<'a> {
     session: &'a Inner,
     notices: mpsc::UnboundedSender<Notice>,
     deadline: Instant,
+}
+
+/// How a step chooses its tab.
+#[derive(Default)]
+struct StepOptions {
+    /// The default tab, if it is not the session's. The step leaves here the tab that it used.
+    tab: Option<TabId>,
+    load_in: LoadIn,
 }
 
 impl Relay {
@@ -168,12 +179,20 @@ impl Inner {
 impl SessionCall<'_> {
     /// `Err` is the result of a call that ended before it was routed.
     async fn run(&self, tool: &str, mut args: Value) -> Result<ToolResult, ToolResult> {
-        tools::check(tool, &mut args).map_err(|bad| {
-            ToolResult::not_sent(format!(
-                "Bad arguments for {tool:.128}: {bad}. Mend that and call again."
-            ))
-        })?;
+        check(tool, &mut args)?;
         let saves = Saves::take_from(tool, &mut args);
+        let has_own_limit = steps(tool, &mut args).any(|(_, args)| args.get("max_chars").is_some());
+        let result = self.step(tool, args, &mut StepOptions::default()).await?;
+        Ok(self.present(result, saves, has_own_limit).await)
+    }
+
+    /// Takes a checked call to the browser and back, and gives its whole result.
+    async fn step(
+        &self,
+        tool: &str,
+        mut args: Value,
+        options: &mut StepOptions,
+    ) -> Result<ToolResult, ToolResult> {
         let mut order = self.session.order.lock().await;
         if !std::mem::replace(&mut *order, true) {
             self.restore_tabs().await;
@@ -194,25 +213,18 @@ impl SessionCall<'_> {
         }
         let demands = self.suit_extension(tool, &mut args).await?;
         let mut args = self.attach_files(tool, args).await?;
-        let mut chosen_tab = None;
-        if plan::tabless_navigations(tool, &mut args).next().is_some() {
-            let (tab, notes) = self.first_tab().await?;
-            plan::tabless_navigations(tool, &mut args).for_each(|args| args["tabId"] = tab.into());
-            chosen_tab = Some((tab, notes));
-        }
+        let used_before = self.session.known.borrow().used.last();
+        let choosing = self.choose_tabs(tool, &mut args, &mut options.tab, options.load_in);
+        let notes = choosing.await?;
         let sent = self.send(tool, &args);
         drop(order);
         let mut result = self.follow_tabs(tool, &mut args, sent.await).await;
-        if let Some((tab, notes)) = chosen_tab {
-            notes.into_iter().for_each(|note| result.add_note(note));
-            result.note(format!(
-                "No tab was named, so this session's first was used: tabId {tab}."
-            ));
+        if self.session.known.borrow().used.last() != used_before {
+            self.store_tabs(None).await;
         }
+        notes.into_iter().for_each(|note| result.add_note(note));
         self.note_ignored(&demands, &mut result).await;
-        let has_own_limit = steps(tool, &mut args).any(|(_, args)| args.get("max_chars").is_some());
-        let result = self.fetch_files(result).await;
-        Ok(self.write_files(result, saves, has_own_limit).await)
+        Ok(self.fetch_files(result).await)
     }
 
     /// Hands the call to the router now; the future gives its result.
@@ -250,7 +262,8 @@ impl SessionCall<'_> {
         attached.map_err(ToolResult::not_sent)
     }
 
-    async fn write_files(
+    /// Fits a whole result to the agent.
+    async fn present(
         &self,
         mut result: ToolResult,
         saves: Saves,
@@ -286,6 +299,14 @@ impl SessionCall<'_> {
             .await
             .unwrap_or_else(|_| ToolResult::stopped())
     }
+}
+
+fn check(tool: &str, args: &mut Value) -> Result<(), ToolResult> {
+    tools::check(tool, args).map_err(|bad| {
+        ToolResult::not_sent(format!(
+            "Bad arguments for {tool:.128}: {bad}. Mend that and call again."
+        ))
+    })
 }
 
 /// The files in which the user keeps tabrelay's own tokens and keys.

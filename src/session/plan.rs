@@ -30,16 +30,6 @@ fn split(step: &mut Value) -> Option<(&str, &mut Value)> {
     name.zip(input)
 }
 
-/// The arguments of each `navigate` that names no tab.
-pub(super) fn tabless_navigations<'a>(
-    tool: &'a str,
-    args: &'a mut Value,
-) -> impl Iterator<Item = &'a mut Value> {
-    steps(tool, args)
-        .filter(|(tool, args)| *tool == "navigate" && args.get("tabId").is_none())
-        .map(|(_, args)| args)
-}
-
 /// Whether a step brings a file to this machine.
 pub(super) fn fetches_file(tool: &str, args: &Value) -> bool {
     tool == "save_download" || (tool == "computer" && args["action"] == "save_pdf")

@@ -1,6 +1,8 @@
 //! The end of a call, as an agent gets it.
 
-use super::content::{Block, FilePiece, blocks};
+use serde_json::Value;
+
+use super::content::{self, Block, Content, FilePiece};
 use crate::router::{Delivered, Failure};
 use crate::wire::{Outcome, Path};
 
@@ -19,6 +21,8 @@ pub struct ToolResult {
     notes: usize,
     /// The files that are still to be saved, each with the index of its block.
     pub(super) files: Vec<(usize, FilePiece)>,
+    /// What the call gave as a value, for a script or the shell. No agent is shown it.
+    pub(crate) data: Option<Box<Value>>,
 }
 
 impl ToolResult {
@@ -88,16 +92,21 @@ impl From<Delivered> for ToolResult {
             warnings,
         }: Delivered,
     ) -> Self {
-        let (content, files) = blocks(&reply.content);
-        let mut result = Self {
-            content,
+        let Content {
+            blocks,
             files,
+            data,
+        } = content::read(&reply.content);
+        let mut result = Self {
+            content: blocks,
+            files,
+            data: data.map(Box::new),
             is_error: reply.is_error,
             path: Some(path),
             outcome: reply.outcome.filter(|_| reply.is_error),
             ..Self::default()
         };
-        if result.content.is_empty() {
+        if result.content.is_empty() && result.data.is_none() {
             let text = if reply.is_error {
                 "The browser reported an error and gave no reason."
             } else {

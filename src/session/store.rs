@@ -10,6 +10,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use tokio::sync::{Mutex, watch};
 
+use super::default_tab::UsedTabs;
 use super::tabs::Known;
 use crate::config::Settings;
 use crate::files;
@@ -27,6 +28,9 @@ struct Stored {
     browser: DeviceId,
     group: Option<i64>,
     tabs: Vec<TabId>,
+    /// The tabs that it used, the latest last.
+    #[serde(default)]
+    used: Vec<TabId>,
 }
 
 pub(super) struct Store {
@@ -58,7 +62,7 @@ impl Store {
 
     /// Returns the session to its browser if that is there, and gives the tabs unless it will be
     /// in another.
-    pub(super) async fn restore(&self, channel: &Channel) -> Option<Tabs> {
+    pub(super) async fn restore(&self, channel: &Channel) -> Option<(Tabs, UsedTabs)> {
         let path = self.path.clone();
         let text = on_disk(move || files::read_text(&path)).await.ok()?;
         let stored: Stored = serde_json::from_str(&text).ok()?;
@@ -74,10 +78,11 @@ impl Store {
         } else if !browsers.is_empty() {
             return None;
         }
-        Some(Tabs {
+        let tabs = Tabs {
             group: stored.group,
             ids: stored.tabs,
-        })
+        };
+        Some((tabs, UsedTabs(stored.used)))
     }
 
     pub(super) async fn save(
@@ -104,7 +109,8 @@ impl Store {
             version: VERSION,
             browser,
             group,
-            tabs: ids
+            tabs: ids,
+            used: known.borrow().used.0.clone(),
         })
         .to_string();
         let path = self.path.clone();

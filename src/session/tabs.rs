@@ -9,15 +9,16 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use tokio::time::{Instant, timeout_at};
 
+use super::default_tab::UsedTabs;
 use super::plan::steps;
 use super::{Block, SessionCall, ToolResult};
 use crate::ids::DeviceId;
 use crate::tools::BATCH;
 use crate::wire::{Path, TabId, Tabs};
 
-const LIST: &str = "tabs_context_mcp";
-const CREATE: &str = "tabs_create_mcp";
-const CLOSE: &str = "tabs_close_mcp";
+pub(super) const LIST: &str = "tabs_context_mcp";
+pub(super) const CREATE: &str = "tabs_create_mcp";
+pub(super) const CLOSE: &str = "tabs_close_mcp";
 /// How long a result may be held back for a look at the tabs.
 const LOOK: Duration = Duration::from_secs(5);
 const GONE: &str = "This session's earlier tabs are gone: they were closed, the browser restarted, or the path in use \
@@ -28,20 +29,53 @@ pub(super) struct Known {
     pub(super) tabs: Tabs,
     /// The path on which they were last listed.
     path: Option<Path>,
+    pub(super) used: UsedTabs,
+}
+
+/// One tab of a listing.
+pub(super) struct Listed {
+    pub(super) id: TabId,
+    /// Whether the person handed it over.
+    pub(super) handed: bool,
 }
 
 impl SessionCall<'_> {
-    /// The session's first tab, opened if need be, and the notes that came with it.
-    pub(super) async fn first_tab(&self) -> Result<(TabId, Vec<Block>), ToolResult> {
-        let args = json!({"createIfEmpty": true});
-        let mut listed = self.learn(LIST, &args, self.send(LIST, &args).await).await;
-        match listing(&listed).and_then(|tabs| tabs.ids.first().copied()) {
-            Some(tab) => Ok((tab, listed.take_notes())),
-            None => Err(ToolResult::not_sent(format!(
-                "It names no tab, and asking {LIST} for one gave this:\n{}",
-                listed.text()
-            ))),
+    /// Lists the tabs for a call that names none, and adds to `notes` those that came with them.
+    pub(super) async fn list_tabs(
+        &self,
+        args: Value,
+        notes: &mut Vec<Block>,
+    ) -> Result<Vec<Listed>, ToolResult> {
+        let listed = self.ask_about_tabs(LIST, &args, notes).await?;
+        // With no group, the stock extension answers in prose.
+        let tabs = listing_json(&listed).map(|mut listing| listing["availableTabs"].take());
+        let tabs = tabs.iter().filter_map(Value::as_array).flatten();
+        Ok(Vec::from_iter(tabs.filter_map(|tab| {
+            Some(Listed {
+                id: tab["tabId"].as_i64()?,
+                handed: tab["handed"] == true,
+            })
+        })))
+    }
+
+    /// Opens a tab for a call that has none to use.
+    pub(super) async fn create_tab(&self, notes: &mut Vec<Block>) -> Result<TabId, ToolResult> {
+        let created = self.ask_about_tabs(CREATE, &json!({}), notes).await?;
+        created_tab(&created).ok_or_else(|| gave_no_tab(CREATE, &created))
+    }
+
+    async fn ask_about_tabs(
+        &self,
+        tool: &str,
+        args: &Value,
+        notes: &mut Vec<Block>,
+    ) -> Result<ToolResult, ToolResult> {
+        let mut result = self.learn(tool, args, self.send(tool, args).await).await;
+        if result.is_error {
+            return Err(gave_no_tab(tool, &result));
         }
+        notes.append(&mut result.take_notes());
+        Ok(result)
     }
 
     /// Keeps up with what a call did to the tabs, or showed of them.
@@ -65,6 +99,9 @@ impl SessionCall<'_> {
             );
             let mut tabs = self.session.known.borrow().tabs.clone();
             tabs.ids.retain(|tab| !closed.contains(tab));
+            self.session
+                .known
+                .send_modify(|known| known.used.0.retain(|tab| !closed.contains(tab)));
             self.adopt(tabs, result.path).await;
         }
         let opens_tabs =
@@ -106,6 +143,12 @@ impl SessionCall<'_> {
         if !kept && !before.ids.is_empty() {
             result.note(GONE);
         }
+        self.session.known.send_modify(|known| {
+            known.used.0.retain(|tab| tabs.ids.contains(tab));
+            if let Some(tab) = created_tab(&result).filter(|_| tool == CREATE) {
+                known.used.add(tab);
+            }
+        });
         self.adopt(tabs, result.path).await;
         result
     }
@@ -118,9 +161,11 @@ impl SessionCall<'_> {
 
     async fn adopt(&self, tabs: Tabs, path: Option<Path>) {
         self.session.channel.remember_tabs(tabs.clone());
+        let used = self.session.known.borrow().used.clone();
         let before = self.session.known.send_replace(Known {
             tabs: tabs.clone(),
             path,
+            used,
         });
         if before.tabs != tabs {
             self.store_tabs(None).await;
@@ -136,14 +181,18 @@ impl SessionCall<'_> {
 
     pub(super) async fn restore_tabs(&self) {
         if let Some(store) = &self.session.store
-            && let Some(tabs) = store.restore(&self.session.channel).await
+            && let Some((tabs, used)) = store.restore(&self.session.channel).await
         {
             self.session.channel.remember_tabs(tabs.clone());
-            self.session.known.send_replace(Known { tabs, path: None });
+            self.session.known.send_replace(Known {
+                tabs,
+                path: None,
+                used,
+            });
         }
     }
 
-    async fn store_tabs(&self, browser: Option<DeviceId>) {
+    pub(super) async fn store_tabs(&self, browser: Option<DeviceId>) {
         if let Some(store) = &self.session.store {
             store
                 .save(&self.session.channel, &self.session.known, browser)
@@ -155,4 +204,23 @@ impl SessionCall<'_> {
 fn listing(result: &ToolResult) -> Option<Tabs> {
     let texts = result.content.iter().filter_map(Block::as_text);
     texts.filter(|_| !result.is_error).find_map(Tabs::from_text)
+}
+
+fn listing_json(result: &ToolResult) -> Option<Value> {
+    let texts = result.content.iter().filter_map(Block::as_text);
+    let mut values = texts.filter_map(|text| serde_json::from_str::<Value>(text).ok());
+    values.find(|value| value["availableTabs"].is_array())
+}
+
+/// The tab that a result of `tabs_create_mcp` is about. The stock extension lists it last.
+pub(super) fn created_tab(result: &ToolResult) -> Option<TabId> {
+    let named = listing_json(result)?["tabId"].as_i64();
+    named.or_else(|| listing(result)?.ids.last().copied())
+}
+
+fn gave_no_tab(tool: &str, result: &ToolResult) -> ToolResult {
+    ToolResult::not_sent(format!(
+        "It names no tab, and asking {tool} for one gave this:\n{}",
+        result.text()
+    ))
 }
