@@ -176,6 +176,7 @@ async fn main() {
     // Retries stay close together, so that the story is short.
     let tabrelay = |args| sandbox.tabrelay(args).env("BRIDGE_BACKOFF_MAX", "500ms");
     let shared = tabrelay(&["browser", "temp", "--headless", "--json"])
+        .env("BRIDGE_SHARE_UNSEALED", "true")
         .env("BRIDGE_SHARE_URL", bridge.url());
     let (mut browser, sockets) =
         open_browser(shared.env("BRIDGE_SHARE_TOKEN", token("browser_token"))).await;

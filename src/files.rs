@@ -88,36 +88,78 @@ pub(crate) fn create_private_dir(path: &Path) -> io::Result<()> {
 
 /// Replaces a file in one step, through any symlink. It keeps its mode and owner; a new one is private.
 pub(crate) fn write_atomic(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    replace(path, bytes, fs::metadata(path).ok())
+    Draft::like_the_old(path, bytes)?.commit()
 }
 
 /// Like [`write_atomic`], but the file is for this user alone whatever it was before.
 pub(crate) fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    replace(path, bytes, None)
+    Draft::private(path, bytes)?.commit()
 }
 
-fn replace(path: &Path, bytes: &[u8], like: Option<fs::Metadata>) -> io::Result<()> {
-    let path = follow_links(std::path::absolute(path)?)?;
-    let folder = path.parent().unwrap_or(&path);
-    create_private_dir(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(bytes)?;
-    if let Some(old) = like {
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            // Only root may give a file away; for anyone else it stays their own.
-            let _ = fchown(file.as_file(), Some(old.uid()), Some(old.gid()));
-        }
-        file.as_file().set_permissions(old.permissions())?;
+/// A file's next content, on the disk beside it. Committing it needs no more space, and dropping it
+/// leaves the file as it was.
+pub(crate) struct Draft {
+    file: tempfile::NamedTempFile,
+    path: PathBuf,
+}
+
+impl Draft {
+    /// With the mode and owner that the file has.
+    pub(crate) fn like_the_old(path: &Path, bytes: &[u8]) -> io::Result<Self> {
+        Self::write(path, bytes, fs::metadata(path).ok())
     }
-    file.as_file().sync_all()?;
-    file.persist(&path)?;
-    Ok(())
+
+    pub(crate) fn private(path: &Path, bytes: &[u8]) -> io::Result<Self> {
+        Self::write(path, bytes, None)
+    }
+
+    fn write(path: &Path, bytes: &[u8], like: Option<fs::Metadata>) -> io::Result<Self> {
+        let path = follow_links(path)?;
+        let (folder, prefix) = Self::place(&path);
+        create_private_dir(folder)?;
+        let mut file = tempfile::Builder::new()
+            .prefix(&prefix)
+            .tempfile_in(folder)?;
+        file.as_file_mut().write_all(bytes)?;
+        if let Some(old) = like {
+            #[cfg(unix)]
+            {
+                use std::os::unix::fs::{MetadataExt, fchown};
+                // Only root may give a file away; for anyone else it stays their own.
+                let _ = fchown(file.as_file(), Some(old.uid()), Some(old.gid()));
+            }
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.as_file().sync_all()?;
+        Ok(Self { file, path })
+    }
+
+    pub(crate) fn commit(self) -> io::Result<()> {
+        self.file.persist(self.path)?;
+        Ok(())
+    }
+
+    /// Removes the drafts of `path` that killed processes left. No other may be writing it just now.
+    pub(crate) fn remove_abandoned(path: &Path) {
+        let path = follow_links(path).unwrap_or_default();
+        let (folder, prefix) = Self::place(&path);
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            if entry.file_name().to_string_lossy().starts_with(&prefix) {
+                let _ = fs::remove_file(entry.path());
+            }
+        }
+    }
+
+    /// The folder of a file's drafts, and how their names begin.
+    fn place(path: &Path) -> (&Path, String) {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        (path.parent().unwrap_or(path), format!(".{name:.50}.draft-"))
+    }
 }
 
 /// Unlike `canonicalize`, this also follows a link to a file that is not there yet.
-fn follow_links(mut path: PathBuf) -> io::Result<PathBuf> {
+pub(crate) fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = std::path::absolute(path)?;
     for _ in 0..40 {
         let Ok(target) = fs::read_link(&path) else {
             return Ok(path);

@@ -45,6 +45,30 @@ impl DeviceId {
     }
 }
 
+/// The two ways in which a person can name a browser.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct BrowserNames {
+    pub(crate) id: DeviceId,
+    pub(crate) name: Option<String>,
+}
+
+impl BrowserNames {
+    /// Whether something that is tied to the browser `tie`, or to none, may use this one.
+    pub(crate) fn is_within(&self, tie: Option<&str>) -> bool {
+        tie.is_none_or(|tie| self.id.0 == tie || is_named(self.name.as_deref(), tie))
+    }
+}
+
+/// Whether a browser's name is `wanted`, in any letter case and however its accents are composed.
+pub(crate) fn is_named(name: Option<&str>, wanted: &str) -> bool {
+    let plain = |text| {
+        icu_normalizer::ComposingNormalizer::new_nfc()
+            .normalize(text)
+            .to_lowercase()
+    };
+    name.is_some_and(|name| plain(name) == plain(wanted))
+}
+
 /// Lower-case hexadecimal.
 pub(crate) fn hex(bytes: &[u8]) -> String {
     bytes.iter().fold(String::new(), |mut text, byte| {

@@ -46,13 +46,12 @@ impl Certificate {
 
     /// It may block.
     pub(super) fn reload_if_changed(&self) -> Result<(), BridgeError> {
-        let [chain, key] = &mut *lock(&self.files);
-        if chain.has_changed() | key.has_changed() {
+        Watched::reload(&mut lock(&self.files), |[chain, key]| {
             let new = acceptor(chain.path(), key.path())?;
             *lock(&self.acceptor) = new;
             tracing::info!("certificate reloaded");
-        }
-        Ok(())
+            Ok(())
+        })
     }
 }
 

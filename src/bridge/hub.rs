@@ -215,21 +215,20 @@ impl Hub {
 
     /// A file that cannot be used leaves the last good one in force.
     fn reload_rooms_if_changed(&self, file: &mut Watched) {
-        if !file.has_changed() {
-            return;
-        }
-        match RoomsFile::load(file.path()) {
-            Ok(listed) => {
-                let mut state = lock(&self.state);
-                for (name, room) in &state.rooms {
-                    room.close_where(Close::TOKEN, |member| {
-                        !listed.admits(name, member.role, &member.token)
-                    });
-                }
-                tracing::info!(rooms = listed.names().count(), "rooms reloaded");
-                state.listed = listed;
+        let reloaded = Watched::reload(std::array::from_mut(file), |[file]| {
+            let listed = RoomsFile::load(file.path())?;
+            let mut state = lock(&self.state);
+            for (name, room) in &state.rooms {
+                room.close_where(Close::TOKEN, |member| {
+                    !listed.admits(name, member.role, &member.token)
+                });
             }
-            Err(error) => self.report_failed_reload(&error.into()),
+            tracing::info!(rooms = listed.names().count(), "rooms reloaded");
+            state.listed = listed;
+            Ok(())
+        });
+        if let Err(error) = reloaded {
+            self.report_failed_reload(&error);
         }
     }
 

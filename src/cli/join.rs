@@ -8,7 +8,7 @@ use super::process::{Error, Invocation, Result, block_on};
 use super::setup::register_remote;
 use crate::config::FileUse;
 use crate::setup::AgentApp;
-use crate::share::invitation::Invitation;
+use crate::share::invitation::{Invitation, Unreadable};
 use crate::share::join::{JoinError, Joining};
 
 const EXAMPLES: &str = "\
@@ -64,19 +64,26 @@ pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
     register_remote(&settings, &args.client)
 }
 
-/// Reads no further than the invitation's last line. On a terminal, an empty line ends it too.
+/// Reads no further than the invitation's last line. On a terminal, an empty line after its start ends
+/// it too. Before its start that takes two, since the text around an invitation has empty lines.
 fn read_invitation() -> Result<Invitation> {
     let is_terminal = stdin().is_terminal();
     if is_terminal {
-        eprintln!("Paste the invitation, and press Enter. If it is not whole, press Enter again.");
+        eprintln!(
+            "Paste the invitation, and press Enter. If nothing happens, press Enter twice more."
+        );
     }
     let (mut input, mut pasted) = (stdin().lock().take(MAX_INPUT), Vec::new());
+    let mut empty_lines = 0;
     loop {
         let start = pasted.len();
-        let is_over = input.read_until(b'\n', &mut pasted)? == 0
-            || is_terminal && start > 0 && pasted[start..].trim_ascii().is_empty();
+        let is_at_end = input.read_until(b'\n', &mut pasted)? == 0;
+        let is_empty = pasted[start..].trim_ascii().is_empty();
+        empty_lines = if is_empty { empty_lines + 1 } else { 0 };
+        let has_begun = Invitation::has_begun(&pasted);
+        let is_over = is_at_end || is_terminal && empty_lines > usize::from(!has_begun);
         match Invitation::read(&pasted) {
-            Err(fault) if fault.wants_more() && !is_over => {}
+            Err(fault) if !is_over && (!has_begun || fault == Unreadable::CutOff) => {}
             read => return read.map_err(Error::usage),
         }
     }

@@ -10,15 +10,16 @@ use tracing::level_filters::LevelFilter;
 
 use super::bridge::parse_address;
 use super::process::{Error, Invocation, Result, block_on};
-use super::share::print_how_to_reach;
+use super::share::{named_browser, print_how_to_reach};
 use crate::config::{FileUse, Settings};
-use crate::link::sealed::pairings::{Pairings, unix_time};
-use crate::share::Sharing;
-use crate::share::confirm::{self, Effect};
+use crate::link::sealed::pairings::{Pairings, Terms, unix_time};
+use crate::share::confirm::{self, Effect, Wanted};
+use crate::share::{ShareError, Sharing};
 
 const EXAMPLES: &str = "\
 Examples:
   tabrelay pair build-box             Print an invitation for `tabrelay join` on that machine
+  tabrelay pair ci --browser Work     The same, for one browser and no other
   tabrelay pair --list                Show the paired machines
   tabrelay pair --revoke build-box    End a machine's access at once
 
@@ -63,14 +64,27 @@ pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
     match (&args.name, &args.revoke) {
         (Some(name), _) => invite(&settings, &sharing, name, &args),
         (_, Some(name)) => revoke(&settings, &sharing, name.trim(), args.json),
-        _ => list(&settings, sharing.pairings().load()?, args.json),
+        _ => match sharing.pairings().load() {
+            Ok(pairings) => list(&settings, pairings, args.json),
+            Err(error) => Err(ShareError::Pairings(error).into()),
+        },
     }
 }
 
 fn invite(settings: &Settings, sharing: &Sharing, name: &str, args: &Args) -> Result {
-    let invited = block_on(async { Ok(sharing.invite(name, args.listen).await?) })?;
-    let (url, host) = (&invited.room.url, &invited.invitation.host);
-    let effect = block_on(async { Ok(confirm::sealed(settings, url, host).await?) })?;
+    let asked = Terms {
+        browser: named_browser(settings)?,
+        read_only: false,
+    };
+    let invited = block_on(async { Ok(sharing.invite(name, asked, args.listen).await?) })?;
+    let url = &invited.room.url;
+    let wanted = Wanted {
+        url,
+        browser: settings.share_terms.browser.as_deref(),
+        is_sealed: true,
+        key: Some(&invited.invitation.host),
+    };
+    let effect = block_on(async { Ok(confirm::wait(settings, Some(wanted)).await?) })?;
     let mut notes = stderr();
     if settings.share.is_none() {
         writeln!(notes, "Sharing was off, and is on now.")?;
@@ -85,6 +99,16 @@ fn invite(settings: &Settings, sharing: &Sharing, name: &str, args: &Args) -> Re
             notes,
             "A machine is paired as {name:?} already. The one that joins takes its place."
         )?;
+    }
+    if invited.terms != Terms::default() {
+        let limits = describe(&invited.terms);
+        writeln!(
+            notes,
+            "It is invited{limits}. To lift that later, revoke it and pair it again."
+        )?;
+    }
+    if let Some(shared) = wanted.browser {
+        writeln!(notes, "Only the browser {shared:?} is shared.")?;
     }
     if matches!(effect, Effect::NoHost) {
         writeln!(notes, "Open the browser before the other machine joins.")?;
@@ -116,13 +140,18 @@ fn invite(settings: &Settings, sharing: &Sharing, name: &str, args: &Args) -> Re
 }
 
 fn revoke(settings: &Settings, sharing: &Sharing, name: &str, as_json: bool) -> Result {
-    let revoke =
-        |pairings: &mut Pairings| pairings.revoke(name, unix_time()).then(|| pairings.clone());
-    let Some(pairings) = sharing.pairings().edit(revoke)?.flatten() else {
+    let revoked = sharing.revoke(name).map_err(|error| {
+        Error::failed(format!(
+            "{name:?} is NOT revoked, and its access is still on: {} Closing the browser ends its links at once.",
+            ShareError::Pairings(error)
+        ))
+    });
+    let Some(pairings) = revoked? else {
         return Err(Error::failed(format!(
             "no machine is paired as {name:?}; `tabrelay pair --list` shows those that are"
         )));
     };
+    let noted = sharing.keep_room_sealed();
     if let Effect::Pending(why) =
         block_on(async { Ok(confirm::revoked(settings, &pairings).await?) })?
     {
@@ -130,6 +159,12 @@ fn revoke(settings: &Settings, sharing: &Sharing, name: &str, as_json: bool) -> 
             "{name:?} is revoked and can open no new link, but {why}"
         )));
     }
+    noted.map_err(|error| {
+        Error::failed(format!(
+            "{name:?} is revoked, but that could not be noted for its room ({error}). Get new tokens \
+             before you share it with --unsealed"
+        ))
+    })?;
     if as_json {
         writeln!(stdout(), "{}", json!({"revoked": name}))?;
     }
@@ -149,7 +184,8 @@ fn list(settings: &Settings, pairings: Option<Pairings>, as_json: bool) -> Resul
         let machines = machines.map(|(name, machine)| {
             let is_connected = connected.contains(name);
             let last_seen = date(if is_connected { now } else { machine.last_seen });
-            json!({"name": name, "paired": date(machine.paired), "last_seen": last_seen, "connected": is_connected})
+            json!({"name": name, "paired": date(machine.paired), "last_seen": last_seen, "connected": is_connected,
+                "browser": machine.terms.browser, "read_only": machine.terms.read_only})
         });
         let invitations =
             invitations.map(|(name, end)| json!({"name": name, "expires": date(end)}));
@@ -161,12 +197,15 @@ fn list(settings: &Settings, pairings: Option<Pairings>, as_json: bool) -> Resul
         )?;
         return Ok(ExitCode::SUCCESS);
     }
-    let machines = machines.map(|(name, machine)| match connected.contains(name) {
-        true => (name.as_str(), "last seen now, connected".to_owned()),
-        false => (
+    let machines = machines.map(|(name, machine)| {
+        let seen = match connected.contains(name) {
+            true => "now, connected".to_owned(),
+            false => date(machine.last_seen),
+        };
+        (
             name.as_str(),
-            format!("last seen {}", date(machine.last_seen)),
-        ),
+            format!("last seen {seen}{}", describe(&machine.terms)),
+        )
     });
     let invitations =
         invitations.map(|(name, end)| (name, format!("invited, until {}", date(end))));
@@ -183,6 +222,17 @@ fn list(settings: &Settings, pairings: Option<Pairings>, as_json: bool) -> Resul
         writeln!(out, "{name:<width$}  {state}")?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// A machine's limits, each after a comma.
+fn describe(terms: &Terms) -> String {
+    let browser = terms
+        .browser
+        .iter()
+        .map(|browser| format!(", for the browser {browser:?} only"));
+    browser
+        .chain(terms.read_only.then(|| ", read only".to_owned()))
+        .collect()
 }
 
 fn date(unix: u64) -> String {

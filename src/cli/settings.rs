@@ -39,7 +39,13 @@ fn is_used_by(command: &str, key: &str) -> bool {
             "command",
             "config",
         ],
-        "share" | "pair" => &["share_url", "share_token_file", "ca_file", "config"],
+        "share" | "pair" => &[
+            "browser",
+            "share_url",
+            "share_token_file",
+            "ca_file",
+            "config",
+        ],
         "host" => &[
             "socket_dir",
             "share_url",

@@ -9,9 +9,9 @@ use url::Url;
 
 use super::bridge::parse_address;
 use super::process::{Error, Invocation, Result, block_on};
-use crate::config::{FileUse, Settings, is_loopback, parse_bridge_url};
+use crate::config::{FileUse, Settings, ShareTerms, is_loopback, parse_bridge_url};
 use crate::files;
-use crate::share::confirm::{self, Effect};
+use crate::share::confirm::{self, Effect, Wanted};
 use crate::share::{RoomAccess, ShareError, Sharing, Tokens};
 
 /// Far more than `tabrelay room add` prints.
@@ -21,9 +21,10 @@ const EXAMPLES: &str = "\
 Examples:
   tabrelay share                                                  Through the host's own bridge
   tabrelay share wss://bridge.example.com/chrome/ROOM < tokens    Through your team's bridge
+  tabrelay share --browser Work                                   One browser, and no other
   tabrelay share --off                                            End it
 
-`tabrelay pair` shares too, over a link that no bridge can read.";
+On your team's bridge only paired machines get in; `tabrelay pair` invites one.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -35,8 +36,12 @@ pub(super) struct Args {
     /// Where the host's own bridge listens [default: 127.0.0.1:8766]
     #[arg(long, value_name = "ADDR", conflicts_with = "room_url", value_parser = parse_address)]
     listen: Option<SocketAddr>,
+    /// On your team's bridge, let in whoever has the agent token, without pairing. The bridge's
+    /// operator can then read everything and use the browser
+    #[arg(long)]
+    unsealed: bool,
     /// End sharing, drop every remote agent, and end every pairing
-    #[arg(long, conflicts_with_all = ["room_url", "listen"])]
+    #[arg(long, conflicts_with_all = ["room_url", "listen", "unsealed"])]
     off: bool,
 }
 
@@ -56,17 +61,42 @@ pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
         sharing.end()?;
         return report_end(&settings);
     }
-    let room = match room_url(&args, &settings, invocation)? {
+    let given = Settings::read(&settings.sources, FileUse::Skip)?.share_terms;
+    let terms = sharing.terms(ShareTerms {
+        unsealed: args.unsealed.then_some(true).or(given.unsealed),
+        browser: named_browser(&settings)?.or(given.browser),
+    })?;
+    let team_url = room_url(&args, &settings, invocation)?;
+    let is_sealed = !terms.unsealed.unwrap_or(team_url.is_none());
+    let room = match team_url {
         Some(url) => {
             let tokens = match sharing.given_tokens(&url)? {
                 Some(tokens) => tokens,
                 None => ask_for_tokens(sharing.kept_tokens(&url))?,
             };
-            block_on(async { Ok(sharing.on_team_bridge(url, tokens).await?) })?
+            block_on(async { Ok(sharing.on_team_bridge(url, tokens, &terms).await?) })?
         }
-        None => sharing.embed(args.listen)?,
+        None => sharing.embed(args.listen, &terms)?,
     };
-    report_start(&settings, &room, sharing.pairings().may_exist())
+    let wanted = Wanted {
+        url: &room.url,
+        browser: terms.browser.as_deref(),
+        is_sealed,
+        key: None,
+    };
+    report_start(&settings, &room, wanted)
+}
+
+/// The browser that this command's `--browser` or variable names. The one in the settings file is for
+/// this machine's own agents.
+pub(super) fn named_browser(settings: &Settings) -> Result<Option<String>> {
+    let Some(tie) = Settings::read(&settings.sources, FileUse::Skip)?.browser else {
+        return Ok(None);
+    };
+    if let Some(note) = block_on(async { Ok(confirm::check_tie(settings, &tie).await?) })? {
+        writeln!(std::io::stderr(), "{note}")?;
+    }
+    Ok(Some(tie))
 }
 
 /// The argument, or else `--share-url`, its variable, or `--url`, which is an easy slip here.
@@ -112,10 +142,17 @@ fn ask_for_tokens(kept: Option<Tokens>) -> Result<Tokens> {
     }
 }
 
-fn report_start(settings: &Settings, room: &RoomAccess, is_sealed: bool) -> Result {
-    let effect = block_on(async { Ok(confirm::wait(settings, Some(&room.url)).await?) })?;
+fn report_start(settings: &Settings, room: &RoomAccess, wanted: Wanted) -> Result {
+    let effect = block_on(async { Ok(confirm::wait(settings, Some(wanted)).await?) })?;
     let mut notes = std::io::stderr();
+    if let Some(browser) = wanted.browser {
+        writeln!(
+            notes,
+            "Only the browser {browser:?} is shared, until `tabrelay share --off`."
+        )?;
+    }
     match &effect {
+        Effect::Done if wanted.browser.is_some() => writeln!(notes, "Sharing is on.")?,
         Effect::Done => writeln!(
             notes,
             "Sharing is on, and this machine's browser is on the bridge."
@@ -127,11 +164,11 @@ fn report_start(settings: &Settings, room: &RoomAccess, is_sealed: bool) -> Resu
         Effect::Pending(_) => {}
     }
     print_how_to_reach(settings, &room.url, &effect)?;
-    if is_sealed {
+    if wanted.is_sealed {
         writeln!(
             notes,
-            "Only paired machines get in, until `tabrelay share --off`. `tabrelay pair NAME` invites one. \
-             If the URL has changed, each must be paired again."
+            "Only paired machines get in. `tabrelay pair NAME` invites one; if the URL has changed, each \
+             must be paired again. An agent that cannot pair needs `tabrelay share URL --unsealed`."
         )?;
     } else {
         let asks = match room.has_token() {

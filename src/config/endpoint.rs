@@ -85,8 +85,7 @@ impl Endpoint {
             (Some(given), _) => Some(Token::Given(given.text.into())),
             (None, file) => file.map(|file| Token::File(file.path())),
         };
-        let yes_or_no = [("true", true), ("false", false), ("1", true), ("0", false)];
-        let allowed = layers.keyword("allow_plaintext", &yes_or_no)?;
+        let allowed = layers.switch("allow_plaintext")?;
         if token.is_some() && url.scheme() == "ws" && !is_loopback(&url) && allowed != Some(true) {
             return Err(found.fault(
                 "would send a token unencrypted to another machine; use wss://, \

@@ -10,7 +10,7 @@ use toml_edit::{Document, Item, Value};
 use super::ConfigError;
 use super::keys::KEYS;
 use super::read::read_text_in_time;
-use crate::files::{self, Encoding};
+use crate::files::{self, Draft, Encoding};
 
 /// The format that this release writes. A file with no `version` is of this one.
 const VERSION: i64 = 1;
@@ -99,6 +99,15 @@ fn nearest(key: &str) -> &'static str {
 
 /// Sets each key to its value, or removes it for `None`. A file that does not parse is left alone.
 pub(crate) fn edit(path: &Path, changes: &[(&str, Option<&str>)]) -> Result<(), ConfigError> {
+    let draft = draft_edit(path, changes)?;
+    draft.commit().map_err(|error| fault(path, error))
+}
+
+/// Like [`edit`], but nothing changes until the draft is committed.
+pub(crate) fn draft_edit(
+    path: &Path,
+    changes: &[(&str, Option<&str>)],
+) -> Result<Draft, ConfigError> {
     let (old, encoding) = match files::read_encoded(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             (format!("version = {VERSION}\n"), Encoding::default())
@@ -106,7 +115,7 @@ pub(crate) fn edit(path: &Path, changes: &[(&str, Option<&str>)]) -> Result<(), 
         read => read.map_err(|error| fault(path, error))?,
     };
     let new = edited(&old, changes).map_err(|why| fault(path, why))?;
-    files::write_atomic(path, &encoding.encode(&new)).map_err(|error| fault(path, error))
+    Draft::like_the_old(path, &encoding.encode(&new)).map_err(|error| fault(path, error))
 }
 
 pub(super) fn edited(old: &str, changes: &[(&str, Option<&str>)]) -> Result<String, String> {

@@ -39,6 +39,8 @@ pub(crate) const KEYS: &[Key] = &[
     flag("share_url", "URL", "The bridge on which the host offers its browser, or off"),
     no_flag("share_token", "The room's browser token"),
     flag("share_token_file", "FILE", "A file that holds the room's browser token"),
+    no_flag("share_unsealed", "Let in whoever has the room's agent token, and the bridge's operator, without pairing [default: only on the embedded bridge]"),
+    no_flag("share_browser", "The id or name of the only browser that is shared [default: all]"),
     flag("socket_dir", "DIR", "The folder of the hosts' sockets, in place of the usual ones"),
     flag("browser", "ID|NAME", "Use this browser and no other"),
     flag("session", "NAME", "Keep the session's tabs across restarts under this name"),

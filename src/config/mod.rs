@@ -19,7 +19,7 @@ use serde::Serialize;
 use tracing::level_filters::LevelFilter;
 
 pub(crate) use self::endpoint::{Endpoint, Token, is_loopback, parse_bridge_url};
-pub(crate) use self::file::edit;
+pub(crate) use self::file::{draft_edit, edit};
 pub(crate) use self::read::{off_thread, read_bytes, read_text, read_text_in_time};
 pub(crate) use self::sources::{FileUse, Sources};
 use self::sources::{Found, Layer, Layers};
@@ -64,6 +64,32 @@ pub(crate) struct Network {
     pub(crate) inherited_ca_files: Vec<PathBuf>,
 }
 
+/// What is shared, and with whom.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ShareTerms {
+    /// Whether agents get in without pairing. Unless it is set, they do on the embedded bridge only.
+    pub(crate) unsealed: Option<bool>,
+    /// The id or name of the only browser that is shared.
+    pub(crate) browser: Option<String>,
+}
+
+impl ShareTerms {
+    /// The file's terms go with the file's bridge, and not with one that a flag or a variable names.
+    fn read(layers: &Layers, url_is_explicit: bool) -> Result<Self, ConfigError> {
+        let is_another_bridge = url_is_explicit && layers.file.contains_key("share_url");
+        let without_file = Layers::new(layers.sources, FileUse::Skip)?;
+        let layers = if is_another_bridge {
+            &without_file
+        } else {
+            layers
+        };
+        Ok(Self {
+            unsealed: layers.switch("share_unsealed")?,
+            browser: layers.text("share_browser")?,
+        })
+    }
+}
+
 /// Everything that the user has set, checked.
 #[derive(Clone)]
 pub struct Settings {
@@ -77,6 +103,7 @@ pub struct Settings {
     pub(crate) share: Option<Endpoint>,
     /// Whether `share_url` came from a flag or a variable, and not from the file.
     pub(crate) share_is_explicit: bool,
+    pub(crate) share_terms: ShareTerms,
     pub(crate) socket_dir: Option<PathBuf>,
     pub(crate) browser: Option<String>,
     pub(crate) session: Option<String>,
@@ -132,6 +159,9 @@ impl Settings {
         ];
         let formats = [("text", false), ("json", true)];
         let command = command(layers)?;
+        let share_is_explicit = layers
+            .get("share_url")?
+            .is_some_and(|found| found.layer != Layer::File);
         Ok(Self {
             transport: layers
                 .keyword("transport", &transports)?
@@ -141,9 +171,8 @@ impl Settings {
             claude_path: program("claude_path")?.filter(|_| command.is_none()),
             command,
             share: Endpoint::read(layers, "share_")?,
-            share_is_explicit: layers
-                .get("share_url")?
-                .is_some_and(|found| found.layer != Layer::File),
+            share_is_explicit,
+            share_terms: ShareTerms::read(layers, share_is_explicit)?,
             socket_dir: layers.path("socket_dir")?,
             browser: layers.text("browser")?,
             session: layers.text("session")?,

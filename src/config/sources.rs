@@ -154,6 +154,13 @@ impl<'a> Layers<'a> {
         })
     }
 
+    pub(super) fn switch(&self, key: &str) -> Result<Option<bool>, ConfigError> {
+        self.keyword(
+            key,
+            &[("true", true), ("false", false), ("1", true), ("0", false)],
+        )
+    }
+
     pub(super) fn duration(
         &self,
         key: &str,

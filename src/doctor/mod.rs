@@ -9,6 +9,7 @@
 mod agents;
 mod manifests;
 mod overview;
+mod pairings;
 mod paths;
 mod pin;
 mod report;
@@ -73,6 +74,8 @@ pub(crate) async fn examine<T>(
             "there is no settings file, and the variables are valid",
         ),
     }
+
+    pairings::check(&mut report, &settings);
 
     let mut open = Vec::new();
     let tried = join_all(trials.iter().map(|trial| follow(trial, &settings))).await;

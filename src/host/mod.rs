@@ -35,7 +35,7 @@ use self::uplink::Uplink;
 use self::watch::{OnLook, Watch};
 use crate::config::{Settings, Sites};
 use crate::ids::{self, Epoch};
-use crate::link::sealed::pairings::PairingsFile;
+use crate::link::sealed::pairings_file::PairingsFile;
 use crate::link::sleep_until;
 use crate::net::changes::SleepWatch;
 use crate::net::framed::Framed;

@@ -1,6 +1,6 @@
 //! The paired machines that reach this host: who may, and who is connected.
 //!
-//! From the first pairing, the uplink carries no calls. The bridge can only ask the host to dial in
+//! Unless sharing is unsealed, the uplink carries no calls. The bridge can only ask the host to dial in
 //! for a stream, and a stream reaches the broker only once its key has been found among the pairings.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -9,10 +9,11 @@ use std::time::{Duration, Instant};
 use serde_json::{Map, Value};
 use tokio::task::{JoinHandle, JoinSet};
 
-use super::broker::Conn;
-use crate::ids;
-use crate::link::sealed::handshake::{PairedStream, Venue, listing_prefix};
-use crate::link::sealed::pairings::{Pairings, PairingsFile, unix_time};
+use super::broker::{Conn, Machine};
+use crate::ids::{self, BrowserNames};
+use crate::link::sealed::handshake::{KEYLESS_PREFIX, PairedStream, Venue, listing_prefix};
+use crate::link::sealed::pairings::{Pairings, unix_time};
+use crate::link::sealed::pairings_file::PairingsFile;
 use crate::net::seal::KeyPin;
 use crate::wire::{Object, limits};
 
@@ -21,8 +22,12 @@ const SEEN_EVERY: Duration = Duration::from_secs(60);
 
 /// What one look at the pairings found.
 pub(super) enum Found {
-    /// Nothing is paired, so the bridge's plain calls are taken.
+    /// Nothing is paired, and the bridge's plain calls are taken.
+    Open,
+    /// Nothing is paired, and so nobody gets in.
     Unpaired,
+    /// Machines were paired, and the file is gone. Nobody gets in.
+    Lost,
     /// The file is there and cannot be read, which keeps out every new stream and all plain calls.
     Unreadable(String),
     Paired(Box<Pairings>),
@@ -55,11 +60,11 @@ impl Paired {
     }
 
     pub(super) fn is_sealed(&self) -> bool {
-        !matches!(self.found, Some(Found::Unpaired))
+        !matches!(self.found, Some(Found::Open))
     }
 
     pub(super) fn was_paired(&self) -> bool {
-        self.found.is_some() && self.is_sealed()
+        !matches!(self.found, None | Some(Found::Open | Found::Unpaired))
     }
 
     fn pairings(&self) -> Option<&Pairings> {
@@ -72,8 +77,9 @@ impl Paired {
     /// What to say to a bridge in place of `plain`, or nothing before the first look.
     pub(super) fn connect_frame(&self, plain: Object) -> Option<Object> {
         let prefix = match self.found.as_ref()? {
-            Found::Unpaired => return Some(plain),
-            Found::Unreadable(_) => "sealed-".to_owned(),
+            Found::Open => return Some(plain),
+            Found::Unpaired => "sealed-".to_owned(),
+            Found::Lost | Found::Unreadable(_) => KEYLESS_PREFIX.to_owned(),
             Found::Paired(pairings) => listing_prefix(&pairings.key.pin),
         };
         let sealed = Object::of_type("connect")
@@ -127,17 +133,26 @@ impl Paired {
         self.pairings().is_some_and(is_older)
     }
 
-    /// The name of a key that is paired now. It may have been revoked during its handshake.
-    pub(super) fn name_of(&self, pin: &KeyPin) -> Option<String> {
-        self.pairings()?.name_of(pin).map(str::to_owned)
+    /// The machine with this key, if it may use `browser` now. It may have been revoked, or the browser
+    /// renamed, since its handshake.
+    pub(super) fn machine(&self, pin: &KeyPin, browser: &BrowserNames) -> Option<Machine> {
+        let (name, terms) = self.pairings()?.machine(pin)?;
+        browser
+            .is_within(terms.browser.as_deref())
+            .then(|| Machine {
+                name: name.to_owned(),
+                tag: Some(pin.tag()),
+                read_only: terms.read_only,
+            })
     }
 
     /// Dials in for a stream, unless a bridge has asked for more than could ever be served.
-    pub(super) fn answer(&mut self, venue: Venue, stream: String) {
+    pub(super) fn answer(&mut self, venue: Venue, stream: String, browser: BrowserNames) {
         let has_room = self.handshakes.len() < limits::CLIENTS_PER_HOST;
-        if let Some(file) = self.file.clone().filter(|_| has_room) {
+        let key = self.pairings().map(|pairings| pairings.key.clone());
+        if let Some((file, key)) = self.file.clone().zip(key).filter(|_| has_room) {
             self.handshakes.spawn(async move {
-                let answered = venue.answer(stream, file).await;
+                let answered = venue.answer(stream, file, key, browser).await;
                 answered.unwrap_or_else(|error| {
                     tracing::debug!("a sealed handshake failed: {error}");
                     None

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 
-use super::broker::{Conn, Machine, Sharing};
+use super::broker::{Conn, Sharing};
 use super::paired::Found;
 use super::uplink::{Target, Uplink};
 use super::watch::Look;
@@ -19,17 +19,23 @@ const SILENT_BEATS: u32 = 60;
 /// That relay may have a longer heartbeat than this host.
 const LEAST_SILENCE: Duration = Duration::from_secs(300);
 const ONLY_PAIRED: &str = "this browser takes calls only from paired machines. Run `tabrelay pair NAME` on \
-    the browser's machine, and `tabrelay join` on this one";
+    the browser's machine, and `tabrelay join` on this one. Or, to trust the bridge's operator and all who \
+    have the agent token, share with `tabrelay share URL --unsealed` or BRIDGE_SHARE_UNSEALED=true";
 
 impl Host {
     pub(super) fn handle_look(&mut self, look: Look) {
         let is_stale = look.settings.is_none();
         if let Some(new) = look.settings {
-            (self.settings.share, self.settings.network) = new;
+            self.settings.share = new.share;
+            self.settings.share_terms = new.share_terms;
+            self.settings.network = new.network;
         }
         // Settings that could not be read again may be from before `share --off`. They must not go on
         // as sharing with no pairing.
-        if is_stale && matches!(look.pairings, Found::Unpaired) && self.paired.was_paired() {
+        if is_stale
+            && matches!(look.pairings, Found::Open | Found::Unpaired)
+            && self.paired.was_paired()
+        {
             self.settings.share = None;
         }
         self.take_up(look.pairings);
@@ -48,10 +54,25 @@ impl Host {
 
     /// Makes the uplink anew if anything that it is made from has changed.
     pub(super) fn retarget(&mut self) {
-        let connect = self.broker.connect_frame();
+        let browser = self.broker.browser_names();
+        for conn in self
+            .paired
+            .connections(|pin| self.paired.machine(pin, &browser).is_none())
+        {
+            self.end_client(conn);
+        }
+        let is_shared = browser.is_within(self.settings.share_terms.browser.as_deref());
+        let connect = self.broker.connect_frame().filter(|_| is_shared);
         let connect = connect.and_then(|plain| self.paired.connect_frame(plain));
-        let target = Target::of(&self.settings, connect);
+        let target = Target::of(&self.settings, connect, self.paired.is_sealed());
         if target.as_ref() != self.uplink.as_ref().map(|uplink| &uplink.target) {
+            if let Some(old) = &self.uplink
+                && !target
+                    .as_ref()
+                    .is_some_and(|new| new.admits_as(&old.target))
+            {
+                self.broker.handle_bridge_access_ended();
+            }
             let (beat, backoff_max) = (self.settings.heartbeat, self.settings.backoff_max);
             let new = target.map(|target| Uplink::new(target, beat, backoff_max));
             if let Some(conn) = std::mem::replace(&mut self.uplink, new).and_then(|old| old.conn) {
@@ -87,7 +108,7 @@ impl Host {
                 return;
             }
             News::Partial | News::Health | News::Doubt => return,
-            // Once anything is paired, the broker never hears of the uplink.
+            // The broker never hears of an uplink that may only ask for streams.
             News::Connected if self.paired.is_sealed() => None,
             News::Connected => {
                 self.last_conn += 1;
@@ -96,6 +117,10 @@ impl Host {
                 None
             }
             News::Down(trouble) => {
+                // This is how the removal of a room reaches its hosts.
+                if trouble.needs_user {
+                    self.broker.handle_bridge_access_ended();
+                }
                 if let Some(conn) = uplink.conn.take() {
                     self.broker.handle_closed(conn, now);
                 }
@@ -115,7 +140,8 @@ impl Host {
         ) {
             (STREAM_REQUEST, Some(stream), Some(endpoint)) => {
                 let venue = Venue::new(endpoint.clone(), &self.settings);
-                self.paired.answer(venue, stream);
+                self.paired
+                    .answer(venue, stream, self.broker.browser_names());
             }
             ("tool_call", ..) => {
                 let refusal = Answer::Refused(ONLY_PAIRED.into());
@@ -140,8 +166,10 @@ impl Host {
         if self.paired.is_behind(&caller.pairings) {
             self.take_up(Found::Paired(caller.pairings.into()));
         }
-        let (Some(name), Some(uplink)) = (self.paired.name_of(&caller.pin), &mut self.uplink)
-        else {
+        let machine = self
+            .paired
+            .machine(&caller.pin, &self.broker.browser_names());
+        let (Some(machine), Some(uplink)) = (machine, &mut self.uplink) else {
             return;
         };
         uplink.client.carried_result();
@@ -151,10 +179,8 @@ impl Host {
             .clients
             .admit(self.last_conn, caller.stream, Some(silence))
         {
-            let tag = Some(caller.pin.tag());
             self.broker.handle_opened(self.last_conn, Dialect::Socket);
-            self.broker
-                .handle_remote(self.last_conn, Machine { name, tag });
+            self.broker.handle_remote(self.last_conn, machine);
             self.paired.handle_opened(self.last_conn, caller.pin);
             self.report_sharing();
         }

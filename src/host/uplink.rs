@@ -22,16 +22,27 @@ pub(super) struct Target {
     endpoint: Endpoint,
     network: Network,
     connect: Object,
+    is_sealed: bool,
 }
 
 impl Target {
     /// `None` while the browser is not shared, or not yet known.
-    pub(super) fn of(settings: &Settings, connect: Option<Object>) -> Option<Self> {
+    pub(super) fn of(
+        settings: &Settings,
+        connect: Option<Object>,
+        is_sealed: bool,
+    ) -> Option<Self> {
         Some(Self {
             endpoint: settings.share.clone()?,
             network: settings.network.clone(),
             connect: connect?,
+            is_sealed,
         })
+    }
+
+    /// Whether the agents that `other` let in still get in.
+    pub(super) fn admits_as(&self, other: &Self) -> bool {
+        self.endpoint.url == other.endpoint.url && self.is_sealed == other.is_sealed
     }
 }
 
@@ -52,6 +63,7 @@ impl Uplink {
             endpoint,
             network,
             connect,
+            ..
         } = target.clone();
         let sharing = Sharing {
             origin: endpoint.origin(),
@@ -82,7 +94,8 @@ impl Uplink {
         }
     }
 
-    /// A call shows the link's worth. A probe does not: one that pairs and drops gets probes too.
+    /// Resets the backoff when a call comes, because the link is then known to work. A probe does not
+    /// count, since a link that drops at once gets probes too.
     pub(super) fn note(&mut self, frame: &Object, now: Instant) {
         if frame
             .get::<String>("tool")

@@ -15,6 +15,7 @@ use crate::link::retry::Pace;
 use crate::link::sealed::pairings::Pairings;
 use crate::net::seal::KeyPin;
 use crate::relay::Relay;
+use crate::router::BrowserRow;
 use crate::wire::Object;
 
 /// Time for a host to read the settings, and for one whole dial.
@@ -23,7 +24,7 @@ const PATIENCE_BEATS: u32 = 12;
 const REFUSAL_BEATS: u32 = 4;
 const POLL: Duration = Duration::from_millis(50);
 const NOT_FOLLOWING: &str = "a host does not follow this settings file. Check that the browser was not \
-    started with BRIDGE_SHARE_URL or another BRIDGE_CONFIG.";
+    started with BRIDGE_SHARE_URL or another BRIDGE_CONFIG, and that `tabrelay doctor` finds no older host.";
 
 pub(crate) enum Effect {
     Done,
@@ -35,28 +36,62 @@ pub(crate) enum Effect {
 /// What keeps a host from the wanted state, and for how many heartbeats that may mend itself.
 type Lag = Option<(String, u32)>;
 
-/// `wanted` is the URL to share on, or `None` for no sharing.
-pub(crate) async fn wait(settings: &Settings, wanted: Option<&Url>) -> Result<Effect, ConfigError> {
-    wait_for_hosts(settings, |sharing| lag(sharing, wanted)).await
+/// What hosts are to do.
+#[derive(Clone, Copy)]
+pub(crate) struct Wanted<'a> {
+    pub(crate) url: &'a Url,
+    /// The only browser to be on the bridge.
+    pub(crate) browser: Option<&'a str>,
+    pub(crate) is_sealed: bool,
+    /// The key that they are to have.
+    pub(crate) key: Option<&'a KeyPin>,
 }
 
-/// Waits until every host is on the bridge at `url`, sealed with this key.
-pub(crate) async fn sealed(
+/// Waits until every host shares as `wanted`, or with `None` until none shares.
+pub(crate) async fn wait(
     settings: &Settings,
-    url: &Url,
-    key: &KeyPin,
+    wanted: Option<Wanted<'_>>,
 ) -> Result<Effect, ConfigError> {
-    let lag = |sharing: &Value| {
-        if sharing.is_object() && sharing["sealed"].is_null() {
-            let why = "a host of an earlier release is running, and still takes unsealed calls. Run \
-                       `tabrelay setup` and restart the browser.";
-            return Some((why.to_owned(), 0));
-        }
-        let is_sealed = sharing["pairings_key"] == key.tag();
-        lag(sharing, Some(url))
-            .or_else(|| (!is_sealed).then(|| (NOT_FOLLOWING.to_owned(), PATIENCE_BEATS)))
+    let is_meant = |browser: &BrowserRow| {
+        wanted.is_some_and(|wanted| wanted.browser.is_none_or(|tie| browser.answers_to(tie)))
     };
+    let lag =
+        |browser: &BrowserRow, sharing: &Value| lag(sharing, wanted.filter(|_| is_meant(browser)));
     wait_for_hosts(settings, lag).await
+}
+
+/// Checks the browser that `--browser` names against those that are open. Returns a note if it is
+/// none of them, which is no error, since it may be closed.
+pub(crate) async fn check_tie(
+    settings: &Settings,
+    tie: &str,
+) -> Result<Option<String>, ConfigError> {
+    let relay = local_relay(settings)?;
+    let hosts = relay.host_status().await;
+    relay.shutdown().await;
+    let open = Vec::from_iter(hosts.iter().map(|(browser, _)| browser));
+    let listed = Vec::from_iter(open.iter().map(|browser| match &browser.name {
+        Some(name) => format!("{} ({name:?})", browser.id),
+        None => browser.id.to_string(),
+    }));
+    let listed = if open.is_empty() {
+        "none".to_owned()
+    } else {
+        listed.join(", ")
+    };
+    match open
+        .iter()
+        .filter(|browser| browser.answers_to(tie))
+        .count()
+    {
+        0 => Ok(Some(format!(
+            "No open browser has the id or name {tie:?}, so nothing is reached until one does. Open now: {listed}."
+        ))),
+        1 => Ok(None),
+        _ => Err(ConfigError::new(format!(
+            "--browser {tie:?} names several browsers; give one's id: {listed}"
+        ))),
+    }
 }
 
 /// Waits until every host with these pairings' key has ended the links of those who are not in them.
@@ -65,7 +100,7 @@ pub(crate) async fn revoked(
     pairings: &Pairings,
 ) -> Result<Effect, ConfigError> {
     let hosts = census::take(settings.socket_dir.clone()).await;
-    let lag = |sharing: &Value| {
+    let lag = |_: &BrowserRow, sharing: &Value| {
         let is_behind = sharing["pairings_key"] == pairings.key.pin.tag()
             && sharing["pairings_revision"].as_u64() < Some(pairings.revision);
         let why = "a host has not read the change, and may keep its links. Close the browser to end them.";
@@ -97,6 +132,7 @@ pub(crate) async fn connected_machines(settings: &Settings) -> Result<Vec<String
 fn local_relay(settings: &Settings) -> Result<Relay, ConfigError> {
     Relay::start(&Settings {
         transport: Transport::Local,
+        browser: None,
         ..settings.clone()
     })
 }
@@ -104,7 +140,7 @@ fn local_relay(settings: &Settings) -> Result<Relay, ConfigError> {
 /// `lag` is given the `sharing` part of each host's status.
 async fn wait_for_hosts(
     settings: &Settings,
-    lag: impl Fn(&Value) -> Lag,
+    lag: impl Fn(&BrowserRow, &Value) -> Lag,
 ) -> Result<Effect, ConfigError> {
     let relay = local_relay(settings)?;
     // The hosts may well run on the default heartbeat, whatever this shell has set.
@@ -114,8 +150,8 @@ async fn wait_for_hosts(
     );
     let effect = loop {
         let hosts = relay.host_status().await;
-        let lag = hosts.iter().find_map(|(_, status)| match status {
-            Ok(status) => lag(&status["sharing"]),
+        let lag = hosts.iter().find_map(|(browser, status)| match status {
+            Ok(status) => lag(browser, &status["sharing"]),
             Err(why) => Some((why.clone(), PATIENCE_BEATS)),
         });
         match lag {
@@ -147,9 +183,15 @@ pub(super) async fn refusal(settings: &Settings, endpoint: Endpoint) -> Option<T
     }
 }
 
-fn lag(sharing: &Value, wanted: Option<&Url>) -> Lag {
-    let wanted = wanted.map(|url| sha256_hex(url.as_str().as_bytes()));
-    if sharing["url_hash"].as_str() != wanted.as_deref() {
+fn lag(sharing: &Value, wanted: Option<Wanted>) -> Lag {
+    let url_hash = wanted.map(|wanted| sha256_hex(wanted.url.as_str().as_bytes()));
+    let has_the_seal = wanted.is_none_or(|wanted| {
+        sharing["sealed"] == wanted.is_sealed
+            && wanted
+                .key
+                .is_none_or(|key| sharing["pairings_key"] == key.tag())
+    });
+    if sharing["url_hash"].as_str() != url_hash.as_deref() || !has_the_seal {
         return Some((NOT_FOLLOWING.to_owned(), PATIENCE_BEATS));
     }
     if wanted.is_none() || sharing["up"] == true {

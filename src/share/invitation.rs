@@ -13,6 +13,8 @@ use crate::net::seal::KeyPin;
 
 const START: &str = "tabrelay-invitation-";
 const VERSION: &str = "1";
+/// How every body begins: `{"` in base64. It tells an invitation from words about one.
+const BODY_START: &str = "eyJ";
 const CHECK_DIGITS: usize = 8;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -49,13 +51,6 @@ pub(crate) enum Unreadable {
     Later,
 }
 
-impl Unreadable {
-    /// Whether more text could still make it whole.
-    pub(crate) fn wants_more(&self) -> bool {
-        matches!(self, Self::Missing | Self::NoStart | Self::CutOff)
-    }
-}
-
 fn check(version: &str, body: &str) -> String {
     sha256_hex(format!("{version}.{body}").as_bytes())[..CHECK_DIGITS].to_owned()
 }
@@ -68,20 +63,56 @@ impl Invitation {
 
     /// Finds an invitation in what was pasted, in any encoding that keeps ASCII letters as bytes.
     pub(crate) fn read(pasted: &[u8]) -> Result<Self, Unreadable> {
+        let (text, start) = (Self::letters(pasted), START.replace('-', ""));
+        // Words around it may name an invitation too, so every start is tried, from the last.
+        let mut readings =
+            Vec::from_iter(Self::after_starts(&text).map(|rest| (rest, Self::parse(rest))));
+        readings.sort_by_key(|(rest, reading)| (reading.is_ok(), Self::has_body(rest)));
+        let is_its_start = |rest: &str| {
+            rest.split('.')
+                .next()
+                .is_some_and(|version| version.len() <= 1)
+        };
+        match readings.pop() {
+            Some((rest, reading)) if is_its_start(rest) || Self::has_body(rest) => reading,
+            _ if text.is_empty() => Err(Unreadable::Missing),
+            _ if start.starts_with(&text.to_ascii_lowercase()) => Err(Unreadable::CutOff),
+            _ => Err(Unreadable::NoStart),
+        }
+    }
+
+    /// Whether the invitation itself has begun in what was pasted, and not only the words before it.
+    pub(crate) fn has_begun(pasted: &[u8]) -> bool {
+        Self::after_starts(&Self::letters(pasted)).any(Self::has_body)
+    }
+
+    /// What can be part of an invitation.
+    fn letters(pasted: &[u8]) -> String {
         let can_belong = |byte: &&u8| byte.is_ascii_alphanumeric() || b"+/.".contains(byte);
-        let text: String = pasted
+        pasted
             .iter()
             .filter(can_belong)
             .map(|byte| char::from(*byte))
-            .collect();
-        let start = START.replace('-', "");
-        let Some((_, rest)) = text.rsplit_once(&start) else {
-            return Err(match text.as_str() {
-                "" => Unreadable::Missing,
-                text if start.starts_with(text) => Unreadable::CutOff,
-                _ => Unreadable::NoStart,
-            });
-        };
+            .collect()
+    }
+
+    /// What follows each place where an invitation may start, in any letter case.
+    fn after_starts(text: &str) -> impl Iterator<Item = &str> {
+        let (lowered, start) = (text.to_ascii_lowercase(), START.replace('-', ""));
+        let ends = Vec::from_iter(
+            lowered
+                .match_indices(&start)
+                .map(|(at, _)| at + start.len()),
+        );
+        ends.into_iter().map(|end| &text[end..])
+    }
+
+    fn has_body(rest: &str) -> bool {
+        rest.split_once('.')
+            .is_some_and(|(version, body)| version.len() <= 3 && body.starts_with(BODY_START))
+    }
+
+    fn parse(rest: &str) -> Result<Self, Unreadable> {
         let mut parts = rest.splitn(3, '.');
         let (Some(version), Some(body), Some(end)) = (parts.next(), parts.next(), parts.next())
         else {
@@ -137,6 +168,10 @@ mod tests {
             wrapped(40, "\u{200b}\u{ad}\u{a0}"),
             format!("\u{feff}Here you go. ```\n{text}\n``` Thanks."),
             format!("“{text}”."),
+            text.replacen('t', "T", 1),
+            format!(
+                "Your tabrelay invitation 1. Use it soon. It is:\n\n{text}\nA tabrelay invitation. Keep it safe."
+            ),
             serde_json::json!({"invitation": text, "name": "box"}).to_string(),
         ];
         for pasted in pastes.map(String::into_bytes).into_iter().chain([utf16]) {

@@ -8,19 +8,20 @@ use secrecy::ExposeSecret;
 
 use super::invitation::Invitation;
 use crate::config::{self, ConfigError, FileUse, Settings, is_loopback};
-use crate::files;
+use crate::files::Draft;
 use crate::link::Trouble;
 use crate::link::greeting::Setback;
-use crate::link::sealed::handshake::{PAIR_AGAIN, Venue, listing_prefix};
+use crate::link::sealed::handshake::{PAIR_AGAIN, Venue, explain_refusal, listing_prefix};
 use crate::link::sealed::joined::Joined;
 use crate::link::sealed::listing::paired_browsers;
 use crate::link::sealed::pairings::{Refusal, unix_time};
 
-/// These two lie beside the settings file.
+/// These lie beside the settings file.
 const KEY_FILE: &str = "joined.json";
+/// The key with which a `join` is under way.
+const NEW_KEY_FILE: &str = "joining.json";
 const TOKEN_FILE: &str = "agent.token";
 const RETRY_PAUSE: Duration = Duration::from_millis(250);
-const EXPIRED: &str = "the invitation has expired: it works for 10 minutes";
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum JoinError {
@@ -31,7 +32,7 @@ pub(crate) enum JoinError {
     Token(Trouble),
     #[error("{}. {}", .0.what, .0.advice)]
     Failed(Trouble),
-    #[error("cannot write in {}: {cause}", folder.display())]
+    #[error("cannot write in {}: {cause}. Mend that, and join again with the same invitation", folder.display())]
     Write { folder: PathBuf, cause: io::Error },
 }
 
@@ -106,29 +107,52 @@ impl Joining {
             folder: folder.to_owned(),
             cause,
         };
-        // The invitation works once, so it is not spent on a machine that cannot keep its key.
-        files::create_private_dir(folder).map_err(unwritable)?;
-        tempfile::tempfile_in(folder).map_err(unwritable)?;
-        let joined = Joined::new(self.invitation.host.clone()).map_err(unwritable)?;
-        let name = self.pair(&joined).await?;
+        // The invitation works once, and ends any earlier pairing of its name. So all that it gives is on
+        // the disk before it is spent. A `join` that is cut short is repeated with the same key, which
+        // the host takes again.
+        let [key_file, new_key_file, token_file] =
+            [KEY_FILE, NEW_KEY_FILE, TOKEN_FILE].map(|name| folder.join(name));
+        for file in [&key_file, &new_key_file, &token_file] {
+            Draft::remove_abandoned(file);
+        }
+        let host = &self.invitation.host;
+        let unfinished = Joined::load(&new_key_file)
+            .ok()
+            .filter(|joined| joined.host == *host);
+        let joined = unfinished
+            .map_or_else(|| Joined::new(host.clone()), Ok)
+            .map_err(unwritable)?;
         let token = self.venue.endpoint.read_token().await;
         let token = token.map_err(ConfigError::new)?;
+        let mut drafts = vec![joined.draft(&key_file).map_err(unwritable)?];
         if let Some(token) = &token {
-            files::write_private(&folder.join(TOKEN_FILE), token.expose_secret().as_bytes())
-                .map_err(unwritable)?;
+            drafts.push(
+                Draft::private(&token_file, token.expose_secret().as_bytes())
+                    .map_err(unwritable)?,
+            );
         }
-        joined.save(&folder.join(KEY_FILE)).map_err(unwritable)?;
-        self.save_settings(token.is_some())?;
+        drafts.push(self.draft_settings(token.is_some())?);
+        joined
+            .draft(&new_key_file)
+            .and_then(Draft::commit)
+            .map_err(unwritable)?;
+
+        let name = self.pair(&joined).await?;
+        drafts
+            .into_iter()
+            .try_for_each(Draft::commit)
+            .map_err(unwritable)?;
+        std::fs::remove_file(new_key_file).map_err(unwritable)?;
         Ok(name)
     }
 
     /// Tries until the host has answered, or a call would have given up waiting for a path.
     async fn pair(&self, joined: &Joined) -> Result<String, JoinError> {
         let deadline = Instant::now() + self.wait;
-        let refusal = loop {
+        loop {
             let setback = match self.attempt(joined).await {
                 Ok(Ok(name)) => return Ok(name),
-                Ok(Err(refusal)) => break refusal,
+                Ok(Err(refusal)) => return Err(JoinError::Failed(explain_refusal(refusal))),
                 Err(setback) => setback,
             };
             let Trouble {
@@ -137,7 +161,10 @@ impl Joining {
                 needs_user,
             } = setback.trouble;
             let trouble = match unix_time() >= self.invitation.expires {
-                true => Trouble::new(format!("{EXPIRED}. Also, {what}"), PAIR_AGAIN),
+                true => {
+                    let expired = explain_refusal(Refusal::Expired).what;
+                    Trouble::new(format!("{expired}. Also, {what}"), PAIR_AGAIN)
+                }
                 false => Trouble::new(what, advice),
             };
             if setback.bad_token {
@@ -146,18 +173,7 @@ impl Joining {
                 return Err(JoinError::Failed(trouble));
             }
             tokio::time::sleep(RETRY_PAUSE).await;
-        };
-        let what = match refusal {
-            Refusal::Used => {
-                "the invitation has been used already, and works only once. If that was not you, revoke \
-                 the machine that `tabrelay pair --list` shows under its name"
-            }
-            Refusal::Expired => EXPIRED,
-            Refusal::Withdrawn | Refusal::NotPaired => {
-                "the invitation was withdrawn: it was revoked, or a later one for its name replaced it"
-            }
-        };
-        Err(JoinError::Failed(Trouble::new(what, PAIR_AGAIN)))
+        }
     }
 
     /// Any host with the key will do, since they share their pairings.
@@ -173,7 +189,7 @@ impl Joining {
         Ok(admission.map(|(_, name)| name))
     }
 
-    fn save_settings(&self, has_token: bool) -> Result<(), ConfigError> {
+    fn draft_settings(&self, has_token: bool) -> Result<Draft, ConfigError> {
         let Venue {
             endpoint, network, ..
         } = &self.venue;
@@ -197,6 +213,6 @@ impl Joining {
         if let Some(roots) = roots.as_deref().and_then(Path::to_str) {
             keys.push(("ca_file", Some(roots)));
         }
-        config::edit(&self.config, &keys)
+        config::draft_edit(&self.config, &keys)
     }
 }

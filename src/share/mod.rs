@@ -1,6 +1,6 @@
 //! Turning sharing on and off, and pairing.
 //!
-//! Sharing is two keys of `config.toml`, which every running host follows. Tokens go to private
+//! Sharing is a few keys of `config.toml`, which every running host follows. Tokens go to private
 //! files. A team's token is shown only once, so it is kept when sharing ends, under a name made
 //! from its URL: it is never sent to another bridge. An embedded bridge's secrets are destroyed,
 //! and so are all pairings.
@@ -8,20 +8,24 @@
 pub(crate) mod confirm;
 pub(crate) mod invitation;
 pub(crate) mod join;
+mod tokens;
 
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::path::{Path, PathBuf};
 
 use secrecy::{ExposeSecret, SecretString};
-use serde::Deserialize;
 use url::Url;
 
 use self::invitation::Invitation;
+pub(crate) use self::tokens::Tokens;
 use crate::bridge::embedded::Folder;
-use crate::config::{self, ConfigError, Endpoint, FileUse, Settings, Token, is_loopback};
+use crate::config::{
+    self, ConfigError, Endpoint, FileUse, Settings, ShareTerms, Token, is_loopback,
+};
 use crate::link::sealed::handshake::Venue;
-use crate::link::sealed::pairings::{PairingsFile, unix_time};
+use crate::link::sealed::pairings::{Pairings, Terms, unix_time};
+use crate::link::sealed::pairings_file::PairingsFile;
 use crate::{files, ids};
 
 const DEFAULT_ADDRESS: SocketAddr =
@@ -35,7 +39,10 @@ pub(crate) enum ShareError {
     Token(String),
     #[error("{0}")]
     Bridge(String),
-    #[error(transparent)]
+    /// Unsealed sharing was asked for, and would let in someone who has been shut out.
+    #[error("{0}. Nothing was changed.")]
+    StaysSealed(&'static str),
+    #[error("{}. {}", .0, pairings_advice(.0))]
     Pairings(io::Error),
     #[error("cannot listen on {address}: {cause}; choose another address with --listen")]
     Listen {
@@ -44,6 +51,16 @@ pub(crate) enum ShareError {
     },
     #[error("cannot write {}: {cause}", path.display())]
     Write { path: PathBuf, cause: io::Error },
+}
+
+/// The next step after an error of the pairings file.
+pub(crate) fn pairings_advice(error: &io::Error) -> &'static str {
+    match error.kind() {
+        io::ErrorKind::Other | io::ErrorKind::InvalidData | io::ErrorKind::NotFound => {
+            "Restore the file. Or run `tabrelay share --off`, which ends all access, and pair each machine again."
+        }
+        _ => "Make room on that disk or mend the permissions, and try again.",
+    }
 }
 
 /// What an agent's machine needs.
@@ -78,48 +95,7 @@ pub(crate) struct Invited {
     pub(crate) room: RoomAccess,
     /// Whether a machine is paired under its name already.
     pub(crate) replaces: bool,
-}
-
-/// A room's tokens as a person hands them over.
-#[derive(Deserialize)]
-pub(crate) struct Tokens {
-    browser_token: String,
-    agent_token: Option<String>,
-}
-
-impl Tokens {
-    /// Reads a browser token alone, or all that `tabrelay room add` printed, as text or JSON.
-    pub(crate) fn parse(text: &str) -> Result<Self, ShareError> {
-        let words: Vec<&str> = text.split_whitespace().collect();
-        let after = |label| {
-            words
-                .windows(2)
-                .find(|pair| pair[0] == label)
-                .map(|pair| pair[1].to_owned())
-        };
-        let tokens = match words[..] {
-            [first, ..] if first.starts_with('{') => serde_json::from_str(text).ok(),
-            [token] => Some(Self {
-                browser_token: token.to_owned(),
-                agent_token: None,
-            }),
-            _ => after("browser_token").map(|browser_token| Self {
-                browser_token,
-                agent_token: after("agent_token"),
-            }),
-        };
-        let fault = match tokens {
-            Some(tokens) if tokens.browser_token.starts_with("tr_agent_") => {
-                "that is the room's agent token; sharing needs its browser token"
-            }
-            Some(tokens) if !tokens.browser_token.is_empty() => return Ok(tokens),
-            _ => {
-                "the room's browser token is needed: give it on stdin, in BRIDGE_SHARE_TOKEN \
-                 or with --share-token-file"
-            }
-        };
-        Err(ShareError::Token(fault.to_owned()))
-    }
+    pub(crate) terms: Terms,
 }
 
 /// This user's sharing.
@@ -146,9 +122,29 @@ impl<'a> Sharing<'a> {
         })
     }
 
+    /// The terms to store for what was `asked`. Sharing again never widens what is shared, unless it
+    /// is asked to be unsealed.
+    pub(crate) fn terms(&self, asked: ShareTerms) -> Result<ShareTerms, ShareError> {
+        let (held, is_paired) = (&self.settings.share_terms, self.pairings().is_in_force());
+        if is_paired && asked.unsealed == Some(true) {
+            return Err(ShareError::StaysSealed(
+                "machines have been paired, so sharing stays sealed until `tabrelay share --off`",
+            ));
+        }
+        let stays_sealed = is_paired || held.unsealed == Some(false);
+        Ok(ShareTerms {
+            unsealed: asked.unsealed.or(stays_sealed.then_some(false)),
+            browser: asked.browser.or_else(|| held.browser.clone()),
+        })
+    }
+
     /// Shares through the bridge inside the host. With no address it keeps the one it has, or takes
     /// the usual one, or else any.
-    pub(crate) fn embed(&self, listen: Option<SocketAddr>) -> Result<RoomAccess, ShareError> {
+    pub(crate) fn embed(
+        &self,
+        listen: Option<SocketAddr>,
+        terms: &ShareTerms,
+    ) -> Result<RoomAccess, ShareError> {
         let claim = |address| {
             let bound = TcpListener::bind(address).and_then(|listener| listener.local_addr());
             bound.map_err(|cause| ShareError::Listen { address, cause })
@@ -179,7 +175,12 @@ impl<'a> Sharing<'a> {
         }
         let url = config::parse_bridge_url(&format!("wss://{address}{rest}"));
         let url = url.map_err(|why| ConfigError::new(format!("--listen {why}")))?;
-        self.point_at(Some((&url, &self.folder.browser_token())), &[])?;
+        // Here the default lets the token in already, and a `true` must not be left for another bridge.
+        let terms = ShareTerms {
+            unsealed: terms.unsealed.filter(|is_unsealed| !is_unsealed),
+            ..terms.clone()
+        };
+        self.point_at(Some((&url, &self.folder.browser_token())), &terms, &[])?;
         let token = Some(self.folder.agent_token().map_err(ShareError::Token)?);
         Ok(RoomAccess { url, token })
     }
@@ -210,6 +211,7 @@ impl<'a> Sharing<'a> {
         &self,
         url: Url,
         tokens: Tokens,
+        terms: &ShareTerms,
     ) -> Result<RoomAccess, ShareError> {
         let token_path = self.token_path(&url);
         // Whatever would be refused on reading the file is refused before writing it.
@@ -240,6 +242,17 @@ impl<'a> Sharing<'a> {
             }
         }
 
+        if is_new_token {
+            self.pairings()
+                .forget_revocation(&url)
+                .map_err(ShareError::Pairings)?;
+        } else if terms.unsealed == Some(true) && self.pairings().has_revocation(&url) {
+            return Err(ShareError::StaysSealed(
+                "a machine that you revoked knows this room's agent token, and would get back in. Have \
+                 the operator remove the room and add it again, and share with the new tokens",
+            ));
+        }
+
         // The browser starts the host, without this shell's variables.
         let ca_file = self
             .settings
@@ -265,7 +278,7 @@ impl<'a> Sharing<'a> {
         } else if is_new_token {
             let _ = std::fs::remove_file(agent_path);
         }
-        self.point_at(Some((&url, &token_path)), &carried)?;
+        self.point_at(Some((&url, &token_path)), terms, &carried)?;
         self.folder
             .clear()
             .map_err(unwritable(self.folder.path()))?;
@@ -282,6 +295,7 @@ impl<'a> Sharing<'a> {
     pub(crate) async fn invite(
         &self,
         name: &str,
+        asked: Terms,
         listen: Option<SocketAddr>,
     ) -> Result<Invited, ShareError> {
         let shared = match self.settings.share.clone().filter(|_| listen.is_none()) {
@@ -289,17 +303,24 @@ impl<'a> Sharing<'a> {
             None => None,
         };
         // The pairings come first, so that no host ever takes plain calls on a bridge that this starts.
-        let (file, was_sealed) = (self.pairings(), self.pairings().may_exist());
+        let (file, was_sealed) = (self.pairings(), self.pairings().is_in_force());
         let invited = file.edit_or_create(|pairings| {
             let replaces = pairings.machines.contains_key(name);
-            (
-                pairings.invite(name, unix_time()),
-                pairings.key.pin.clone(),
-                replaces,
-            )
+            let terms = pairings.terms_for(name, asked);
+            let invited = pairings.invite(name, terms.clone(), unix_time());
+            (invited, pairings.key.pin.clone(), replaces, terms)
         });
-        let ((secret, expires), host, replaces) = invited.map_err(ShareError::Pairings)?;
-        let room = shared.map_or_else(|| self.embed(listen), Ok);
+        let ((secret, expires), host, replaces, terms) = invited.map_err(ShareError::Pairings)?;
+        // The settings say so too, so that sharing stays sealed whichever other files are lost.
+        let room = match shared {
+            Some(room) if self.settings.share_is_explicit => Ok(room),
+            Some(room) => config::edit(&self.config, &[("share_unsealed", Some("false"))])
+                .map(|()| room)
+                .map_err(ShareError::from),
+            None => self
+                .terms(ShareTerms::default())
+                .and_then(|terms| self.embed(listen, &terms)),
+        };
         if room.is_err() && !was_sealed {
             file.remove().map_err(ShareError::Pairings)?;
         }
@@ -318,7 +339,24 @@ impl<'a> Sharing<'a> {
             invitation,
             room,
             replaces,
+            terms,
         })
+    }
+
+    /// Forgets a machine or its invitation. Returns the pairings after that, if there was either.
+    pub(crate) fn revoke(&self, name: &str) -> io::Result<Option<Pairings>> {
+        let file = self.pairings();
+        let revoke =
+            |pairings: &mut Pairings| pairings.revoke(name, unix_time()).then(|| pairings.clone());
+        Ok(file.edit(revoke)?.flatten())
+    }
+
+    /// Sees to it that the agent token, which a revoked machine knows, never lets it back in. The
+    /// embedded bridge's tokens are destroyed before it can be unsealed again.
+    pub(crate) fn keep_room_sealed(&self) -> io::Result<()> {
+        let room = self.settings.share.as_ref().map(|share| &share.url);
+        let room = room.filter(|room| !self.folder.serves(room));
+        room.map_or(Ok(()), |room| self.pairings().note_revocation(room))
     }
 
     /// How agents get into the room, unless its bridge could not carry their sealed links.
@@ -342,7 +380,7 @@ impl<'a> Sharing<'a> {
             .clear()
             .map_err(unwritable(self.folder.path()))?;
         if self.config.exists() {
-            self.point_at(None, &[])?;
+            self.point_at(None, &ShareTerms::default(), &[])?;
         }
         self.pairings().remove().map_err(ShareError::Pairings)
     }
@@ -350,6 +388,7 @@ impl<'a> Sharing<'a> {
     fn point_at(
         &self,
         target: Option<(&Url, &Path)>,
+        terms: &ShareTerms,
         more: &[(&str, Option<&str>)],
     ) -> Result<(), ConfigError> {
         // Paths in the file are relative to its folder.
@@ -360,6 +399,11 @@ impl<'a> Sharing<'a> {
             ("share_url", target.map(|(url, _)| url.as_str())),
             ("share_token_file", token_file.as_deref()),
             ("share_token", None),
+            (
+                "share_unsealed",
+                terms.unsealed.map(|is| if is { "true" } else { "false" }),
+            ),
+            ("share_browser", terms.browser.as_deref()),
         ];
         config::edit(&self.config, &[&keys, more].concat())
     }

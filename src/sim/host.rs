@@ -133,7 +133,14 @@ impl Host {
                 self.broker.handle_opened(conn, Dialect::Socket);
                 if let Leg::Sealed(relay, _) = leg {
                     let (name, tag) = (relay.to_string(), Some(format!("{relay:016x}")));
-                    self.broker.handle_remote(conn, Machine { name, tag });
+                    self.broker.handle_remote(
+                        conn,
+                        Machine {
+                            name,
+                            tag,
+                            ..Machine::default()
+                        },
+                    );
                 }
             }
             (_, Packet::Frame(frame)) if self.clients.contains(&wire) => {

@@ -33,6 +33,7 @@ async fn blocked_tokens_leave_the_local_path_working_and_are_taken_up_once_mende
     let host = sandbox
         .host()
         .env("BRIDGE_HEARTBEAT", "200ms")
+        .env("BRIDGE_SHARE_UNSEALED", "true")
         .env("BRIDGE_SHARE_URL", room.url(&bridge))
         .env("BRIDGE_SHARE_TOKEN_FILE", &browser_file);
     let host = Host::start(host, &Extension::companion("laptop")).await;
@@ -96,6 +97,7 @@ async fn a_bridge_serves_on_while_its_rooms_and_its_key_block() {
     let host = sandbox
         .host()
         .env("BRIDGE_CA_FILE", &authority.file)
+        .env("BRIDGE_SHARE_UNSEALED", "true")
         .env("BRIDGE_SHARE_URL", &url)
         .env("BRIDGE_SHARE_TOKEN", &room.browser_token);
     let _host = Host::start(host, &Extension::companion("laptop")).await;

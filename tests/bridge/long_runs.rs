@@ -66,7 +66,7 @@ impl Route {
         });
         let host = Host::start(trusting(laptop.host()), &extension).await;
         succeed(
-            trusting(laptop.tabrelay(&["share", &host_url])),
+            trusting(laptop.tabrelay(&["share", &host_url, "--unsealed"])),
             &json!(room).to_string(),
         )
         .await;

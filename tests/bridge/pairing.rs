@@ -9,17 +9,17 @@ use serde_json::{Value, json};
 use crate::team::*;
 
 /// A laptop whose running browser is shared through its own bridge.
-struct Laptop {
-    extension: Extension,
-    host: Host,
+pub struct Laptop {
+    pub extension: Extension,
+    pub host: Host,
     /// What `share` printed before anything was paired.
-    line: String,
+    pub line: String,
     _port: Port,
-    sandbox: Sandbox,
+    pub sandbox: Sandbox,
 }
 
 impl Laptop {
-    async fn start() -> Self {
+    pub async fn start() -> Self {
         let (sandbox, port) = (Sandbox::new(), Port::reserve());
         let extension = Extension::companion("laptop");
         let host = sandbox.host().env("BRIDGE_HEARTBEAT", "200ms");
@@ -253,11 +253,7 @@ async fn damaged_keys_never_open_a_plain_link() {
     fs::write(config_file(&laptop.sandbox, "pairings.json"), "{").unwrap();
     let _host = Host::start(laptop.sandbox.host(), &laptop.extension).await;
     failure(unpaired.relay(), "only from paired machines").await;
-    failure(
-        server.relay(),
-        "has the key that this machine is paired with",
-    )
-    .await;
+    failure(server.relay(), "cannot read its pairings.json").await;
     let again = laptop.sandbox.tabrelay(&["pair", "other"]).output().await;
     assert!(
         again.code == Some(1) && again.stderr.contains("damaged"),

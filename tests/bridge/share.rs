@@ -92,7 +92,7 @@ async fn a_teams_token_is_kept_for_its_bridge_and_sent_to_no_other() {
     let room = Room::add(&server, "desk").await;
     let bridge = start(&server, &[]).await;
     let _host = Host::start(laptop.host(), &Extension::companion("laptop")).await;
-    let share = laptop.tabrelay(&["share", &room.url(&bridge)]);
+    let share = laptop.tabrelay(&["share", &room.url(&bridge), "--unsealed"]);
 
     let output = succeed(
         share.clone(),
@@ -133,7 +133,7 @@ async fn a_refused_token_is_reported_and_a_right_one_then_works() {
         .stdout;
     let bridge = start(&sandbox, &[]).await;
     let _host = Host::start(sandbox.host(), &Extension::companion("laptop")).await;
-    let share = sandbox.tabrelay(&["share", &bridge.url()]);
+    let share = sandbox.tabrelay(&["share", &bridge.url(), "--unsealed"]);
     let refused = share
         .clone()
         .env("BRIDGE_SHARE_TOKEN", "stale")
@@ -198,7 +198,7 @@ async fn the_line_keeps_odd_characters_as_text() {
     let sandbox = Sandbox::new();
     let url = "wss://bridge.test/chrome/a'$(false);b";
     let tokens = r#"{"browser_token":"b","agent_token":"it's `a`"}"#;
-    let line = succeed(sandbox.tabrelay(&["share", url]), tokens)
+    let line = succeed(sandbox.tabrelay(&["share", url, "--unsealed"]), tokens)
         .await
         .stdout;
     let show = line.replace(

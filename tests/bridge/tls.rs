@@ -20,6 +20,7 @@ fn relay(sandbox: &Sandbox, bridge: &Bridge, room: &Room) -> Launch {
 async fn host(sandbox: &Sandbox, bridge: &Bridge, room: &Room, authority: &Authority) -> Host {
     let launch = sandbox
         .host()
+        .env("BRIDGE_SHARE_UNSEALED", "true")
         .env("BRIDGE_SHARE_URL", room.url(bridge).replace("ws:", "wss:"))
         .env("BRIDGE_SHARE_TOKEN", &room.browser_token)
         .env("BRIDGE_CA_FILE", &authority.file);

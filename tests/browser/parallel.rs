@@ -23,7 +23,14 @@ async fn eight_sessions_submit_their_own_forms_once_while_the_bridge_is_cut(mode
         Proxy::tcp(bridge.addr()).await,
         Proxy::tcp(bridge.addr()).await,
     ];
-    let browser = Browser::start(mode, &[("BRIDGE_SHARE_URL", &lines[0].url())], &[]);
+    let browser = Browser::start(
+        mode,
+        &[
+            ("BRIDGE_SHARE_UNSEALED", "true"),
+            ("BRIDGE_SHARE_URL", &lines[0].url()),
+        ],
+        &[],
+    );
     bridge.wait_for_browsers(1).await;
     let mut person = Person::at(&browser).await;
     let front = person.front_tab().await;

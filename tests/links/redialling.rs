@@ -46,6 +46,7 @@ async fn a_relay_and_a_host_that_start_before_their_bridge_find_it() {
         sandbox
             .host()
             .envs(&CALM)
+            .env("BRIDGE_SHARE_UNSEALED", "true")
             .env("BRIDGE_SHARE_URL", bridge.url()),
         &extension,
     )

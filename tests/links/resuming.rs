@@ -162,6 +162,7 @@ async fn a_bridge_that_strips_our_fields_cannot_make_our_host_run_a_click_twice(
         sandbox
             .host()
             .envs(&CALM)
+            .env("BRIDGE_SHARE_UNSEALED", "true")
             .env("BRIDGE_SHARE_URL", bridge.url()),
         &extension,
     )

@@ -46,6 +46,7 @@ async fn a_click_crosses_wss_at_both_ends_and_survives_a_cut() {
             .host()
             .envs(&CALM)
             .envs(&trust)
+            .env("BRIDGE_SHARE_UNSEALED", "true")
             .env("BRIDGE_SHARE_URL", &url),
         &extension,
     )

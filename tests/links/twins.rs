@@ -26,6 +26,7 @@ async fn a_session_never_acts_in_a_copy_of_its_browser() {
         let host = sandbox
             .host()
             .envs(&CALM)
+            .env("BRIDGE_SHARE_UNSEALED", "true")
             .env("BRIDGE_SHARE_URL", bridge.url());
         let relay = relay(&sandbox)
             .envs(&[HASTY])

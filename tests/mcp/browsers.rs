@@ -27,7 +27,10 @@ async fn a_browser_on_both_paths_is_one_row() {
     let bridge = ForeignBridge::start().await;
     let laptop = Extension::companion("laptop").announcing("name", "Work");
     let _host = Host::start(
-        sandbox.host().env("BRIDGE_SHARE_URL", bridge.url()),
+        sandbox
+            .host()
+            .env("BRIDGE_SHARE_UNSEALED", "true")
+            .env("BRIDGE_SHARE_URL", bridge.url()),
         &laptop,
     )
     .await;

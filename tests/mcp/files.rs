@@ -134,6 +134,7 @@ async fn an_upload_too_large_for_the_stock_host_takes_the_cloud_path_or_is_refus
         sandbox
             .host()
             .env("BRIDGE_SOCKET_DIR", sandbox.folder("far"))
+            .env("BRIDGE_SHARE_UNSEALED", "true")
             .env("BRIDGE_SHARE_URL", bridge.url()),
         &cloud,
     )

@@ -71,7 +71,12 @@ async fn a_click_outlasts_an_outage_between_the_laptop_and_a_teams_bridge() {
     let _host = Host::start(laptop.tabrelay(&["host"]), &extension).await;
 
     let share = laptop
-        .tabrelay(&["share", "wss://bridge.test/chrome/desk", "--ca-file"])
+        .tabrelay(&[
+            "share",
+            "wss://bridge.test/chrome/desk",
+            "--unsealed",
+            "--ca-file",
+        ])
         .arg(&authority.file);
     let shared = share.output_with(&serde_json::to_vec(&room).unwrap()).await;
     assert_eq!(shared.code, Some(0), "{shared:?}");

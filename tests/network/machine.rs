@@ -155,6 +155,7 @@ impl Machine {
 
     pub fn host(&self, url: &str, room: &Room, ca_file: &Path) -> Launch {
         self.tabrelay(&["host"])
+            .env("BRIDGE_SHARE_UNSEALED", "true")
             .env("BRIDGE_SHARE_URL", url)
             .env("BRIDGE_SHARE_TOKEN", &room.browser_token)
             .env("BRIDGE_CA_FILE", ca_file)

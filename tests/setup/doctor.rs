@@ -57,6 +57,7 @@ async fn a_working_machine_passes_with_a_real_call_on_each_path_and_nothing_priv
     let extension = Extension::companion("laptop");
     let host = machine
         .host()
+        .env("BRIDGE_SHARE_UNSEALED", "true")
         .env("BRIDGE_SHARE_URL", &url)
         .env("BRIDGE_SHARE_TOKEN", browser_token);
     let _host = Host::start(host, &extension).await;

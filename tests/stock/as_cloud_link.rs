@@ -33,7 +33,14 @@ fn relay(sandbox: &Sandbox) -> Launch {
 }
 
 async fn shared_host(sandbox: &Sandbox, extension: &Extension) -> Host {
-    Host::start(sandbox.host().env("BRIDGE_SHARE_URL", ROOM), extension).await
+    Host::start(
+        sandbox
+            .host()
+            .env("BRIDGE_SHARE_UNSEALED", "true")
+            .env("BRIDGE_SHARE_URL", ROOM),
+        extension,
+    )
+    .await
 }
 
 fn json_in(reply: &Reply) -> Value {
@@ -57,6 +64,7 @@ async fn the_stock_server_reaches_chromium_and_as_our_link_fails_over_to_the_sam
         sandbox
             .relay()
             .args(["--launch", "temp", "--headless"])
+            .env("BRIDGE_SHARE_UNSEALED", "true")
             .env("BRIDGE_SHARE_URL", ROOM),
     )
     .await;

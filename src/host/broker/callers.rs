@@ -124,7 +124,13 @@ impl Broker {
                 caller.question = Some(params);
                 self.introduce(conn, now);
             }
-            Incoming::Remote(name) => self.handle_remote(conn, Machine { name, tag: None }),
+            Incoming::Remote(name) => self.handle_remote(
+                conn,
+                Machine {
+                    name,
+                    ..Machine::default()
+                },
+            ),
             Incoming::Call(mut call) => {
                 caller.is_relay |= call.from_relay && caller.dialect == Dialect::Socket;
                 if let Some(tag) = caller.machine.as_ref().and_then(|far| far.tag.as_ref()) {

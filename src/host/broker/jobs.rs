@@ -42,6 +42,8 @@ pub(super) struct Job {
     pub(super) machine: Option<Machine>,
     /// What the extension last said that it waits for.
     pub(super) progress: Option<String>,
+    /// It came through a bridge whose agents have been shut out since.
+    pub(super) has_lost_access: bool,
     ticket: Option<Ticket>,
     expires: u64,
     waiters: Vec<Waiter>,
@@ -85,6 +87,7 @@ impl Job {
             path,
             machine,
             progress: None,
+            has_lost_access: false,
             expires: ticket.expires,
             ticket: Some(ticket),
             waiters: Vec::new(),
@@ -168,6 +171,7 @@ impl Broker {
             path,
             machine,
             progress: None,
+            has_lost_access: false,
             expires: call
                 .ticket
                 .as_ref()
@@ -189,11 +193,15 @@ impl Broker {
     /// because it gave up on the other's route. Through a bridge, they can arrive in either order.
     pub(super) fn join(&mut self, job: JobId, waiter: Waiter) {
         let Some(Job {
-            waiters, progress, ..
+            waiters,
+            progress,
+            has_lost_access,
+            ..
         }) = self.jobs.get_mut(&job)
         else {
             return;
         };
+        *has_lost_access = false;
         match waiters.iter_mut().find(|other| other.conn == waiter.conn) {
             Some(other) if other.copy > waiter.copy => {}
             Some(other) => *other = waiter,
@@ -262,6 +270,9 @@ impl Broker {
         };
         if keeps(Rule::NothingStartsPastItsExpiry) && now >= job.expires {
             return Err("its time ran out before its turn came".into());
+        }
+        if job.has_lost_access {
+            return Err("its access through the bridge ended before its turn came".into());
         }
         let Some(Unstarted {
             params,

@@ -2,7 +2,7 @@
 
 use tokio::sync::watch;
 
-use super::handshake::{CHECK_HOST, PAIR_AGAIN, Venue};
+use super::handshake::{CHECK_HOST, Venue, explain_refusal};
 use super::joined::Joined;
 use crate::link::Trouble;
 use crate::link::stream::dialer::{Dialer, Dialled, Missed};
@@ -34,11 +34,7 @@ impl Dialer for SealedDialer {
                 is_ours: true,
                 socket: None,
             }),
-            Ok(Err(_)) => {
-                let what = "the browser's machine says that this machine is not paired with it any more; \
-                            it was revoked, or another machine took its name";
-                Err(Trouble::new(what, PAIR_AGAIN).lasting().into())
-            }
+            Ok(Err(refusal)) => Err(explain_refusal(refusal).into()),
             Err(setback) => Err(Missed {
                 hold: setback.retry_after,
                 ..setback.trouble.into()

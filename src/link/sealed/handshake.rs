@@ -10,14 +10,16 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::joined::Joined;
-use super::pairings::{Pairings, PairingsFile, Refusal, unix_time};
+use super::pairings::{Pairings, Refusal, unix_time};
+use super::pairings_file::PairingsFile;
 use crate::config::{Endpoint, Network, Settings, off_thread};
+use crate::ids::BrowserNames;
 use crate::link::Trouble;
 use crate::link::greeting::{self, STREAM_FIELD, STREAM_OPEN, Setback, Welcome};
 use crate::link::stream::open::{HostStream, frame};
 use crate::net::Received;
 use crate::net::framed::Framed;
-use crate::net::seal::{self, KeyPin, Purpose};
+use crate::net::seal::{self, Key, KeyPin, Purpose};
 use crate::net::ws::{Io, Socket};
 use crate::net::ws_bytes::ByteStream;
 use crate::wire::framing::Decoder;
@@ -26,6 +28,8 @@ use crate::wire::{Json, Object};
 pub(crate) const PAIR_AGAIN: &str =
     "Run `tabrelay pair NAME` on the browser's machine, and `tabrelay join` on this one.";
 pub(super) const CHECK_HOST: &str = "Check that the browser's machine is awake and online.";
+/// How the id begins of a host that cannot read its pairings, and so does not know its key.
+pub(crate) const KEYLESS_PREFIX: &str = "sealed-keyless-";
 /// The size limit of the only frame that is read from a key that is not paired.
 const MAX_JOIN: usize = 1024;
 
@@ -59,6 +63,47 @@ pub(crate) struct PairedStream {
 /// How the ids begin under which the hosts with this key are listed.
 pub(crate) fn listing_prefix(host: &KeyPin) -> String {
     format!("sealed-{}-", host.tag())
+}
+
+/// Why the host turned this machine away, and what to do.
+pub(crate) fn explain_refusal(refusal: Refusal) -> Trouble {
+    const DOCTOR: &str = "Run `tabrelay doctor` on the browser's machine.";
+    let (what, advice) = match refusal {
+        Refusal::NotPaired => (
+            "the browser's machine says that this machine is not paired with it any more; it was revoked, \
+             or another machine took its name",
+            PAIR_AGAIN,
+        ),
+        Refusal::Used => (
+            "the invitation has been used already, and works only once. If that was not you, revoke the \
+             machine that `tabrelay pair --list` shows under its name",
+            PAIR_AGAIN,
+        ),
+        Refusal::Expired => (
+            "the invitation has expired: it works for 10 minutes",
+            PAIR_AGAIN,
+        ),
+        Refusal::Withdrawn => (
+            "the invitation was withdrawn: it was revoked, or a later one for its name replaced it",
+            PAIR_AGAIN,
+        ),
+        // Another browser may be serving this machine, so this is no news while one does.
+        Refusal::OtherBrowser => {
+            return Trouble::new(
+                "this machine is paired with one browser only, and that one is not open",
+                "Open it. `tabrelay pair --list` on the browser's machine names it.",
+            );
+        }
+        Refusal::Unreadable => (
+            "the browser's machine cannot read its pairings.json, which is damaged or lost",
+            DOCTOR,
+        ),
+        Refusal::Unwritable => (
+            "the browser's machine cannot write its pairings.json; its disk may be full or read-only",
+            "Mend that, and run `tabrelay join` again with the same invitation.",
+        ),
+    };
+    Trouble::new(what, advice).lasting()
 }
 
 impl Venue {
@@ -168,28 +213,39 @@ impl Venue {
         Trouble::new(what, CHECK_HOST)
     }
 
-    /// The host's end. It gives a caller only for a paired key that wants to make calls.
+    /// The end of the host of `browser`. It gives a stream only for a paired key that wants to make
+    /// calls. With `last_key` it can still tell the caller so when the file cannot be read.
     pub(crate) async fn answer(
         self,
         stream: String,
         file: PairingsFile,
+        last_key: Key,
+        browser: BrowserNames,
     ) -> io::Result<Option<PairedStream>> {
         let meeting = async {
             let reading = file.clone();
-            let pairings = off_thread(move || reading.load()).await??;
-            let pairings = pairings.ok_or(io::ErrorKind::NotFound)?;
+            let pairings = off_thread(move || reading.load()).await.flatten();
+            let pairings = pairings.or(Err(Refusal::Unreadable));
+            let pairings = pairings.and_then(|found| found.ok_or(Refusal::NotPaired));
+            let key = pairings
+                .as_ref()
+                .map_or(&last_key, |pairings| &pairings.key);
             let stream = self.open_stream("tabrelay-host", &stream).await;
             let stream = stream.map_err(|setback| io::Error::other(setback.trouble.what))?;
-            let (mut stream, pin, purpose) = seal::accept(stream, &pairings.key).await?;
+            let (mut stream, pin, purpose) = seal::accept(stream, key).await?;
             let mut framed = Framed::new(&mut stream, Decoder::new(MAX_JOIN, 0));
-            let name = match purpose {
-                Purpose::Calls => pairings
-                    .name_of(&pin)
-                    .map(str::to_owned)
-                    .ok_or(Refusal::NotPaired),
-                Purpose::Joining => {
+            let name = match (&pairings, purpose) {
+                (Err(refusal), _) => Err(*refusal),
+                (Ok(pairings), Purpose::Calls) => match pairings.machine(&pin) {
+                    None => Err(Refusal::NotPaired),
+                    Some((name, terms)) if browser.is_within(terms.browser.as_deref()) => {
+                        Ok(name.to_owned())
+                    }
+                    Some(_) => Err(Refusal::OtherBrowser),
+                },
+                (Ok(_), Purpose::Joining) => {
                     let secret = Object::parse(&framed.frame().await?)?.get::<String>("secret");
-                    redeem(file, secret.unwrap_or_default(), pin.clone()).await?
+                    redeem(file, secret.unwrap_or_default(), pin.clone()).await
                 }
             };
             let is_caller = purpose == Purpose::Calls && name.is_ok();
@@ -198,9 +254,9 @@ impl Venue {
                 Err(reason) => Decision::Refused { reason },
             };
             framed.send(Json::of(verdict).into_bytes());
-            if !is_caller {
+            let Some(pairings) = pairings.ok().filter(|_| is_caller) else {
                 return framed.close().await.map(|()| None);
-            }
+            };
             framed.flush().await?;
             Ok(Some(PairedStream {
                 stream,
@@ -212,11 +268,11 @@ impl Venue {
     }
 }
 
-async fn redeem(
-    file: PairingsFile,
-    secret: String,
-    pin: KeyPin,
-) -> io::Result<Result<String, Refusal>> {
+async fn redeem(file: PairingsFile, secret: String, pin: KeyPin) -> Result<String, Refusal> {
     let edit = move || file.edit(|pairings| pairings.redeem(&secret, &pin, unix_time()));
-    Ok(off_thread(edit).await??.unwrap_or(Err(Refusal::Withdrawn)))
+    let redeemed = off_thread(edit).await.flatten().map_err(|error| {
+        tracing::warn!("a machine cannot join: {error}");
+        Refusal::Unwritable
+    });
+    redeemed?.unwrap_or(Err(Refusal::Withdrawn))
 }

@@ -5,9 +5,12 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::stored::{self, VERSION};
+use super::stored;
+use crate::config;
+use crate::files::Draft;
 use crate::net::seal::{Key, KeyPin};
-use crate::{config, files};
+
+const VERSION: u32 = 1;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Joined {
@@ -28,11 +31,11 @@ impl Joined {
 
     /// It blocks for a few seconds at most.
     pub(crate) fn load(path: &Path) -> io::Result<Self> {
-        let joined = config::read_text_in_time(path).and_then(|text| stored::parse(&text));
+        let joined = config::read_text_in_time(path).and_then(|text| stored::parse(&text, VERSION));
         joined.map_err(|error| stored::about(path, error))
     }
 
-    pub(crate) fn save(&self, path: &Path) -> io::Result<()> {
-        files::write_private(path, &serde_json::to_vec_pretty(self)?)
+    pub(crate) fn draft(&self, path: &Path) -> io::Result<Draft> {
+        Draft::private(path, &serde_json::to_vec_pretty(self)?)
     }
 }

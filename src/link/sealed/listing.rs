@@ -10,7 +10,8 @@ use std::time::{Duration, Instant};
 use bytes::Bytes;
 use serde_json::Value;
 
-use super::handshake::PAIR_AGAIN;
+use super::handshake::{KEYLESS_PREFIX, PAIR_AGAIN, explain_refusal};
+use super::pairings::Refusal;
 use crate::link::Trouble;
 use crate::link::bridge_client::News;
 use crate::link::greeting::Setback;
@@ -72,8 +73,14 @@ pub(crate) fn paired_browsers(
             .filter(|id| id.starts_with(prefix))?;
         Some((id.to_owned(), row["connectedAt"].clone()))
     });
+    let is_keyless = |row: &Value| {
+        row["deviceId"]
+            .as_str()
+            .is_some_and(|id| id.starts_with(KEYLESS_PREFIX))
+    };
     match BTreeMap::from_iter(ours.take(MAX_STREAMS)) {
         ours if !ours.is_empty() => Ok(ours),
+        _ if rows.iter().any(is_keyless) => Err(explain_refusal(Refusal::Unreadable)),
         _ if rows.is_empty() => Err(Trouble::new(
             format!("the bridge at {origin} accepted the connection but lists no browser"),
             "Open the browser, and check that it is shared to this room (`tabrelay status`).",

@@ -12,6 +12,7 @@ pub(crate) mod handshake;
 pub(crate) mod joined;
 pub(crate) mod listing;
 pub(crate) mod pairings;
+pub(crate) mod pairings_file;
 mod stored;
 
 use std::collections::BTreeMap;

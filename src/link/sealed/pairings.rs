@@ -1,22 +1,20 @@
 //! What the browser's machine keeps: its key, the machines that are paired with it, and its
 //! invitations. All its hosts and commands share the one file.
-//!
-//! While the file is there, even damaged, hosts take only sealed calls from a bridge.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::io;
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
 
-use super::stored::{self, VERSION};
+use super::stored;
 use crate::ids::{random_hex, sha256_hex};
 use crate::net::seal::{Key, KeyPin};
-use crate::{config, files};
 
+/// The format once it holds [`Terms`]. A program that does not know them must refuse the file, since
+/// it would give those machines everything.
+const VERSION_WITH_TERMS: u32 = 2;
 /// How long an invitation works.
 pub(crate) const INVITATION_LIFE: Duration = Duration::from_secs(600);
 /// How long one is remembered after that, to say why it no longer works.
@@ -43,6 +41,18 @@ pub(crate) struct PairedMachine {
     pub(crate) pin: KeyPin,
     pub(crate) paired: u64,
     pub(crate) last_seen: u64,
+    #[serde(flatten)]
+    pub(crate) terms: Terms,
+}
+
+/// What the person has limited a machine to.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Terms {
+    /// The id or name of the only browser that it may use.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) browser: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) read_only: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -51,6 +61,8 @@ struct Invited {
     secret_sha256: String,
     expires: u64,
     used_by: Option<KeyPin>,
+    #[serde(flatten)]
+    terms: Terms,
 }
 
 /// Why a host turns a machine away.
@@ -62,12 +74,18 @@ pub(crate) enum Refusal {
     Expired,
     /// The invitation was revoked, or a later one for its name replaced it.
     Withdrawn,
+    /// The machine is paired with another of this machine's browsers.
+    OtherBrowser,
+    /// The host cannot read the pairings.
+    Unreadable,
+    /// The host cannot store a new pairing.
+    Unwritable,
 }
 
 impl Pairings {
-    fn new() -> io::Result<Self> {
+    pub(super) fn new() -> io::Result<Self> {
         Ok(Self {
-            version: VERSION,
+            version: 1,
             revision: 0,
             key: Key::generate()?,
             machines: BTreeMap::new(),
@@ -75,10 +93,28 @@ impl Pairings {
         })
     }
 
-    /// The name under which this key is paired.
-    pub(crate) fn name_of(&self, pin: &KeyPin) -> Option<&str> {
+    pub(super) fn parse(text: &str) -> io::Result<Self> {
+        stored::parse(text, VERSION_WITH_TERMS)
+    }
+
+    /// The name and the terms under which this key is paired.
+    pub(crate) fn machine(&self, pin: &KeyPin) -> Option<(&str, &Terms)> {
         let found = self.machines.iter().find(|(_, known)| known.pin == *pin);
-        found.map(|(name, _)| name.as_str())
+        found.map(|(name, known)| (name.as_str(), &known.terms))
+    }
+
+    pub(crate) fn name_of(&self, pin: &KeyPin) -> Option<&str> {
+        self.machine(pin).map(|(name, _)| name)
+    }
+
+    /// `asked`, with the limits that the name has already. A new key must not widen a machine's access.
+    pub(crate) fn terms_for(&self, name: &str, asked: Terms) -> Terms {
+        let held = self.machines.get(name).map(|known| known.terms.clone());
+        let held = held.unwrap_or_default();
+        Terms {
+            browser: asked.browser.or(held.browser),
+            read_only: asked.read_only || held.read_only,
+        }
     }
 
     /// The names and ends of the invitations that still work.
@@ -89,7 +125,10 @@ impl Pairings {
     }
 
     /// Makes an invitation in place of any open one for that name. Returns its secret and its end.
-    pub(crate) fn invite(&mut self, name: &str, now: u64) -> (String, u64) {
+    pub(crate) fn invite(&mut self, name: &str, terms: Terms, now: u64) -> (String, u64) {
+        if terms != Terms::default() {
+            self.version = VERSION_WITH_TERMS;
+        }
         self.withdraw(name, now);
         self.invitations
             .retain(|old| now < old.expires.saturating_add(INVITATION_MEMORY));
@@ -99,6 +138,7 @@ impl Pairings {
             secret_sha256: sha256_hex(secret.as_bytes()),
             expires,
             used_by: None,
+            terms,
         });
         (secret, expires)
     }
@@ -128,6 +168,7 @@ impl Pairings {
             pin: pin.clone(),
             paired: now,
             last_seen: now,
+            terms: invited.terms.clone(),
         };
         // A key has one name, so that revoking that name is enough.
         self.machines.retain(|_, known| known.pin != *pin);
@@ -150,97 +191,6 @@ impl Pairings {
     }
 }
 
-/// `pairings.json`, beside the settings file. Every method may block.
-#[derive(Clone)]
-pub(crate) struct PairingsFile(PathBuf);
-
-impl PairingsFile {
-    pub(crate) fn beside(config_path: &Path) -> Self {
-        Self(config_path.with_file_name("pairings.json"))
-    }
-
-    /// False only if it is certainly not there.
-    pub(crate) fn may_exist(&self) -> bool {
-        !matches!(self.0.symlink_metadata(), Err(error) if is_absence(&error))
-    }
-
-    /// `None` if nothing has been paired since sharing was last turned off.
-    pub(crate) fn load(&self) -> io::Result<Option<Pairings>> {
-        if !self.may_exist() {
-            return Ok(None);
-        }
-        let pairings = config::read_text(&self.0).and_then(|text| stored::parse(&text));
-        pairings.map_err(|error| stored::about(&self.0, error))
-    }
-
-    /// Changes the file, if it is there.
-    pub(crate) fn edit<T>(&self, change: impl FnOnce(&mut Pairings) -> T) -> io::Result<Option<T>> {
-        if !self.may_exist() {
-            return Ok(None);
-        }
-        let _lock = self.lock()?;
-        let Some(mut pairings) = self.load()? else {
-            return Ok(None);
-        };
-        let before = serde_json::to_vec_pretty(&pairings)?;
-        let result = change(&mut pairings);
-        if serde_json::to_vec_pretty(&pairings)? != before {
-            self.save(&pairings)?;
-        }
-        Ok(Some(result))
-    }
-
-    /// Changes the file, after making it with a new key if it is not there.
-    pub(crate) fn edit_or_create<T>(
-        &self,
-        change: impl FnOnce(&mut Pairings) -> T,
-    ) -> io::Result<T> {
-        let _lock = self.lock()?;
-        let mut pairings = self.load()?.map_or_else(Pairings::new, Ok)?;
-        let result = change(&mut pairings);
-        self.save(&pairings).map(|()| result)
-    }
-
-    /// Destroys the key, and with it every pairing.
-    pub(crate) fn remove(&self) -> io::Result<()> {
-        if !self.may_exist() {
-            return Ok(());
-        }
-        let _lock = self.lock()?;
-        match std::fs::remove_file(&self.0) {
-            Err(error) if !is_absence(&error) => Err(stored::about(&self.0, error)),
-            _ => Ok(()),
-        }
-    }
-
-    fn save(&self, pairings: &Pairings) -> io::Result<()> {
-        let saved = files::write_private(&self.0, &serde_json::to_vec_pretty(pairings)?);
-        saved.map_err(|error| stored::about(&self.0, error))
-    }
-
-    /// The file itself is replaced by each edit, so it cannot carry the lock.
-    fn lock(&self) -> io::Result<File> {
-        let lock = || {
-            let path = std::path::absolute(self.0.with_added_extension("lock"))?;
-            files::create_private_dir(path.parent().unwrap_or(&path))?;
-            let mut options = File::options();
-            #[cfg(unix)]
-            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-            let lock = options
-                .write(true)
-                .create(true)
-                .truncate(false)
-                .open(path)?;
-            lock.lock().map(|()| lock)
-        };
-        lock().map_err(|error| stored::about(&self.0, error))
-    }
-}
-
-fn is_absence(error: &io::Error) -> bool {
-    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -253,7 +203,7 @@ mod tests {
     #[test]
     fn an_invitation_pairs_one_key_which_may_ask_again_until_it_is_revoked() {
         let (mut pairings, [first, second]) = start();
-        let (secret, _) = pairings.invite("box", 0);
+        let (secret, _) = pairings.invite("box", Terms::default(), 0);
         for _ in 0..2 {
             assert_eq!(pairings.redeem(&secret, &first, 599), Ok("box".into()));
             assert_eq!(pairings.redeem(&secret, &second, 599), Err(Refusal::Used));
@@ -266,8 +216,9 @@ mod tests {
     #[test]
     fn an_invitation_ends_after_ten_minutes_or_when_it_is_replaced_or_revoked() {
         let (mut pairings, [pin, _]) = start();
-        let [late, replaced, revoked] = ["a", "b", "c"].map(|name| pairings.invite(name, 0).0);
-        pairings.invite("b", 1);
+        let [late, replaced, revoked] =
+            ["a", "b", "c"].map(|name| pairings.invite(name, Terms::default(), 0).0);
+        pairings.invite("b", Terms::default(), 1);
         assert!(pairings.revoke("c", 1));
         assert_eq!(pairings.redeem(&late, &pin, 600), Err(Refusal::Expired));
         for secret in [replaced, revoked, "guess".into()] {
@@ -279,9 +230,9 @@ mod tests {
     #[test]
     fn a_name_keeps_its_old_key_until_the_new_one_joins() {
         let (mut pairings, [old, new]) = start();
-        let (secret, _) = pairings.invite("box", 0);
+        let (secret, _) = pairings.invite("box", Terms::default(), 0);
         pairings.redeem(&secret, &old, 0).unwrap();
-        let (secret, _) = pairings.invite("box", 1);
+        let (secret, _) = pairings.invite("box", Terms::default(), 1);
         assert_eq!(pairings.name_of(&old), Some("box"));
         pairings.redeem(&secret, &new, 1).unwrap();
         assert_eq!(

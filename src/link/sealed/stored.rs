@@ -6,22 +6,20 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-/// The format that this release writes.
-pub(super) const VERSION: u32 = 1;
-
-/// The parser's own message is left out, since it could quote a key.
-pub(super) fn parse<T: DeserializeOwned>(text: &str) -> io::Result<T> {
+/// Reads any version from 1 to `latest`. The parser's own message is left out, since it could quote a key.
+pub(super) fn parse<T: DeserializeOwned>(text: &str, latest: u32) -> io::Result<T> {
     #[derive(Deserialize)]
     struct Head {
         version: u32,
     }
     let damaged = |_| io::Error::other("it is damaged");
-    match serde_json::from_str(text).map_err(damaged)? {
-        Head { version: VERSION } => serde_json::from_str(text).map_err(damaged),
-        Head { version } => Err(io::Error::other(format!(
-            "it has version {version}, and this tabrelay reads {VERSION} only"
-        ))),
+    let Head { version } = serde_json::from_str(text).map_err(damaged)?;
+    if !(1..=latest).contains(&version) {
+        return Err(io::Error::other(format!(
+            "it has version {version}, and this tabrelay reads up to {latest}"
+        )));
     }
+    serde_json::from_str(text).map_err(damaged)
 }
 
 /// `error`, with the file that it is about.

@@ -149,7 +149,14 @@ async fn on_the_cloud_path_the_person_signs_in_and_the_export_reaches_the_agent(
     let (server, web) = (Sandbox::new(), Web::serve().await);
     let bridge = Bridge::start(server.bridge()).await;
     let url = bridge.url();
-    let browser = Browser::start(Mode::Headed, &[("BRIDGE_SHARE_URL", &url)], &[]);
+    let browser = Browser::start(
+        Mode::Headed,
+        &[
+            ("BRIDGE_SHARE_UNSEALED", "true"),
+            ("BRIDGE_SHARE_URL", &url),
+        ],
+        &[],
+    );
     bridge.wait_for_browsers(1).await;
     let folder = server.folder("output");
     let relay = server

@@ -100,7 +100,11 @@ async fn every_click_lands_once_through_cut_links_and_killed_hosts() {
     let (relay_url, host_url) = (relay_leg.url(), host_leg.url());
     let shared = [
         &timers[..],
-        &[("BRIDGE_SHARE_URL", &host_url), ("BRIDGE_SITES", "allow")],
+        &[
+            ("BRIDGE_SHARE_UNSEALED", "true"),
+            ("BRIDGE_SHARE_URL", &host_url),
+            ("BRIDGE_SITES", "allow"),
+        ],
     ]
     .concat();
     let browser = Browser::start(Mode::Headless, &shared, &[]);

@@ -42,6 +42,7 @@ impl Stage {
             .host()
             .envs(settings)
             .env("BRIDGE_SOCKET_DIR", host_sockets)
+            .env("BRIDGE_SHARE_UNSEALED", "true")
             .env("BRIDGE_SHARE_URL", url(&host_leg));
         let host = Host::start(host_launch.clone(), &extension).await;
         let settings = settings

@@ -107,7 +107,9 @@ fn peak_on(options: &Options, path: &str, payload: &mock::Payload) {
     );
     let bridge = (path == "cloud").then(|| Bridge::empty(&sandbox, STOCK_BRIDGE));
     if bridge.is_some() {
-        host = host.env("BRIDGE_SHARE_URL", mock::room_url(STOCK_BRIDGE));
+        host = host
+            .env("BRIDGE_SHARE_UNSEALED", "true")
+            .env("BRIDGE_SHARE_URL", mock::room_url(STOCK_BRIDGE));
         relay = relay.env("BRIDGE_URL", mock::room_url(STOCK_BRIDGE));
     }
     let (host, _) = rig::host(&sandbox, &host);

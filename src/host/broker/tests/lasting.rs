@@ -101,6 +101,7 @@ fn a_machine_is_named_kept_to_its_own_sessions_and_stopped_when_revoked() {
     let machine = Machine {
         name: "box".into(),
         tag: Some("ab".into()),
+        read_only: false,
     };
     rig.broker.handle_remote(1, machine);
     rig.broker.handle_bytes(
