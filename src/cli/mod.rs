@@ -127,7 +127,6 @@ fn expand_aliases(mut args: Vec<OsString>) -> Vec<OsString> {
 
 /// Runs the `tabrelay` command with this process's arguments and variables.
 pub fn main() -> ExitCode {
-    crate::memory::tune();
     run(std::env::args_os().collect()).unwrap_or_else(Error::report)
 }
 

@@ -1,9 +1,9 @@
 //! Gathers the answers to a JSON-RPC batch on stdio, where they must leave as one array. Plain state.
 
 use rmcp::model::{ClientJsonRpcMessage, ClientNotification, RequestId};
-use serde_json::Value;
 
 use super::inspect::Refusal;
+use crate::wire::Json;
 
 #[derive(Default)]
 pub(super) struct Batches(Vec<Batch>);
@@ -11,7 +11,7 @@ pub(super) struct Batches(Vec<Batch>);
 #[derive(Default)]
 struct Batch {
     awaited: Vec<RequestId>,
-    answers: Vec<Value>,
+    answers: Vec<Json>,
 }
 
 impl Batches {
@@ -40,7 +40,7 @@ impl Batches {
                 Ok(message) => served.push(message),
                 Err(refusal) => batch
                     .answers
-                    .extend(refusal.expects_answer.then(|| refusal.to_json())),
+                    .extend(refusal.expects_answer.then(|| Json::of(refusal.to_json()))),
             }
         }
         self.0.push(batch);
@@ -61,12 +61,13 @@ impl Batches {
     }
 
     /// Keeps an answer that belongs to a batch, and gives any other message back.
-    pub(super) fn handle_outgoing(&mut self, message: Value) -> Option<Value> {
-        let is_awaited = |id: &RequestId| {
-            message.get("method").is_none() && id.clone().into_json_value() == message["id"]
-        };
+    pub(super) fn handle_outgoing(
+        &mut self,
+        answers: Option<&RequestId>,
+        message: Json,
+    ) -> Option<Json> {
         for batch in &mut self.0 {
-            if let Some(place) = batch.awaited.iter().position(is_awaited) {
+            if let Some(place) = batch.awaited.iter().position(|id| Some(id) == answers) {
                 batch.awaited.remove(place);
                 batch.answers.push(message);
                 return None;
@@ -76,11 +77,11 @@ impl Batches {
     }
 
     /// The answers of each batch that awaits no more. A batch of notifications has none.
-    pub(super) fn take_finished(&mut self) -> Vec<Value> {
+    pub(super) fn take_finished(&mut self) -> Vec<Json> {
         let finished = self.0.extract_if(.., |batch| batch.awaited.is_empty());
         finished
             .filter(|batch| !batch.answers.is_empty())
-            .map(|batch| batch.answers.into())
+            .map(|batch| Json::array(&batch.answers))
             .collect()
     }
 }

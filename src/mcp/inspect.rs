@@ -8,7 +8,7 @@ use rmcp::model::{CallToolRequest, ClientJsonRpcMessage, JsonRpcRequest};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::wire::{limits, mend_surrogates};
+use crate::wire::{Shape, limits, mend_surrogates};
 
 /// The largest message: the largest arguments, and the fields around them.
 pub(super) const MAX_BYTES: usize = limits::REQUEST_FRAME;
@@ -83,10 +83,7 @@ pub(super) enum Received {
 pub(super) struct PartialMessage {
     kept: Vec<u8>,
     length: usize,
-    depth: usize,
-    deepest: usize,
-    in_string: bool,
-    escaped: bool,
+    shape: Shape,
     /// The start of the top-level member being read.
     member: Vec<u8>,
     id: Value,
@@ -110,20 +107,9 @@ impl PartialMessage {
     }
 
     fn scan(&mut self, byte: u8) {
-        let top_level = self.depth == 1;
-        match byte {
-            _ if self.escaped => self.escaped = false,
-            b'\\' if self.in_string => self.escaped = true,
-            b'"' => self.in_string = !self.in_string,
-            _ if self.in_string => {}
-            b'{' | b'[' => {
-                self.depth += 1;
-                self.deepest = self.deepest.max(self.depth);
-            }
-            b'}' | b']' => self.depth = self.depth.saturating_sub(1),
-            _ => {}
-        }
-        if top_level && !self.in_string && matches!(byte, b',' | b'}') {
+        let top_level = self.shape.depth == 1;
+        self.shape.push(byte);
+        if top_level && !self.shape.in_string && matches!(byte, b',' | b'}') {
             self.end_member();
         } else if top_level && self.member.len() < MAX_MEMBER {
             self.member.push(byte);
@@ -156,12 +142,22 @@ impl PartialMessage {
                 ..refuse(INVALID_REQUEST, reason)
             });
         }
-        if self.deepest > MAX_DEPTH {
+        if self.shape.deepest > MAX_DEPTH {
             let reason = format!(
                 "The message is over the limit of {} levels of nesting in arguments.",
                 limits::DEPTH
             );
             return Err(refuse(INVALID_REQUEST, reason));
+        }
+        if self.shape.values > limits::VALUES {
+            let reason = format!(
+                "The message is over the limit of {} items and fields. Send a long list in several calls.",
+                limits::VALUES
+            );
+            return Err(Refusal {
+                too_large: true,
+                ..refuse(INVALID_REQUEST, reason)
+            });
         }
         let text = str::from_utf8(&self.kept)
             .map_err(|error| refuse(PARSE_ERROR, format!("The message is not UTF-8: {error}.")))?;

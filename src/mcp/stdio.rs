@@ -6,11 +6,10 @@ use std::io;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use rmcp::model::{ClientJsonRpcMessage, ContentBlock, ServerJsonRpcMessage, ServerResult};
+use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
 use rmcp::{RoleServer, ServiceExt};
-use serde_json::Value;
-use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Stdin};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
@@ -19,8 +18,7 @@ use super::batch::Batches;
 use super::client::{Client, lock};
 use super::inspect::{PartialMessage, Received};
 use super::server::Server;
-use crate::net::stdio::{self, Input, Output};
-use crate::wire::Line;
+use crate::wire::Json;
 
 /// Messages that may wait in either direction; past that the other side is made to wait.
 const QUEUE: usize = 16;
@@ -38,17 +36,11 @@ pub(crate) async fn serve(backend: Backend, stop: CancellationToken) {
     let stop = stop.child_token();
     let (to_server, incoming) = mpsc::channel(QUEUE);
     let (outgoing, to_client) = mpsc::channel(QUEUE);
-    let (input, output, _restore) = stdio::open();
     let batches = Arc::<Mutex<Batches>>::default();
-    let reading = tokio::spawn(read_lines(
-        input,
-        to_server,
-        outgoing.downgrade(),
-        batches.clone(),
-    ));
+    let reading = tokio::spawn(read_lines(to_server, outgoing.downgrade(), batches.clone()));
     let client_gone = stop.clone().drop_guard();
     let mut writing = tokio::spawn(async move {
-        if let Err(error) = write_lines(to_client, output).await {
+        if let Err(error) = write_lines(to_client).await {
             tracing::debug!(%error, "stdout is closed");
         }
         drop(client_gone);
@@ -66,18 +58,16 @@ pub(crate) async fn serve(backend: Backend, stop: CancellationToken) {
         let _ = running.waiting().await;
     }
     let _ = tokio::time::timeout(LAST_WRITES, &mut writing).await;
-    // The streams are about to block again.
     reading.abort();
     writing.abort();
 }
 
 async fn read_lines(
-    input: Input,
     to_server: mpsc::Sender<ClientJsonRpcMessage>,
-    to_client: mpsc::WeakSender<Line>,
+    to_client: mpsc::WeakSender<Json>,
     batches: Arc<Mutex<Batches>>,
 ) {
-    let mut input = BufReader::with_capacity(16 << 10, input);
+    let mut input = BufReader::with_capacity(64 << 10, tokio::io::stdin());
     while let Some(line) = read_line(&mut input).await {
         if line.is_blank() {
             continue;
@@ -87,7 +77,7 @@ async fn read_lines(
             Ok(Received::Batch(members)) => (lock(&batches).open(members), None),
             Err(refusal) => (
                 Vec::new(),
-                refusal.expects_answer.then(|| refusal.to_json()),
+                refusal.expects_answer.then(|| Json::of(refusal.to_json())),
             ),
         };
         for message in messages {
@@ -101,13 +91,13 @@ async fn read_lines(
             let Some(out) = to_client.upgrade() else {
                 return;
             };
-            let _ = out.send(Line::of(answer)).await;
+            let _ = out.send(answer).await;
         }
     }
 }
 
 /// The next line, ended by a newline or by the end of input.
-async fn read_line(input: &mut BufReader<Input>) -> Option<PartialMessage> {
+async fn read_line(input: &mut BufReader<Stdin>) -> Option<PartialMessage> {
     let mut line = PartialMessage::default();
     loop {
         let available = match input.fill_buf().await {
@@ -124,41 +114,20 @@ async fn read_line(input: &mut BufReader<Input>) -> Option<PartialMessage> {
     }
 }
 
-async fn write_lines(mut lines: mpsc::Receiver<Line>, mut output: Output) -> io::Result<()> {
+async fn write_lines(mut lines: mpsc::Receiver<Json>) -> io::Result<()> {
+    let mut output = tokio::io::stdout();
     while let Some(line) = lines.recv().await {
-        for piece in line {
-            output.write_all(&piece).await?;
-        }
+        let mut line = Vec::from(line.into_bytes());
+        line.push(b'\n');
+        output.write_all(&line).await?;
         output.flush().await?;
     }
     Ok(())
 }
 
-/// Serde would copy a result's text and images, so those are moved over by hand.
-fn to_value(mut message: ServerJsonRpcMessage) -> serde_json::Result<Value> {
-    let mut payloads = Vec::new();
-    if let ServerJsonRpcMessage::Response(response) = &mut message
-        && let ServerResult::CallToolResult(result) = &mut response.result
-    {
-        for (nth, block) in result.content.iter_mut().enumerate() {
-            let (field, payload) = match block {
-                ContentBlock::Text(block) => ("text", &mut block.text),
-                ContentBlock::Image(block) => ("data", &mut block.data),
-                _ => continue,
-            };
-            payloads.push((nth, field, std::mem::take(payload)));
-        }
-    }
-    let mut value = serde_json::to_value(message)?;
-    for (nth, field, payload) in payloads {
-        value["result"]["content"][nth][field] = payload.into();
-    }
-    Ok(value)
-}
-
 struct Lines {
     incoming: mpsc::Receiver<ClientJsonRpcMessage>,
-    outgoing: mpsc::Sender<Line>,
+    outgoing: mpsc::Sender<Json>,
     batches: Arc<Mutex<Batches>>,
     /// Whether a response can be due. rmcp would give up on one that came before `initialize`.
     has_asked: bool,
@@ -174,17 +143,18 @@ impl Transport<RoleServer> for Lines {
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
         self.has_asked |= matches!(message, ServerJsonRpcMessage::Request(_));
         let outgoing = self.outgoing.clone();
-        let due = to_value(message).map(|message| {
-            let mut batches = lock(&self.batches);
-            batches
-                .handle_outgoing(message)
-                .into_iter()
-                .chain(batches.take_finished())
-        });
+        let answers = match &message {
+            ServerJsonRpcMessage::Response(response) => Some(&response.id),
+            ServerJsonRpcMessage::Error(error) => error.id.as_ref(),
+            _ => None,
+        };
+        let mut batches = lock(&self.batches);
+        let alone = batches.handle_outgoing(answers, Json::of_large(&message));
+        let due = alone.into_iter().chain(batches.take_finished());
         async move {
-            for message in due? {
+            for message in due {
                 outgoing
-                    .send(Line::of(message))
+                    .send(message)
                     .await
                     .map_err(|_| io::ErrorKind::BrokenPipe)?;
             }

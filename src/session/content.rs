@@ -145,7 +145,7 @@ mod tests {
             "[1]",
         ];
         assert_eq!(blocks(&format!("[{}]", odd.join(","))), odd.map(text));
-        let deep = format!("{}{}", "[".repeat(200), "]".repeat(200));
+        let deep = format!("{}{}", "[".repeat(300), "]".repeat(300));
         assert_eq!(blocks(&deep), [text(&deep)]);
     }
 }

@@ -167,7 +167,7 @@ fn payload(block: &Block) -> &str {
 }
 
 fn json_size(block: &Block) -> usize {
-    crate::wire::escaped_len(payload(block)) + BLOCK_OVERHEAD
+    crate::wire::Json::of_large(payload(block)).size() + BLOCK_OVERHEAD
 }
 
 fn save(block: &Block, folder: &OutputFolder) -> Result<PathBuf, String> {

@@ -16,6 +16,8 @@ pub(crate) const NATIVE_FRAME: usize = 1 << 20;
 pub(crate) const STOCK_REQUEST: usize = NATIVE_FRAME - (2 << 10);
 /// Levels of nesting in a call's arguments.
 pub(crate) const DEPTH: usize = 64;
+/// Items and fields in one message that is taken apart. Each then takes some hundred bytes.
+pub(crate) const VALUES: usize = 100_000;
 /// Calls that one session may have pending.
 pub(crate) const CALLS_PER_SESSION: usize = 256;
 /// Connections to one host's socket.

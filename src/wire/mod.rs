@@ -20,7 +20,7 @@ use serde::Serialize;
 
 pub use self::answer::Outcome;
 pub(crate) use self::answer::{Answer, HostInfo, Identity, Piece, Prompt, Reply, unknown_method};
-pub(crate) use self::json::{Json, Line, Object, escaped_len, mend_surrogates};
+pub(crate) use self::json::{Json, Object, Shape, mend_surrogates, parse_bounded};
 pub(crate) use self::process::{Life, Process};
 pub(crate) use self::request::{Request, Scope, Ticket, control};
 pub(crate) use self::tabs::{TabId, Tabs, tabs_named_in};

@@ -53,7 +53,7 @@ pub(crate) struct Tabs {
 impl Tabs {
     /// Finds the listing among the reply's text blocks.
     pub(crate) fn from_reply(reply: &Reply) -> Option<Self> {
-        let blocks = match reply.content.parse().ok().filter(|_| !reply.is_error)? {
+        let blocks = match reply.content.to_value().filter(|_| !reply.is_error)? {
             Value::Array(blocks) => blocks,
             single => vec![single],
         };
@@ -64,8 +64,7 @@ impl Tabs {
     }
 
     pub(crate) fn from_text(text: &str) -> Option<Self> {
-        let listing: Value =
-            serde_json::from_slice(&super::mend_surrogates(text.as_bytes())).ok()?;
+        let listing = super::parse_bounded(text)?;
         let tabs = listing["availableTabs"].as_array()?;
         Some(Self {
             group: listing["tabGroupId"].as_i64(),

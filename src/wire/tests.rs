@@ -89,7 +89,7 @@ proptest! {
         let mut text = json!({"a": value, "b": [1.5e300, {}, []]}).to_string();
         let at = text.floor_char_boundary(at.index(text.len()));
         text.replace_range(at..text.ceil_char_boundary(at + 1), &damage);
-        let expected = serde_json::from_str::<serde::de::IgnoredAny>(&text).is_ok() && text.trim_start().starts_with('{');
+        let expected = serde_json::from_str::<std::collections::HashMap<String, serde::de::IgnoredAny>>(&text).is_ok();
         prop_assert_eq!(Object::parse(&text.into()).is_ok(), expected);
     }
 
@@ -99,11 +99,10 @@ proptest! {
         text in r#"([\x00-\x22\\/\x7f\u{a2}\u{dc}]|a{0,70}|.){0,12}"#,
         length in prop_oneof![9 => 0..200usize, 1 => 40_000..120_000usize],
     ) {
-        prop_assert_eq!(escaped_len(&text), json!(text).to_string().len());
+        prop_assert_eq!(Json::of_text(&text).to_text(), Some(text.clone()));
         let long = text.repeat(length / text.len().max(1));
         let value = json!([long, value, {"long": long}, text]);
-        let written = Vec::from_iter(Line::of(value.clone()).flatten());
-        prop_assert_eq!(String::from_utf8(written).unwrap(), format!("{value}\n"));
+        prop_assert_eq!(Json::of_large(&value), Json::of(&value));
         prop_assert_eq!(Json::of(&value).to_value(), Some(value));
     }
 
@@ -253,4 +252,12 @@ fn deep_nesting_is_carried_without_recursion() {
     assert_eq!(frame.raw("a").unwrap().depth(), 1 << 20);
     assert_eq!(frame.get::<Value>("a"), None);
     assert_eq!(frame.raw("a").unwrap().to_value(), None);
+}
+
+#[test]
+fn a_value_is_built_only_within_the_limit_and_commas_in_text_do_not_count() {
+    let zeros = |count| Json::of(vec![0; count]).to_value();
+    assert!(zeros(limits::VALUES).is_some() && zeros(limits::VALUES + 1).is_none());
+    let commas = json!([",[{".repeat(limits::VALUES)]);
+    assert_eq!(Json::of(&commas).to_value(), Some(commas));
 }

@@ -3,8 +3,8 @@
 use serde_json::json;
 use tokio::io::AsyncWriteExt;
 
-use crate::{companion, held_click, host_and_agent, stage};
-use kit::{Agent, Peer, Process, Sandbox, SocketClient, eventually};
+use crate::{CALM, companion, held_click, host_and_agent, relay, stage};
+use kit::{Agent, Answer, Host, Peer, Process, Sandbox, SocketClient, eventually};
 
 /// Less than a kibibyte a reconnect, and more than an allocator's jitter.
 const GROWTH_KIB: u64 = 1000;
@@ -116,6 +116,9 @@ const CLAIMS: [u32; 8] = [
     u32::MAX,
 ];
 
+/// By default the allocator reserves a gibibyte at its start, which would hide what is taken from it.
+const NO_RESERVE: (&str, &str) = ("MIMALLOC_ARENA_RESERVE", "0");
+
 /// `VmData` counts memory that is reserved and not yet touched, too.
 fn assert_nothing_reserved(process: &Process, before: u64) {
     let grown = process.memory_kib("VmData").saturating_sub(before);
@@ -125,7 +128,9 @@ fn assert_nothing_reserved(process: &Process, before: u64) {
 #[tokio::test]
 async fn a_frame_that_only_claims_a_length_costs_the_host_nothing() {
     let sandbox = Sandbox::new();
-    let (host, agent) = host_and_agent(&sandbox, &companion()).await;
+    let host = Host::start(sandbox.host().envs(&CALM).envs(&[NO_RESERVE]), &companion()).await;
+    let agent = Agent::start(relay(&sandbox)).await;
+    agent.wait_for_path("local").await;
     let before = host.process.memory_kib("VmData");
     let mut liars = Vec::new();
     for claim in CLAIMS {
@@ -142,7 +147,7 @@ async fn a_frame_that_only_claims_a_length_costs_the_host_nothing() {
 
 #[tokio::test]
 async fn a_frame_that_only_claims_a_length_costs_the_bridge_nothing() {
-    let stage = stage(&[]).await;
+    let stage = stage(&[NO_RESERVE]).await;
     let agent = stage.agent("cloud").await;
     let before = stage.bridge.process.memory_kib("VmData");
     let mut liars = Vec::new();
@@ -168,7 +173,8 @@ async fn a_frame_that_only_claims_a_length_costs_the_bridge_nothing() {
 async fn a_frame_that_only_claims_a_length_costs_the_relay_nothing() {
     let sandbox = Sandbox::new();
     let extension = companion();
-    let (_host, agent) = host_and_agent(&sandbox, &extension).await;
+    let _host = Host::start(sandbox.host().envs(&CALM), &extension).await;
+    let agent = Agent::start(relay(&sandbox).envs(&[NO_RESERVE])).await;
     // A busy relay looks for new sockets often.
     let _busy = held_click(&agent, &extension, 2, "busy").await;
     let before = agent.process.memory_kib("VmData");
@@ -185,4 +191,45 @@ async fn a_frame_that_only_claims_a_length_costs_the_relay_nothing() {
         agent.click(1, "buy").await.assert_answers("buy");
     }
     assert_nothing_reserved(&agent.process, before);
+}
+
+#[tokio::test]
+async fn very_many_small_values_cost_the_relay_little_in_a_call_or_in_a_reply() {
+    let sandbox = Sandbox::new();
+    let zeros = format!("[{}0]", "0,".repeat(15 << 19));
+    let reply = format!(r#""result":{{"content":{zeros}}}"#);
+    let extension = companion().handler(move |call| {
+        std::future::ready(match &*call.marker {
+            "many" => Answer::Raw(reply.clone()),
+            _ => call.default_answer(),
+        })
+    });
+    let (_host, _) = host_and_agent(&sandbox, &extension).await;
+    let most = json!(vec![json!({"a": 0}); 49_000]);
+    for (tool, args, says) in [
+        (
+            "find",
+            format!(r#""query":"a","extra":{zeros}"#),
+            "limit of 100000 items",
+        ),
+        (
+            "find",
+            format!(r#""query":"most","extra":{most}"#),
+            "ran most",
+        ),
+        (
+            "computer",
+            format!(r#""action":"hover","coordinate":"{zeros}""#),
+            "must be an array",
+        ),
+        ("find", r#""query":"many""#.to_owned(), "saved to"),
+    ] {
+        let agent = Agent::start(relay(&sandbox)).await;
+        let call = format!(r#"{{"name":"{tool}","arguments":{{"tabId":1,{args}}}}}"#);
+        let reply = agent.request_raw("tools/call", &call).await.0.to_string();
+        assert!(reply.contains(says), "{reply:.300}");
+        let peak = agent.process.memory_kib("VmHWM") >> 10;
+        println!("{says}: {peak} MiB");
+        assert!(peak < 128);
+    }
 }

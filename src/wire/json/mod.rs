@@ -1,8 +1,9 @@
 //! JSON that is checked but not taken apart.
+//!
+//! Nearly all of a large reply is one string, which sonic-rs checks and escapes several times as
+//! fast as serde_json. So it does the work wherever a payload may be large.
 
-mod line;
-mod scan;
-mod strings;
+mod shape;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -12,9 +13,8 @@ use serde::Serialize;
 use serde::de::{self, DeserializeOwned};
 use serde_json::Value;
 
-pub(crate) use self::line::Line;
-use self::scan::Scanner;
-pub(crate) use self::strings::escaped_len;
+pub(crate) use self::shape::Shape;
+use super::limits;
 
 /// No frame has nearly so many fields, and finding one by name is a linear search.
 const MAX_FIELDS: usize = 256;
@@ -32,24 +32,33 @@ impl Json {
         serde_json::to_vec(&value).map_or(Self::NULL, |text| Self(text.into()))
     }
 
-    /// Like [`Self::of`], and quicker on a long string.
+    /// Like [`Self::of`], and quicker on long strings. `value` must hold no `RawValue`.
+    pub(crate) fn of_large(value: impl Serialize) -> Self {
+        sonic_rs::to_vec(&value).map_or(Self::NULL, |text| Self(text.into()))
+    }
+
+    /// Like [`Self::of_large`], for a string that is kept: it holds on to no spare room.
     pub(crate) fn of_text(text: &str) -> Self {
-        let mut escaped = Vec::with_capacity(text.len() + text.len() / 8 + 2);
-        strings::escape(text, &mut escaped);
-        Self(escaped.into())
+        Self(Bytes::copy_from_slice(Self::of_large(text).as_bytes()))
+    }
+
+    pub(crate) fn array(items: &[Self]) -> Self {
+        let items = Vec::from_iter(items.iter().map(Self::as_str));
+        Self(format!("[{}]", items.join(",")).into())
     }
 
     /// `None` unless `text` is one valid value.
     pub(crate) fn from_text(text: String) -> Option<Self> {
-        let mut scanner = Scanner::new(&text);
-        let is_valid = scanner.skip()?.0.len() == text.len();
-        is_valid.then(|| Self(text.into()))
+        let length = sonic_rs::from_str::<sonic_rs::LazyValue<'_>>(&text)
+            .ok()?
+            .as_raw_str()
+            .len();
+        (length == text.len()).then(|| Self(text.into()))
     }
 
     /// The string that it is, if it is one.
     pub(crate) fn to_text(&self) -> Option<String> {
-        let inside = self.as_str().strip_prefix('"')?.strip_suffix('"')?;
-        Some(strings::unescape(inside))
+        parse_lossy(self.as_str())
     }
 
     pub(crate) fn as_bytes(&self) -> &[u8] {
@@ -87,9 +96,9 @@ impl Json {
         })
     }
 
-    /// Like [`Self::parse`], and quicker on long strings. `None` if it nests too deep to be built.
+    /// As [`parse_bounded`] reads it.
     pub(crate) fn to_value(&self) -> Option<Value> {
-        Scanner::new(self.as_str()).build(0)
+        parse_bounded(self.as_str())
     }
 
     pub(crate) fn object(&self) -> Option<Object> {
@@ -98,9 +107,7 @@ impl Json {
 
     /// How deep its arrays and objects nest; 0 for any other value.
     pub(crate) fn depth(&self) -> usize {
-        Scanner::new(self.as_str())
-            .skip()
-            .map_or(0, |(_, depth)| depth)
+        Shape::of(&self.0).deepest
     }
 }
 
@@ -111,9 +118,30 @@ impl fmt::Debug for Json {
     }
 }
 
+/// The value of a peer's JSON text. `None` if it is not JSON, or has too many values or levels to
+/// build in bounded memory.
+pub(crate) fn parse_bounded(text: &str) -> Option<Value> {
+    // Counting these in strings too is much quicker, and nearly always enough.
+    let mut marks = memchr::memchr3_iter(b',', b'[', b'{', text.as_bytes());
+    if marks.nth(limits::VALUES).is_some() && Shape::of(text.as_bytes()).values > limits::VALUES {
+        return None;
+    }
+    parse_lossy(text)
+}
+
+/// Lone surrogates become U+FFFD.
+fn parse_lossy<T: DeserializeOwned>(text: &str) -> Option<T> {
+    sonic_rs::from_str(text)
+        .or_else(|_| sonic_rs::from_slice(&mend_surrogates(text.as_bytes())))
+        .ok()
+}
+
 /// Replaces each `\uD800`-style escape that lacks its other half by `\ufffd`, in JSON text.
 pub(crate) fn mend_surrogates(text: &[u8]) -> Cow<'_, [u8]> {
-    let unit_at = |at| strings::unit_at(text, at);
+    let unit_at = |at: usize| {
+        let digits = text.get(at..at + 6)?.strip_prefix(b"\\u")?;
+        u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
+    };
     let mut mended = Cow::Borrowed(text);
     let mut at = 0;
     while let Some(skip) = text.get(at..).and_then(|rest| memchr::memchr(b'\\', rest)) {
@@ -143,12 +171,17 @@ impl Object {
 
     /// `text` is what `frame` holds.
     fn in_text(text: &str, frame: &Bytes) -> Option<Self> {
-        let (mut scanner, mut object) = (Scanner::new(text), Self::default());
-        scanner.fields(|name, scanner| {
-            object.set_raw(name, Json(frame.slice_ref(scanner.skip()?.0.as_bytes())));
-            (object.0.len() <= MAX_FIELDS).then_some(())
-        })?;
-        scanner.is_at_end().then_some(object)
+        let mut object = Self::default();
+        let mut rest = text.trim_start().strip_prefix('{')?;
+        for field in sonic_rs::to_object_iter(text) {
+            let (name, value) = field.ok()?;
+            let value = frame.slice_ref(value.as_raw_str().as_bytes());
+            rest = &text[value.as_ptr_range().end.addr() - text.as_ptr().addr()..];
+            object.set_raw(name.into_owned(), Json(value));
+            (object.0.len() <= MAX_FIELDS).then_some(())?;
+        }
+        // The iterator stops at the closing brace, whatever comes after it.
+        (rest.trim_matches([' ', '\t', '\n', '\r']) == "}").then_some(object)
     }
 
     /// A frame with this `type`.
@@ -215,31 +248,19 @@ impl Object {
             .iter()
             .map(|(key, value)| key.len() + value.size() + 4);
         let mut text = Vec::with_capacity(size.sum::<usize>() + 16);
-        write_items(*b"{}", &self.0, &mut text, |(name, value), text| {
-            strings::escape(name, text);
+        text.push(b'{');
+        for (nth, (name, value)) in self.0.iter().enumerate() {
+            text.extend((nth > 0).then_some(b','));
+            // Writing to memory cannot fail.
+            let _ = serde_json::to_writer(&mut text, name);
             text.push(b':');
             text.extend_from_slice(value.as_bytes());
-        });
+        }
+        text.push(b'}');
         text.into()
     }
 
     pub(crate) fn to_json(&self) -> Json {
         Json(self.encode())
     }
-}
-
-fn write_items<T>(
-    [opener, closer]: [u8; 2],
-    items: impl IntoIterator<Item = T>,
-    out: &mut Vec<u8>,
-    mut write: impl FnMut(T, &mut Vec<u8>),
-) {
-    out.push(opener);
-    for (nth, item) in items.into_iter().enumerate() {
-        if nth > 0 {
-            out.push(b',');
-        }
-        write(item, out);
-    }
-    out.push(closer);
 }

@@ -139,7 +139,12 @@ async fn a_page_becomes_a_pdf(mode: Mode) {
     let (tab, _web) = visit(mode, "shop.html").await;
     let path = path_in(&tab.act("save_pdf", json!({})).await);
     assert!(path.ends_with("Shop.pdf"), "{path:?}");
-    let text = pdf_extract::extract_text(&path).unwrap();
+    let (sandbox, file) = (Sandbox::new(), std::fs::read(path).unwrap());
+    let text = sandbox
+        .tabrelay(&["pdf-text"])
+        .output_with(&file)
+        .await
+        .stdout;
     assert!(text.contains("Fruit"), "{text}");
 }
 

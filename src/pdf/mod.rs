@@ -4,6 +4,14 @@
 //! unpack gigabytes. So the parser runs in a child process of this program, with bounded time and,
 //! on Linux, bounded memory.
 
+mod document;
+mod fields;
+mod glyphs;
+mod layout;
+#[cfg(test)]
+mod tests;
+mod words;
+
 use std::io::{self, Read, Write};
 use std::process::{Command, ExitCode, Stdio};
 use std::sync::mpsc;
@@ -72,8 +80,7 @@ pub(crate) fn extract_from_stdin() -> io::Result<ExitCode> {
     }
     let mut file = Vec::new();
     io::stdin().read_to_end(&mut file)?;
-    let pages = pdf_extract::extract_text_from_mem_by_pages(&file)
-        .map_err(|error| format!("the PDF cannot be read ({error})"));
+    let pages = document::pages(file);
     io::stdout().write_all(json!(pages).to_string().as_bytes())?;
     Ok(ExitCode::SUCCESS)
 }
