@@ -1,13 +1,14 @@
 //! Checks a call's arguments against its tool's definition before anything is sent.
 //!
 //! A slip with only one possible meaning is mended: a number or boolean in quotes, an array as JSON
-//! text, `null` for an optional field, `tab_id` for `tabId`. Anything else is refused, naming the
-//! field. Fields that the definition does not know pass unchanged, for a newer
-//! extension, and `support` names them in the result.
+//! text, `null`, `""` or `[]` for an optional field, `tab_id` for `tabId`. Anything else is refused,
+//! naming the field. So is a field that an action does not have, such as `dry_run`, since its sender
+//! expects it to change what happens. On a read such a field passes, and the result names it.
 
 use serde_json::{Map, Value, json};
 
-use super::definition::{self, BATCH, Definition, Part};
+use super::definition::{self, BATCH, Part};
+use crate::wire::{Shape, limits, parse_bounded};
 
 /// The longest tool name that MCP allows.
 const MAX_NAME: usize = 128;
@@ -15,6 +16,16 @@ const MAX_NAME: usize = 128;
 const QUOTED_CHARS: usize = 60;
 /// Past this, JavaScript numbers skip integers.
 const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
+
+/// What agents add to every call for their own use: Gemini CLI, Cline, Cursor, and n8n.
+const ADDED_BY_CLIENTS: &[&str] = &[
+    "wait_for_previous",
+    "task_progress",
+    "random_string",
+    "toolCallId",
+    "sessionId",
+    "chatInput",
+];
 
 /// Why a call cannot be sent as it is.
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -71,15 +82,68 @@ fn check_call(tool: &str, args: &mut Value, at: &str) -> Result<(), BadArgument>
     if tool == "javascript_tool" {
         fields.entry("action").or_insert("javascript_exec".into());
     }
-    let Some(schema) = definition::named(tool).map(Definition::schema) else {
+    let Some(definition) = definition::named(tool) else {
         return Ok(());
     };
+    let schema = definition.schema();
+    fields.retain(|name, value| {
+        schema["properties"].get(name).is_some() || !is_clients_own(tool, name, value)
+    });
     check_value(schema, args, at)?;
     if tool == BATCH {
         let steps = args["actions"].as_array_mut().into_iter().flatten();
+        let mut values = 0;
         for (index, step) in steps.enumerate() {
             check_step(step, &format!("actions[{index}]"))?;
+            // Arrays that came in quotes were not counted when the message was.
+            values += Shape::of(step.to_string().as_bytes()).values;
+            if values > limits::VALUES {
+                let problem = format!("hold more than {} items and fields", limits::VALUES);
+                return Err(BadArgument::new("actions", problem));
+            }
         }
+    }
+    if super::is_read(tool, args) || definition.runs_in(Part::Relay) && schema_is_empty(schema) {
+        return Ok(());
+    }
+    refuse_unknown(schema, args, at)
+}
+
+fn schema_is_empty(schema: &Value) -> bool {
+    schema["properties"].as_object().is_none_or(Map::is_empty)
+}
+
+fn is_clients_own(tool: &str, name: &str, value: &Value) -> bool {
+    // n8n also adds the tool's name, and the event that started its workflow.
+    let is_from_n8n = name == "tool" && value.as_str().is_some_and(|named| named.ends_with(tool))
+        || name == "action" && value == "sendMessage";
+    is_from_n8n || name.starts_with('_') || ADDED_BY_CLIENTS.contains(&name)
+}
+
+/// What clients that must fill in every field write for one that they do not mean.
+fn is_blank(value: &Value) -> bool {
+    value.is_null() || value == "" || value.as_array().is_some_and(Vec::is_empty)
+}
+
+/// Looks at every level of a checked value for a field that its schema does not list.
+fn refuse_unknown(schema: &Value, value: &Value, at: &str) -> Result<(), BadArgument> {
+    for (index, item) in value.as_array().into_iter().flatten().enumerate() {
+        refuse_unknown(&schema["items"], item, &format!("{at}[{index}]"))?;
+    }
+    let Some((known, fields)) = schema["properties"].as_object().zip(value.as_object()) else {
+        return Ok(());
+    };
+    for (name, value) in fields.iter().filter(|(_, value)| !is_blank(value)) {
+        let at = child(at, &format!("{name:.QUOTED_CHARS$}"));
+        let Some(schema) = known.get(name) else {
+            let names = match Vec::from_iter(known.keys().map(String::as_str)).join(", ") {
+                none if none.is_empty() => "none".to_owned(),
+                names => names,
+            };
+            let problem = format!("does not exist, so leave it out. The arguments are: {names}");
+            return Err(BadArgument::new(&at, problem));
+        };
+        refuse_unknown(schema, value, &at)?;
     }
     Ok(())
 }
@@ -138,12 +202,12 @@ fn mend(kind: &str, schema: &Value, value: &Value) -> Option<Value> {
         ("boolean", Value::String(text)) => {
             text.trim().to_lowercase().parse().ok().map(Value::Bool)
         }
-        ("array", Value::String(text)) => match serde_json::from_str(text) {
-            Ok(list @ Value::Array(_)) => Some(list),
+        ("array", Value::String(text)) => match parse_bounded(text) {
+            Some(list @ Value::Array(_)) => Some(list),
             _ if schema["items"]["type"] == "string" => Some(vec![value.clone()].into()),
-            _ => serde_json::from_str(&format!("[{text}]")).ok(),
+            _ => parse_bounded(&format!("[{text}]")),
         },
-        (_, Value::String(text)) => serde_json::from_str(text).ok(),
+        (_, Value::String(text)) => parse_bounded(text),
         _ => None,
     }
 }
@@ -169,11 +233,21 @@ fn check_fields(
             fields.insert(name.clone(), value);
         }
         let at = child(at, name);
+        // The empty answer to a prompt is the one optional value that means something when blank.
+        let accepts = |answer: &Value| {
+            answer
+                .as_str()
+                .is_some_and(|answer| letters(answer).eq(letters("accept")))
+        };
+        let is_answer = name == "dialog_text" && fields.get("dialog").is_some_and(accepts);
         match fields.get_mut(name) {
             None | Some(Value::Null) if required(name) => {
                 return Err(BadArgument::new(&at, "is required"));
             }
             None | Some(Value::Null) => drop(fields.shift_remove(name)),
+            Some(value) if is_blank(value) && !required(name) && !is_answer => {
+                fields.shift_remove(name);
+            }
             Some(value) => check_value(schema, value, &at)?,
         }
     }
@@ -283,6 +357,58 @@ mod tests {
             json!({"paths": "/a, b.txt", "ref": "ref_1", "tabId": 1}),
         );
         assert_eq!(upload.unwrap()["paths"], json!(["/a, b.txt"]));
+    }
+
+    #[test]
+    fn a_blank_optional_argument_is_absent_unless_it_answers_a_prompt() {
+        let written = json!({"action": "left_click", "tabId": 1, "ref": "ref_1", "coordinate": [], "region": "",
+            "scroll_direction": "", "repeat": "", "modifiers": "", "dialog": "", "dialog_text": ""});
+        let mut meant = json!({"action": "left_click", "tabId": 1, "ref": "ref_1"});
+        assert_eq!(checked("computer", written), Ok(meant.clone()));
+        (meant["dialog"], meant["dialog_text"]) = ("accept".into(), "".into());
+        assert_eq!(checked("computer", meant.clone()), Ok(meant));
+        let clearing = json!({"ref": "ref_1", "value": "", "tabId": 1});
+        assert_eq!(checked("form_input", clearing.clone()), Ok(clearing));
+    }
+
+    #[test]
+    fn an_action_with_an_unknown_argument_is_refused_at_any_level() {
+        let click = json!({"action": "left_click", "tabId": 1, "ref": "ref_1"});
+        let mut dry = click.clone();
+        dry["dry_run"] = true.into();
+        let refusal = checked("computer", dry.clone()).unwrap_err();
+        assert!(
+            refusal.starts_with("`dry_run` does not exist") && refusal.contains("coordinate, text")
+        );
+        for (args, field) in [
+            (
+                json!({"actions": [{"name": "computer", "input": dry}]}),
+                "`actions[0].input.dry_run`",
+            ),
+            (
+                json!({"actions": [{"name": "computer", "input": click, "skip": true}]}),
+                "`actions[0].skip`",
+            ),
+            (
+                json!({"actions": [{"name": "computer", "input": click}], "dry_run": true}),
+                "`dry_run`",
+            ),
+        ] {
+            assert!(
+                checked(BATCH, args).unwrap_err().starts_with(field),
+                "{field}"
+            );
+        }
+        dry["action"] = "screenshot".into();
+        assert_eq!(checked("computer", dry.clone()), Ok(dry));
+    }
+
+    #[test]
+    fn what_clients_add_for_themselves_is_dropped() {
+        let written = json!({"url": "a.test", "wait_for_previous": true, "task_progress": "- [ ] Go", "_meta": {},
+            "toolCallId": "c", "sessionId": "s", "chatInput": "go", "action": "sendMessage", "tool": "navigate"});
+        assert_eq!(checked("navigate", written), Ok(json!({"url": "a.test"})));
+        assert!(checked("navigate", json!({"url": "a.test", "action": "back"})).is_err());
     }
 
     #[test]

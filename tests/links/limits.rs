@@ -115,10 +115,10 @@ async fn arguments_may_nest_to_the_limit_and_no_deeper() {
     let nested = |depth: usize| {
         // The arguments and `options` are two of the levels.
         let inner = "[".repeat(depth - 2) + &"]".repeat(depth - 2);
-        let args = format!(r#"{{"action":"export","tabId":1,"options":{{"nested":{inner}}}}}"#);
+        let args = format!(r#"{{"query":"a","tabId":1,"options":{{"nested":{inner}}}}}"#);
         agent.request_raw(
             "tools/call",
-            &format!(r#"{{"name":"gif_creator","arguments":{args}}}"#),
+            &format!(r#"{{"name":"find","arguments":{args}}}"#),
         )
     };
     nested(DEPTH).await.assert_ok();
@@ -129,13 +129,7 @@ async fn arguments_may_nest_to_the_limit_and_no_deeper() {
             "{reply:?}"
         );
     }
-    assert_eq!(
-        stage
-            .extension
-            .calls
-            .count(|call| call.tool == "gif_creator"),
-        1
-    );
+    assert_eq!(stage.extension.calls.count(|call| call.tool == "find"), 1);
     agent.click(1, "next").await.assert_answers("next");
 }
 
