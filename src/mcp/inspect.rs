@@ -107,7 +107,7 @@ impl PartialMessage {
     }
 
     fn scan(&mut self, byte: u8) {
-        let top_level = self.shape.depth == 1;
+        let top_level = self.shape.open == 1;
         self.shape.push(byte);
         if top_level && !self.shape.in_string && matches!(byte, b',' | b'}') {
             self.end_member();

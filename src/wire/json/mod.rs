@@ -107,7 +107,7 @@ impl Json {
 
     /// How deep its arrays and objects nest; 0 for any other value.
     pub(crate) fn depth(&self) -> usize {
-        Shape::of(&self.0).deepest
+        Shape::of(self.as_bytes()).deepest
     }
 }
 

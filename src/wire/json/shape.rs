@@ -4,7 +4,7 @@
 #[derive(Default)]
 pub(crate) struct Shape {
     /// How many arrays and objects are open.
-    pub(crate) depth: usize,
+    pub(crate) open: usize,
     pub(crate) deepest: usize,
     /// Items and fields, at every level. An empty array or object counts as if it had one.
     pub(crate) values: usize,
@@ -26,11 +26,11 @@ impl Shape {
             b'"' => self.in_string = !self.in_string,
             _ if self.in_string => {}
             b'{' | b'[' => {
-                self.depth += 1;
-                self.deepest = self.deepest.max(self.depth);
+                self.open += 1;
+                self.deepest = self.deepest.max(self.open);
                 self.values += 1;
             }
-            b'}' | b']' => self.depth = self.depth.saturating_sub(1),
+            b'}' | b']' => self.open = self.open.saturating_sub(1),
             b',' => self.values += 1,
             _ => {}
         }
