@@ -10,7 +10,8 @@ use tokio::process::{Child, ChildStdin, Command};
 use super::process;
 use super::profile::{BadName, Name};
 use super::supervisor::Running;
-use crate::config::{Settings, keys};
+use crate::config::{Settings, Sites, keys};
+use crate::link::local::census::{self, Occupant};
 
 /// Why no browser was launched. The text is the whole message.
 #[derive(Debug, thiserror::Error)]
@@ -59,6 +60,12 @@ pub(crate) async fn launch(
             .map_err(failed)?;
     }
     match serde_json::from_str::<Result<Running, String>>(&line) {
+        Ok(Ok(running)) if running.joined && drops_site_questions(settings, &running).await => {
+            Err(Error::Failed(format!(
+                "BRIDGE_SITES is ask, but `{name}` is open already and allows every site unasked. \
+                 Run `tabrelay browser {name} --close` first"
+            )))
+        }
         Ok(Ok(running)) => Ok(Launched {
             running,
             name,
@@ -75,6 +82,13 @@ pub(crate) async fn launch(
     }
 }
 
+/// Whether the settings want the person asked about sites, and the running browser would not ask.
+async fn drops_site_questions(settings: &Settings, running: &Running) -> bool {
+    let allows_any = |(_, occupant): &(_, Occupant)| matches!(occupant, Occupant::Ours(host) if host.allows_any_site == Some(true));
+    let hosts = census::take(Some(running.socket_dir.clone()));
+    settings.sites == Some(Sites::Ask) && hosts.await.iter().any(allows_any)
+}
+
 impl Launched {
     /// Where this browser's host listens, and no other.
     pub(crate) fn socket_dir(&self) -> &Path {
@@ -83,6 +97,11 @@ impl Launched {
 
     pub(crate) fn running(&self) -> &Running {
         &self.running
+    }
+
+    /// Whether this is a `temp` browser that still runs.
+    pub(super) fn is_live_temp(&mut self) -> bool {
+        self.name.is_temp() && matches!(self.supervisor.try_wait(), Ok(None))
     }
 
     /// Resolves when a `temp` browser has been closed by someone else and is cleared away.

@@ -17,6 +17,7 @@ pub(crate) mod extension;
 pub(crate) mod known;
 mod launch;
 pub(crate) mod manifest;
+mod on_demand;
 pub(crate) mod policy;
 mod process;
 pub(crate) mod profile;
@@ -25,3 +26,4 @@ pub(crate) mod supervisor;
 
 pub(crate) use self::chrome::has_display;
 pub(crate) use self::launch::{Launched, launch};
+pub(crate) use self::on_demand::launch_on_demand;

@@ -102,10 +102,8 @@ async fn call(backend: Backend, tool: &str, arguments: Value) -> ToolResult {
             shown = Some((waiting_for, Instant::now()));
         }
     };
-    match backend.session(Agent::default()).await {
-        Ok(session) => session.call_reporting(tool, arguments, show).await,
-        Err(reason) => ToolResult::not_sent(reason),
-    }
+    let session = backend.session(Agent::default());
+    session.call_reporting(tool, arguments, show).await
 }
 
 /// Whoever runs the command is often the person who is being asked.

@@ -56,7 +56,7 @@ pub(super) async fn lead_to_first_call(settings: &Settings) -> Result {
 }
 
 async fn wait_for_extension(relay: &Relay, settings: &Settings) -> Result<BrowserRow> {
-    doctor::settled(relay, Duration::from_secs(5)).await;
+    relay.status_within(Duration::from_secs(5)).await;
     if let Some(browser) = with_extension(relay).await {
         return Ok(browser);
     }

@@ -2,15 +2,12 @@
 
 use std::io::Write as _;
 use std::net::{Ipv4Addr, SocketAddr};
-use std::pin::pin;
 use std::process::ExitCode;
-use std::time::Duration;
 
-use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use super::process::{Error, Invocation, Result, block_on, stop_signal};
-use crate::browser::{self, Launched, profile};
+use crate::browser::{launch_on_demand, profile};
 use crate::config::{Settings, Transport};
 use crate::mcp::{self, Backend};
 use crate::relay::{Relay, SessionOptions};
@@ -22,10 +19,6 @@ Examples:
   tabrelay mcp --launch temp --headless    The same, with a throwaway browser
   BRIDGE_HTTP_TOKEN=... tabrelay mcp --http 127.0.0.1:8931
                                            Serve many agents at http://127.0.0.1:8931/mcp";
-
-/// How long an exit waits for a browser that is still starting, to clear it away itself. After that
-/// the browser's supervisor does.
-const LAUNCH_GRACE: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -46,7 +39,7 @@ pub(super) struct Args {
 /// The flags that give a relay a browser of its own.
 #[derive(clap::Args)]
 pub(super) struct Launch {
-    /// Start a browser on this profile and use no other; `temp` is thrown away at the end
+    /// Start a browser on this profile when a call needs it, and use no other; `temp` is thrown away at the end
     #[arg(long = "launch", value_name = "PROFILE")]
     profile: Option<String>,
     /// Launch it with no window
@@ -157,69 +150,49 @@ impl Launch {
         Ok(settings)
     }
 
-    /// Runs `work` at once, while any browser starts beside it, and ends the relay afterwards.
+    /// Runs `work` with a relay, and afterwards ends that and any `temp` browser.
     pub(super) async fn with_backend<F: Future>(
         &self,
         settings: &Settings,
         work: impl FnOnce(Backend) -> F,
     ) -> Result<F::Output> {
-        let (started, relay) = watch::channel(None);
-        if self.profile.is_none() {
-            started.send_replace(Some(Ok(Relay::start(settings)?)));
-        }
-        let options = SessionOptions {
-            name: settings.session.clone(),
-            browser: None,
+        let (relay, keeper) = match self.profile.clone() {
+            None => (Relay::start(settings)?, None),
+            Some(profile) => {
+                let (relay, requests) = Relay::start_launching(&self.in_profile(settings)?)?;
+                let keep = launch_on_demand(requests, settings.clone(), profile, self.headless);
+                (relay, Some(tokio::spawn(keep)))
+            }
         };
         let backend = Backend {
-            relay,
-            options,
+            relay: relay.clone(),
+            options: SessionOptions {
+                name: settings.session.clone(),
+                browser: None,
+            },
             audience: Audience::Alone,
             call_timeout: settings.call_timeout,
         };
-        let launch = async {
-            let (relay, launched) = self.launch(self.profile.as_ref()?, settings.clone()).await;
-            started.send_replace(Some(relay));
-            launched
-        };
-        let (mut launch, mut work) = (pin!(launch), pin!(work(backend)));
-        let (output, launched) = tokio::select! {
-            launched = &mut launch => (work.await, launched),
-            output = &mut work => (output, tokio::time::timeout(LAUNCH_GRACE, launch).await.ok().flatten()),
-        };
-        let relay = started.borrow().clone();
-        if let Some(Ok(relay)) = relay {
-            // This can take minutes behind a stock host, so one more signal cuts it short.
-            tokio::select! {
-                () = relay.shutdown() => {}
-                () = stop_signal()? => {}
-            }
+        let output = work(backend).await;
+        // This can take minutes behind a stock host, so one more signal cuts it short.
+        tokio::select! {
+            () = relay.shutdown() => {}
+            () = stop_signal()? => {}
         }
-        if let Some(launched) = launched {
-            launched.close().await;
+        if let Some(keeper) = keeper {
+            let _ = keeper.await;
         }
         Ok(output)
     }
 
-    async fn launch(
-        &self,
-        profile: &str,
-        mut settings: Settings,
-    ) -> (std::result::Result<Relay, String>, Option<Launched>) {
-        match browser::launch(&settings, profile, self.headless).await {
-            Ok(launched) => {
-                settings.socket_dir = Some(launched.socket_dir().to_owned());
-                (
-                    Relay::start(&settings).map_err(|error| error.to_string()),
-                    Some(launched),
-                )
-            }
-            Err(error) => (
-                Err(format!(
-                    "tabrelay {error}\nOnce that is mended, start tabrelay again."
-                )),
-                None,
-            ),
-        }
+    /// The settings with the launched profile's socket folder, which `temp` has only once it runs.
+    fn in_profile(&self, settings: &Settings) -> Result<Settings> {
+        let name = self.profile.as_deref().map(profile::Name::parse);
+        let name = name.and_then(|name| name.ok()).filter(|it| !it.is_temp());
+        let profile = name.as_ref().map(profile::Profile::named).transpose()?;
+        Ok(Settings {
+            socket_dir: profile.map(|profile| profile.socket_dir()),
+            ..settings.clone()
+        })
     }
 }

@@ -8,7 +8,7 @@ use tracing::level_filters::LevelFilter;
 
 use super::{Error, Invocation, Result, block_on, stop_signal};
 use crate::config::FileUse;
-use crate::doctor::{self, Overview};
+use crate::doctor::Overview;
 use crate::relay::Relay;
 
 const EXAMPLES: &str = "\
@@ -54,7 +54,7 @@ pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
 
 async fn show(relay: &Relay, args: &Args) -> io::Result<()> {
     let mut stdout = io::stdout();
-    doctor::settled(relay, FIRST_WAIT).await;
+    relay.status_within(FIRST_WAIT).await;
     loop {
         let overview = Overview::of(relay).await;
         match args {

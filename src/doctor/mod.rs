@@ -24,7 +24,7 @@ pub(crate) use self::overview::Overview;
 use self::paths::{Walk, names_a_cloud_path};
 use self::report::Hop;
 pub(crate) use self::report::Report;
-pub(crate) use self::settle::{RoundTrip, label, round_trip, settled};
+pub(crate) use self::settle::{RoundTrip, label, round_trip};
 use self::trials::Trial;
 pub(crate) use self::trials::{Flags, ReadFlags};
 use crate::browser::manifest::{OUR_HOST, STOCK_HOSTS};

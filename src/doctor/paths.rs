@@ -7,7 +7,7 @@ use serde_json::Value;
 use tokio::time::timeout;
 
 use super::report::{Hop, Report};
-use super::settle::{RoundTrip, label, round_trip, settled};
+use super::settle::{RoundTrip, label, round_trip};
 use crate::browser::Launched;
 use crate::config::{Endpoint, Settings, Transport, is_loopback};
 use crate::link::Trouble;
@@ -15,7 +15,7 @@ use crate::net::dial::{self, DialError};
 use crate::net::socket;
 use crate::relay::Relay;
 use crate::router::{BrowserRow, LinkRow, LinkState, Status};
-use crate::wire::{Path, VERSION};
+use crate::wire::{PROTOCOL, Path, VERSION};
 
 /// How long a link gets to connect, and a browser to answer, unless the settings allow less.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -68,8 +68,10 @@ impl Walk {
         }
         if let Some(status) = self.connect(settings, Transport::Local).await {
             if status.browsers.is_empty() {
-                let cause = trouble(&status, Path::Local)
-                    .map_or("the host leads to no browser", |t| &t.what);
+                let cause = trouble(&status, Path::Local).map_or(
+                    "a host listens, but no answer comes from it or its extension",
+                    |t| &t.what,
+                );
                 self.report.fail(Hop::Extension, cause, RELOAD);
             }
             self.call_each(Hop::LocalCall).await;
@@ -223,7 +225,7 @@ impl Walk {
                     .fail(Hop::Settings, error, "Correct it, and try again.")
             })
             .ok()?;
-        let status = settled(&relay, call_timeout).await;
+        let status = relay.status_within(call_timeout).await;
         self.browsers.clone_from(&status.browsers);
         self.relay = Some(relay);
         Some(status)
@@ -285,7 +287,15 @@ impl Walk {
             self.report.ok(Hop::Versions, parts);
         } else {
             let mend = "Upgrade the older side, run `tabrelay doctor --fix` on the browser's machine, and reload the extension.";
-            self.report.warn(Hop::Versions, parts, mend);
+            let protocols = [
+                Some(host.protocol.into()),
+                status["extension"]["protocol"].as_u64(),
+            ];
+            let cannot_work = protocols
+                .into_iter()
+                .flatten()
+                .any(|it| it != u64::from(PROTOCOL));
+            self.report.problem(cannot_work, Hop::Versions, parts, mend);
         }
         let sharing = &status["sharing"];
         let seal = if sharing["sealed"] == true {

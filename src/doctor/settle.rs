@@ -1,30 +1,14 @@
-//! Waiting for a relay's first view of its links, and one real call through it.
+//! One real call through a relay.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use serde_json::Value;
 
-use crate::relay::{Relay, SessionOptions};
-use crate::router::{BrowserRow, Call, Status};
+use crate::relay::Relay;
+use crate::router::{BrowserRow, Call};
 
 /// How much of a browser's refusal is repeated.
 const LONGEST_REFUSAL: usize = 300;
-
-/// The relay's status once each link has given its verdict, or `patience` is over.
-///
-/// A host that is slow to say who it is shows at first as a browser with no id, as the oldest stock
-/// extension does for good. So such a browser gets a little longer.
-pub(crate) async fn settled(relay: &Relay, patience: Duration) -> Status {
-    let end = Instant::now() + patience.min(Duration::from_secs(5));
-    loop {
-        let status = relay.status_within(patience).await;
-        let is_known = |row: &BrowserRow| row.identified || row.host.is_some();
-        if status.browsers.iter().all(is_known) || Instant::now() >= end {
-            return status;
-        }
-        tokio::time::sleep(Duration::from_millis(50)).await;
-    }
-}
 
 /// How a [`round_trip`] ended.
 pub(crate) enum RoundTrip {
@@ -39,10 +23,10 @@ pub(crate) enum RoundTrip {
 
 /// Asks `browser` for the tabs of a new session, which has none.
 pub(crate) async fn round_trip(relay: &Relay, browser: &BrowserRow) -> RoundTrip {
-    let channel = relay.channel(&SessionOptions::default().browser(&browser.id.0));
+    let channel = relay.channel_to(&browser.id);
     let asked = Instant::now();
     match channel
-        .send(Call::bare_read("tabs_context_mcp"), None)
+        .send(Call::bare_read("tabs_context_mcp"), relay.deadline(), None)
         .await
     {
         Ok(delivered) if delivered.reply.is_error => {

@@ -3,13 +3,13 @@
 //!
 //! The companion introduces itself with `hello`. Any other is taken for the stock one, and is asked
 //! once for its device id. No call is passed on until that is settled, so the answer cannot be taken
-//! for a call's reply.
+//! for a call's reply. Silence settles nothing, since a companion may only be slow.
 
 use bytes::Bytes;
 use serde::Deserialize;
 
 use crate::ids::DeviceId;
-use crate::wire::{Identity, Json, Object, limits};
+use crate::wire::{Identity, Json, Object, PROTOCOL, VERSION, limits};
 
 /// How long an extension has to speak first, and then to answer, in milliseconds.
 const HELLO_WAIT: u64 = 100;
@@ -20,22 +20,20 @@ const CHUNK: usize = limits::NATIVE_FRAME / 2 - 64;
 /// The companion's introduction.
 #[derive(Debug, Deserialize)]
 pub(super) struct Hello {
-    pub(super) protocol: Option<u32>,
-    pub(super) version: Option<String>,
+    pub(super) protocol: u32,
+    pub(super) version: String,
     device_id: DeviceId,
     pub(super) name: Option<String>,
-    pub(super) tools: Option<Vec<String>>,
-    #[serde(default)]
-    echoes_ids: bool,
+    pub(super) tools: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stage {
     /// Until this time, it may say `hello`.
     Listening(u64),
-    /// Until this time, it may answer the question.
-    Asking(u64),
-    /// It has not answered. A late answer is known by its content.
+    /// It has been asked. Once it has said anything else, it has until this time to answer.
+    Asking(Option<u64>),
+    /// It speaks, and has not answered. A late answer is known by its content.
     Unanswered,
     Known,
 }
@@ -62,12 +60,13 @@ impl Extension {
     }
 
     pub(super) fn is_settled(&self) -> bool {
-        self.deadline().is_none()
+        matches!(self.stage, Stage::Unanswered | Stage::Known)
     }
 
     pub(super) fn deadline(&self) -> Option<u64> {
         match self.stage {
-            Stage::Listening(until) | Stage::Asking(until) => Some(until),
+            Stage::Listening(until) => Some(until),
+            Stage::Asking(until) => until,
             Stage::Unanswered | Stage::Known => None,
         }
     }
@@ -83,17 +82,41 @@ impl Extension {
     /// Returns the question, if it is time to ask it.
     pub(super) fn handle_timeout(&mut self, now: u64) -> Option<Bytes> {
         match self.stage {
-            Stage::Listening(until) if now >= until => return self.ask(now),
-            Stage::Asking(until) if now >= until => self.stage = Stage::Unanswered,
+            Stage::Listening(until) if now >= until => return self.ask(),
+            Stage::Asking(Some(until)) if now >= until => self.stage = Stage::Unanswered,
             _ => {}
         }
         None
     }
 
-    /// Returns the question, unless it has been asked or need not be.
-    pub(super) fn ask(&mut self, now: u64) -> Option<Bytes> {
+    /// It has sent some frame. Returns the question, unless that has been asked or need not be.
+    pub(super) fn handle_heard(&mut self, now: u64) -> Option<Bytes> {
+        let question = self.ask();
+        if let Stage::Asking(until) = &mut self.stage {
+            until.get_or_insert(now + ANSWER_WAIT);
+        }
+        question
+    }
+
+    /// Which side to upgrade, if the companion cannot work with this host.
+    pub(super) fn check_release(&self) -> Result<(), String> {
+        let Some(hello) = self.companion.as_ref().filter(|it| it.protocol != PROTOCOL) else {
+            return Ok(());
+        };
+        let advice = if hello.protocol < PROTOCOL {
+            "Upgrade the extension: run `tabrelay doctor --fix` on the browser's machine, and reload it"
+        } else {
+            "Upgrade tabrelay on the browser's machine"
+        };
+        Err(format!(
+            "the browser's extension is version {:.32}, which cannot work with its host of tabrelay {VERSION}. {advice}",
+            hello.version
+        ))
+    }
+
+    fn ask(&mut self) -> Option<Bytes> {
         matches!(self.stage, Stage::Listening(_)).then(|| {
-            self.stage = Stage::Asking(now + ANSWER_WAIT);
+            self.stage = Stage::Asking(None);
             Identity::ask(&self.question)
                 .with("type", "tool_request")
                 .encode()
@@ -103,7 +126,7 @@ impl Extension {
     pub(super) fn handle_hello(&mut self, hello: Hello) {
         self.stage = Stage::Known;
         self.device_id = Some(hello.device_id.clone());
-        self.echoes |= hello.echoes_ids;
+        self.echoes = true;
         self.companion = Some(hello);
     }
 

@@ -1,11 +1,14 @@
 //! What a caller's frame asks for, in either dialect.
 
+use std::cmp::Ordering;
+
 use bytes::Bytes;
 
 use super::conn::Conn;
 use crate::ids::DeviceId;
 use crate::wire::{
-    Dialect, Json, Object, Process, Scope, Ticket, control, framing, limits, unknown_method,
+    Dialect, Json, Object, PROTOCOL, Process, Scope, Ticket, VERSION, control, framing, limits,
+    unknown_method,
 };
 
 /// The host keeps ids for a while, so their length is bounded. A relay's are far shorter.
@@ -99,6 +102,11 @@ impl Incoming {
         let Some(tool) = params.get::<String>("tool") else {
             return Self::Bad(id, "the call names no tool".into());
         };
+        if let Some(ours) = ours.as_ref().filter(|_| !tool.starts_with(control::PREFIX))
+            && let Err(why) = check_release(ours)
+        {
+            return Self::Bad(id, why);
+        }
         // A relay would resume this call, so it must not run without its ticket.
         let ticket: Option<Ticket> = match ours
             .as_ref()
@@ -110,10 +118,7 @@ impl Incoming {
             Err(_) => {
                 return Self::Bad(
                     id,
-                    format!(
-                        "its ticket is not one that host {} can read",
-                        crate::wire::VERSION
-                    ),
+                    format!("its ticket is not one that host {VERSION} can read"),
                 );
             }
         };
@@ -141,6 +146,19 @@ impl Incoming {
             params,
         }))
     }
+}
+
+/// Which side to upgrade, if the relay that sent this `tabrelay` field cannot work with this host.
+fn check_release(ours: &Json) -> Result<(), String> {
+    let protocol: Option<u32> = ours.object().and_then(|ours| ours.get("protocol"));
+    let advice = match protocol.cmp(&Some(PROTOCOL)) {
+        Ordering::Less => "Upgrade tabrelay on the agent's machine, and restart the agent",
+        Ordering::Equal => return Ok(()),
+        Ordering::Greater => "Upgrade tabrelay on the browser's machine",
+    };
+    Err(format!(
+        "the browser's host is tabrelay {VERSION}, which cannot work with this relay. {advice}"
+    ))
 }
 
 impl CallCopy {

@@ -115,6 +115,7 @@ impl Ledger {
         }
     }
 
+    #[cfg(test)]
     pub(super) fn is_empty(&self) -> bool {
         self.clients.is_empty()
             && self.entries == 0

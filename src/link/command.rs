@@ -2,6 +2,9 @@
 //!
 //! The child carries what a local socket carries, and is driven as one. When it ends it is started
 //! again with backoff, and its last words on stderr become the link's trouble.
+//!
+//! One child leads to one browser. So the relay's first frame names the browser that a call waits
+//! for, or else the one that the link last reached.
 
 use std::process::Stdio;
 use std::time::Duration;
@@ -9,7 +12,7 @@ use std::time::Duration;
 use tokio::io::{AsyncReadExt, AsyncWriteExt, Join};
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout};
 use tokio::sync::watch;
-use tokio::time::timeout;
+use tokio::time::{Instant, sleep_until, timeout};
 
 use super::retry::Pace;
 use super::stream::connection::{self, NOT_OURS};
@@ -17,12 +20,14 @@ use super::stream::dialer::{Dialer, Dialled, Missed};
 use super::stream::open::{HostStream, frame};
 use super::{RouterHandle, Trouble};
 use crate::net;
-use crate::wire::{Answer, Identity, Object, framing};
+use crate::wire::{Answer, HostInfo, Identity, Object, framing};
 
 /// How long the command has to log in and reach the host.
 const START_TIME: Duration = Duration::from_secs(20);
 /// How long a child whose stdio is closed has to end by itself.
 const EXIT_TIME: Duration = Duration::from_secs(1);
+/// How long a stream to one browser is kept before it makes way for a call that waits for another.
+const LEAST_STAY: Duration = Duration::from_secs(2);
 /// How much of the end of its stderr is kept.
 const LAST_BYTES: usize = 600;
 /// A host's first frame is far smaller, and any text read as a length is far larger.
@@ -30,10 +35,16 @@ const MAX_GREETING: u32 = 64 << 10;
 const ADVICE: &str = "Run BRIDGE_COMMAND by hand: it must reach `tabrelay pipe` without asking \
     anything, and print nothing else to stdout.";
 
+/// The id or name of a browser that a call waits for, while one does.
+pub(crate) type Sought = watch::Receiver<Option<String>>;
+
 /// Runs the link until the relay ends. `words` are the program and its arguments.
-pub(crate) async fn run(router: RouterHandle, words: Vec<String>, pace: Pace) {
+pub(crate) async fn run(router: RouterHandle, words: Vec<String>, sought: Sought, pace: Pace) {
     let dialer = CommandDialer {
         words,
+        sought,
+        reached: None,
+        dialled: Instant::now(),
         running: None,
     };
     connection::run(router, dialer, pace, 0).await;
@@ -48,6 +59,10 @@ type ChildStdio = Join<ChildStdout, ChildStdin>;
 
 struct CommandDialer {
     words: Vec<String>,
+    sought: Sought,
+    /// The host that the link reached last.
+    reached: Option<HostInfo>,
+    dialled: Instant,
     /// The child, and the end of its stderr so far.
     running: Option<(Child, watch::Receiver<Vec<u8>>)>,
 }
@@ -86,8 +101,11 @@ impl Dialer for CommandDialer {
             )
             .lasting()
         })?;
-        let why = match timeout(START_TIME, greet(stdio)).await {
-            Ok(Ok(stream)) => {
+        let sought = self.sought.borrow_and_update().clone();
+        let browser = sought.or_else(|| self.reached.as_ref().map(HostInfo::run_id));
+        let why = match timeout(START_TIME, greet(stdio, browser)).await {
+            Ok(Ok((stream, host))) => {
+                (self.reached, self.dialled) = (Some(host), Instant::now());
                 return Ok(Dialled {
                     stream,
                     is_ours: true,
@@ -118,6 +136,29 @@ impl Dialer for CommandDialer {
         Trouble::new(what, ADVICE)
     }
 
+    async fn news(&mut self) {
+        loop {
+            if self.sought.changed().await.is_err() {
+                return std::future::pending().await;
+            }
+            if self.sought.borrow_and_update().is_some() {
+                return;
+            }
+        }
+    }
+
+    async fn misplaced(&mut self) -> String {
+        sleep_until(self.dialled + LEAST_STAY).await;
+        let is_another = |sought: &Option<String>| {
+            let both = sought.as_ref().zip(self.reached.as_ref());
+            both.is_some_and(|(sought, host)| !host.answers_to(sought))
+        };
+        if self.sought.wait_for(is_another).await.is_err() {
+            std::future::pending::<()>().await;
+        }
+        "it led to another browser than the one that a call waits for".into()
+    }
+
     /// The child may still be passing on the relay's last frames.
     async fn finish(&mut self) {
         if let Some((child, _)) = &mut self.running {
@@ -128,9 +169,14 @@ impl Dialer for CommandDialer {
 
 /// Tells the host which machine this is, and waits until it answers. The time that a login takes is
 /// then not mistaken for a silent host.
-async fn greet(mut stdio: ChildStdio) -> Result<HostStream, String> {
+async fn greet(
+    mut stdio: ChildStdio,
+    browser: Option<String>,
+) -> Result<(HostStream, HostInfo), String> {
     const GONE: &str = "it reached no host";
-    let remote = Object::of_type("remote").with("machine", net::computer_name());
+    let remote = Object::of_type("remote")
+        .with("machine", net::computer_name())
+        .with("browser", browser);
     let frames = [remote, Identity::ask("greeting")].map(|frame| framing::encode(frame.encode()));
     // A child that has ended already may have printed why.
     for piece in frames.into_iter().flatten() {
@@ -151,7 +197,12 @@ async fn greet(mut stdio: ChildStdio) -> Result<HostStream, String> {
     stdio.read_exact(&mut answer).await.or(Err(GONE))?;
     let answer = Object::parse(&answer.into()).unwrap_or_default();
     match (Identity::from_frame(&answer), Answer::from_frame(&answer)) {
-        (Some(Identity { host: Some(_), .. }), _) => Ok(frame(stdio)),
+        (
+            Some(Identity {
+                host: Some(host), ..
+            }),
+            _,
+        ) => Ok((frame(stdio), host)),
         (_, Some(Answer::Refused(why))) => Err(why),
         _ => Err(NOT_OURS.into()),
     }

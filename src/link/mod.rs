@@ -23,7 +23,7 @@ use std::time::Instant;
 pub(crate) use self::liveness::{Liveness, Signal};
 pub(crate) use self::messages::{
     Command, Demand, Event, Gate, LinkId, LinkOpener, Offer, Order, Report, RouteNo, RouterHandle,
-    SETTLE, Say, Trouble,
+    SETTLE, SILENCE, Say, Trouble,
 };
 
 /// Sleeps until a state machine's deadline, or for ever if it has none.

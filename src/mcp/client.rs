@@ -4,21 +4,22 @@
 //! has raised a prompt is therefore *parked* at its deadline, and the client is told so. The same
 //! call made again joins it, so there is one prompt and one run. The person's answer is passed on
 //! only while a request is there to take the result: an action never starts behind the agent's back.
+//! Once another action has been made on its tab, an equal call means the new page, and runs afresh.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use rmcp::ErrorData;
 use rmcp::model::{CallToolRequestParams, CallToolResponse, ProgressNotificationParam};
 use serde_json::Value;
-use tokio::sync::OnceCell;
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::Backend;
 use super::ask::{self, Question};
 use super::exchange::{Context, is_sessionless, set_meta, to_mcp};
 use crate::session::{Agent, Consent, Event, Running, Session, ToolResult};
+use crate::tools;
 use crate::wire::TabId;
 
 /// How long a parked call waits to be joined before it is cancelled.
@@ -28,10 +29,12 @@ const MAX_PARKED: usize = 64;
 /// How often a client that asked for progress hears that its call is alive.
 const PROGRESS_EVERY: Duration = Duration::from_secs(5);
 const WAITING_FOR_APPROVAL: &str = "waiting for approval";
+const OVERTAKEN: &str = "An equal call was waiting for approval, and may have run before the calls that you made since. \
+    Look at the page; if you want this done again, call once more.";
 
 pub(super) struct Client {
     backend: Backend,
-    session: OnceCell<Session>,
+    session: OnceLock<Session>,
     /// By a random key, which is also the `requestState` of a sessionless client.
     parked: Arc<Mutex<HashMap<String, OpenCall>>>,
 }
@@ -42,13 +45,15 @@ struct OpenCall {
     running: Running,
     question: Option<Question>,
     has_prompted: bool,
+    /// While it was parked, the client made another call that may have changed its page.
+    is_overtaken: bool,
 }
 
 impl Client {
     pub(super) fn new(backend: Backend) -> Arc<Self> {
         Arc::new(Self {
             backend,
-            session: OnceCell::new(),
+            session: OnceLock::new(),
             parked: Arc::default(),
         })
     }
@@ -96,29 +101,34 @@ impl Client {
                     .for_each(|consent| call.running.answer(consent));
                 call
             }
-            (Some(call), None) => call,
+            (Some(call), None) if !call.is_overtaken => call,
+            // It may have acted already, so it can neither be run again nor pass for a new call.
+            (Some(call), None)
+                if call.question.is_none()
+                    && call.running.question().is_none()
+                    && !tools::is_read(&tool, &args) =>
+            {
+                return Ok(to_mcp(ToolResult::not_sent(OVERTAKEN)).into());
+            }
             (None, Some(_)) => {
                 let reason =
                     "requestState belongs to no call that still waits with these arguments";
                 return Err(ErrorData::invalid_params(reason, None));
             }
-            (None, None) => match self
-                .session
-                .get_or_try_init(|| self.backend.session(agent_of(context)))
-                .await
-            {
-                Ok(session) => {
-                    let running = session.start(&tool, args.clone(), deadline);
-                    OpenCall {
-                        tool,
-                        args,
-                        running,
-                        question: None,
-                        has_prompted: false,
-                    }
+            (overtaken, None) => {
+                drop(overtaken);
+                let new_session = || self.backend.session(agent_of(context));
+                let session = self.session.get_or_init(new_session);
+                self.overtake_parked(&tool, &args);
+                OpenCall {
+                    running: session.start(&tool, args.clone(), deadline),
+                    tool,
+                    args,
+                    question: None,
+                    has_prompted: false,
+                    is_overtaken: false,
                 }
-                Err(reason) => return Ok(to_mcp(ToolResult::not_sent(reason)).into()),
-            },
+            }
         };
         Ok(self.attend(call, deadline, context).await)
     }
@@ -204,6 +214,17 @@ impl Client {
                 .and_then(|parked| lock(&parked).remove(&expiring));
         });
         key
+    }
+
+    /// Marks the parked calls whose page this new call may change.
+    fn overtake_parked(&self, tool: &str, args: &Value) {
+        let changes_pages = matches!(tool, "select_browser" | "switch_browser");
+        if changes_pages || !tools::is_read(tool, args) {
+            for call in lock(&self.parked).values_mut() {
+                let tabs = call.args["tabId"].as_i64().zip(args["tabId"].as_i64());
+                call.is_overtaken |= tabs.is_none_or(|(parked, new)| parked == new);
+            }
+        }
     }
 
     fn unpark(&self, tool: &str, args: &Value, key: Option<&str>) -> Option<OpenCall> {

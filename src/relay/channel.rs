@@ -1,12 +1,17 @@
 //! One session's handle on the router. The work on the agent's side is built on it, in `session`.
 
+use std::io;
+use std::time::{Duration, Instant};
+
 use tokio::sync::{mpsc, oneshot};
 
 use super::driver::{Message, Waiter};
 use super::{Relay, session_names};
+use crate::config::off_thread;
 use crate::ids::{self, DeviceId};
-use crate::link::SETTLE;
-use crate::router::{Call, Delivered, Failure, RouteId, Seq, SessionId, SessionSpec, Status};
+use crate::router::{
+    Call, Choice, Delivered, Failure, RouteId, Seq, SessionId, SessionSpec, Status,
+};
 use crate::wire::{Outcome, Prompt, Tabs, control};
 
 /// The name travels with every call, in the little room that a frame has beside its arguments.
@@ -27,7 +32,7 @@ impl SessionOptions {
         self
     }
 
-    /// Uses the browser with this id or name, in place of the one that `BRIDGE_BROWSER` names.
+    /// Uses only the browser with this id or name, in place of the one that `BRIDGE_BROWSER` names.
     #[must_use]
     pub fn browser(mut self, browser: &str) -> Self {
         self.browser = Some(browser.to_owned());
@@ -73,24 +78,48 @@ impl Drop for Permission {
 pub(crate) struct Channel {
     relay: Relay,
     id: SessionId,
+    pin: Option<String>,
 }
 
 impl Channel {
-    pub(super) fn open(relay: Relay, id: SessionId, options: &SessionOptions) -> Self {
-        let scope_id = match &options.name {
-            Some(name) => session_names::scope_id(name, relay.settings()),
-            None => ids::random_hex(16),
-        };
+    /// A session that `is_alone` in its process stands for the agent that started the process.
+    pub(super) fn open(
+        relay: Relay,
+        id: SessionId,
+        options: &SessionOptions,
+        is_alone: bool,
+    ) -> Self {
+        let is_unnamed = options.name.is_none();
+        let pin = options.browser.clone();
+        let pin = pin.or_else(|| relay.settings().browser.clone());
         let spec = SessionSpec {
-            scope_id: Some(scope_id).filter(|_| relay.0.scoped),
-            named: options.name.is_some(),
-            pin: options
-                .browser
-                .clone()
-                .or_else(|| relay.settings().browser.clone()),
+            scope_id: (is_unnamed && relay.0.scoped).then(|| ids::random_hex(16)),
+            named: !is_unnamed,
+            pin: pin.clone(),
+            is_launched: relay.launches(),
+            agent_key: (is_unnamed && is_alone).then(session_names::agent_key),
         };
         relay.tell(Message::Session(id, spec));
-        Self { relay, id }
+        Self { relay, id, pin }
+    }
+
+    /// Gives a named session its id and the browser that it had. It must come before the first call.
+    pub(crate) async fn resume(&self, name: &str, choice: Option<Choice>) -> io::Result<()> {
+        let (name, relay) = (name.to_owned(), self.relay.clone());
+        let scope_id = off_thread(move || session_names::scope_id(&name, relay.settings())).await?;
+        let scope_id = Some(scope_id).filter(|_| self.relay.0.scoped);
+        self.relay.tell(Message::Resume(self.id, scope_id, choice));
+        Ok(())
+    }
+
+    /// The session's browser, once it has one.
+    pub(crate) async fn choice(&self) -> Option<Choice> {
+        self.relay.ask(|to| Message::Choice(self.id, to)).await?
+    }
+
+    /// The id or name of the only browser that the session may use.
+    pub(crate) fn pin(&self) -> Option<&str> {
+        self.pin.as_deref()
     }
 
     pub(crate) fn relay(&self) -> &Relay {
@@ -102,10 +131,11 @@ impl Channel {
     pub(crate) fn send(
         &self,
         call: Call,
+        deadline: Instant,
         notices: Option<mpsc::UnboundedSender<Notice>>,
     ) -> impl Future<Output = Result<Delivered, Failure>> + Send + use<> {
         let submitted =
-            (!call.tool.starts_with(control::PREFIX)).then(|| self.submit(call, notices));
+            (!call.tool.starts_with(control::PREFIX)).then(|| self.submit(call, deadline, notices));
         async move {
             let reserved = Failure {
                 outcome: Outcome::NotSent,
@@ -118,12 +148,18 @@ impl Channel {
     pub(super) fn submit(
         &self,
         call: Call,
+        deadline: Instant,
         notices: Option<mpsc::UnboundedSender<Notice>>,
     ) -> impl Future<Output = Result<Delivered, Failure>> + Send + use<> {
         let (done, result) = oneshot::channel();
         let relay = self.relay.clone();
         let notices = notices.map(|notices| (notices, relay.clone()));
-        relay.tell(Message::Call(self.id, call, Waiter { done, notices }));
+        relay.tell(Message::Call(
+            self.id,
+            call,
+            deadline,
+            Waiter { done, notices },
+        ));
         let mut open = OpenCall { result, relay };
         async move {
             let open = &mut open;
@@ -145,10 +181,9 @@ impl Channel {
         self.relay.tell(Message::Agent(self.id, name));
     }
 
-    /// Pins the session to the browser with this id or name, for the calls from now on.
-    pub(crate) fn select(&self, browser: &str) {
-        self.relay
-            .tell(Message::Select(self.id, browser.to_owned()));
+    /// Moves the session to this browser, for the calls from now on.
+    pub(crate) fn select(&self, browser: &DeviceId) {
+        self.relay.tell(Message::Select(self.id, browser.clone()));
     }
 
     /// Asks, in every stock extension on the bridge, which browser to use. It waits for ever.
@@ -162,9 +197,9 @@ impl Channel {
         self.relay.tell(Message::Tabs(self.id, tabs));
     }
 
-    /// Like [`Relay::status`], with the session's own browser marked.
-    pub(crate) async fn status(&self) -> Status {
-        self.relay.status_for(Some(self.id), SETTLE).await
+    /// Like [`Relay::status_within`], with the session's own browser marked.
+    pub(crate) async fn status(&self, patience: Duration) -> Status {
+        self.relay.status_for(Some(self.id), patience).await
     }
 }
 

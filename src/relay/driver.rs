@@ -1,31 +1,41 @@
 //! The task that owns the router. It carries messages in and outputs out, and decides nothing.
 
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
+use std::time::{Duration, Instant, SystemTime};
 
+use futures_util::future::OptionFuture;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::task::TaskTracker;
 
+use super::launcher::Launcher;
 use super::{Notice, Permission, Relay};
-use crate::config::{ConfigError, Settings, Transport};
+use crate::config::{ConfigError, Settings, Sites, Transport};
 use crate::ids::{self, ClientId, DeviceId};
 use crate::link::local::Discovery;
 use crate::link::retry::Pace;
 use crate::link::sealed::handshake::Venue;
 use crate::link::{self, Command, Demand, LinkId, LinkOpener, Report, Trouble, sleep_until};
+use crate::net::changes::SleepWatch;
 use crate::router::{
-    Call, Delivered, Failure, Output, RouteId, Router, Seq, SessionId, SessionSpec, Status,
+    Call, Choice, Delivered, Failure, Output, RouteId, Router, Seq, SessionId, SessionSpec, Status,
     Timeouts,
 };
 use crate::wire::{Path, Tabs};
 
+/// How long an ending relay goes on trying to tell a far host that its sessions are over. Clients
+/// kill a server that takes much longer to exit.
+const FAREWELL_TIME: Duration = Duration::from_millis(1500);
+
 pub(super) enum Message {
     Session(SessionId, SessionSpec),
     Agent(SessionId, String),
-    Select(SessionId, String),
+    Resume(SessionId, Option<String>, Option<Choice>),
+    Choice(SessionId, oneshot::Sender<Option<Choice>>),
+    Select(SessionId, DeviceId),
     Tabs(SessionId, Tabs),
     EndSession(SessionId),
-    Call(SessionId, Call, Waiter),
+    Call(SessionId, Call, Instant, Waiter),
     /// Some caller has left.
     Sweep,
     Permit {
@@ -53,9 +63,14 @@ pub(super) struct Driver {
     router: Router,
     reports: mpsc::UnboundedReceiver<(LinkId, Report)>,
     demand: watch::Sender<Demand>,
+    /// The browser that a call waits for, which a command link must know.
+    sought: watch::Sender<Option<String>>,
+    sleep: SleepWatch,
     links: HashMap<LinkId, mpsc::UnboundedSender<Command>>,
     tasks: TaskTracker,
     discovery: Option<Discovery>,
+    /// There if the relay has a browser of its own, with the discovery that starts once that runs.
+    launcher: Option<(Launcher, Option<Discovery>)>,
     waiters: HashMap<Seq, (SessionId, Waiter)>,
     pairings: Vec<oneshot::Sender<DeviceId>>,
     /// Requests for status that wait for new links to settle.
@@ -68,10 +83,16 @@ pub(super) struct Driver {
 
 impl Driver {
     /// Starts the links that the settings ask for.
-    pub(super) fn new(settings: &Settings) -> Result<Self, ConfigError> {
+    pub(super) fn new(
+        settings: &Settings,
+        launcher: Option<Launcher>,
+    ) -> Result<Self, ConfigError> {
         let timeouts = Timeouts {
             call: settings.call_timeout,
-            wait: settings.wait,
+            // A launch may take that long, and one that fails ends the wait by itself.
+            wait: launcher
+                .as_ref()
+                .map_or(settings.wait, |_| settings.call_timeout),
         };
         let (demand, demands) = watch::channel(Demand::default());
         let (opener, reports) = LinkOpener::new(demands);
@@ -79,27 +100,35 @@ impl Driver {
             router: Router::new(ClientId(ids::random_hex(16)), timeouts),
             reports,
             demand,
+            sought: watch::Sender::default(),
+            sleep: SleepWatch::new(Instant::now(), SystemTime::now()),
             links: HashMap::new(),
             tasks: TaskTracker::new(),
             discovery: None,
+            launcher: None,
             waiters: HashMap::new(),
             pairings: Vec::new(),
             queries: Vec::new(),
             opener,
             is_sealed: false,
         };
+        driver.router.needs_site_questions = settings.sites == Some(Sites::Ask);
         driver.open_cloud_path(settings)?;
+        let discovery = Discovery::new(settings, driver.opener.clone(), driver.tasks.clone());
         if settings.transport == Transport::Cloud {
             driver.leave_out(
                 Path::Local,
                 "nothing was tried, as BRIDGE_TRANSPORT is cloud",
             );
+        } else if let Some(launcher) = launcher {
+            let unlaunched = Trouble::new(
+                "the browser that tabrelay launches when a call needs it has not started yet",
+                "Try again shortly.",
+            );
+            driver.router.handle_absence(Path::Local, unlaunched);
+            driver.launcher = Some((launcher, Some(discovery)));
         } else {
-            driver.discovery = Some(Discovery::new(
-                settings,
-                driver.opener.clone(),
-                driver.tasks.clone(),
-            ));
+            driver.discovery = Some(discovery);
         }
         Ok(driver)
     }
@@ -112,8 +141,12 @@ impl Driver {
             self.leave_out(Path::Cloud, why);
         } else if let Some(words) = &settings.command {
             let handle = open(link::command::label(words));
-            self.tasks
-                .spawn(link::command::run(handle, words.clone(), pace));
+            self.tasks.spawn(link::command::run(
+                handle,
+                words.clone(),
+                self.sought.subscribe(),
+                pace,
+            ));
         } else if let Some(program) = &settings.claude_path {
             let handle = open(program.display().to_string());
             self.tasks
@@ -150,6 +183,7 @@ impl Driver {
                 self.look_for_sockets().await;
             }
             let wake = self.act(Instant::now());
+            let launch = OptionFuture::from(self.launcher.as_mut().map(|(it, _)| it.next()));
             tokio::select! {
                 // News of the links comes first, so that no call is given to a route known to be gone.
                 biased;
@@ -159,18 +193,52 @@ impl Driver {
                     Some(message) => self.handle_message(message).await,
                     None => break None,
                 },
+                Some(launch) = launch => self.handle_launch(launch).await,
                 () = sleep_until(wake) => self.router.handle_timeout(Instant::now()),
             }
         };
         drop(inbox);
+        self.waiters.clear();
         self.router.handle_shutdown(Instant::now());
         self.flush();
+        let _ = tokio::time::timeout(FAREWELL_TIME, self.say_farewell()).await;
         let tasks = self.tasks.clone();
         drop(self);
         tasks.close();
         tasks.wait().await;
         if let Some(asker) = asker {
             let _ = asker.send(());
+        }
+    }
+
+    async fn say_farewell(&mut self) {
+        while self.router.owes_far_farewell() {
+            self.demand.send_replace(Demand {
+                pending: true,
+                waiting: true,
+            });
+            let Some((link, report)) = self.reports.recv().await else {
+                return;
+            };
+            self.handle_report(link, report);
+            self.flush();
+        }
+    }
+
+    async fn handle_launch(&mut self, launch: Result<PathBuf, String>) {
+        match launch {
+            Ok(folder) => {
+                let first = self.launcher.as_mut().and_then(|(_, first)| first.take());
+                if let Some(mut discovery) = first.or(self.discovery.take()) {
+                    discovery.confine_to(folder);
+                    self.discovery = Some(discovery);
+                }
+                self.look_for_sockets().await;
+            }
+            Err(why) => {
+                let trouble = Trouble::new(why, "Once that is mended, call again.");
+                self.router.handle_launch_failed(&trouble, Instant::now());
+            }
         }
     }
 
@@ -181,6 +249,11 @@ impl Driver {
         self.demand
             .send_if_modified(|old| std::mem::replace(old, demand) != demand);
         let router = &self.router;
+        let sought = router.sought();
+        self.sought
+            .send_if_modified(|old| std::mem::replace(old, sought.clone()) != sought);
+        let launcher = self.launcher.as_mut().filter(|_| router.lacks_browser(now));
+        let next_launch = launcher.and_then(|(launcher, _)| launcher.ask(now));
         let settled = self.queries.extract_if(.., |(_, patience, _)| {
             router.settles_at(*patience, now).is_none()
         });
@@ -196,7 +269,7 @@ impl Driver {
             .iter()
             .map(|(_, patience, _)| router.settles_at(*patience, now));
         queries
-            .chain([router.deadline(now), self.next_scan()])
+            .chain([router.deadline(now), self.next_scan(), next_launch])
             .flatten()
             .min()
     }
@@ -219,6 +292,9 @@ impl Driver {
 
     fn handle_report(&mut self, link: LinkId, report: Report) {
         let now = Instant::now();
+        if let Some(time) = self.sleep.look(now, SystemTime::now()) {
+            self.router.handle_sleep(time);
+        }
         match report {
             Report::Opened {
                 path,
@@ -241,17 +317,23 @@ impl Driver {
         match message {
             Message::Session(id, spec) => self.router.handle_session(id, spec),
             Message::Agent(id, name) => self.router.handle_agent(id, name),
+            Message::Resume(id, scope_id, choice) => {
+                self.router.handle_resume(id, scope_id, choice)
+            }
+            Message::Choice(id, reply) => drop(reply.send(self.router.choice(id))),
             Message::Select(id, browser) => self.router.handle_select(id, browser, now),
             Message::Tabs(id, tabs) => self.router.handle_tabs(id, tabs, now),
             Message::EndSession(id) => {
                 self.waiters.retain(|_, (session, _)| *session != id);
                 self.router.handle_session_end(id, now);
             }
-            Message::Call(session, call, waiter) => {
+            Message::Call(session, call, deadline, waiter) => {
                 if self.router.is_unbound(session) {
                     self.look_for_sockets().await;
                 }
-                let seq = self.router.handle_call(session, call, Instant::now());
+                let seq = self
+                    .router
+                    .handle_call(session, call, deadline, Instant::now());
                 self.waiters.insert(seq, (session, waiter));
             }
             Message::Sweep => {

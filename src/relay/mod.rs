@@ -5,11 +5,12 @@
 
 mod channel;
 mod driver;
+mod launcher;
 mod session_names;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
 use tokio::sync::{mpsc, oneshot};
@@ -17,8 +18,11 @@ use tokio::sync::{mpsc, oneshot};
 pub use self::channel::SessionOptions;
 pub(crate) use self::channel::{Channel, Notice, Permission};
 use self::driver::{Driver, Message};
+pub(crate) use self::launcher::LaunchRequests;
+use self::launcher::Launcher;
 use crate::config::{ConfigError, Settings};
-use crate::link::SETTLE;
+use crate::ids::DeviceId;
+use crate::link::SILENCE;
 use crate::router::{BrowserRow, Call, SessionId, Status};
 use crate::wire::control;
 
@@ -32,27 +36,47 @@ struct Shared {
     /// Whether calls carry a `session_scope`. The `claude` child cannot, and then no path does, or
     /// the two would not see the same tabs.
     scoped: bool,
+    launches: bool,
     sessions: AtomicU64,
 }
 
 impl Relay {
     /// Starts connecting, and returns at once. Call it inside a Tokio runtime.
     pub fn start(settings: &Settings) -> Result<Self, ConfigError> {
+        Self::start_with(settings, None)
+    }
+
+    /// Like [`Self::start`], for a relay that asks for its one browser whenever a call lacks it.
+    pub(crate) fn start_launching(
+        settings: &Settings,
+    ) -> Result<(Self, LaunchRequests), ConfigError> {
+        let (launcher, requests) = Launcher::new();
+        Ok((Self::start_with(settings, Some(launcher))?, requests))
+    }
+
+    fn start_with(settings: &Settings, launcher: Option<Launcher>) -> Result<Self, ConfigError> {
+        let launches = launcher.is_some();
         let (messages, inbox) = mpsc::unbounded_channel();
         let scoped = settings.claude_path.is_none();
-        tokio::spawn(Driver::new(settings)?.run(inbox));
+        tokio::spawn(Driver::new(settings, launcher)?.run(inbox));
         Ok(Self(Arc::new(Shared {
             messages,
             settings: settings.clone(),
             scoped,
+            launches,
             sessions: AtomicU64::new(0),
         })))
     }
 
-    /// Opens a session in the router.
-    pub(crate) fn channel(&self, options: &SessionOptions) -> Channel {
+    /// Opens a session in the router, for a question of tabrelay's own to one browser.
+    pub(crate) fn channel_to(&self, browser: &DeviceId) -> Channel {
+        self.channel(&SessionOptions::default().browser(&browser.0), false)
+    }
+
+    /// Opens a session in the router. `is_alone` if this process serves no other agent.
+    pub(crate) fn channel(&self, options: &SessionOptions, is_alone: bool) -> Channel {
         let id = SessionId(self.0.sessions.fetch_add(1, Ordering::Relaxed));
-        Channel::open(self.clone(), id, options)
+        Channel::open(self.clone(), id, options, is_alone)
     }
 
     /// Ends every session, writes what is still owed to the browsers, and closes the links.
@@ -67,9 +91,19 @@ impl Relay {
         &self.0.settings
     }
 
+    /// Whether it launches a browser of its own.
+    pub(crate) fn launches(&self) -> bool {
+        self.0.launches
+    }
+
+    /// The deadline of a call that is made now.
+    pub(crate) fn deadline(&self) -> Instant {
+        Instant::now() + self.settings().call_timeout
+    }
+
     /// The links and browsers, once new links have had a moment to connect.
     pub(crate) async fn status(&self) -> Status {
-        self.status_within(SETTLE).await
+        self.status_within(SILENCE).await
     }
 
     /// Like [`Self::status`], giving each new link up to `patience` for its first verdict.
@@ -95,8 +129,11 @@ impl Relay {
             .into_iter()
             .filter(|row| row.host.is_some());
         let ask = async |row: BrowserRow| {
-            let session = self.channel(&SessionOptions::default().browser(&row.id.0));
-            let status = match session.submit(Call::bare_read(control::STATUS), None).await {
+            let session = self.channel_to(&row.id);
+            let status = match session
+                .submit(Call::bare_read(control::STATUS), self.deadline(), None)
+                .await
+            {
                 Ok(delivered) => delivered
                     .reply
                     .content

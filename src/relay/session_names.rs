@@ -1,8 +1,8 @@
 //! The id by which a browser knows a named session.
 //!
-//! A name means the same session on every machine, with two exceptions. The name `shell`, which
-//! `tabrelay call` takes unasked, is each machine's own. On a paired machine every name is, and the
-//! host holds it to that. The id is the same on both paths, so a session keeps its tabs when it
+//! A name means the same session on every machine, with two exceptions. The names `shell` and
+//! `shell:…`, which commands take unasked, are each machine's own. On a paired machine every name is,
+//! and the host holds it to that. The id is the same on both paths, so a session keeps its tabs when it
 //! fails over.
 
 use std::io::{self, Write};
@@ -16,34 +16,32 @@ use crate::{files, ids, net};
 const SHELL: &str = "shell";
 
 /// The name's start follows its hash, for the extension to show to the person.
+/// It reads files, so call it off the runtime's thread.
 pub(super) fn scope_id(name: &str, settings: &Settings) -> String {
     let keys = settings.pairing_file.as_deref();
     let hash = |text: &str| ids::sha256_hex(text.as_bytes());
     let digits = match keys.and_then(|path| Joined::load(path).ok()) {
         Some(joined) => joined.key.pin.tag() + &hash(name)[16..],
-        None if name == SHELL => match machine_id() {
-            Ok(machine) if machine.inherits_shell && !reaches_other_machines(settings) => {
-                hash(name)
-            }
-            Ok(machine) => hash(&format!("{}\n{name}", machine.id)),
-            Err(_) => hash(&format!("{}\n{name}", net::computer_name())),
-        },
+        None if name.split(':').next() == Some(SHELL) => {
+            let machine = machine_id().map_or_else(|_| net::computer_name(), |machine| machine.id);
+            hash(&format!("{machine}\n{name}"))
+        }
         None => hash(name),
     };
     format!("named-{digits:.32}-{name:.32}")
 }
 
-fn reaches_other_machines(settings: &Settings) -> bool {
-    settings.bridge.is_some() || settings.command.is_some()
+/// The same for each relay that an agent starts: a client starts its server again in the same folder.
+pub(super) fn agent_key() -> String {
+    let folder = std::env::current_dir().unwrap_or_default();
+    let marks = format!("{}\n{}", net::computer_name(), folder.display());
+    format!("{:.16}", ids::sha256_hex(marks.as_bytes()))
 }
 
 #[derive(Serialize, Deserialize)]
 struct MachineId {
     version: u32,
     id: String,
-    /// Whether sessions were stored here before machines had ids. `shell` then keeps its tabs in
-    /// this machine's own browser.
-    inherits_shell: bool,
 }
 
 /// A random id, made at first use. A computer's name would not do: it can change with its network.
@@ -62,12 +60,7 @@ fn machine_id() -> io::Result<MachineId> {
     files::create_private_dir(&folder)?;
     let mut draft = tempfile::NamedTempFile::new_in(&folder)?;
     let id = ids::random_hex(16);
-    let inherits_shell = folder.join("sessions").exists();
-    draft.write_all(&serde_json::to_vec(&MachineId {
-        version: 1,
-        id,
-        inherits_shell,
-    })?)?;
+    draft.write_all(&serde_json::to_vec(&MachineId { version: 1, id })?)?;
     // Of two first runs at once, one makes the file and both read it.
     let _ = draft.persist_noclobber(&path);
     read()

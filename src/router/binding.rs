@@ -1,13 +1,15 @@
 //! Which browser is a session's own.
 //!
 //! At its first call a session takes the pinned browser; else the only one; else the only local
-//! one. From then on a route is its own if it gives the same device id.
+//! one. From then on a route is its own if it gives the same device id. A browser that was selected,
+//! or that a named session had before its relay restarted, is waited for however long it is away.
+//! Nothing moves a pinned session to a browser that its pin does not name.
 //!
 //! A copy of a profile gives the same id too, so the session keeps to one run of its browser (`twins`).
 //! When that has no route left, it takes a new run for its browser's restart, unless the new one
 //! could as well be a twin's: it is one itself, or a twin is missing too.
 //!
-//! An older extension gives no id on the local path, and its link makes up a stand-in that lasts as
+//! An old stock extension gives no id on the local path, and its link makes up a stand-in that lasts as
 //! long as the host. Two more rules cover that case:
 //! - A browser with no id is the same as one on the other path if both list the session's tabs.
 //! - When the host of a browser with no id is gone, the session takes the one that replaces it on
@@ -16,10 +18,11 @@
 use std::collections::BTreeSet;
 use std::time::Instant;
 
+use super::choice::{Choice, Nameless, Unbound, has_id, has_name, pinned, the_only};
 use super::routes::{Route, RouteId, Routes};
 use super::twins::Run;
 use crate::ids::DeviceId;
-use crate::wire::{Path, Scope, Tabs};
+use crate::wire::{HostInfo, Path, Scope, Tabs};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct SessionId(pub(crate) u64);
@@ -32,13 +35,10 @@ pub(crate) struct SessionSpec {
     pub(crate) named: bool,
     /// A browser's id or name.
     pub(crate) pin: Option<String>,
-}
-
-/// Why a session is not bound.
-#[derive(Debug, PartialEq, Eq)]
-pub(super) enum Unbound {
-    NoBrowser,
-    Several,
+    /// The relay launches its one browser. One that takes the place of a crashed one has a new id.
+    pub(crate) is_launched: bool,
+    /// What tells its agent from others of the same name, and outlasts the relay.
+    pub(crate) agent_key: Option<String>,
 }
 
 /// What is known of the session's present browser.
@@ -63,6 +63,10 @@ pub(super) struct Binding {
     spec: SessionSpec,
     agent: Option<String>,
     own: Own,
+    /// The browser that it will be bound to, if that is decided.
+    chosen: Option<Choice>,
+    /// Since when its calls have found no path.
+    pub(super) stranded: Option<Instant>,
     /// The browsers that it had before this one.
     former: BTreeSet<DeviceId>,
     warned: BTreeSet<String>,
@@ -74,6 +78,8 @@ impl Binding {
             spec,
             agent: None,
             own: Own::default(),
+            chosen: None,
+            stranded: None,
             former: BTreeSet::new(),
             warned: BTreeSet::new(),
         }
@@ -90,12 +96,62 @@ impl Binding {
             .chain(self.own.stand_ins.iter().map(|(_, id)| id))
     }
 
+    /// Takes up a named session where an earlier relay left it.
+    pub(super) fn resume(&mut self, scope_id: Option<String>, choice: Option<Choice>) {
+        self.spec.scope_id = scope_id;
+        self.chosen = choice.filter(|_| !self.spec.is_launched);
+    }
+
+    /// What a later relay needs to find the same browser.
+    pub(super) fn choice(&self) -> Option<Choice> {
+        let own = &self.own;
+        match (&own.id, &own.run, own.stand_ins.last()) {
+            (Some(id), Some(run), _) if self.has_twins() => Some(run.id(id).into()),
+            (Some(id), ..) => Some(id.clone().into()),
+            (None, _, Some((path, id))) => Some(Choice {
+                browser: id.clone(),
+                nameless: Some(Nameless {
+                    path: *path,
+                    strangers: own.strangers.clone(),
+                }),
+            }),
+            (None, _, None) => self.chosen.clone(),
+        }
+    }
+
+    pub(super) fn pin(&self) -> Option<&str> {
+        self.spec.pin.as_deref()
+    }
+
     /// What to call its browser in a message.
     pub(super) fn wanted(&self) -> Option<&str> {
-        self.spec
-            .pin
-            .as_deref()
-            .or(self.ids().next().map(|id| id.0.as_str()))
+        let chosen = self.chosen.as_ref().map(|choice| &*choice.browser.0);
+        chosen.or(self.pin()).or(self.ids().next().map(|id| &*id.0))
+    }
+
+    /// The most exact name of its browser.
+    pub(super) fn sought(&self) -> Option<String> {
+        match (&self.own.id, &self.own.run) {
+            (Some(id), Some(run)) => Some(run.id(id).0),
+            _ => self.wanted().map(str::to_owned),
+        }
+    }
+
+    /// Whether the browser that it wants is there, and is known by its id.
+    pub(super) fn is_decided(&self, routes: &Routes) -> bool {
+        let wanted = self.wanted();
+        wanted.is_some_and(|id| routes.all().any(|route| has_id(route, id)))
+    }
+
+    /// Whether the route is its own, or will be at its first call.
+    pub(super) fn is_current(&self, route: &Route) -> bool {
+        let is_chosen = |choice: &Choice| has_id(route, &choice.browser.0) && self.may_use(route);
+        self.owns(route) || self.chosen.as_ref().is_some_and(is_chosen)
+    }
+
+    fn may_use(&self, route: &Route) -> bool {
+        self.pin()
+            .is_none_or(|pin| has_id(route, pin) || has_name(route, pin))
     }
 
     pub(super) fn last_seen(&self) -> Option<Instant> {
@@ -108,12 +164,12 @@ impl Binding {
 
     /// Only the companion extension is told the agent's name.
     pub(super) fn scope(&self, route: &Route) -> Option<Scope> {
-        let host = route.offer.host.as_ref();
-        let is_companion = host.is_some_and(|(host, _)| host.tools.is_some());
+        let is_companion = route.host().is_some_and(HostInfo::is_companion);
         Some(Scope {
             session_id: self.spec.scope_id.clone()?,
             tab_group_id: self.own.tabs.group,
             agent: self.agent.clone().filter(|_| is_companion),
+            agent_key: self.spec.agent_key.clone().filter(|_| is_companion),
         })
     }
 
@@ -139,11 +195,12 @@ impl Binding {
                 .any(|(_, id)| Some(id) == stand_in.as_ref())
     }
 
-    /// Whether the host behind this route should hear that the session is over.
-    pub(super) fn leaves_tabs_in(&self, route: &Route) -> bool {
-        let offer = &route.offer;
-        let used = self.owns(route) || self.former.contains(&offer.browser);
-        used && offer.host.is_some() && !self.spec.named && self.spec.scope_id.is_some()
+    /// The id of an unnamed session, and the browsers that should hear that it is over.
+    pub(super) fn into_leftovers(self) -> Option<(String, BTreeSet<DeviceId>)> {
+        let twin = self.choice().filter(|_| self.has_twins());
+        let own = twin.map_or_else(|| self.ids().cloned().collect(), |twin| vec![twin.browser]);
+        let scope_id = self.spec.scope_id.filter(|_| !self.spec.named)?;
+        Some((scope_id, self.former.into_iter().chain(own).collect()))
     }
 
     /// Takes the route's browser for its own, as the route now describes it.
@@ -159,36 +216,60 @@ impl Binding {
     }
 
     pub(super) fn bind(&mut self, routes: &Routes) -> Result<(), Unbound> {
-        let chosen = match &self.spec.pin {
-            Some(pin) => pinned(routes, pin),
-            None => {
-                let any_answered = routes.all().any(|route| route.offer.answered);
-                let usable = routes
-                    .all()
-                    .filter(|route| route.offer.answered == any_answered);
-                let local = usable.clone().filter(|route| route.path == Path::Local);
-                the_only(routes, usable).or_else(|why| the_only(routes, local).map_err(|_| why))
+        let route = match (self.chosen.clone(), self.pin()) {
+            (Some(choice), _) => return self.bind_to(choice, routes),
+            (None, Some(pin)) => pinned(routes, pin),
+            (None, None) => {
+                let local = routes.all().filter(|route| route.path == Path::Local);
+                the_only(routes, routes.all())
+                    .or_else(|why| the_only(routes, local).map_err(|_| why))
             }
         }?;
-        self.adopt(chosen);
+        self.adopt(route);
         self.track_runs(routes);
         Ok(())
     }
 
-    /// Pins the session, and returns whether that leaves the browser that it had or was waiting for.
-    pub(super) fn select(&mut self, pin: String, routes: &Routes) -> bool {
-        let chosen = pinned(routes, &pin).ok().map(|route| self.owns(route));
-        let names_own = self.ids().any(|id| id.0 == pin);
-        let old = self.spec.pin.replace(pin);
-        let is_unchanged = names_own || old == self.spec.pin || (old.is_none() && !self.is_bound());
-        // Among twins the id that it has can lead to a run that it has not.
-        if chosen == Some(true) || (is_unchanged && !(self.has_twins() && chosen == Some(false))) {
-            return false;
+    fn bind_to(&mut self, choice: Choice, routes: &Routes) -> Result<(), Unbound> {
+        let present = routes.all().filter(|it| has_id(it, &choice.browser.0));
+        if present.clone().next().is_some() {
+            let allowed = Vec::from_iter(present.filter(|route| self.may_use(route)));
+            if allowed.is_empty() {
+                self.chosen = None;
+                return self.bind(routes);
+            }
+            self.adopt(the_only(routes, allowed.into_iter())?);
+            self.track_runs(routes);
+        } else if self.pin().is_some() || choice.browser.0.contains('@') {
+            // Only a route can show that it fits the pin, and a twin is known only by its run.
+            return Err(Unbound::NoBrowser);
+        } else if let Some(nameless) = &choice.nameless {
+            self.own.stand_ins = [(nameless.path, choice.browser)].into();
+        } else {
+            self.own.id = Some(choice.browser);
         }
-        let left: Vec<DeviceId> = self.ids().cloned().collect();
-        self.former.extend(left);
-        self.own = Own::default();
-        true
+        let strangers = choice.nameless.map(|nameless| nameless.strangers);
+        (self.own.strangers, self.chosen) = (strangers.unwrap_or_default(), None);
+        Ok(())
+    }
+
+    /// Chooses a browser, and returns whether that leaves the one that it had or was waiting for.
+    pub(super) fn select(&mut self, browser: DeviceId, routes: &Routes) -> bool {
+        let is_own = pinned(routes, &browser.0).ok().map(|it| self.owns(it));
+        let is_unchanged = self.ids().any(|id| *id == browser)
+            || (!self.is_bound() && self.wanted().is_none_or(|wanted| wanted == browser.0));
+        // Among twins the id that it has can lead to a run that it has not.
+        let stays =
+            is_own == Some(true) || (is_unchanged && !(self.has_twins() && is_own == Some(false)));
+        if !stays {
+            let left: Vec<DeviceId> = self.ids().cloned().collect();
+            self.former.extend(left);
+            (self.own, self.stranded) = (Own::default(), None);
+        }
+        if !self.is_bound() {
+            self.chosen = Some(browser.into());
+        }
+        !stays
     }
 
     pub(super) fn lose(&mut self, id: RouteId, route: &Route, now: Instant) {
@@ -201,6 +282,13 @@ impl Binding {
     /// Applies the rules for twins, and for browsers with no id. Returns a route that should be asked
     /// for its tabs.
     pub(super) fn observe(&mut self, routes: &Routes) -> Option<RouteId> {
+        if self.spec.is_launched
+            && routes
+                .all()
+                .any(|route| self.ids().all(|id| *id != route.offer.browser))
+        {
+            self.own = Own::default();
+        }
         self.track_runs(routes);
         if !self.own.stand_ins.is_empty() {
             self.track_stand_ins(routes);
@@ -260,7 +348,9 @@ impl Binding {
                 .any(|(path, _)| *path == route.path);
             same_path && !self.own.strangers.contains(&route.offer.browser)
         });
+        // A socket that has not said what it is may be the session's own.
         if own.is_empty()
+            && !routes.has_silent_socket()
             && let Ok(heir) = the_only(routes, heirs)
         {
             self.adopt(heir);
@@ -289,56 +379,5 @@ impl Binding {
         warnings
             .filter(|warning| self.warned.insert(warning.clone()))
             .collect()
-    }
-}
-
-/// A route to the browser with this id, or else with this name.
-fn pinned<'a>(routes: &'a Routes, pin: &str) -> Result<&'a Route, Unbound> {
-    let named = |route: &&Route| is_named(route.offer.name.as_deref(), pin);
-    let has_id = |route: &&Route| {
-        let browser = &route.offer.browser;
-        browser.0 == pin
-            || route
-                .run
-                .as_ref()
-                .is_some_and(|run| run.id(browser).0 == pin)
-    };
-    if routes.all().any(|route| has_id(&route)) {
-        the_only(routes, routes.all().filter(has_id))
-    } else {
-        the_only(routes, routes.all().filter(named))
-    }
-}
-
-/// Case does not count, nor whether an accent was saved apart from its letter.
-pub(super) fn is_named(name: Option<&str>, pin: &str) -> bool {
-    let plain = |text| {
-        icu_normalizer::ComposingNormalizer::new_nfc()
-            .normalize(text)
-            .to_lowercase()
-    };
-    name.is_some_and(|name| plain(name) == plain(pin))
-}
-
-/// One of the candidates, if all lead to one browser.
-fn the_only<'a>(
-    routes: &Routes,
-    candidates: impl Iterator<Item = &'a Route>,
-) -> Result<&'a Route, Unbound> {
-    let candidates: Vec<&Route> = candidates.collect();
-    let first = candidates.first().ok_or(Unbound::NoBrowser)?;
-    let runs: BTreeSet<&Run> = candidates.iter().flat_map(|route| &route.run).collect();
-    let has_twin = |run: &&Run| routes.twins.of(run).any(|twin| runs.contains(twin));
-    if candidates
-        .iter()
-        .any(|route| route.offer.browser != first.offer.browser)
-        || runs.iter().any(has_twin)
-    {
-        Err(Unbound::Several)
-    } else if runs.len() > 1 {
-        // Soon they will be twins, or all but one will have lost their routes.
-        Err(Unbound::NoBrowser)
-    } else {
-        Ok(first)
     }
 }

@@ -4,11 +4,13 @@ use std::time::Instant;
 
 use super::binding::{Binding, SessionId, SessionSpec};
 use super::call::{Call, Purpose, Seq};
+use super::choice::Choice;
 use super::explain;
 use super::routes::RouteId;
 use super::state::{Output, Router};
+use crate::ids::DeviceId;
 use crate::link::Command;
-use crate::wire::{Path, Request, Tabs, control, limits};
+use crate::wire::{Path, Tabs, limits};
 
 impl Router {
     pub(crate) fn handle_session(&mut self, id: SessionId, spec: SessionSpec) {
@@ -22,14 +24,26 @@ impl Router {
             .and_modify(|session| session.name_agent(name));
     }
 
-    /// Pins the session to another browser. Calls that it made before stay with the old one.
-    pub(crate) fn handle_select(&mut self, id: SessionId, browser: String, now: Instant) {
+    /// A named session has learned its id, and the browser that it had in an earlier relay.
+    pub(crate) fn handle_resume(
+        &mut self,
+        id: SessionId,
+        scope_id: Option<String>,
+        choice: Option<Choice>,
+    ) {
+        self.sessions
+            .entry(id)
+            .and_modify(|session| session.resume(scope_id, choice));
+    }
+
+    /// Moves the session to another browser. Calls that it made before stay with the old one.
+    pub(crate) fn handle_select(&mut self, id: SessionId, browser: DeviceId, now: Instant) {
         let Some(session) = self.sessions.get_mut(&id) else {
             return;
         };
         let left = session.select(browser, &self.routes);
         if !session.is_bound() {
-            // A browser that is absent stays pinned, and the next call waits for it.
+            // A browser that is absent stays chosen, and the next call waits for it.
             let _ = session.bind(&self.routes);
         }
         if left {
@@ -55,27 +69,20 @@ impl Router {
             self.withdraw(seq);
         }
         self.dispatch(now);
-        let Some(session) = self.sessions.remove(&id) else {
-            return;
-        };
-        for (route, behind) in self
-            .routes
-            .iter()
-            .filter(|(_, route)| session.leaves_tabs_in(route))
-        {
-            let request = Request {
-                tool: control::END_SESSION.into(),
-                scope: session.scope(behind),
-                ..Request::probe(format!("{}-end-{}-{}", self.client, id.0, route.link.0))
-            };
-            self.outputs.push_back(Output::Link(
-                route.link,
-                Command::Send(route.no, request.into()),
-            ));
+        if let Some(session) = self.sessions.remove(&id) {
+            self.farewells.add(session);
+            self.send_farewells();
         }
     }
 
-    pub(crate) fn handle_call(&mut self, session: SessionId, call: Call, now: Instant) -> Seq {
+    /// The `deadline` was set when the agent made the call, which may have waited since.
+    pub(crate) fn handle_call(
+        &mut self,
+        session: SessionId,
+        call: Call,
+        deadline: Instant,
+        now: Instant,
+    ) -> Seq {
         let pending = self
             .calls
             .values()
@@ -88,7 +95,7 @@ impl Router {
         } else {
             (pending >= limits::CALLS_PER_SESSION).then(explain::too_many)
         };
-        let seq = self.admit(session, call, Purpose::Caller, now);
+        let seq = self.admit(session, call, Purpose::Caller, deadline);
         match refusal {
             Some(trouble) => self.fail(seq, &trouble),
             None => self.dispatch(now),

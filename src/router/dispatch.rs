@@ -6,14 +6,15 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use super::binding::{SessionId, Unbound};
+use super::binding::SessionId;
 use super::call::{Call, Pending, Purpose, Seq};
+use super::choice::Unbound;
 use super::explain;
 use super::routes::{Route, RouteId};
 use super::state::{Output, Router};
-use crate::link::{Command, Gate, SETTLE, Trouble};
+use crate::link::{Command, Gate, Trouble};
 use crate::wire::pieces::{PieceTerms, Prefix};
-use crate::wire::{Object, Request, TabId, Ticket};
+use crate::wire::{Object, Request, TabId, Ticket, control};
 
 /// A call expires at the host this long before its deadline, or a tenth of its time if that is
 /// less, so that the host's word on why it never started arrives in time.
@@ -38,6 +39,11 @@ impl Router {
 
     pub(super) fn dispatch(&mut self, now: Instant) {
         self.probe_twins();
+        self.send_farewells();
+        // A session that takes up a stored browser may have to look for it, which comes next.
+        for seq in self.seqs(|call| self.is_unbound(call.session)) {
+            self.bind(seq, now);
+        }
         self.compare_browsers(now);
         self.place_all(now);
         while self.send_pieces(now) {
@@ -117,7 +123,7 @@ impl Router {
                 session,
                 Call::bare_read("tabs_context_mcp"),
                 Purpose::Compare(route),
-                now,
+                now + self.timeouts.call,
             );
         }
     }
@@ -133,7 +139,22 @@ impl Router {
         if let Some(upload) = &mut call.upload {
             upload.is_active = false;
         }
-        call.stranded = matches!(plan, Plan::Stranded).then(|| call.stranded.unwrap_or(now));
+        // Calls that queued behind one that found no path have been waiting for as long as it has.
+        let mut since = now;
+        if let Some(session) = self.sessions.get_mut(&call.session)
+            && call.purpose == Purpose::Caller
+        {
+            match plan {
+                Plan::Stranded => {
+                    let made = call.deadline.checked_sub(self.timeouts.call);
+                    let first = *session.stranded.get_or_insert(now);
+                    since = made.unwrap_or(now).max(first).min(now);
+                }
+                Plan::Take(_) => session.stranded = None,
+                Plan::Stay | Plan::Fail(_) => {}
+            }
+        }
+        call.stranded = matches!(plan, Plan::Stranded).then(|| call.stranded.unwrap_or(since));
         match plan {
             Plan::Stay | Plan::Stranded => {}
             Plan::Take(route) => self.take(seq, route, now),
@@ -148,8 +169,9 @@ impl Router {
             .sessions
             .get_mut(&call.session)
             .filter(|session| !session.is_bound())?;
-        if call.stranded.is_none() && self.routes.settles_at(SETTLE, now).is_some() {
-            return Some(Plan::Stay);
+        let is_decided = session.is_decided(&self.routes);
+        if self.routes.may_offer_more(is_decided, now) {
+            return Some(call.stranded.map_or(Plan::Stay, |_| Plan::Stranded));
         }
         match session.bind(&self.routes).err()? {
             Unbound::NoBrowser => Some(Plan::Stranded),
@@ -178,7 +200,9 @@ impl Router {
         }
         let mut usable = eligible()
             .filter(|(_, route)| {
-                self.routes.is_trusted(route) && call.call.args.size() <= route.offer.max_request
+                self.routes.is_trusted(route)
+                    && call.call.args.size() <= route.offer.max_request
+                    && self.objection(call, route).is_none()
             })
             .peekable();
         if usable.peek().is_none() {
@@ -193,7 +217,7 @@ impl Router {
             .filter(|(id, route)| {
                 ahead().all(|lane| *lane == Some(*id)) && !self.is_too_late(call, route, now)
             })
-            .min_by_key(|(_, route)| (!route.offer.answered, route.path));
+            .min_by_key(|(_, route)| route.path);
         best.map_or(Plan::Stay, |(id, _)| Plan::Take(id))
     }
 
@@ -213,14 +237,26 @@ impl Router {
             .is_some_and(|session| session.owns(route))
     }
 
+    /// Why the route's host would not run the call as it is meant.
+    fn objection(&self, call: &Pending, route: &Route) -> Option<Trouble> {
+        let is_control = call.call.tool.starts_with(control::PREFIX);
+        let host = route.host().filter(|_| !is_control)?;
+        let skips_questions = self.needs_site_questions && host.allows_any_site == Some(true);
+        explain::other_release(host).or_else(|| skips_questions.then(explain::asks_nothing))
+    }
+
     /// Why no route will ever take a call that has none, if that is so.
     fn dead_end<'a>(
         &self,
         call: &Pending,
-        eligible: impl Iterator<Item = &'a Route>,
+        eligible: impl Iterator<Item = &'a Route> + Clone,
     ) -> Option<Trouble> {
         if call.epoch().is_some() {
             return None;
+        }
+        let objections = eligible.clone().map(|route| self.objection(call, route));
+        if let Some(Some(trouble)) = objections.reduce(Option::and) {
+            return Some(trouble);
         }
         let largest = eligible.map(|route| route.offer.max_request).max();
         match largest {
@@ -309,7 +345,7 @@ impl Router {
                 copy: call.next_copy(),
                 floor: self.calls.keys().next().copied().unwrap_or(seq),
                 expires,
-                via: Some(host.via),
+                via: host.via,
                 pieces: route.takes_pieces().then(|| PieceTerms {
                     have: (!call.received.is_empty()).then(|| Prefix::of(&call.received)),
                     uploaded,

@@ -20,12 +20,27 @@ enum Subject {
     Piece(u64),
     /// A probe that was written after this sighting of a run.
     Probe(Sighting),
+    /// A copy of a session's end.
+    Farewell(u64),
 }
 
 impl Router {
     /// Why a path has no link at all, for failures and status.
     pub(crate) fn handle_absence(&mut self, path: Path, trouble: Trouble) {
         self.routes.absences.insert(path, trouble);
+    }
+
+    /// This machine has slept for so long, while its monotonic clock stood still.
+    pub(crate) fn handle_sleep(&mut self, time: Duration) {
+        self.routes.twins.slept += time;
+    }
+
+    /// The relay could not launch its browser, so the calls that wait for one fail.
+    pub(crate) fn handle_launch_failed(&mut self, trouble: &Trouble, now: Instant) {
+        for seq in self.seqs(|call| call.stranded.is_some()) {
+            self.fail(seq, trouble);
+        }
+        self.dispatch(now);
     }
 
     pub(crate) fn handle_link_opened(
@@ -49,7 +64,7 @@ impl Router {
     pub(crate) fn handle_event(&mut self, link: LinkId, event: Event, now: Instant) {
         let id = |no| RouteId { link, no };
         match event {
-            Event::Up(no, offer) => self.take_offer(id(no), *offer),
+            Event::Up(no, offer) => self.take_offer(id(no), *offer, now),
             Event::Suspect(no, suspect) => self.routes.update(id(no), |route| {
                 // A probe may have bounced meanwhile.
                 (route.suspect, route.probed_after) =
@@ -78,6 +93,9 @@ impl Router {
                         self.routes.twins.prove(&Run::Epoch(host.epoch), asked);
                     }
                 }
+                Some(Subject::Farewell(no)) => {
+                    self.farewells.take_answer(no, &answer, &mut self.routes)
+                }
                 None => return,
             },
             Event::Refused(trouble) => {
@@ -100,13 +118,13 @@ impl Router {
     }
 
     /// A route that learns more about its browser stays with the sessions that have it.
-    fn take_offer(&mut self, id: RouteId, offer: Offer) {
+    fn take_offer(&mut self, id: RouteId, offer: Offer, now: Instant) {
         let old = self.routes.get(id);
         let sessions = self.sessions.values_mut();
         let owners: Vec<_> = sessions
             .filter(|session| old.is_some_and(|old| session.owns(old)))
             .collect();
-        self.routes.offer(id, offer);
+        self.routes.offer(id, offer, now);
         if let Some(new) = self.routes.get(id) {
             owners.into_iter().for_each(|session| session.adopt(new));
         }
@@ -116,6 +134,7 @@ impl Router {
         let own = id.strip_prefix(&self.client.0)?.strip_prefix('-')?;
         Some(match own.split_once('-')? {
             ("piece", no) => Subject::Piece(no.parse().ok()?),
+            ("end", no) => Subject::Farewell(no.parse().ok()?),
             ("twin", asked) => Subject::Probe(asked.parse().ok()?),
             (seq, no) => Subject::Copy(seq.parse().ok()?, no.parse().ok()?),
         })

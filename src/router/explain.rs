@@ -1,5 +1,6 @@
 //! The words of a failure: the broken hop, whether the call ran, and one next step.
 
+use std::cmp::Ordering;
 use std::time::Instant;
 
 use super::binding::Binding;
@@ -7,13 +8,14 @@ use super::call::{Failure, Pending};
 use super::routes::{Route, Routes};
 use super::state::Router;
 use crate::link::Trouble;
-use crate::wire::{Outcome, Path, limits};
+use crate::wire::{HostInfo, Outcome, PROTOCOL, Path, VERSION, limits};
 
 /// A folder may hold many sockets of hosts that have ended.
 const MAX_CLAUSES: usize = 4;
 const TRY_AGAIN: &str = "Try again; if it keeps failing, run `tabrelay doctor`.";
 const SELECT: &str =
     "Open that browser, or choose another with list_connected_browsers and select_browser.";
+const OPEN_PINNED: &str = "Open that browser; --browser or BRIDGE_BROWSER ties this agent to it.";
 
 pub(super) fn failure(call: &Pending, trouble: &Trouble) -> Failure {
     let (outcome, verdict, advice) = match (call.may_have_run(), call.call.is_read) {
@@ -82,6 +84,29 @@ pub(super) fn several(routes: &Routes) -> Trouble {
             list(routes, routes.all())
         ),
         "Choose one by its id with select_browser, or set BRIDGE_BROWSER.",
+    )
+}
+
+/// Which side to upgrade, if this host and this relay cannot work together.
+pub(super) fn other_release(host: &HostInfo) -> Option<Trouble> {
+    let advice = match host.protocol.cmp(&PROTOCOL) {
+        Ordering::Less => {
+            "Upgrade tabrelay on the browser's machine, and run `tabrelay doctor --fix` there."
+        }
+        Ordering::Equal => return None,
+        Ordering::Greater => "Upgrade tabrelay on the agent's machine, and restart the agent.",
+    };
+    let what = format!(
+        "the browser's host is tabrelay {:.32}, which cannot work with this relay of tabrelay {VERSION}",
+        host.version
+    );
+    Some(Trouble::new(what, advice))
+}
+
+pub(super) fn asks_nothing() -> Trouble {
+    Trouble::new(
+        "BRIDGE_SITES is ask, but the browser was opened to allow every site unasked",
+        "Close it (`tabrelay browser NAME --close`, for a launched profile), and open it with BRIDGE_SITES=ask.",
     )
 }
 
@@ -233,12 +258,15 @@ fn no_path(router: &Router, call: &Pending, now: Instant) -> Trouble {
         }
         what += &format!(". On the {path} path, {}", clauses.join("; "));
     }
+    // A stored browser that is away may be replaced by another that the pin names.
+    let is_pinned_away = session.is_some_and(|it| it.pin().is_some() && it.pin() == it.wanted());
     // A path that is switched off has no advice to give.
     let advising = troubles
         .into_iter()
         .filter(|trouble| !trouble.advice.is_empty());
     let advice = match advising.min_by_key(|trouble| !trouble.needs_user) {
         Some(trouble) if trouble.needs_user || !others => &trouble.advice,
+        _ if others && is_pinned_away => OPEN_PINNED,
         _ if others => SELECT,
         _ => TRY_AGAIN,
     };

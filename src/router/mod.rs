@@ -11,6 +11,7 @@
 //! - On the cloud path to our host, large arguments and replies travel in pieces, so that they hold up
 //!   no other call (`uploading`, `receiving`).
 //! - A call is `not_sent` only if every copy is known not to have run (`call`).
+//! - The end of a session is sent until its host confirms it (`farewells`).
 //! - Every call ends once, by its deadline, and a failure says why (`explain`).
 //!
 //! Methods named `handle_*` say what happened; [`Router::poll`] says what to do about it.
@@ -18,9 +19,11 @@
 mod binding;
 mod call;
 mod callers;
+mod choice;
 mod dispatch;
 mod events;
 mod explain;
+mod farewells;
 mod outflow;
 mod receiving;
 mod routes;
@@ -33,6 +36,7 @@ mod uploading;
 
 pub(crate) use self::binding::{SessionId, SessionSpec};
 pub(crate) use self::call::{Call, Delivered, Failure, Seq};
+pub(crate) use self::choice::Choice;
 pub(crate) use self::routes::RouteId;
 pub(crate) use self::state::{Output, Router, Timeouts};
 pub(crate) use self::status::{BrowserRow, LinkRow, LinkState, Status};

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use super::outflow::{Flight, Outflow};
 use super::twins::{Run, Sighting, Twins};
 use crate::ids::{DeviceId, Epoch};
-use crate::link::{LinkId, Offer, RouteNo, Trouble};
-use crate::wire::Path;
+use crate::link::{LinkId, Offer, RouteNo, SETTLE, SILENCE, Trouble};
+use crate::wire::{HostInfo, Path};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct RouteId {
@@ -32,14 +32,17 @@ pub(super) struct Route {
 }
 
 impl Route {
+    pub(super) fn host(&self) -> Option<&HostInfo> {
+        self.offer.host.as_ref().map(|(host, _)| host)
+    }
+
     pub(super) fn epoch(&self) -> Option<&Epoch> {
-        self.offer.host.as_ref().map(|(host, _)| &host.epoch)
+        self.host().map(|host| &host.epoch)
     }
 
     /// The local socket is never slow, so there everything goes whole.
     pub(super) fn takes_pieces(&self) -> bool {
-        let host = self.offer.host.as_ref();
-        self.path == Path::Cloud && host.is_some_and(|(host, _)| host.pieces)
+        self.path == Path::Cloud && self.host().is_some()
     }
 
     /// What the host's clock shows at `time`, at the least: its reading took a while to get here.
@@ -55,7 +58,7 @@ pub(super) struct LinkRecord {
     pub(super) path: Path,
     pub(super) label: String,
     pub(super) trouble: Option<Trouble>,
-    /// When it was opened, until it gives its first verdict.
+    /// When it was opened or came back up, until it says that it has offered all that it has.
     pub(super) starting: Option<Instant>,
     warning: Option<String>,
 }
@@ -101,6 +104,24 @@ impl Routes {
             .values()
             .filter_map(|link| Some(link.starting? + patience));
         ends.max().filter(|end| *end > now)
+    }
+
+    /// Whether a session should wait for a link before it takes a browser. One that `is_decided`
+    /// waits only for twins and for the better path, and nobody waits long for a bridge that is mute.
+    pub(super) fn may_offer_more(&self, is_decided: bool, now: Instant) -> bool {
+        self.links().any(|(id, link)| {
+            let is_mute_bridge = || link.path == Path::Cloud && self.of_link(id).is_empty();
+            link.starting.is_some_and(|since| {
+                let is_brief = is_decided || is_mute_bridge();
+                now < since + if is_brief { SETTLE } else { SILENCE }
+            })
+        })
+    }
+
+    /// Whether some socket has taken a connection, and has not said what it is.
+    pub(super) fn has_silent_socket(&self) -> bool {
+        let mut links = self.links.values();
+        links.any(|link| link.path == Path::Local && link.starting.is_some())
     }
 
     /// What the user should hear even while calls succeed.
@@ -161,10 +182,15 @@ impl Routes {
                 .is_some_and(|run| self.twins.may_have_ended(run))
     }
 
-    pub(super) fn offer(&mut self, id: RouteId, offer: Offer) {
-        let Some(link) = self.links.get(&id.link) else {
+    pub(super) fn offer(&mut self, id: RouteId, offer: Offer, now: Instant) {
+        let is_first = self.routes.keys().all(|other| other.link != id.link);
+        let Some(link) = self.links.get_mut(&id.link) else {
             return;
         };
+        // Its other browsers may be a moment behind this one.
+        if is_first && (link.starting.is_some() || link.trouble.is_some()) {
+            link.starting = Some(now);
+        }
         let run = Run::behind(&offer, link.path, &link.label);
         if let Some(run) = &run {
             let has_route = |run: &Run| self.routes.values().any(|it| it.run.as_ref() == Some(run));

@@ -5,10 +5,12 @@ use std::time::{Duration, Instant};
 
 use super::binding::{Binding, SessionId};
 use super::call::{Call, Delivered, Failure, Pending, Purpose, Seq};
+use super::choice::Choice;
+use super::farewells::Farewells;
 use super::routes::{RouteId, Routes};
 use crate::ids::{ClientId, DeviceId};
-use crate::link::{Command, Demand, LinkId, SETTLE};
-use crate::wire::Prompt;
+use crate::link::{Command, Demand, LinkId, SETTLE, SILENCE};
+use crate::wire::{Path, Prompt};
 
 /// The user's bounds on a call.
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +41,9 @@ pub(crate) struct Router {
     /// Oldest first, which is the order in which copies go out.
     pub(super) calls: BTreeMap<Seq, Pending>,
     last_seq: Seq,
+    pub(super) farewells: Farewells,
+    /// Whether a browser is refused if its host lets agents onto sites that the person has not allowed.
+    pub(crate) needs_site_questions: bool,
     /// The number of the latest piece of any upload.
     pub(super) last_piece: u64,
     pub(super) outputs: VecDeque<Output>,
@@ -53,6 +58,8 @@ impl Router {
             sessions: BTreeMap::new(),
             calls: BTreeMap::new(),
             last_seq: 0,
+            farewells: Farewells::default(),
+            needs_site_questions: false,
             last_piece: 0,
             outputs: VecDeque::new(),
         }
@@ -69,11 +76,9 @@ impl Router {
             .values()
             .map(|call| call.due(self.timeouts.wait))
             .min()?;
-        Some(
-            self.routes
-                .settles_at(SETTLE, now)
-                .map_or(soonest, |at| at.min(soonest)),
-        )
+        let starts = self.routes.links().filter_map(|(_, link)| link.starting);
+        let ends = starts.flat_map(|since| [since + SETTLE, since + SILENCE]);
+        Some(ends.filter(|end| *end > now).fold(soonest, Instant::min))
     }
 
     pub(crate) fn demand(&self) -> Demand {
@@ -81,6 +86,41 @@ impl Router {
             pending: !self.calls.is_empty(),
             waiting: self.calls.values().any(|call| call.stranded.is_some()),
         }
+    }
+
+    fn stranded_calls(&self) -> impl Iterator<Item = &Pending> {
+        let calls = self.calls.values();
+        calls.filter(|call| call.stranded.is_some() && call.purpose == Purpose::Caller)
+    }
+
+    /// Whether a caller waits while no link leads to any browser, or is about to.
+    pub(crate) fn lacks_browser(&self, now: Instant) -> bool {
+        self.stranded_calls().next().is_some()
+            && self.routes.all().next().is_none()
+            && self.routes.settles_at(SILENCE, now).is_none()
+    }
+
+    /// The id or name of a browser that a caller waits for.
+    pub(crate) fn sought(&self) -> Option<String> {
+        self.stranded_calls()
+            .find_map(|call| self.sessions.get(&call.session)?.sought())
+    }
+
+    /// Whether a host that cannot see this relay's process end may not have heard of a session's end.
+    pub(crate) fn owes_far_farewell(&self) -> bool {
+        let mut links = self.routes.links();
+        !self.farewells.is_empty() && links.any(|(_, link)| link.path == Path::Cloud)
+    }
+
+    pub(super) fn send_farewells(&mut self) {
+        for (route, request) in self.farewells.poll(&self.routes, &self.client) {
+            self.command(route, Command::Send(route.no, request.into()));
+        }
+    }
+
+    /// The session's browser, once it has one.
+    pub(crate) fn choice(&self, session: SessionId) -> Option<Choice> {
+        self.sessions.get(&session)?.choice()
     }
 
     /// Whether the session has yet to choose its browser.
@@ -100,10 +140,10 @@ impl Router {
         session: SessionId,
         call: Call,
         purpose: Purpose,
-        now: Instant,
+        deadline: Instant,
     ) -> Seq {
         self.last_seq += 1;
-        let pending = Pending::new(session, call, purpose, now + self.timeouts.call);
+        let pending = Pending::new(session, call, purpose, deadline);
         self.calls.insert(self.last_seq, pending);
         self.last_seq
     }

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::binding::{SessionId, is_named};
+use super::binding::SessionId;
 use super::routes::Route;
 use super::state::Router;
-use crate::ids::DeviceId;
+use crate::ids::{DeviceId, is_named};
 use crate::link::{Gate, Trouble};
 use crate::wire::{HostInfo, Path};
 
@@ -146,7 +146,7 @@ impl Router {
         let mut rows: Vec<BrowserRow> = Vec::new();
         for route in routes {
             let (Route { path, offer, .. }, id) = (route, self.routes.id_of(route));
-            let current = session.is_some_and(|session| session.owns(route));
+            let current = session.is_some_and(|session| session.is_current(route));
             let host = offer.host.as_ref().map(|(host, _)| host.clone());
             match rows
                 .iter_mut()

@@ -95,6 +95,8 @@ impl Seen {
 pub(super) struct Twins {
     seen: VecDeque<Seen>,
     latest: Sighting,
+    /// How long this machine has slept. A host's clock runs on meanwhile, so lifetimes count it too.
+    pub(super) slept: Duration,
 }
 
 impl Twins {
@@ -105,7 +107,8 @@ impl Twins {
     /// A route to this run has made this offer.
     pub(super) fn note(&mut self, offer: &Offer, run: &Run, has_route: impl Fn(&Run) -> bool) {
         let host = offer.host.as_ref();
-        let reading = host.map(|(host, read_at)| (Duration::from_millis(host.clock), *read_at));
+        let reading =
+            host.map(|(host, read_at)| (Duration::from_millis(host.clock), *read_at + self.slept));
         if let Some(seen) = self.seen.iter_mut().find(|seen| seen.run == *run) {
             if let Some((lifetime, (age, read_at))) = seen.lifetime.as_mut().zip(reading) {
                 lifetime.extend(age, read_at);

@@ -22,23 +22,6 @@ pub(crate) enum LoadIn {
     FirstTab,
 }
 
-/// The tabs that a session has used, the latest last.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct UsedTabs(pub(super) Vec<TabId>);
-
-impl UsedTabs {
-    pub(super) fn last(&self) -> Option<TabId> {
-        self.0.last().copied()
-    }
-
-    pub(super) fn add(&mut self, tab: TabId) {
-        const MOST: usize = 32;
-        self.0.retain(|earlier| *earlier != tab);
-        self.0.drain(..(self.0.len() + 1).saturating_sub(MOST));
-        self.0.push(tab);
-    }
-}
-
 impl SessionCall<'_> {
     /// Gives each step that needs a tab its `tabId`. `current` is the default, and becomes the tab
     /// that the last step uses. Returns the notes that the agent must get with the result.

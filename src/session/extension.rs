@@ -1,5 +1,7 @@
 //! Suits a call to the extension that will run it, so that no argument is dropped in silence.
 
+use std::time::Duration;
+
 use serde_json::{Value, json};
 
 use super::plan::{fetches_file, steps};
@@ -57,7 +59,7 @@ impl SessionCall<'_> {
     }
 
     async fn own_browser(&self) -> Option<BrowserRow> {
-        let browsers = self.session.channel.status().await.browsers;
+        let browsers = self.session.channel.status(Duration::ZERO).await.browsers;
         browsers.into_iter().find(|row| row.current)
     }
 

@@ -28,7 +28,7 @@ use std::sync::Arc;
 use serde_json::Value;
 use tokio::sync::{Mutex, mpsc, watch};
 use tokio::task::spawn_blocking;
-use tokio::time::Instant;
+use tokio::time::{Instant, timeout_at};
 
 pub(crate) use self::agent::Agent;
 pub use self::content::Block;
@@ -39,6 +39,7 @@ pub(crate) use self::output::save_images;
 pub(crate) use self::plan::Saves;
 use self::plan::steps;
 pub use self::result::ToolResult;
+use self::running::OVERTIME;
 pub(crate) use self::running::{Consent, Event, Running};
 use self::store::Store;
 use self::tabs::Known;
@@ -72,8 +73,8 @@ struct Inner {
     /// There for a named session.
     store: Option<Store>,
     /// Held from a call's start until the router has it, so that no later call overtakes one that
-    /// must first read a file or ask the browser something. The value says whether the stored tabs have been taken up.
-    order: Mutex<bool>,
+    /// must first read a file or ask the browser something.
+    order: Mutex<()>,
     partial_file: Mutex<Option<PartialFile>>,
 }
 
@@ -104,17 +105,18 @@ impl Relay {
         agent: Agent,
         options: &SessionOptions,
     ) -> Session {
-        let channel = self.channel(options);
+        let channel = self.channel(options, audience == Audience::Alone);
         if let Some(name) = &agent.name {
             channel.name_agent(name);
         }
+        let store = options.name.as_ref().map(|name| Store::of(name, &channel));
         Session(Arc::new(Inner {
             channel,
             audience,
             agent,
             known: watch::Sender::default(),
-            store: Store::of(options, self.settings()),
-            order: Mutex::new(false),
+            store,
+            order: Mutex::default(),
             partial_file: Mutex::default(),
         }))
     }
@@ -193,38 +195,55 @@ impl SessionCall<'_> {
         mut args: Value,
         options: &mut StepOptions,
     ) -> Result<ToolResult, ToolResult> {
-        let mut order = self.session.order.lock().await;
-        if !std::mem::replace(&mut *order, true) {
-            self.restore_tabs().await;
+        // These wait for no earlier call, as they are how an agent learns why calls wait.
+        if matches!(tool, "bridge_status" | "list_connected_browsers") {
+            self.before_sending(self.restore()).await?;
+            return Ok(match tool {
+                "bridge_status" => self.bridge_status().await,
+                _ => self.list_browsers().await,
+            });
         }
-        match tool {
-            "list_connected_browsers" => return Ok(self.list_browsers().await),
-            "select_browser" => {
-                return Ok(self
-                    .select_browser(args["deviceId"].as_str().unwrap_or_default())
-                    .await);
-            }
-            "bridge_status" => return Ok(self.bridge_status().await),
-            "switch_browser" => {
-                drop(order);
-                return Ok(self.switch_browser().await);
-            }
-            _ => {}
+        let take_turn = async {
+            let order = self.session.order.lock().await;
+            self.restore().await.map(|()| order)
+        };
+        let order = self.before_sending(take_turn).await?;
+        if tool == "select_browser" {
+            let wanted = args["deviceId"].as_str().unwrap_or_default();
+            return Ok(self.select_browser(wanted).await);
         }
-        let demands = self.suit_extension(tool, &mut args).await?;
-        let mut args = self.attach_files(tool, args).await?;
-        let used_before = self.session.known.borrow().used.last();
-        let choosing = self.choose_tabs(tool, &mut args, &mut options.tab, options.load_in);
-        let notes = choosing.await?;
+        if tool == "switch_browser" {
+            drop(order);
+            return Ok(self.switch_browser().await);
+        }
+        let prepare = async {
+            let demands = self.suit_extension(tool, &mut args).await?;
+            let mut args = self.attach_files(tool, args).await?;
+            let choosing = self.choose_tabs(tool, &mut args, &mut options.tab, options.load_in);
+            Ok((choosing.await?, demands, args))
+        };
+        let (notes, demands, mut args) = self.before_sending(prepare).await?;
         let sent = self.send(tool, &args);
         drop(order);
         let mut result = self.follow_tabs(tool, &mut args, sent.await).await;
-        if self.session.known.borrow().used.last() != used_before {
-            self.store_tabs(None).await;
-        }
+        self.save_or_warn().await;
         notes.into_iter().for_each(|note| result.add_note(note));
         self.note_ignored(&demands, &mut result).await;
         Ok(self.fetch_files(result).await)
+    }
+
+    /// Bounds work that comes before the call is handed to the router, so it is known not to have run.
+    /// A question to the browser ends a moment sooner by itself, and gives a better reason.
+    async fn before_sending<T>(
+        &self,
+        work: impl Future<Output = Result<T, ToolResult>>,
+    ) -> Result<T, ToolResult> {
+        let done = timeout_at(self.deadline + OVERTIME / 2, work).await;
+        done.unwrap_or_else(|_| {
+            Err(ToolResult::not_sent(
+                "BRIDGE_CALL_TIMEOUT ran out while the call waited for a file or for an earlier call. Call again.",
+            ))
+        })
     }
 
     /// Hands the call to the router now; the future gives its result.
@@ -234,7 +253,10 @@ impl SessionCall<'_> {
             args: Json::of(args),
             is_read: tools::is_read(tool, args),
         };
-        let sent = self.session.channel.send(call, Some(self.notices.clone()));
+        let sent =
+            self.session
+                .channel
+                .send(call, self.deadline.into_std(), Some(self.notices.clone()));
         async { sent.await.map_or_else(ToolResult::from, ToolResult::from) }
     }
 

@@ -11,9 +11,9 @@ use super::ToolResult;
 use crate::relay::{Notice, Permission};
 use crate::wire::Prompt;
 
-/// The router ends each request by the deadline, and explains it better. Only a call of several
-/// requests, or one that waits for a disk, is still going this much later.
-const OVERTIME: Duration = Duration::from_millis(500);
+/// The router ends each request by the deadline, and explains it better. Only a call that waits for
+/// a disk after the browser has answered is still going this much later.
+pub(super) const OVERTIME: Duration = Duration::from_millis(500);
 /// How much of a URL the person is shown.
 const URL_CHARS: usize = 300;
 
@@ -73,8 +73,8 @@ impl Running {
                 }
             },
             () = sleep_until(self.deadline.unwrap_or_else(Instant::now)), if self.deadline.is_some() => {
-                let state = self.waiting_for.as_deref().unwrap_or("the browser had not replied");
-                let cause = format!("With its preparation, the call outlasted BRIDGE_CALL_TIMEOUT ({state}).");
+                let state = self.waiting_for.as_deref().unwrap_or("its result was being written to disk");
+                let cause = format!("The call outlasted BRIDGE_CALL_TIMEOUT ({state}).");
                 Event::Done(ToolResult::unknown(&cause))
             }
         }

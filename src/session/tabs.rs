@@ -9,10 +9,8 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use tokio::time::{Instant, timeout_at};
 
-use super::default_tab::UsedTabs;
 use super::plan::steps;
 use super::{Block, SessionCall, ToolResult};
-use crate::ids::DeviceId;
 use crate::tools::BATCH;
 use crate::wire::{Path, TabId, Tabs};
 
@@ -30,6 +28,23 @@ pub(super) struct Known {
     /// The path on which they were last listed.
     path: Option<Path>,
     pub(super) used: UsedTabs,
+}
+
+/// The tabs that a session has used, the latest last.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct UsedTabs(pub(super) Vec<TabId>);
+
+impl UsedTabs {
+    pub(super) fn last(&self) -> Option<TabId> {
+        self.0.last().copied()
+    }
+
+    pub(super) fn add(&mut self, tab: TabId) {
+        const MOST: usize = 32;
+        self.0.retain(|earlier| *earlier != tab);
+        self.0.drain(..(self.0.len() + 1).saturating_sub(MOST));
+        self.0.push(tab);
+    }
 }
 
 /// One tab of a listing.
@@ -102,7 +117,7 @@ impl SessionCall<'_> {
             self.session
                 .known
                 .send_modify(|known| known.used.0.retain(|tab| !closed.contains(tab)));
-            self.adopt(tabs, result.path).await;
+            self.adopt(tabs, result.path);
         }
         let opens_tabs =
             tool == BATCH && steps(tool, args).any(|(tool, _)| matches!(tool, LIST | CREATE));
@@ -129,7 +144,7 @@ impl SessionCall<'_> {
         let before = self.session.known.borrow().tabs.clone();
         // The extension refused the listing, so it did nothing.
         if self.blames_group(&result) {
-            self.adopt(Tabs::default(), None).await;
+            self.adopt(Tabs::default(), None);
             result = self.send(tool, args).await;
         }
         let tabs = match listing(&result) {
@@ -149,7 +164,7 @@ impl SessionCall<'_> {
                 known.used.add(tab);
             }
         });
-        self.adopt(tabs, result.path).await;
+        self.adopt(tabs, result.path);
         result
     }
 
@@ -159,45 +174,17 @@ impl SessionCall<'_> {
         was_sent && result.is_error && result.text().to_lowercase().contains("group")
     }
 
-    async fn adopt(&self, tabs: Tabs, path: Option<Path>) {
+    fn adopt(&self, tabs: Tabs, path: Option<Path>) {
         self.session.channel.remember_tabs(tabs.clone());
-        let used = self.session.known.borrow().used.clone();
-        let before = self.session.known.send_replace(Known {
-            tabs: tabs.clone(),
-            path,
-            used,
-        });
-        if before.tabs != tabs {
-            self.store_tabs(None).await;
-        }
+        self.session
+            .known
+            .send_modify(|known| (known.tabs, known.path) = (tabs, path));
     }
 
     /// For a session that has moved to another browser, where the old ids mean nothing.
-    pub(super) async fn forget_tabs(&self, browser: &DeviceId) {
+    pub(super) fn forget_tabs(&self) {
         self.session.channel.remember_tabs(Tabs::default());
         self.session.known.send_replace(Known::default());
-        self.store_tabs(Some(browser.clone())).await;
-    }
-
-    pub(super) async fn restore_tabs(&self) {
-        if let Some(store) = &self.session.store
-            && let Some((tabs, used)) = store.restore(&self.session.channel).await
-        {
-            self.session.channel.remember_tabs(tabs.clone());
-            self.session.known.send_replace(Known {
-                tabs,
-                path: None,
-                used,
-            });
-        }
-    }
-
-    pub(super) async fn store_tabs(&self, browser: Option<DeviceId>) {
-        if let Some(store) = &self.session.store {
-            store
-                .save(&self.session.channel, &self.session.known, browser)
-                .await;
-        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! An extension that takes its time. The present companion also keeps a journal for its next host, as
+//! An extension that takes its time. The companion also keeps a journal for its next host, as
 //! `extension/host/journal.js` does.
 
 use std::collections::BTreeMap;
@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::judge::{Judge, Judged};
 use super::net::Net;
 use super::plan::{Plan, device};
-use crate::wire::control;
+use crate::wire::{PROTOCOL, control};
 
 /// How long past its expiry the journal keeps a call.
 const SLACK: u64 = 5000;
@@ -70,14 +70,12 @@ impl Browser {
 
     /// What it says at once to a new host.
     pub(super) fn greet(&mut self, now: u64) -> Vec<Value> {
-        if !self.echoes {
-            return vec![json!({"type": "ping"})];
-        }
-        let mut hello =
-            json!({"type": "hello", "device_id": device(self.index), "echoes_ids": true});
         let Some(epoch) = &self.epoch else {
-            return vec![hello];
+            return vec![json!({"type": "ping"})];
         };
+        let mut hello = json!({
+            "type": "hello", "protocol": PROTOCOL, "version": "", "tools": [], "device_id": device(self.index),
+        });
         let clock = now - self.started;
         self.journal.retain(|_, entry| {
             let expires = entry.record["ticket"]["expires"].as_u64().unwrap();

@@ -179,10 +179,7 @@ impl Host {
         {
             let ticket: Ticket = call.get("tabrelay").unwrap();
             let host = self.broker.info(conn, now);
-            if ticket.epoch == host.epoch
-                && ticket.via == Some(host.via)
-                && host.clock < ticket.expires
-            {
+            if ticket.epoch == host.epoch && ticket.via == host.via && host.clock < ticket.expires {
                 judge.host_has_cancel(&ticket);
             }
         }

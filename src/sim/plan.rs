@@ -90,7 +90,7 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    /// Odd seeds have the present companion. Even ones have the stock extension or an older companion.
+    /// Odd seeds have the companion, and even ones the stock extension.
     pub(super) fn draw(seed: u64) -> Self {
         let mut plan = Self::draw_link_faults(seed);
         if seed % 2 == 1 {

@@ -28,6 +28,7 @@ struct Socket {
 pub(super) struct Relay {
     index: usize,
     router: Router,
+    timeout: Duration,
     line: Line,
     protocol: cloud::CloudProtocol,
     /// It takes the place of `protocol`, which then hears nothing.
@@ -50,8 +51,8 @@ impl Relay {
         for host in 0..plan.hosts {
             let spec = SessionSpec {
                 scope_id: Some(format!("{index}-{host}")),
-                named: false,
                 pin: Some(device(host)),
+                ..SessionSpec::default()
             };
             router.handle_session(SessionId(host as u64), spec);
             if plan.has_local_path {
@@ -67,6 +68,7 @@ impl Relay {
         Self {
             index,
             router,
+            timeout: time,
             line: Line::new(Leg::Cloud(index), &connect, net),
             protocol,
             sealed: plan.sealed.then(|| SealedLink::new(index)),
@@ -103,8 +105,12 @@ impl Relay {
             args: Json::of(json!({"tabId": planned.tab, "call": number})),
             is_read: planned.is_read,
         };
-        self.router
-            .handle_call(SessionId(planned.host as u64), call, net.instant())
+        self.router.handle_call(
+            SessionId(planned.host as u64),
+            call,
+            net.instant() + self.timeout,
+            net.instant(),
+        )
     }
 
     pub(super) fn cancel(&mut self, seq: Seq, net: &Net) {

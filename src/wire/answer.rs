@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::pieces::Span;
 use super::{Dialect, Json, Object, control};
-use crate::ids::{DeviceId, Epoch};
+use crate::ids::{DeviceId, Epoch, is_named};
 
 /// Whether a failed call ran.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -151,7 +151,6 @@ pub(crate) struct HostInfo {
     pub(crate) clock: u64,
     /// The host's number for the connection that this went out on.
     pub(crate) via: u64,
-    /// The process that the epoch ends with; `u32::MAX` if the epoch outlives its hosts.
     pub(crate) pid: u32,
     pub(crate) platform: String,
     /// The browser's lasting id, if its extension gives one.
@@ -159,11 +158,34 @@ pub(crate) struct HostInfo {
     pub(crate) name: Option<String>,
     /// The largest arguments that reach the extension.
     pub(crate) max_request: usize,
-    /// The extension's tools, if it says which it has.
+    /// The extension's tools. Only the companion says which it has.
     pub(crate) tools: Option<Vec<String>>,
-    /// Whether it sends large replies, and takes large arguments, in pieces.
-    #[serde(default)]
-    pub(crate) pieces: bool,
+    /// Whether the companion lets agents onto sites that are not on the person's list.
+    pub(crate) allows_any_site: Option<bool>,
+}
+
+impl HostInfo {
+    /// Whether its extension is ours.
+    pub(crate) fn is_companion(&self) -> bool {
+        self.tools.is_some()
+    }
+
+    /// Its browser's id, or a stand-in.
+    pub(crate) fn browser_id(&self) -> DeviceId {
+        let id = self.device_id.clone();
+        id.unwrap_or_else(|| DeviceId::of_host(&self.epoch))
+    }
+
+    /// An id that tells its browser from copies of the same profile.
+    pub(crate) fn run_id(&self) -> String {
+        format!("{}@{}", self.browser_id(), self.epoch)
+    }
+
+    /// Whether this is its browser's name, its id, or the id of any run of it.
+    pub(crate) fn answers_to(&self, wanted: &str) -> bool {
+        let id = wanted.rsplit_once('@').map_or(wanted, |(id, _)| id);
+        self.browser_id().0 == id || is_named(self.name.as_deref(), wanted)
+    }
 }
 
 /// An extension's request for the person's consent.

@@ -4,7 +4,7 @@ use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 use super::pieces::PieceTerms;
-use super::{Json, Object, Process};
+use super::{Json, Object, PROTOCOL, Process};
 use crate::ids::{ClientId, DeviceId, Epoch};
 
 /// Tool names that our host answers itself. They travel as calls, so any bridge routes them.
@@ -34,7 +34,6 @@ pub(crate) struct Ticket {
     pub(crate) client: ClientId,
     pub(crate) seq: u64,
     /// This copy's number within its call. A higher one was written later.
-    #[serde(default)]
     pub(crate) copy: u32,
     /// The lowest `seq` that the relay still waits for.
     pub(crate) floor: u64,
@@ -42,8 +41,8 @@ pub(crate) struct Ticket {
     pub(crate) expires: u64,
     /// The host's connection that this copy is meant for. A bridge outlives the host's links, so
     /// without this a copy could arrive on a new link ahead of one that was lost with the old.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) via: Option<u64>,
+    pub(crate) via: u64,
+    /// There on the cloud path, where large replies and arguments travel in pieces.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) pieces: Option<PieceTerms>,
 }
@@ -58,6 +57,21 @@ pub(crate) struct Scope {
     /// What the agent calls itself, for the extension to show to the person.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) agent: Option<String>,
+    /// The same for each relay that one agent starts, so that the person's "End" outlasts a restart.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) agent_key: Option<String>,
+}
+
+impl Scope {
+    /// A scope that says no more than which session it is.
+    pub(crate) fn of(session_id: String) -> Self {
+        Self {
+            session_id,
+            tab_group_id: None,
+            agent: None,
+            agent_key: None,
+        }
+    }
 }
 
 /// A copy of a call, as a relay sends it.
@@ -113,7 +127,10 @@ impl Request {
             None => (self.tool == control::PROBE).then(|| Object::default().to_json()),
         };
         let ours = ours.and_then(|ours| ours.object());
-        let ours = ours.map(|ours| ours.with("process", Process::this()).to_json());
+        let ours = ours.map(|ours| {
+            let ours = ours.with("protocol", PROTOCOL);
+            ours.with("process", Process::this()).to_json()
+        });
         object
             .with("tool_use_id", &self.id)
             .with("tool", &self.tool)

@@ -122,21 +122,3 @@ async fn the_shell_says_that_a_call_waits_for_the_person() {
     run.wait_for_stderr("waiting for approval: answer the question in the browser")
         .await;
 }
-
-#[tokio::test]
-async fn a_shell_session_from_before_machines_had_ids_keeps_its_tabs() {
-    let (sandbox, extension) = (Sandbox::new(), Extension::companion("laptop"));
-    let _host = Host::start(sandbox.host(), &extension).await;
-    sandbox.folder("home/.local/share/tabrelay/sessions");
-    for _ in 0..2 {
-        sandbox
-            .tabrelay(&["call", "tabs_context_mcp"])
-            .output()
-            .await;
-        let scope = extension.calls.all().pop().unwrap().scope().clone();
-        assert_eq!(
-            scope["sessionId"],
-            "named-ce635c4eabff5e4f56dba8fb1e39ca23-shell"
-        );
-    }
-}

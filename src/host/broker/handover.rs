@@ -71,11 +71,9 @@ impl Succession {
         (u64::from(self.earlier_hosts) << 32) + conn
     }
 
-    /// Whether a copy was meant for this connection. One that names none could be meant for any host.
+    /// Whether a copy was meant for this connection.
     pub(super) fn is_meant_for(&self, ticket: &Ticket, conn: Conn) -> bool {
-        ticket
-            .via
-            .map_or(self.earlier_hosts == 0, |via| via == self.via(conn))
+        ticket.via == self.via(conn)
     }
 
     /// A refusal that another host might not repeat. By the time that it arrives, the relay may have
@@ -105,10 +103,9 @@ impl Succession {
 }
 
 impl Broker {
-    /// Joins the extension's epoch, unless this host has already served in one of its own.
+    /// Joins the extension's epoch. No call has been passed on yet, as `hello` is its first word.
     pub(super) fn take_over(&mut self, journal: Journal, now: u64) {
-        let has_served = !self.ledger.is_empty() || self.jobs.values().any(Job::is_running);
-        if has_served || self.succession.is_lasting {
+        if self.succession.is_lasting {
             return;
         }
         self.ledger = Ledger::new(journal.epoch.clone(), self.setup.kept_bytes);

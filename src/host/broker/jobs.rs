@@ -130,6 +130,7 @@ impl Broker {
 
     /// Queues a new call, or says why not.
     pub(super) fn queue(&mut self, conn: Conn, call: CallCopy, now: u64) -> Result<(), String> {
+        self.extension.check_release()?;
         call.check_depth()?;
         let session = call.session(conn);
         let tabs = tabs_named_in(&call.args);

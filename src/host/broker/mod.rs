@@ -45,10 +45,6 @@ use crate::wire::{Answer, Dialect, HostInfo, Json, Object, PLATFORM, PROTOCOL, V
 /// The bytes of results kept for copies that may still come.
 pub(crate) const KEPT_BYTES: usize = 2 * limits::REPLY;
 
-/// The `pid` of a host that another may follow. A relay gives up on an epoch when the process with
-/// that number ends, and no process has this one.
-const NO_PID: u32 = u32::MAX;
-
 /// What the broker asks of its driver.
 #[derive(Debug)]
 pub(crate) enum Output {
@@ -212,27 +208,20 @@ impl Broker {
     }
 
     pub(crate) fn info(&self, conn: Conn, now: u64) -> HostInfo {
+        let companion = self.extension.companion.as_ref();
         HostInfo {
             protocol: PROTOCOL,
             version: VERSION.into(),
             epoch: self.setup.epoch.clone(),
             clock: self.epoch_clock(now),
             via: self.succession.via(conn),
-            pid: if self.succession.is_lasting {
-                NO_PID
-            } else {
-                self.setup.pid
-            },
+            pid: self.setup.pid,
             platform: PLATFORM.into(),
             device_id: self.extension.device_id.clone(),
             name: self.name(),
             max_request: self.extension.max_request(),
-            pieces: true,
-            tools: self
-                .extension
-                .companion
-                .as_ref()
-                .and_then(|hello| hello.tools.clone()),
+            tools: companion.map(|hello| hello.tools.clone()),
+            allows_any_site: companion.map(|_| self.setup.sites == Sites::Allow),
         }
     }
 
@@ -264,9 +253,8 @@ impl Broker {
     }
 
     fn send_state(&mut self) {
-        let epoch = Some(&self.setup.epoch).filter(|_| self.succession.is_lasting);
         let state = Object::of_type("host_state")
-            .with_raw("epoch", epoch.map(Json::of))
+            .with("epoch", &self.setup.epoch)
             .with("protocol", PROTOCOL)
             .with("version", VERSION);
         self.send_to_companion(

@@ -54,7 +54,7 @@ impl Broker {
             _ => {}
         }
         self.outputs
-            .extend(self.extension.ask(now).map(Output::ToExtension));
+            .extend(self.extension.handle_heard(now).map(Output::ToExtension));
         self.start_jobs(now);
     }
 

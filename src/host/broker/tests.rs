@@ -5,6 +5,22 @@ use serde_json::{Value, json};
 
 use super::*;
 
+fn hello(epoch: &str) -> Value {
+    let journal = json!({"epoch": epoch, "hosts": 0, "clock": 0, "sent_at": 0, "started": []});
+    json!({
+        "type": "hello", "protocol": PROTOCOL, "version": VERSION, "device_id": "d", "tools": [],
+        "journal": journal,
+    })
+}
+
+/// The first copy of a call on connection 1.
+fn ticket(epoch: &str, client: &str, seq: u64) -> Value {
+    json!({
+        "protocol": PROTOCOL, "epoch": epoch, "client": client, "seq": seq, "copy": 1, "floor": 1,
+        "expires": 50_000, "via": 1,
+    })
+}
+
 /// A broker with two local clients, 1 and 2.
 struct Rig {
     broker: Broker,
@@ -35,7 +51,7 @@ impl Rig {
 
     fn companion() -> Self {
         let mut rig = Self::new();
-        rig.extension(json!({"type": "hello", "device_id": "d", "echoes_ids": true}));
+        rig.extension(hello("e"));
         rig
     }
 
@@ -115,9 +131,9 @@ fn callers_that_use_one_id_each_get_their_own_reply() {
     rig.call(2, "second", json!({}));
     rig.reply(None, "nobody's");
     rig.reply(Some("earlier-1"), "another host's");
-    rig.reply(Some("e-2"), "two");
-    rig.reply(Some("e-1"), "one");
-    rig.reply(Some("e-1"), "again");
+    rig.reply(Some("e-4294967298"), "two");
+    rig.reply(Some("e-4294967297"), "one");
+    rig.reply(Some("e-4294967297"), "again");
     assert_eq!(rig.answers(), ["2 two", "1 one"]);
 }
 
@@ -126,12 +142,13 @@ fn of_copies_on_one_connection_the_last_written_is_answered_in_any_order() {
     for copies in [[1, 2, 3], [3, 1, 2], [2, 3, 1]] {
         let mut rig = Rig::companion();
         for copy in copies {
-            let ticket = json!({"epoch": "e", "client": "c", "seq": 1, "copy": copy, "floor": 1, "expires": 9000});
+            let mut ticket = ticket("e", "c", 1);
+            ticket["copy"] = copy.into();
             let params = json!({"tool": "click", "tool_use_id": copy, "tabrelay": ticket});
             let frame = Json::of(json!({"method": "execute_tool", "params": params}));
             rig.broker.handle_bytes(1, &frame.into_bytes(), 0);
         }
-        rig.reply(Some("e-1"), "done");
+        rig.reply(Some("e-4294967297"), "done");
         assert_eq!(rig.started(), ["click"]);
         assert_eq!(rig.to_callers[0].1["tool_use_id"], 3);
         assert_eq!(rig.answers(), ["1 done"]);
@@ -254,7 +271,7 @@ proptest! {
         let at = at.min(frame.len() - 1);
         frame.splice(at..=at, damage.bytes());
         rig.broker.handle_bytes(2, &frame.into(), 0);
-        rig.reply(Some("e-1"), "own");
+        rig.reply(Some("e-4294967297"), "own");
         rig.to_callers.retain(|(conn, _)| *conn == 1);
         prop_assert_eq!(rig.answers(), ["1 own"]);
     }

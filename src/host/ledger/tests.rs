@@ -1,7 +1,7 @@
 use super::*;
 
 fn ticket(client: usize, seq: u64, expires: u64) -> Ticket {
-    let fields = serde_json::json!({"epoch": "e", "client": client.to_string(), "seq": seq, "floor": 0, "expires": expires});
+    let fields = serde_json::json!({"epoch": "e", "client": client.to_string(), "seq": seq, "copy": 1, "via": 1, "floor": 0, "expires": expires});
     serde_json::from_value(fields).unwrap()
 }
 

@@ -254,7 +254,6 @@ impl ClaudeProtocol {
         let offer = Offer {
             browser: row.device_id,
             identified: true,
-            answered: true,
             name: row.name,
             platform: row.os_platform,
             host: None,

@@ -57,6 +57,11 @@ impl Discovery {
         }
     }
 
+    /// Looks only in this folder from now on.
+    pub(crate) fn confine_to(&mut self, dir: PathBuf) {
+        self.dir = Some(dir);
+    }
+
     /// When to look again. An idle relay is in no hurry, as its next call makes a look due.
     pub(crate) fn due(&self, demand: Demand) -> Instant {
         self.scanned

@@ -2,6 +2,7 @@
 
 use std::io::ErrorKind;
 
+use crate::config::off_thread;
 use crate::ids::Epoch;
 use crate::link::Trouble;
 use crate::link::stream::dialer::{Dialer, Dialled, Missed};
@@ -19,6 +20,7 @@ pub(super) struct SocketDialer {
     /// Which binding last answered as our host.
     ours: Option<String>,
     /// The epoch of a host that itself listened on the socket, and so has ended if nobody does.
+    /// The companion's epoch outlives its hosts.
     listener: Option<Epoch>,
 }
 
@@ -37,7 +39,9 @@ impl Dialer for SocketDialer {
     async fn dial(&mut self) -> Result<Dialled, Missed> {
         let error = match open(&self.address).await {
             Ok((stream, pid)) => {
-                self.peer = (self.address.instance(), pid);
+                let address = self.address.clone();
+                let instance = off_thread(move || address.instance()).await;
+                self.peer = (instance.unwrap_or_default(), pid);
                 return Ok(Dialled {
                     stream,
                     is_ours: self.ours.as_ref() == Some(&self.peer.0),
@@ -77,7 +81,8 @@ impl Dialer for SocketDialer {
         let (instance, pid) = &self.peer;
         if self.ours.as_ref() != Some(instance) || self.listener.as_ref() != Some(&host.epoch) {
             self.ours = Some(instance.clone());
-            self.listener = (*pid == Some(host.pid)).then(|| host.epoch.clone());
+            self.listener =
+                (*pid == Some(host.pid) && !host.is_companion()).then(|| host.epoch.clone());
         }
     }
 }

@@ -12,8 +12,10 @@ use serde::Serialize;
 use crate::ids::{DeviceId, Epoch};
 use crate::wire::{Answer, HostInfo, Request};
 
-/// How long a new link has to say what is behind it, before a session chooses without it.
+/// How long a new link is waited for when its answer would not change a session's browser.
 pub(crate) const SETTLE: Duration = Duration::from_millis(500);
+/// How long a host may be silent before a session chooses a browser without it.
+pub(crate) const SILENCE: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct LinkId(pub(crate) u64);
@@ -27,8 +29,6 @@ pub(crate) struct Offer {
     pub(crate) browser: DeviceId,
     /// False if the browser gave no id, so that `browser` is a stand-in made up for this host.
     pub(crate) identified: bool,
-    /// False for a socket that has not answered. It is used only when nothing else is there.
-    pub(crate) answered: bool,
     pub(crate) name: Option<String>,
     pub(crate) platform: Option<String>,
     /// There if the host is ours: what it said, and when that arrived.
@@ -43,11 +43,7 @@ impl Offer {
     pub(crate) fn of_host(host: HostInfo, now: Instant) -> Self {
         Self {
             identified: host.device_id.is_some(),
-            browser: host
-                .device_id
-                .clone()
-                .unwrap_or_else(|| DeviceId::of_host(&host.epoch)),
-            answered: true,
+            browser: host.browser_id(),
             name: host.name.clone(),
             platform: Some(host.platform.clone()),
             max_request: host.max_request,

@@ -6,5 +6,5 @@ mod content;
 
 pub(crate) use self::channels::{LinkOpener, Order, Report, RouterHandle};
 pub(crate) use self::content::{
-    Command, Demand, Event, Gate, LinkId, Offer, RouteNo, SETTLE, Say, Trouble,
+    Command, Demand, Event, Gate, LinkId, Offer, RouteNo, SETTLE, SILENCE, Say, Trouble,
 };

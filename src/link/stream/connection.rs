@@ -184,6 +184,7 @@ impl HostLink {
                     Ok(event) => self.report(event),
                     Err(why) => return Some(why),
                 },
+                why = dialer.misplaced() => return Some(why),
                 () = sleep_until(protocol.deadline()) => protocol.handle_timeout(Instant::now()),
             }
         }

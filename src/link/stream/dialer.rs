@@ -53,6 +53,11 @@ pub(crate) trait Dialer: Send {
         std::future::pending()
     }
 
+    /// Resolves when the present stream should be given up, with the reason. Cancel-safe.
+    fn misplaced(&mut self) -> impl Future<Output = String> + Send {
+        std::future::pending()
+    }
+
     /// The relay is ending, and the last stream has been dropped.
     fn finish(&mut self) -> impl Future<Output = ()> + Send {
         async {}

@@ -4,13 +4,13 @@
 //! - Our host names its epoch, and is then probed like a cloud link.
 //! - The stock host sends every reply to every client. Replies are told apart by id, so until the
 //!   extension is seen to echo ids, calls need a turn each (`turns`).
-//! - A socket that does not answer is treated as the stock host's, and used as a last resort.
+//! - Silence proves nothing, so a socket is offered to the router only once it has answered.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use crate::ids::DeviceId;
-use crate::link::{Event, Gate, Liveness, Offer, RouteNo, SETTLE, Say, Signal, Trouble};
+use crate::link::{Event, Gate, Liveness, Offer, RouteNo, Say, Signal, Trouble};
 use crate::wire::{Answer, HostInfo, Identity, Object, PLATFORM, Reply, Request, framing, limits};
 
 pub(crate) struct StreamProtocol {
@@ -18,8 +18,6 @@ pub(crate) struct StreamProtocol {
     /// The id of its question and probes.
     probe: String,
     stand_in: DeviceId,
-    /// When to stop waiting for an answer and offer the socket as it is.
-    patience: Option<Instant>,
     offer: Option<Offer>,
     echoes: bool,
     /// Counts only if the host is ours, or was on an earlier connection.
@@ -33,7 +31,7 @@ pub(crate) struct StreamProtocol {
 }
 
 impl StreamProtocol {
-    /// If the socket `was_ours`, silence means a broken connection, and not a stock host.
+    /// If the socket `was_ours`, silence means a broken connection. Any other is waited for.
     pub(crate) fn new(
         no: RouteNo,
         nonce: &str,
@@ -52,7 +50,6 @@ impl StreamProtocol {
             says: [Say::ToPeer(Identity::ask(&probe).encode())].into(),
             probe,
             stand_in,
-            patience: (!was_ours).then_some(now + SETTLE),
             offer: None,
             echoes: false,
             liveness,
@@ -90,11 +87,7 @@ impl StreamProtocol {
     }
 
     pub(crate) fn deadline(&self) -> Option<Instant> {
-        if self.ours {
-            Some(self.liveness.deadline())
-        } else {
-            self.patience
-        }
+        self.ours.then(|| self.liveness.deadline())
     }
 
     pub(crate) fn set_busy(&mut self, busy: bool) {
@@ -102,9 +95,6 @@ impl StreamProtocol {
     }
 
     pub(crate) fn handle_timeout(&mut self, now: Instant) {
-        if self.patience.is_some_and(|end| end <= now) {
-            self.offer_stock(None, false);
-        }
         while self.ours && self.ended.is_none() {
             match self.liveness.poll(now) {
                 Some(Signal::Ping) => self
@@ -142,8 +132,8 @@ impl StreamProtocol {
             // Another relay's question gets the same answer as ours would.
             return match identity.host {
                 Some(host) => self.offer_ours(host, now),
-                None if self.offer.as_ref().is_some_and(|offer| offer.answered) => {}
-                None => self.offer_stock(identity.device_id, true),
+                None if self.offer.is_some() => {}
+                None => self.offer_stock(identity.device_id),
             };
         }
         match (id, Answer::from_frame(frame)) {
@@ -188,12 +178,11 @@ impl StreamProtocol {
         }
     }
 
-    fn offer_stock(&mut self, device_id: Option<DeviceId>, answered: bool) {
+    fn offer_stock(&mut self, device_id: Option<DeviceId>) {
         self.ours = false;
         self.make_offer(Offer {
             identified: device_id.is_some(),
             browser: device_id.unwrap_or_else(|| self.stand_in.clone()),
-            answered,
             name: None,
             platform: Some(PLATFORM.into()),
             host: None,
@@ -203,7 +192,6 @@ impl StreamProtocol {
     }
 
     fn make_offer(&mut self, offer: Offer) {
-        self.patience = None;
         self.report(Event::Up(self.no, offer.clone().into()));
         if self.offer.replace(offer).is_none() {
             self.report(Event::State(None));

@@ -38,12 +38,12 @@ impl Held {
     /// Waits for the turn, on a thread of its own: a wait for a lock cannot be cancelled, and one
     /// that nobody wants any more lets go as soon as it wins.
     pub(super) fn acquire(address: &Address) -> impl Future<Output = io::Result<Self>> + use<> {
-        let (path, instance) = (address.turn_file(), address.instance());
+        let address = address.clone();
         let (sender, won) = oneshot::channel();
         let thread = std::thread::Builder::new().spawn(move || {
-            sender
-                .send(path.and_then(|path| Self::wait(path, instance)))
-                .is_ok()
+            let path = address.turn_file();
+            let held = path.and_then(|path| Self::wait(path, address.instance()));
+            sender.send(held).is_ok()
         });
         async move {
             thread?;

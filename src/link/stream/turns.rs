@@ -12,6 +12,7 @@ use tokio::task::JoinHandle;
 use super::open::{HostStream, open};
 use super::turn_file::Held;
 use super::turn_taker::{Action, MARK_LIFE, TurnTaker};
+use crate::config::off_thread;
 use crate::link::{Command, Event, RouteNo, maybe, sleep_until};
 use crate::net::Received;
 use crate::net::socket::Address;
@@ -161,12 +162,19 @@ impl Driver {
         Ok(())
     }
 
+    async fn write_turn_file(&mut self, write: fn(&mut Held) -> io::Result<()>) -> io::Result<()> {
+        if let Some(mut held) = self.held.take() {
+            self.held = Some(off_thread(move || write(&mut held).map(|()| held)).await??);
+        }
+        Ok(())
+    }
+
     async fn act(&mut self, action: Action) -> io::Result<()> {
         match action {
             Action::Lock => self.locking = Some(Held::acquire(&self.address).boxed()),
             Action::Unlock => self.held = None,
-            Action::Mark => self.held.iter_mut().try_for_each(Held::mark)?,
-            Action::ClearMark => self.held.iter_mut().try_for_each(Held::clear)?,
+            Action::Mark => self.write_turn_file(Held::mark).await?,
+            Action::ClearMark => self.write_turn_file(Held::clear).await?,
             Action::Connect => self.stream = Some(open(&self.address).await?.0),
             Action::Write(frame) => {
                 if let Some(stream) = &mut self.stream {

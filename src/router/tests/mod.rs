@@ -32,7 +32,6 @@ fn stock(browser: &str) -> Offer {
     Offer {
         browser: browser.into(),
         identified: true,
-        answered: true,
         name: Some(format!("Name of {browser}")),
         platform: None,
         host: None,
@@ -67,8 +66,8 @@ impl Rig {
             SESSION,
             SessionSpec {
                 scope_id: Some("s".into()),
-                named: false,
                 pin: pin.map(str::to_owned),
+                ..SessionSpec::default()
             },
         );
         for (link, path) in [
@@ -87,9 +86,23 @@ impl Rig {
         }
     }
 
+    /// As a named session that an earlier relay left with this choice.
+    fn resumed(mut self, choice: serde_json::Value) -> Self {
+        let choice = serde_json::from_value(choice).unwrap();
+        self.router
+            .handle_resume(SESSION, Some("s".into()), Some(choice));
+        self
+    }
+
+    /// A socket takes a connection, and says nothing yet.
+    fn open(&mut self, link: LinkId) {
+        self.router
+            .handle_link_opened(link, Path::Local, String::new(), self.now);
+    }
+
     fn ours(&self, epoch: &str) -> Offer {
         let host = HostInfo {
-            protocol: 1,
+            protocol: crate::wire::PROTOCOL,
             version: String::new(),
             epoch: epoch.into(),
             clock: 0,
@@ -100,7 +113,7 @@ impl Rig {
             name: None,
             max_request: 1000,
             tools: None,
-            pieces: true,
+            allows_any_site: None,
         };
         Offer {
             host: Some((host, self.now)),
@@ -141,6 +154,7 @@ impl Rig {
                 args: Json::of(args),
                 is_read,
             },
+            self.now + SECOND * 55,
             self.now,
         );
         self.collect();

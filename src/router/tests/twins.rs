@@ -133,3 +133,18 @@ fn a_browser_that_was_running_all_along_is_no_restart() {
         assert_eq!(rig.links(click), links);
     }
 }
+
+#[test]
+fn a_browser_that_restarted_while_this_machine_slept_is_followed() {
+    let mut rig = Rig::new();
+    rig.up(CLOUD, rig.ours("before"));
+    let first = rig.click(1);
+    rig.reply(first, "done");
+    rig.router.handle_sleep(SECOND * 7200);
+    rig.down(CLOUD);
+    let mut restarted = rig.ours("after");
+    restarted.host.as_mut().unwrap().0.clock = 3_600_000;
+    rig.up(CLOUD, restarted);
+    let click = rig.click(1);
+    assert_eq!(rig.links(click), [CLOUD]);
+}

@@ -20,6 +20,9 @@ use super::{Journal, Task, frame, read_frame};
 /// Chrome closes the port on a larger frame from a host.
 const CHROME_FRAME_LIMIT: usize = 1 << 20;
 
+/// The version of the protocol that the binary under test speaks.
+pub const PROTOCOL: u32 = 1;
+
 const TOOLS: &str = "browser_batch choose_browser computer file_upload find form_input get_page_text gif_creator \
     javascript_tool navigate read_console_messages read_network_requests read_page resize_window tabs_close_mcp \
     tabs_context_mcp tabs_create_mcp upload_image";
@@ -131,11 +134,11 @@ impl Extension {
         }
     }
 
-    /// A companion that hands nothing from one host to the next, like that of the first release.
+    /// A companion whose worker ends with each host, so that it hands nothing on.
     pub fn companion(device_id: &str) -> Self {
         let hello = json!({
-            "type": "hello", "protocol": 1, "version": env!("CARGO_PKG_VERSION"), "device_id": device_id,
-            "name": null, "tools": TOOLS.split(' ').collect::<Vec<_>>(), "echoes_ids": true,
+            "type": "hello", "protocol": PROTOCOL, "version": env!("CARGO_PKG_VERSION"), "device_id": device_id,
+            "name": null, "tools": TOOLS.split(' ').collect::<Vec<_>>(),
         });
         Self {
             hello: Some(hello),
@@ -237,7 +240,7 @@ impl Extension {
                 worker.greet(hello.clone(), out.downgrade());
                 host_number = worker.hosts;
             }
-            (Some(hello), None) => drop(out.send(frame(hello.to_string()))),
+            (Some(hello), None) => Worker::new().greet(hello.clone(), out.downgrade()),
             (None, _) => {}
         }
         let reader = Task::spawn(self.clone().serve(from_host, out.clone(), host_number));

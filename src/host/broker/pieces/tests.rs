@@ -19,6 +19,7 @@ const SLOW: usize = 32;
 const FAST: usize = 12_500;
 const SESSION: SessionId = SessionId(0);
 const LINK: LinkId = LinkId(0);
+const CALL_TIME: Duration = Duration::from_secs(900);
 
 /// One direction of a line. Times are in microseconds.
 #[derive(Clone, Copy)]
@@ -82,9 +83,13 @@ impl World {
     fn new(relays: usize, speed: usize, delay_ms: u64) -> Self {
         let zero = Instant::now();
         let relay = |nth| {
-            let call = Duration::from_secs(900);
-            let mut router =
-                Router::new(ClientId(format!("r{nth}")), Timeouts { call, wait: call });
+            let mut router = Router::new(
+                ClientId(format!("r{nth}")),
+                Timeouts {
+                    call: CALL_TIME,
+                    wait: CALL_TIME,
+                },
+            );
             router.handle_session(SESSION, router::SessionSpec::default());
             router.handle_link_opened(LINK, Path::Cloud, String::new(), zero);
             router.handle_event(LINK, Event::State(None), zero);
@@ -150,7 +155,9 @@ impl World {
         let now = self.instant();
         (
             relay,
-            self.relays[relay].router.handle_call(SESSION, call, now),
+            self.relays[relay]
+                .router
+                .handle_call(SESSION, call, now + CALL_TIME, now),
         )
     }
 

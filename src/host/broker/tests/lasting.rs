@@ -2,18 +2,10 @@
 
 use super::*;
 
-fn hello(journal: Value) -> Value {
-    json!({"type": "hello", "device_id": "d", "echoes_ids": true, "journal": journal})
-}
-
-fn empty_journal() -> Value {
-    json!({"epoch": "w", "hosts": 0, "clock": 0, "sent_at": 0, "started": []})
-}
-
 impl Rig {
     fn lasting() -> Self {
         let mut rig = Self::new();
-        rig.extension(hello(empty_journal()));
+        rig.extension(hello("w"));
         rig
     }
 
@@ -25,8 +17,7 @@ impl Rig {
     }
 
     fn resumable(&mut self, seq: u64, tool: &str) {
-        let ticket =
-            json!({"epoch": "w", "client": "c", "seq": seq, "floor": 1, "expires": 50_000});
+        let ticket = ticket("w", "c", seq);
         self.send(
             1,
             json!({"tool": tool, "tool_use_id": seq, "tabrelay": ticket}),
@@ -71,27 +62,41 @@ fn a_leaving_host_waits_for_a_quiet_moment_and_holds_no_call_for_long() {
 
 #[test]
 fn a_host_that_nothing_would_follow_never_leaves() {
-    for mut rig in [Rig::companion(), Rig::without_ids()] {
-        rig.broker.leave(0);
-        assert!(!rig.broker.has_left());
-    }
+    let mut rig = Rig::without_ids();
+    rig.broker.leave(0);
+    assert!(!rig.broker.has_left());
 }
 
 #[test]
-fn a_host_keeps_its_own_epoch_if_the_journal_is_unreadable_or_comes_after_a_call() {
-    let mut unreadable = Rig::new();
-    unreadable.extension(hello(json!({"epoch": "w", "started": 7})));
-    let mut late = Rig::new();
-    late.call(1, "first", json!({}));
-    late.wait_until(2000);
-    late.extension(hello(empty_journal()));
-    for rig in [unreadable, late] {
-        let mut frames = rig.to_extension.iter();
-        let state = frames.find(|frame| frame["type"] == "host_state").unwrap();
-        assert_eq!(
-            (state.get("epoch"), rig.broker.info(1, 0).epoch),
-            (None, "e".into())
+fn an_extension_that_is_slow_to_greet_is_not_taken_for_the_stock_one() {
+    let mut rig = Rig::new();
+    rig.call(1, "early", json!({}));
+    rig.wait_until(20_000);
+    assert!(rig.started().is_empty() && rig.broker.connect_frame().is_none());
+    rig.extension(hello("w"));
+    assert_eq!(rig.started(), ["early"]);
+    assert_eq!(rig.broker.info(1, 0).epoch, "w".into());
+}
+
+#[test]
+fn parts_of_another_protocol_run_nothing_and_are_told_which_to_upgrade() {
+    for (extension, relay, advice) in [
+        (PROTOCOL - 1, json!(PROTOCOL), "Upgrade the extension"),
+        (PROTOCOL + 1, json!(PROTOCOL), "on the browser's machine"),
+        (PROTOCOL, Value::Null, "on the agent's machine"),
+        (PROTOCOL, json!(PROTOCOL + 1), "on the browser's machine"),
+    ] {
+        let (mut rig, mut hello, mut ticket) = (Rig::new(), hello("w"), ticket("w", "c", 1));
+        (hello["protocol"], ticket["protocol"]) = (extension.into(), relay);
+        rig.extension(hello);
+        rig.send(1, json!({"tool": "click", "tabrelay": ticket}));
+        let refusal = rig.to_callers[0].1.to_string();
+        assert!(
+            refusal.contains(advice) && rig.started().is_empty(),
+            "{refusal}"
         );
+        // The extension reloads itself only after a host has joined its epoch.
+        assert!(rig.to_extension.iter().any(|frame| frame["epoch"] == "w"));
     }
 }
 
@@ -158,7 +163,7 @@ fn a_machine_is_named_kept_to_its_own_sessions_and_stopped_when_revoked() {
 fn an_id_too_long_to_keep_is_refused() {
     let mut rig = Rig::companion();
     let long = "x".repeat(2000);
-    let ticket = json!({"epoch": "e", "client": long, "seq": 1, "floor": 1, "expires": 9000});
+    let ticket = ticket("e", &long, 1);
     rig.send(1, json!({"tool": "click", "tabrelay": ticket}));
     rig.send(
         1,

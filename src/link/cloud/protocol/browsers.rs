@@ -74,7 +74,6 @@ impl CloudProtocol {
             let offer = Offer {
                 browser: id.clone(),
                 identified: true,
-                answered: true,
                 name: text("name"),
                 platform: text("osPlatform"),
                 host: None,
