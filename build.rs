@@ -1,28 +1,29 @@
-//! Copies the extension, without its tooling, to where `include_dir!` embeds it. The copy's `build.js`
-//! holds a hash of its files, by which a running extension notices an upgrade.
+//! Puts the extension's files together where `include_dir!` embeds them. Their `build.js` holds a hash
+//! of the others, by which a running extension notices an upgrade.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-const TOOLING: [&str; 6] = [
-    "dev",
-    "eslint.config.js",
-    "node_modules",
-    "package-lock.json",
-    "package.json",
-    "tsconfig.json",
+/// Each folder, with its place in the extension. `dist` is the bundled TypeScript, which is committed so
+/// that building needs no Node.
+const PARTS: [(&str, &str); 3] = [
+    ("extension/static", ""),
+    ("extension/dist", ""),
+    ("extension/src/tools/definitions", "definitions"),
 ];
 
 fn main() -> io::Result<()> {
-    println!("cargo::rerun-if-changed=extension");
     let out = env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?;
     let copy = PathBuf::from(out).join("extension");
     if copy.exists() {
         fs::remove_dir_all(&copy)?;
     }
     let mut hasher = DefaultHasher::new();
-    copy_folder(Path::new("extension"), &copy, &mut hasher)?;
+    for (folder, place) in PARTS {
+        println!("cargo::rerun-if-changed={folder}");
+        copy_folder(Path::new(folder), &copy.join(place), &mut hasher)?;
+    }
     let build = format!("export const BUILD = \"{:016x}\";\n", hasher.finish());
     fs::write(copy.join("build.js"), build)
 }
@@ -33,7 +34,7 @@ fn copy_folder(from: &Path, to: &Path, hasher: &mut DefaultHasher) -> io::Result
     entries.sort_by_key(fs::DirEntry::file_name);
     for entry in entries {
         let name = entry.file_name();
-        if name.as_encoded_bytes().starts_with(b".") || TOOLING.iter().any(|tool| name == *tool) {
+        if name.as_encoded_bytes().starts_with(b".") {
             continue;
         }
         if entry.file_type()?.is_dir() {

@@ -1,5 +1,6 @@
 import js from "@eslint/js";
 import globals from "globals";
+import typescript from "typescript-eslint";
 
 const TOOLING = ["dev/**", "eslint.config.js"];
 
@@ -9,7 +10,10 @@ export const COMMON = [
 ];
 
 export default [
+  { ignores: ["dist", "dev/arguments.d.ts"] },
   ...COMMON,
+  ...typescript.configs.recommended.map((config) => ({ ...config, files: ["**/*.ts"] })),
+  { files: ["**/*.ts"], rules: { "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_" }] } },
   { files: TOOLING, languageOptions: { globals: globals.node } },
   {
     ignores: TOOLING,

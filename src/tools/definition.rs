@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 /// The tool whose `actions` are calls of other tools.
 pub(crate) const BATCH: &str = "browser_batch";
 
-static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/extension/tools/definitions");
+static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/extension/src/tools/definitions");
 
 #[expect(clippy::expect_used, reason = "the files are part of the program")]
 static DEFINITIONS: LazyLock<Vec<Definition>> = LazyLock::new(|| {

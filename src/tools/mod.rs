@@ -1,6 +1,6 @@
 //! The tools: what they are called, what they take, and whether a call may be repeated.
 //!
-//! Each tool is defined once, by a file in `extension/tools/definitions`, which the extension reads
+//! Each tool is defined once, by a file in `extension/src/tools/definitions`, which the extension reads
 //! too. We accept all that Claude Code's Chrome server accepts, so prompts written for it keep
 //! working. A tool with no definition is passed on unchecked, since a newer extension may have it,
 //! and counts as an action.

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Claims } from "../../tabs/claims.js";
+import { Claims } from "../../src/driver/claims.ts";
 
 const url = "https://a.example/export";
 

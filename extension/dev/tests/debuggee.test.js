@@ -17,8 +17,8 @@ globalThis.chrome = {
   },
   tabs: { get: async () => ({ status: "complete" }) },
 };
-const { debuggeeFor, dropDebuggee } = await import("../../tabs/debuggee.js");
-const { settings } = await import("../../state/settings.js");
+const { debuggeeFor, dropDebuggee } = await import("../../src/driver/debuggee.ts");
+const { settings } = await import("../../src/state/settings.ts");
 
 async function inCall(tabId) {
   const tab = debuggeeFor(tabId);
@@ -68,6 +68,6 @@ test("a flood of requests is stopped in its own tab, said so, and resumed by the
   hear(4);
   assert.deepEqual(browser.sent, ["3 Network.disable"]);
   assert.ok(noisy.logs.requests.ring.shed);
-  await noisy.floodGate.resumeForCall();
+  await noisy.flood.resumeForCall();
   assert.equal(browser.sent.at(-1), "3 Network.enable");
 });

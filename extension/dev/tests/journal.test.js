@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Journal, MOST_CHARS, MOST_ENTRIES } from "../../host/journal.js";
-import { Call } from "../../state/call.js";
+import { Journal, MOST_CHARS, MOST_ENTRIES } from "../../src/host/journal.ts";
+import { Call } from "../../src/state/call.ts";
 
 function rig() {
   const clocks = { wall: 1_000_000, steady: 0 };

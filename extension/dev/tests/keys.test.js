@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { press } from "../../input/keyboard.js";
-import { BITS, parseChord, parseModifiers, strokesFor } from "../../input/keys.js";
-import { editFor, mayMeanCmd, windowShortcut } from "../../input/shortcuts.js";
+import { press } from "../../src/action/keyboard.ts";
+import { BITS, parseChord, parseModifiers, strokesFor } from "../../src/action/keys.ts";
+import { editFor, mayMeanCmd, windowShortcut } from "../../src/action/shortcuts.ts";
 
 test("a key is found by any of its names", () => {
   for (const name of ["ArrowLeft", "left", "arrow_left", "Arrow-Left"]) assert.equal(parseChord(name).key.keyCode, 37);

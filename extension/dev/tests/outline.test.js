@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { shaping } from "../../injected/library/shaping.js";
-
-const { joinText, dropEchoes, simplify, listed, format, textItems } = shaping();
+import { dropEchoes, format, joinText, listed, simplify, textItems } from "../../src/page/view/shaping.ts";
 
 const item = (role, name = "", children = [], more = {}) => {
   const interactive = /^(link|button|checkbox)$/.test(role);

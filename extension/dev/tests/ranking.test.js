@@ -1,9 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ranking } from "../../injected/library/ranking.js";
-import { shaping } from "../../injected/library/shaping.js";
-
-const { rank } = ranking(shaping());
+import { rank } from "../../src/page/view/ranking.ts";
 
 const item = (role, name = "", children = [], more = {}) => {
   const interactive = /^(link|button|checkbox|textbox|searchbox)$/.test(role);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Refs } from "../../tabs/refs.js";
+import { Refs } from "../../src/state/refs.ts";
 
 const from = (token, keyCount) => ({ token, frameId: `frame ${token}`, keyCount });
 

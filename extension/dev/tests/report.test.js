@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { wordReport } from "../../input/report.js";
+import { wordReport } from "../../src/action/report.ts";
 
 test("the most important comes first, and nothing gives nothing", () => {
   const entries = [

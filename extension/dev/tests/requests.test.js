@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { isComplete, Requests } from "../../tabs/requests.js";
+import { isComplete, Requests } from "../../src/driver/requests.ts";
 
 const requestId = "1";
 const begin = (path, redirect) => (requests) => {

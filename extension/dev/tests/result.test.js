@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { piece } from "../../result.js";
+import { piece } from "../../src/result.ts";
 
 test("the pieces of a long text join up to the whole of it", () => {
   const body = "one line\n".repeat(30) + "😀".repeat(100);

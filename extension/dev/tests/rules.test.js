@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { completeUrl, originsOf, placeOf, ruleFor, siteFromText } from "../../sites/rules.js";
+import { originsOf, placeOf } from "../../src/places.ts";
+import { completeUrl, ruleFor, siteFromText } from "../../src/sites/rules.ts";
 
 test("a site is a host name with its port, however the URL spells it", () => {
   for (const [url, site] of [

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { UrlPasswords, maskBody, maskHeader, maskQuery, maskUrl } from "../../secrets.js";
+import { UrlPasswords, maskBody, maskHeader, maskQuery, maskUrl } from "../../src/secrets.ts";
 
 test("a URL loses its passwords and stays usable", () => {
   assert.equal(maskUrl("https://ann:p@ss@a.example/x?token=t&pwd=p"), "https://ann:***@a.example/x?token=t&pwd=***");

@@ -1,29 +1,34 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Traffic } from "../../input/traffic.js";
+import { Requests, faultOfRequest } from "../../src/driver/requests.ts";
+import { Traffic } from "../../src/driver/traffic.ts";
 
 function tab() {
-  const traffic = new Traffic();
-  let count = 0;
+  const log = new Requests();
+  const traffic = new Traffic(log);
+  let [count, hasActed] = [0, true];
   return {
+    log,
     traffic,
+    begin: () => traffic.begin(() => hasActed),
     start(path, now, { caused = false, type = "Fetch", acted = true } = {}) {
       const requestId = String(++count);
       const initiator = { stack: { callFrames: [{ functionName: caused ? "tabrelayCaused" : "load" }] } };
-      const request = { method: "GET", url: `https://a.test${path}` };
-      const event = { requestId, request, type, initiator, loaderId: "L", frameId: "F" };
-      traffic.handle("Network.requestWillBeSent", event, now, acted);
+      const request = { method: "GET", url: `https://a.test${path}`, headers: {} };
+      const event = { requestId, request, type, initiator, loaderId: "L", frameId: "F", documentURL: "" };
+      hasActed = acted;
+      traffic.began(log.began(event, { sources: [] }), now);
       return requestId;
     },
-    finish: (requestId) => traffic.handle("Network.loadingFinished", { requestId }, 0),
+    finish: (requestId) => log.finished(requestId),
     awaited: (now) => traffic.pending(now).map(({ url }) => new URL(url).pathname),
   };
 }
 
 test("a new request is awaited until it ends, but not one from before the input, nor a picture", () => {
-  const { traffic, start, finish, awaited } = tab();
+  const { begin, start, finish, awaited } = tab();
   start("/earlier", 0);
-  traffic.begin();
+  begin();
   start("/while-aiming", 1, { acted: false });
   start("/logo", 2, { type: "Image" });
   const save = start("/save", 3);
@@ -33,10 +38,10 @@ test("a new request is awaited until it ends, but not one from before the input,
 });
 
 test("a poll is not awaited, unless the input itself asks for the same address", () => {
-  const { traffic, start, finish, awaited } = tab();
+  const { begin, start, finish, awaited } = tab();
   finish(start("/api?at=1", 0));
   finish(start("/api?at=2", 1000));
-  traffic.begin();
+  begin();
   start("/api?at=3", 2000);
   assert.deepEqual(awaited(2000), []);
   start("/api", 2001, { caused: true });
@@ -44,26 +49,26 @@ test("a poll is not awaited, unless the input itself asks for the same address",
 });
 
 test("what a page once loaded twice is no poll", () => {
-  const { traffic, start, finish, awaited } = tab();
+  const { begin, start, finish, awaited } = tab();
   finish(start("/items", 0));
   finish(start("/items", 50));
-  traffic.begin();
+  begin();
   start("/items", 3000);
   assert.deepEqual(awaited(3000), ["/items"]);
 });
 
 test("the next round of a long poll is not awaited", () => {
-  const { traffic, start, finish, awaited } = tab();
+  const { begin, start, finish, awaited } = tab();
   const first = start("/events/1", 0);
-  traffic.begin();
+  begin();
   finish(first);
   start("/events/2", 30_000);
   assert.deepEqual(awaited(30_000), []);
 });
 
 test("a poll that begins during the action is given up, and parts that load together are not", () => {
-  const { traffic, start, finish, awaited } = tab();
-  traffic.begin();
+  const { begin, start, finish, awaited } = tab();
+  begin();
   finish(start("/status", 0));
   finish(start("/status", 100));
   start("/status", 200);
@@ -72,20 +77,21 @@ test("a poll that begins during the action is given up, and parts that load toge
 });
 
 test("a response that has fallen silent is over, and its bad status is kept", () => {
-  const { traffic, start, awaited } = tab();
-  traffic.begin();
+  const { log, traffic, begin, start, awaited } = tab();
+  begin();
   const requestId = start("/save", 0);
-  traffic.handle("Network.responseReceived", { requestId, response: { status: 503 } }, 100);
+  log.answered(requestId, { status: 503, headers: {} }, false);
+  log.heardFrom(requestId, 100);
   assert.deepEqual([awaited(200), awaited(900)], [["/save"], []]);
-  assert.equal(traffic.made()[0].failure, "503");
+  assert.equal(faultOfRequest(traffic.made()[0]), "503");
 });
 
 test("a new document ends the old one's requests", () => {
-  const { traffic, start, awaited } = tab();
-  traffic.begin();
+  const { log, begin, start, awaited } = tab();
+  begin();
   start("/save", 0);
-  traffic.handle("Page.frameNavigated", { frame: { id: "other", parentId: "F" } }, 1);
+  log.abandon("other");
   assert.deepEqual(awaited(1), ["/save"]);
-  traffic.handle("Page.frameNavigated", { frame: { id: "F" } }, 2);
+  log.abandon();
   assert.deepEqual(awaited(2), []);
 });

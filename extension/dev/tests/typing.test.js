@@ -1,8 +1,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { holdsOnly, judgeTyping, mentions, optionNamed, sameValue } from "../../input/held.js";
-import { asParagraphs, dateAsShown, nextPart, paddedRange, safeAsKeys, storedValue } from "../../input/text.js";
+import { holdsOnly, judgeTyping, mentions, optionNamed, sameValue } from "../../src/action/fields/held.ts";
+import {
+  asParagraphs,
+  dateAsShown,
+  nextPart,
+  paddedRange,
+  safeAsKeys,
+  storedValue,
+} from "../../src/action/fields/text.ts";
 
 const field = (text, more) => ({
   kind: "line",

@@ -1,0 +1,3546 @@
+(function (...args) {
+// Generated from extension/src by `npm run build`. Do not edit.
+"use strict";
+let tabrelayEntry;
+var __defProp = Object.defineProperty;
+var __export = (target, all) => {
+  for (var name in all)
+    __defProp(target, name, { get: all[name], enumerable: true });
+};
+
+// src/page/acts.ts
+var acts_exports = {};
+__export(acts_exports, {
+  fillInput: () => fillInput,
+  insertAtOnce: () => insertAtOnce,
+  leaveAndReturn: () => leaveAndReturn,
+  offerPaste: () => offerPaste,
+  selectOptions: () => selectOptions,
+  setValue: () => setValue,
+  takeFocus: () => takeFocus,
+  toggle: () => toggle
+});
+
+// src/page/view/tree.ts
+var PLAIN_HOSTS = /^(article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$/;
+var CHILDLESS = /* @__PURE__ */ new Set(["input", "iframe", "frame", "video", "audio", "textarea", "progress", "meter", "noscript"]);
+var UNCONTAINED = /* @__PURE__ */ new Set(["inline", "contents", "table-row"]);
+var FEW_HOSTS = 300;
+var MOST_SUSPECTS = 2e3;
+var MOST_SURVEYED = 3e5;
+var closed = /* @__PURE__ */ new WeakMap();
+var closedList = [];
+var checked = /* @__PURE__ */ new WeakMap();
+var listening = /* @__PURE__ */ new WeakSet();
+var listenerNodes = /* @__PURE__ */ new Map();
+var frameIds = /* @__PURE__ */ new WeakMap();
+var memos;
+function pass(work) {
+  if (memos) return work();
+  memos = /* @__PURE__ */ new Map();
+  try {
+    return work();
+  } finally {
+    memos = void 0;
+  }
+}
+function memo(key, make) {
+  if (!memos) return make();
+  if (!memos.has(key)) memos.set(key, make());
+  return memos.get(key);
+}
+function shadowOf(element) {
+  return element.shadowRoot ?? closed.get(element);
+}
+function childrenOf(node) {
+  if (node instanceof HTMLSlotElement) {
+    const assigned = node.assignedNodes();
+    if (assigned.length) return assigned;
+  }
+  const children = [];
+  const holder = node instanceof Element && shadowOf(node) || node;
+  for (let child = holder.firstChild; child; child = child.nextSibling) children.push(child);
+  return children;
+}
+function parentOf(node) {
+  const parent = node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!(parent instanceof Element)) return void 0;
+  const root = shadowOf(parent);
+  if (!root) return parent;
+  const slot = node.assignedSlot;
+  return slot ?? [...root.querySelectorAll("slot")].find((one) => one.assignedNodes().includes(node)) ?? parent;
+}
+function holds(outer, inner) {
+  for (let node = inner; node; node = parentOf(node)) if (node === outer) return true;
+  return false;
+}
+function isOnPage(node) {
+  return node.isConnected && node.ownerDocument === document;
+}
+function isShown(node) {
+  const element = node instanceof Element ? node : parentOf(node);
+  if (!element || !isOnPage(node)) return false;
+  if (element !== node && !shownChildrenOf(element, getComputedStyle(element)).includes(node)) return false;
+  if (element.checkVisibility({ visibilityProperty: true })) return true;
+  const { display, visibility } = getComputedStyle(element);
+  const boxless = display === "contents" || display !== "none" && /^(option|optgroup)$/.test(element.localName);
+  const parent = parentOf(element);
+  return boxless && visibility === "visible" && parent !== void 0 && isShown(parent);
+}
+function shownChildrenOf(element, style, display = "") {
+  const tag = element.localName;
+  if (CHILDLESS.has(tag)) return [];
+  const children = childrenOf(element);
+  if (children.length && !UNCONTAINED.has(display) && style.contentVisibility === "hidden") return [];
+  if (tag !== "details" || element.hasAttribute("open")) return children;
+  return children.filter((child) => child.nodeName === "SUMMARY").slice(0, 1);
+}
+function closedRoots() {
+  closedList = closedList.filter((root) => root.deref());
+  return closedList.flatMap((root) => root.deref() ?? []).filter(isOnPage);
+}
+function focused() {
+  let element = document.activeElement ?? void 0;
+  for (let inner; element && (inner = shadowOf(element)?.activeElement); ) element = inner;
+  return element;
+}
+function suspectedHosts() {
+  const hosts = [];
+  const roots = [document];
+  let left = MOST_SURVEYED;
+  for (const root of roots) {
+    const all = root.querySelectorAll("*");
+    for (let at = 0; at < all.length && left-- > 0; at++) {
+      const element = all[at];
+      const inner = shadowOf(element);
+      if (inner) roots.push(inner);
+      else if (PLAIN_HOSTS.test(element.localName) || isCustom(element)) hosts.push(element);
+    }
+  }
+  const suspects = [];
+  for (const host of hosts) {
+    const look = lookOf(host) || (hosts.length <= FEW_HOSTS ? "plain" : "");
+    if (!look || checked.get(host) === look) continue;
+    checked.set(host, look);
+    if (suspects.push(host) === MOST_SUSPECTS) break;
+  }
+  return suspects;
+}
+function isCustom(element) {
+  return element instanceof HTMLElement && element.localName.includes("-");
+}
+function lookOf(host) {
+  const first = host.firstElementChild;
+  const unexplained = first ? !first.checkVisibility() && !getComputedStyle(first).display : !host.textContent.trim();
+  if (!unexplained && !isCustom(host)) return "";
+  if (!host.checkVisibility({ contentVisibilityAuto: true }) && !isCustom(host) && !host.checkVisibility()) return "";
+  const { width, height } = host.getBoundingClientRect();
+  return height || isCustom(host) ? `${Math.round(width)} ${Math.round(height)} ${host.matches(":defined")}` : "";
+}
+function learnClosedRoot(root) {
+  if (closed.has(root.host)) return;
+  closed.set(root.host, root);
+  closedList.push(new WeakRef(root));
+}
+function keepListeners(ids) {
+  const known = listenerNodes;
+  [listening, listenerNodes] = [/* @__PURE__ */ new WeakSet(), /* @__PURE__ */ new Map()];
+  return ids.filter((id) => {
+    const node = known.get(id)?.deref();
+    if (node) learnListener(id, node);
+    return !node;
+  });
+}
+function learnListener(id, node) {
+  listening.add(node);
+  listenerNodes.set(id, new WeakRef(node));
+}
+var listens = (element) => listening.has(element) || element.hasAttribute("onclick");
+
+// src/page/view/roles.ts
+var setOf = (words) => new Set(words.split(/\s+/));
+var mapOf = (byRole) => new Map(Object.entries(byRole).flatMap(([role, keys]) => keys.split(" ").map((key) => [key, role])));
+var FIELDS = setOf("textbox searchbox spinbutton slider date datetime time color");
+var CONTROLS = setOf(`button link checkbox radio switch combobox listbox option tab treeitem menuitem
+    menuitemcheckbox menuitemradio disclosure`);
+var STRUCTURES = setOf(`alert alertdialog application article banner blockquote cell columnheader complementary
+    contentinfo definition dialog document feed figure form grid gridcell group heading image list listitem log main
+    marquee math menu menubar meter navigation note progressbar radiogroup region row rowheader scrollbar search
+    separator status table tablist tabpanel term timer toolbar tooltip tree treegrid`);
+var GROUPING = setOf(`generic paragraph rowgroup strong emphasis code mark time caption subscript superscript
+    insertion deletion`);
+var ALIASES = mapOf({
+  image: "img graphics-symbol",
+  list: "directory",
+  link: "doc-backlink doc-biblioref doc-glossref doc-noteref"
+});
+var BY_TAG = mapOf({
+  article: "article",
+  blockquote: "blockquote",
+  button: "button",
+  canvas: "canvas",
+  complementary: "aside",
+  definition: "dd",
+  dialog: "dialog",
+  figure: "figure",
+  form: "form",
+  group: "fieldset details optgroup",
+  heading: "h1 h2 h3 h4 h5 h6",
+  iframe: "iframe frame",
+  embed: "embed",
+  list: "ul ol menu",
+  listitem: "li",
+  main: "main",
+  math: "math",
+  meter: "meter",
+  navigation: "nav",
+  option: "option",
+  progressbar: "progress",
+  search: "search",
+  separator: "hr",
+  status: "output",
+  term: "dt",
+  textbox: "textarea",
+  video: "video",
+  audio: "audio"
+});
+var BY_TYPE = mapOf({
+  button: "button submit reset image file",
+  checkbox: "checkbox",
+  radio: "radio",
+  slider: "range",
+  spinbutton: "number",
+  searchbox: "search",
+  date: "date",
+  datetime: "datetime-local month week",
+  time: "time",
+  color: "color"
+});
+function roleOf(element) {
+  for (const word of element.getAttribute("role")?.toLowerCase().split(/\s+/) ?? []) {
+    const given = ALIASES.get(word) ?? word;
+    if (GROUPING.has(given)) return isEditor(element) ? "textbox" : "";
+    if (given === "none" || given === "presentation") {
+      const native = nativeRole(element);
+      return isInteractive(native) || native === "iframe" ? native : "";
+    }
+    if (given === "region" && !hasOwnName(element)) continue;
+    if (isInteractive(given) || STRUCTURES.has(given)) return given;
+  }
+  return nativeRole(element);
+}
+function nativeRole(element) {
+  const tag = element.localName;
+  if (element instanceof HTMLInputElement) {
+    const role = BY_TYPE.get(element.type) ?? "textbox";
+    if (role === "checkbox" && element.hasAttribute("switch")) return "switch";
+    return element.list && /^(textbox|searchbox|spinbutton)$/.test(role) ? "combobox" : role;
+  }
+  if (element instanceof HTMLSelectElement) {
+    return element.size > 1 || element.multiple && element.size !== 1 ? "listbox" : "combobox";
+  }
+  if (tag !== "html" && isEditor(element)) return "textbox";
+  switch (tag) {
+    case "a":
+    case "area":
+      return element.hasAttribute("href") || element.hasAttribute("xlink:href") ? "link" : "";
+    case "img":
+      return element.getAttribute("alt") === "" && !hasOwnName(element) ? "" : "image";
+    case "svg":
+      return hasOwnName(element) || element.querySelector(":scope > title") ? "image" : "";
+    case "section":
+      return hasOwnName(element) ? "region" : "";
+    case "summary":
+      return element.parentElement?.localName === "details" ? "disclosure" : "";
+    case "header":
+    case "footer":
+      if (element.parentElement?.closest("article, aside, main, nav, section")) return "";
+      return tag === "header" ? "banner" : "contentinfo";
+    case "table":
+      return holdsData(element) ? "table" : "";
+    case "tr":
+    case "td":
+    case "th":
+      return tablePartRole(element);
+    default:
+      return BY_TAG.get(tag) ?? "";
+  }
+}
+function tablePartRole(element) {
+  const table = element.closest("table");
+  const tableRole = table ? memo(table, () => roleOf(table)) : "";
+  if (!/^(table|grid|treegrid)$/.test(tableRole)) return "";
+  if (element.localName === "tr") return "row";
+  if (element.localName === "td") return tableRole === "table" ? "cell" : "gridcell";
+  const scope = element.getAttribute("scope") ?? "";
+  const besideData = !element.closest("thead") && element.nextElementSibling?.localName === "td";
+  return scope.startsWith("row") || !scope && besideData ? "rowheader" : "columnheader";
+}
+function holdsData(table) {
+  const first = table.rows[0];
+  if (table.caption || table.tHead || hasOwnName(table) || first?.cells[0]?.localName === "th") return true;
+  return table.rows[1] !== void 0 && first?.cells[1] !== void 0 && !table.querySelector("table");
+}
+function isEditor(element) {
+  if (element.localName === "body") return element.isContentEditable;
+  if (!element.hasAttribute("contenteditable") || !(element instanceof HTMLElement)) return false;
+  return element.isContentEditable && !element.parentElement?.isContentEditable;
+}
+function hasOwnName(element) {
+  return ["aria-label", "aria-labelledby", "title"].some((name) => element.getAttribute(name)?.trim());
+}
+function isInteractive(role) {
+  return CONTROLS.has(role) || FIELDS.has(role);
+}
+function isDisabled(element) {
+  if (element.matches(":disabled")) return true;
+  for (let at = element; at; at = at.getRootNode().host) {
+    const saying = at.closest("[aria-disabled=true], [aria-disabled=false]");
+    if (saying) return saying.getAttribute("aria-disabled") === "true";
+  }
+  return false;
+}
+var isField = (role) => FIELDS.has(role);
+
+// src/page/view/text.ts
+var SECRET_PURPOSE = /\b(current-password|new-password|cc-csc)\b/i;
+var CARD_CODE = /(^|[^a-z])(cvc|cvv|csc)2?([^a-z]|$)|(card|security)[-_ ]?(code|cvc|cvv)|card[-_ ]?verification/i;
+var GENERATED_TRIES = 25;
+var MOST_VISITED = 5e3;
+var passwords = /* @__PURE__ */ new WeakSet();
+function tidy(written) {
+  return written.replace(/[\s\u200b\ufeff]+/g, " ").trim();
+}
+function dots(written) {
+  return "\u2022".repeat(Math.min(written.length, 64));
+}
+function clip(written, limit) {
+  return written.length <= limit ? written : `${written.slice(0, limit).replace(/[\ud800-\udbff]$/, "")}\u2026`;
+}
+function masksText(style) {
+  return /^(disc|circle|square)$/.test(style.getPropertyValue("-webkit-text-security"));
+}
+function asDrawn(written, style) {
+  if (!written.trim()) return written;
+  if (masksText(style)) return dots(written.trim());
+  const change = style.textTransform;
+  if (change === "capitalize") return written.replace(new RegExp("(?<![\\p{L}\\p{N}'\u2019])\\p{Ll}", "gu"), (first) => first.toUpperCase());
+  return change === "uppercase" ? written.toUpperCase() : change === "lowercase" ? written.toLowerCase() : written;
+}
+function isMasked(element) {
+  if (element instanceof HTMLInputElement) {
+    if (element.type === "password") passwords.add(element);
+    if (passwords.has(element) || SECRET_PURPOSE.test(element.getAttribute("autocomplete") ?? "")) return true;
+    const words = `${element.name} ${element.id} ${element.ariaLabel} ${element.placeholder}`;
+    if (CARD_CODE.test(words)) return true;
+    const couldBeCode = /^\d{3,4}$/.test(element.value);
+    if (couldBeCode && [...element.labels ?? []].some((label2) => CARD_CODE.test(label2.textContent))) return true;
+  }
+  return masksText(getComputedStyle(element));
+}
+function valueOf(element) {
+  let value;
+  if (element instanceof HTMLSelectElement) value = [...element.selectedOptions].map(({ label: label2 }) => label2).join(", ");
+  else if (element instanceof HTMLInputElement && element.files) {
+    value = [...element.files].map(({ name }) => name).join(", ");
+  } else if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) value = element.value;
+  else value = linesOf(element, Infinity).join("\n");
+  return isMasked(element) ? dots(value) : value;
+}
+function generatedText(element) {
+  const misses = memo(generatedText, () => /* @__PURE__ */ new Map());
+  const kind = `${element.localName} ${marksOf(element)} ${marksOf(element.parentElement)}`;
+  const missed = misses.get(kind) ?? 0;
+  if (missed >= GENERATED_TRIES) return void 0;
+  const [before, after] = [generated(element, "::before"), generated(element, "::after")];
+  misses.set(kind, before || after ? -Infinity : missed + 1);
+  return before || after ? [before, after] : void 0;
+}
+function marksOf(element) {
+  return element?.hasAttributes() ? `${element.getAttribute("class")} ${element.getAttributeNames().length}` : "";
+}
+function generated(element, side) {
+  const style = getComputedStyle(element, side);
+  const { content } = style;
+  if (!content.includes('"') || style.display === "none" || style.visibility !== "visible") return "";
+  let found = "";
+  for (const [token2, quoted] of content.matchAll(/[\w-]+\((?:"(?:\\.|[^"\\])*"|[^)])*\)|"((?:\\.|[^"\\])*)"|\//g)) {
+    found = token2 === "/" ? "" : found + (quoted ?? "");
+  }
+  found = found.replace(/\\([\da-f]{1,6}) ?|\\(.)/gi, (_, code, plain2) => plain2 ?? String.fromCodePoint(parseInt(code, 16))).replace(new RegExp("\\p{Co}", "gu"), "");
+  if (!found.trim()) return "";
+  return asDrawn(style.display === "inline" ? found : ` ${found} `, style);
+}
+function linesOf(root, limit) {
+  const lines = [""];
+  let [length, visited] = [0, 0];
+  const endLine = () => void (lines.at(-1)?.trim() ? lines.push("") : lines[lines.length - 1] = "");
+  const add = (node, around) => {
+    if (length > limit || limit < Infinity && ++visited > MOST_VISITED) return;
+    if (node instanceof Text) {
+      if (around.visibility !== "visible") return;
+      const spaced = around.whiteSpaceCollapse === "collapse" ? node.data.replace(/[ \t\r\n]+/g, " ") : node.data;
+      lines[lines.length - 1] += asDrawn(spaced.replace(/[\u200b\ufeff]/g, ""), around);
+      length += spaced.trim().length;
+    } else if (node instanceof Element && !/^(select|style|script|title|desc)$/.test(node.localName)) {
+      const style = getComputedStyle(node);
+      const isPlaceholder = node.getAttribute("contenteditable") === "false" && style.pointerEvents === "none";
+      if (style.display === "none" || isPlaceholder) return;
+      if (node.localName === "br") return void lines.push("");
+      const isBlock = !/^(inline|contents|ruby)/.test(style.display);
+      if (isBlock) endLine();
+      for (const child of shownChildrenOf(node, style)) add(child, style);
+      if (isBlock) endLine();
+    }
+  };
+  const holder = root instanceof Element ? root : parentOf(root);
+  if (holder) add(root, getComputedStyle(holder));
+  while (lines.length && !lines.at(-1)?.trim()) lines.pop();
+  return lines;
+}
+function textOf(node, limit) {
+  const drawn = isShown(node) || node instanceof Element && node.checkVisibility();
+  return drawn ? clip(tidy(linesOf(node, limit).join(" ")), limit) : "";
+}
+
+// src/page/view/names.ts
+var FROM_CONTENT = /^(button|link|checkbox|radio|switch|option|tab|treeitem|menuitem\w*|disclosure|heading|tooltip|columnheader)$/;
+var APART = /^(group|menu|menubar|tree|treegrid|grid|dialog|tabpanel|toolbar|navigation|iframe)$/;
+var CAPTIONS = /* @__PURE__ */ new Map([
+  ["fieldset", ":scope > legend"],
+  ["table", ":scope > caption"],
+  ["svg", ":scope > title"]
+]);
+var NAMELESS = /* @__PURE__ */ new Set(["td", "tr", "li", "ul", "div", "span"]);
+var ENOUGH_CHARS = 1e3;
+var STYLING = new Set(
+  `icon icons ico btn button svg img image fa fas far fab bi mdi glyphicon lucide material mui root css sc js ui el
+    solid regular outline outlined small medium large sm md lg xl xs primary secondary default base size color font
+    flex inline block wrapper container inner item text cursor pointer active hover focus png jpg gif webp`.split(
+    /\s+/
+  )
+);
+function nameOf(element, role, { known, withoutControls = false } = {}) {
+  if (!element.hasAttributes() && NAMELESS.has(element.localName)) return { name: "", from: "hint" };
+  const naming = {
+    subject: element,
+    visited: /* @__PURE__ */ new Set([element]),
+    withoutControls,
+    referred: false,
+    hiddenToo: false
+  };
+  const given = tidy(givenName(element, naming));
+  if (given) return { name: given, from: "label" };
+  const content = FROM_CONTENT.test(role) ? tidy(known ?? contentOf(element, getComputedStyle(element), naming)) : "";
+  if (content) return { name: content, from: "content" };
+  const hint = ["title", "placeholder", "aria-placeholder"].map((name) => element.getAttribute(name)).find(Boolean);
+  return { name: tidy(hint ?? ""), from: "hint" };
+}
+function givenName(element, naming) {
+  if (!naming.referred && element.hasAttribute("aria-labelledby")) {
+    const parts = (element.ariaLabelledByElements ?? []).map((label3) => {
+      const hiddenToo = !label3.checkVisibility({ visibilityProperty: true }) || label3.ariaHidden === "true";
+      return partOf(label3, { ...naming, visited: /* @__PURE__ */ new Set(), referred: true, hiddenToo });
+    });
+    if (parts.join("").trim()) return parts.join(" ");
+  }
+  const label2 = element.getAttribute("aria-label");
+  return label2?.trim() ? label2 : nativeName(element, naming);
+}
+function nativeName(element, naming) {
+  const tag = element.localName;
+  if (element === naming.subject && /^(input|select|textarea|button|meter|output|progress)$/.test(tag)) {
+    const labelled = labelsOf(element).map((label2) => partOf(label2, naming));
+    if (labelled.join("").trim()) return labelled.join(" ");
+  }
+  if (element instanceof HTMLInputElement) {
+    const { type } = element;
+    if (type === "image") return element.alt || element.value || element.title || "Submit";
+    if (type === "file") return element.multiple ? "Choose Files" : "Choose File";
+    if (type === "button") return element.value;
+    if (type === "submit" || type === "reset") {
+      return element.getAttribute("value") ?? (type === "submit" ? "Submit" : "Reset");
+    }
+  }
+  if (tag === "img" || tag === "area") return element.getAttribute("alt") ?? "";
+  if (element instanceof HTMLOptionElement || element instanceof HTMLOptGroupElement) return element.label;
+  const selector = CAPTIONS.get(tag);
+  const caption = selector && element.querySelector(selector);
+  return caption ? tag === "svg" ? caption.textContent : partOf(caption, naming) : "";
+}
+function labelsOf(control) {
+  const root = control.getRootNode();
+  const byControl = memo(root, () => Map.groupBy(root.querySelectorAll("label"), (label2) => label2.control));
+  return byControl.get(control) ?? [];
+}
+function partOf(element, naming) {
+  if (naming.visited.has(element) || /^(script|style|title|desc|template)$/.test(element.localName)) return "";
+  naming.visited.add(element);
+  const style = getComputedStyle(element);
+  if (!naming.hiddenToo && (style.display === "none" || element.getAttribute("aria-hidden") === "true")) return "";
+  if (element.localName === "br") return " ";
+  const role = roleOf(element);
+  if (naming.withoutControls && !naming.referred && role !== "link" && isInteractive(role)) return " ";
+  const shown = naming.hiddenToo || style.visibility === "visible";
+  if (shown && element !== naming.subject && (isField(role) || role === "combobox" || role === "listbox")) {
+    const value = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? valueOf(element);
+    if (value) return ` ${isMasked(element) ? dots(value) : value} `;
+  }
+  const given = shown ? givenName(element, naming) : "";
+  if (given.trim()) return ` ${given} `;
+  if (!naming.referred && APART.test(role)) return " ";
+  const content = element instanceof HTMLSelectElement ? "" : contentOf(element, style, naming);
+  if (!content.trim() && shown && role && element.hasAttribute("title")) return ` ${element.getAttribute("title")} `;
+  return /^(inline|contents)$/.test(style.display) ? content : ` ${content} `;
+}
+function contentOf(element, style, naming) {
+  const shown = naming.hiddenToo || style.visibility === "visible";
+  const [before = "", after = ""] = generatedText(element) ?? [];
+  let content = before;
+  const whole = naming.hiddenToo && element.localName !== "textarea";
+  for (const child of whole ? childrenOf(element) : shownChildrenOf(element, style)) {
+    if (child instanceof Element) content += partOf(child, naming);
+    else if (child instanceof Text && shown) content += asDrawn(child.data, style);
+    if (content.length > ENOUGH_CHARS && (content = content.replace(/\s+/g, " ")).length > ENOUGH_CHARS) break;
+  }
+  return content + after;
+}
+function guessName(element) {
+  const parts = [element, ...Array.prototype.slice.call(element.querySelectorAll("*"), 0, 5)];
+  const values = (attributes) => attributes.flatMap((name) => parts.map((part) => part.getAttribute(name) ?? ""));
+  const said = values(["aria-label", "title", "alt", "data-tooltip", "data-title"]).find((value) => value.trim());
+  if (said) return tidy(said);
+  const files = values(["src", "href", "xlink:href"]).filter((url) => !/^(data|blob|javascript):/.test(url)).map((url) => /([^/#]*)\/?$/.exec(url.replace(/\?[^#]*/, "").slice(-200))?.[1] ?? "");
+  const marks = values(["data-icon", "data-action", "data-testid", "name"]);
+  const classes = values(["class"]);
+  const icons = classes.map((list) => list.match(/\b(fa|bi|mdi|icon|lucide|codicon)-[\w-]+|[\w-]+-icon\b/g)?.join(" "));
+  for (const written of [...marks, ...icons, ...files, ...values(["id"]), ...classes]) {
+    const words = (written ?? "").split(/\s+/).filter((token2) => !/\d.*[a-z]|[:[]/i.test(token2)).flatMap(
+      (token2) => token2.replace(/(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase().split(/[^\p{L}]+/u)
+    ).filter((word) => word.length > 1 && !STYLING.has(word));
+    if (words.length) return [...new Set(words)].slice(0, 3).join(" ");
+  }
+  return "unlabelled";
+}
+
+// src/page/refs/sameness.ts
+var NUMBER = /\d+(?:[.,:]\d+)*/g;
+var AGO = /\b(just now|(a few|an?|\d+) ?(s|m|h|d|sec|second|min|minute|hr|hour|day|week|month|year|moment)s? ago)\b/g;
+var COUNTING = [
+  /\d+:\d\d(:\d\d)?(\.\d+)?( ?[ap]m\b)?/gi,
+  /\d[\d.,]*( ?[-–] ?\d[\d.,]*)? ?(of|\/) ?\d[\d.,]*(?![\d/])/g,
+  /[([]\d[\d.,]*\+?[)\]]/g,
+  /[$€£¥] ?\d[\d.,]*|\d[\d.,]* ?[$€£¥%]/g,
+  new RegExp("(?<![#\\w-])(?<!\\b(?:order|invoice|ticket|issue|item|row|record|user|task|job|room|no\\.?) )\\d{1,3}([.,]\\d+)* ?(?=\\p{L})", "giu"),
+  new RegExp("(?<=\\b(count|counter|total|score|qty|quantity|cart|basket|inbox|unread|clicked|like|in|\\p{L}+s):? )\\d[\\d.,]*", "giu")
+];
+var TOGGLES = [
+  "play pause resume stop start paused playing running stopped",
+  "show hide more less fewer expand collapse open close view see read all",
+  "on off enable disable enabled disabled",
+  "add added remove removed in",
+  "yes no",
+  "light dark",
+  "enter exit",
+  "join joined leave",
+  "edit done save",
+  "ascending descending sorted",
+  "active inactive activate deactivate",
+  "connect disconnect connected"
+].map((words) => new Set(`${words} to from turn`.split(" ")));
+function without(written, patterns) {
+  const marked = patterns.reduce(
+    (rest, pattern) => rest.replace(pattern, "\0"),
+    written.toLowerCase().replace(AGO, "\0")
+  );
+  return marked.replace(new RegExp("\\0\\s*(\\p{L}+?)s?(?!\\p{L})", "gu"), "\0$1").replace(/\s*\0\s*/g, "\0");
+}
+function shapeOf(written) {
+  return without(written, [NUMBER]);
+}
+function onlyCounts(before, now) {
+  const [a, b] = [before, now].map((written) => without(written, COUNTING).replace(/\0/g, " ").trim());
+  return a === b;
+}
+function toggles(before, now) {
+  const [a = [], b = []] = [before, now].map((written) => [
+    ...without(written, COUNTING).match(/[\p{L}\p{N}]+/gu) ?? []
+  ]);
+  const [gone, come] = [a.filter((word) => !b.includes(word)), b.filter((word) => !a.includes(word))];
+  if (!gone.length && !come.length) return a.join() === b.join();
+  if (gone.length && come.length && TOGGLES.some((words) => [...gone, ...come].every((word) => words.has(word))))
+    return true;
+  const stem = (word) => word.replace(/^(un|de(?=sel))/, "").replace(/(ing|ed|e)$/, "").replace(/(.)\1$/, "$1");
+  const [from, to] = [gone[0], come[0]];
+  if (!from || !to || /\d/.test(from) || stem(from) !== stem(to)) return false;
+  return gone.length === 1 || come.length === 1;
+}
+function isSameName(before, now, { isToggle, numbersTell }) {
+  if (before === now) return true;
+  const numbersOf = (written) => written.match(NUMBER)?.join();
+  if (numbersTell && numbersOf(before) !== numbersOf(now)) return false;
+  const isBare = (written) => !new RegExp("\\p{L}", "u").test(written);
+  if (isBare(before) && isBare(now) && shapeOf(before) === shapeOf(now)) return true;
+  return onlyCounts(before, now) || isToggle && toggles(before, now);
+}
+function leadOf({ texts }, neighbours) {
+  let length = texts.findIndex((written) => new RegExp("\\p{L}", "u").test(written.toLowerCase().replace(AGO, ""))) + 1 || texts.length;
+  const start = /^\d+\.?$/.test(texts[0] ?? "") && Number.parseInt(texts[0] ?? "") < 1e3 ? 1 : 0;
+  const begins = (other) => texts.slice(start, length).every((written, at) => other.texts[start + at] === written);
+  while (length < texts.length && neighbours.some(begins)) length += 1;
+  return length;
+}
+function isSameRow(before, neighboursBefore, now, neighboursNow, whole) {
+  const allOf = ({ texts, rest }) => `${texts.join("\n")}
+${rest}`;
+  if (before.key && now.key && before.key !== now.key) return false;
+  const [said, says] = [allOf(before), allOf(now)];
+  if (said === says) return true;
+  const [were, are] = [neighboursBefore.map(allOf), neighboursNow().map(allOf)];
+  if (are.includes(said) && !were.includes(said) || were.includes(says) && !are.includes(says)) return false;
+  const lead = before.texts.slice(0, whole ? Infinity : leadOf(before, neighboursBefore));
+  const shapeAt = ({ texts }) => shapeOf(texts.slice(0, lead.length).join("\n"));
+  const numbersTell = neighboursBefore.some((other) => shapeAt(other) === shapeAt(before));
+  const othersStayed = were.length > 0 && were.join() === are.join();
+  const matches = (old, present4) => {
+    if (present4 === void 0) return false;
+    if (old !== present4 && /^#?\d+$/.test(old) && !othersStayed) return false;
+    return isSameName(old, present4, { isToggle: !whole && lead.length > 1 && old !== lead.at(-1), numbersTell });
+  };
+  let spare = Math.max(0, now.texts.length - before.texts.length);
+  let at = 0;
+  return lead.every((old) => {
+    while (!matches(old, now.texts[at++])) if (spare-- <= 0) return false;
+    return true;
+  });
+}
+
+// src/page/refs/identity.ts
+var MOST_ROWS = 3;
+var MOST_TEXTS = 8;
+var MOST_VISITED2 = 150;
+var MOST_NEIGHBOURS = 50;
+var KEYS = ["data-id", "data-key", "data-row-id", "data-row-key", "data-item-id"];
+var ROW = "li, tr, article, [role=row], [role=listitem], [role=article], [role=option], [role=treeitem]";
+var DIALOG = "dialog, [role=dialog], [role=alertdialog]";
+var NEVER_ROW = /^(html|body|main|td|th|tbody|thead|slot|label)$/;
+var PAGING = /^\W*(next|previous|prev|back|forward|older|newer)\b|^[<>‹›«»←→]$/i;
+function once(make, element) {
+  const known = memo(make, () => /* @__PURE__ */ new Map());
+  if (!known.has(element)) known.set(element, make(element));
+  return known.get(element);
+}
+function isAlike(a, b) {
+  const sameKind = (x2, y2) => {
+    if (!x2 || !y2 || x2.localName !== y2.localName) return x2 === y2;
+    const [first, second] = [x2.classList[0], y2.classList[0]];
+    return first === second || y2.classList.contains(first ?? "") || x2.classList.contains(second ?? "");
+  };
+  if (!b || a.localName !== b.localName) return false;
+  const [x, y] = [a.firstElementChild, b.firstElementChild];
+  if (!sameKind(x, y) || !sameKind(x?.nextElementSibling ?? null, y?.nextElementSibling ?? null)) return false;
+  return sameKind(a, b) || a.childElementCount > 1 || !a.classList.length || !b.classList.length;
+}
+function isRecord(element) {
+  if (NEVER_ROW.test(element.localName) || /cell/.test(element.getAttribute("role") ?? "")) return false;
+  if (element.matches(ROW) || KEYS.some((name) => element.hasAttribute(name))) return true;
+  if (element.matches(DIALOG)) {
+    return !element.querySelector("input, select, textarea, [role=grid]") && once(rowOf, element).texts.length <= 4;
+  }
+  if (!element.firstElementChild && !shadowOf(element)) return false;
+  const [previous, next] = [element.previousElementSibling, element.nextElementSibling];
+  if (previous || next) return isAlike(element, previous) || isAlike(element, next);
+  return /(row|item|card)(\s|$)/i.test(element.getAttribute("class") ?? "") && once(rowOf, element).texts.length < MOST_TEXTS;
+}
+function rowOf(element) {
+  const texts = [];
+  const labels = [];
+  let [rest, visits] = ["", 0];
+  const add = (holder, into) => {
+    const tag = holder.localName;
+    if (/^(script|style|svg|template)$/.test(tag)) return;
+    if (/^(input|textarea|select)$/.test(tag)) {
+      const showsNoValue = /^(checkbox|radio|hidden)$/i.test(holder.getAttribute("type") ?? "");
+      return void (rest += showsNoValue ? "" : `
+${valueOf(holder).slice(0, 80)}`);
+    }
+    if (holder.hasAttribute("contenteditable") && roleOf(holder) === "textbox") return;
+    if (tag === "a" || tag === "img")
+      rest += `
+${(holder.getAttribute("href") ?? holder.getAttribute("src"))?.slice(0, 200)}`;
+    if (tag === "button" || holder.getAttribute("role") === "button") into = holder === element ? into : labels;
+    let written = tag === "img" ? holder.getAttribute("alt") ?? "" : "";
+    const end = () => {
+      if (written.trim()) into.push(clip(tidy(asDrawn(written, getComputedStyle(holder))), 120));
+      written = "";
+    };
+    for (const child of childrenOf(holder)) {
+      if (texts.length >= MOST_TEXTS || ++visits > MOST_VISITED2) break;
+      if (child instanceof Text) written += child.data;
+      else if (child instanceof Element) {
+        end();
+        add(child, into);
+      }
+    }
+    end();
+  };
+  add(element, texts);
+  const key = KEYS.map((name) => element.getAttribute(name)).find(Boolean) ?? "";
+  if (texts.length) return { texts, rest: `${rest}
+${labels.join("\n")}`, key };
+  return { texts: labels.length > 1 && element.matches(ROW) ? labels.slice(0, MOST_TEXTS) : [], rest, key };
+}
+function listAround(element) {
+  const known = memo(listAround, () => /* @__PURE__ */ new Map());
+  const shared = known.get(element);
+  if (shared) return shared;
+  const members = [element];
+  for (const way of ["previousElementSibling", "nextElementSibling"]) {
+    let other = element[way];
+    for (let count2 = 0; other && count2 < MOST_NEIGHBOURS; other = other[way], count2++) {
+      if (other.localName === element.localName) members.push(other);
+    }
+    if (way === "previousElementSibling") members.reverse();
+  }
+  const list = members.map((member) => once(rowOf, member));
+  const place = members.indexOf(element);
+  for (const member of members.slice(place, place + MOST_NEIGHBOURS / 2)) known.set(member, list);
+  return list;
+}
+function rowsAround(element) {
+  const parent = parentOf(element);
+  const outer = parent && !element.matches(DIALOG) ? once(rowsAround, parent) : [];
+  const row = isRecord(element) ? once(rowOf, element) : void 0;
+  if (!row || !(row.texts.length || row.key || row.rest)) return outer;
+  return [{ element: new WeakRef(element), row, list: listAround(element) }, ...outer].slice(0, MOST_ROWS);
+}
+function ownName(node, role) {
+  if (!(node instanceof Element)) {
+    const holder = parentOf(node);
+    return holder ? clip(tidy(asDrawn(node.textContent ?? "", getComputedStyle(holder))), 200) : "";
+  }
+  const { name, from } = nameOf(node, role, { withoutControls: true });
+  if (isField(role) || role === "combobox") {
+    if (from !== "label") return "";
+    const labels = node.hasAttribute("aria-labelledby") ? node.ariaLabelledByElements ?? [] : [];
+    const own = labels.some((label2) => node.contains(label2)) ? tidy(node.textContent) : "";
+    return clip(name.endsWith(own) ? name.slice(0, name.length - own.length).trim() : name, 200);
+  }
+  if (name && (from !== "hint" || role)) return clip(name, 200);
+  const isLeaf = /^(|cell|gridcell|rowheader)$/.test(role) && node.childElementCount <= 3 && node !== document.body;
+  const texts = isLeaf ? once(rowOf, node).texts : [];
+  return texts.length <= 3 ? texts[0] ?? "" : "";
+}
+function hasNumberedPeer(node, name) {
+  if (!/\d/.test(name)) return false;
+  const own = tidy(node.textContent ?? "");
+  let at = node;
+  for (let level = 0; at && level < 3; at = parentOf(at), level++) {
+    if (!(at instanceof Element)) continue;
+    if (level && at.textContent.length > own.length + 40) break;
+    const here = at;
+    const peers = [at.previousElementSibling, at.nextElementSibling];
+    if (peers.some((peer) => peer?.localName === here.localName && once(shapeSaid, peer) === once(shapeSaid, here)))
+      return true;
+  }
+  return false;
+}
+function shapeSaid(element) {
+  return shapeOf(tidy(element.getAttribute("aria-label") ?? element.textContent.slice(0, 300)));
+}
+function identityOf(node) {
+  const element = node instanceof Element ? node : parentOf(node);
+  const role = node instanceof Element ? roleOf(node) : "text";
+  const name = ownName(node, role);
+  const state = ["aria-pressed", "aria-expanded", "aria-checked"].map((key) => element?.getAttribute(key)).join("");
+  const pages = /^(button|link|)$/.test(role) && PAGING.test(name);
+  const rows = element ? once(rowsAround, element) : [];
+  const content = isInteractive(role) && !isField(role) ? (node.textContent ?? "").slice(0, 500) : "";
+  return {
+    role,
+    name,
+    content,
+    state,
+    numbersTell: hasNumberedPeer(node, name),
+    rows: pages ? rows.filter(({ list }) => list.length > 2) : rows
+  };
+}
+function difference(node, before, now) {
+  const describe2 = ({ role, name }, row) => {
+    const said = row ? clip(row.texts.join(" "), 80) || clip(tidy(row.rest), 80) : "";
+    const key = row?.key ? ` (id ${JSON.stringify(clip(row.key, 40))})` : "";
+    const place = said && said !== name ? ` in the row ${JSON.stringify(said)}` : "";
+    return `${role || "element"}${name && ` ${JSON.stringify(clip(name, 80))}`}${place}${key}`;
+  };
+  for (const [level, { element, row, list }] of before.rows.entries()) {
+    const kept = element.deref();
+    const holder = kept && holds(kept, node) ? kept : now.rows[level]?.element.deref();
+    const present4 = holder ? once(rowOf, holder) : { texts: [], rest: "", key: "" };
+    const others = () => holder ? listAround(holder).filter((other) => other !== present4) : [];
+    const whole = holder?.matches(DIALOG) ?? false;
+    const wraps = row.texts.length === 1 && row.texts[0] === before.name && present4.texts[0] === now.name;
+    const compared = wraps ? { ...present4, texts: row.texts } : present4;
+    if (!isSameRow(
+      row,
+      list.filter((other) => other !== row),
+      compared,
+      others,
+      whole
+    )) {
+      return { was: describe2(before, row), is: describe2(now, present4) };
+    }
+  }
+  if (hasSameName(node, before, now)) return void 0;
+  return { was: describe2(before, before.rows[0]?.row), is: describe2(now, now.rows[0]?.row) };
+}
+function hasSameName(node, before, now) {
+  const holdsValue = (role) => isField(role) || role === "combobox";
+  if (holdsValue(before.role) && holdsValue(now.role)) {
+    const [short = "", long = ""] = [before.name, now.name].sort((a, b) => a.length - b.length);
+    if (!short || long.startsWith(short) && new RegExp("^(\\W{2}| \\p{Ll}|\\W?$)", "u").test(long.slice(short.length))) return true;
+  } else if (before.role !== now.role) return false;
+  if (before.name === now.name || !before.name && !isInteractive(before.role)) return true;
+  const overlaps = before.name.includes(now.name) || now.name.includes(before.name);
+  const isNamedByContent = node instanceof Element && !node.hasAttribute("aria-label") && !node.hasAttribute("aria-labelledby");
+  if (overlaps && isNamedByContent && before.content.trim() && before.content === now.content) return true;
+  const nearest = before.rows[0];
+  const wasAnothers = nearest?.list.some((other) => other !== nearest.row && other.texts[0] === now.name);
+  const isOwnRow = nearest?.row.texts[0] === before.name;
+  if (wasAnothers && isOwnRow) return false;
+  if (node instanceof Element && /^(button|switch)$/.test(now.role) && !isOwnRow) {
+    const showsChoice = /^(true|menu|listbox)$/.test(node.ariaHasPopup ?? "") && !node.hasAttribute("aria-label");
+    if (showsChoice || before.state && now.state && before.state !== now.state) return true;
+  }
+  const isToggle = /^(button|switch|checkbox|link|menuitem\w*|disclosure|text|columnheader|)$/.test(now.role);
+  const inRow = nearest !== void 0 && !isOwnRow && nearest.row.texts.length > 0;
+  const numbersTell = !inRow && (before.numbersTell || isOwnRow && nearest.list.some((other) => other !== nearest.row && shapeOf(other.texts[0] ?? "") === shapeOf(before.name)));
+  return isSameName(before.name, now.name, { isToggle, numbersTell });
+}
+function rowTextOf(node) {
+  const parent = parentOf(node);
+  const nearest = parent && once(rowsAround, parent)[0];
+  return nearest && nearest.list.length > 1 ? nearest.row.texts.join(" ") : "";
+}
+
+// src/page/refs/keys.ts
+var token = crypto.getRandomValues(new Uint32Array(2)).reduce((all, part) => all + part.toString(16).padStart(8, "0"), "").slice(-12);
+var MOST_KEYS = 1e5;
+var entries = /* @__PURE__ */ new Map();
+var latest = /* @__PURE__ */ new WeakMap();
+var count = 0;
+function keyFor(node) {
+  return pass(() => {
+    const identity = identityOf(node);
+    const known = latest.get(node) ?? 0;
+    const entry = entries.get(known);
+    const key = entry && !difference(node, entry.identity, identity) ? known : ++count;
+    entries.delete(key);
+    entries.set(key, { node: new WeakRef(node), identity });
+    latest.set(node, key);
+    if (entries.size > MOST_KEYS) for (const old of [...entries.keys()].slice(0, MOST_KEYS / 10)) entries.delete(old);
+    return key;
+  });
+}
+function placeholder(key) {
+  return `ref_${token}_${key}`;
+}
+function nodeOf(key) {
+  const node = entries.get(key ?? 0)?.node.deref();
+  return node && isOnPage(node) ? node : void 0;
+}
+function mismatch(key) {
+  const [node, entry] = [nodeOf(key), entries.get(key)];
+  const advice = "Call read_page or find for current refs.";
+  if (!node || !entry) return `${placeholder(key)} is stale or unknown: its element is not on this page. ${advice}`;
+  const changed = pass(() => difference(node, entry.identity, identityOf(node)));
+  return changed && `${placeholder(key)} is stale: it was ${changed.was}, and is now ${changed.is}. ${advice}`;
+}
+var refFor = (node) => placeholder(keyFor(node));
+var keyCount = () => count;
+function nodeOrMismatch(ofToken, key) {
+  return ofToken === token ? mismatch(key) ?? nodeOf(key) : void 0;
+}
+
+// src/page/view/shaping.ts
+var NAME_CHARS = 200;
+var TEXT_CHARS = 2e3;
+var MEANINGFUL = /[\p{L}\p{N}]/u;
+function textItems(written, node) {
+  const items = [];
+  for (let start = 0; start < written.length; ) {
+    let end = start + TEXT_CHARS;
+    if (end < written.length) {
+      const space = written.slice(start, end).lastIndexOf(" ");
+      if (space > TEXT_CHARS / 2) end = start + space + 1;
+      else if (/[\ud800-\udbff]/.test(written.charAt(end - 1))) end -= 1;
+    }
+    items.push({
+      role: "text",
+      name: written.slice(start, end),
+      details: [],
+      interactive: false,
+      node,
+      children: []
+    });
+    start = end;
+  }
+  return items;
+}
+function joinText(parts) {
+  const items = [];
+  let run = [];
+  const addText = (pieces, own) => {
+    const longest = own.reduce((a, b) => b.words.trim().length > a.words.trim().length ? b : a);
+    const written = pieces.map((piece) => "words" in piece ? piece.words : piece.name).join("");
+    const texts = textItems(written.replace(/ {2,}/g, " ").replace(/\0/g, " ").trim(), longest.node);
+    for (const piece of pieces) if ("role" in piece) texts.at(-1)?.children.push(piece);
+    for (const item of texts) items.push(item);
+  };
+  const endRun = () => {
+    if (!run.length) return;
+    const own = run.filter((piece) => "words" in piece).filter(({ words }) => /[^\s\0]/.test(words));
+    const hasLinks = run.some((piece) => "role" in piece);
+    if (own.length && (!hasLinks || own.length > 1 && own.some(({ words }) => MEANINGFUL.test(words)))) {
+      addText(run, own);
+    } else {
+      for (const piece of run) {
+        if ("role" in piece) items.push(piece);
+        else if (/[^\s\0|·•,./]/.test(piece.words)) addText([piece], [piece]);
+      }
+    }
+    run = [];
+  };
+  for (const part of parts) {
+    if (part && ("words" in part || part.inline)) run.push(part);
+    else {
+      endRun();
+      if (part) items.push(part);
+    }
+  }
+  endRun();
+  return items.filter((item, at) => !isLabel(item, items[at + 1]) && !isLabel(item, items[at - 1]));
+}
+function isLabel(item, control) {
+  if (item.role !== "text" || item.children.length || !control?.interactive) return false;
+  return control.name === item.name && item.name.length <= NAME_CHARS && !/^(link|button|clickable)$/.test(control.role);
+}
+function dropEchoes(item, fromContent) {
+  if (!item.name || item.name.length > NAME_CHARS || !item.children.length) return;
+  const squeeze = (written) => written.replace(item.interactive ? /[^\p{L}\p{N}]/gu : /\s/g, "");
+  const name = squeeze(item.name);
+  item.children = item.children.flatMap((child) => {
+    if (child.interactive || !/^(text|image)$/.test(child.role)) return child;
+    const isGlyph = item.interactive && child.role === "text" && /^\D$/u.test(child.name);
+    const echoes = fromContent ? name.includes(squeeze(child.name)) : child.name === item.name || item.interactive && new RegExp("\\p{L}", "u").test(child.name) && ` ${item.name} `.includes(` ${child.name} `);
+    return echoes || isGlyph ? child.children : child;
+  });
+}
+function simplify(item) {
+  if (item.name || item.interactive) return item;
+  const [only, second] = item.children;
+  const isCell = /^(cell|gridcell|rowheader|term|definition)$/.test(item.role);
+  if (isCell && only?.role === "text" && !second && only.name.length <= NAME_CHARS) {
+    return Object.assign(item, { name: only.name, children: only.children });
+  }
+  if (item.details.length) return item;
+  if (only && !second && (item.role === "listitem" || isCell && only.interactive))
+    return Object.assign(only, { inline: false });
+  return only || !/^(alert|status|log|list|listitem|group|form|figure|article|banner|contentinfo)$/.test(item.role) ? item : void 0;
+}
+function* descend(items) {
+  const stack = [items.values()];
+  while (stack.length) {
+    const item = stack.at(-1)?.next().value;
+    if (!item) stack.pop();
+    else {
+      yield item;
+      if (item.children.length) stack.push(item.children.values());
+    }
+  }
+}
+function wordsIn(items, limit, counts = () => true) {
+  let found = "";
+  let visits = limit;
+  const add = (some) => {
+    for (const item of some) {
+      if (found.length > limit + 1 || visits-- <= 0) return;
+      if (!item.name) add(item.children);
+      else if (counts(item)) found += ` ${item.name}`;
+    }
+  };
+  add(items);
+  return found.slice(1);
+}
+function foldRow(row) {
+  const cells = row.children;
+  const isPlain = (cell) => /^(cell|rowheader)$/.test(cell.role) && !cell.details.length && cell.children.every((child) => child.interactive);
+  if (row.name || cells.length < 2 || !cells.some(isPlain)) return row;
+  if (!cells.every((cell) => (isPlain(cell) || cell.interactive) && !cell.name.includes("|"))) return row;
+  const end = cells.findLastIndex((cell) => isPlain(cell) && cell.name) + 1;
+  const name = cells.slice(0, end).map((cell) => cell.name).join(" | ");
+  if (name.length > TEXT_CHARS) return row;
+  return { ...row, name, children: cells.flatMap((cell) => cell.interactive ? cell : cell.children) };
+}
+function listed(items, { interactiveOnly = false, depth = Infinity }) {
+  const rows = [];
+  const add = (some, level) => {
+    for (const whole of some) {
+      const item = whole.role === "row" && level > 0 && !interactiveOnly ? foldRow(whole) : whole;
+      const wanted = !interactiveOnly || item.interactive;
+      if (wanted || item.role === "iframe") rows.push({ item, level });
+      if (level + Number(wanted) < depth) add(item.children, level + Number(wanted));
+    }
+  };
+  add(items, 0);
+  return rows;
+}
+function format({ role, name, brief, details }, ref, alone) {
+  let said = name || alone && brief || "";
+  if (role !== "text" && role !== "row" && said.length > NAME_CHARS)
+    said = `${said.slice(0, NAME_CHARS).replace(/[\ud800-\udbff]$/, "")}\u2026`;
+  return `${role}${said && ` ${JSON.stringify(said)}`} [${ref}]${details.length ? ` ${details.join(" ")}` : ""}`;
+}
+
+// src/page/view/clicks.ts
+var REGION_CHARS = 300;
+var MOST_SELECTORS = 100;
+var hoverRules = /* @__PURE__ */ new WeakMap();
+function signOf(element, handBegins) {
+  if (element.localName === "body" || element.localName === "html") return "";
+  if (element instanceof HTMLLabelElement) {
+    if (element.control) return element.control.checkVisibility() ? "" : "hand";
+    if (element.htmlFor) return "";
+  }
+  if (handBegins || element.localName === "button" || element.getAttribute("draggable") === "true") return "hand";
+  if (listens(element)) return "listens";
+  const hovered = memo(handsOnHover, handsOnHover);
+  if (hovered && element.matches(hovered)) return "hand";
+  const takesFocus = /^\d/.test(element.getAttribute("tabindex") ?? "");
+  return takesFocus && element.childElementCount <= 1 && !/^(pre|code)$/.test(element.localName) && !roleOf(element) ? "focus" : "";
+}
+function handsOnHover() {
+  const selectors = [...document.styleSheets].flatMap((sheet) => {
+    try {
+      const { cssRules } = sheet;
+      const known = hoverRules.get(sheet);
+      if (known?.length === cssRules.length) return known.selectors;
+      const selectors2 = [...cssRules].flatMap(hoverSelectors);
+      hoverRules.set(sheet, { length: cssRules.length, selectors: selectors2 });
+      return selectors2;
+    } catch {
+      return [];
+    }
+  });
+  return selectors.length ? `:is(${selectors.slice(0, MOST_SELECTORS).join()})` : "";
+}
+function hoverSelectors(rule) {
+  if (!(rule instanceof CSSStyleRule) || !rule.selectorText.includes(":hover") || rule.style.cursor !== "pointer")
+    return [];
+  const selectors = rule.selectorText.split(/,(?![^(]*\))/);
+  return selectors.filter((one) => /^[^("]*\S:hover$/.test(one)).map((one) => one.replaceAll(":hover", ""));
+}
+function rowsOf(element) {
+  if (element instanceof HTMLTableElement) return [...element.tBodies].flatMap((body) => [...body.rows]);
+  if (/^(tr|label|svg|p|h\d)$/.test(element.localName) || element.getAttribute("role") === "row") return [];
+  const children = childrenOf(element);
+  if (children.some((child) => child instanceof Text && child.data.trim())) return [];
+  const rows = children.filter((child) => child instanceof Element);
+  const [first, second] = rows;
+  if (!first || isInteractive(roleOf(first))) return [];
+  if (!second) return /^(li|tr)$/.test(first.localName) ? rows : rowsOf(first);
+  const kind = first.classList[0];
+  const alike = (row) => row.localName === first.localName && (/^(li|tr)$/.test(row.localName) || !kind || !row.classList.length || row.classList.contains(kind)) && (kind !== void 0 || row.firstChild !== null);
+  const isSentence = !kind && !first.hasAttributes() && getComputedStyle(first).display === "inline";
+  return !isSentence && rows.every(alike) ? rows : [];
+}
+function takesClick(element, sign, hand, children) {
+  if (!children.length) {
+    const { width, height } = element.getBoundingClientRect();
+    return width > 1 && height > 1;
+  }
+  const isSure = hand || sign === "hand";
+  if (!isSure && wordsIn(children, REGION_CHARS).length > REGION_CHARS) return false;
+  let holdsControl = false;
+  for (const { role, interactive, details } of descend(children)) {
+    const isTarget = role === "clickable" || role === "iframe" || details.includes("clickable");
+    if (!isSure && isTarget && sign !== "row" && !element.hasAttribute("onclick")) return false;
+    holdsControl ||= interactive;
+  }
+  if (!holdsControl) return true;
+  const isRow2 = /^(row|listitem|article)$/.test(roleOf(element));
+  const saysMore = wordsIn(children, 10, ({ interactive }) => !interactive) !== "";
+  return saysMore && (isSure || sign === "listens" && (isRow2 || element.hasAttribute("onclick")));
+}
+function isFaceOfButton(element) {
+  const button = parentOf(element);
+  if (!button || roleOf(button) !== "button") return false;
+  if ([...button.children].some((child) => child !== element && listens(child))) return false;
+  const [inner, outer] = [element.getBoundingClientRect(), button.getBoundingClientRect()];
+  const [x, y] = [outer.left + outer.width / 2, outer.top + outer.height / 2];
+  return inner.left < x && x < inner.right && inner.top < y && y < inner.bottom;
+}
+function isRow(element) {
+  for (let list = parentOf(element), level = 0; list && level < 3; list = parentOf(list), level++) {
+    const holder = list;
+    if (!signOf(holder, handBeginsAt(holder))) continue;
+    const known = memo(isRow, () => /* @__PURE__ */ new Map());
+    if (!known.has(holder)) known.set(holder, new Set(rowsOf(holder)));
+    return known.get(holder)?.has(element) ?? false;
+  }
+  return false;
+}
+function handBeginsAt(element) {
+  const parent = parentOf(element);
+  return getComputedStyle(element).cursor === "pointer" && (!parent || getComputedStyle(parent).cursor !== "pointer");
+}
+function seemsClickable(element) {
+  return signOf(element, handBeginsAt(element)) !== "" || isRow(element);
+}
+
+// src/page/view/ranking.ts
+var WEIGHTS = { name: 1, text: 0.8, role: 0.8, hints: 0.6, row: 0.5, section: 0.35 };
+var ROW_CHARS = 200;
+var FILLERS = new Set("a an the of for to in on at with and or that this is near under my its from".split(" "));
+var FIELD = "field input box entry";
+var ROWS = /^(row|listitem|article|treeitem|option|clickable)$/;
+var LANDMARKS = /^(navigation|banner|contentinfo|complementary|dialog|alertdialog|search|menu|toolbar)$/;
+var UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Hangul}]/u;
+var ROLE_WORDS = /* @__PURE__ */ new Map([
+  ["textbox", `${FIELD} text textarea editor bar`],
+  ["searchbox", `${FIELD} search bar`],
+  ["spinbutton", `${FIELD} number`],
+  ["combobox", `${FIELD} dropdown select menu list picker`],
+  ["listbox", "list select"],
+  ["checkbox", "check box tick toggle"],
+  ["switch", "toggle checkbox"],
+  ["radio", "button option choice"],
+  ["slider", "range input"],
+  ["date", `${FIELD} picker`],
+  ["datetime", `${FIELD} date time picker`],
+  ["time", `${FIELD} picker`],
+  ["color", `${FIELD} colour picker`],
+  ["button", "btn icon"],
+  ["clickable", "button link icon row"],
+  ["disclosure", "button summary details"],
+  ["link", "anchor"],
+  ["menuitem", "menu item"],
+  ["image", "picture photo icon logo img"],
+  ["heading", "title header"],
+  ["columnheader", "column header"],
+  ["navigation", "nav menu"],
+  ["banner", "header"],
+  ["contentinfo", "footer"],
+  ["complementary", "sidebar"],
+  ["dialog", "modal popup"],
+  ["alertdialog", "dialog modal popup"],
+  ["alert", "error message"],
+  ["iframe", "frame"]
+]);
+var SYNONYMS = [
+  "delete remove trash bin discard",
+  "cart basket bag",
+  "login signin",
+  "logout signout",
+  "signup register",
+  "settings preferences options gear",
+  "edit modify pencil rename",
+  "close dismiss \xD7",
+  "search find",
+  "next continue",
+  "previous prev back",
+  "submit send",
+  "add new create",
+  "quantity qty",
+  "phone telephone tel mobile",
+  "zip postcode postal",
+  "upload attach"
+].map((words) => words.split(" "));
+var ORDINALS = ["first", "second", "third", "fourth", "fifth"];
+function plain(written) {
+  const folded = /[^ -~]/.test(written) ? written.normalize("NFKD").replace(/[\u0300-\u036f]/g, "") : written;
+  return folded.toLowerCase().replace(/\b(log|sign)[ -](in|out|up)\b|\be-(?=mail)/g, (_, verb = "e", way = "") => verb + way);
+}
+function split(folded) {
+  return folded.match(new RegExp("[\\p{L}\\p{N}\\p{M}]+|(?!=)\\p{S}", "gu")) ?? [];
+}
+function likeness({ word, kin }, found) {
+  if (found.includes(word)) return 1;
+  if (/^\d/.test(word)) return 0;
+  const unspaced = UNSPACED.test(word);
+  const akin = (other) => unspaced ? other.includes(word) : Math.min(word.length, other.length) >= 3 && (other.startsWith(word) || word.startsWith(other) && other.length * 2 >= word.length);
+  return found.some(akin) ? 0.7 : kin.some((other) => found.includes(other)) ? 0.65 : 0;
+}
+function matchesIn(items, query, hintsOf2, cardOf) {
+  const all = split(plain(query));
+  const telling = all.filter((word) => !FILLERS.has(word));
+  const terms = [...new Set(telling.length ? telling : all)].slice(0, 30).map((word) => ({ word, kin: SYNONYMS.find((words) => words.includes(word)) ?? [] }));
+  const phrase = ` ${all.join(" ")} `;
+  const stems = terms.flatMap(({ word, kin }) => [word.slice(0, 3), ...kin]);
+  const none = terms.map(() => 0);
+  const known = /* @__PURE__ */ new Map([["", none]]);
+  const hitsIn = (written) => {
+    let hits = known.get(written);
+    if (hits) return hits;
+    const folded = plain(written);
+    const words = stems.some((stem) => folded.includes(stem)) ? split(folded) : void 0;
+    hits = words ? terms.map((term) => likeness(term, words)) : none;
+    known.set(written, hits = hits.some(Boolean) ? hits : none);
+    return hits;
+  };
+  const roleWords = (role) => `${role} ${ROLE_WORDS.get(role) ?? ""}`;
+  const matches = [];
+  const tally = { items: 0, matching: [...none] };
+  const consider = (item, row, section, landmark, label2) => {
+    tally.items += 1;
+    const name = hitsIn(item.name || item.brief || label2);
+    const role = hitsIn(roleWords(item.role));
+    const details = item.details.length ? item.details.join(" ").replace(/\b\w+=/g, "") : "";
+    const hints = hitsIn(item.interactive ? `${hintsOf2(item)} ${details}` : details);
+    if (name === none && role === none && hints === none && !item.interactive) return;
+    const [inRow, inSection, inLandmark] = [hitsIn(row), hitsIn(section), hitsIn(landmark)];
+    const hits = terms.map(
+      (_, at) => Math.max(
+        (item.role === "text" ? WEIGHTS.text : WEIGHTS.name) * (name[at] ?? 0),
+        WEIGHTS.role * (role[at] ?? 0),
+        WEIGHTS.hints * (hints[at] ?? 0),
+        WEIGHTS.row * (inRow[at] ?? 0) * (1 - Math.min(row.length, ROW_CHARS) / (4 * ROW_CHARS)),
+        WEIGHTS.section * Math.max(inSection[at] ?? 0, inLandmark[at] ?? 0)
+      )
+    );
+    if (!hits.some(Boolean)) return;
+    hits.forEach((hit, at) => tally.matching[at] = (tally.matching[at] ?? 0) + Number(hit > 0));
+    const own = name === none ? [] : split(plain(item.name || label2));
+    const said = own.join(" ");
+    let boost = item.interactive ? 1.5 : 1;
+    if (own.length && phrase.includes(` ${said} `)) boost *= phrase === ` ${said} ` ? 1.4 : 1.2;
+    else if (own.length) boost *= 1 + 0.1 / own.length + (` ${said} `.includes(phrase) ? 0.1 : 0);
+    if (name === none && role === none && hints === none) boost *= 0.6;
+    if (item.behind) boost *= 0.6;
+    if (item.details.includes("disabled")) boost *= 0.95;
+    matches.push({ item, row: row || label2, section, hits, boost });
+  };
+  let previous = "";
+  const scan = (some, row, section, landmark) => {
+    let heading = section;
+    for (const [at, item] of some.entries()) {
+      if (item.role === "heading") heading = item.name;
+      const near = row || (item.interactive ? cardOf(item).slice(0, ROW_CHARS) || textBefore(some, at) : "");
+      const label2 = item.interactive && !item.name && !item.brief ? previous : "";
+      consider(item, near, item.role === "heading" ? section : heading, landmark, label2);
+      if (item.role === "text" || item.role === "cell" || item.role === "term") previous = item.name.slice(-ROW_CHARS);
+      if (!item.children.length) continue;
+      const isRow2 = ROWS.test(item.role) || item.role === "text" && !row;
+      const said = isRow2 ? item.name || wordsIn(item.children, ROW_CHARS, ({ role }) => role !== "button") : "";
+      const isSection = item.name && !isRow2 && !/cell|heading/.test(item.role);
+      const inner = LANDMARKS.test(item.role) ? roleWords(item.role) : landmark;
+      scan(item.children, said.slice(0, ROW_CHARS) || row, isSection ? item.name : heading, inner);
+    }
+  };
+  scan(items, "", "", "");
+  return { matches, tally };
+}
+function textBefore(siblings, place) {
+  let at = place - 1;
+  while (at > place - 5 && siblings[at]?.interactive) at -= 1;
+  let found = "";
+  for (let item; at > place - 8 && (item = siblings[at]) && /^(text|heading|image)$/.test(item.role); at--) {
+    found = `${item.name.slice(0, ROW_CHARS)} ${found}`;
+    if (item.role === "heading") break;
+  }
+  return found.trim().slice(0, ROW_CHARS);
+}
+function best(matches, { items, matching }) {
+  const rarity = matching.map((count2) => 1 + Math.log((1 + items) / (1 + count2)));
+  const scored = matches.map((match) => {
+    const sum = match.hits.reduce((total, hit, at) => total + hit * (rarity[at] ?? 0), 0);
+    return { match, score: sum * match.hits.filter(Boolean).length * match.boost };
+  });
+  scored.sort((a, b) => b.score - a.score);
+  const least = (scored[0]?.score ?? 0) / 4;
+  return scored.filter(({ score }) => score >= least).map(({ match }) => match);
+}
+function pickByPlace(ranked, inPageOrder, query) {
+  const [top2] = ranked;
+  const word = split(plain(query)).find((one) => one === "last" || ORDINALS.includes(one));
+  if (!top2 || !word || plain(`${top2.item.name} ${top2.row} ${top2.section}`).includes(word)) return;
+  const covered = ({ hits }) => hits.map(Boolean).join();
+  const like = inPageOrder.filter((match) => match.item.role === top2.item.role && covered(match) === covered(top2));
+  const picked = like.at(ORDINALS.indexOf(word));
+  if (!picked) return;
+  picked.boost = 1.5 * Math.max(...like.slice(0, 1e3).map(({ boost }) => boost));
+  if (ranked.includes(picked)) ranked.splice(ranked.indexOf(picked), 1);
+  ranked.unshift(picked);
+}
+function rank(items, query, hintsOf2, cardOf = () => "") {
+  const { matches, tally } = matchesIn(items, query, hintsOf2, cardOf);
+  const ranked = best(matches, tally);
+  pickByPlace(ranked, matches, query);
+  return { ranked, tally };
+}
+
+// src/page/view/states.ts
+var VALUE_CHARS = 500;
+var CHECKABLE = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
+var RANGES = /^(slider|spinbutton|progressbar|meter|scrollbar|separator)$/;
+var CHECKED = /* @__PURE__ */ new Map([
+  ["true", "checked"],
+  ["false", "unchecked"],
+  ["mixed", "mixed"]
+]);
+var FLAGS = ["selected", "required", "readonly", "modal", "multiselectable", "busy"];
+function heldBy(element, role) {
+  if (element instanceof HTMLProgressElement) return element.position < 0 ? "" : String(element.value);
+  if (element instanceof HTMLMeterElement) return String(element.value);
+  if (element instanceof HTMLInputElement) {
+    return /^(checkbox|radio|button|submit|reset|image)$/.test(element.type) ? "" : valueOf(element);
+  }
+  if (RANGES.test(role)) {
+    const now = element.getAttribute("aria-valuenow") ?? "";
+    return now && isMasked(element) ? dots(now) : now;
+  }
+  return isField(role) || role === "combobox" ? valueOf(element) : "";
+}
+function detailsOf(element, role, name, value) {
+  const details = [];
+  const attributes = element.getAttributeNames();
+  const hasStates = attributes.some((key) => key.startsWith("aria-") && key !== "aria-label");
+  const aria = (state) => hasStates ? element.getAttribute(`aria-${state}`)?.toLowerCase() : void 0;
+  const quote = (key, said, limit) => void details.push(`${key}=${JSON.stringify(clip(said, limit))}`);
+  const interactive = isInteractive(role);
+  const input = element instanceof HTMLInputElement ? element : void 0;
+  if (value) quote("value", value, VALUE_CHARS);
+  const valueText = RANGES.test(role) && element.getAttribute("aria-valuetext");
+  if (valueText && valueText !== value && !isMasked(element)) quote("valuetext", valueText, 100);
+  const placeholder2 = interactive && (element.getAttribute("placeholder") ?? element.getAttribute("aria-placeholder"));
+  if (placeholder2 && placeholder2 !== name) quote("placeholder", placeholder2, 100);
+  const type = interactive && element.getAttribute("type")?.toLowerCase();
+  if (type && /^(file|password|email|tel|url|submit|month|week)$/.test(type)) details.push(`type=${type}`);
+  if (role === "link" && element.hasAttribute("href")) quote("href", shortUrl(element), 200);
+  if (role === "heading") {
+    details.push(`level=${Number(aria("level")) || (/^h(\d)$/.exec(element.localName)?.[1] ?? 2)}`);
+  }
+  if (!interactive && !attributes.length) return details;
+  const native = input && /^(checkbox|radio)$/.test(input.type);
+  const mixed = native && input.indeterminate && input.type === "checkbox";
+  const checked2 = CHECKED.get(native ? mixed ? "mixed" : String(input.checked) : aria("checked") ?? "");
+  if (checked2 || CHECKABLE.test(role)) details.push(checked2 ?? "unchecked");
+  if (aria("pressed") === "true") details.push("pressed");
+  const wrong = aria("invalid") ?? "";
+  if (wrong ? wrong !== "false" : value && input?.validity.valid === false) details.push("invalid");
+  if (interactive ? isDisabled(element) : aria("disabled") === "true") details.push("disabled");
+  const open = role === "disclosure" ? String(element.parentElement?.hasAttribute("open")) : aria("expanded");
+  if (open === "true" || open === "false") details.push(open === "true" ? "expanded" : "collapsed");
+  for (const flag of hasStates || role !== "link" && role !== "button" ? FLAGS : [])
+    if (hasFlag(element, flag) ?? aria(flag) === "true") details.push(flag);
+  const [sort, current] = [aria("sort"), aria("current")];
+  if (sort && /^(ascending|descending|other)$/.test(sort)) details.push(`sorted=${sort}`);
+  if (current && current !== "false") details.push("current");
+  if (element === memo(focused, focused) && element !== document.body) details.push("focused");
+  return details;
+}
+function hasFlag(element, flag) {
+  if (flag === "selected") return element instanceof HTMLOptionElement ? element.selected : void 0;
+  if (flag === "modal") return element instanceof HTMLDialogElement && element.matches(":modal") || void 0;
+  if (flag === "multiselectable") return element instanceof HTMLSelectElement ? element.multiple : void 0;
+  return flag !== "busy" && /^(input|select|textarea)$/.test(element.localName) && element.hasAttribute(flag) || void 0;
+}
+function shortUrl(link) {
+  const { href } = link;
+  if (typeof href !== "string") return link.getAttribute("href") ?? "";
+  const [page, origin] = memo(shortUrl, () => [location.href.replace(/#.*/, ""), location.origin]);
+  if (href.startsWith(`${page}#`)) return href.slice(page.length);
+  return href.startsWith(`${origin}/`) ? href.slice(origin.length) : href;
+}
+function scrollingOf(element, style) {
+  if (!/auto|scroll/.test(style.overflow) || element === document.documentElement) return "";
+  if (element === document.body && getComputedStyle(document.documentElement).overflow === "visible") return "";
+  const ways = [];
+  if (/auto|scroll/.test(style.overflowY)) {
+    const room = element.scrollHeight - element.clientHeight;
+    const above = element.scrollTop + (style.flexDirection === "column-reverse" ? room : 0);
+    ways.push(above > 1 && "up", room - above > 1 && "down");
+  }
+  if (/auto|scroll/.test(style.overflowX)) {
+    const room = element.scrollWidth - element.clientWidth;
+    const left = element.scrollLeft + (style.direction === "rtl" ? room : 0);
+    ways.push(left > 1 && "left", room - left > 1 && "right");
+  }
+  return ways.some(Boolean) ? `scrollable=${ways.filter(Boolean).join()}` : "";
+}
+
+// src/page/view/items.ts
+var BRIEF_CHARS = 100;
+var UNREAD_NAMED = 5;
+function makeItem(element, subject, role, children, clickable) {
+  const [first] = children;
+  const isOneText = first?.node.parentNode === element && first.role === "text" && !element.firstElementChild;
+  const { name, from } = nameOf(subject, role, { known: isOneText ? first.name : void 0 });
+  const value = heldBy(subject, role);
+  const details = detailsOf(subject, role, name, value);
+  const item = { role, name, details, interactive: clickable || isInteractive(role), node: element, children };
+  let fromContent = from === "content";
+  item.inline = role === "link" && fromContent;
+  if (isField(role) || role === "combobox") {
+    const rest = textItems(value.slice(clip(value, VALUE_CHARS).length - 1), element);
+    const controls = controlsIn(children);
+    item.children = value.length > VALUE_CHARS ? [...rest, ...controls] : controls;
+    return item;
+  }
+  if (clickable && role !== "clickable") details.push("clickable");
+  if (clickable ? from !== "label" : !name && /^(button|link|menuitem|tab|disclosure)$/.test(role)) {
+    const words = clip(
+      wordsIn(children, BRIEF_CHARS, (child) => !child.interactive || child.role === "link"),
+      BRIEF_CHARS
+    );
+    const isPlain = children.every((child) => child.role === "text");
+    if (role === "clickable" || !clickable || isPlain) {
+      item.name = fromContent && name || tidy(words) || name || guessName(element);
+      fromContent = true;
+    } else item.brief = words || guessName(element);
+  }
+  dropEchoes(item, fromContent);
+  return item;
+}
+function controlsIn(items) {
+  return items.flatMap((item) => item.interactive || item.role === "iframe" ? item : controlsIn(item.children));
+}
+function namesControl(element) {
+  const control = element instanceof HTMLLabelElement && element.control;
+  if (!control || !control.checkVisibility({ visibilityProperty: true }) || control.ariaHidden) return false;
+  const isNamedOtherwise = control.hasAttribute("aria-label") || control.hasAttribute("aria-labelledby");
+  return !isNamedOtherwise && isInteractive(roleOf(control)) && nameOf(control, "").name.length <= 200;
+}
+function hiddenChoiceOf(element) {
+  const control = element instanceof HTMLLabelElement && element.control;
+  const isChoice = control instanceof HTMLInputElement && /^(checkbox|radio)$/.test(control.type);
+  return isChoice && !control.checkVisibility({ visibilityProperty: true }) ? control : void 0;
+}
+function hiddenFileInput(input) {
+  const item = makeItem(input, input, "button", [], false);
+  if (/^Choose Files?$/.test(item.name)) item.name = input.getAttribute("name") || input.id || item.name;
+  item.details.push("hidden");
+  return item;
+}
+function addAreas(image, parts) {
+  const root = image.getRootNode();
+  for (const area of root.querySelectorAll(`map[name="${CSS.escape(image.useMap.slice(1))}"] area[href]`)) {
+    parts.push(makeItem(area, area, "link", [], false));
+  }
+}
+function addUnread(nodes, parts) {
+  const elements = nodes.filter((node) => node instanceof Element).filter(({ localName }) => localName !== "script");
+  if (elements.length > 2 * UNREAD_NAMED) elements.splice(UNREAD_NAMED, elements.length - 2 * UNREAD_NAMED);
+  for (const node of elements.filter(isShown)) {
+    const name = textOf(node, 40);
+    parts.push({
+      role: roleOf(node) || "group",
+      name,
+      details: ["(not read)"],
+      interactive: false,
+      node,
+      children: []
+    });
+  }
+}
+
+// src/page/view/lists.ts
+var FEWEST_ROWS = 3;
+var MOST_MEASURED = 1500;
+function declaredPart(element, role, children) {
+  let total = 0;
+  let shown = 0;
+  if (element.hasAttribute("aria-rowcount")) {
+    total = Number(element.getAttribute("aria-rowcount"));
+    for (const item of descend(children)) if (item.role === "row") shown += 1;
+  } else if (/^(list|listbox|feed|tree|menu)$/.test(role)) {
+    const rows = element.querySelectorAll("[aria-setsize]");
+    total = Number(rows[0]?.getAttribute("aria-setsize") ?? 0);
+    shown = rows.length;
+  }
+  if (total === -1) return `(shows only ${shown} of its rows)`;
+  return total > shown && shown > 0 ? `(shows only ${shown} of ${total} rows)` : "";
+}
+function measuredPart(element, children) {
+  const nodes = [];
+  for (const { node } of descend(children)) if (nodes.push(node) > MOST_MEASURED) return "";
+  if (nodes.length < FEWEST_ROWS) return "";
+  const range = document.createRange();
+  let [top2, bottom] = [Infinity, -Infinity];
+  for (const node of nodes) {
+    range.selectNode(node);
+    const box = range.getBoundingClientRect();
+    if (!box.height || node instanceof Element && node.firstElementChild && box.height > element.scrollHeight / 2)
+      continue;
+    [top2, bottom] = [Math.min(top2, box.top), Math.max(bottom, box.bottom)];
+  }
+  const empty = element.scrollHeight - (bottom - top2);
+  const isSparse = bottom > top2 && empty > Math.max(300, Math.min(element.clientHeight, innerHeight), (bottom - top2) / 2);
+  return isSparse ? "(shows only part of its rows)" : "";
+}
+function keepsRoom(element) {
+  if (!element.hasAttribute("style") || !(element instanceof HTMLElement)) return false;
+  const { height, paddingTop, paddingBottom } = element.style;
+  return [height, paddingTop, paddingBottom].some((length) => parseFloat(length) > 2 * innerHeight);
+}
+
+// src/page/view/walk.ts
+var SKIPPED = new Set("head script style template noscript title desc defs symbol metadata datalist".split(" "));
+var INLINE = /* @__PURE__ */ new Set(["inline", "contents", "ruby", "ruby-text"]);
+var DECORATIVE = /^(group|separator|canvas|figure)$/;
+var MOST_LEVELS = 800;
+var BRIEF_CHARS2 = 100;
+function itemsOf(root, mostElements, wanted) {
+  const found = {
+    left: mostElements,
+    spare: wanted ? mostElements / 5 : 0,
+    wanted,
+    busy: false,
+    partLists: [],
+    rows: /* @__PURE__ */ new Set(),
+    fileInputs: /* @__PURE__ */ new Set(),
+    roots: [document],
+    modals: []
+  };
+  const parts = [];
+  const parent = parentOf(root);
+  const isDrawn = isShown(root) || root instanceof Element && root.checkVisibility();
+  if (root instanceof Element && (isDrawn || !parent)) {
+    if (parent && isRow(root)) found.rows.add(root);
+    visit(root, aroundOf(root), parts, found, 0);
+  } else if (root instanceof Text && parent && isDrawn) addWords(root.data, root, getComputedStyle(parent), parts);
+  return { items: joinText(parts), found };
+}
+function addWords(written, node, style, parts) {
+  if (!written.trim() && !written.includes("\n")) return void parts.push({ words: " ", node });
+  const words = asDrawn(/[^ -~]/.test(written) ? written.replace(/[\u200b\ufeff\p{Co}]/gu, "") : written, style);
+  const keepsSpaces = /\n| {2}/.test(words) && style.whiteSpaceCollapse !== "collapse";
+  parts.push({ words: keepsSpaces ? words.replace(/ /g, "\0") : words.replace(/\s+/g, " "), node });
+}
+function aroundOf(element) {
+  const parent = parentOf(element);
+  const modal = memo(aroundOf, () => [...document.querySelectorAll("dialog:modal")].at(-1));
+  const around = {
+    hand: parent !== void 0 && getComputedStyle(parent).cursor === "pointer",
+    inControl: false,
+    inName: false,
+    ariaHidden: false,
+    inert: modal !== void 0 && !holds(modal, element)
+  };
+  for (let above = parent; above; above = parentOf(above)) {
+    around.inControl ||= /^(a|button|summary)$/.test(above.localName) && isInteractive(roleOf(above));
+    around.ariaHidden ||= above.getAttribute("aria-hidden") === "true";
+    around.inert ||= above.hasAttribute("inert");
+  }
+  return around;
+}
+function passedDown({ element, style, role, marked }, outer) {
+  const isInert = marked && element.hasAttribute("inert");
+  const ariaHidden = outer.ariaHidden || marked && element.getAttribute("aria-hidden") === "true";
+  if ((ariaHidden || isInert) && isOutOfSight(element, style)) return void 0;
+  const isControl = isInteractive(role) && role !== "listbox" && role !== "combobox";
+  return {
+    hand: !(isControl && !element.firstElementChild) && style.cursor === "pointer",
+    inControl: outer.inControl || isControl,
+    inName: role || ariaHidden !== outer.ariaHidden ? false : outer.inName || namesControl(element),
+    ariaHidden,
+    inert: isInert || outer.inert && !element.matches(":modal")
+  };
+}
+function isOutOfSight(element, style) {
+  if (style.opacity === "0") return true;
+  if (style.display === "contents" || style.position === "static" && style.overflow === "visible") return false;
+  const { width, height, right, bottom } = element.getBoundingClientRect();
+  const isClipped = style.overflow !== "visible" && (width <= 1 || height <= 1);
+  return isClipped || style.position !== "relative" && (right + scrollX < 0 || bottom + scrollY < -5e3);
+}
+function signAt(element, around, outer, found) {
+  const own = signOf(element, around.hand && !outer.hand && !outer.inControl);
+  if (outer.inControl && (own !== "listens" || isFaceOfButton(element))) return "";
+  if (found.rows.has(element)) return own || "row";
+  const rows = own && own !== "focus" ? rowsOf(element) : [];
+  for (const row of rows) found.rows.add(row);
+  return rows.length ? "" : own;
+}
+function visit(element, outer, parts, found, level) {
+  const tag = element.localName;
+  if (SKIPPED.has(tag)) return;
+  found.left -= 1;
+  const style = getComputedStyle(element);
+  const { display } = style;
+  if (display === "none") return;
+  if (tag === "br") return void parts.push({ words: " ", node: element });
+  const visible = style.visibility === "visible";
+  const subject = tag === "label" && hiddenChoiceOf(element) || element;
+  let role = visible ? roleOf(subject) : "";
+  if (visible && tag !== "embed" && frameIds.has(element)) role = "iframe";
+  const seen = { element, subject, style, display, visible, role, marked: element.hasAttributes(), level };
+  const around = passedDown(seen, outer);
+  if (!around) return;
+  if (around.ariaHidden && DECORATIVE.test(role)) seen.role = role = "";
+  if (visible && seen.marked && element.getAttribute("aria-busy") === "true") found.busy = true;
+  const isInline = INLINE.has(display) && tag !== "label";
+  const sign = visible && !isInteractive(role) ? signAt(element, around, outer, found) : "";
+  const scrolling = visible && mayScroll(seen) ? scrollingOf(element, style) : "";
+  const isLabelled = visible && seen.marked && !outer.inControl && element.hasAttribute("aria-label");
+  const hasRoom = seen.marked && keepsRoom(element);
+  const edge = isInline ? [] : [display.startsWith("inline-") && tag !== "label" ? { words: " ", node: element } : null];
+  if (!role && !sign && !scrolling && !isLabelled && !hasRoom) {
+    parts.push(...edge);
+    visitChildren(seen, around, parts, found);
+    return void parts.push(...edge);
+  }
+  const inner = [];
+  const partListsBefore = found.partLists.length;
+  visitChildren(seen, around, inner, found);
+  const children = joinText(inner);
+  const clickable = sign !== "" && takesClick(element, sign, around.hand, children);
+  const mayBePart = found.partLists.length === partListsBefore && !isField(role);
+  const part = declaredPart(element, role, children) || (mayBePart && (hasRoom || /up|down/.test(scrolling)) ? measuredPart(element, children) : "");
+  if (!role && !clickable && !scrolling && !isLabelled && !part) {
+    for (const piece of [edge, inner, edge].flat()) parts.push(piece);
+    return;
+  }
+  const item = makeItem(element, subject, role || (clickable ? "clickable" : "group"), children, clickable);
+  if (scrolling) item.details.push(scrolling);
+  if (part) item.details.push(part);
+  if (part) found.partLists.push(item);
+  item.inline &&= isInline;
+  addItem(item, seen, around, parts, found);
+}
+function mayScroll({ element, display, role }) {
+  if (INLINE.has(display) || display === "table-row") return false;
+  return role !== "button" && (element.firstChild !== null || role === "textbox" || !!shadowOf(element));
+}
+function visitChildren({ element, style, display, visible, level }, around, parts, found) {
+  if (element.localName === "option" || element instanceof HTMLInputElement && !element.firstChild) return;
+  const root = shadowOf(element);
+  if (root) found.roots.push(root);
+  const hasWords = visible && !around.inName;
+  const generated2 = hasWords ? generatedText(element) : void 0;
+  if (generated2?.[0]) addWords(generated2[0], element, style, parts);
+  const nodes = shownChildrenOf(element, style, display);
+  for (let at = 0; at < nodes.length; at++) {
+    const child = nodes[at];
+    if (child instanceof Text && hasWords) addWords(child.data, child, style, parts);
+    if (!(child instanceof Element)) continue;
+    if (level >= MOST_LEVELS) addUnread([child], parts);
+    else if (found.left >= 0 || found.spare > 0 && found.wanted?.(child) && found.spare--) {
+      visit(child, around, parts, found, level + 1);
+    } else if (!found.wanted) return addUnread(nodes.slice(at), parts);
+  }
+  if (generated2?.[1]) addWords(generated2[1], element, style, parts);
+}
+function addItem(item, { element, role, level }, around, parts, found) {
+  if (role === "image" && !item.name && !item.interactive && (around.ariaHidden || around.inControl)) return;
+  if (around.inert && item.interactive) item.details.push("inert");
+  if (around.inert || around.ariaHidden) item.behind = true;
+  if (level > 0 && item.details.includes("modal")) found.modals.push(item);
+  if (item.details.includes("type=file")) found.fileInputs.add(element);
+  parts.push(simplify(item) ?? null);
+  if (element instanceof HTMLImageElement && element.useMap) addAreas(element, parts);
+}
+function documentItems(mostElements, wanted) {
+  if (!document.documentElement) return itemsOf(document, mostElements);
+  const { items, found } = itemsOf(document.documentElement, mostElements, wanted);
+  for (const modal of found.modals) {
+    const holder = items.includes(modal) ? items : [...descend(items)].find(({ children }) => children.includes(modal))?.children;
+    if (holder) items.unshift(...holder.splice(holder.indexOf(modal), 1));
+  }
+  for (const input of found.roots.flatMap((root) => [...root.querySelectorAll("input[type=file]")])) {
+    if (!found.fileInputs.has(input) && (found.left >= 0 || !isShown(input))) items.push(hiddenFileInput(input));
+  }
+  return { items, found };
+}
+function itemOf(node) {
+  const bare = { role: "", name: "", details: [], interactive: false, node, children: [] };
+  if (!(node instanceof Element)) return { ...bare, role: "text", name: textOf(node, 2e3) };
+  const subject = hiddenChoiceOf(node) ?? node;
+  const role = roleOf(subject);
+  if (isInteractive(role)) {
+    const words = isField(role) ? "" : textOf(node, BRIEF_CHARS2);
+    return makeItem(node, subject, role, textItems(words, node), false);
+  }
+  const isSpecial = seemsClickable(node) || /cell|header/.test(role);
+  const own = isSpecial ? itemsOf(node, BRIEF_CHARS2).items.find((item2) => item2.node === node) : void 0;
+  if (own) return own;
+  const scrolling = scrollingOf(node, getComputedStyle(node));
+  if (!role && !scrolling && !node.hasAttribute("aria-label")) return bare;
+  const item = makeItem(node, node, role || "group", [], false);
+  if (scrolling) item.details.push(scrolling);
+  return item;
+}
+
+// src/page/view/outline.ts
+var MOST_INDENT = 30;
+var SUBTREE_ELEMENTS = 3e3;
+var ROW_CHARS2 = 300;
+var RARE_COUNT = 500;
+var CARD_ELEMENTS = 1e4;
+var HINTS = ["type", "name", "id", "title", "aria-description", "autocomplete", "data-testid"];
+var reading;
+function lineOf({ item, level }, alone) {
+  return "  ".repeat(Math.min(level, MOST_INDENT)) + format(item, refFor(item.node), alone);
+}
+function caveatsOf({ left, busy, partLists }) {
+  return {
+    loading: busy || document.readyState !== "complete",
+    tooLarge: left < 0,
+    partLists: partLists.slice(0, 3).map(({ node }) => refFor(node))
+  };
+}
+function beginReading({
+  key,
+  interactiveOnly,
+  depth,
+  mostElements
+}, wanted) {
+  return pass(() => {
+    const root = nodeOf(key);
+    const { items, found } = key === void 0 ? documentItems(mostElements) : itemsOf(root instanceof Text ? blockAround(root) : root ?? document, mostElements);
+    const own = root instanceof Text ? [...descend(items)].filter(({ node }) => node === root) : [];
+    const rows = listed(own.length ? own : items, { interactiveOnly, depth });
+    reading = { rows, at: 0, interactiveOnly, found };
+    return goOnReading(wanted);
+  });
+}
+function goOnReading({ skip, room }) {
+  return pass(() => {
+    if (!reading) throw new Error("the page was replaced while it was being read");
+    const { rows, interactiveOnly, found } = reading;
+    const lines = [];
+    let skipped = 0;
+    let frame;
+    for (let row; !frame && room >= 0 && (row = rows[reading.at]); reading.at++) {
+      const printed = !interactiveOnly || row.item.interactive;
+      const id = row.item.role === "iframe" && frameIds.get(row.item.node);
+      if (id) frame = { id, level: row.level + Number(printed), printed: printed && skipped === skip };
+      if (!printed) continue;
+      if (skipped < skip) skipped += 1;
+      else {
+        const line2 = lineOf(row, interactiveOnly);
+        lines.push(line2);
+        room -= line2.length - token.length - 6;
+      }
+    }
+    const done = reading.at >= rows.length;
+    if (done || room < 0) reading = void 0;
+    return { lines, skipped, frame, done, caveats: caveatsOf(found) };
+  });
+}
+function mentioning(query) {
+  let rare;
+  let row;
+  return (element) => {
+    if (row?.contains(element)) return true;
+    rare ??= rareWords(query);
+    const said = element.textContent.toLowerCase();
+    if (!rare.some((word) => said.includes(word))) return false;
+    if (said.length < ROW_CHARS2) row = element;
+    return true;
+  };
+}
+function rareWords(query) {
+  const all = document.documentElement.textContent.toLowerCase();
+  const words = query.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const counted = words.slice(0, 30).map((word) => ({ word, count: all.split(word, 1e4).length - 1 }));
+  const present4 = counted.filter(({ count: count2 }) => count2).sort((a, b) => a.count - b.count);
+  return present4.filter(({ count: count2 }, at) => at === 0 || count2 <= RARE_COUNT).map(({ word }) => word);
+}
+function hintsOf({ node }) {
+  if (!(node instanceof Element)) return "";
+  const hints = HINTS.map((name) => node.getAttribute(name) ?? "").join(" ");
+  return node.getAttribute("type") === "file" ? `${hints} upload` : hints;
+}
+function search({ query, most, mostElements }) {
+  return pass(() => {
+    const { items, found } = documentItems(mostElements, mentioning(query));
+    const isSmall = mostElements - found.left <= CARD_ELEMENTS;
+    const { ranked, tally } = rank(items, query, hintsOf, ({ node }) => isSmall ? rowTextOf(node) : "");
+    const matches = ranked.slice(0, most).map(({ item, row, section, hits, boost }) => {
+      const place = (word, said) => said && said !== item.name ? ` ${word} ${JSON.stringify(clip(said, 80))}` : "";
+      const line2 = format({ ...item, name: clip(item.name, 300) }, refFor(item.node), true);
+      return { line: line2 + place("near", row) + place("in", section === row ? "" : section), hits, boost };
+    });
+    const frames = [];
+    for (const { role, node } of descend(items)) if (role === "iframe") frames.push(frameIds.get(node));
+    return { matches, count: ranked.length, tally, frames, caveats: caveatsOf(found) };
+  });
+}
+function subtree(node, { interactiveOnly = false, maxLines = 50 } = {}) {
+  return pass(() => {
+    const rows = listed(itemsOf(node, SUBTREE_ELEMENTS).items, { interactiveOnly });
+    const shown = interactiveOnly ? rows.filter(({ item }) => item.interactive) : rows;
+    const lines = shown.slice(0, maxLines).map((row) => lineOf(row, interactiveOnly));
+    return { lines, more: shown.length - lines.length };
+  });
+}
+function describe(node) {
+  const { role, name, brief, details, interactive } = pass(() => itemOf(node));
+  return { role, name: name || brief || "", details, interactive };
+}
+function label(node) {
+  const { role, name } = describe(node);
+  const said = clip(name, 80) || (isField(role) ? "" : textOf(node, 60));
+  const id = node instanceof Element && node.getAttribute("id");
+  const kind = role || `<${node.nodeName.toLowerCase()}${id ? ` id=${JSON.stringify(clip(id, 60))}` : ""}>`;
+  return said ? `${kind} ${JSON.stringify(said)}` : kind;
+}
+function line(node) {
+  return pass(() => {
+    const item = itemOf(node);
+    const name = item.role ? item.name : textOf(node, 200);
+    return format({ ...item, role: item.role || (name ? "text" : "group"), name }, refFor(node), true);
+  });
+}
+function controlAround(node) {
+  return pass(() => {
+    for (let at = node instanceof Element ? node : parentOf(node); at; at = parentOf(at)) {
+      if (isInteractive(roleOf(at))) return at;
+      if (seemsClickable(at) && itemOf(at).interactive) return at;
+    }
+    return void 0;
+  });
+}
+function blockAround(node) {
+  for (let at = node instanceof Element ? node : parentOf(node); at; at = parentOf(at)) {
+    if (roleOf(at) || !/^(inline|contents)/.test(getComputedStyle(at).display)) return at;
+  }
+  return node;
+}
+
+// src/page/fields/field.ts
+function inspectField(element) {
+  const input = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement ? element : void 0;
+  const style = getComputedStyle(element);
+  const is = (selector) => element.matches(selector);
+  const tiny = ({ offsetWidth, offsetHeight }) => offsetWidth < 8 || offsetHeight < 4;
+  const fixedList = "input:is([role=combobox], [aria-haspopup=listbox]):is([readonly], [aria-readonly=true])";
+  const unseen = () => tiny(element) || style.opacity === "0" || style.color === "rgba(0, 0, 0, 0)" || element.parentElement !== null && tiny(element.parentElement) && getComputedStyle(element.parentElement).overflow === "hidden";
+  const indirect = Boolean(Reflect.get(element, "editContext")) || is(`textarea, ${fixedList}`) && element.checkVisibility() && unseen();
+  const kindOf = () => {
+    if (is(fixedList)) return "list";
+    if (indirect || element.isContentEditable) return "editor";
+    if (is("textarea")) return "lines";
+    if (is("select")) return "select";
+    if (is("input:is([type=checkbox], [type=radio]), [aria-checked]:not([role=option])")) return "toggle";
+    if (input && /^(date|time|datetime-local|month|week|range|color)$/.test(input.type)) return "stored";
+    if (input && /^(submit|button|reset|image|file)$/.test(input.type)) return "control";
+    if (is("[role=listbox], :is([role=combobox], [aria-haspopup=listbox]):not(input)")) return "list";
+    if (input) return "line";
+    if (is("a, button, summary, [role=button], [role=link], [role=tab]")) return "control";
+    const keyed = "canvas, embed, object, [role=application], [role=grid] *, [role=grid], [role=tree] *, [role=menu] *";
+    return is(keyed) || is("[role=option], [tabindex]:not([tabindex^='-'], body, iframe)") ? "widget" : "nothing";
+  };
+  const kind = kindOf();
+  const editedText = () => {
+    const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode()) {
+      const { parentElement, nodeValue } = texts.currentNode;
+      if (parentElement?.isContentEditable && /[^\ufeff\u200b]/.test(nodeValue ?? ""))
+        return element.innerText.replace(/[\ufeff\u200b]/g, "").replace(/\n+$/, "");
+    }
+    return "";
+  };
+  const heldText = () => {
+    if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label: label2 }) => label2).join(", ");
+    if (input) return input.value;
+    if (kind === "editor") return editedText();
+    if (is("[role=listbox]"))
+      return [...element.querySelectorAll("[aria-selected=true]")].map((option) => textOf(option, 200)).join(", ");
+    return kind === "list" ? textOf(element, 2e3) : "";
+  };
+  const text = heldText();
+  const around = () => {
+    let box = element;
+    if (indirect) {
+      while (box.parentElement && (box === element || tiny(box))) box = box.parentElement;
+      return box.innerText;
+    }
+    if (kind !== "line" && kind !== "list") return "";
+    const others = "input:not([type=hidden], [aria-hidden=true]), select, textarea, [role=listbox], [role=combobox]";
+    const alone = (outer) => outer !== document.body && [...outer.querySelectorAll(others)].every((other) => other === element);
+    for (let level = 0; level < 3 && box.parentElement && alone(box.parentElement); level++) box = box.parentElement;
+    return textOf(box, 2e3);
+  };
+  const selected = kind === "editor" && getSelection()?.isCollapsed === false;
+  const name = input?.type === "radio" ? void 0 : element.getAttribute("name");
+  return {
+    kind,
+    tag: element.localName,
+    type: input?.type ?? "",
+    label: label(element),
+    text,
+    start: input?.selectionStart ?? (selected ? 0 : text.length),
+    end: input?.selectionEnd ?? text.length,
+    around: around(),
+    maxLength: input && input.type !== "number" ? input.maxLength : -1,
+    placeholder: input?.placeholder ?? "",
+    checked: element instanceof HTMLInputElement ? element.checked : element.ariaChecked === "true",
+    secret: isMasked(element),
+    shown: element.checkVisibility({ visibilityProperty: true }),
+    disabled: isDisabled(element),
+    readOnly: !is(fixedList) && (Boolean(input?.readOnly) || element.ariaReadOnly === "true"),
+    severalLines: kind === "lines" || kind === "editor" && element.ariaMultiLine !== "false" && !is("[role=searchbox]"),
+    code: indirect || kind === "editor" && /mono|courier|consolas|menlo/i.test(style.fontFamily),
+    indirect,
+    dropsEmptyLines: is(".ProseMirror"),
+    suggests: is("[role=combobox], input:is([aria-autocomplete=list], [aria-autocomplete=both])") && kind !== "list",
+    searches: is("[type=search], [enterkeyhint=search], [name=q], [role=search] *, search *"),
+    connected: element.isConnected,
+    selector: element.id ? `#${CSS.escape(element.id)}` : name ? `${element.localName}[name="${CSS.escape(name)}"]` : ""
+  };
+}
+function fieldFor(key) {
+  const node = nodeOf(key);
+  let element = node instanceof Element ? node : node?.parentElement;
+  if (!(element instanceof HTMLElement)) return element;
+  if (element.isContentEditable) {
+    while (element.parentElement?.isContentEditable) element = element.parentElement;
+    return element;
+  }
+  const fields = "input:not([type=hidden], [aria-hidden=true]), select, textarea, [contenteditable], [aria-checked]";
+  if (element.matches("option, [role=option]")) return element.closest("select, [role=listbox]") ?? element;
+  if (element.matches(`${fields}, [role=listbox]`)) return element;
+  const labelled = element.closest("label")?.control;
+  if (labelled || element.matches("a, button, canvas, body")) return labelled ?? element;
+  const inside = [element, shadowOf(element)].flatMap((root) => [...root?.querySelectorAll(fields) ?? []]);
+  const usable = inside.filter((field) => field.checkVisibility() && !field.matches("[contenteditable=false]"));
+  const wraps = !element.matches("[tabindex]:not([role=combobox], [role=textbox])") || shadowOf(element);
+  return wraps && usable.length === 1 ? usable[0] : element;
+}
+function onlyMatch(selector) {
+  const [first, second] = document.querySelectorAll(selector);
+  return second ? void 0 : first;
+}
+async function offerPaste(element, formats) {
+  const clipboardData = new DataTransfer();
+  for (const [format2, data] of Object.entries(formats)) clipboardData.setData(format2, data);
+  const before = element.textContent;
+  const event = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
+  let stopped = true;
+  const passed = () => stopped = false;
+  addEventListener("paste", passed);
+  element.dispatchEvent(event);
+  removeEventListener("paste", passed);
+  if (event.defaultPrevented || stopped && !element.isContentEditable) return true;
+  await new Promise((resolve) => setTimeout(resolve, 20));
+  return element.textContent !== before;
+}
+function insertAtOnce(element, text, range) {
+  const area = element instanceof HTMLTextAreaElement ? element : void 0;
+  const room = area && area.maxLength >= 0 ? area.maxLength - area.value.length + range.end - range.start : Infinity;
+  const details = { inputType: "insertText", data: text.slice(0, Math.max(0, room)), bubbles: true, composed: true };
+  area?.setSelectionRange(range.start, range.end);
+  if (!element.dispatchEvent(new InputEvent("beforeinput", { ...details, cancelable: true }))) return;
+  if (area) {
+    area.setRangeText(details.data, range.start, range.end, "end");
+  } else {
+    const root = element.getRootNode();
+    const selected = root.getSelection()?.getRangeAt(0);
+    if (!selected || !element.contains(selected.commonAncestorContainer)) return;
+    const lines = Object.assign(document.createElement("span"), { innerText: text });
+    lines.style.whiteSpace = "pre-wrap";
+    selected.deleteContents();
+    selected.insertNode(lines);
+    const next = lines.nextSibling;
+    if (next instanceof HTMLBRElement && !next.nextSibling && !text.endsWith("\n")) next.remove();
+    root.getSelection()?.collapse(lines, lines.childNodes.length);
+  }
+  element.dispatchEvent(new InputEvent("input", details));
+}
+
+// src/bytes.ts
+function fromBase64(data) {
+  const binary = atob(data);
+  const bytes = new Uint8Array(binary.length);
+  for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
+  return bytes;
+}
+
+// src/page/fields/transfer.ts
+function transferOf(uploads) {
+  const transfer = new DataTransfer();
+  for (const { name, mimeType, data } of uploads)
+    transfer.items.add(new File([fromBase64(data)], name, { type: mimeType }));
+  return transfer;
+}
+
+// src/page/fields/files.ts
+function fileInputOf(node) {
+  const element = node instanceof Element ? node : node.parentElement;
+  const held = element?.querySelectorAll("input[type=file]");
+  return [element, element?.closest("label")?.control, held?.length === 1 && held[0]].find(
+    (candidate) => candidate instanceof HTMLInputElement && candidate.type === "file"
+  );
+}
+function fillInput(input, uploads) {
+  if (input.matches(":disabled")) return { refused: "The file input is disabled. Do what enables it first." };
+  if (uploads.length > 1 && !input.multiple)
+    return { refused: "The file input takes one file. Upload them one at a time." };
+  input.files = transferOf(uploads).files;
+  input.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  input.dispatchEvent(new Event("change", { bubbles: true }));
+  return void 0;
+}
+function opensPicker(node) {
+  const control = controlAround(node);
+  return control !== void 0 && !control.matches(":read-write");
+}
+
+// src/page/early.ts
+var PRESS_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "auxclick",
+  "dblclick",
+  "contextmenu"
+];
+function listenFirst() {
+  const early = globalThis.tabrelayEarly ??= { isLate: document.documentElement !== null };
+  const listener = globalThis.tabrelayListener ??= (event) => {
+    if (!event.isTrusted) return;
+    if (event instanceof MouseEvent) early.onPress?.(event);
+    else early.lastPressed = void 0;
+  };
+  for (const type of [...PRESS_EVENTS, "keydown"]) addEventListener(type, listener, true);
+  return early;
+}
+
+// src/page/fields/focus.ts
+function focusedElement() {
+  return focused() ?? document.documentElement;
+}
+function takeFocus(element) {
+  listenFirst().lastPressed = void 0;
+  if (element.matches(":focus")) return;
+  const value = () => Reflect.get(element, "value");
+  const before = value();
+  element.focus();
+  const masked = value() !== before || /__/.test(element instanceof HTMLInputElement ? element.value : "");
+  if (!masked && element.matches(":focus:read-write")) getSelection()?.modify("move", "forward", "documentboundary");
+}
+function hasFocus(element) {
+  const holder = focused();
+  if (element.isConnected) return element.matches(":focus-within") || holder === element;
+  return holder?.localName === element.localName && sharesName(element, holder);
+}
+function sharesName(field, other) {
+  return ["id", "name", "placeholder", "aria-label"].some(
+    (name) => field.getAttribute(name) && field.getAttribute(name) === other.getAttribute(name)
+  );
+}
+function passwordThatLostFocus(element) {
+  const pressed = listenFirst().lastPressed;
+  const field = pressed?.closest("label")?.control ?? pressed;
+  return field?.matches("[type=password]") && field.checkVisibility() && !isMasked(element) ? label(field) : void 0;
+}
+function reusedFor(key) {
+  return nodeOf(key)?.isConnected ? mismatch(key) : void 0;
+}
+
+// src/page/fields/form.ts
+function setValue(node, wanted) {
+  const trial = node.cloneNode();
+  trial.value = wanted;
+  const formats = {
+    date: "2030-12-31",
+    time: "23:59",
+    "datetime-local": "2030-12-31T23:59",
+    month: "2030-12",
+    week: "2030-W52",
+    number: "12.5"
+  };
+  const format2 = formats[node.type];
+  if (format2 && wanted && !trial.value) return { refused: `The field takes values written like ${format2}.` };
+  if (node.type === "color" && !CSS.supports("color", wanted))
+    return { refused: "The field takes values written like #ff8800." };
+  if (node.type === "range" && Number(trial.value) !== Number(wanted || NaN))
+    return { refused: `The slider has no such position; the nearest is ${trial.value}.` };
+  if (node.maxLength >= 0 && !format2 && wanted.length > node.maxLength)
+    return { refused: `The field takes at most ${node.maxLength} characters. For a row of boxes, use type.` };
+  listenFirst().lastPressed = void 0;
+  node.focus();
+  node.value = wanted;
+  node.dispatchEvent(new InputEvent("input", { bubbles: true, composed: true }));
+  node.dispatchEvent(new Event("change", { bubbles: true }));
+  return { done: trial.value };
+}
+function toggle(element, on) {
+  if (!on && element.matches("[type=radio], [role=radio]"))
+    return { refused: "A radio button is cleared by setting another in its group." };
+  element.click();
+  return { done: `${on ? "Checked" : "Unchecked"} it.` };
+}
+async function leaveAndReturn(element) {
+  element.blur();
+  await new Promise((resolve) => setTimeout(resolve, 200));
+  element.focus();
+}
+
+// src/page/fields/options.ts
+var listedOptions = [];
+var earlierLists;
+function noteOtherLists(element) {
+  const lists = [...document.querySelectorAll("[role=listbox]")].filter((list) => list.checkVisibility());
+  earlierLists = element.ariaExpanded === "true" ? [] : lists;
+}
+function listOptions(element, key) {
+  const named = key === void 0 ? void 0 : nodeOf(key);
+  if (element instanceof HTMLSelectElement) {
+    listedOptions = [...element.options];
+    const options = [...element.options].map((option) => {
+      const { label: label2, value, selected } = option;
+      return { label: label2, value, selected, active: false, named: option === named, disabled: option.matches(":disabled") };
+    });
+    return { options, several: element.multiple };
+  }
+  const root = element.getRootNode();
+  const owners = [element, element.parentElement?.closest("[role=combobox]")];
+  const ids = owners.flatMap((owner) => ["aria-controls", "aria-owns"].map((name) => owner?.getAttribute(name) ?? ""));
+  const linked = ids.flatMap((id) => id.split(/\s+/)).flatMap((id) => root.getElementById(id) ?? []);
+  const opened = () => [.../* @__PURE__ */ new Set([root, document])].flatMap((scope) => [...scope.querySelectorAll("[role=listbox]")]).filter((list) => list.checkVisibility() && earlierLists?.includes(list) === false);
+  const lists = element.role === "listbox" ? [element] : linked.length ? linked : opened();
+  const shown = lists.flatMap((list) => [...list.querySelectorAll("[role=option]")]).filter((option) => option.checkVisibility({ visibilityProperty: true }));
+  listedOptions = shown;
+  const several = "[aria-multiselectable=true]";
+  return {
+    options: shown.map((option) => ({
+      label: option.ariaLabel ?? textOf(option, 200),
+      value: option.getAttribute("data-value") ?? option.getAttribute("value") ?? void 0,
+      selected: option.ariaSelected === "true" || option.ariaChecked === "true",
+      active: option.id !== "" && option.id === element.getAttribute("aria-activedescendant"),
+      named: option === named,
+      disabled: option.ariaDisabled === "true"
+    })),
+    several: lists.some((list) => list.matches(several) || list.querySelector(several))
+  };
+}
+function listedOption(index) {
+  return listedOptions[index];
+}
+function refOfOption(index) {
+  const option = listedOptions[index];
+  return option && refFor(option);
+}
+function selectOptions(element, indexes) {
+  const chosen = indexes.map((index) => listedOptions[index]);
+  if (!chosen.every((option) => option instanceof HTMLOptionElement && element.contains(option)))
+    return { refused: "The page has just changed the list's options. Try again." };
+  element.focus();
+  element.selectedIndex = -1;
+  for (const option of chosen) option.selected = true;
+  element.dispatchEvent(new InputEvent("input", { bubbles: true, composed: true }));
+  element.dispatchEvent(new Event("change", { bubbles: true }));
+  return { done: "" };
+}
+
+// src/page/queries.ts
+var queries_exports = {};
+__export(queries_exports, {
+  afterKey: () => afterKey,
+  aim: () => aim,
+  aimAtSpot: () => aimAtSpot,
+  askGuard: () => askGuard,
+  awaitVerdict: () => awaitVerdict,
+  beginReading: () => beginReading,
+  blockKeys: () => blockKeys,
+  boxOf: () => boxOf,
+  centre: () => centre,
+  contentBox: () => contentBox,
+  documentBytes: () => documentBytes,
+  documentText: () => documentText,
+  elementAt: () => elementAt,
+  endGuard: () => endGuard,
+  faultOf: () => faultOf,
+  fieldFor: () => fieldFor,
+  fileInputOf: () => fileInputOf,
+  focusedElement: () => focusedElement,
+  frameIsHovered: () => frameIsHovered,
+  goOnReading: () => goOnReading,
+  guardKeys: () => guardKeys,
+  guardedField: () => guardedField,
+  hasArea: () => hasArea,
+  hasFocus: () => hasFocus,
+  holdBackMenu: () => holdBackMenu,
+  inspectField: () => inspectField,
+  isHovered: () => isHovered,
+  isScriptDue: () => isScriptDue,
+  isShown: () => isShown,
+  isUsable: () => isUsable,
+  keepListeners: () => keepListeners,
+  keepOut: () => keepOut,
+  learnClosedRoots: () => learnClosedRoots,
+  learnFrame: () => learnFrame,
+  learnListeners: () => learnListeners,
+  listChanges: () => listChanges,
+  listDocument: () => listDocument,
+  listOptions: () => listOptions,
+  listedOption: () => listedOption,
+  markPanels: () => markPanels,
+  measurePanels: () => measurePanels,
+  middleOf: () => middleOf,
+  nextPaint: () => nextPaint,
+  nodeOrMismatch: () => nodeOrMismatch,
+  noteOtherLists: () => noteOtherLists,
+  obstacleAt: () => obstacleAt,
+  onlyMatch: () => onlyMatch,
+  opensPicker: () => opensPicker,
+  passesPressOn: () => passesPressOn,
+  passwordThatLostFocus: () => passwordThatLostFocus,
+  placeInView: () => placeInView,
+  refOfOption: () => refOfOption,
+  reusedFor: () => reusedFor,
+  rootElement: () => rootElement,
+  scrollingEnded: () => scrollingEnded,
+  search: () => search,
+  sighting: () => sighting,
+  startWatch: () => startWatch,
+  stopWatch: () => stopWatch,
+  surveyRoot: () => surveyRoot,
+  suspectedHosts: () => suspectedHosts,
+  unrestAfterFrame: () => unrestAfterFrame,
+  viewport: () => viewport,
+  wheelPointFor: () => wheelPointFor,
+  wheelPointForPage: () => wheelPointForPage
+});
+
+// src/clock.ts
+var TICK_MS = 250;
+var LONGEST_GAP_MS = 2e3;
+var lastLook = performance.now();
+var awake = 0;
+function awakeNow() {
+  const now = performance.now();
+  if (now - lastLook < LONGEST_GAP_MS) awake += now - lastLook;
+  lastLook = now;
+  return awake;
+}
+function afterAwake(ms, fire) {
+  const due = awakeNow() + ms;
+  const tick = () => {
+    const left = due - awakeNow();
+    if (left < 1) fire();
+    else timer = setTimeout(tick, Math.min(left, TICK_MS));
+  };
+  let timer = setTimeout(tick, Math.min(ms, TICK_MS));
+  return () => clearTimeout(timer);
+}
+
+// src/page/drawing.ts
+function nextFrame(limitMs) {
+  return new Promise((resolve) => {
+    const cancel = afterAwake(limitMs, () => resolve(false));
+    requestAnimationFrame(() => void nextTask().then(() => resolve((cancel(), true))));
+  });
+}
+function nextTask() {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.addEventListener("message", () => resolve(port1.close()), { once: true });
+    port1.start();
+    port2.postMessage(0);
+  });
+}
+async function nextPaint() {
+  return await nextFrame(3e3) && nextFrame(3e3);
+}
+async function scrollingEnded() {
+  const done = new AbortController();
+  const end = awakeNow() + 2e3;
+  let quietFrames = 0;
+  addEventListener("scroll", () => quietFrames = 0, { capture: true, signal: done.signal });
+  while (quietFrames++ < 5 && awakeNow() < end) await nextFrame(400);
+  done.abort();
+}
+
+// src/page/action/guards.ts
+var LIFE_MS = 25e3;
+var present;
+var cancelExpiry;
+function setGuard(guard2) {
+  lift();
+  present = guard2;
+  cancelExpiry = afterAwake(LIFE_MS, lift);
+  listenFirst().onPress = guard2.handle;
+}
+function lift() {
+  const lifted = present;
+  present = listenFirst().onPress = void 0;
+  cancelExpiry?.();
+  lifted?.finish?.();
+}
+function stopEvent(event) {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+function keepOut(id) {
+  let verdict = { stage: "unseen" };
+  const handle = (event) => {
+    stopEvent(event);
+    verdict = { stage: "stopped", fault: { state: "covered", detail: "a part of another frame" } };
+  };
+  setGuard({ id, handle, verdict: () => verdict });
+}
+function awaitVerdict(id, which) {
+  return present?.id === id ? present[which] : void 0;
+}
+function askGuard(id, how) {
+  const guard2 = present;
+  if (guard2?.id !== id) return void 0;
+  if (how === "lift") lift();
+  return guard2.verdict();
+}
+
+// src/page/action/guard.ts
+function guard(target, { id, presses, whole, held, bySpot }) {
+  const [first, last] = [Promise.withResolvers(), Promise.withResolvers()];
+  let verdict = { stage: "unseen" };
+  let count2 = 0;
+  let press;
+  function hitOf(event) {
+    const outer = event.composedPath().find((one) => one instanceof Element);
+    return bySpot || !outer || !isHost(outer) ? outer : target.hitAt(event.clientX, event.clientY, outer);
+  }
+  function isHost(element) {
+    return shadowOf(element) || target.roots().some(({ host }) => host === element);
+  }
+  function faultAt(hit) {
+    return pass(() => {
+      if (!bySpot)
+        return target.fault({ shown: true, enabled: true }) ?? (target.accepts(hit) ? void 0 : target.coveredBy(hit));
+      const control = hit && controlAround(hit);
+      const isSame = !control || control === target.control || holds(control, target.element);
+      return isSame ? void 0 : target.coveredBy(hit);
+    });
+  }
+  function followRemoval(element) {
+    const line2 = /* @__PURE__ */ new Set();
+    let node = element;
+    for (; node; node = node instanceof ShadowRoot ? node.host : node.parentNode) line2.add(node);
+    let wasRemoved = false;
+    const note = (records) => wasRemoved ||= records.some(({ removedNodes }) => [...removedNodes].some((one) => line2.has(one)));
+    const observer = new MutationObserver(note);
+    for (const one of line2) observer.observe(one, { childList: true });
+    lifted.signal.addEventListener("abort", () => observer.disconnect());
+    return () => note(observer.takeRecords());
+  }
+  function conclude(reached) {
+    verdict = reached;
+    first.resolve(verdict);
+    if (verdict.stage !== "pressed") last.resolve(verdict);
+  }
+  function pressing(event) {
+    if (press?.release) endPress();
+    if (verdict.stage === "cut") return stopEvent(event);
+    if (!press) {
+      const hit = hitOf(event);
+      const fault = bySpot && count2 ? void 0 : faultAt(hit);
+      if (fault || !hit) {
+        stopEvent(event);
+        return conclude({ stage: count2 ? "cut" : "stopped", fault });
+      }
+      count2 += 1;
+      listenFirst().lastPressed = hit;
+      press = { hit, events: [], answered: false, wasRemoved: followRemoval(hit) };
+      conclude({ stage: whole ? "pressed" : "done" });
+    }
+    const present4 = press;
+    present4.events.push(event);
+    if (!whole) return;
+    for (const node of event.composedPath()) {
+      const after = (seen) => {
+        if (seen === event && (event.cancelBubble || node === window))
+          present4.answered ||= target.fault({ shown: true, enabled: true }) !== void 0;
+      };
+      node.addEventListener(event.type, after, { once: true, signal: lifted.signal });
+    }
+  }
+  function releasing(event) {
+    if (!press) return;
+    const present4 = press;
+    if (!present4.release) {
+      present4.release = event;
+      setTimeout(() => press === present4 && endPress());
+      const hit = hitOf(event);
+      const isCaptured = event instanceof PointerEvent && hit?.hasPointerCapture(event.pointerId);
+      if (whole) present4.missed = faultAt(isCaptured ? present4.hit : hit);
+    }
+    if (!present4.missed) return;
+    stopEvent(event);
+    const isThere = present4.missed.state !== "stale" && present4.hit.isConnected;
+    (isThere ? present4.hit : document.documentElement).dispatchEvent(copyOf(event, event.type));
+  }
+  function clicking(event) {
+    const [down] = press?.events ?? [];
+    const isAbandoned = held && down && Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) < 2;
+    if (isAbandoned || !count2) return stopEvent(event);
+    if (!press || !whole) return;
+    const fault = press.missed ? void 0 : target.fault({});
+    if (fault && target.element.isConnected) press.missed = fault;
+    if (press.missed) stopEvent(event);
+    endPress(!press.missed);
+  }
+  function endPress(clicked = false) {
+    const ended = press;
+    press = void 0;
+    if (!ended?.release || !whole) return;
+    const { missed, hit, release } = ended;
+    const isClaimed = ended.events.some((event) => event.defaultPrevented);
+    const isWhole = clicked || !missed && hit.isConnected && !ended.wasRemoved();
+    const fault = isWhole ? void 0 : target.fault({ shown: true, enabled: true });
+    if (fault) {
+      const isAnother = fault.state === "stale" && target.element.isConnected;
+      const isAnswer = !isAnother && count2 === presses && (ended.answered || isClaimed || !missed);
+      return conclude({ stage: isAnswer ? "done" : "cut", fault });
+    }
+    conclude({ stage: count2 < presses ? "pressed" : "done" });
+    if (isWhole) return;
+    const opensMenu = isClaimed || target.element.closest("[aria-haspopup], [aria-expanded]");
+    if (missed && opensMenu && target.liesAt(release.clientX, release.clientY)) return;
+    const receiver = hit.isConnected ? hit : target.element;
+    receiver.dispatchEvent(copyOf(release, "click"));
+    if (count2 === 2) receiver.dispatchEvent(copyOf(release, "dblclick"));
+  }
+  function copyOf(event, type) {
+    const { clientX, clientY, screenX, screenY, button, ctrlKey, shiftKey, altKey, metaKey } = event;
+    const init = { clientX, clientY, screenX, screenY, button, ctrlKey, shiftKey, altKey, metaKey };
+    const Kind = type === "mouseup" || type === "dblclick" ? MouseEvent : PointerEvent;
+    const pointer = { pointerId: 1, pointerType: "mouse", isPrimary: true, detail: type === "pointerup" ? 0 : count2 };
+    return new Kind(type, { ...init, ...pointer, bubbles: true, cancelable: true, composed: true, view: window });
+  }
+  function handle(event) {
+    if (verdict.stage === "stopped" || verdict.stage === "cut") stopEvent(event);
+    else if (event.type.endsWith("down")) pressing(event);
+    else if (event.type.endsWith("up")) releasing(event);
+    else if (event.type === "click") clicking(event);
+    else if (event.type === "dblclick" && whole && !target.accepts(hitOf(event))) stopEvent(event);
+  }
+  function finish() {
+    if (press?.release) endPress();
+    lifted.abort();
+    first.resolve(verdict);
+    last.resolve(verdict);
+  }
+  const lifted = new AbortController();
+  setGuard({ id, handle, finish, verdict: () => verdict, first: first.promise, last: last.promise });
+}
+
+// src/page/action/target.ts
+function targetOf(node, key) {
+  const element = node instanceof Element ? node : parentOf(node) ?? document.documentElement;
+  const control = controlAround(element);
+  let standIns;
+  function findStandIns() {
+    if (standIns) return standIns;
+    const { labels } = element;
+    standIns = [...labels ?? []];
+    if (!/^(textbox|combobox|searchbox)$/.test(roleOf(element))) return standIns;
+    const isSpeck = (one) => one.clientWidth <= 4 || one.clientHeight <= 4;
+    const { opacity, zIndex } = getComputedStyle(element);
+    if (!isSpeck(element) && opacity !== "0" && !(Number(zIndex) < 0)) return standIns;
+    let box = parentOf(element);
+    while (box && isSpeck(box)) box = parentOf(box);
+    if (box && box !== document.body && box !== document.documentElement) standIns.push(box);
+    return standIns;
+  }
+  function roots() {
+    const found = [];
+    for (let root = element.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode()) found.push(root);
+    return found;
+  }
+  function hitAt(x, y, outer = document.elementFromPoint(x, y)) {
+    for (let hit = outer; hit; ) {
+      const host = hit;
+      const root = shadowOf(host) ?? roots().find((one) => one.host === host);
+      hit = root?.elementFromPoint(x, y) ?? null;
+      if (hit && hit !== host && hit.getRootNode() === root) continue;
+      const range = document.createRange();
+      const slotted = [...root ? host.childNodes : []].find((child) => {
+        if (!(child instanceof Text)) return false;
+        range.selectNode(child);
+        return [...range.getClientRects()].some((box) => isIn(box, x, y));
+      });
+      return slotted ? parentOf(slotted) ?? host : host;
+    }
+    return void 0;
+  }
+  function isIn(box, x, y) {
+    return x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
+  }
+  function isWrapped(inner) {
+    const said = textOf(inner, 200);
+    if (said !== textOf(element, 200)) return false;
+    const [part, whole] = [inner.getBoundingClientRect(), element.getBoundingClientRect()];
+    return said !== "" || part.width * part.height >= 0.5 * whole.width * whole.height;
+  }
+  function accepts(hit) {
+    if (!hit) return false;
+    if (hit === element) return true;
+    const holder = holds(element, hit) ? element : findStandIns().find((one) => holds(one, hit));
+    const pressed = controlAround(hit);
+    if (!holder) {
+      const isPart = control !== void 0 && control !== element && pressed === control;
+      return isPart && getComputedStyle(element).pointerEvents === "none";
+    }
+    if (!pressed || holds(pressed, holder) || pressed === element) return true;
+    if (holder instanceof HTMLLabelElement && holder.control === pressed) return true;
+    return holder === element && (element instanceof HTMLElement && element.isContentEditable || isWrapped(pressed));
+  }
+  function fault({ shown, enabled, editable }) {
+    const gone = isOnPage(node) ? void 0 : "The element has left the page. Call read_page for what is there.";
+    const stale = typeof key === "number" ? mismatch(key) : gone;
+    if (stale) return { state: "stale", detail: stale };
+    if (shown && !isShown(node) && !findStandIns().some(isShown)) return { state: "hidden" };
+    const subject = control instanceof HTMLLabelElement && control.control || control || element;
+    if (enabled && isDisabled(subject)) return { state: "disabled" };
+    const takesText = /^(textarea|text|search|url|tel|email|password|number|date.*|time|month|week)$/;
+    const field = element;
+    const isLocked = field.readOnly && takesText.test(field.type) || element.ariaReadOnly === "true";
+    return editable && isLocked ? { state: "read-only" } : void 0;
+  }
+  function coveredBy(hit) {
+    return { state: "covered", detail: hit ? label(controlAround(hit) ?? hit) : "the edge of the window" };
+  }
+  function ownBoxes() {
+    const boxes = node instanceof Element ? [...node.getClientRects()].filter((box) => box.width && box.height) : [];
+    return boxes.length ? boxes : contentBoxes();
+  }
+  function contentBoxes() {
+    const range = document.createRange();
+    range.selectNodeContents(node);
+    return [...range.getClientRects()].slice(0, 20);
+  }
+  return {
+    element,
+    control,
+    roots,
+    hitAt,
+    accepts,
+    fault,
+    coveredBy,
+    ownBoxes,
+    /** A line of text is pressed on its words, and not on the empty space after them. */
+    wordBoxes: () => control || element.childElementCount > 5 ? [] : contentBoxes(),
+    standInBoxes: () => findStandIns().flatMap((one) => [...one.getClientRects()]),
+    liesAt: (x, y) => ownBoxes().some((box) => isIn(box, x, y))
+  };
+}
+
+// src/page/action/aim.ts
+function placeInView(node) {
+  const range = document.createRange();
+  range.selectNodeContents(node);
+  return JSON.stringify((node instanceof Element ? node : range).getBoundingClientRect());
+}
+function isHovered(node) {
+  return !node.isConnected || (node instanceof Element ? node : node.parentElement)?.matches(":hover") !== false;
+}
+function frameIsHovered(node) {
+  return node.ownerDocument?.querySelector(":hover") !== null;
+}
+function obstacleAt(element, point) {
+  const hit = element.getRootNode().elementFromPoint(point.x, point.y);
+  return hit === element ? void 0 : hit ? label(hit) : "the edge of the window";
+}
+function pointsIn(boxes) {
+  const shares = [0.5, 0.15, 0.85, 0.32, 0.68, 0.03, 0.97];
+  return boxes.flatMap((box) => {
+    const [left, top2] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+    const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top2];
+    if (width <= 0 || height <= 0) return [];
+    return [0.5, 0.15, 0.85].flatMap(
+      (down) => shares.map((along) => ({ x: left + width * along, y: top2 + height * down }))
+    );
+  });
+}
+function isAnimated(target) {
+  const moves = /^(transform|translate|scale|rotate|left|top|right|bottom|inset|margin|(min|max)?(width|height))/i;
+  return [document, ...target.roots()].flatMap((root) => root.getAnimations()).some(({ effect, playState }) => {
+    if (playState !== "running" || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
+    if (!effect.target || effect.getComputedTiming().endTime === Infinity) return false;
+    if (!holds(effect.target, target.element)) return false;
+    return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => moves.test(property)));
+  });
+}
+async function aim(node, { key, enabled, motion, centres, gesture }) {
+  const target = targetOf(node, key);
+  let moved = false;
+  if (motion === "watch") {
+    const place = async () => {
+      await nextFrame(200);
+      return JSON.stringify(target.ownBoxes());
+    };
+    moved = await place() !== await place();
+  }
+  const look = () => {
+    const fault = target.fault({ shown: true, enabled });
+    if (fault) return { fault };
+    if (moved || motion !== "ignore" && isAnimated(target)) return { fault: { state: "moving" } };
+    let middle;
+    for (const boxes of [target.wordBoxes, target.ownBoxes, target.standInBoxes]) {
+      const points = pointsIn(boxes());
+      middle ??= points[0];
+      const point = points.find(({ x, y }) => target.accepts(target.hitAt(x, y)));
+      if (point) return { point };
+    }
+    if (!middle && !target.ownBoxes().some((box) => box.width && box.height)) return { fault: { state: "hidden" } };
+    return { fault: target.coveredBy(middle && target.hitAt(middle.x, middle.y)), middle };
+  };
+  let seen = pass(look);
+  if (centres && "fault" in seen && seen.fault.state === "covered") {
+    centre(node);
+    seen = pass(look);
+  }
+  if (gesture && "point" in seen) guard(target, gesture);
+  return { ...seen, label: label(node), listensLate: listenFirst().isLate };
+}
+function aimAtSpot(node, gesture) {
+  const target = targetOf(node, void 0);
+  const fault = target.control && target.fault({ enabled: true });
+  if (!fault) guard(target, gesture);
+  return { fault, label: label(target.control ?? node) };
+}
+function faultOf(node, key, needs) {
+  return pass(() => ({ fault: targetOf(node, key).fault(needs), label: label(node) }));
+}
+function middleOf(node, key) {
+  const target = targetOf(node, key);
+  return { fault: target.fault({ shown: true }), point: pointsIn(target.ownBoxes())[0] };
+}
+function centre(node) {
+  const element = node instanceof Element ? node : node.parentElement;
+  element?.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+}
+function passesPressOn(node) {
+  return /^(IFRAME|FRAME|EMBED|OBJECT|HTML)$/.test(node.nodeName);
+}
+
+// src/page/own-world/events.ts
+var CAUSES_EVENT = "tabrelay-action";
+
+// src/page/action/visibility.ts
+function followVisibility() {
+  const SMALL_DOCUMENT = 1500;
+  const [BELOW, AROUND] = [3e3, 300];
+  const MOST_CHANGED = 2e3;
+  const MOST_FIELDS = 1e3;
+  const IDLE_MS = 12e4;
+  const NEVER_SHOWN = /^(head|script|style|template|link|meta|noscript|br|wbr|source|track|datalist)$/;
+  const OPAQUE = /^(svg|select|video|audio|canvas)$/;
+  const SEEN = { visibilityProperty: true, opacityProperty: true };
+  const hidden = /* @__PURE__ */ new Set();
+  const leftHidden = /* @__PURE__ */ new WeakSet();
+  const fields = /* @__PURE__ */ new Set();
+  const roots = /* @__PURE__ */ new Set();
+  const changed = /* @__PURE__ */ new Map();
+  const observer = new MutationObserver(note);
+  let size = 0;
+  let isBehind = false;
+  let idle = 0;
+  const self = {
+    alive: true,
+    hidden,
+    fields,
+    roots,
+    refresh,
+    /** Also of one that has left the page. */
+    wasHidden: (element) => hidden.has(element) || leftHidden.has(element),
+    onRecords: void 0,
+    onRoot: void 0,
+    changedLately: () => new Set(changed.keys()),
+    flush: () => note(observer.takeRecords())
+  };
+  function note(records) {
+    if (records.length) self.onRecords?.(records);
+    for (const { type, target, addedNodes } of records) {
+      if (changed.size > MOST_CHANGED) return self.onRecords ? void (isBehind = true) : end();
+      if (type === "attributes" && target instanceof Element && !changed.has(target)) changed.set(target, false);
+      for (const node of addedNodes) if (node instanceof Element) changed.set(node, true);
+    }
+  }
+  function end() {
+    self.alive = false;
+    clearTimeout(idle);
+    observer.disconnect();
+    for (const kept of [hidden, fields, roots, changed]) kept.clear();
+  }
+  function observe(root) {
+    if (roots.has(root)) return;
+    roots.add(root);
+    const oldValues = { attributeOldValue: true, characterDataOldValue: true };
+    observer.observe(root, { subtree: true, childList: true, ...oldValues });
+    self.onRoot?.(root);
+  }
+  function isHidden(element) {
+    if (element.checkVisibility(SEEN)) return false;
+    if (getComputedStyle(element).display !== "contents") return true;
+    const parent = parentOf(element);
+    return !parent || isHidden(parent);
+  }
+  function walk(top2, most, flipped) {
+    let count2 = 0;
+    const stack = [top2];
+    for (let element; count2 < most && (element = stack.pop()); count2++) {
+      const tag = element.localName;
+      if (NEVER_SHOWN.test(tag)) continue;
+      if (isHidden(element)) {
+        if (!hidden.has(element)) flipped?.(element, false);
+        hidden.add(element);
+        continue;
+      }
+      if (hidden.delete(element) && flipped) {
+        flipped(element, true);
+        count2 += walk(element, most - count2, void 0);
+        continue;
+      }
+      if ((tag === "input" || tag === "textarea" || tag === "select") && fields.size < MOST_FIELDS) fields.add(element);
+      if (OPAQUE.test(tag)) continue;
+      const shadow = shadowOf(element);
+      if (shadow) observe(shadow);
+      if (tag === "slot") stack.push(...element.assignedElements().reverse());
+      for (let child = (shadow ?? element).lastElementChild; child; child = child.previousElementSibling)
+        stack.push(child);
+    }
+    return count2;
+  }
+  function refresh(touched, flipped) {
+    clearTimeout(idle);
+    idle = setTimeout(end, IDLE_MS);
+    self.flush();
+    for (const root of [document, ...closedRoots()]) observe(root);
+    for (const element of hidden) if (!element.isConnected && hidden.delete(element)) leftHidden.add(element);
+    for (const element of fields) if (!element.isConnected) fields.delete(element);
+    for (const root of roots) if (!root.isConnected) roots.delete(root);
+    const look = (element, most, tell) => {
+      const parent = element?.isConnected && parentOf(element);
+      return element?.isConnected && (!parent || !isHidden(parent)) ? walk(element, most, tell) : 0;
+    };
+    for (const [element, isNew] of changed) {
+      const count2 = isNew ? look(element, BELOW, void 0) : 0;
+      size += count2;
+      isBehind ||= count2 >= BELOW;
+    }
+    if (size <= SMALL_DOCUMENT || isBehind && !flipped) {
+      isBehind = false;
+      size = look(document.documentElement, Infinity, flipped);
+    } else {
+      for (const element of [...hidden])
+        if (element.checkVisibility(SEEN) && hidden.has(element)) look(element, BELOW, flipped);
+      let left = 3 * BELOW;
+      for (const [element, isNew] of changed) {
+        if (isNew || left <= 0) continue;
+        left -= look(element, BELOW, flipped) + look(element.nextElementSibling, AROUND, flipped);
+      }
+      for (const element of touched) {
+        const parent = parentOf(element);
+        for (const near of [element.nextElementSibling, parent, parent?.nextElementSibling])
+          look(near, AROUND, flipped);
+      }
+    }
+    changed.clear();
+  }
+  return self;
+}
+
+// src/page/action/watch.ts
+var present2;
+var followed;
+function watch(visibility, id) {
+  const MOST_NOTED = 2e4;
+  const LONGEST_ANIMATION_MS = 2e3;
+  const MOST_DRAWING_FRAMES = 3;
+  const LIFE_MS2 = 15 * 6e4;
+  const PAINT = /color|shadow|background|outline|border|filter|fill|stroke|^(offset|computedOffset|easing|composite)$/i;
+  const stopped = new AbortController();
+  const stateOf = (field) => field instanceof HTMLInputElement ? `${field.checked} ${field.value}` : field instanceof HTMLTextAreaElement ? field.value : valueOf(field);
+  const animations = () => [...visibility.roots].slice(0, 200).flatMap((root) => root.getAnimations());
+  const animated = ({ effect }) => effect instanceof KeyframeEffect ? effect.target : null;
+  const kindOf = (element) => [element, element?.parentElement].map((one) => `${one?.localName}#${one?.id.replace(/\d/g, "")}.${one?.classList[0]}`).join();
+  const changedBefore = visibility.changedLately();
+  visibility.refresh([]);
+  const seen = {
+    /** What was changing with no action. */
+    changedBefore,
+    /** The nodes that were added or removed. */
+    placed: /* @__PURE__ */ new Map(),
+    /** What each text node said at first. */
+    texts: /* @__PURE__ */ new Map(),
+    /** What each attribute was at first. */
+    attributes: /* @__PURE__ */ new Map(),
+    /** Whether each element that was shown or hidden was shown at first. */
+    flipped: /* @__PURE__ */ new Map(),
+    /** What each field held at first. */
+    values: new Map([...visibility.fields].map((field) => [field, stateOf(field)])),
+    edited: /* @__PURE__ */ new Set(),
+    /** Those that had input, the latest last. */
+    touched: /* @__PURE__ */ new Set(),
+    scrolled: /* @__PURE__ */ new Set(),
+    /** The fields for which the browser would not send a form. */
+    invalid: /* @__PURE__ */ new Set(),
+    focus: focused(),
+    selection: String(getSelection()),
+    wheeled: false,
+    keyed: false
+  };
+  const restless = new Set(animations().map((animation) => kindOf(animated(animation))));
+  const grown = /* @__PURE__ */ new WeakSet();
+  const awaited = /* @__PURE__ */ new Set();
+  let [mutations, mutationsLookedAt, drawingFrames] = [0, 0, 0];
+  let [grew, stirred] = [false, true];
+  visibility.onRecords = (records) => {
+    mutations += records.length;
+    for (const { type, target, addedNodes, removedNodes, attributeName, oldValue } of records) {
+      if (seen.placed.size + seen.attributes.size + seen.texts.size > MOST_NOTED) return;
+      if (type === "characterData" && !seen.texts.has(target)) seen.texts.set(target, oldValue ?? "");
+      if (attributeName && target instanceof Element) {
+        const old = seen.attributes.get(target) ?? /* @__PURE__ */ new Map();
+        if (!old.has(attributeName)) seen.attributes.set(target, old.set(attributeName, oldValue));
+      }
+      for (const node of removedNodes)
+        if (!seen.placed.has(node)) seen.placed.set(node, { wasThere: true, parent: target });
+      for (const node of addedNodes) {
+        if (!seen.placed.has(node)) seen.placed.set(node, { wasThere: false, parent: target });
+        if (!(node instanceof Element) || grown.has(target)) continue;
+        grown.add(target);
+        grew = true;
+      }
+    }
+  };
+  function hear(event) {
+    const element = event.composedPath().find((one) => one instanceof Element);
+    if (event.type === "scroll") {
+      if (seen.touched.size) seen.scrolled.add(element ?? document.scrollingElement ?? document.documentElement);
+      return;
+    }
+    if (!element) return;
+    if (event.type === "invalid") return void seen.invalid.add(element);
+    stirred = true;
+    seen.wheeled ||= event.type === "wheel";
+    seen.keyed ||= event.type === "keydown";
+    if (event.type === "change" && seen.values.has(element)) return;
+    if (event.type === "input" || event.type === "change") seen.edited.add(element);
+    seen.touched.delete(element);
+    if (seen.touched.size < 20) seen.touched.add(element);
+  }
+  const options = { capture: true, passive: true, signal: stopped.signal };
+  for (const type of ["pointerdown", "keydown", "wheel", "input", "drop"]) addEventListener(type, hear, options);
+  let latest2;
+  const expectFrame = () => {
+    const input = { isDrawn: false };
+    latest2 = input;
+    requestAnimationFrame(() => input.isDrawn = true);
+  };
+  for (const type of ["pointerdown", "pointerup", "keydown", "keyup", "input"])
+    addEventListener(type, expectFrame, options);
+  visibility.onRoot = (root) => ["change", "invalid", "scroll"].forEach((type) => root.addEventListener(type, hear, options));
+  visibility.roots.forEach(visibility.onRoot);
+  function look() {
+    visibility.refresh(
+      seen.touched,
+      (element, shown) => seen.flipped.has(element) || seen.flipped.set(element, !shown)
+    );
+    mutationsLookedAt = mutations;
+  }
+  function matters(animation) {
+    const [element, effect] = [animated(animation), animation.effect];
+    if (!element || effect.pseudoElement?.match(/before|after/)) return false;
+    if (!(Number(effect.getComputedTiming().endTime) <= LONGEST_ANIMATION_MS)) return false;
+    if (!element.textContent.trim() && !element.querySelector("input, button, img, slot")) return false;
+    return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => !PAINT.test(property)));
+  }
+  function unrest(answered) {
+    visibility.flush();
+    const scripted = isDue("soon") || !mutations && !seen.edited.size && isDue("late");
+    for (const animation of animations()) {
+      const element = animated(animation);
+      if (!element || awaited.has(animation) || restless.has(kindOf(element))) continue;
+      if ((stirred || answered) && matters(animation)) awaited.add(animation);
+      else if (!stirred && !answered) restless.add(kindOf(element));
+    }
+    const drawing = grew && drawingFrames++ < MOST_DRAWING_FRAMES;
+    [grew, stirred] = [false, scripted || drawing];
+    const moving = [...awaited].some(({ playState }) => playState === "running");
+    if ((scripted || moving) && mutations > mutationsLookedAt) look();
+    if (scripted) return "script";
+    if (moving) return "animation";
+    return drawing ? "drawing" : void 0;
+  }
+  function stop() {
+    clearTimeout(expiry);
+    stopped.abort();
+    visibility.onRecords = visibility.onRoot = void 0;
+    present2 = void 0;
+  }
+  const expiry = setTimeout(stop, LIFE_MS2);
+  function takeDrawn() {
+    const isDrawn = latest2?.isDrawn ?? false;
+    latest2 = void 0;
+    return isDrawn;
+  }
+  return { id, takeDrawn, seen, visibility, stateOf, look, unrest, stop };
+}
+function startWatch(id) {
+  present2?.stop();
+  if (!followed?.alive) followed = followVisibility();
+  present2 = watch(followed, id);
+}
+function watchNamed(id) {
+  return present2?.id === id ? present2 : void 0;
+}
+async function unrestAfterFrame(answered) {
+  if (present2?.takeDrawn()) await nextTask();
+  else if (window === top || present2?.seen.touched.size) await nextFrame(window === top ? 1e3 : 100);
+  return present2?.unrest(answered);
+}
+function isScriptDue() {
+  return isDue("soon");
+}
+function isDue(when) {
+  return !dispatchEvent(new Event(`${CAUSES_EVENT}:${when}`, { cancelable: true }));
+}
+function stopWatch(id) {
+  if (present2 && present2.id !== id) return;
+  present2?.stop();
+  dispatchEvent(new Event(`${CAUSES_EVENT}:stop`));
+}
+
+// src/page/action/changes.ts
+function listChanges(id) {
+  const MOST_OF_A_KIND = 25;
+  const MOST_EXAMINED = 400;
+  const MOST_LINES = 30;
+  const ALERT = "dialog, [role=dialog], [role=alertdialog], [role=alert], [role=status], [aria-live=assertive], [aria-live=polite]";
+  const STATE = /^(aria-(checked|selected|expanded|pressed|disabled|invalid|current|valuenow|valuetext|label|sort|readonly)|disabled|open|readonly|required|href|alt|placeholder|role)$/;
+  const ENDED = /^(aria-)?(selected|expanded|pressed|disabled|invalid|current|readonly|open)$/;
+  const UNSEEN = /^(script|style|link|meta|template|noscript|title|textarea)$/;
+  const watch2 = watchNamed(id);
+  if (!watch2) return void 0;
+  watch2.look();
+  const { seen, visibility } = watch2;
+  const changes = [];
+  const counts = /* @__PURE__ */ new Map();
+  const told = /* @__PURE__ */ new Set();
+  const said = /* @__PURE__ */ new Set();
+  const briefIn = /* @__PURE__ */ new Set();
+  const restyled = [];
+  const nearest = (node, test) => {
+    for (let at = node; at; at = parentOf(at)) if (test(at)) return at;
+    return void 0;
+  };
+  const isAlert = (node) => node instanceof Element && node.matches(ALERT);
+  const isInUse = (alert) => isShown(alert) && (alert.childElementCount > 0 || alert.textContent.trim() !== "");
+  const isTold = (node) => nearest(node, (around) => told.has(around));
+  function add(kind, spell) {
+    const count2 = counts.get(kind) ?? 0;
+    if (count2 >= MOST_OF_A_KIND) return void changes.push({ kind, lines: [], more: 1 });
+    const change = { kind, ...spell() };
+    const whole = change.lines.join("\n");
+    if (!whole || kind !== "gone" && said.has(whole)) return;
+    said.add(whole);
+    counts.set(kind, count2 + 1);
+    changes.push(change);
+  }
+  function formerText(root, parent) {
+    if (parent instanceof Element && (UNSEEN.test(parent.localName) || isMasked(parent))) return "";
+    let found = "";
+    const stack = [root];
+    for (let node, visits = 0; found.length < 200 && visits < 300 && (node = stack.pop()); visits++) {
+      if (node instanceof Text) found += ` ${seen.texts.get(node) ?? node.data}`;
+      if (!(node instanceof Element) || UNSEEN.test(node.localName)) continue;
+      if (node !== root && !seen.flipped.has(node) && (node.hasAttribute("hidden") || visibility.wasHidden(node)))
+        continue;
+      const marks = `${node.getAttribute("style")} ${node.getAttribute("class")}`;
+      if (isMasked(node) || /text-security|mask|secret|password/i.test(marks)) continue;
+      stack.push(...childrenOf(node).slice(0, 100).reverse());
+    }
+    return tidy(found);
+  }
+  function formerLine(node, text) {
+    const role = node instanceof Element ? roleOf(node) : "";
+    const given = node instanceof Element && ["aria-label", "alt", "placeholder"].map((name2) => node.getAttribute(name2));
+    const name = given && given.find(Boolean) || (isField(role) ? "" : text);
+    return name || isInteractive(role) ? [`${role || "text"} ${JSON.stringify(clip(name, 80))}`] : [];
+  }
+  function listRefusedFields() {
+    for (const field of seen.invalid) {
+      if (!field.validationMessage || !(field.matches(":user-invalid") || field === focused())) continue;
+      const why = isMasked(field) ? "" : `: ${JSON.stringify(clip(field.validationMessage, 150))}`;
+      add("alert", () => ({ lines: [`${line(field)} is not valid${why}`] }));
+    }
+  }
+  function listFields() {
+    const fields = new Set(seen.edited);
+    for (const [field, was] of seen.values) if (watch2?.stateOf(field) !== was) fields.add(field);
+    for (const node of [...seen.texts.keys(), ...seen.placed.keys()].slice(0, MOST_EXAMINED)) {
+      if (!node.parentElement?.isContentEditable) continue;
+      const editor = nearest(
+        node,
+        (around) => around instanceof HTMLElement && !around.parentElement?.isContentEditable
+      );
+      if (editor instanceof Element) fields.add(editor);
+    }
+    for (const field of fields) {
+      const shown = [field, ...field instanceof HTMLInputElement && field.labels || []].find(isShown);
+      if (!shown || seen.placed.get(field)?.wasThere === false || !describe(shown).interactive) continue;
+      const isEmptied = isField(roleOf(field)) && !valueOf(field);
+      add("field", () => ({ lines: [line(shown) + (isEmptied ? " (empty)" : "")] }));
+      told.add(field);
+    }
+  }
+  function listParts() {
+    const gone = /* @__PURE__ */ new Map();
+    const came = /* @__PURE__ */ new Set();
+    const moved = [];
+    let examined = 0;
+    const went = (node, parent) => {
+      if (examined++ > MOST_EXAMINED) return void changes.push({ kind: "gone", lines: [], more: 1 });
+      const text = formerText(node, parent);
+      gone.set(text, [...gone.get(text) ?? [], node]);
+    };
+    for (const [node, { wasThere, parent }] of seen.placed) {
+      const holder = parent instanceof ShadowRoot ? parent.host : parent;
+      if (isOnPage(node)) {
+        if (node instanceof Element && wasThere) moved.push(node);
+        else if (node instanceof Element) came.add(node);
+      } else if (!isOnPage(holder) || !isShown(holder) || isTold(holder) || UNSEEN.test(node.nodeName.toLowerCase()))
+        continue;
+      else if (!wasThere) brief(node, holder);
+      else if (node instanceof Element && (seen.flipped.get(node) ?? !visibility.wasHidden(node))) went(node, holder);
+      else if (node instanceof Text && !holder.textContent?.trim()) went(node, holder);
+    }
+    for (const [element, wasShown] of seen.flipped) {
+      if (!isOnPage(element) || wasShown !== visibility.hidden.has(element)) {
+        if (!wasShown && isOnPage(element)) brief(element);
+      } else if (!wasShown) came.add(element);
+      else if (!came.has(element)) went(element);
+    }
+    const outermost = [...came].filter((node) => !nearest(node, (around) => around !== node && came.has(around)));
+    const alertsFirst = [...outermost.filter(isAlert), ...outermost.filter((node) => !isAlert(node))];
+    for (const [at, node] of alertsFirst.entries()) {
+      if (at > MOST_EXAMINED) changes.push({ kind: "appeared", lines: [], more: 1 });
+      if (at > MOST_EXAMINED || isTold(node) || !isShown(node)) continue;
+      const text = gone.size ? formerText(node) : "";
+      const isRedrawn = text !== "" && text.length < 200 && gone.get(text)?.pop() !== void 0;
+      const holdsAlert = nearest(node, isAlert) || [...node.querySelectorAll(ALERT)].some(isInUse);
+      const beside = [node.previousSibling, node.nextSibling];
+      const hasNewText = beside.some((other) => other instanceof Text && seen.placed.has(other) && other.data.trim());
+      const block = blockAround(hasNewText && parentOf(node) || node);
+      const isShort = block.childNodes.length <= 10 && (block.textContent ?? "").length < 300;
+      const isInLine = isShort && (hasNewText || !describe(node).role);
+      const part = isInLine ? block : node;
+      add(isRedrawn ? "redrawn" : holdsAlert ? "alert" : "appeared", () => subtree(part, { maxLines: MOST_LINES }));
+      told.add(part);
+    }
+    for (const [text, nodes] of gone) for (const node of nodes) add("gone", () => ({ lines: formerLine(node, text) }));
+    for (const node of moved) if (!isTold(node) && isShown(node)) add("moved", () => ({ lines: [line(node)] }));
+  }
+  function brief(node, parent) {
+    if (node instanceof Text && parent && briefIn.has(parent)) return;
+    if (parent) briefIn.add(parent);
+    add("brief", () => {
+      const text = formerText(node, parent);
+      return { lines: text && !(parent?.textContent ?? "").includes(text) ? formerLine(node, text) : [] };
+    });
+  }
+  function listTexts() {
+    const holders = /* @__PURE__ */ new Map();
+    const note = (holder, was, is) => {
+      const known = (holder && holders.get(holder)) ?? { was: "", is: "" };
+      if (holder) holders.set(holder, { was: known.was + was, is: known.is + is });
+    };
+    for (const [node, was] of seen.texts) {
+      if (node instanceof Text && isOnPage(node) && !seen.placed.has(node)) note(parentOf(node), was, node.data);
+    }
+    for (const [node, { wasThere, parent }] of seen.placed) {
+      if (!(node instanceof Text)) continue;
+      const holder = parent instanceof ShadowRoot ? parent.host : parent;
+      note(holder, wasThere ? seen.texts.get(node) ?? node.data : "", isOnPage(node) ? node.data : "");
+    }
+    for (const [holder, { was, is }] of holders) {
+      if (tidy(was) === tidy(is) || !isShown(holder) || isTold(holder)) continue;
+      const block = controlAround(holder) ?? blockAround(holder);
+      const part = block.childNodes.length > 30 || (block.textContent ?? "").length > 1e3 ? holder : block;
+      const kind = nearest(holder, isAlert) ? "alert" : tidy(was) ? "changed" : "appeared";
+      add(kind, () => subtree(part, { maxLines: 8 }));
+      told.add(part);
+    }
+  }
+  function listStates() {
+    for (const [element, old] of [...seen.attributes].slice(0, 5 * MOST_EXAMINED)) {
+      const names = [...old].filter(([name, was]) => element.getAttribute(name) !== was).map(([name]) => name);
+      if (!names.length || !isShown(element) || isTold(element)) continue;
+      if (!names.some((name) => STATE.test(name))) {
+        const looks = seen.changedBefore.has(element) ? /^(class|src|data-state)$/ : /^(class|style|src|data-state)$/;
+        if (names.some((name) => looks.test(name))) restyled.push(element);
+        continue;
+      }
+      const isOff = (value) => value === null || value === "false";
+      const ended = names.filter(
+        (name) => ENDED.test(name) && !isOff(old.get(name)) && isOff(element.getAttribute(name))
+      );
+      const suffix = ended.length ? ` (no longer ${ended.join(", ").replaceAll("aria-", "")})` : "";
+      const subject = element instanceof HTMLDetailsElement && element.querySelector("summary") || element;
+      if (element instanceof HTMLDetailsElement && element.open && names.includes("open"))
+        add("changed", () => subtree(element, { maxLines: MOST_LINES }));
+      else if (roleOf(subject)) add("changed", () => ({ lines: [line(subject) + suffix] }));
+    }
+  }
+  function listStyles() {
+    if (changes.length) return;
+    for (const element of restyled.slice(0, 3)) {
+      const [was, is] = [seen.attributes.get(element)?.get("class"), element.getAttribute("class") ?? ""];
+      const gained = was === void 0 ? [] : is.split(/\s+/).filter((name) => name && !was?.split(/\s+/).includes(name));
+      const suffix = gained.length ? ` (new class ${JSON.stringify(clip(gained.join(" "), 60))})` : "";
+      add("restyled", () => ({ lines: [line(element) + suffix] }));
+    }
+  }
+  function listNotes() {
+    const note = (line2) => changes.push({ kind: "note", lines: [line2] });
+    const [focus, last] = [focused(), [...seen.touched].at(-1)];
+    if (focus && focus !== seen.focus && focus !== document.body && focus.localName !== "iframe" && !told.has(focus)) {
+      const isListed = said.size < 4 && [...said].some((lines) => lines.length < 400 && lines.includes(`[${refFor(focus)}]`));
+      const isPressed = last !== void 0 && holds(focus, last) && !seen.keyed;
+      if (!isListed && (!isPressed || isField(roleOf(focus)))) note(`The focus is on ${line(focus)}`);
+    }
+    const selection = String(getSelection());
+    if (selection.trim() && selection !== seen.selection) {
+      const range = getSelection()?.rangeCount ? getSelection()?.getRangeAt(0) : void 0;
+      const shown = range && !range.collapsed ? textOf(range.commonAncestorContainer, 2e3) : "";
+      const start = clip(tidy(selection), 100);
+      const isPlain = shown.includes(start.replace(/…$/, ""));
+      note(isPlain ? `Selected: ${JSON.stringify(start)}` : `${selection.length} characters are selected.`);
+    }
+    for (const element of seen.wheeled ? [] : [...seen.scrolled].slice(0, 2)) {
+      if (!isOnPage(element) || told.has(element) || isField(roleOf(element))) continue;
+      const name = element === document.scrollingElement ? "The page" : label(element);
+      note(`${name} scrolled to ${Math.round(element.scrollTop)} pixels from its top.`);
+    }
+    if (!changes.length && !seen.keyed && last instanceof HTMLSelectElement)
+      note("The browser draws the choices of this list itself. Use form_input to choose one.");
+    if (!changes.length && last && /^(canvas|video|embed|object)$/.test(last.localName))
+      note(`No text or control changed. Take a screenshot to see what the <${last.localName}> shows.`);
+  }
+  pass(() => {
+    for (const list of [listRefusedFields, listFields, listParts, listTexts, listStates, listNotes, listStyles]) list();
+  });
+  return changes;
+}
+function listDocument() {
+  if (!document.body || innerWidth <= 1 || innerHeight <= 1) return [];
+  return [{ kind: window === top ? "page" : "appeared", ...subtree(document.body, { maxLines: 40 }) }];
+}
+
+// src/page/action/scroll.ts
+var measureMarked;
+function panelsAround(node, axis) {
+  const page = document.scrollingElement ?? document.documentElement;
+  const overflow = (one) => getComputedStyle(one)[axis === "x" ? "overflowX" : "overflowY"];
+  const hasMore = (one) => axis === "x" ? one.scrollWidth > one.clientWidth + 1 : one.scrollHeight > one.clientHeight + 1;
+  const outermost = overflow(document.documentElement) === "visible" ? document.body : document.documentElement;
+  const panels = [];
+  for (let at = node instanceof Element ? node : node && parentOf(node); at; at = parentOf(at)) {
+    if (at !== outermost && at !== document.documentElement && /auto|scroll/.test(overflow(at)) && hasMore(at))
+      panels.push(at);
+  }
+  const isLocked = outermost && /hidden|clip/.test(overflow(outermost));
+  return hasMore(page) && !isLocked ? [...panels, page] : panels;
+}
+function wheelPointFor(node, axis) {
+  const target = targetOf(node, void 0);
+  const [panel] = panelsAround(node, axis);
+  const isPage = !panel || panel === document.scrollingElement;
+  const find = () => {
+    const area = isPage ? new DOMRect(0, 0, innerWidth, innerHeight) : panel.getBoundingClientRect();
+    const fits = ({ x, y }, own2) => {
+      const hit = target.hitAt(x, y);
+      if (!hit || (own2 ? !holds(target.element, hit) : hit.localName === "iframe")) return false;
+      return panelsAround(hit, axis)[0] === panel;
+    };
+    const own = pointsIn(target.ownBoxes()).find((point2) => fits(point2, true));
+    return own ?? (panel && pointsIn([area]).find((point2) => fits(point2, false)));
+  };
+  const point = find();
+  if (point) return point;
+  (isPage ? target.element : panel).scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  return find();
+}
+function wheelPointForPage(axis) {
+  const { hitAt } = targetOf(document.documentElement, void 0);
+  const middle = { x: innerWidth / 2, y: innerHeight / 2 };
+  const spots = pointsIn([new DOMRect(0, 0, innerWidth, innerHeight)]).map((point) => {
+    const hit = hitAt(point.x, point.y);
+    const panel = hit?.localName === "iframe" ? hit : panelsAround(hit, axis)[0];
+    const isPage = panel === document.scrollingElement;
+    const area = isPage ? innerWidth * innerHeight : (panel?.clientWidth ?? 0) * (panel?.clientHeight ?? 0);
+    return { point, area };
+  });
+  if ((spots[0]?.area ?? 0) > innerWidth * innerHeight / 4) return middle;
+  return spots.reduce((best2, spot) => spot.area > best2.area ? spot : best2, { point: middle, area: 0 }).point;
+}
+function markPanels(node, axis) {
+  const offset = (panel) => axis === "x" ? panel.scrollLeft : panel.scrollTop;
+  const marks = panelsAround(node, axis).map((panel) => ({ panel, from: offset(panel) }));
+  measureMarked = () => marks.map(({ panel, from }) => {
+    const { role, name } = describe(panel);
+    const named = `${role || "panel"}${name && ` ${JSON.stringify(clip(name, 60))}`}`;
+    return {
+      panel: panel === document.scrollingElement ? "" : `${named} [${refFor(panel)}]`,
+      by: Math.round(offset(panel) - from),
+      at: Math.abs(Math.round(offset(panel))),
+      most: axis === "x" ? panel.scrollWidth - panel.clientWidth : panel.scrollHeight - panel.clientHeight
+    };
+  });
+}
+function measurePanels() {
+  const travels = measureMarked?.() ?? [];
+  measureMarked = void 0;
+  return travels;
+}
+
+// src/page/document-bytes.ts
+async function documentBytes(mostBytes) {
+  const response = await fetch(location.href, { cache: "force-cache", mode: "same-origin" }).catch(() => void 0);
+  if (!response?.ok || !response.body) {
+    return { problem: `asking for it again ${response ? `gave status ${response.status}` : "failed"}` };
+  }
+  const reader = response.body.getReader();
+  const parts = [];
+  for (let size = 0, part; part = (await reader.read()).value; parts.push(part)) {
+    size += part.length;
+    if (size <= mostBytes) continue;
+    await reader.cancel();
+    return { problem: `it is larger than ${mostBytes >> 20} MiB` };
+  }
+  const file = new Blob(parts);
+  if (!(await file.slice(0, 1024).text()).includes("%PDF-")) return { problem: "asking for it again gave no PDF" };
+  return new Promise((resolve) => {
+    const encoder = new FileReader();
+    encoder.onload = () => resolve({ data: String(encoder.result).replace(/^[^,]*,/, "") });
+    encoder.readAsDataURL(file);
+  });
+}
+
+// src/page/fields/key-guard.ts
+var KEY_EVENTS = ["keydown", "keypress", "beforeinput"];
+var present3;
+var unblock;
+function blockKeys(ms) {
+  unblock?.();
+  if (!ms) return;
+  const blocking = new AbortController();
+  const cancel = afterAwake(ms, () => blocking.abort());
+  unblock = () => (cancel(), blocking.abort());
+  for (const type of KEY_EVENTS)
+    addEventListener(type, (event) => event.isTrusted && stopEvent(event), { capture: true, signal: blocking.signal });
+}
+function guardKeys(element, widget, leaseMs) {
+  const ADVANCE_MS = 300;
+  present3?.end();
+  const fields = [element];
+  const current = () => fields.at(-1) ?? element;
+  const input = () => current() instanceof HTMLInputElement ? current() : void 0;
+  let [stopped, reacted, filled] = [false, false, false];
+  let lastKey;
+  let place;
+  const rowOf2 = (field) => {
+    if (field.maxLength !== 1 && field.offsetWidth > 80) return [];
+    const alike = (other) => other.type === field.type && Math.abs(other.offsetWidth - field.offsetWidth) < 5;
+    for (let level = 0, outer = field.parentElement; outer && level < 3; level++, outer = outer.parentElement) {
+      const row = [...outer.querySelectorAll("input")].filter(alike);
+      if (row.length > 2) return row;
+    }
+    return [];
+  };
+  const isFull = (field) => field.value.length === field.maxLength || field.value.length === 1 && rowOf2(field).length > 0;
+  const follow = () => {
+    const [field, next, box] = [current(), focused(), input()];
+    if (next === field) return true;
+    if (!(next instanceof HTMLElement) || !next.matches(":read-write")) return false;
+    if (!field.isConnected && sharesName(field, next) && field.getAttribute("type") === next.getAttribute("type")) {
+      fields.splice(-1, 1, next);
+      return true;
+    }
+    const opened = widget && fields.length === 1 && lastKey !== void 0;
+    const advanced = box && next instanceof HTMLInputElement && (filled || place?.field === box) && isFull(box) && box.compareDocumentPosition(next) & Node.DOCUMENT_POSITION_FOLLOWING && (rowOf2(box).includes(next) || next.value === "" && isMasked(box) === isMasked(next));
+    if (!opened && !advanced) return false;
+    fields.push(next);
+    filled = false;
+    return true;
+  };
+  const check = (event) => {
+    if (!event.isTrusted) return;
+    if (stopped || !follow()) {
+      stopped ||= event.type === "keydown" || !/^(Enter|Tab)$/.test(Reflect.get(lastKey ?? {}, "key"));
+      return stopEvent(event);
+    }
+    if (!(event instanceof KeyboardEvent) || event.type !== "keydown") return;
+    reacted ||= lastKey?.defaultPrevented ?? false;
+    lastKey = event;
+    const field = input();
+    if (!field) return;
+    if (event.key.length === 1 && !filled && field.maxLength === 1) field.select();
+    const { value, selectionStart, selectionEnd } = field;
+    place = { field, head: value.slice(0, selectionStart ?? void 0), tail: value.slice(selectionEnd ?? Infinity) };
+  };
+  const listening2 = new AbortController();
+  let endLease = afterAwake(leaseMs, () => listening2.abort());
+  for (const type of KEY_EVENTS) addEventListener(type, check, { capture: true, signal: listening2.signal });
+  const changes = new MutationObserver(() => reacted = true);
+  if (widget) changes.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+  const keepPace = async (typed) => {
+    const field = input();
+    if (!field || place?.field !== field) return;
+    if (field.value !== place.head + typed + place.tail) {
+      if (!filled) await nextFrame(100);
+      return;
+    }
+    if (filled || !isFull(field)) return;
+    filled = true;
+    const started = awakeNow();
+    while (focused() === field && awakeNow() - started < ADVANCE_MS) await nextFrame(100);
+    const row = field.maxLength === 1 ? rowOf2(field) : [];
+    if (focused() === field) row[row.indexOf(field) + 1]?.focus();
+  };
+  present3 = {
+    fields,
+    async afterKey(typed, goesOn) {
+      if (goesOn && !stopped) await keepPace(typed);
+      endLease();
+      endLease = afterAwake(leaseMs, () => listening2.abort());
+      return { held: follow(), stopped, fields: fields.length };
+    },
+    end() {
+      endLease();
+      listening2.abort();
+      changes.disconnect();
+      const keyTaken = lastKey?.defaultPrevented ?? true;
+      return { stopped, keyTaken, reacted: reacted || keyTaken };
+    }
+  };
+}
+function afterKey(typed, goesOn) {
+  return present3?.afterKey(typed, goesOn);
+}
+function endGuard() {
+  return present3?.end();
+}
+function guardedField(index) {
+  return present3?.fields[index];
+}
+
+// src/page/geometry.ts
+function elementAt({ x, y }) {
+  let element = document.elementFromPoint(x, y);
+  for (; ; ) {
+    const inner = element?.shadowRoot?.elementFromPoint(x, y);
+    if (!inner || inner === element) return element;
+    element = inner;
+  }
+}
+function contentBox(element) {
+  const box = element.getBoundingClientRect();
+  const style = getComputedStyle(element);
+  const scale = element.offsetWidth ? box.width / element.offsetWidth : 1;
+  const x = box.left + (element.clientLeft + parseFloat(style.paddingLeft)) * scale;
+  const y = box.top + (element.clientTop + parseFloat(style.paddingTop)) * scale;
+  return { origin: { x, y }, scale };
+}
+function hasArea(element) {
+  const { width, height } = element.getBoundingClientRect();
+  return width > 1 && height > 1 && element.checkVisibility({ visibilityProperty: true });
+}
+function rootElement() {
+  return document.documentElement;
+}
+function boxOf(node) {
+  const range = new Range();
+  range.selectNode(node);
+  const own = node instanceof Element ? node.getBoundingClientRect() : void 0;
+  const { x, y, width, height } = own?.width && own.height ? own : range.getBoundingClientRect();
+  return { x, y, width, height };
+}
+
+// src/page/view/document-text.ts
+function documentText(markdown, limit) {
+  const [LINE, PARAGRAPH, NEWLINE, SPACE, TAB] = ["\uFDD0", "\uFDD1", "\uFDD2", "\uFDD3", "\uFDD4"];
+  const MARKS = /[\ufdd0-\ufdd4]/g;
+  let left = limit;
+  let inCode = 0;
+  const keep = (words2) => words2.replace(/\r?\n/g, NEWLINE).replaceAll(" ", SPACE).replaceAll("	", TAB);
+  const escape = (words2) => markdown && !inCode ? words2.replace(/[\\`*[\]<]|\b_|_\b|^\s*#/g, (mark) => mark.replace(/.$/, "\\$&")) : words2;
+  const tidy2 = (marked) => marked.replace(/[ \ufdd0-\ufdd2\ufdd4]+/g, (run, at) => {
+    if (run === " " && at && at + 1 < marked.length) return run;
+    if (!at || at + run.length === marked.length) return run.replace(/[^\ufdd4]/g, "");
+    const breaks = run.includes(PARAGRAPH) ? 2 : run.includes(LINE) ? 1 : 0;
+    const kept = run.replace(/[ \ufdd0\ufdd1]/g, "");
+    return kept.includes(NEWLINE) && breaks < 2 ? kept : NEWLINE.repeat(breaks) + kept.replaceAll(NEWLINE, "") || " ";
+  });
+  const oneLine = (marked) => marked.replace(MARKS, " ").replace(/ +/g, " ").trim();
+  const indent = (marked, first, rest) => keep(first) + tidy2(marked).replaceAll(NEWLINE, NEWLINE + keep(rest));
+  const wrap = (marked, open, close) => {
+    const [before, after] = [/^[ \ufdd0-\ufdd4]?/.exec(marked), /[ \ufdd0-\ufdd4]?$/.exec(marked)];
+    return oneLine(marked) ? before + open + oneLine(marked) + close + after : marked;
+  };
+  const words = (data, style) => {
+    const { whiteSpaceCollapse: spacing, textTransform: letters } = style;
+    let shown = data.replace(MARKS, "");
+    if (spacing === "collapse") shown = shown.replace(/[ \t\r\n]+/g, " ");
+    if (shown === " " && spacing === "collapse") return shown;
+    if (style.visibility !== "visible") return "";
+    left -= shown.length;
+    if (masksText(style)) return dots(shown.trim());
+    if (letters === "uppercase") shown = shown.toUpperCase();
+    if (letters === "lowercase") shown = shown.toLowerCase();
+    if (letters === "capitalize") shown = shown.replace(new RegExp("(?<=^|\\s)\\p{L}", "gu"), (letter) => letter.toUpperCase());
+    if (spacing === "preserve-breaks")
+      return escape(shown).replace(/[ \t]+/g, " ").replaceAll("\n", NEWLINE);
+    return spacing === "collapse" ? escape(shown) : keep(escape(shown));
+  };
+  const held = (field) => {
+    if (field instanceof HTMLInputElement && /^(checkbox|radio)$/.test(field.type))
+      return field.checked ? " [x] " : " [ ] ";
+    const value = valueOf(field).replace(MARKS, "");
+    left -= value.length;
+    return ` ${keep(escape(value))} `;
+  };
+  const grid = (table) => {
+    const isShown2 = (part) => part.checkVisibility();
+    const rows = [];
+    for (const [at, row] of [...table.rows].filter(isShown2).entries()) {
+      if (left < 0) break;
+      const cells = rows[at] ??= [];
+      let column = 0;
+      for (const cell of [...row.cells].filter(isShown2)) {
+        while (column in cells) column++;
+        const [across, down] = [Math.min(cell.colSpan, 50), Math.min(cell.rowSpan || 1, table.rows.length - at)];
+        for (let nth = 0; nth < across * down; nth++)
+          (rows[at + Math.floor(nth / across)] ??= [])[column + nth % across] = "";
+        cells[column] = oneLine(read(cell)).replaceAll("|", "\\|");
+      }
+    }
+    const width = rows.reduce((most, { length }) => Math.max(most, length), 0);
+    const line2 = (cells) => `| ${Array.from({ length: width }, (_, at) => cells[at] ?? "").join(" | ")} |`;
+    const [head = [], ...body2] = rows;
+    const lines = width ? [head, Array(width).fill("---"), ...body2].map(line2) : [];
+    return (table.caption ? read(table.caption) : "") + PARAGRAPH + lines.join(NEWLINE) + PARAGRAPH;
+  };
+  const target = ({ href }) => {
+    if (!/^(https?|mailto|tel):/.test(href) || !URL.canParse(href)) return void 0;
+    const url = Object.assign(new URL(href), { username: "", password: "" });
+    return url.href.replaceAll("(", "%28").replaceAll(")", "%29");
+  };
+  const asMarkdown = (element, body2) => {
+    const name = element.localName;
+    const level = /^h([1-6])$/.exec(name)?.[1] ?? (element.role === "heading" && (element.ariaLevel ?? "2"));
+    if (level) return PARAGRAPH + wrap(body2, `${"#".repeat(Math.min(6, Number(level)) || 2)} `, "") + PARAGRAPH;
+    if (element instanceof HTMLAnchorElement && target(element)) {
+      return wrap(oneLine(body2) ? body2 : escape(element.ariaLabel ?? element.title), "[", `](${target(element)})`);
+    }
+    if (element instanceof HTMLImageElement) return element.alt.trim() && `![${escape(oneLine(element.alt))}]`;
+    const ticks = (least) => "`".repeat((body2.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
+    if (name === "pre") return PARAGRAPH + [ticks(3), tidy2(body2), ticks(3)].join(NEWLINE) + PARAGRAPH;
+    if (name === "code") return wrap(body2, ticks(1), ticks(1));
+    if (name === "li" && oneLine(body2)) {
+      const list = element.parentElement;
+      const bullet = list instanceof HTMLOListElement ? `${list.start + [...list.children].indexOf(element)}. ` : "- ";
+      return indent(body2, bullet, " ".repeat(bullet.length));
+    }
+    if (/^[ou]l$/.test(name) && !element.parentElement?.closest("li")) return PARAGRAPH + body2 + PARAGRAPH;
+    if (name === "blockquote") return PARAGRAPH + indent(body2, "> ", "> ") + PARAGRAPH;
+    if (name === "hr") return `${PARAGRAPH}---${PARAGRAPH}`;
+    const emphasis = { b: "**", strong: "**", em: "*", del: "~~", s: "~~" }[name];
+    return typeof emphasis === "string" && !/[\ufdd0-\ufdd2]/.test(body2) ? wrap(body2, emphasis, emphasis) : body2;
+  };
+  const read = (element) => {
+    const style = getComputedStyle(element);
+    const { display } = style;
+    if (left < 0 || display !== "contents" && !element.checkVisibility()) return "";
+    const name = element.localName;
+    if (name === "br") return NEWLINE;
+    const isField2 = /^(input|select|textarea)$/.test(name) && element instanceof HTMLElement;
+    const isGrid = element instanceof HTMLTableElement && !/^(none|presentation)$/.test(element.role ?? "");
+    if (markdown && !inCode && isGrid && !element.querySelector("table")) return grid(element);
+    let body2 = "";
+    const isCode = Number(name === "pre" || name === "code");
+    inCode += isCode;
+    if (isField2) body2 = style.visibility === "visible" ? held(element) : "";
+    else if (!/^(canvas|object)$/.test(name)) {
+      for (const child of shownChildrenOf(element, style)) {
+        if (child instanceof Element) body2 += read(child);
+        else if (child instanceof Text) body2 += words(child.data, style);
+      }
+      const generated2 = generatedText(element);
+      if (generated2) body2 = escape(generated2[0]) + body2 + escape(generated2[1]);
+    }
+    inCode -= isCode;
+    if (markdown && !inCode) body2 = asMarkdown(element, body2);
+    if (display === "table-cell") return tidy2(body2) + (element.nextElementSibling ? TAB : "");
+    if (/^(inline|contents|ruby)/.test(display) && name !== "text") return body2;
+    return name === "p" ? PARAGRAPH + body2 + PARAGRAPH : LINE + body2 + LINE;
+  };
+  const root = document.body ?? document.documentElement;
+  const body = tidy2(root ? pass(() => read(root)) : "");
+  return {
+    body: body.replaceAll(NEWLINE, "\n").replaceAll(SPACE, " ").replaceAll(TAB, "	"),
+    isPartial: left < 0
+  };
+}
+
+// src/page/view/sighting.ts
+function sighting(words) {
+  const plain2 = (text) => text.normalize().replace(/\s+/g, " ").trim().toLowerCase();
+  const root = document.body ?? document.documentElement;
+  if (root && plain2(textOf(root, Infinity)).includes(plain2(words))) return "shown";
+  return document.readyState === "loading" ? "unknown" : "absent";
+}
+function isUsable(node) {
+  return isShown(node) && !(node instanceof Element && isDisabled(node));
+}
+
+// src/page/view/survey.ts
+function surveyRoot(key, mostElements) {
+  return [document, nodeOf(key)].find(
+    (node) => (node instanceof Document || node instanceof Element) && node.getElementsByTagName("*").length <= mostElements
+  );
+}
+function learnClosedRoots(_ids, ...roots) {
+  for (const root of roots) if (root) learnClosedRoot(root);
+}
+function learnListeners(ids, ...nodes) {
+  for (const [at, node] of nodes.entries()) if (node) learnListener(ids[at] ?? 0, node);
+}
+function learnFrame(owner, frameId) {
+  frameIds.set(owner, frameId);
+}
+
+// src/page/viewport.ts
+function viewport() {
+  return { width: innerWidth, height: innerHeight, ratio: devicePixelRatio, left: scrollX, top: scrollY };
+}
+function holdBackMenu() {
+  addEventListener("contextmenu", (event) => event.preventDefault(), {
+    once: true,
+    signal: AbortSignal.timeout(1e4)
+  });
+}
+
+// src/page/index.ts
+function install() {
+  if (globalThis.tabrelay?.document === document) return;
+  const functions = { ...queries_exports, ...acts_exports };
+  const value = (name, args) => Reflect.apply(functions[name], void 0, args);
+  const json = async (name, args) => {
+    const answer = JSON.stringify([await value(name, args)].filter((one) => one !== void 0));
+    return { answer, token, keyCount: keyCount() };
+  };
+  globalThis.tabrelay = { document, value, json };
+}
+
+// <stdin>
+tabrelayEntry = install;
+return tabrelayEntry(...args);
+})

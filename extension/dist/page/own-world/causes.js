@@ -1,0 +1,147 @@
+(function (...args) {
+// Generated from extension/src by `npm run build`. Do not edit.
+"use strict";
+let tabrelayEntry;
+
+// src/page/own-world/events.ts
+var CAUSES_EVENT = "tabrelay-action";
+
+// src/page/own-world/wrap.ts
+function wrap(owner, name, wrapper) {
+  const original = owner && Reflect.get(owner, name);
+  if (!owner || typeof original !== "function") return () => void 0;
+  const wrapped = new Proxy(original, {
+    apply: (_, self, args) => wrapper((given) => Reflect.apply(original, self, given), args, self)
+  });
+  Reflect.set(owner, name, wrapped);
+  return () => void (Reflect.get(owner, name) === wrapped && Reflect.set(owner, name, original));
+}
+function isNative(owner, name) {
+  const present = owner && Reflect.get(owner, name);
+  return typeof present === "function" && Function.prototype.toString.call(present) === `function ${name}() { [native code] }`;
+}
+
+// src/page/own-world/causes.ts
+function followCauses(hovers) {
+  const [SOON_MS, LATE_MS, LIFE_MS] = [1e3, 3e3, 6e4];
+  const [LONGEST_CHAIN, CHAIN_MS] = [8, 1200];
+  const PROMISE_STEPS = 40;
+  const INPUTS = `pointerdown mousedown pointerup mouseup click dblclick contextmenu keydown keypress keyup beforeinput
+    input change paste submit focus blur focusin focusout wheel dragstart drop dragend
+    ${hovers ? "pointerover pointerenter pointermove mouseover mouseenter mousemove mouseout dragenter dragover" : ""}`.trim().split(/\s+/);
+  dispatchEvent(new Event(`${CAUSES_EVENT}:stop`));
+  const stopped = new AbortController();
+  const { setTimeout: later, clearTimeout: cancel } = window;
+  const now = () => performance.now();
+  const pending = /* @__PURE__ */ new Map();
+  let events = [];
+  let running;
+  let unfollowedFetch;
+  function cause() {
+    if (stopped.signal.aborted) return void 0;
+    const inInput = events.some((event) => event.eventPhase) || window.event?.isTrusted && INPUTS.includes(window.event.type);
+    return running ?? (inInput ? { depth: 0, since: now() } : void 0);
+  }
+  function resume({ depth, since }) {
+    if (depth >= LONGEST_CHAIN) return;
+    const own = running = { depth: depth + 1, since };
+    let steps = PROMISE_STEPS;
+    const step = () => {
+      if (running !== own) return;
+      if (steps-- > 0) void settled.then(step);
+      else running = void 0;
+    };
+    step();
+  }
+  const settled = (async () => {
+  })();
+  function tabrelayCaused(call, args) {
+    return call(args);
+  }
+  function wrapForNow(owner, name, wrapper) {
+    stopped.signal.addEventListener("abort", wrap(owner, name, wrapper), { once: true });
+  }
+  function follow(owner, name, caused) {
+    wrapForNow(owner, name, (call, args, self) => {
+      const from = cause() ?? (self instanceof Response ? unfollowedFetch : void 0);
+      return from ? caused(from, (given) => tabrelayCaused(call, given), args, self) : call(args);
+    });
+  }
+  function followTimers(start, end, kind) {
+    follow(window, start, (from, call, [callback, ...rest]) => {
+      const delay = kind === "frame" ? 0 : Number(rest[0]) || 0;
+      const isEndless = from.depth > 0 && now() + delay > from.since + CHAIN_MS;
+      if (typeof callback !== "function" || delay > LATE_MS || isEndless) return call([callback, ...rest]);
+      const followed = function(...args) {
+        if (pending.delete(key)) resume(from);
+        return Reflect.apply(callback, this, args);
+      };
+      const id = call([followed, ...rest]);
+      const key = `${kind} ${id}`;
+      pending.set(key, { late: delay > SOON_MS, until: now() + delay + SOON_MS });
+      return id;
+    });
+    wrapForNow(window, end, (call, args) => {
+      pending.delete(`${kind} ${args[0]}`);
+      return call(args);
+    });
+  }
+  function followPromise(owner, name, ms) {
+    const isBrowsers = isNative(owner, name);
+    follow(owner, name, ({ depth }, call, args) => {
+      if (!isBrowsers && name === "fetch") unfollowedFetch = { depth, since: now() };
+      if (!isBrowsers) return call(args);
+      const promise = call(args);
+      pending.set(promise, { late: false, until: now() + ms });
+      return promise.finally(() => {
+        pending.delete(promise);
+        resume({ depth, since: now() });
+      });
+    });
+  }
+  function followAnswer(owner, name, answers, ms, source = (self, _result) => self) {
+    follow(owner, name, ({ depth }, call, args, self) => {
+      const result = call(args);
+      const answerer = source(self, result);
+      pending.set(answerer, { late: false, until: now() + ms });
+      const answered = () => {
+        pending.delete(answerer);
+        resume({ depth, since: now() });
+      };
+      for (const type of answers)
+        answerer.addEventListener(type, answered, { once: true, capture: true, signal: stopped.signal });
+      return result;
+    });
+  }
+  followTimers("setTimeout", "clearTimeout", "timer");
+  followTimers("setInterval", "clearInterval", "timer");
+  followTimers("requestAnimationFrame", "cancelAnimationFrame", "frame");
+  followPromise(window, "fetch", 0);
+  followAnswer(XMLHttpRequest.prototype, "send", ["load", "loadend"], 0);
+  for (const name of ["json", "text", "blob", "arrayBuffer"]) followPromise(Response.prototype, name, LIFE_MS);
+  followPromise(window.Clipboard?.prototype, "writeText", SOON_MS);
+  followAnswer(WebSocket.prototype, "send", ["message", "close"], SOON_MS);
+  followAnswer(Worker.prototype, "postMessage", ["message", "error"], SOON_MS / 2);
+  followAnswer(IDBDatabase.prototype, "transaction", ["complete", "abort"], SOON_MS, (_, result) => result);
+  follow(MessagePort.prototype, "postMessage", (_, call, args) => {
+    pending.set("slices", { late: false, until: now() + SOON_MS / 2 });
+    requestIdleCallback(() => pending.delete("slices"));
+    return call(args);
+  });
+  for (const name of ["back", "forward", "go"]) followAnswer(History.prototype, name, ["popstate"], 300, () => window);
+  const listen = (type, listener) => addEventListener(type, listener, { capture: true, passive: !type.includes(":"), signal: stopped.signal });
+  for (const type of INPUTS) listen(type, (event) => events = [...events.filter((one) => one.eventPhase), event]);
+  for (const when of ["soon", "late"]) {
+    listen(`${CAUSES_EVENT}:${when}`, (event) => {
+      const isDue = [...pending.values()].some(({ late, until }) => late === (when === "late") && until > now());
+      if (isDue) event.preventDefault();
+    });
+  }
+  const expiry = later(() => stopped.abort(), LIFE_MS);
+  listen(`${CAUSES_EVENT}:stop`, () => (cancel(expiry), stopped.abort()));
+}
+
+// <stdin>
+tabrelayEntry = followCauses;
+return tabrelayEntry(...args);
+})

@@ -1,0 +1,93 @@
+// Generated from extension/src by `npm run build`. Do not edit.
+
+// src/ui/dom.ts
+var worker;
+function follow(render) {
+  worker = chrome.runtime.connect();
+  worker.onMessage.addListener(({ view, problem }) => view ? render(view) : byId("problem").textContent = problem);
+  worker.onDisconnect.addListener(() => setTimeout(follow, 200, render));
+}
+function send(command, ...args) {
+  byId("problem").textContent = "";
+  worker.postMessage({ command, args });
+}
+function byId(id) {
+  return document.getElementById(id);
+}
+function element(tag, className, ...children) {
+  const made = Object.assign(document.createElement(tag), { className });
+  for (const child of children) if (child) made.append(child);
+  return made;
+}
+function button(label, pressed, className = "") {
+  const made = element("button", className, label);
+  made.type = "button";
+  made.addEventListener("click", (event) => event.isTrusted && pressed());
+  return made;
+}
+function fill(id, data, build) {
+  const container = byId(id);
+  const shown = JSON.stringify(data);
+  if (container.dataset.shown === shown) return;
+  container.dataset.shown = shown;
+  container.replaceChildren(...build(data));
+}
+
+// src/ui/questions.ts
+var WAKE_MS = 500;
+var ANSWERS = {
+  site: [
+    ["Allow once", "once"],
+    ["Always allow", "always"],
+    ["Never", "never"]
+  ],
+  request: [
+    ["Done", "yes"],
+    ["Can't", "no"]
+  ],
+  browser: [
+    ["Use this browser", "yes"],
+    ["Not this one", "no"]
+  ]
+};
+function showQuestions(questions) {
+  fill("questions", questions, () => {
+    const frames = questions.filter(({ inside }) => inside);
+    const all = element(
+      "section",
+      "card question",
+      element("p", "", `All ${frames.length} embedded sites:`),
+      choices(frames)
+    );
+    return [...questions.map(card), ...frames.length > 2 ? [all] : []];
+  });
+}
+function card(question) {
+  const { agent, machine, site, inside, request, tabSite } = question;
+  const asks = (what) => element("p", "", element("bdi", "agent", agent), machine && element("bdi", "", ` on ${machine}`), what);
+  const subject = site ? [
+    asks(" wants to read and act on"),
+    element("p", "site", site),
+    element("p", "muted", inside ? `It is embedded in a page of ${inside}.` : "It would be signed in as you are.")
+  ] : request ? [
+    asks(" asks for your help in its tab"),
+    element("p", "site", tabSite || "(a blank page)"),
+    element("p", "muted", "The agent wrote this, not tabrelay or the site:"),
+    element("blockquote", "", request.message),
+    button("Show the tab", () => send("showTab", request.tabId), "link")
+  ] : [asks(" asks: use this browser?")];
+  return element("section", "card question", ...subject, choices([question]));
+}
+function choices(questions) {
+  const answers = ANSWERS[questions[0]?.site ? "site" : questions[0]?.request ? "request" : "browser"];
+  const buttons = answers.map(([label, given]) => {
+    const choice = button(label, () => questions.forEach(({ id }) => send("answer", id, given)), given);
+    choice.disabled = true;
+    setTimeout(() => choice.disabled = false, WAKE_MS);
+    return choice;
+  });
+  return element("div", "row", ...buttons);
+}
+
+// src/ui/ask.ts
+follow(({ questions }) => showQuestions(questions));

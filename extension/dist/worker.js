@@ -1,0 +1,6930 @@
+// Generated from extension/src by `npm run build`. Do not edit.
+
+// <define:PAGE_ENTRIES>
+var define_PAGE_ENTRIES_default = ["early", "index", "own-world/causes", "own-world/files", "own-world/place", "own-world/print", "own-world/value"];
+
+// src/failure.ts
+var DETACHED = "The tab was closed, or its page was replaced. Call tabs_context_mcp to see the tabs as they are now.";
+var Failure = class extends Error {
+  complete;
+  before;
+  /**
+   * @param options `complete`: the message already says whether the action ran. `before`: output from before the
+   * failure.
+   */
+  constructor(message, { complete = false, before = [] } = {}) {
+    super(message);
+    this.complete = complete;
+    this.before = before;
+  }
+};
+function messageOf(error) {
+  const message = error instanceof Error ? error.message : String(error);
+  try {
+    return String(JSON.parse(message).message ?? message);
+  } catch {
+    return message;
+  }
+}
+function failureOf(error) {
+  if (error instanceof Failure) return error;
+  const message = messageOf(error);
+  if (/Detached while|No tab with|target (navigated or )?closed/i.test(message)) return new Failure(DETACHED);
+  return new Failure(`The browser reported: ${message.replace(/\.$/, "")}. Take a screenshot to see the tab's state.`);
+}
+function ignore() {
+  return void 0;
+}
+
+// src/secrets.ts
+var MASK = "***";
+var PASSWORD = /pass(word|wd|phrase|code)|(^|_)(pass|pwd|pw)(_|$)/;
+var SECRET = /secret|token(?!s|_type|_count)|credential|cookie|authori[sz]ation(?!_(url|endpoint))|signature|csrf|xsrf|assertion|(api|access|private|secret|signing|subscription|auth)_?key|session_?(id|key)|sessid|card_?(number|code)|code_verifier|saml_?response|(^|_)(auth|sig|jwt|otp|totp|pin|cvv|cvc|sid|ssn)(_|$)|(^|_)session$/;
+var SECRET_PARAMETER = /^(key|code)$/;
+var SIGNED_TOKEN = /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g;
+function wordsOf(name) {
+  return name.replace(/%[0-9a-f]{2}/gi, "_").replace(/([a-z])([A-Z])/g, "$1_$2").replace(/[^a-z0-9]+/gi, "_").toLowerCase();
+}
+function isSecret(name) {
+  return PASSWORD.test(wordsOf(name)) || SECRET.test(wordsOf(name));
+}
+function maskParameters(text2, hidden) {
+  return text2.replace(
+    /(^|[?&#])([\w.%[\]-]{1,100})=([^&#\s"'<>]+)/g,
+    (whole, before, name) => hidden(name) ? `${before}${name}=${MASK}` : whole
+  );
+}
+function maskUrl(url) {
+  const masked = url.replace(/(:\/\/[^\s/?#:]{0,300}):[^\s/?#]{1,1000}@/g, `$1:${MASK}@`);
+  return maskParameters(masked, (name) => PASSWORD.test(wordsOf(name)));
+}
+function maskQuery(text2) {
+  const hidden = (name) => isSecret(name) || SECRET_PARAMETER.test(name);
+  return maskParameters(maskUrl(text2), hidden).replace(SIGNED_TOKEN, MASK);
+}
+function maskHeader(name, value) {
+  if (/^cookie$/i.test(name)) return value.replace(/(^|; ?)([^=;]*=)?[^;]+/g, `$1$2${MASK}`);
+  if (/^set-cookie$/i.test(name)) return value.replace(/^([^=;\n]*=)?[^;\n]*/gm, `$1${MASK}`);
+  if (/authorization$/i.test(name)) return `${/^(Basic|Bearer|Digest|Negotiate) /i.exec(value)?.[0] ?? ""}${MASK}`;
+  const hidden = !/^access-control-/i.test(name) && (isSecret(name) || /^x-.*-key$/i.test(name));
+  return hidden ? MASK : maskQuery(value);
+}
+function maskBody(body) {
+  const rest = (whole, before, name) => isSecret(name) ? before + MASK : whole;
+  const masked = body.replace(
+    /("([\w.$[\] -]{1,100})"\s{0,20}:\s{0,20})("(?:[^"\\]|\\.)*"?|-?\d[\d.]*|\[[^[\]{}]*\])/g,
+    (whole, before, name) => isSecret(name) ? `${before}"${MASK}"` : whole
+  ).replace(/(\\"([\w.-]{1,100})\\"\s{0,20}:\s{0,20}\\")(?:[^"\\]|\\\\\\"|\\[^"])*/g, rest).replace(/(; name="([^"\r\n]{1,100})"\r\n(?:[^\r\n]{1,200}\r\n){0,5}\r\n)(?:(?!\r\n--)[^])*/g, rest).replace(/(<([\w:.-]{1,100})(?: [^<>]{0,300})?>)[^<]+/g, rest).replace(/<(?:input|meta)\b[^<>]*/gi, (tag) => {
+    const names = [...tag.matchAll(/\b(?:name|type|id)=["']?([^\s"']+)/gi)];
+    if (!names.some(([, name = ""]) => isSecret(name))) return tag;
+    return tag.replace(/\b(value|content)=("[^"]*"?|'[^']*'?|\S+)/gi, `$1="${MASK}"`);
+  });
+  return maskQuery(masked);
+}
+var UrlPasswords = class {
+  #known = /* @__PURE__ */ new Set();
+  learn(url) {
+    if (!url?.includes("@") || !URL.canParse(url) || this.#known.size >= 100) return;
+    const { password } = new URL(url);
+    if (password) this.#known.add(password);
+  }
+  mask(text2) {
+    return [...this.#known].reduce((masked, password) => masked.replaceAll(`:${password}@`, `:${MASK}@`), text2);
+  }
+};
+
+// src/clock.ts
+var TICK_MS = 250;
+var LONGEST_GAP_MS = 2e3;
+var lastLook = performance.now();
+var awake = 0;
+function awakeNow() {
+  const now = performance.now();
+  if (now - lastLook < LONGEST_GAP_MS) awake += now - lastLook;
+  lastLook = now;
+  return awake;
+}
+function afterAwake(ms, fire) {
+  const due = awakeNow() + ms;
+  const tick = () => {
+    const left = due - awakeNow();
+    if (left < 1) fire();
+    else timer = setTimeout(tick, Math.min(left, TICK_MS));
+  };
+  let timer = setTimeout(tick, Math.min(ms, TICK_MS));
+  return () => clearTimeout(timer);
+}
+
+// src/waiting.ts
+var Signal = class {
+  #listeners = /* @__PURE__ */ new Set();
+  /** @returns Removes the listener. */
+  listen(listener) {
+    this.#listeners.add(listener);
+    return () => void this.#listeners.delete(listener);
+  }
+  raise() {
+    for (const listener of [...this.#listeners]) listener();
+  }
+};
+var Turns = class {
+  #last = Promise.resolve();
+  take(job) {
+    const result = this.#last.then(job);
+    this.#last = result.catch(() => void 0);
+    return result;
+  }
+};
+function within(ms, promise) {
+  return new Promise((resolve3, reject) => {
+    const cancel = afterAwake(ms, () => resolve3(false));
+    promise.then(() => resolve3(true), reject).finally(cancel);
+  });
+}
+
+// src/state/store.ts
+var FORMAT = 1;
+var changed = new Signal();
+async function load(area, key2) {
+  const record2 = (await chrome.storage[area].get(key2))[key2];
+  return record2?.format === FORMAT ? record2.value : void 0;
+}
+function store(area, key2, value) {
+  return chrome.storage[area].set({ [key2]: { format: FORMAT, value } });
+}
+
+// src/state/settings.ts
+var settings = {
+  deviceId: "",
+  name: null,
+  paused: false,
+  /** How long after a tab's last call the debugger lets go of it. */
+  idleSeconds: 120,
+  sites: []
+};
+var host = {
+  connected: false,
+  /** Why the host is not connected, in Chrome's words. */
+  problem: "",
+  shared: false,
+  /** Whether a site that is not on the person's list may be used without asking. */
+  allowsUnlisted: false
+};
+async function restoreSettings() {
+  Object.assign(settings, await load("local", "settings"));
+  if (!settings.deviceId) await changeSettings({ deviceId: crypto.randomUUID() });
+}
+function changeSettings(change2) {
+  Object.assign(settings, change2);
+  changed.raise();
+  return store("local", "settings", settings);
+}
+function listSite(site, rule) {
+  const sites2 = settings.sites.filter((entry) => entry.site !== site);
+  if (rule) sites2.push({ site, rule });
+  return changeSettings({ sites: sites2.sort((a, b) => a.site.localeCompare(b.site)) });
+}
+
+// src/result.ts
+var DEFAULT_CHARS = 5e4;
+var MOST_CHARS = 5e6;
+function text(body) {
+  return { type: "text", text: body.toWellFormed() };
+}
+function clip(body, limit, mark = "\u2026") {
+  return body.length <= limit ? body : body.slice(0, limit).replace(/[\ud800-\udbff]$/, "") + mark;
+}
+function piece(body, limit, offset = 0, advice = "") {
+  const start = Math.max(0, Math.floor(offset));
+  if (start && start >= body.length) return `[Nothing is at offset ${start}: the text has ${body.length} characters.]`;
+  const rest = body.slice(start);
+  if (rest.length <= limit) return rest;
+  const fitting2 = clip(rest, Math.max(2, Math.min(limit, MOST_CHARS)), "");
+  const lineEnd = fitting2.lastIndexOf("\n") + 1;
+  const shown2 = lineEnd > fitting2.length / 2 ? fitting2.slice(0, lineEnd) : fitting2;
+  const end = start + shown2.length;
+  const note = `[Cut at ${end} of ${body.length} characters. Go on with offset: ${end}.${advice && ` ${advice}`}]`;
+  return shown2.endsWith("\n") ? shown2 + note : `${shown2}
+${note}`;
+}
+var BYTES_PER_LINE = 26;
+var countedInBytes = /* @__PURE__ */ new WeakSet();
+function fitToClient(call, given) {
+  const bytes = Number(Object(given).result_bytes);
+  if (!(bytes > 0)) return;
+  call.room = Math.min(call.room, bytes);
+  countedInBytes.add(call);
+}
+function roomTaken(call, body) {
+  if (!countedInBytes.has(call)) return body.length;
+  return Math.max(new TextEncoder().encode(body).length, body.split("\n").length * BYTES_PER_LINE);
+}
+function pieceFor(call, body, { max_chars: asked, offset = 0 }, advice) {
+  if (asked !== void 0) return piece(body, asked, offset, advice);
+  let limit = call.room;
+  const taken = () => roomTaken(call, body.slice(offset, offset + limit));
+  while (limit > 2 && taken() > call.room) limit = Math.floor(limit * call.room / taken());
+  return piece(body, limit, offset, advice);
+}
+
+// src/places.ts
+var EXTENSION_STORES = ["chromewebstore.google.com", "chrome.google.com", "microsoftedge.microsoft.com"];
+function placeOf(url) {
+  if (/^(about:(blank|srcdoc)([?#]|$)|data:|blob:null\/|$)/.test(url)) return { kind: "blank" };
+  const inner = url.replace(/^(blob|filesystem):/, "").replace(/^ws(s?):/, "http$1:");
+  if (!/^https?:/.test(inner) || !URL.canParse(inner)) return { kind: "closed" };
+  const { hostname, port } = new URL(inner);
+  const name = hostname.replace(/\.+$/, "");
+  if (EXTENSION_STORES.includes(name)) return { kind: "closed" };
+  return { kind: "site", site: port ? `${name}:${port}` : name };
+}
+function isPdfViewer(url) {
+  return url.startsWith("chrome-extension://mhjfbmdgcfjbbpaeojofohoefgiehjai/");
+}
+function originsOf(urls) {
+  const cut = (url) => url.startsWith("http") && URL.canParse(url) ? new URL(url).origin : url.slice(0, 300);
+  return [...new Set(urls.map(cut))];
+}
+function hostnameOf(site) {
+  return site.replace(/:\d+$/, "");
+}
+
+// src/state/history.ts
+var MOST_ENTRIES = 20;
+var histories = /* @__PURE__ */ new WeakMap();
+var historyChanged = new Signal();
+var sites = /* @__PURE__ */ new WeakMap();
+function noteSite(call, site) {
+  if (!sites.has(call)) sites.set(call, site);
+}
+function logAction(call, tool, args, outcome) {
+  const [site, control = ""] = [sites.get(call), call.control];
+  sites.delete(call);
+  call.control = void 0;
+  if (site === void 0) return;
+  const entry = {
+    time: Date.now(),
+    tool: String(tool === "computer" ? Object(args).action : tool).replaceAll("_", " "),
+    site,
+    control: clip(control, 100),
+    outcome
+  };
+  histories.set(call.session, [entry, ...histories.get(call.session) ?? []].slice(0, MOST_ENTRIES));
+  historyChanged.raise();
+}
+
+// src/state/sessions.ts
+var FORGET_MS = 60 * 60 * 1e3;
+var PAUSED = "The person has paused all agents in this browser. Ask them to resume in the tabrelay popup.";
+var ENDED = "The person has ended this session. Ask them to let it back in the tabrelay popup.";
+var sessions = /* @__PURE__ */ new Map();
+async function restoreSessions() {
+  for (const session2 of await load("session", "sessions") ?? []) sessions.set(session2.id, session2);
+}
+function saveSessions() {
+  changed.raise();
+  return store("session", "sessions", [...sessions.values()]);
+}
+function sessionFor(id, path, caller = {}) {
+  const now = Date.now();
+  const session2 = sessions.get(id) ?? {
+    id,
+    groupId: null,
+    tabs: [],
+    once: [],
+    path: "",
+    usedAt: now,
+    stopped: false
+  };
+  session2.usedAt = now;
+  const machine = printable(caller.machine) || void 0;
+  if (session2.path !== path || session2.machine !== machine) {
+    Object.assign(session2, { path, machine });
+    session2.agent ||= unusedName(printable(caller.agent));
+    sessions.set(id, session2);
+    for (const other of sessions.values()) {
+      if (!other.tabs.length && !other.stopped && now - other.usedAt > FORGET_MS) sessions.delete(other.id);
+    }
+    void saveSessions();
+  }
+  return session2;
+}
+function ownerOf(tabId) {
+  for (const session2 of sessions.values()) {
+    const member = session2.tabs.find((tab) => tab.tabId === tabId);
+    if (member) return { session: session2, member };
+  }
+  return void 0;
+}
+function labelOf(id) {
+  const [, digits, name = digits ? "" : id] = /^(?:named-)?([0-9a-f]{32})(?:-(.+))?$/s.exec(id) ?? [];
+  return printable(name) || sessions.get(id)?.agent || `agent ${digits?.slice(0, 6) ?? ""}`.trim();
+}
+function printable(name) {
+  return typeof name === "string" ? [...name.replace(new RegExp("\\p{C}", "gu"), "").trim()].slice(0, 32).join("") : "";
+}
+function unusedName(name) {
+  const taken = new Set([...sessions.values()].map(({ agent }) => agent));
+  let unused = name;
+  for (let nth = 2; name && taken.has(unused); nth++) unused = `${name} ${nth}`;
+  return unused;
+}
+function refusalFor(session2) {
+  return settings.paused ? PAUSED : session2.stopped ? ENDED : void 0;
+}
+
+// src/sites/rules.ts
+function ruleFor(list, site) {
+  const name = `.${hostnameOf(site)}`;
+  if (list.some((entry) => entry.rule === "never" && name.endsWith(`.${hostnameOf(entry.site)}`))) return "never";
+  return list.find((entry) => entry.site === site)?.rule;
+}
+function completeUrl(typed) {
+  const address = typed.trim();
+  const hasScheme = /^[a-z][a-z0-9+.-]*:(?!\d+([/?#]|$))/i.test(address);
+  const isBare = !hasScheme || /^(?!mailto:|javascript:|view-source:|blob:|data:)[\w.-]+:[^\s/@]+@[^\s@]+$/i.test(address);
+  const url = isBare ? `${isLoopback(address) ? "http" : "https"}://${address}` : address;
+  return URL.canParse(url) && !new URL(url).hostname.includes("%") ? new URL(url).href : void 0;
+}
+function isLoopback(address) {
+  if (!URL.canParse(`https://${address}`)) return false;
+  const { hostname, port } = new URL(`http://${address}`);
+  return port !== "443" && /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(hostname);
+}
+function siteFromText(typed) {
+  const url = completeUrl(typed.trim().replace(/^\*\./, ""));
+  const place = url === void 0 ? void 0 : placeOf(url);
+  return place?.kind === "site" && /^[\w.:[\]-]+$/.test(place.site) ? place.site : void 0;
+}
+
+// src/sites/questions.ts
+var questions = [];
+var windowId;
+var turns = new Turns();
+var SAME_PRESS_MS = 500;
+var cancelledAt = 0;
+async function restoreQuestions() {
+  const stored = await load("session", "questions");
+  questions = (stored?.questions ?? []).filter((question) => question.site ?? question.request);
+  windowId = stored?.windowId;
+  if (stored) void turns.take(show);
+}
+function isOpen(question) {
+  return questions.includes(question);
+}
+function askAboutSite(sessionId, site, inside) {
+  return questions.find((open2) => open2.sessionId === sessionId && open2.site === site) ?? ask({ sessionId, site, inside });
+}
+function ask(subject) {
+  const question = { id: crypto.randomUUID(), ...subject };
+  replace([...questions, question]);
+  return question;
+}
+function answer(id, given) {
+  const question = questions.find((open2) => open2.id === id);
+  if (!question) return;
+  question.answer = given;
+  if (question.site && given === "once") {
+    sessions.get(question.sessionId)?.once.push(question.site);
+    void saveSessions();
+  } else if (question.site && (given === "always" || given === "never")) {
+    void listSite(question.site, given);
+  }
+  withdraw((open2) => open2 === question);
+}
+function withdraw(unwanted) {
+  if (questions.some(unwanted)) replace(questions.filter((question) => !unwanted(question)));
+}
+function windowClosed(closedId) {
+  if (closedId !== windowId) return;
+  windowId = void 0;
+  replace([]);
+}
+async function debuggingCancelled() {
+  if (windowId !== void 0 && (await chrome.windows.get(windowId).catch(ignore))?.focused) replace([]);
+  else if (Date.now() - cancelledAt > SAME_PRESS_MS) return changeSettings({ paused: true });
+  cancelledAt = Date.now();
+}
+async function focusQuestions() {
+  if (windowId !== void 0) await chrome.windows.update(windowId, { focused: true }).catch(ignore);
+}
+function isMoot({ site, request, sessionId }) {
+  return site ? ruleFor(settings.sites, site) : request && ownerOf(request.tabId)?.session.id !== sessionId;
+}
+changed.listen(() => withdraw(isMoot));
+function replace(next) {
+  questions = next;
+  changed.raise();
+  void turns.take(show);
+}
+async function show() {
+  if (questions.length && windowId === void 0) {
+    const shown2 = await chrome.windows.create({
+      url: "ui/ask.html",
+      type: "popup",
+      width: 440,
+      height: 460,
+      focused: false
+    });
+    windowId = shown2?.id;
+    if (windowId !== void 0) await chrome.windows.update(windowId, { drawAttention: true }).catch(ignore);
+  } else if (!questions.length && windowId !== void 0) {
+    const closing = windowId;
+    windowId = void 0;
+    await chrome.windows.remove(closing).catch(ignore);
+  }
+  await store("session", "questions", { questions, windowId });
+}
+
+// src/sites/permission.ts
+function verdict(session2, url) {
+  const place = placeOf(url);
+  if (place.kind !== "site") return place.kind === "blank" ? "allowed" : "refused";
+  const rule = ruleFor(settings.sites, place.site);
+  if (rule === "never") return "refused";
+  return rule === "always" || host.allowsUnlisted || session2.once.includes(place.site) ? "allowed" : "undecided";
+}
+function allowsAll(session2, urls) {
+  return urls.every((url) => verdict(session2, url) === "allowed");
+}
+function nameOf(url) {
+  const place = placeOf(url);
+  return place.kind === "site" ? place.site : "a browser, file or extension page";
+}
+async function decide(call, urls, insideUrl) {
+  const undecided = () => [...new Set(urls.filter((url) => verdict(call.session, url) === "undecided").map(nameOf))];
+  const sites2 = undecided();
+  if (!sites2.length) return false;
+  call.check();
+  const inside = insideUrl !== void 0 && placeOf(insideUrl).kind === "site" ? nameOf(insideUrl) : void 0;
+  const questions2 = sites2.map((site) => askAboutSite(call.session.id, site, inside));
+  call.progress("waiting for approval");
+  call.holdup = `Still waiting for approval: the person has been asked in the browser about ${sites2.join(", ")} and has not answered. Call again to keep waiting; they will not be asked twice.`;
+  await call.until(changed, () => !undecided().length || !questions2.some(isOpen));
+  call.holdup = void 0;
+  if (undecided().length) {
+    throw new Failure(
+      `The person closed the question about ${undecided().join(", ")} without an answer. Ask them before trying again.`
+    );
+  }
+  return true;
+}
+async function permit(call, url) {
+  if (placeOf(url).kind === "site") noteSite(call, nameOf(url));
+  const asked = await decide(call, [url]);
+  if (verdict(call.session, url) === "allowed") return asked;
+  throw new Failure(
+    placeOf(url).kind === "closed" ? "Browser pages, local files and extension pages are always refused to agents. Navigate to an http or https address." : `The person has refused ${nameOf(url)} to agents. Use another site, or ask them to change that in the tabrelay popup.`
+  );
+}
+
+// src/driver/dialogs.ts
+var PRINT_QUESTION = "Print this page?\u2060";
+var NOT_LEFT = 'The page asked "Leave site?", as it has unsaved changes, and was not left.';
+async function dialogOpened(tab, dialog) {
+  tab.dialog = dialog;
+  const inCall = tab.interrupt || tab.opener?.interrupt;
+  const isPersons = !inCall && !tab.mayLeave && await isLookedAt(tab.tabId);
+  if (!isPersons) await closeDialog(tab);
+  else if (dialog.message === PRINT_QUESTION) await answer2(tab, true);
+}
+async function isLookedAt(tabId) {
+  const tab = await chrome.tabs.get(tabId).catch(ignore);
+  if (!tab?.active) return false;
+  const window = await chrome.windows.get(tab.windowId).catch(ignore);
+  return window?.type === "normal" || window?.focused === true;
+}
+async function closeDialog(tab) {
+  if (!tab.dialog) return;
+  const { type: type2, message, url, frameId, defaultPrompt } = tab.dialog;
+  if (message === PRINT_QUESTION) {
+    tab.note("The page asked to print. No print window was shown: use the action save_pdf for the page as a file.");
+    return answer2(tab, false);
+  }
+  if (type2 === "beforeunload") {
+    const leave2 = tab.mayLeave || tab.dialogAnswer !== void 0;
+    if (!leave2) {
+      tab.main.refusalsToLeave += 1;
+      tab.note(`${NOT_LEFT} To discard them, repeat the step with dialog: "accept", or use navigate with force: true.`);
+    }
+    return answer2(tab, leave2);
+  }
+  const sources2 = [url, ...tab.frames.sources(tab.frames.has(frameId) ? frameId : tab.frames.mainId)];
+  const session2 = ownerOf(tab.tabId)?.session;
+  const yes = session2 && allowsAll(session2, sources2) ? tab.dialogAnswer : void 0;
+  const promptText = type2 === "prompt" ? yes?.text ?? defaultPrompt : void 0;
+  const inFrame = frameId !== void 0 && frameId !== tab.frames.mainId;
+  const who = inFrame ? `A frame${url.startsWith("http") ? ` from ${nameOf(url)}` : ""}` : "The page";
+  const how = type2 === "prompt" ? 'dialog: "accept" and dialog_text' : 'dialog: "accept"';
+  const advice = yes || type2 === "alert" ? "" : ` To accept it, repeat the step with ${how}.`;
+  const said = JSON.stringify(clip(message, 500));
+  tab.note(
+    `${who} showed a dialog (${type2}), which was ${yes ? "accepted" : "dismissed"}: ${said}.${advice}`,
+    sources2,
+    {
+      otherwise: `A dialog (${type2}) from a site that the person has not allowed was dismissed.`
+    }
+  );
+  return answer2(tab, yes !== void 0, promptText);
+}
+async function answer2(tab, accept, promptText) {
+  tab.dialog = void 0;
+  await tab.send("Page.handleJavaScriptDialog", { accept, promptText }).catch(ignore);
+}
+
+// src/driver/devices.ts
+var DEVICES = [
+  { name: "iPhone 15", width: 393, height: 852, ratio: 3, system: "iPhone" },
+  { name: "iPhone 15 Pro Max", width: 430, height: 932, ratio: 3, system: "iPhone" },
+  { name: "iPhone 16", width: 393, height: 852, ratio: 3, system: "iPhone" },
+  { name: "iPhone 14", width: 390, height: 844, ratio: 3, system: "iPhone" },
+  { name: "iPhone 13", width: 390, height: 844, ratio: 3, system: "iPhone" },
+  { name: "iPhone SE", width: 375, height: 667, ratio: 2, system: "iPhone" },
+  { name: "Pixel 7", width: 412, height: 915, ratio: 2.625, system: "Android" },
+  { name: "Pixel 8", width: 412, height: 915, ratio: 2.625, system: "Android" },
+  { name: "Galaxy S24", width: 360, height: 780, ratio: 3, system: "Android" },
+  { name: "iPad", width: 820, height: 1180, ratio: 2, system: "iPad" },
+  { name: "iPad Mini", width: 744, height: 1133, ratio: 2, system: "iPad" },
+  { name: "iPad Pro", width: 1024, height: 1366, ratio: 2, system: "iPad" }
+];
+function deviceNamed(typed) {
+  const plain = (name2) => name2.toLowerCase().replace(/[^a-z0-9]/g, "");
+  const name = plain(typed).replace(/landscape$/, "");
+  const device = DEVICES.find((one) => plain(one.name) === name);
+  if (!device || name === plain(typed)) return device;
+  return { ...device, name: `${device.name} landscape`, width: device.height, height: device.width };
+}
+function identityOf({ system, name }, ownAgent) {
+  if (system !== "Android") {
+    const os = system === "iPhone" ? "iPhone; CPU iPhone OS" : "iPad; CPU OS";
+    return {
+      userAgent: `Mozilla/5.0 (${os} 17_5 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/17.5 Mobile/15E148 Safari/604.1`,
+      platform: system
+    };
+  }
+  const version = /Chrome\/([\d.]+)/.exec(ownAgent)?.[1];
+  const model = name.replace(" landscape", "");
+  return {
+    userAgent: `Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/${version} Mobile Safari/537.36`,
+    platform: "Linux armv81",
+    userAgentMetadata: { platform: "Android", platformVersion: "14.0.0", architecture: "", model, mobile: true }
+  };
+}
+
+// src/driver/sources.ts
+var sources = /* @__PURE__ */ new Map();
+async function loadSources() {
+  const load2 = async (entry) => sources.set(entry, await (await fetch(chrome.runtime.getURL(`page/${entry}.js`))).text());
+  await Promise.all(define_PAGE_ENTRIES_default.map(load2));
+}
+function sourceOf(entry) {
+  return sources.get(entry) ?? "";
+}
+function callOf(entry, ...args) {
+  return `${sourceOf(entry)}(...${JSON.stringify(args)})`;
+}
+
+// src/driver/emulation.ts
+function commandsFor({ viewport, emulation = {} }, zoom2) {
+  const { colorScheme = "", device, locale, timezone = "", offline = false } = emulation;
+  const languages = locale && [.../* @__PURE__ */ new Set([locale, locale.replace(/-.*/, "")])].join(",");
+  return {
+    size: sizeCommand(viewport, device, zoom2),
+    touch: ["Emulation.setTouchEmulationEnabled", { enabled: Boolean(device), maxTouchPoints: 5 }],
+    media: ["Emulation.setEmulatedMedia", { features: [{ name: "prefers-color-scheme", value: colorScheme }] }],
+    identity: [
+      "Emulation.setUserAgentOverride",
+      { userAgent: "", ...device && identityOf(device, navigator.userAgent), acceptLanguage: languages }
+    ],
+    locale: ["Emulation.setLocaleOverride", { locale }],
+    timezone: ["Emulation.setTimezoneOverride", { timezoneId: timezone }],
+    network: [
+      "Network.emulateNetworkConditions",
+      { offline, latency: 0, downloadThroughput: -1, uploadThroughput: -1 }
+    ]
+  };
+}
+function sizeCommand(viewport, device, zoom2) {
+  const size = viewport ?? device;
+  if (!size) return ["Emulation.clearDeviceMetricsOverride", {}];
+  const zoomed2 = (pixels) => device ? pixels : Math.ceil(pixels * zoom2 - 1e-3);
+  const [width, height] = [zoomed2(size.width), zoomed2(size.height)];
+  const screen = device && { screenWidth: width, screenHeight: height };
+  return [
+    "Emulation.setDeviceMetricsOverride",
+    { width, height, deviceScaleFactor: device?.ratio ?? 0, mobile: Boolean(device), ...screen }
+  ];
+}
+var UNCHANGED = commandsFor({}, 1);
+var Emulator = class {
+  #tab;
+  #processes = /* @__PURE__ */ new Map();
+  constructor(tab) {
+    this.#tab = tab;
+  }
+  get #choices() {
+    return ownerOf(this.#tab.tabId)?.member ?? {};
+  }
+  /** Whether the page would notice more than a new size if the debugger let go. */
+  get isNeeded() {
+    return this.#choices.emulation !== void 0;
+  }
+  get isOffline() {
+    return this.#choices.emulation?.offline === true;
+  }
+  /** Brings every process of the tab up to date. A frame may go meanwhile, or hang, so none is waited for. */
+  async apply() {
+    for (const target of this.#tab.targets.keys()) void this.applyTo(target).catch(ignore);
+    await this.applyTo(void 0);
+  }
+  async applyTo(target) {
+    const choices = this.#choices;
+    if (!choices.viewport && !choices.emulation && !this.#processes.has(target)) return;
+    const zoom2 = choices.viewport && target === void 0 ? await chrome.tabs.getZoom(this.#tab.tabId) : 1;
+    const process = this.#processes.get(target) ?? { sent: /* @__PURE__ */ new Map() };
+    this.#processes.set(target, process);
+    for (const [feature, command] of Object.entries(commandsFor(choices, zoom2))) {
+      if (target !== void 0 && (feature === "size" || feature === "touch")) continue;
+      const wanted = JSON.stringify(command);
+      if (wanted === (process.sent.get(feature) ?? JSON.stringify(UNCHANGED[feature]))) continue;
+      await this.#tab.send(command[0], command[1], target);
+      process.sent.set(feature, wanted);
+    }
+    await this.#setPlace(target, choices.emulation?.place ?? null);
+  }
+  /** The rest ends with the debugger's hold, but a pretended place would stay in the page. */
+  async leavePlace() {
+    await Promise.all([...this.#processes.keys()].map((target) => this.#setPlace(target, null).catch(ignore)));
+  }
+  forget(target) {
+    this.#processes.delete(target);
+  }
+  async #setPlace(target, place) {
+    const process = this.#processes.get(target);
+    const wanted = JSON.stringify(place);
+    if (!process || wanted === (process.sent.get("place") ?? "null")) return;
+    const script = { source: callOf("own-world/place", place ?? null), runImmediately: true };
+    const { identifier } = await this.#tab.send("Page.addScriptToEvaluateOnNewDocument", script, target);
+    const replaced = process.placeScript;
+    process.placeScript = identifier;
+    process.sent.set("place", wanted);
+    if (replaced) await this.#tab.send("Page.removeScriptToEvaluateOnNewDocument", { identifier: replaced }, target);
+  }
+};
+
+// src/driver/claims.ts
+var LIFE_MS = 5e3;
+var COMPARED_CHARS = 1e3;
+var Claims = class {
+  #open = [];
+  /** @param claim With no owner, the person's. */
+  add(claim, now) {
+    const url = comparable(claim.url);
+    const sign = this.#open.find(
+      (one) => claim.certain && !one.certain && one.tabId === claim.tabId && one.url === url
+    );
+    this.#open = this.#open.filter((one) => one !== sign && now - one.at < LIFE_MS);
+    this.#open.push({ ...claim, url, at: now });
+  }
+  /** The owner of a download that has just begun. */
+  match(url, now) {
+    const rivals = this.#open.filter((one) => one.url === comparable(url) && now - one.at < LIFE_MS);
+    const certain = rivals.find((one) => one.certain);
+    const contested = !certain && rivals.some(({ owner }) => owner === void 0);
+    const spent = contested ? rivals : [certain ?? rivals[0]];
+    this.#open = this.#open.filter((one) => !spent.includes(one));
+    return contested ? void 0 : spent[0]?.owner;
+  }
+};
+function comparable(url) {
+  return url.slice(0, url.startsWith("data:") ? COMPARED_CHARS : void 0).replace(/#.*/s, "");
+}
+
+// src/driver/downloads.ts
+var MOST_DOWNLOADS = 100;
+var MOST_PDFS = 5;
+var MOST_FILES = 2e3;
+var NAME_MS = 2e3;
+var files = [];
+var claims = new Claims();
+async function restoreDownloads() {
+  files = await load("session", "downloads") ?? [];
+}
+function filesOf(sessionId) {
+  return files.filter((file) => file.sessionId === sessionId);
+}
+function forgetFiles(sessionId) {
+  if (!filesOf(sessionId).length) return;
+  files = files.filter((file) => file.sessionId !== sessionId);
+  save();
+}
+function keepPdf(sessionId, name, sources2, blob) {
+  return keep({ id: newId("pdf"), sessionId, name, sources: originsOf(sources2), blob });
+}
+function downloadBegins(tab, { url, suggestedFilename, frameId }) {
+  const { frames } = tab.toldOfDownloads;
+  const owner = claimFor(tab, [url, ...frames.sources(frames.has(frameId) ? frameId : frames.mainId)]);
+  claims.add({ url, tabId: tab.tabId, owner, certain: true }, performance.now());
+  if (!owner) return;
+  owner.file.name = suggestedFilename;
+  report(owner.tab, keep(owner.file));
+}
+function navigationAborted({ tabId, url }, tab) {
+  claims.add({ url, tabId, owner: tab && claimFor(tab, [url]), certain: false }, performance.now());
+}
+async function downloadCreated(item) {
+  const owner = claims.match(item.finalUrl, performance.now());
+  if (!owner) return;
+  const { file, tab } = owner;
+  file.itemId = item.id;
+  if (files.includes(file)) return save();
+  keep(file);
+  for (const end = performance.now() + NAME_MS; !file.name && performance.now() < end; ) {
+    await new Promise((resolve3) => setTimeout(resolve3, 20));
+    const [now] = await chrome.downloads.search({ id: item.id });
+    if (now?.filename) file.name = await nameSent(now.filename);
+  }
+  save();
+  report(tab, file);
+}
+async function nameSent(path) {
+  const plain = path.replace(/ \(\d+\)(?=(\.[^.\s/\\]+){0,2}$)/, "");
+  const wasTaken = plain !== path && (await chrome.downloads.search({ filename: plain, limit: 1 })).length > 0;
+  return (wasTaken ? plain : path).replace(/.*[/\\]/s, "");
+}
+function claimFor(source, sources2) {
+  const tab = source.toldOfDownloads;
+  const sessionId = (ownerOf(source.tabId) ?? ownerOf(tab.tabId))?.session.id;
+  if (sessionId === void 0) return void 0;
+  const file = { id: newId("dl"), sessionId, name: "", sources: originsOf(sources2) };
+  return { tab, file };
+}
+function report(tab, { id, name, sources: sources2 }) {
+  const what = name ? ` of ${JSON.stringify(clip(name, 200))}` : "";
+  tab.expectedDownload = void 0;
+  tab.note(
+    `A download${what} started; the browser saves it on its own machine. save_download with id ${id} brings it to yours.`,
+    sources2,
+    {
+      otherwise: `A download started from a site that the person has not allowed. save_download with id ${id} asks them.`
+    }
+  );
+}
+function keep(file) {
+  const alike = filesOf(file.sessionId).filter(({ blob }) => !blob === !file.blob);
+  const oldest = alike.length >= (file.blob ? MOST_PDFS : MOST_DOWNLOADS) ? alike[0] : void 0;
+  files = [...files.filter((one) => one !== oldest), file].slice(-MOST_FILES);
+  save();
+  return file;
+}
+function save() {
+  const downloads = files.filter(({ blob }) => !blob);
+  void store("session", "downloads", downloads).catch(ignore);
+}
+function newId(kind) {
+  return `${kind}_${crypto.randomUUID().slice(0, 8)}`;
+}
+
+// src/driver/trouble.ts
+var CRASHED = "The tab has crashed. Use navigate to load its page again.";
+var HUNG_MS = 2e4;
+var HUNG = "The page is not responding: a script, a dialog or a print window holds it up. Use navigate to load it again, or close the tab.";
+var REPLACED = "The page was replaced just before the input. Call read_page for what is there now.";
+var BROKEN_OFF = "The browser broke off control of the tab for a moment, as it does when a PDF or another extension's frame loads. Read the page.";
+var DISCARDED = `The browser discarded this tab's page to save memory, and what was entered in it is gone. Use navigate with "reload".`;
+var INPUT_BLOCKED = "The browser may be showing a window of its own over the tab, such as a sign-in prompt (HTTP 401) for one of the page's requests. Use ask_person to have it answered, or navigate to be rid of it.";
+var SIGN_IN = /ERR_(INVALID_AUTH_CREDENTIALS|MISSING_AUTH_CREDENTIALS|PROXY_AUTH_REQUESTED)/;
+var BAD_CERTIFICATE = /ERR_CERT|ERR_SSL_PINNED_KEY/;
+function isWarning(error) {
+  return BAD_CERTIFICATE.test(error);
+}
+function barrierOf(error = "") {
+  if (SIGN_IN.test(error))
+    return "The site asks for a user name and password in the browser's own sign-in prompt (HTTP 401). Use ask_person to have the person sign in.";
+  if (isWarning(error))
+    return `The browser shows a certificate warning (${error}), which only the person may pass. Use ask_person, or navigate elsewhere.`;
+  return void 0;
+}
+function refusalOf(refusal, loadError) {
+  if (/Cannot attach to this target/.test(refusal)) {
+    return barrierOf(loadError) ?? "The browser shows a warning in place of the page, such as a certificate warning, which only the person may pass. Use ask_person, or navigate elsewhere.";
+  }
+  if (/different extension/.test(refusal))
+    return "Another extension, such as a password manager, has put a frame in the page, and the browser lets no agent control it meanwhile. Use ask_person, or navigate to load the page again.";
+  return `The browser does not let this tab be controlled (${refusal}). Use navigate to load a page in it.`;
+}
+function replacedBy(tabId, successor) {
+  return `The browser discarded or replaced tab ${tabId}, and it is now tab ${successor}. Use that id, with navigate "reload" if its page is gone.`;
+}
+
+// src/driver/events.ts
+var BINDING = "tabrelayTell";
+var LARGEST_KEPT_BODY = 2e5;
+var HANDLERS = {
+  "Target.attachedToTarget"(tab, { sessionId, targetInfo }) {
+    if (isPdfViewer(targetInfo.url)) tab.viewers.add(sessionId);
+    else tab.targets.set(sessionId, tab.setUp(sessionId).catch(ignore));
+    tab.send("Runtime.runIfWaitingForDebugger", void 0, sessionId).catch(ignore);
+  },
+  "Target.detachedFromTarget"(tab, { sessionId }) {
+    tab.targets.delete(sessionId);
+    tab.viewers.delete(sessionId);
+    tab.emulator.forget(sessionId);
+    tab.worlds.clear();
+    tab.frames.removeFrames(({ target }) => target === sessionId);
+    tab.frames.removeContexts(({ target }) => target === sessionId);
+  },
+  "Inspector.targetCrashed"(tab, _, target) {
+    if (target !== void 0) return void tab.targets.delete(target);
+    tab.crashed = true;
+    if (tab.frames.mainId) tab.interrupt?.(CRASHED);
+  },
+  "Page.frameNavigated"(tab, { frame }, target) {
+    tab.frames.add(frame, target);
+    tab.logs.requests.abandon(frame.parentId === void 0 ? void 0 : frame.id);
+    tab.worlds.delete(frame.id);
+    tab.flood.navigated(target);
+    if (!frame.unreachableUrl) tab.visits?.push(frame.url);
+    if (frame.id !== tab.frames.mainId) return;
+    tab.logs.loaded(frame);
+    void tab.flood.resumeForCall();
+    tab.worlds.clear();
+    tab.awaitedPdfs.clear();
+    tab.frames.removeFrames((other) => other.id !== frame.id && other.target === void 0);
+    tab.main.commits += 1;
+    tab.crashed = false;
+    tab.painted = void 0;
+  },
+  "Page.frameDetached"(tab, { frameId }, target) {
+    tab.logs.requests.abandon(frameId);
+    tab.frames.removeFrames((frame) => frame.id === frameId && frame.target === target);
+    tab.worlds.delete(frameId);
+  },
+  "Page.frameRequestedNavigation"(tab, { frameId, disposition }) {
+    if (frameId === tab.frames.mainId && disposition === "currentTab") tab.main.loadAskedAt = awakeNow();
+  },
+  "Page.navigatedWithinDocument"(tab, { frameId }) {
+    if (frameId !== tab.frames.mainId) return;
+    tab.main.commits += 1;
+    tab.main.loadAskedAt = -Infinity;
+  },
+  "Page.frameStartedLoading"(tab, { frameId }) {
+    if (frameId === tab.frames.mainId) Object.assign(tab.main, { loading: true, loadAskedAt: -Infinity });
+  },
+  "Page.frameStoppedLoading"(tab, { frameId }) {
+    if (frameId !== tab.frames.mainId) return;
+    Object.assign(tab.main, { loading: false, loadAskedAt: -Infinity });
+    tab.main.stops += 1;
+  },
+  "Page.windowOpen"(tab, { userGesture }) {
+    if (userGesture) tab.main.windowsOpened += 1;
+  },
+  "Page.screencastFrame": (tab, { sessionId }) => tab.send("Page.screencastFrameAck", { sessionId }).catch(ignore),
+  "Page.javascriptDialogOpening": dialogOpened,
+  "Page.javascriptDialogClosed": (tab) => tab.dialog = void 0,
+  "Page.downloadWillBegin": downloadBegins,
+  "Page.fileChooserOpened"(tab, { frameId, backendNodeId }) {
+    if (tab.onPicker && backendNodeId) tab.onPicker(frameId, backendNodeId);
+    else tab.note("The page asked for a file. No picker was shown: use file_upload with the ref of what opened it.");
+  },
+  "Input.dragIntercepted": (tab, { data }) => tab.drag = data,
+  "Runtime.executionContextCreated": (tab, { context }, target) => tab.frames.addContext(context, target),
+  "Runtime.executionContextDestroyed"(tab, event) {
+    const gone = tab.frames.removeContexts(({ uniqueId }) => uniqueId === event.executionContextUniqueId);
+    for (const { frameId } of gone) tab.worlds.delete(frameId);
+  },
+  "Runtime.executionContextsCleared"(tab, _, target) {
+    tab.frames.removeContexts((context) => context.target === target);
+    tab.worlds.clear();
+  },
+  "Runtime.bindingCalled"(tab, { name, payload }) {
+    if (name === BINDING && payload === "download") tab.expectedDownload = "link";
+  },
+  "Runtime.consoleAPICalled": (tab, event, target) => tab.logs.logged(event, tab.frames.sourcesOfContext(event.executionContextId, target), target),
+  "Runtime.exceptionThrown": (tab, event, target) => tab.logs.thrown(event, tab.frames.sourcesOfContext(event.exceptionDetails.executionContextId, target), target),
+  "Log.entryAdded": (tab, { entry }, target) => tab.logs.reported(entry, tab.frames.sourcesOfTarget(target), target),
+  "Network.requestWillBeSent"(tab, event, target) {
+    const sources2 = event.type === "Document" ? [] : tab.frames.sources(event.frameId);
+    const request = tab.logs.requests.began(event, { sources: sources2, target, load: tab.logs.load });
+    if (request) tab.traffic.began(request, awakeNow());
+  },
+  "Network.requestWillBeSentExtraInfo": (tab, event) => tab.logs.requests.sentOnWire(event),
+  "Network.responseReceivedExtraInfo": (tab, event) => tab.logs.requests.receivedOnWire(event),
+  "Network.responseReceived": (tab, { requestId, response, hasExtraInfo }) => {
+    tab.logs.requests.answered(requestId, response, hasExtraInfo);
+    tab.logs.requests.heardFrom(requestId, awakeNow());
+  },
+  "Network.dataReceived": (tab, { requestId }) => tab.logs.requests.heardFrom(requestId, awakeNow()),
+  async "Network.loadingFinished"(tab, { requestId, encodedDataLength }, target) {
+    const entry = tab.logs.requests.finished(requestId, target);
+    const isError = Number(entry?.status) >= 400 && ["Fetch", "XHR", "Document"].includes(entry?.type ?? "");
+    if (!entry || !isError || encodedDataLength > LARGEST_KEPT_BODY) return;
+    const body = await tab.send("Network.getResponseBody", { requestId }, target).catch(ignore);
+    if (body && body.body.length <= LARGEST_KEPT_BODY) tab.logs.requests.keepBody(entry, body);
+  },
+  "Network.loadingFailed"(tab, event) {
+    const entry = tab.logs.requests.failed(event);
+    const isSaved = event.type === "Document" && event.errorText === "net::ERR_ABORTED" && entry?.status === "200";
+    if (isSaved && !tab.frames.hasLoader(event.requestId)) tab.toldOfDownloads.expectedDownload = "response";
+  }
+};
+function handleEvent(tab, target, method, params) {
+  HANDLERS[method]?.(tab, params, target);
+}
+
+// src/driver/flood.ts
+var CHARS_PER_EVENT = 4e3;
+var Allowance = class {
+  burst;
+  perSecond;
+  #left;
+  #at = 0;
+  constructor(burst, perSecond) {
+    this.burst = this.#left = burst;
+    this.perSecond = perSecond;
+  }
+  /**
+   * Gives whether there was enough.
+   * @param now In milliseconds.
+   */
+  take(cost, now) {
+    const there = Math.min(this.burst, this.#left + (now - this.#at) * this.perSecond / 1e3);
+    this.#at = now;
+    this.#left = Math.max(0, there - cost);
+    return there >= cost;
+  }
+  refill() {
+    this.#left = this.burst;
+  }
+};
+var FloodLimit = class {
+  #tab;
+  /** A request makes about six events. The console's burst has room for the messages that are sent again. */
+  #allowances = { Runtime: new Allowance(1200, 200), Log: new Allowance(1200, 200), Network: new Allowance(4e3, 500) };
+  #stopped = [];
+  constructor(tab) {
+    this.#tab = tab;
+  }
+  count(method, params, target) {
+    const domain = method.slice(0, method.indexOf("."));
+    if (domain !== "Runtime" && domain !== "Log" && domain !== "Network") return;
+    if (this.#allowances[domain].take(costOf(params), performance.now())) return;
+    if (this.#stopped.some((one) => one.domain === domain && one.target === target)) return;
+    if (domain === "Network" && this.#tab.emulator.isOffline) return;
+    this.#stopped.push({ domain, target, outdated: false });
+    this.#tab.logs.shed(domain);
+    void this.#tab.send(`${domain}.disable`, void 0, target).catch(ignore);
+    this.#tab.changed.raise();
+  }
+  /** A frame has a new document, whose script contexts a stopped process does not report. */
+  navigated(target) {
+    for (const one of this.#stopped) one.outdated ||= one.target === target;
+  }
+  /** Starts again what any call needs: the requests that it causes, and the contexts of the present documents. */
+  resumeForCall() {
+    return this.#resume(({ domain, outdated }) => domain === "Network" || outdated);
+  }
+  resumeAll() {
+    return this.#resume(() => true);
+  }
+  async #resume(wanted) {
+    const resuming = this.#stopped.filter(wanted);
+    this.#stopped = this.#stopped.filter((one) => !wanted(one));
+    const starts = resuming.map(({ domain, target }) => {
+      if (domain !== "Network") this.#allowances[domain].refill();
+      this.#tab.logs.expectRepeats(domain, target);
+      if (domain === "Runtime") this.#tab.frames.removeContexts((context) => context.target === target);
+      return this.#tab.enable(domain, target).catch(ignore);
+    });
+    await Promise.all(starts);
+  }
+};
+function costOf({ args = [], response }) {
+  const chars = args.reduce((sum, { value }) => sum + (typeof value === "string" ? value.length : 0), 0);
+  return 1 + (chars + (response?.payloadData?.length ?? 0)) / CHARS_PER_EVENT;
+}
+
+// src/driver/frames.ts
+var UNKNOWN = "unknown:";
+var FrameTable = class {
+  #frames = /* @__PURE__ */ new Map();
+  #contexts = [];
+  mainId = "";
+  add(reported, target) {
+    const frame = { ...reported, target };
+    this.#frames.set(frame.id, frame);
+    if (target === void 0 && frame.parentId === void 0) this.mainId = frame.id;
+    return frame;
+  }
+  /** @returns The frames of the tree, its root first. */
+  addTree(tree, target) {
+    return [this.add(tree.frame, target), ...(tree.childFrames ?? []).flatMap((child) => this.addTree(child, target))];
+  }
+  get(frameId) {
+    return this.#frames.get(frameId);
+  }
+  /** The top one first. */
+  all() {
+    return [...this.#frames.values()].sort((a, b) => Number(b.id === this.mainId) - Number(a.id === this.mainId));
+  }
+  has(frameId) {
+    return this.#frames.has(frameId ?? "");
+  }
+  /** Whether a frame shows the document that this request loaded. */
+  hasLoader(loaderId) {
+    return [...this.#frames.values()].some((frame) => frame.loaderId === loaderId);
+  }
+  removeFrames(gone) {
+    for (const frame of this.#frames.values()) if (gone(frame)) this.#frames.delete(frame.id);
+  }
+  addContext({ id, uniqueId, origin, auxData }, target) {
+    this.#contexts.push({
+      id,
+      uniqueId,
+      origin,
+      target,
+      frameId: auxData?.frameId,
+      isMain: auxData?.isDefault === true
+    });
+  }
+  /** Gives those that it removed. */
+  removeContexts(gone) {
+    const removed = this.#contexts.filter(gone);
+    this.#contexts = this.#contexts.filter((context) => !gone(context));
+    return removed;
+  }
+  /** The context in which a frame's own scripts run. */
+  mainContext(frameId) {
+    return this.#contexts.findLast((context) => context.frameId === frameId && context.isMain);
+  }
+  /**
+   * The URLs that a session must be allowed before it sees anything of a frame: those of the frame and the
+   * frames around it, and their origins, which tell who made a blank one.
+   */
+  sources(frameId) {
+    const frame = this.#frames.get(frameId ?? "");
+    if (!frame) return [UNKNOWN];
+    const origin = this.mainContext(frame.id)?.origin ?? "";
+    return [
+      frame.unreachableUrl ?? (frame.url === ":" ? "" : frame.url),
+      .../^[a-z]/.test(origin) && origin !== "null" && !frame.unreachableUrl ? [origin] : [],
+      ...frame.parentId === void 0 ? [] : this.sources(frame.parentId)
+    ];
+  }
+  sourcesOfContext(id, target) {
+    const context = this.#contexts.findLast((candidate) => candidate.id === id && candidate.target === target);
+    return context?.isMain ? this.sources(context.frameId) : [UNKNOWN];
+  }
+  /** For what the browser reports about a process without naming a frame. */
+  sourcesOfTarget(target) {
+    const frames = [...this.#frames.values()].filter((frame) => frame.target === target && !frame.unreachableUrl);
+    return frames.length ? [...new Set(frames.flatMap(({ id }) => this.sources(id)))] : [UNKNOWN];
+  }
+};
+
+// src/driver/ring.ts
+var MOST_ENTRIES2 = 1e3;
+var Ring = class {
+  entries = [];
+  /** Whether old entries made way for new ones. */
+  overflowed = false;
+  /** Whether entries came too fast to be recorded. */
+  shed = false;
+  push(entry) {
+    if (this.entries.push(entry) <= MOST_ENTRIES2) return;
+    this.entries.shift();
+    this.overflowed = true;
+  }
+  clear() {
+    this.entries = [];
+    this.overflowed = this.shed = false;
+  }
+};
+function keepNewest(map, key2, value, most) {
+  map.delete(key2);
+  map.set(key2, value);
+  if (map.size > most) map.delete(map.keys().next().value ?? "");
+}
+
+// src/driver/requests.ts
+var LONGEST_URL = 2e3;
+var LONGEST_HEADER = 2e3;
+var MOST_HEADERS = 60;
+var MOST_EARLY_HEADERS = 100;
+var MOST_OPEN = 1e3;
+var MOST_KEPT_BODIES = 20;
+var Requests = class {
+  ring = new Ring();
+  #count = 0;
+  /** The latest hop of each request that is under way, even if the log has been cleared. */
+  #open = /* @__PURE__ */ new Map();
+  /** Another process reports these, so they can come before their request, or after its end. */
+  #early = [];
+  find(id) {
+    return this.#open.get(id) ?? this.ring.entries.findLast((entry) => entry.id === id);
+  }
+  open() {
+    return [...this.#open.values()];
+  }
+  isOpen(entry) {
+    return this.#open.get(entry.id) === entry;
+  }
+  heardFrom(id, now) {
+    const entry = this.#open.get(id);
+    if (entry) entry.heardAt = now;
+  }
+  /** The requests of a document that has gone are not always reported as ended. With no frame, the whole page has. */
+  abandon(frameId) {
+    for (const entry of this.#open.values()) if (!frameId || entry.frameId === frameId) this.#open.delete(entry.id);
+  }
+  began(event, { sources: sources2, target, load: load2 }) {
+    const { requestId: id, request, type: type2 = "Other", documentURL, redirectResponse, redirectHasExtraInfo } = event;
+    const hop = redirectResponse && this.answered(id, redirectResponse, redirectHasExtraInfo);
+    if (hop) hop.end = "redirected";
+    if (hop && !hop.crossedWire) {
+      this.#early.unshift(...Object.values(hop.wire));
+      hop.wire = {};
+    }
+    if (request.url.startsWith("data:")) return void 0;
+    const entry = {
+      name: `req_${++this.#count}`,
+      id,
+      target,
+      load: load2,
+      method: request.method,
+      url: clip(request.url, LONGEST_URL),
+      type: type2,
+      frameId: event.frameId,
+      isOfDocument: event.loaderId !== "",
+      isCaused: event.initiator?.stack?.callFrames.some(({ functionName }) => functionName === "tabrelayCaused") ?? false,
+      status: "",
+      sources: originsOf([documentURL, ...sources2]),
+      sentHeaders: bounded(request.headers),
+      hasSentBody: request.hasPostData ?? false,
+      sentBody: request.postData,
+      wire: {}
+    };
+    this.ring.push(entry);
+    keepNewest(this.#open, id, entry, MOST_OPEN);
+    this.#early = this.#early.filter((wire) => wire.id !== id || !this.#place(wire));
+    return entry;
+  }
+  sentOnWire({ requestId, headers }) {
+    this.#placeOrKeep({ id: requestId, headers: bounded(headers) });
+  }
+  receivedOnWire({ requestId, headers, statusCode }) {
+    this.#placeOrKeep({ id: requestId, headers: bounded(headers), statusCode });
+  }
+  #placeOrKeep(wire) {
+    if (!this.#place(wire)) this.#early = [...this.#early, wire].slice(-MOST_EARLY_HEADERS);
+  }
+  /** Gives the headers to the first hop of their request that still lacks them, and says whether there was one. */
+  #place(wire) {
+    const side = wire.statusCode === void 0 ? "sent" : "received";
+    const fits2 = ({ end, crossedWire, status }) => end !== "redirected" || crossedWire && (side === "sent" || status === String(wire.statusCode));
+    const entry = this.ring.entries.find((hop) => hop.id === wire.id && !hop.wire[side] && fits2(hop));
+    if (entry) entry.wire[side] = wire;
+    return entry !== void 0;
+  }
+  /** @param crossedWire Not so for an answer from the cache or a service worker. */
+  answered(id, { status, headers, mimeType }, crossedWire) {
+    const entry = this.find(id);
+    if (!entry) return void 0;
+    entry.status ||= String(status);
+    entry.receivedHeaders ??= bounded(headers);
+    entry.crossedWire = crossedWire;
+    entry.mimeType = mimeType;
+    return entry;
+  }
+  /** @param target A frame's document ends in the process that it starts. */
+  finished(id, target) {
+    const entry = this.find(id);
+    this.#open.delete(id);
+    return entry && Object.assign(entry, { target, end: entry.end === "failed" ? "failed" : "finished" });
+  }
+  failed({ requestId, errorText, corsErrorStatus, blockedReason }) {
+    const entry = this.find(requestId);
+    if (!entry) return void 0;
+    this.#open.delete(requestId);
+    const cause = corsErrorStatus ? `CORS: ${corsErrorStatus.corsError}` : blockedReason;
+    entry.problem = [errorText, cause].filter(Boolean).join(", ");
+    entry.status ||= `failed (${entry.problem})`;
+    entry.end = "failed";
+    return entry;
+  }
+  /** The ends of the requests that are under way will not be reported. */
+  loseTrack() {
+    for (const entry of this.ring.entries) entry.end ??= "lost";
+    this.#open.clear();
+  }
+  keepBody(entry, body) {
+    entry.keptBody = body;
+    const kept = this.ring.entries.filter(({ keptBody }) => keptBody);
+    for (const old of kept.slice(0, -MOST_KEPT_BODIES)) old.keptBody = void 0;
+  }
+};
+function isComplete({ end, crossedWire, wire }) {
+  return end !== void 0 && (!crossedWire || Boolean(wire.sent && wire.received));
+}
+function bounded(headers) {
+  const some = Object.entries(headers).slice(0, MOST_HEADERS);
+  return Object.fromEntries(some.map(([name, value]) => [name, clip(String(value), LONGEST_HEADER)]));
+}
+function faultOfRequest({ status, problem }) {
+  if (Number(status) >= 400) return status;
+  return problem?.startsWith("net::ERR_ABORTED") ? void 0 : problem?.split(",")[0];
+}
+
+// src/driver/values.ts
+function show2({ value, description, preview, type: type2, subtype }) {
+  if (!preview || subtype && subtype !== "array") return description ?? (type2 === "undefined" ? type2 : String(value));
+  const items = preview.properties.map((item) => subtype ? item.value : `${item.name}: ${item.value}`);
+  const body = [...items, ...preview.overflow ? ["\u2026"] : []].join(", ");
+  return subtype ? `[${body}]` : `{${body}}`;
+}
+
+// src/driver/logs.ts
+var LONGEST_TEXT = 2e3;
+var Logs = class {
+  messages = new Ring();
+  requests = new Requests();
+  load = { number: 0, loaderId: "", url: "" };
+  /**
+   * A page sends its old messages again whenever it is asked to go on. For each stream of them, the time of
+   * the newest, and the time up to which they were recorded before.
+   */
+  #streams = /* @__PURE__ */ new Map();
+  #recordedUntil = 0;
+  /** The tab's top frame shows this document. */
+  loaded({ loaderId, url, unreachableUrl }) {
+    if (loaderId === this.load.loaderId) return;
+    const number = this.load.number || url.startsWith("http") || unreachableUrl ? this.load.number + 1 : 0;
+    const { method } = this.requests.find(loaderId) ?? {};
+    this.load = { number, loaderId, url: clip(unreachableUrl ?? url, LONGEST_TEXT), method };
+    for (const entry of this.requests.ring.entries) if (entry.id === loaderId) entry.load = this.load;
+  }
+  /** The debugger has let go. */
+  pause() {
+    for (const { newest } of this.#streams.values()) this.#recordedUntil = Math.max(this.#recordedUntil, newest);
+    this.#streams.clear();
+    this.requests.loseTrack();
+  }
+  shed(domain) {
+    (domain === "Network" ? this.requests.ring : this.messages).shed = true;
+    if (domain === "Network") this.requests.loseTrack();
+  }
+  expectRepeats(domain, target) {
+    const stream = this.#streams.get(`${domain} ${target}`);
+    if (stream) stream.recordedUntil = stream.newest;
+  }
+  logged({ type: type2, args, timestamp }, sources2, target) {
+    const level = type2 === "assert" ? "error" : type2;
+    this.#add(`Runtime ${target}`, timestamp, { level, text: args.map(show2).join(" "), sources: sources2 });
+  }
+  thrown({ exceptionDetails: { text: text2, exception }, timestamp }, sources2, target) {
+    const said = exception ? `${text2} ${show2(exception)}` : text2;
+    this.#add(`Runtime ${target}`, timestamp, { level: "error", text: said, sources: sources2 });
+  }
+  reported({ level, text: text2, url, timestamp }, sources2, target) {
+    if (level === "verbose") return;
+    const message = { level, text: url ? `${text2} (${url})` : text2, sources: sources2, url: url && clip(url, LONGEST_TEXT) };
+    this.#add(`Log ${target}`, timestamp, message);
+  }
+  #add(streamName, timestamp, message) {
+    const stream = this.#streams.get(streamName) ?? { newest: 0, recordedUntil: this.#recordedUntil };
+    if (timestamp <= stream.recordedUntil) return;
+    stream.newest = Math.max(stream.newest, timestamp);
+    this.#streams.set(streamName, stream);
+    const text2 = clip(message.text, LONGEST_TEXT);
+    this.messages.push({ ...message, text: text2, sources: originsOf(message.sources), load: this.load });
+  }
+};
+
+// src/driver/traffic.ts
+var AWAITED = /* @__PURE__ */ new Set(["XHR", "Fetch", "Document", "Script", "Stylesheet"]);
+var SILENCE_MS = 400;
+var BURST_MS = 10;
+var REPEATS_OF_A_POLL = 3;
+var MOST_KEPT = 300;
+var Traffic = class {
+  #log;
+  /** When each kind was last seen with no cause in an action. */
+  #rhythms = /* @__PURE__ */ new Map();
+  #watch;
+  constructor(log) {
+    this.#log = log;
+  }
+  /** From now on, new requests may be the action's. */
+  begin(hasActed2) {
+    const background = new Set(this.#log.open().map(kindOf));
+    this.#watch = { hasActed: hasActed2, requests: /* @__PURE__ */ new Map(), background, repeats: /* @__PURE__ */ new Map() };
+  }
+  end() {
+    this.#watch = void 0;
+  }
+  /** All of the action's requests. */
+  made() {
+    return [...this.#watch?.requests.values() ?? []];
+  }
+  /** How many of them have ended. */
+  get ended() {
+    return this.made().filter((request) => !this.#isOpen(request)).length;
+  }
+  /** Those that are still under way. */
+  pending(now) {
+    return this.made().filter((request) => this.#isOpen(request) && now - (request.heardAt ?? now) < SILENCE_MS);
+  }
+  began(request, now) {
+    if (!AWAITED.has(request.type) || !/^https?:/.test(request.url) || !request.isOfDocument) return;
+    const [watch, kind] = [this.#watch, kindOf(request)];
+    const isSure = request.isCaused || request.type === "Document" || watch?.requests.has(request.id);
+    if (watch?.hasActed() && (isSure || !this.#isBackground(watch, kind, now))) {
+      keepNewest(watch.requests, request.id, request, MOST_KEPT);
+    } else if (!request.isCaused) {
+      const last = this.#rhythms.get(kind);
+      if (!last || now - last.at > BURST_MS)
+        keepNewest(this.#rhythms, kind, { at: now, gap: last && now - last.at }, MOST_KEPT);
+    }
+  }
+  /** A stream of events never ends, so it is waited for only if the input itself asked for it. */
+  #isOpen(request) {
+    return this.#log.isOpen(request) && (request.isCaused || request.mimeType !== "text/event-stream");
+  }
+  #isBackground({ background, repeats, requests }, kind, now) {
+    const { at = 0, gap } = this.#rhythms.get(kind) ?? {};
+    if (background.has(kind) || gap !== void 0 && now - at < 2.5 * gap + 100) return true;
+    if ([...requests.values()].some((request) => this.#isOpen(request) && kindOf(request) === kind)) return false;
+    repeats.set(kind, (repeats.get(kind) ?? 0) + 1);
+    return (repeats.get(kind) ?? 0) >= REPEATS_OF_A_POLL;
+  }
+};
+function kindOf({ method, url }) {
+  return `${method} ${url.replace(/[?#].*/s, "").replace(/\d+/g, "0").slice(0, 300)}`;
+}
+
+// src/driver/debuggee.ts
+var ALIVE_MS = 5e3;
+var WORLD = "tabrelay";
+var CUT_OFF = /Detached while/;
+var NOT_TAKEN = /not attached|different extension/;
+var HOLD_LOST = new RegExp(`${CUT_OFF.source}|${NOT_TAKEN.source}`);
+var MOST_NOTES = 10;
+var MOST_ATTACH_ATTEMPTS = 10;
+var TIDY_MS = 1e3;
+var BODY_LIMITS = { maxTotalBufferSize: 2e7, maxResourceBufferSize: 5e6, maxPostDataSize: 8192 };
+var cancelledByPerson = new Signal();
+var debuggees = /* @__PURE__ */ new Map();
+var stillHeld = /* @__PURE__ */ new Set();
+var Debuggee = class {
+  tabId;
+  #attached;
+  #attaching = false;
+  #dropped = false;
+  #idle = 0;
+  turns = new Turns();
+  /** Raised after every event. */
+  changed = new Signal();
+  frames = new FrameTable();
+  logs = new Logs();
+  traffic = new Traffic(this.logs.requests);
+  passwords = new UrlPasswords();
+  flood = new FloodLimit(this);
+  emulator = new Emulator(this);
+  /** The frames in other processes, each with the promise that it has been set up. */
+  targets = /* @__PURE__ */ new Map();
+  /** The debugger sessions of the PDF viewers, which are the browser's and are left alone. */
+  viewers = /* @__PURE__ */ new Set();
+  /** The loaders of the PDFs whose viewers have been waited for. */
+  awaitedPdfs = /* @__PURE__ */ new Set();
+  /** For each frame, the context of `WORLD` in its present document. */
+  worlds = /* @__PURE__ */ new Map();
+  notes = [];
+  /** Every URL that a frame has shown since the running call was last admitted. Unset between calls. */
+  visits;
+  /** Ends the running call. */
+  interrupt;
+  /** Set by a call that can report the tab's closing itself. It is then told, and not ended. */
+  onClosed;
+  /** How often the hold has ended. */
+  losses = 0;
+  /** A lost hold is being taken again. */
+  regaining;
+  /** A tab that this one opened is joining the session. */
+  joining;
+  /** The tab whose page opened this one. */
+  opener;
+  hasShownPage = false;
+  /** What says that a download is about to begin. */
+  expectedDownload;
+  drag;
+  dialog;
+  /** Set while the running call's answer to dialogs is yes. */
+  dialogAnswer;
+  /** Whether "Leave site?" is answered with yes. */
+  mayLeave = false;
+  /** Set while the running call has files for a picker, and told of the input that opens one. */
+  onPicker;
+  crashed = false;
+  /** Why the main frame shows an error page. */
+  loadError;
+  /** The loader of the main frame's document, once that has been seen to paint. */
+  painted;
+  /** The main frame's state, and counts of what has happened to it. */
+  main = {
+    loading: false,
+    /** When the page asked for a load that has not begun yet. */
+    loadAskedAt: -Infinity,
+    commits: 0,
+    stops: 0,
+    refusalsToLeave: 0,
+    windowsOpened: 0
+  };
+  constructor(tabId) {
+    this.tabId = tabId;
+  }
+  get isHeld() {
+    return this.#attached !== void 0;
+  }
+  /** Whether a note is about to be added. */
+  get expectsNote() {
+    return this.expectedDownload !== void 0;
+  }
+  /** A tab that is opened for a download closes at once, so its opener gets the report. */
+  get toldOfDownloads() {
+    return this.opener && !this.hasShownPage ? this.opener : this;
+  }
+  send(method, params, target) {
+    const debuggee = { tabId: this.tabId, sessionId: target };
+    return chrome.debugger.sendCommand(debuggee, method, { ...params });
+  }
+  /** A script context in `frame` that shares the page's DOM, but that its scripts cannot tamper with. */
+  worldOf({ id, target }) {
+    const known = this.worlds.get(id);
+    if (known) return known;
+    const made = this.send("Page.createIsolatedWorld", { frameId: id, worldName: WORLD }, target).then(
+      ({ executionContextId }) => executionContextId
+    );
+    this.worlds.set(id, made);
+    made.catch(() => this.worlds.get(id) === made && this.worlds.delete(id));
+    return made;
+  }
+  /** Resolves once the page has answered, which a hung page never does. */
+  attach() {
+    if (this.#dropped) return Promise.reject(new Failure(DETACHED));
+    if (this.#attached) return this.#attached;
+    this.#attaching = true;
+    const attaching = this.#attach(() => this.#attached === attaching).then(
+      () => {
+        if (this.#attached === attaching) this.#attaching = false;
+      },
+      async (error) => {
+        if (this.#attached === attaching) await this.detach();
+        throw error;
+      }
+    );
+    return this.#attached = attaching;
+  }
+  /** Resolves when the page next answers. */
+  async ping() {
+    if (this.crashed) throw new Failure(CRASHED);
+    await this.attach();
+    await this.send("Page.getFrameTree");
+  }
+  /** @param isWanted False once the debugger has been told to let go. */
+  async #attach(isWanted) {
+    const debuggee = { tabId: this.tabId };
+    for (let attempt = 1; ; attempt++) {
+      const { losses } = this;
+      try {
+        await chrome.debugger.attach(debuggee, "1.3").catch(async (error) => {
+          if (!/already attached/.test(messageOf(error)) || !isWanted()) throw error;
+          await chrome.debugger.detach(debuggee);
+          await chrome.debugger.attach(debuggee, "1.3");
+        });
+        stillHeld.delete(this.tabId);
+        await this.send("Inspector.enable");
+        if (this.crashed) throw new Failure(CRASHED);
+        await this.setUp(void 0);
+        await this.keepPainting();
+        if (losses === this.losses) return;
+      } catch (error) {
+        if (!HOLD_LOST.test(messageOf(error))) throw error;
+      }
+      if (!isWanted() || attempt === MOST_ATTACH_ATTEMPTS) throw new Failure(DETACHED);
+      this.#forgetHold();
+    }
+  }
+  /** A background tab paints nothing and loses clicks, unless it believes that it is focused and filmed. */
+  async keepPainting() {
+    await this.send("Emulation.setFocusEmulationEnabled", { enabled: true });
+    await this.send("Page.startScreencast", {
+      format: "jpeg",
+      quality: 1,
+      maxWidth: 16,
+      maxHeight: 16,
+      everyNthFrame: 1e3
+    });
+  }
+  async setUp(target) {
+    const inEachDocument = (source, worldName) => this.send("Page.addScriptToEvaluateOnNewDocument", { source, worldName, runImmediately: true }, target);
+    const [, { frameTree }] = await Promise.all([
+      this.send("Page.enable", {}, target),
+      this.send("Page.getFrameTree", void 0, target),
+      inEachDocument(callOf("own-world/print", PRINT_QUESTION)),
+      inEachDocument(callOf("early"), WORLD)
+    ]);
+    this.frames.addTree(frameTree, target);
+    if (target === void 0) this.logs.loaded(frameTree.frame);
+    await Promise.all([
+      this.enable("Runtime", target),
+      this.enable("Log", target),
+      this.enable("Network", target),
+      this.send(
+        "Target.setAutoAttach",
+        { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: "iframe" }] },
+        target
+      )
+    ]);
+    await this.emulator.applyTo(target).catch(ignore);
+  }
+  /** Starts one kind of event. */
+  enable(domain, target) {
+    if (domain === "Network") return this.send("Network.enable", BODY_LIMITS, target);
+    if (domain === "Log") return this.send("Log.enable", void 0, target);
+    return Promise.all([
+      this.send("Runtime.enable", void 0, target),
+      this.send("Runtime.addBinding", { name: BINDING, executionContextName: WORLD }, target)
+    ]);
+  }
+  async detach() {
+    if (this.#dropped) return;
+    this.#letGo();
+    await chrome.debugger.detach({ tabId: this.tabId }).catch((error) => {
+      if (/Cannot (attach|access)/.test(messageOf(error))) stillHeld.add(this.tabId);
+    });
+  }
+  /** Lets go for good. */
+  async drop() {
+    clearTimeout(this.#idle);
+    await within(TIDY_MS, this.emulator.leavePlace());
+    const detaching = this.detach();
+    this.#dropped = true;
+    await detaching;
+  }
+  /** The browser has ended the hold. */
+  lost(byPerson) {
+    if (byPerson || !this.#attached) {
+      this.#letGo();
+      return this.interrupt?.(DETACHED);
+    }
+    this.losses += 1;
+    if (!this.#attaching) {
+      this.#forgetHold();
+      this.#attached = void 0;
+    }
+    const regaining = this.#regain().finally(() => {
+      if (this.regaining === regaining) this.regaining = void 0;
+      this.changed.raise();
+    });
+    this.regaining = regaining;
+    this.changed.raise();
+  }
+  async #regain() {
+    const { loaderId } = this.logs.load;
+    try {
+      await this.attach();
+      if (loaderId !== this.logs.load.loaderId) this.main.commits += 1;
+      if ((await chrome.tabs.get(this.tabId)).status === "complete") this.main.loading = false;
+    } catch (error) {
+      const stillThere = await chrome.tabs.get(this.tabId).catch(ignore);
+      if (stillThere && /^Cannot/.test(messageOf(error))) this.interrupt?.(refusalOf(messageOf(error), this.loadError));
+      else this.closed(DETACHED);
+    }
+  }
+  /** @param reason What the running call ends with, unless it reports the closing itself. */
+  closed(reason) {
+    if (this.onClosed) this.onClosed();
+    else this.interrupt?.(reason);
+    this.changed.raise();
+  }
+  #letGo() {
+    clearTimeout(this.#idle);
+    this.#attached = void 0;
+    this.#attaching = false;
+    this.losses += 1;
+    this.#forgetHold();
+    this.frames = new FrameTable();
+    this.crashed = false;
+    this.main.loading = false;
+  }
+  /** Forgets all that a new hold reports again or starts without. */
+  #forgetHold() {
+    this.frames.removeFrames(({ target }) => target !== void 0);
+    this.frames.removeContexts(() => true);
+    for (const known of [this.targets, this.viewers, this.worlds]) known.clear();
+    this.flood = new FloodLimit(this);
+    this.emulator = new Emulator(this);
+    this.logs.pause();
+    this.dialog = this.painted = void 0;
+    this.changed.raise();
+  }
+  beginCall(interrupt) {
+    clearTimeout(this.#idle);
+    this.interrupt = interrupt;
+    this.visits = [];
+    this.expectedDownload = void 0;
+  }
+  endCall() {
+    this.interrupt = this.onClosed = this.visits = this.dialogAnswer = void 0;
+    this.onPicker = void 0;
+    this.mayLeave = false;
+    this.detachWhenIdle();
+  }
+  /** An emulation ends with the hold, so a tab that has one is kept. */
+  detachWhenIdle() {
+    clearTimeout(this.#idle);
+    if (this.#dropped || this.emulator.isNeeded) return;
+    this.#idle = setTimeout(() => void this.turns.take(() => this.detach()), settings.idleSeconds * 1e3);
+  }
+  /**
+   * Keeps something to tell the agent with the tab's next result.
+   * @param options What to say to a session that may not use the sources.
+   */
+  note(text2, sources2 = [], { otherwise } = {}) {
+    this.notes = [...this.notes, { text: text2, sources: sources2, otherwise }].slice(-MOST_NOTES);
+    this.changed.raise();
+  }
+};
+function debuggeeFor(tabId) {
+  const tab = debuggees.get(tabId) ?? new Debuggee(tabId);
+  debuggees.set(tabId, tab);
+  return tab;
+}
+function knownDebuggee(tabId) {
+  return debuggees.get(tabId);
+}
+async function dropDebuggee(tabId, { closed = false, reason } = {}) {
+  const tab = debuggees.get(tabId);
+  debuggees.delete(tabId);
+  reason ??= `Tab ${tabId} was closed or taken back by the person. Call tabs_context_mcp for the tabs that are left.`;
+  if (closed) tab?.closed(reason);
+  else tab?.interrupt?.(reason);
+  await tab?.drop();
+}
+function releaseIfStillHeld(tabId) {
+  if (stillHeld.delete(tabId) && !debuggees.get(tabId)?.interrupt) void chrome.debugger.detach({ tabId }).catch(ignore);
+}
+async function releaseLeftovers() {
+  const held = (await chrome.debugger.getTargets()).filter(({ attached, tabId }) => attached && tabId !== void 0);
+  await Promise.all(held.map(({ tabId }) => chrome.debugger.detach({ tabId }).catch(ignore)));
+}
+chrome.debugger.onEvent.addListener(({ tabId, sessionId }, method, params) => {
+  const tab = debuggees.get(tabId ?? -1);
+  if (!tab) return;
+  handleEvent(tab, sessionId, method, params);
+  tab.changed.raise();
+  tab.flood.count(method, params ?? {}, sessionId);
+});
+chrome.debugger.onDetach.addListener(({ tabId }, reason) => {
+  const byPerson = reason === "canceled_by_user";
+  if (byPerson && settings.deviceId) cancelledByPerson.raise();
+  debuggees.get(tabId ?? -1)?.lost(byPerson);
+});
+changed.listen(() => {
+  if (settings.paused) for (const tab of debuggees.values()) void tab.turns.take(() => tab.detach());
+});
+
+// src/host/connection.ts
+var HOST_NAME = "dev.tabrelay.host";
+var LARGEST_MESSAGE = 64 * 1024 * 1024;
+var HostConnection = class {
+  #native = chrome.runtime.connectNative(HOST_NAME);
+  #closed = new AbortController();
+  #pieces = "";
+  #asked = /* @__PURE__ */ new Map();
+  closed = this.#closed.signal;
+  constructor(onMessage) {
+    this.#native.onMessage.addListener((frame) => {
+      if (this.closed.aborted) return;
+      const message = frame?.type === "chunk" ? this.#join(frame) : frame;
+      if (message?.type === "host_response") this.#answered(message);
+      else if (message) onMessage(message);
+    });
+    this.#native.onDisconnect.addListener(() => {
+      this.#closed.abort(chrome.runtime.lastError?.message ?? "The host has exited.");
+      for (const { reject } of this.#asked.values()) reject(new Failure("The host has exited. Try again."));
+    });
+  }
+  send(message) {
+    if (!this.closed.aborted) this.#native.postMessage(message);
+  }
+  /** Has the host do a job. */
+  ask(method, params) {
+    const id = crypto.randomUUID();
+    return new Promise((resolve3, reject) => {
+      this.#asked.set(id, { resolve: resolve3, reject });
+      this.send({ type: "host_request", request_id: id, method, params });
+    });
+  }
+  #answered({ request_id: id, result, error }) {
+    const asked = this.#asked.get(id);
+    this.#asked.delete(id);
+    if (typeof error === "string") asked?.reject(new Failure(`The host reports: ${error}.`));
+    else asked?.resolve(result);
+  }
+  #join({ data, last }) {
+    if (this.#pieces.length < LARGEST_MESSAGE) this.#pieces += data;
+    if (!last) return void 0;
+    const text2 = this.#pieces;
+    this.#pieces = "";
+    try {
+      return JSON.parse(text2);
+    } catch {
+      console.warn("The host sent chunks that do not make a message.");
+      return void 0;
+    }
+  }
+};
+
+// src/host/journal.ts
+var MOST_CHARS2 = 64 * 1024 * 1024;
+var MOST_ENTRIES3 = 32768;
+var SLACK_MS = 5e3;
+var MOST_HOSTS = 1e6;
+var Journal = class {
+  epoch = "";
+  #hosts = 0;
+  #readClocks;
+  /** The epoch's clock, and the two of this machine at that moment. */
+  #reading = { clock: 0, wall: 0, steady: 0 };
+  /** Until then a copy may come of a call that has been forgotten, so no host can take over. */
+  #incompleteUntil = 0;
+  /** By id, oldest first. */
+  #entries = /* @__PURE__ */ new Map();
+  #clients = /* @__PURE__ */ new Map();
+  /** Those that hold a response, oldest first. */
+  #answered = /* @__PURE__ */ new Set();
+  #chars = 0;
+  constructor(readClocks = () => ({ wall: Date.now(), steady: performance.now() })) {
+    this.#readClocks = readClocks;
+    this.renew();
+  }
+  get size() {
+    return this.#entries.size;
+  }
+  /** Begins another epoch, in which nothing of this one can be resumed. */
+  renew() {
+    for (const entry of this.#entries.values()) this.#drop(entry);
+    this.epoch = crypto.randomUUID().replaceAll("-", "").slice(-16);
+    this.#hosts = this.#incompleteUntil = 0;
+    this.#reading = { clock: 0, ...this.#readClocks() };
+  }
+  /** The epoch's clock. It counts sleep, which only the wall clock shows, and ignores that being set back. */
+  #now() {
+    const [last, { wall, steady }] = [this.#reading, this.#readClocks()];
+    return last.clock + Math.max(wall - last.wall, steady - last.steady);
+  }
+  /**
+   * A host has read the epoch's clock.
+   * @param sentAt When, by the wall clock.
+   */
+  setClock(clock, sentAt) {
+    const clocks = this.#readClocks();
+    this.#reading = { clock: clock + Math.max(0, clocks.wall - sentAt), ...clocks };
+  }
+  start(id, record2) {
+    const { client: name, floor } = record2.ticket;
+    const client = this.#clients.get(name) ?? { floor: 0, entries: /* @__PURE__ */ new Set() };
+    const entry = { id, record: record2, done: false, size: 0 };
+    this.#clients.set(name, client);
+    this.#entries.set(id, entry);
+    client.entries.add(entry);
+    if (floor > client.floor) {
+      client.floor = floor;
+      for (const old of client.entries) if (old.done && old.record.ticket.seq < floor) this.#drop(old);
+    }
+    for (const old of this.#entries.values()) {
+      if (this.#entries.size <= MOST_ENTRIES3) break;
+      if (old.done) this.#forget(old);
+    }
+  }
+  note(id, progress) {
+    const entry = this.#entries.get(id);
+    if (entry && !entry.done) entry.last = progress;
+  }
+  finish(id, response, size) {
+    const entry = this.#entries.get(id);
+    if (!entry) return;
+    this.#evict(entry);
+    Object.assign(entry, { done: true, last: response, size });
+    this.#answered.add(entry);
+    this.#chars += size;
+    for (const old of this.#answered) {
+      if (this.#chars <= MOST_CHARS2) break;
+      this.#evict(old);
+    }
+  }
+  /** Drops what has expired. */
+  sweep() {
+    const now = this.#now();
+    for (const entry of this.#entries.values()) {
+      if (entry.done && now >= entry.record.ticket.expires + SLACK_MS) this.#forget(entry);
+    }
+  }
+  /** For a new host: the `journal` of the `hello`, and the messages to send once it has taken over. */
+  handOver() {
+    this.sweep();
+    if (this.#now() < this.#incompleteUntil || this.#hosts >= MOST_HOSTS) this.renew();
+    const entries = [...this.#entries.values()];
+    return {
+      journal: {
+        epoch: this.epoch,
+        hosts: this.#hosts++,
+        clock: Math.ceil(this.#now()),
+        sent_at: this.#readClocks().wall,
+        started: entries.map(({ id, record: record2, done, last }) => ({ tool_use_id: id, record: record2, lost: done && !last }))
+      },
+      messages: entries.flatMap(({ last }) => last ? [last] : [])
+    };
+  }
+  /** Everything, as JSON can hold it, for the worker that follows an upgrade. No call may be running. */
+  save() {
+    return {
+      epoch: this.epoch,
+      hosts: this.#hosts,
+      clock: this.#now(),
+      savedAt: this.#readClocks().wall,
+      incompleteUntil: this.#incompleteUntil,
+      entries: [...this.#entries.values()]
+    };
+  }
+  restore({ epoch, hosts, clock, savedAt, incompleteUntil, entries }) {
+    for (const { id, record: record2, last, size } of entries) {
+      this.start(id, record2);
+      this.finish(id, last ?? {}, size);
+      const entry = this.#entries.get(id);
+      if (entry && !last) this.#evict(entry);
+    }
+    [this.epoch, this.#hosts, this.#incompleteUntil] = [epoch, hosts, incompleteUntil];
+    this.setClock(clock, savedAt);
+  }
+  /** @param entry Dropped though its relay may still wait for it. */
+  #forget(entry) {
+    this.#incompleteUntil = Math.max(this.#incompleteUntil, entry.record.ticket.expires + SLACK_MS);
+    this.#drop(entry);
+  }
+  #drop(entry) {
+    this.#evict(entry);
+    this.#entries.delete(entry.id);
+    const client = this.#clients.get(entry.record.ticket.client);
+    client?.entries.delete(entry);
+    if (!client?.entries.size) this.#clients.delete(entry.record.ticket.client);
+  }
+  #evict(entry) {
+    if (!this.#answered.delete(entry)) return;
+    this.#chars -= entry.size;
+    Object.assign(entry, { last: void 0, size: 0 });
+  }
+};
+var journal = new Journal();
+
+// src/host/current.ts
+var current;
+var opened = new Signal();
+function setCurrent(connection) {
+  current = connection;
+  opened.raise();
+}
+var LastingHost = class {
+  #epoch = journal.epoch;
+  #over = false;
+  /** The call has been answered, so nothing more is asked in its name. */
+  end() {
+    this.#over = true;
+  }
+  send(message) {
+    if (message.type === "progress") journal.note(String(message.tool_use_id), message);
+    if (this.#epoch === journal.epoch) current?.send(message);
+  }
+  /** What a host does for the extension changes nothing, so a request that dies with one is put to the next. */
+  async ask(method, params) {
+    while (!this.#over) {
+      const connection = current;
+      if (!connection || connection.closed.aborted) {
+        await nextOpened();
+        continue;
+      }
+      try {
+        return await connection.ask(method, params);
+      } catch (error) {
+        if (!connection.closed.aborted) throw error;
+      }
+    }
+    throw new Failure("The call is over.");
+  }
+};
+function nextOpened() {
+  return new Promise((resolve3) => {
+    const forget = opened.listen(() => resolve3(forget()));
+  });
+}
+
+// src/state/refs.ts
+var loaded = /* @__PURE__ */ new Map();
+var MOST_RUNS = 2e3;
+var Refs = class {
+  #next;
+  /** The oldest first. */
+  #runs;
+  #save;
+  constructor(save2, stored) {
+    this.#save = save2;
+    this.#next = stored?.next ?? 1;
+    this.#runs = stored?.runs ?? [];
+  }
+  /** Turns the placeholders in a library's answer into refs, and stores any new numbers before they are seen. */
+  async publish(answer4, { token, frameId, keyCount }) {
+    if (!answer4.includes(`ref_${token}_`)) return answer4;
+    const own = this.#runs.filter((run3) => run3.token === token);
+    const last = own.at(-1);
+    const key2 = last ? last.key + last.length : 1;
+    const length = keyCount - key2 + 1;
+    if (length > 0) {
+      if (last && last === this.#runs.at(-1)) last.length += length;
+      else {
+        const run3 = { token, frameId, key: key2, number: this.#next, length };
+        own.push(run3);
+        this.#runs = [...this.#runs.slice(1 - MOST_RUNS), run3];
+      }
+      this.#next += length;
+      await this.#save({ next: this.#next, runs: this.#runs });
+    }
+    return answer4.replace(new RegExp(`ref_${token}_(\\d+)`, "g"), (_, digits) => {
+      const run3 = own.findLast((candidate) => candidate.key <= Number(digits));
+      return `ref_${run3 ? run3.number + Number(digits) - run3.key : 0}`;
+    });
+  }
+  lookUp(ref) {
+    const number = Number(/^ref_([1-9]\d*)$/.exec(ref)?.[1]);
+    const run3 = this.#runs.find(
+      (candidate) => number >= candidate.number && number < candidate.number + candidate.length
+    );
+    return run3 && { token: run3.token, frameId: run3.frameId, key: run3.key + number - run3.number };
+  }
+};
+function refsOf(tabId) {
+  const name = `refs:${tabId}`;
+  const save2 = (state) => store("session", name, state).catch(() => store("session", name, { next: state.next }));
+  const refs = loaded.get(tabId) ?? load("session", name).then((stored) => new Refs(save2, stored));
+  loaded.set(tabId, refs);
+  return refs;
+}
+function dropRefs(tabId) {
+  loaded.delete(tabId);
+  return chrome.storage.session.remove(`refs:${tabId}`).catch(ignore);
+}
+
+// src/driver/scripts.ts
+var MISSING = "tabrelay: no library";
+var CALLER = `function (form, name, ...args) {
+  return globalThis.tabrelay?.document === document ? globalThis.tabrelay[form](name, args) : "${MISSING}";
+}`;
+function isHandle(argument) {
+  return typeof argument?.handle === "function";
+}
+async function libraryRequest(tab, frame, form, name, args) {
+  const given = await Promise.all(
+    [form, name, ...args].map(async (value) => isHandle(value) ? { objectId: await value.handle() } : { value })
+  );
+  const objectId = given.find((argument) => argument.objectId)?.objectId;
+  const where = objectId ? { objectId } : { executionContextId: await tab.worldOf(frame) };
+  return {
+    ...where,
+    functionDeclaration: CALLER,
+    arguments: given,
+    awaitPromise: true,
+    returnByValue: form === "json"
+  };
+}
+function callLibrary(page, frame, form, name, args, options = {}) {
+  if (options.objectGroup) page.handlesIn.add(frame.target);
+  return page.repeating(async () => {
+    const request = { ...await libraryRequest(page.tab, frame, form, name, args), ...options };
+    const send = async (sent) => returned(await page.tab.send("Runtime.callFunctionOn", sent, frame.target));
+    const result = await send(request);
+    if (result.value !== MISSING) return result;
+    return (await Promise.all([send({ ...request, functionDeclaration: sourceOf("index") }), send(request)]))[1];
+  });
+}
+async function askLibrary(page, frame, name, args) {
+  return answerIn(page.tab, frame, await callLibrary(page, frame, "json", name, args));
+}
+async function tidyWithLibrary(tab, frame, name, args) {
+  try {
+    await tab.regaining;
+    const request = await libraryRequest(tab, frame, "json", name, args);
+    return await answerIn(tab, frame, returned(await tab.send("Runtime.callFunctionOn", request, frame.target)));
+  } catch {
+    return void 0;
+  }
+}
+async function answerIn(tab, frame, { value }) {
+  if (value === MISSING) throw new Failure(REPLACED);
+  const { answer: answer4, token, keyCount } = value;
+  return JSON.parse(await (await refsOf(tab.tabId)).publish(answer4, { token, keyCount, frameId: frame.id }))[0];
+}
+function returned({ result, exceptionDetails }) {
+  if (!exceptionDetails) return result;
+  throw new Error(exceptionDetails.exception?.description?.split("\n")[0] ?? exceptionDetails.text);
+}
+
+// src/driver/driver.ts
+var LOSS_LAG_MS = 1e3;
+var MOST_ATTEMPTS = 10;
+var INNER_FRAME_MS = 1500;
+var HANDLES = "tabrelay";
+var Driver = class {
+  constructor(call, tab) {
+    this.call = call;
+    this.tab = tab;
+    this.#losses = tab.losses;
+  }
+  call;
+  tab;
+  /** The tab's frames when they were last listed for the call, the top one first. */
+  frames = [];
+  /** The processes in which the call has handles. */
+  handlesIn = /* @__PURE__ */ new Set();
+  /** The tab's count of lost holds when `frames` were last known to have the right debugger sessions. */
+  #losses;
+  #ended = false;
+  get top() {
+    const [top] = this.frames;
+    if (!top) throw new Error("the page was used before it was admitted");
+    return top;
+  }
+  /** Throws if the call is over, or has gone on from this tab as a batch does. */
+  check() {
+    this.call.check();
+    if (this.#ended) throw new Failure("The step is over.");
+  }
+  end() {
+    this.#ended = true;
+    for (const target of this.handlesIn)
+      this.tab.send("Runtime.releaseObjectGroup", { objectGroup: HANDLES }, target).catch(ignore);
+  }
+  /** For the driver's own files. Other layers use the functions of those. */
+  send(method, params, where) {
+    return this.repeating(() => this.tab.send(method, params, where?.target));
+  }
+  /** Runs `work`, which must be safe to repeat, until the debugger's hold lasts through it. */
+  async repeating(work) {
+    for (let attempt = 1; ; attempt++) {
+      await this.awaitHold();
+      this.check();
+      const { losses } = this.tab;
+      try {
+        return await this.call.race(work());
+      } catch (error) {
+        if (attempt === MOST_ATTEMPTS || !await this.wasInterrupted(error, losses)) throw error;
+      }
+    }
+  }
+  /** Waits while a lost hold is being taken again. Frames in other processes then have new debugger sessions. */
+  async awaitHold() {
+    const { call, tab } = this;
+    if (tab.regaining) await call.until(tab.changed, () => !tab.regaining);
+    if (this.#losses === tab.losses) return;
+    this.#losses = tab.losses;
+    if (tab.isHeld && this.frames.some(({ target }) => target !== void 0)) await this.listFrames();
+  }
+  /** Whether a command failed because the browser ended the hold, which has since been taken again. */
+  async wasInterrupted(error, lossesBefore) {
+    const { call, tab } = this;
+    if (error instanceof Failure) return false;
+    if (tab.isHeld && HOLD_LOST.test(messageOf(error)))
+      await call.until(tab.changed, () => tab.losses > lossesBefore, LOSS_LAG_MS);
+    await call.until(tab.changed, () => !tab.regaining);
+    return tab.losses > lossesBefore && tab.isHeld;
+  }
+  /** Attaches the debugger, and makes the tab appear as the session chose. */
+  async attach() {
+    await this.call.race(this.tab.attach());
+    await this.call.race(Promise.all([this.tab.flood.resumeForCall(), this.tab.emulator.apply()]));
+  }
+  /** Asks the page for its frames. */
+  async listFrames() {
+    const { call, tab } = this;
+    const treeOf = async (target) => tab.frames.addTree((await this.send("Page.getFrameTree", void 0, { target })).frameTree, target);
+    const frames = await treeOf(void 0);
+    for (const [target, setUp] of tab.targets) {
+      const gone = call.until(tab.changed, () => !tab.targets.has(target)).catch(ignore);
+      frames.push(...await Promise.race([setUp.then(() => treeOf(target)).catch(ignore), gone.then(ignore)]) ?? []);
+    }
+    for (const known of this.frames) {
+      const listed = frames.find(({ loaderId }) => loaderId === known.loaderId);
+      if (listed) known.target = listed.target;
+    }
+    return frames;
+  }
+  /** Calls one of the library's functions in `frame`. The placeholders in what it gives are turned into refs. */
+  ask(frame, name, ...args) {
+    return askLibrary(this, frame, name, args);
+  }
+  /** Like `ask`, for cleaning up: it works once the call is over, and gives nothing if the document has gone. */
+  tidy(frame, name, ...args) {
+    return tidyWithLibrary(this.tab, frame, name, args);
+  }
+  /** Waits until what has changed so far is on screen. */
+  async painted(frame = this.top) {
+    const didPaint = await this.ask(frame, "nextPaint").catch(ignore);
+    if (didPaint && frame.parentId === void 0) this.tab.painted = frame.loaderId;
+    this.check();
+  }
+};
+function inEach(frames, work) {
+  return Promise.all(
+    frames.map(async (frame) => {
+      const working = work(frame).catch(ignore);
+      return frame.target === void 0 || await within(INNER_FRAME_MS, working) ? working : void 0;
+    })
+  );
+}
+
+// src/driver/element.ts
+var AS_NODE = {
+  objectGroup: HANDLES,
+  serializationOptions: { serialization: "deep", maxDepth: 0, additionalParameters: { maxNodeDepth: 0 } }
+};
+var PageElement = class _PageElement {
+  constructor(page, frame, backendNodeId, objectId) {
+    this.page = page;
+    this.frame = frame;
+    this.backendNodeId = backendNodeId;
+    if (objectId) this.#held = { objectId, losses: page.tab.losses };
+  }
+  page;
+  frame;
+  backendNodeId;
+  /** The ref that it was asked for by. */
+  ref;
+  /** What the page's library calls that ref, to check it again with `mismatch`. */
+  key;
+  /** A handle lasts only as long as the debugger's hold, so this has the tab's count of lost holds. */
+  #held;
+  /** The node that one of the library's functions returns, if it returns one. */
+  static async from(page, frame, name, ...args) {
+    const found = await _PageElement.orReason(page, frame, name, args);
+    return typeof found === "string" ? void 0 : found;
+  }
+  /** Like `from`, for a function that may give a reason instead of a node. */
+  static async orReason(page, frame, name, args) {
+    const { subtype, value, objectId, deepSerializedValue } = await callLibrary(
+      page,
+      frame,
+      "value",
+      name,
+      args,
+      AS_NODE
+    );
+    if (subtype === "node") return new _PageElement(page, frame, deepSerializedValue?.value.backendNodeId, objectId);
+    return typeof value === "string" ? value : void 0;
+  }
+  /**
+   * The element at a point, through frames.
+   * @param frame The frame in whose viewport the point lies.
+   */
+  static async at(page, point, frame = page.top) {
+    const element = await _PageElement.from(page, frame, "elementAt", point);
+    if (!element) throw new Failure("There is no element at that coordinate. Take a screenshot and choose another.");
+    const { inner } = await element.describe();
+    if (!inner) return element;
+    const { origin, scale } = await element.ask("contentBox");
+    return _PageElement.at(page, { x: (point.x - origin.x) / scale, y: (point.y - origin.y) / scale }, inner);
+  }
+  /** The element that holds a frame. */
+  static async holding(page, frame) {
+    const parent = page.frames.find(({ id }) => id === frame.parentId);
+    if (!parent) throw new Failure("The frame has left the page. Call read_page for what is there now.");
+    const { backendNodeId } = await page.send("DOM.getFrameOwner", { frameId: frame.id }, parent);
+    return new _PageElement(page, parent, backendNodeId);
+  }
+  async handle() {
+    const {
+      page: { tab, handlesIn },
+      frame,
+      backendNodeId
+    } = this;
+    const { losses } = tab;
+    if (this.#held?.losses === losses) return this.#held.objectId;
+    handlesIn.add(frame.target);
+    const params = { backendNodeId, executionContextId: await tab.worldOf(frame), objectGroup: HANDLES };
+    const { objectId } = (await tab.send("DOM.resolveNode", params, frame.target)).object;
+    this.#held = { objectId, losses };
+    return objectId;
+  }
+  /** Calls one of the library's functions, with this element as its first argument. */
+  ask(name, ...args) {
+    return askLibrary(this.page, this.frame, name, [this, ...args]);
+  }
+  /** The node that one of the library's functions gives for this element, if it gives one. */
+  async related(name) {
+    const found = await _PageElement.orReason(this.page, this.frame, name, [this]);
+    return typeof found === "string" ? void 0 : found;
+  }
+  /** What no script can see of it: the frame that it holds, and whether it has a closed shadow root. */
+  async describe() {
+    const { page, frame, backendNodeId } = this;
+    const { node } = await page.send("DOM.describeNode", { backendNodeId, pierce: true }, frame);
+    return {
+      inner: page.frames.find(({ id, parentId }) => id === node.frameId && parentId === frame.id),
+      hasClosedRoot: node.shadowRoots?.some(({ shadowRootType }) => shadowRootType === "closed") ?? false
+    };
+  }
+  /** Scrolls through every frame around it. Gives false if it has no place to scroll to. */
+  async scrollIntoView() {
+    const { page, frame, backendNodeId } = this;
+    const scrolled = await page.send("DOM.scrollIntoViewIfNeeded", { backendNodeId }, frame).catch(ignore);
+    page.check();
+    return scrolled !== void 0;
+  }
+};
+
+// src/driver/input.ts
+async function prepareAct(element, name, args) {
+  const { page, frame } = element;
+  const request = await page.repeating(() => libraryRequest(page.tab, frame, "json", name, [element, ...args]));
+  return (input2) => input2.call(request, frame.target).then((result) => answerIn(page.tab, frame, result));
+}
+function inputTo(tab, requireOpen) {
+  function send(method, params, target) {
+    requireOpen();
+    const debuggee = { tabId: tab.tabId, sessionId: target };
+    return chrome.debugger.sendCommand(debuggee, method, { ...params });
+  }
+  const sentAnyway = (error) => CUT_OFF.test(messageOf(error)) ? void 0 : Promise.reject(error);
+  return {
+    mouse: (event) => send("Input.dispatchMouseEvent", event),
+    drag: (event) => send("Input.dispatchDragEvent", event),
+    key: (event) => send("Input.dispatchKeyEvent", event).catch(sentAnyway),
+    text: (text2) => send("Input.insertText", { text: text2 }).catch(sentAnyway),
+    navigate: (url) => send("Page.navigate", { url }),
+    reload: () => send("Page.reload"),
+    traverse: (entryId) => send("Page.navigateToHistoryEntry", { entryId }),
+    acceptDialog: (promptText) => send("Page.handleJavaScriptDialog", { accept: true, promptText }),
+    evaluate: (request, target) => send("Runtime.evaluate", request, target),
+    call: (request, target) => send("Runtime.callFunctionOn", request, target).then(returned)
+  };
+}
+
+// src/action/gate.ts
+var MOST_ATTEMPTS2 = 10;
+var RELEASE_REST_MS = 50;
+var records = /* @__PURE__ */ new WeakMap();
+function recordOf(call) {
+  const record2 = records.get(call) ?? { reached: [], underWay: /* @__PURE__ */ new Set(), stepStart: 0 };
+  records.set(call, record2);
+  return record2;
+}
+function deedsOf(call, span = "step") {
+  const { reached, underWay, stepStart } = recordOf(call);
+  return [...reached.slice(span === "step" ? stepStart : 0), ...[...underWay].map(({ deed }) => deed)];
+}
+function hasActed(call) {
+  const { reached, underWay, stepStart } = recordOf(call);
+  return reached.length > stepStart || underWay.size > 0;
+}
+function beginStep(call) {
+  const record2 = recordOf(call);
+  record2.stepStart = record2.reached.length;
+}
+function requireWanted(call) {
+  const refusal = refusalFor(call.session);
+  if (refusal) call.stop(refusal);
+  call.check();
+}
+function commit(page, deed, send, terms = {}) {
+  return pass(page, terms.destination, (input2) => record(page.call, deed, send(input2), terms.wasHeldBack));
+}
+function commitToBrowser(call, deed, send, wasHeldBack) {
+  requireWanted(call);
+  return call.race(record(call, deed, send(), wasHeldBack));
+}
+async function commitAct(element, deed, name, ...args) {
+  const isRefusal = (answer4) => answer4 instanceof Object && "refused" in answer4;
+  return commit(element.page, deed, await prepareAct(element, name, args), { wasHeldBack: isRefusal });
+}
+async function approach(page, goal) {
+  const send = goal instanceof PageElement ? await prepareAct(goal, "takeFocus", []) : (input2) => input2.mouse({ type: "mouseMoved", ...goal });
+  await answered(page.repeating(() => pass(page, void 0, send)));
+}
+async function release({ tab }, send) {
+  for (let attempt = 1; ; attempt++) {
+    await tab.regaining;
+    try {
+      return await send(inputTo(tab, ignore));
+    } catch (error) {
+      if (!NOT_TAKEN.test(messageOf(error)) || attempt === MOST_ATTEMPTS2) throw error;
+      await new Promise((resolve3) => afterAwake(RELEASE_REST_MS, resolve3));
+    }
+  }
+}
+async function answered(handling) {
+  if (!await within(HUNG_MS, handling)) throw new Failure(HUNG);
+  return handling;
+}
+async function pass(page, destination, send) {
+  const { call, tab } = page;
+  for (let attempt = 1; ; attempt++) {
+    await page.awaitHold();
+    requireWanted(call);
+    page.check();
+    page.requireAllowed(destination);
+    const { losses } = tab;
+    let isOpen2 = true;
+    const sending = send(
+      inputTo(tab, () => {
+        if (!isOpen2) throw new Error("input was sent after the gate had closed");
+      })
+    );
+    isOpen2 = false;
+    try {
+      return await call.race(sending);
+    } catch (error) {
+      if (!await page.wasInterrupted(error, losses)) throw error;
+      if (!NOT_TAKEN.test(messageOf(error)) || attempt === MOST_ATTEMPTS2) throw new Failure(BROKEN_OFF);
+    }
+  }
+}
+async function record(call, deed, sending, wasHeldBack) {
+  const { reached, underWay } = recordOf(call);
+  const sent = { deed };
+  underWay.add(sent);
+  try {
+    const answer4 = await sending;
+    if (!wasHeldBack?.(answer4)) reached.push(deed);
+    return answer4;
+  } catch (error) {
+    if (error instanceof Failure || !NOT_TAKEN.test(messageOf(error))) reached.push(deed);
+    throw error;
+  } finally {
+    underWay.delete(sent);
+  }
+}
+
+// src/action/outcome.ts
+var WORDS = {
+  press: ["a press of the pointer", "presses of the pointer"],
+  move: ["a move of the pointer", "moves of the pointer"],
+  key: ["a key", "keys"],
+  focus: ["a change of the focus", "changes of the focus"],
+  value: ["a field's value", "values of fields"],
+  files: ["the files", "sets of files"],
+  script: ["the script", "scripts"],
+  answer: ["the answer to a dialog", "answers to dialogs"],
+  scroll: ["a scroll", "scrolls"],
+  load: ["the request for a page", "requests for pages"],
+  tab: ["the request to open or close a tab", "requests to open or close tabs"],
+  setting: ["the tab's new setting", "settings"],
+  save: ["the request to save a file", "requests to save files"]
+};
+function explain(call, error) {
+  const { message, complete, before } = failureOf(error);
+  return {
+    message: (complete ? message : `${message} ${call.effect ?? whatWasSent(call)}`).toWellFormed(),
+    before,
+    outcome: deedsOf(call, "call").length ? "unknown" : "not_sent"
+  };
+}
+function whatWasSent(call) {
+  const counts = [...Map.groupBy(deedsOf(call), (deed) => deed)];
+  if (!counts.length) return "The action did not run.";
+  const sent = counts.map(([deed, { length }]) => length > 1 ? `${length} ${WORDS[deed][1]}` : WORDS[deed][0]);
+  return `The action had started, so check its effect before repeating it. Sent so far: ${sent.join(", ")}.`;
+}
+function failedAs(call) {
+  return hasActed(call) ? "may have run" : "did not run";
+}
+
+// src/state/call.ts
+var DEFAULT_TIMEOUT_MS = 54e3;
+var MARGIN_MS = 1e3;
+var REST_MS = 30;
+var LOOK_MS = 500;
+var OVERDUE = "The page did not finish in time. Take a screenshot to see its state, or navigate to reload it.";
+var LEAST_SLEEP_MS = 2e3;
+var LATE = "The browser was frozen or too busy to start the call in time. Try again.";
+var Call = class {
+  host;
+  id;
+  session;
+  #stop = new AbortController();
+  #deadline;
+  /** The same moment by the wall clock, which unlike the other goes on while the machine sleeps. */
+  #wallDeadline;
+  #cancelTimer;
+  /** When it began, by the wall clock and in time spent awake. */
+  #began = { wall: Date.now(), awake: awakeNow() };
+  /** What to say if time runs out now, where more is known than that it did. */
+  holdup;
+  /** A sentence on how far the action got, where more is known than the gate's record says. */
+  effect;
+  /** How many characters of text the result may hold, unless the call asks for more. */
+  room = DEFAULT_CHARS;
+  /** The role and name of what the call acted on, for the person. */
+  control;
+  /** @param sentAt When the timeout began, by the wall clock. A frozen browser reads a call late. */
+  constructor(host2, id, session2, timeoutMs, sentAt) {
+    this.host = host2;
+    this.id = id;
+    this.session = session2;
+    const timeout = typeof timeoutMs === "number" ? Math.min(timeoutMs, 2 ** 31 - 1) : DEFAULT_TIMEOUT_MS;
+    const age = typeof sentAt === "number" ? Math.max(0, Date.now() - sentAt) : 0;
+    const allowed = timeout - Math.min(MARGIN_MS, timeout / 10) - age;
+    this.#deadline = performance.now() + allowed;
+    this.#wallDeadline = Date.now() + allowed;
+    this.#cancelTimer = this.#watchClocks();
+    if (allowed <= 0) this.stop(LATE);
+  }
+  /** `ms`, or less if a wait of that length would leave no time to report on it. */
+  atMost(ms) {
+    return Math.max(0, Math.min(ms, (this.#deadline - performance.now()) * 0.8));
+  }
+  stop(reason) {
+    this.#cancelTimer();
+    this.#stop.abort(new Failure(reason));
+  }
+  /** Throws if the call is over. It reads the clocks, since after a freeze other work can run before the timer. */
+  check() {
+    this.#stopIfOverdue();
+    this.signal.throwIfAborted();
+  }
+  /** Aborted once the call is over. */
+  get signal() {
+    return this.#stop.signal;
+  }
+  /** One long timer would not notice a sleep, as it stands still meanwhile. */
+  #watchClocks() {
+    const left = Math.min(this.#deadline - performance.now(), LOOK_MS);
+    return afterAwake(left, () => {
+      this.#cancelTimer = this.#watchClocks();
+      this.#stopIfOverdue();
+    });
+  }
+  #stopIfOverdue() {
+    if (performance.now() < this.#deadline && Date.now() < this.#wallDeadline) return;
+    const slept = Date.now() - this.#began.wall - (awakeNow() - this.#began.awake);
+    this.stop(
+      slept < LEAST_SLEEP_MS ? this.holdup ?? OVERDUE : `The browser was asleep or frozen for ${Math.round(slept / 1e3)} s, and the call's time ran out. The page is not at fault, and needs no reload.`
+    );
+  }
+  /** Waits for `promise`, but no longer than the call lasts. */
+  race(promise) {
+    const { signal } = this.#stop;
+    return new Promise((resolve3, reject) => {
+      const stopped = () => reject(signal.reason);
+      if (signal.aborted) stopped();
+      signal.addEventListener("abort", stopped);
+      promise.then(resolve3, reject).finally(() => signal.removeEventListener("abort", stopped));
+    });
+  }
+  sleep(ms) {
+    return this.race(new Promise((resolve3) => setTimeout(resolve3, ms)));
+  }
+  /**
+   * Looks until what it sees is `enough`, or until `ms` have passed, and gives what it saw last. This is the one loop
+   * by which anything in a page is waited for that raises no signal.
+   * @param look It is told whether the time is up, which makes this look the last.
+   */
+  async poll(ms, look2, enough, restMs = REST_MS) {
+    const end = awakeNow() + this.atMost(ms);
+    for (; ; ) {
+      const isLast = awakeNow() >= end;
+      const seen = await look2(isLast);
+      if (isLast || enough(seen)) return seen;
+      await this.sleep(restMs);
+    }
+  }
+  /** Waits until `holds`, which is tried at each `signal`. Gives false if `ms` pass first. */
+  async until(signal, holds2, ms) {
+    if (holds2()) return true;
+    const { promise, resolve: resolve3 } = Promise.withResolvers();
+    const cancel = ms === void 0 ? void 0 : afterAwake(this.atMost(ms), () => resolve3(false));
+    const forget = signal.listen(() => holds2() && resolve3(true));
+    try {
+      return await this.race(promise);
+    } finally {
+      cancel?.();
+      forget();
+    }
+  }
+  /** @param message Holds no URL or content: it passes through logs. */
+  progress(message) {
+    this.host.send({ type: "progress", tool_use_id: this.id, message });
+  }
+};
+
+// src/tabs/membership.ts
+var COLOURS = ["blue", "green", "purple", "orange", "cyan", "pink", "yellow", "red"];
+var membershipTurns = new Turns();
+function adoptTab(session2, tabId, disposable) {
+  return membershipTurns.take(async () => {
+    if (sessions.get(session2.id) !== session2 || session2.stopped) return;
+    await leave(tabId);
+    await join(session2, tabId, disposable);
+  });
+}
+function releaseTab(tabId) {
+  return membershipTurns.take(async () => {
+    await dropDebuggee(tabId, { closed: true });
+    await leave(tabId);
+  });
+}
+async function replaceTab(successor, tabId) {
+  const member = ownerOf(tabId)?.member;
+  if (!member) return;
+  member.tabId = successor;
+  member.formerIds = [...member.formerIds ?? [], tabId].slice(-10);
+  await Promise.all([saveSessions(), dropDebuggee(tabId, { reason: replacedBy(tabId, successor) }), dropRefs(tabId)]);
+}
+function successorOf(session2, tabId) {
+  return session2.tabs.find(({ formerIds }) => formerIds?.includes(tabId))?.tabId;
+}
+function releaseIfUngrouped(tabId) {
+  return membershipTurns.take(async () => {
+    const owner = ownerOf(tabId);
+    const tab = await chrome.tabs.get(tabId).catch(ignore);
+    if (owner?.member.grouped && tab?.groupId !== owner.session.groupId) await leave(tabId);
+  });
+}
+async function endSession(session2, { byPerson = false } = {}) {
+  if (byPerson) Object.assign(session2, { stopped: true, once: [] });
+  else sessions.delete(session2.id);
+  const tabs = session2.tabs.splice(0);
+  withdraw(({ sessionId }) => sessionId === session2.id);
+  forgetFiles(session2.id);
+  void saveSessions();
+  const late = await membershipTurns.take(async () => session2.tabs.splice(0));
+  const leaving = [...tabs, ...late].map(async (member) => {
+    if (member.disposable) await closeTab(member.tabId).catch(ignore);
+    await chrome.tabs.ungroup(member.tabId).catch(ignore);
+    await handBack(member);
+  });
+  await Promise.all(leaving);
+}
+async function closeTab(tabId, send = (remove) => remove()) {
+  const { windowId: windowId2 } = await chrome.tabs.get(tabId);
+  if ((await chrome.tabs.query({})).length === 1) await chrome.tabs.create({ windowId: windowId2, url: "about:blank" });
+  const tab = debuggeeFor(tabId);
+  if (!await within(ALIVE_MS, tab.ping()).catch(ignore)) await tab.detach();
+  await send(() => {
+    tab.mayLeave = true;
+    return chrome.tabs.remove(tabId);
+  });
+}
+async function groupOf({ groupId }) {
+  return groupId === null ? void 0 : chrome.tabGroups.get(groupId).catch(ignore);
+}
+async function join(session2, tabId, disposable) {
+  await chrome.tabs.update(tabId, { autoDiscardable: false });
+  const { windowId: windowId2, pinned, index } = await chrome.tabs.get(tabId);
+  const member = { tabId, disposable, grouped: false, pinnedAt: pinned ? index : void 0 };
+  session2.tabs.push(member);
+  try {
+    if ((await chrome.windows.get(windowId2)).type !== "normal") return;
+    const group = await groupOf(session2);
+    session2.groupId = await chrome.tabs.group(
+      group ? { tabIds: tabId, groupId: group.id } : { tabIds: tabId, createProperties: { windowId: windowId2 } }
+    );
+    member.grouped = true;
+    const color = COLOURS[[...sessions.keys()].indexOf(session2.id) % COLOURS.length];
+    if (!group) await chrome.tabGroups.update(session2.groupId, { title: labelOf(session2.id), color });
+  } catch (error) {
+    console.warn("A tab could not be grouped.", error);
+  } finally {
+    await saveSessions();
+  }
+}
+async function leave(tabId) {
+  const owner = ownerOf(tabId);
+  if (!owner) return;
+  owner.session.tabs.splice(owner.session.tabs.indexOf(owner.member), 1);
+  await Promise.all([saveSessions(), handBack(owner.member)]);
+}
+async function handBack({ tabId, pinnedAt }) {
+  const restore = async () => {
+    await chrome.tabs.update(tabId, { autoDiscardable: true });
+    if (pinnedAt === void 0 || (await chrome.tabs.get(tabId)).pinned) return;
+    await chrome.tabs.update(tabId, { pinned: true });
+    await chrome.tabs.move(tabId, { index: pinnedAt });
+  };
+  await Promise.all([dropDebuggee(tabId), dropRefs(tabId), restore().catch(ignore)]);
+}
+
+// src/tools/args.ts
+function schemaOf({ inputSchema: { properties = {}, required = [] }, tabrelay }) {
+  const arrives = (name) => !tabrelay.relayTakes?.includes(name);
+  const kept = Object.entries(properties).filter(([name]) => arrives(name));
+  return {
+    type: "object",
+    properties: { ...Object.fromEntries(kept), ...tabrelay.relayGives },
+    required: required.filter(arrives)
+  };
+}
+function readArguments(schema, given) {
+  if (!isObject(given ?? {})) throw new Failure("Arguments must be a JSON object.");
+  const fields2 = checkedFields(schema, given ?? {});
+  const unread = new Set(Object.keys(fields2));
+  const args = new Proxy(fields2, {
+    get(_, name) {
+      unread.delete(String(name));
+      return Reflect.get(fields2, name);
+    }
+  });
+  return { args, unread: () => [...unread] };
+}
+function needed(args, name) {
+  const value = args[name];
+  if (value === void 0 || value === null) throw new Failure(`This call needs the argument ${name}.`);
+  return value;
+}
+function between(args, name, minimum, maximum) {
+  return checked({ type: "number", minimum, maximum }, args[name], name);
+}
+function checkedFields({ properties = {}, required = [] }, given) {
+  const fields2 = given;
+  const present = Object.entries(properties).filter(
+    ([name]) => (fields2[name] ?? null) !== null || required.includes(name)
+  );
+  return Object.fromEntries(present.map(([name, schema]) => [name, checked(schema, fields2[name], name)]));
+}
+function checked(schema, value, name) {
+  if (!fits(schema, value)) throw new Failure(`The argument ${name} must be ${expected(schema)}.`);
+  const { items, properties } = schema;
+  if (items && Array.isArray(value)) return value.map((item) => checked(items, item, name));
+  return properties ? checkedFields(schema, value) : value;
+}
+function fits(schema, value) {
+  const { type: type2, anyOf, items, minimum = -Infinity, maximum = Infinity, minItems = 0, maxItems = Infinity } = schema;
+  if (anyOf) return anyOf.some((option) => fits(option, value));
+  if (schema.enum) return schema.enum.some((choice) => choice === value);
+  if (items) {
+    const sized = Array.isArray(value) && value.length >= minItems && value.length <= maxItems;
+    return sized && value.every((item) => fits(items, item));
+  }
+  if (type2 === "number" || type2 === "integer") return typeof value === "number" && value >= minimum && value <= maximum;
+  return type2 === "object" ? isObject(value) : typeof value === type2;
+}
+function expected({ type: type2, anyOf, enum: choices, items, minimum, maximum, minItems, maxItems }) {
+  if (anyOf) return anyOf.map(expected).join(", or ");
+  if (choices) return `one of ${choices.join(", ")}`;
+  if (items) return `an array of ${maxItems ? `${maxItems} ` : minItems ? `${minItems} or more ` : ""}${items.type}s`;
+  if (maximum !== void 0) return `a number from ${minimum} to ${maximum}`;
+  return type2 === "boolean" ? "true or false" : `${/^[io]/.test(type2 ?? "") ? "an" : "a"} ${type2}`;
+}
+function isObject(value) {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+// src/sites/describe.ts
+function describeTab(session2, { title = "", url = "" }) {
+  const standing = verdict(session2, url);
+  if (standing !== "allowed") {
+    return {
+      title: `(hidden: ${nameOf(url)} is ${standing === "refused" ? "refused to agents" : "not approved yet"})`,
+      url: ""
+    };
+  }
+  return placeOf(url).kind === "blank" ? { title: "", url: "about:blank" } : { title: clip(maskUrl(title), 300).toWellFormed(), url: clip(maskUrl(url), 2e3) };
+}
+
+// src/sites/blocker.ts
+var RULE_ID = 1;
+var turns2 = new Turns();
+var applied = "";
+function keepBlocking(ready3) {
+  changed.listen(() => void ready3.then(blockRefusedSites));
+}
+function blockRefusedSites() {
+  return turns2.take(async () => {
+    const requestDomains = settings.sites.filter(({ rule }) => rule === "never").map(({ site }) => hostnameOf(site));
+    const tabIds = [...sessions.values()].flatMap(({ tabs }) => tabs.map(({ tabId }) => tabId));
+    const condition = {
+      requestDomains,
+      tabIds,
+      resourceTypes: Object.values(chrome.declarativeNetRequest.ResourceType)
+    };
+    const addRules = requestDomains.length && tabIds.length ? [{ id: RULE_ID, action: { type: "block" }, condition }] : [];
+    const wanted = JSON.stringify(addRules);
+    if (wanted === applied) return;
+    await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: [RULE_ID], addRules });
+    applied = wanted;
+  });
+}
+
+// src/tabs/page.ts
+var READ_ATTEMPTS = 3;
+var DOWNLOAD_MS = 3e3;
+var VIEWER_MS = 5e3;
+async function withPage(call, tabId, work) {
+  memberOf(call, tabId);
+  const tab = debuggeeFor(tabId);
+  const turn = tab.turns.take(async () => {
+    call.check();
+    const page = new Page(call, tab, memberOf(call, tabId));
+    tab.beginCall((reason) => call.stop(reason));
+    try {
+      await call.race(Promise.all([blockRefusedSites(), closeDialog(tab)]));
+      const blocks = await call.race(work(page));
+      await awaitDownload(page);
+      return [...blocks, ...takeNotes(page)].map(
+        (block) => block.type === "text" ? text(tab.passwords.mask(block.text)) : block
+      );
+    } catch (error) {
+      if (error instanceof Error) error.message = tab.passwords.mask(error.message);
+      throw error;
+    } finally {
+      page.end();
+      tab.endCall();
+    }
+  });
+  return call.race(turn);
+}
+async function awaitDownload({ call, tab }) {
+  if (await call.until(tab.changed, () => !tab.expectedDownload, DOWNLOAD_MS)) return;
+  if (tab.expectedDownload !== "link") return;
+  tab.note(
+    "The page asked for a download, which has not begun. Its server may be slow, or the browser may be asking the person whether the site may download several files."
+  );
+}
+function takeNotes({ call, tab }) {
+  const notes = tab.notes.splice(0).map((note) => allowsAll(call.session, note.sources) ? note.text : note.otherwise);
+  return notes.flatMap((note) => note ? [text(note)] : []);
+}
+function memberOf(call, tabId) {
+  const owner = ownerOf(tabId);
+  if (owner?.session === call.session) return owner.member;
+  const successor = successorOf(call.session, tabId);
+  if (successor !== void 0) throw new Failure(replacedBy(tabId, successor));
+  throw new Failure(
+    `Tab ${tabId} is not one of this session's tabs; it may have been closed. Call tabs_context_mcp to list them.`
+  );
+}
+var Page = class extends Driver {
+  constructor(call, tab, member) {
+    super(call, tab);
+    this.member = member;
+  }
+  member;
+  /** The addresses that the call has been admitted to. */
+  #admitted = /* @__PURE__ */ new Set();
+  /** Where the call has put the pointer, for a recording to show. */
+  pointer = [];
+  /** Throws unless the session may still use all that the call has been admitted to, or else this destination. */
+  requireAllowed(destination) {
+    const { session: session2 } = this.call;
+    memberOf(this.call, this.tab.tabId);
+    const urls = destination === void 0 ? [...this.#admitted] : [destination];
+    const withdrawn = urls.find((url) => verdict(session2, url) !== "allowed");
+    if (withdrawn !== void 0)
+      throw new Failure(`The person has just taken ${nameOf(withdrawn)} back from agents. Ask them before you go on.`);
+    if (destination === void 0 && !this.#stayedAllowed())
+      throw new Failure(
+        "The page moved to a site that the person has not allowed. Take a screenshot to have them asked."
+      );
+  }
+  /** Returns only if the session may use a frame. Gives whether the person had to be asked. */
+  async permitFrame(frame) {
+    let asked = false;
+    for (const source of this.tab.frames.sources(frame.id)) {
+      asked = await permit(this.call, source) || asked;
+      this.#admitted.add(source);
+    }
+    return asked;
+  }
+  /** The browser's view of the tab, which needs no answer from the page. */
+  async info() {
+    const info = await this.call.race(chrome.tabs.get(this.tab.tabId));
+    this.tab.passwords.learn(info.url);
+    return info;
+  }
+  /**
+   * Returns once the page answers and the session may use as much of it as `reach` says.
+   * @param options Whether the tool can do its work on a page that failed to load.
+   */
+  async admit(reach, { errorPage = false } = {}) {
+    for (let asked = true; asked; ) {
+      this.tab.visits = [];
+      const { url = "", discarded } = await this.info();
+      asked = await permit(this.call, url);
+      if (asked) continue;
+      if (discarded) throw new Failure(DISCARDED);
+      await this.#wake();
+      await this.#awaitViewers();
+      asked = await this.permitFrame(this.top);
+      if (this.top.unreachableUrl && !errorPage)
+        throw new Failure(
+          barrierOf(this.tab.loadError) ?? "The tab shows the browser's error page, as its page failed to load. Use navigate."
+        );
+      if (asked || reach === "top") continue;
+      const urls = await this.#frameUrls();
+      const refused = urls.find((frameUrl) => verdict(this.call.session, frameUrl) === "refused");
+      if (reach === "all" && refused !== void 0) {
+        throw new Failure(
+          `The page holds a frame from ${nameOf(refused)}, which is refused to agents. Use navigate to load the page without it.`
+        );
+      }
+      asked = await decide(this.call, urls, url);
+      if (!asked && reach === "all") for (const one of urls) this.#admitted.add(one);
+    }
+  }
+  /** Gives what `work` reads, if the page showed only allowed sites all the while. */
+  async read(reach, work) {
+    for (let attempt = 0; attempt < READ_ATTEMPTS; attempt++) {
+      await this.admit(reach);
+      const [{ commits }, { losses }] = [this.tab.main, this.tab];
+      try {
+        const result = await work();
+        if (await this.#showsOnlyAllowed(reach) && losses === this.tab.losses) return result;
+      } catch (error) {
+        this.call.check();
+        const moved = commits !== this.tab.main.commits || this.tab.main.loading || losses !== this.tab.losses;
+        if (this.#stayedAllowed() && !moved) throw error;
+      }
+    }
+    throw new Failure("The page kept changing while it was being read. Wait a moment, then try again.");
+  }
+  /** Like `read` of every frame, but asks the person nothing: where it would have to, it gives nothing. */
+  async glance(work) {
+    this.tab.visits = [];
+    await this.#wake();
+    if (!await this.#showsOnlyAllowed("all")) return void 0;
+    const result = await work();
+    return await this.#showsOnlyAllowed("all") ? result : void 0;
+  }
+  mayRead(frame) {
+    return !frame.unreachableUrl && allowsAll(this.call.session, this.tab.frames.sources(frame.id));
+  }
+  async #showsOnlyAllowed(reach) {
+    const [{ url = "" }, frameUrls] = await Promise.all([this.info(), reach === "all" ? this.#frameUrls() : []]);
+    return this.#stayedAllowed() && allowsAll(this.call.session, [url, ...frameUrls]);
+  }
+  #stayedAllowed() {
+    return allowsAll(this.call.session, [
+      ...this.tab.visits ?? [],
+      ...this.tab.frames.sources(this.tab.frames.mainId)
+    ]);
+  }
+  async #wake() {
+    if (this.tab.crashed) throw new Failure(CRASHED);
+    const listing = this.attach().then(() => this.listFrames());
+    const answered2 = await within(this.call.atMost(HUNG_MS), listing).catch((error) => {
+      if (error instanceof Failure) throw error;
+      throw new Failure(refusalOf(messageOf(error), this.tab.loadError));
+    });
+    if (!answered2) {
+      throw new Failure(
+        (await this.info()).pendingUrl ? "The tab is still waiting for a server to send its next page. Try again later, or navigate elsewhere." : HUNG
+      );
+    }
+    this.frames = await listing;
+  }
+  /** A PDF's viewer ends the debugger's hold as it loads, so that is let happen before the call goes on. */
+  async #awaitViewers() {
+    const { call, tab } = this;
+    const pdfs2 = this.frames.filter(({ mimeType }) => mimeType === "application/pdf");
+    if (pdfs2.every(({ loaderId }) => tab.awaitedPdfs.has(loaderId))) return;
+    await call.until(tab.changed, () => tab.viewers.size >= pdfs2.length && !tab.regaining, VIEWER_MS);
+    for (const { loaderId } of pdfs2) tab.awaitedPdfs.add(loaderId);
+    await this.#wake();
+  }
+  /** The URLs of the frames that have content. The browser knows of a new one before the debugger does. */
+  async #frameUrls() {
+    const known = await this.call.race(chrome.webNavigation.getAllFrames({ tabId: this.tab.tabId })) ?? [];
+    const failed = new Set(this.frames.map(({ unreachableUrl }) => unreachableUrl));
+    return [
+      ...known.filter((frame) => frame.documentLifecycle === "active" && !(frame.errorOccurred && failed.has(frame.url))).map(({ url }) => url).filter((url) => !isPdfViewer(url)),
+      ...this.frames.filter((frame) => !frame.unreachableUrl).flatMap(({ id }) => this.tab.frames.sources(id))
+    ];
+  }
+};
+
+// src/tools/ask-person.ts
+var LONGEST_MESSAGE = 1e3;
+var KEPT_MS = 10 * 60 * 1e3;
+var parked = /* @__PURE__ */ new WeakMap();
+async function askPerson(call, { tabId, message }) {
+  if (!message.trim() || message.length > LONGEST_MESSAGE) {
+    throw new Failure(
+      `The argument message must say what the person is to do, in up to ${LONGEST_MESSAGE} characters.`
+    );
+  }
+  const member = memberOf(call, tabId);
+  const tab = await call.race(chrome.tabs.get(tabId));
+  await permit(call, tab.pendingUrl ?? tab.url ?? "");
+  const earlier = parked.get(member);
+  const answered2 = earlier?.question.answer && Date.now() < earlier.until ? [earlier.question] : [];
+  let question = [...answered2, ...questions].find(
+    ({ request }) => request?.tabId === tabId && request.message === message
+  );
+  if (!question) {
+    withdraw(({ request }) => request?.tabId === tabId);
+    member.disposable = false;
+    await call.race(Promise.all([saveSessions(), showUnlessTyping(tab)]));
+    question = ask({ sessionId: call.session.id, request: { tabId, message } });
+  }
+  const asked = question;
+  parked.set(member, { question, until: Date.now() + KEPT_MS });
+  call.progress("waiting for the person");
+  call.holdup = "Still waiting for the person: they have been asked in the browser, and have not answered.";
+  call.effect = "Make the very same call again to keep waiting; they will not be asked twice.";
+  await call.until(changed, () => !isOpen(asked));
+  call.holdup = call.effect = void 0;
+  parked.delete(member);
+  memberOf(call, tabId);
+  if (question.answer !== "yes") {
+    const reply = question.answer ? `answered "Can't"` : "closed the question without an answer";
+    throw new Failure(`The person ${reply}. Ask them in the conversation how to go on.`, { complete: true });
+  }
+  const { title, url } = describeTab(call.session, await call.race(chrome.tabs.get(tabId)));
+  return [
+    text(`The person answered "Done". The tab now shows ${url ? `${url} (${title})` : `another site ${title}`}.`)
+  ];
+}
+async function showUnlessTyping({ id = -1, windowId: windowId2 }) {
+  const { focused, tabs = [] } = await chrome.windows.get(windowId2, { populate: true });
+  const front = tabs.find(({ active }) => active);
+  const isTheirs = front?.id !== void 0 && !ownerOf(front.id) && placeOf(front.url ?? "").kind !== "blank";
+  if (!(focused && isTheirs)) await chrome.tabs.update(id, { active: true });
+}
+
+// src/tools/browser-batch.ts
+var MOST_STEPS = 100;
+var LEAST_ROOM = 80;
+var MOST_OUTPUT = 24 * 1024 * 1024;
+function batch(runTool2) {
+  return async (call, args) => {
+    const steps = args.actions;
+    if (steps.length > MOST_STEPS) throw new Failure(`A batch can hold ${MOST_STEPS} steps. Split it up.`);
+    if (steps.some(({ name }) => name === "browser_batch"))
+      throw new Failure("A batch cannot hold a batch. List all the steps in one.");
+    const blocks = [];
+    let { room } = call;
+    for (const [index, { name, input: input2 }] of steps.entries()) {
+      const step = `Step ${index + 1} of ${steps.length} (${name})`;
+      beginStep(call);
+      call.effect = void 0;
+      try {
+        const size = blocks.reduce((sum, block) => sum + (block.type === "text" ? block.text : block.data).length, 0);
+        if (size > MOST_OUTPUT) throw new Failure("The batch's output is too large. Send the rest in another.");
+        call.room = Math.max(LEAST_ROOM, room - (steps.length - index - 1) * LEAST_ROOM);
+        const given = [text(`${step}:`), ...await runTool2(call, name, input2)];
+        for (const block of given) room -= block.type === "text" ? roomTaken(call, block.text) : 0;
+        blocks.push(...given);
+        logAction(call, name, input2, "done");
+      } catch (error) {
+        logAction(call, name, input2, failedAs(call));
+        const others = `${index ? " The steps before it ran." : ""}${index + 1 < steps.length ? " The steps after it did not run." : ""}`;
+        const { message } = explain(call, error);
+        throw new Failure(`${step} failed: ${message}${others}`, {
+          complete: true,
+          before: blocks
+        });
+      }
+    }
+    return blocks;
+  };
+}
+
+// src/tools/choose-browser.ts
+async function chooseBrowser(call) {
+  const question = ask({ sessionId: call.session.id });
+  call.progress("waiting for approval");
+  call.holdup = "The person has not chosen a browser. Ask them to look at the one they want, then try again.";
+  try {
+    await call.until(changed, () => !isOpen(question));
+  } finally {
+    withdraw((open2) => open2 === question);
+  }
+  if (question.answer !== "yes") throw new Failure("The person did not choose this browser.", { complete: true });
+  return [text("The person chose this browser.")];
+}
+
+// src/action/ready.ts
+var READY_MS = 2e3;
+var FEWEST_TRIES = 4;
+function ready(element, name, needs) {
+  return retry(element.page, name, async () => {
+    const { fault, label } = await element.ask("faultOf", element.key, needs);
+    element.page.call.control = label;
+    return fault;
+  });
+}
+async function retry({ call }, name, attempt) {
+  let tries = 0;
+  const isFinal = (fault2) => !fault2 || fault2.state === "stale";
+  let fault = await call.poll(READY_MS, () => attempt(tries++), isFinal);
+  while (!isFinal(fault) && tries < FEWEST_TRIES) fault = await attempt(tries++);
+  if (fault) throw new Refusal(name, fault);
+}
+var Refusal = class extends Failure {
+  constructor(name, fault) {
+    super(reasonFor(name, fault));
+    this.fault = fault;
+  }
+  fault;
+};
+function reasonFor(name, { state, detail }) {
+  const reasons = {
+    stale: `${detail}`,
+    hidden: `${name} is hidden, so it has no place on screen. Open whatever holds it first, or use form_input.`,
+    disabled: `${name} is disabled. Do first what the page needs to enable it, such as filling in a field.`,
+    "read-only": `${name} is read-only. Click it to see whether the page offers another way to set it.`,
+    moving: `${name} keeps moving away from the pointer. Try again when the page has come to rest.`,
+    covered: `The pointer cannot reach ${name}: ${detail} is in the way. Take a screenshot to see what covers it.`
+  };
+  return reasons[state];
+}
+
+// src/action/aim.ts
+var MOST_APPROACHES = 10;
+var TRIES_IN_MOTION = 3;
+async function reveal(element) {
+  if (!await scrollTo(element)) throw new Refusal(element.ref ?? "The element", { state: "hidden" });
+}
+async function scrollTo(element) {
+  const { page, frame } = element;
+  const before = await element.ask("placeInView");
+  if (!await element.scrollIntoView()) return false;
+  if (takesInputAtOnce(element) && before === await element.ask("placeInView")) return true;
+  await page.painted(frame);
+  if (frame.target !== void 0) await page.painted();
+  return true;
+}
+function takesInputAtOnce({ page, frame }) {
+  return frame.parentId === void 0 && !page.tab.targets.size && page.tab.painted === frame.loaderId;
+}
+async function inTab({ page, frame }, inner) {
+  let point = inner;
+  let obstacle;
+  while (frame.parentId !== void 0) {
+    const owner = await PageElement.holding(page, frame);
+    const { origin, scale } = await owner.ask("contentBox");
+    point = { x: origin.x + point.x * scale, y: origin.y + point.y * scale };
+    obstacle ??= await owner.ask("obstacleAt", point);
+    frame = owner.frame;
+  }
+  return { point, obstacle };
+}
+async function aimAt(element, name, { enabled, gesture }, use) {
+  const { page, key: key2 } = element;
+  let motion = "glance";
+  let covers = 0;
+  async function attempt(tries) {
+    if (tries || !takesInputAtOnce(element)) await scrollTo(element);
+    const look2 = () => element.ask("aim", { key: key2, enabled, motion, centres: tries === 1, gesture });
+    let aimed = await look2();
+    if (gesture && aimed.listensLate && "point" in aimed) {
+      await approach(page, (await inTab(element, aimed.point)).point);
+      const again = await look2();
+      const hasShifted = "point" in again && JSON.stringify(again.point) !== JSON.stringify(aimed.point);
+      aimed = hasShifted && motion !== "ignore" ? { label: again.label, fault: { state: "moving" } } : again;
+    }
+    page.call.control = aimed.label;
+    if (motion === "glance" && (tries > 0 || "point" in aimed || aimed.fault.state === "moving")) motion = "watch";
+    if ("fault" in aimed) {
+      if (aimed.middle && ++covers === 3) await approach(page, (await inTab(element, aimed.middle)).point);
+      return aimed.fault;
+    }
+    const { point, obstacle } = await inTab(element, aimed.point);
+    if (obstacle && tries === 1) await element.ask("centre");
+    if (obstacle) return { state: "covered", detail: obstacle };
+    await awaitRouting(element, point);
+    return use(point);
+  }
+  try {
+    await retry(page, name, attempt);
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.fault.state !== "moving") throw error;
+    motion = "ignore";
+    let fault = error.fault;
+    for (let tries = 0; tries < TRIES_IN_MOTION && /moving|covered/.test(fault?.state ?? ""); tries++)
+      fault = await attempt(Infinity);
+    if (fault) throw new Refusal(name, fault);
+  }
+}
+async function awaitRouting(element, point) {
+  for (let tries = 0; element.page.tab.targets.size && tries < MOST_APPROACHES; tries++) {
+    await approach(element.page, point);
+    if (await element.ask("frameIsHovered")) break;
+    await element.page.painted();
+  }
+}
+
+// src/driver/pickers.ts
+function interceptPickers({ tab, frames }, enabled) {
+  const targets = [...new Set(frames.map(({ target }) => target))];
+  return Promise.all(
+    targets.map((target) => tab.send("Page.setInterceptFileChooserDialog", { enabled }, target).catch(ignore))
+  );
+}
+function interceptDrags({ tab }, enabled) {
+  return tab.send("Input.setInterceptDrags", { enabled });
+}
+async function fileGiverFor({ page, frame, backendNodeId }) {
+  page.handlesIn.add(frame.target);
+  const node = (await page.send("DOM.resolveNode", { backendNodeId, objectGroup: HANDLES }, frame)).object.objectId;
+  const making = { functionDeclaration: sourceOf("own-world/files"), arguments: [{ objectId: node }] };
+  const { objectId } = returned(
+    await page.send("Runtime.callFunctionOn", { ...making, objectId: node, objectGroup: HANDLES }, frame)
+  );
+  const request = (name, files2) => ({
+    objectId,
+    functionDeclaration: "function (name, files) { return this[name](files); }",
+    arguments: [{ value: name }, { value: files2 }],
+    awaitPromise: true
+  });
+  return {
+    /** This works even once the call is over. */
+    ask: (name) => page.tab.send("Runtime.callFunctionOn", request(name), frame.target).then(({ result }) => result.value === true, ignore),
+    /** Gives what the gate is to send. */
+    giving: (name, files2) => async (input2) => (await input2.call(request(name, files2), frame.target)).value
+  };
+}
+
+// src/action/mouse.ts
+function move(page, point, modifiers, deed = "move") {
+  return answered(commit(page, deed, (input2) => input2.mouse({ type: "mouseMoved", ...point, modifiers })));
+}
+function click(input2, point, { button, count: count2, modifiers }) {
+  const sent = [input2.mouse({ type: "mouseMoved", ...point, modifiers })];
+  for (let clickCount = 1; clickCount <= count2; clickCount++) {
+    const event = { ...point, button, clickCount, modifiers };
+    sent.push(
+      input2.mouse({ type: "mousePressed", buttons: button === "left" ? 1 : 2, ...event }),
+      input2.mouse({ type: "mouseReleased", buttons: 0, ...event })
+    );
+  }
+  return Promise.all(sent);
+}
+function hold(input2, point, modifiers) {
+  return Promise.all([
+    input2.mouse({ type: "mouseMoved", ...point, modifiers }),
+    input2.mouse({ type: "mousePressed", button: "left", buttons: 1, clickCount: 1, ...point, modifiers })
+  ]);
+}
+function letGo(page, from) {
+  const event = { ...from, button: "left" };
+  return release(
+    page,
+    ({ mouse }) => Promise.all([
+      mouse({ type: "mouseMoved", ...event, buttons: 1 }),
+      mouse({ type: "mouseReleased", ...event, buttons: 0, clickCount: 0 })
+    ])
+  ).catch(ignore);
+}
+async function wheel(page, point, turn, frames) {
+  await approach(page, point);
+  await answered(commit(page, "scroll", (input2) => input2.mouse({ type: "mouseWheel", ...point, ...turn })));
+  await inEach(frames, (frame) => page.ask(frame, "scrollingEnded"));
+}
+
+// src/action/pointer.ts
+var VERDICT_MS = 1e3;
+async function clickOn(element, name, { button = "left", count: count2 = 1, modifiers = 0 } = {}) {
+  const { fault } = await pressOn(element, name, await clicking(element.page, { button, count: count2, modifiers }));
+  if (!fault) return "";
+  const became = fault.state === "stale" ? "left the page" : `became ${fault.state}`;
+  return ` It ${became} as the button went down, so it got the press alone.`;
+}
+async function clickAt(page, point, name, how) {
+  await pressAt(page, point, name, await clicking(page, how));
+}
+async function clicking(page, how) {
+  if (how.button === "right") await inEach(page.frames, (frame) => page.ask(frame, "holdBackMenu"));
+  return { presses: how.count, whole: how.button === "left", send: (input2, point) => click(input2, point, how) };
+}
+async function pressOn(element, name, press2) {
+  const { page, frame } = element;
+  const gesture = gestureOf(press2, false);
+  const isHolder = page.frames.length > 1 && await element.ask("passesPressOn");
+  const others = isHolder ? [] : page.frames.filter(({ id }) => id !== frame.id);
+  let verdict2 = { stage: "unseen" };
+  await guarding(
+    page,
+    frame,
+    gesture,
+    press2,
+    (deliver) => aimAt(element, name, { enabled: true, gesture }, async (point) => {
+      verdict2 = await deliver(point, others);
+      return verdict2.stage === "stopped" ? verdict2.fault ?? { state: "moving" } : void 0;
+    })
+  );
+  if (verdict2.stage === "cut") throw cutShort(name, verdict2.fault);
+  if (verdict2.stage === "unseen") await explainUnseen(element, name);
+  return verdict2;
+}
+function gestureOf({ presses, whole, holding }, bySpot) {
+  return { id: crypto.randomUUID(), presses, whole: whole && !bySpot, held: holding !== void 0, bySpot };
+}
+async function explainUnseen(element, name) {
+  if (element.frame.mimeType === "application/pdf") return;
+  if (await element.ask("passesPressOn").catch(ignore)) return;
+  throw new Failure(`The press was sent, but the page was not seen to get it at ${name}. ${INPUT_BLOCKED}`);
+}
+async function pressAt(page, point, name, press2) {
+  const gesture = gestureOf(press2, true);
+  if (page.tab.painted !== page.top.loaderId) await page.painted();
+  const element = await PageElement.at(page, point).catch(ignore) ?? await rootOf(page);
+  await guarding(page, element.frame, gesture, press2, async (deliver) => {
+    await retry(page, `The control at ${name}`, async () => {
+      const { fault: fault2, label } = await element.ask("aimAtSpot", gesture);
+      page.call.control = label;
+      return fault2;
+    });
+    if (page.tab.targets.size) await approach(page, point);
+    const { stage, fault } = await deliver(point, []);
+    if (stage === "unseen") await explainUnseen(element, name);
+    if (stage !== "stopped") return;
+    throw new Failure(
+      `As the pointer arrived, ${fault?.detail} came to be at ${name}, so nothing was pressed. Repeat the action if that is what you mean, or else use a ref.`
+    );
+  });
+}
+async function rootOf(page) {
+  const root = await PageElement.from(page, page.top, "rootElement");
+  if (!root) throw new Failure("The page is empty. Use navigate to load one.");
+  return root;
+}
+async function guarding(page, frame, { id }, { send, holding }, work) {
+  const { call, tab } = page;
+  let guarded = [frame];
+  let handled = Promise.resolve();
+  let isSet = true;
+  const askAll = (how) => guarded.map((one) => page.tidy(one, "askGuard", id, how));
+  async function deliver(point, others) {
+    isSet = true;
+    guarded = [frame, ...others];
+    await inEach(others, (other) => page.ask(other, "keepOut", id));
+    const given = {};
+    for (const which of ["first", "last"]) {
+      page.ask(frame, "awaitVerdict", id, which).then((verdict3) => {
+        given[which] = verdict3;
+        tab.changed.raise();
+      }, ignore);
+    }
+    if (!await page.ask(frame, "askGuard", id, "verdict")) throw new Failure(REPLACED);
+    const sendAndJudge = (input2) => {
+      page.pointer.push(point);
+      const { losses } = tab;
+      handled = send(input2, point).catch((error) => error);
+      return judge2(given, losses);
+    };
+    const verdict2 = await commit(page, "press", sendAndJudge, { wasHeldBack: ({ stage }) => stage === "stopped" });
+    if (verdict2.stage !== "stopped") return verdict2;
+    await holding?.letGo();
+    page.pointer.pop();
+    isSet = true;
+    return verdict2;
+  }
+  async function judge2(given, lossesBefore) {
+    const error = await answered(call.race(handled));
+    const wasInterrupted = error instanceof Error && await page.wasInterrupted(error, lossesBefore);
+    if (error instanceof Error && !wasInterrupted && !given.first) throw error;
+    const [own, ...elsewhere] = askAll(holding ? "verdict" : "lift");
+    isSet = holding !== void 0;
+    let latest;
+    void own?.then((verdict3) => {
+      latest = { verdict: verdict3 };
+      tab.changed.raise();
+    });
+    const isKnown = () => latest !== void 0 || given.last !== void 0;
+    await call.until(tab.changed, () => isKnown() || tab.main.loading, HUNG_MS);
+    await call.until(tab.changed, isKnown, VERDICT_MS);
+    const verdict2 = given.last ?? latest?.verdict ?? given.first ?? { stage: "unseen" };
+    if (wasInterrupted && verdict2.stage === "pressed") throw new Failure(BROKEN_OFF);
+    if (verdict2.stage !== "unseen") return verdict2;
+    if (wasInterrupted && latest?.verdict) return { stage: "stopped", fault: { state: "moving" } };
+    const hearing = Promise.all(elsewhere);
+    const heard = await within(VERDICT_MS, hearing) ? await hearing : [];
+    return heard.find((other) => other?.stage === "stopped") ?? verdict2;
+  }
+  try {
+    await work(deliver);
+  } finally {
+    if (isSet) void Promise.all([handled, holding?.over]).then(() => askAll("lift"));
+  }
+}
+function cutShort(name, fault) {
+  const why = fault?.state === "stale" ? fault.detail : fault?.state === "covered" ? `${fault.detail} came in the way.` : `It became ${fault?.state}.`;
+  return new Failure(`${name} was pressed, but the page changed before the end, so the rest was held back. ${why}`);
+}
+async function hoverOn(element, name, modifiers) {
+  const { page } = element;
+  await aimAt(element, name, { enabled: false }, async (point) => {
+    const before = await element.ask("placeInView");
+    await move(page, point, modifiers);
+    const isMissed = !await element.ask("isHovered") && before !== await element.ask("placeInView");
+    if (!isMissed) page.pointer.push(point);
+    return isMissed ? { state: "moving" } : void 0;
+  });
+}
+
+// src/action/drag.ts
+var STEPS = 8;
+var [SHORTEST_HOLD_MS, LONGEST_HOLD_MS] = [350, 1500];
+var PICK_UP_PIXELS = 12;
+async function drag(page, start, end, modifiers) {
+  const { tab } = page;
+  if (end.at instanceof PageElement) {
+    await ready(end.at, end.name, { shown: true });
+    if (start.at instanceof PageElement) await reveal(end.at);
+  }
+  let from;
+  const abandon = () => {
+    const [point, data] = [from, tab.drag];
+    from = tab.drag = void 0;
+    if (point && data) release(page, (input2) => input2.drag({ type: "dragCancel", ...point, data })).catch(ignore);
+    return point && letGo(page, point);
+  };
+  const send = (input2, point) => {
+    const handled = hold(input2, point, modifiers);
+    from = point;
+    return handled;
+  };
+  const over = Promise.withResolvers();
+  const press2 = { presses: 1, whole: false, send, holding: { letGo: abandon, over: over.promise } };
+  tab.drag = void 0;
+  await page.repeating(() => interceptDrags(page, true));
+  try {
+    if (start.at instanceof PageElement) await pressOn(start.at, start.name, press2);
+    else await pressAt(page, start.at, start.name, press2);
+    await holdStill(page);
+    const carried = new Carried(page, from, modifiers);
+    await carried.pickUp(await pointOf(end, false));
+    const to = await pointOf(end, false) ?? await pointOf(end, true);
+    if (!to) throw new Failure(`${end.name} could not be brought into view. Drag to a coordinate instead.`);
+    page.pointer.push(to);
+    await carried.moveTo(to);
+    await carried.drop(() => from = tab.drag = void 0);
+  } finally {
+    over.resolve(abandon());
+    void interceptDrags(page, false).catch(ignore);
+  }
+}
+async function holdStill(page) {
+  await page.call.sleep(SHORTEST_HOLD_MS);
+  const look2 = () => inEach(page.frames, (frame) => page.ask(frame, "isScriptDue"));
+  await page.call.poll(LONGEST_HOLD_MS - SHORTEST_HOLD_MS, look2, (due) => !due.includes(true));
+}
+async function pointOf({ at, name }, scroll2) {
+  if (!(at instanceof PageElement)) return at;
+  if (scroll2) await reveal(at);
+  const { fault, point } = await at.ask("middleOf", at.key);
+  if (fault) throw new Refusal(name, fault);
+  return point && (await inTab(at, point)).point;
+}
+var Carried = class {
+  #page;
+  #at;
+  #modifiers;
+  #entered = false;
+  constructor(page, at, modifiers) {
+    this.#page = page;
+    this.#at = at;
+    this.#modifiers = modifiers;
+  }
+  async pickUp(toward = { x: this.#at.x, y: this.#at.y + PICK_UP_PIXELS }) {
+    const distance = Math.hypot(toward.x - this.#at.x, toward.y - this.#at.y);
+    await this.#glide(toward, Math.min(1, PICK_UP_PIXELS / distance), 2);
+    await this.#page.painted();
+  }
+  async moveTo(to) {
+    await this.#glide(to, 1, STEPS);
+    await this.#page.painted();
+    await this.#step(to);
+  }
+  /** @param released Called once nothing is left to undo. */
+  async drop(released) {
+    const [page, modifiers, data] = [this.#page, this.#modifiers, this.#page.tab.drag];
+    if (data) await this.#carry("drop", data, "press");
+    const event = { type: "mouseReleased", button: "left", buttons: 0, clickCount: 1 };
+    await commit(page, "press", (input2) => (released(), input2.mouse({ ...event, ...this.#at, modifiers })));
+  }
+  /** @param share How much of the way to go. */
+  async #glide(toward, share, steps) {
+    const { x, y } = this.#at;
+    for (let step = 1; step <= steps; step++) {
+      const part = share * step / steps;
+      await this.#step({ x: x + (toward.x - x) * part, y: y + (toward.y - y) * part });
+    }
+  }
+  async #step(point) {
+    const [page, modifiers, data] = [this.#page, this.#modifiers, this.#page.tab.drag];
+    this.#at = point;
+    if (!data) {
+      const event = { type: "mouseMoved", ...point, button: "left", buttons: 1, modifiers };
+      return answered(commit(page, "move", (input2) => input2.mouse(event)));
+    }
+    if (!this.#entered) await this.#carry("dragEnter", data, "move");
+    this.#entered = true;
+    await this.#carry("dragOver", data, "move");
+  }
+  #carry(type2, data, deed) {
+    const event = { type: type2, ...this.#at, data, modifiers: this.#modifiers };
+    return answered(commit(this.#page, deed, (input2) => input2.drag(event)));
+  }
+};
+
+// src/action/keys.ts
+var BITS = { Alt: 1, Control: 2, Meta: 4, Shift: 8 };
+var UNIDENTIFIED = { key: "Unidentified", code: "", keyCode: 0 };
+var NAMED = {
+  Alt: [18, "option", "opt"],
+  Control: [17, "ctrl"],
+  Meta: [91, "cmd", "command", "win", "windows", "super"],
+  Shift: [16],
+  Backspace: [8],
+  Tab: [9],
+  Enter: [13, "return"],
+  Pause: [19],
+  CapsLock: [20],
+  Escape: [27, "esc"],
+  PageUp: [33, "pgup"],
+  PageDown: [34, "pgdn"],
+  End: [35],
+  Home: [36],
+  ArrowLeft: [37, "left"],
+  ArrowUp: [38, "up"],
+  ArrowRight: [39, "right"],
+  ArrowDown: [40, "down"],
+  Insert: [45, "ins"],
+  Delete: [46, "del"]
+};
+var PUNCTUATION = {
+  Space: [32, " "],
+  Semicolon: [186, ";:"],
+  Equal: [187, "=+"],
+  Comma: [188, ",<"],
+  Minus: [189, "-_"],
+  Period: [190, ".>"],
+  Slash: [191, "/?"],
+  Backquote: [192, "`~"],
+  BracketLeft: [219, "[{"],
+  Backslash: [220, "\\|"],
+  BracketRight: [221, "]}"],
+  Quote: [222, `'"`]
+};
+var PRINTING = [];
+for (const [code, [keyCode, characters]] of Object.entries(PUNCTUATION)) PRINTING.push([code, keyCode, characters]);
+for (const [digit, shifted] of [...")!@#$%^&*("].entries())
+  PRINTING.push([`Digit${digit}`, 48 + digit, `${digit}${shifted}`]);
+for (const letter of "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+  PRINTING.push([`Key${letter}`, letter.charCodeAt(0), letter.toLowerCase() + letter]);
+function keyFor(character) {
+  const [code, keyCode, characters] = PRINTING.find((row) => row[2].includes(character)) ?? [];
+  if (character.length !== 1 || !code || !keyCode) return void 0;
+  return { key: character, code, keyCode, text: character, shifted: characters?.[1] === character };
+}
+function strokesFor(text2) {
+  return [...new Intl.Segmenter().segment(text2)].flatMap(
+    ({ segment }) => /[\p{Cc}\p{Emoji_Presentation}\p{Cs}]|\ufe0f/u.test(segment) ? [{ text: segment }] : [...segment].map((character) => ({ text: character, key: named(character) }))
+  );
+}
+function named(name) {
+  if ([...name].length === 1) return keyFor(name) ?? { key: name, code: "", keyCode: 0, text: name };
+  const wanted = name.toLowerCase().replace(/[_-]/g, "");
+  for (const [key2, [keyCode, ...aliases]] of Object.entries(NAMED)) {
+    if (![key2.toLowerCase(), ...aliases].includes(wanted)) continue;
+    return { key: key2, code: key2 in BITS ? `${key2}Left` : key2, keyCode, text: key2 === "Enter" ? "\r" : void 0 };
+  }
+  if (/^f([1-9]|1\d|2[0-4])$/.test(wanted)) {
+    return { key: wanted.toUpperCase(), code: wanted.toUpperCase(), keyCode: 111 + Number(wanted.slice(1)) };
+  }
+  const character = wanted === "plus" ? "+" : PRINTING.find(([code]) => code.toLowerCase() === wanted)?.[2][0];
+  if (character) return named(character);
+  throw new Failure(
+    `${JSON.stringify(name.slice(0, 40))} is not a key. Use names such as Enter, ArrowDown or ctrl+a, or the type action for text.`
+  );
+}
+function bitOf({ key: key2 }) {
+  return BITS[key2] ?? 0;
+}
+function modifierKeys(names) {
+  const held = names.map(named);
+  const other = held.find((key2) => !bitOf(key2));
+  if (other) throw new Failure(`${other.key} is not a modifier. Use ctrl, shift, alt or cmd, joined by +.`);
+  return { held, modifiers: held.reduce((bits, key2) => bits | bitOf(key2), 0) };
+}
+function parseModifiers(written) {
+  return modifierKeys(written.split(/[+\s]+/).filter(Boolean)).modifiers;
+}
+function parseChord(written) {
+  const names = written.split(/\+(?!$)/);
+  let key2 = named(names.pop() ?? "");
+  const { held, modifiers } = modifierKeys(names);
+  const characters = PRINTING.find(([code]) => code === key2.code)?.[2];
+  if (modifiers & BITS.Shift) key2 = keyFor(characters?.[1] ?? "") ?? key2;
+  else if (modifiers && key2.code.startsWith("Key")) key2 = keyFor(key2.key.toLowerCase()) ?? key2;
+  return { held, modifiers, key: key2 };
+}
+
+// src/driver/evaluate.ts
+var SCRIPT_HANDLES = "tabrelay-script";
+async function prepareScript(page, expression, limit) {
+  const { call, tab, top } = page;
+  if (!tab.frames.mainContext(top.id)) await page.send("Runtime.evaluate", { expression: "0" });
+  const uniqueContextId = tab.frames.mainContext(top.id)?.uniqueId;
+  if (!uniqueContextId) throw new Failure("The page is being replaced. Try again.");
+  return async (input2) => {
+    try {
+      const options = {
+        objectGroup: SCRIPT_HANDLES,
+        replMode: true,
+        awaitPromise: true,
+        timeout: call.atMost(Infinity)
+      };
+      let { result, exceptionDetails } = await input2.evaluate({ expression, uniqueContextId, ...options });
+      if (!exceptionDetails && result.subtype === "promise" && result.objectId)
+        ({ result, exceptionDetails } = await page.send("Runtime.awaitPromise", { promiseObjectId: result.objectId }));
+      if (exceptionDetails)
+        return { thrown: exceptionDetails.exception ? show2(exceptionDetails.exception) : exceptionDetails.text };
+      return { value: await spell(page, result, limit).catch(ignore) ?? show2(result) };
+    } finally {
+      void tab.send("Runtime.releaseObjectGroup", { objectGroup: SCRIPT_HANDLES }).catch(ignore);
+    }
+  };
+}
+async function spell(page, { objectId, type: type2 }, limit) {
+  if (!objectId || type2 !== "object") return void 0;
+  const request = { functionDeclaration: sourceOf("own-world/value"), arguments: [{ objectId }, { value: limit }] };
+  return String(returned(await page.send("Runtime.callFunctionOn", { ...request, objectId })).value);
+}
+async function followCausesIn(page, frame, hovers) {
+  const executionContextId = page.tab.frames.mainContext(frame.id)?.id;
+  if (executionContextId === void 0) return;
+  const request = { functionDeclaration: sourceOf("own-world/causes"), arguments: [{ value: hovers }] };
+  await page.send("Runtime.callFunctionOn", { ...request, executionContextId }, frame);
+}
+async function matchInPage(page, lines2, pattern, ms) {
+  const expression = `${JSON.stringify(lines2)}.map(RegExp.prototype.test, new RegExp(${JSON.stringify(pattern)}, "i"))`;
+  const contextId = await page.repeating(() => page.tab.worldOf(page.top));
+  return (await page.send("Runtime.evaluate", { expression, contextId, returnByValue: true, timeout: ms })).result.value;
+}
+
+// src/action/report.ts
+var NOTHING = "Nothing changed.";
+var MOST_CHARS3 = 1500;
+var LONGEST_LINE = 400;
+var FIRST_LINES = 3;
+var HEADINGS = {
+  failed: "Failed requests:",
+  alert: "Alerts and dialogs:",
+  field: "Fields:",
+  page: "The page begins:",
+  appeared: "Appeared:",
+  changed: "Changed:",
+  gone: "Gone:",
+  moved: "Moved:",
+  brief: "Shown for a moment:",
+  redrawn: "Drawn again, with new refs:",
+  restyled: "Changed only in style:",
+  note: ""
+};
+function wordReport(entries) {
+  const sections = Object.entries(HEADINGS).map(([kind, heading]) => {
+    const own = entries.filter((entry) => entry.kind === kind);
+    const lines3 = own.flatMap((entry) => entry.lines).map((line) => (heading ? "  " : "") + shorten(line));
+    return { heading, lines: lines3, shown: 0, more: own.reduce((sum, { more = 0 }) => sum + more, 0) };
+  }).filter(({ lines: lines3 }) => lines3.length);
+  let room = MOST_CHARS3;
+  for (const most of [1, FIRST_LINES, Infinity]) {
+    for (const section of sections) {
+      for (const line of section.lines.slice(section.shown, most)) {
+        const cost = line.length + 1 + (section.shown ? 0 : section.heading.length + 1);
+        if (cost > room) break;
+        room -= cost;
+        section.shown += 1;
+      }
+    }
+  }
+  const left = sections.reduce((sum, { lines: lines3, shown: shown2, more }) => sum + lines3.length - shown2 + more, 0);
+  const lines2 = sections.flatMap(({ heading, lines: lines3, shown: shown2 }) => shown2 ? [heading, ...lines3.slice(0, shown2)] : []);
+  if (left) lines2.push(`[${left} more ${left === 1 ? "line is" : "lines are"} left out. Call read_page for the rest.]`);
+  return lines2.filter(Boolean).join("\n");
+}
+function shorten(line) {
+  if (line.length <= LONGEST_LINE) return line;
+  const at = line.lastIndexOf(" [ref_");
+  return at > LONGEST_LINE ? `${clip(line, LONGEST_LINE, '\u2026"')}${clip(line.slice(at), 100)}` : clip(line, Math.max(LONGEST_LINE, at + 20));
+}
+
+// src/action/changes.ts
+var REPORT_MS = 3e3;
+async function watchChanges(page, { causes } = {}) {
+  const changes = new Changes(page, causes !== void 0);
+  try {
+    await changes.start(causes);
+    return changes;
+  } catch (error) {
+    changes.stop();
+    throw error;
+  }
+}
+var Changes = class {
+  frames;
+  traffic;
+  #id = crypto.randomUUID();
+  #page;
+  /** The document that each frame showed at the start. */
+  #loaders;
+  #isStopped = false;
+  /** @param ofAction Requests then count only once input has been sent. */
+  constructor(page, ofAction) {
+    this.#page = page;
+    this.frames = page.frames.filter((frame) => page.mayRead(frame));
+    this.#loaders = new Map(page.frames.map(({ id, loaderId }) => [id, loaderId]));
+    this.traffic = page.tab.traffic;
+    this.traffic.begin(() => !ofAction || hasActed(page.call));
+  }
+  /** Whether the tab shows another document than it did. */
+  get navigated() {
+    return this.#isReplaced(this.#page.tab.frames.mainId);
+  }
+  #isReplaced(frameId) {
+    return this.#page.tab.frames.get(frameId)?.loaderId !== this.#loaders.get(frameId);
+  }
+  async start(causes) {
+    const page = this.#page;
+    await inEach(
+      this.frames,
+      (frame) => Promise.all([page.ask(frame, "startWatch", this.#id), causes && followCausesIn(page, frame, causes === "moves")])
+    );
+    page.check();
+  }
+  /** What has changed so far, or `otherwise` if nothing has. */
+  async report(otherwise = NOTHING) {
+    const listing = this.#list();
+    if (!await within(this.#page.call.atMost(REPORT_MS), listing))
+      return "The page is too busy to say what changed. Call read_page to see it.";
+    const { entries, whole } = await listing;
+    const unknown = otherwise && "What changed could not be seen. Call read_page to see the page.";
+    return wordReport([...this.failures(), ...entries]) || (whole ? otherwise : unknown);
+  }
+  failures() {
+    return this.traffic.made().flatMap((request) => {
+      const fault = faultOfRequest(request);
+      return fault && this.mayShow(request) ? { kind: "failed", lines: [`${briefRequest(request)}: ${fault} (${request.name})`] } : [];
+    });
+  }
+  mayShow({ url, frameId, type: type2 }) {
+    const { call, tab } = this.#page;
+    if (type2 === "Document") return verdict(call.session, url) === "allowed";
+    return verdict(call.session, url) !== "refused" && allowsAll(call.session, tab.frames.sources(frameId));
+  }
+  stop() {
+    if (this.#isStopped) return;
+    this.#isStopped = true;
+    this.traffic.end();
+    for (const frame of this.frames) void this.#page.tidy(frame, "stopWatch", this.#id);
+  }
+  async #list() {
+    const page = this.#page;
+    if (page.tab.frames.all().some(({ id }) => this.#isReplaced(id)))
+      page.frames = await page.listFrames().catch(() => page.frames);
+    const frames = page.frames.filter((frame) => page.mayRead(frame));
+    const lists = await inEach(frames, async (frame) => {
+      const entries = this.#isReplaced(frame.id) ? await page.ask(frame, "listDocument") : await page.ask(frame, "listChanges", this.#id);
+      return page.mayRead(frame) ? entries : [];
+    });
+    page.check();
+    return { entries: lists.flatMap((list) => list ?? []), whole: lists[0] !== void 0 };
+  }
+};
+function briefRequest({ method, url }) {
+  const { origin, pathname } = new URL(url);
+  return `${method} ${clip(origin + pathname, 150)}`;
+}
+
+// src/action/settle.ts
+var SETTLE_MS = 5e3;
+var NEW_PAGE_MS = 1500;
+var LOAD_BEGINS_MS = 500;
+var NEW_TAB_MS = 1e3;
+var RECHECK_MS = 100;
+var Settling = class {
+  #page;
+  #changes;
+  #before;
+  #answersSeen;
+  /** To be made before the input is sent. */
+  constructor(page, changes) {
+    const { tab } = page;
+    this.#page = page;
+    this.#changes = changes;
+    this.#before = { ...tab.main, joining: tab.joining, note: tab.notes.at(-1) };
+    this.#answersSeen = changes.traffic.ended;
+  }
+  /** Whether a load that the action began is under way. */
+  get loading() {
+    const { main } = this.#page.tab;
+    return main.loading && (!this.#before.loading || main.commits > this.#before.commits);
+  }
+  /** Whether the tab's address has changed. */
+  get moved() {
+    return this.#page.tab.main.commits > this.#before.commits;
+  }
+  /** Whether a dialog, a download or a new tab will be told of after the report. */
+  get noted() {
+    const { tab } = this.#page;
+    return tab.notes.at(-1) !== this.#before.note || tab.expectsNote;
+  }
+  /**
+   * Gives a sentence about what is still going on when the time is up, or nothing.
+   * @param patience How long to wait for a request that has not begun yet.
+   */
+  async wait(patience = 0) {
+    const { call, tab } = this.#page;
+    const { traffic } = this.#changes;
+    const start = awakeNow();
+    let end = start + call.atMost(SETTLE_MS);
+    const left = () => end - awakeNow();
+    const requests = () => traffic.pending(awakeNow());
+    const leaving = () => this.loading || awakeNow() - tab.main.loadAskedAt < LOAD_BEGINS_MS;
+    let looksLeft = tab.targets.size ? 2 : 1;
+    let unrest;
+    while (left() > 0) {
+      if (this.#changes.navigated && !leaving()) end = Math.min(end, awakeNow() + NEW_PAGE_MS);
+      if (leaving() || requests().length) {
+        unrest = void 0;
+        await call.until(tab.changed, () => !leaving() && !requests().length, Math.min(RECHECK_MS, left()));
+        continue;
+      }
+      const answers = traffic.ended;
+      unrest = await this.#look(left(), answers > this.#answersSeen);
+      this.#answersSeen = answers;
+      const isPatient = awakeNow() - start < patience && !traffic.made().length;
+      const isQuiet = !unrest && !leaving() && !requests().length && traffic.ended === answers;
+      if (--looksLeft <= 0 && isQuiet && !isPatient) break;
+    }
+    if (tab.main.windowsOpened > this.#before.windowsOpened)
+      await call.until(tab.changed, () => tab.joining !== this.#before.joining, NEW_TAB_MS);
+    await call.race(Promise.resolve(tab.joining));
+    return this.#pending(unrest);
+  }
+  /**
+   * What is going on in the frames once the next has been drawn. A page that is being left answers nothing until
+   * the next has come, so a load ends the look.
+   */
+  async #look(ms, answered2) {
+    const page = this.#page;
+    const frames = this.#changes.navigated ? [] : this.#changes.frames;
+    let found;
+    const looking = frames.length ? inEach(frames, (frame) => page.ask(frame, "unrestAfterFrame", answered2)) : page.listFrames().then((now) => inEach(now.slice(0, 1), (frame) => page.ask(frame, "unrestAfterFrame", false)));
+    void looking.catch(() => []).then((unrests) => {
+      found = unrests;
+      page.tab.changed.raise();
+    });
+    await page.call.until(page.tab.changed, () => found !== void 0 || this.loading, ms);
+    return found ? found.find(Boolean) : "silence";
+  }
+  #pending(unrest) {
+    if (this.loading) return "The tab is loading a page.";
+    const requests = this.#changes.traffic.pending(awakeNow());
+    const [named2] = requests.filter((request) => this.#changes.mayShow(request));
+    if (requests.length) {
+      const others = named2 && requests.length > 1 ? ` and ${requests.length - 1} more` : "";
+      return `The page is still waiting for ${named2 ? briefRequest(named2) : "a request"}${others}; use wait_for to see the end.`;
+    }
+    if (unrest === "animation") return "An animation is still running.";
+    return unrest === "script" ? "The page is still at work; use wait_for to see the end." : void 0;
+  }
+};
+
+// src/action/perform.ts
+var CLOSING_MS = 300;
+async function perform(page, args, input2, options = {}) {
+  const { call } = page;
+  const reports = args.changes !== false;
+  const intercepting = interceptPickers(page, true);
+  try {
+    const changes = await watchChanges(page, { causes: options.moves ? "moves" : "presses" });
+    const settling = new Settling(page, changes);
+    try {
+      await call.race(intercepting);
+      return [text(await run({ page, changes, settling, reports }, input2, options))];
+    } finally {
+      changes.stop();
+    }
+  } finally {
+    void interceptPickers(page, false);
+  }
+}
+async function run({ page, changes, settling, reports }, input2, { check, patience = 0 }) {
+  const { call, tab } = page;
+  const action = { patience, toldEffect: false, settle: async (ms) => void await settling.wait(ms) };
+  let done;
+  async function steps() {
+    done = await input2(action);
+    call.effect = `The action itself ran: ${done}`;
+    const pending = await settling.wait(action.patience);
+    if (check && !changes.navigated && !settling.loading) {
+      call.effect = void 0;
+      done = await check(done) ?? done;
+      call.effect = `The action itself ran: ${done}`;
+    }
+    const sentences = [done, settling.moved && !settling.loading && await whereNow(page), pending];
+    const said = sentences.filter(Boolean).join(" ");
+    if (!reports) return said;
+    if (settling.loading && !changes.navigated) return lines(said, wordReport(changes.failures()));
+    const isNews = settling.moved || settling.noted || action.toldEffect;
+    return lines(said, await changes.report(isNews ? "" : pending ? "Nothing has changed so far." : NOTHING));
+  }
+  let closed = false;
+  const closing = new Promise((resolve3) => {
+    tab.onClosed = () => resolve3(closed = true);
+  });
+  try {
+    const working = steps();
+    await Promise.race([working, closing]);
+    if (!closed) return await working;
+  } catch (error) {
+    if (!(error instanceof Failure) && hasActed(call)) await Promise.race([closing, call.sleep(CLOSING_MS)]);
+    if (!closed) throw await withReport(error);
+  } finally {
+    tab.onClosed = void 0;
+  }
+  if (!hasActed(call)) throw new Failure("The tab was closed. Call tabs_context_mcp to see the tabs as they are now.");
+  const after = "Call tabs_context_mcp for the tabs that are left.";
+  done ??= action.intent;
+  return done ? `${done} The tab then closed. ${after}` : `The tab closed as it got the input. ${after}`;
+  async function withReport(error) {
+    if (!(error instanceof Failure) || !hasActed(call) || !reports || settling.loading) return error;
+    const report2 = await changes.report("").catch(ignore);
+    return report2 ? new Failure(lines(explain(call, error).message, report2), { complete: true }) : error;
+  }
+}
+async function whereNow(page) {
+  const { title, url } = describeTab(page.call.session, await page.info());
+  return `The tab now shows ${url ? `${url} (${title})` : `another site ${title}`}.`;
+}
+function lines(...parts) {
+  return parts.filter(Boolean).join("\n");
+}
+
+// src/action/resolve.ts
+async function resolve(page, ref) {
+  const found = (await refsOf(page.tab.tabId)).lookUp(ref);
+  const frame = page.frames.find(({ id }) => id === found?.frameId);
+  if (found && frame) {
+    await page.permitFrame(frame);
+    const element = await PageElement.orReason(page, frame, "nodeOrMismatch", [found.token, found.key]).catch(ignore);
+    if (element instanceof PageElement) return Object.assign(element, { ref, key: found.key });
+    if (element) throw new Failure(element.replace(`ref_${found.token}_${found.key}`, ref));
+  }
+  page.check();
+  throw new Failure(
+    `${ref} is stale or unknown: its element is not on this page. Call read_page or find for current refs.`
+  );
+}
+
+// src/action/scroll.ts
+var DIRECTIONS = {
+  up: { axis: "y", sign: -1, end: "top" },
+  down: { axis: "y", sign: 1, end: "bottom" },
+  left: { axis: "x", sign: -1, end: "left end" },
+  right: { axis: "x", sign: 1, end: "right end" }
+};
+async function scroll(page, spot2, { direction, pixels, modifiers }) {
+  const { axis, sign, end } = DIRECTIONS[direction];
+  const point = await wheelPoint(page, spot2, axis);
+  page.pointer.push(point);
+  await page.painted();
+  const frames = [];
+  for (let element = await PageElement.at(page, point).catch(ignore); element; ) {
+    await element.ask("markPanels", axis);
+    frames.push(element.frame);
+    element = element.frame.parentId === void 0 ? void 0 : await PageElement.holding(page, element.frame);
+  }
+  const [deltaX, deltaY] = axis === "x" ? [sign * pixels, 0] : [0, sign * pixels];
+  await wheel(page, point, { deltaX, deltaY, modifiers }, frames);
+  const measured = await inEach(frames, async (frame) => {
+    const whole = frame.parentId === void 0 ? "page" : "frame";
+    return (await page.ask(frame, "measurePanels")).map((one) => ({ ...one, panel: one.panel || whole }));
+  });
+  const travels = measured.flatMap((list) => list ?? []);
+  const [innermost, moved] = [travels[0], travels.find(({ by }) => by)];
+  if (!innermost) return "Nothing moved: nothing there has a scroll bar for that direction.";
+  const isAtEnd = ({ at, most }) => sign > 0 ? at >= most - 1 : at === 0;
+  if (!moved) return `Nothing moved${isAtEnd(innermost) ? `: the ${innermost.panel} is at its ${end}` : ""}.`;
+  const place = isAtEnd(moved) ? `its ${end}` : `${moved.at} of ${moved.most}`;
+  const passed = moved !== innermost && isAtEnd(innermost) ? `The ${innermost.panel} is at its ${end}. ` : "";
+  return `${passed}The ${moved.panel} moved ${Math.abs(moved.by)} pixels, to ${place}.`;
+}
+async function wheelPoint(page, spot2, axis) {
+  if (!spot2) return page.ask(page.top, "wheelPointForPage", axis);
+  const { at, name } = spot2;
+  if (!(at instanceof PageElement)) return at;
+  await ready(at, name, { shown: true });
+  const inner = await at.ask("wheelPointFor", axis);
+  const found = inner && await inTab(at, inner);
+  if (found && !found.obstacle) return found.point;
+  const { promise, resolve: resolve3 } = Promise.withResolvers();
+  await aimAt(at, name, { enabled: false }, async (point) => void resolve3(point));
+  return promise;
+}
+
+// src/bytes.ts
+function fromBase64(data) {
+  const binary = atob(data);
+  const bytes = new Uint8Array(binary.length);
+  for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
+  return bytes;
+}
+function toBase64(blob) {
+  return new Promise((resolve3, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve3(String(reader.result).replace(/^[^,]*,/, ""));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(blob);
+  });
+}
+
+// src/driver/pictures.ts
+var READ_BYTES = 1024 * 1024;
+async function pictureOfViewport(page, quality) {
+  return (await page.send("Page.captureScreenshot", quality ? { format: "jpeg", quality } : { format: "png" })).data;
+}
+async function pictureOfPart(page, clip2) {
+  return (await page.send("Page.captureScreenshot", { format: "png", clip: clip2, captureBeyondViewport: true })).data;
+}
+async function layoutOf(page) {
+  const { cssContentSize: content, cssVisualViewport: visual } = await page.send("Page.getLayoutMetrics");
+  return { content, visual };
+}
+async function printToPdf(page) {
+  const options = { transferMode: "ReturnAsStream", printBackground: true, preferCSSPageSize: true };
+  const { stream: handle = "" } = await page.send("Page.printToPDF", options).catch((error) => {
+    page.check();
+    throw new Failure(`The browser could not print the page (${messageOf(error)}). Take a screenshot instead.`);
+  });
+  try {
+    const parts = [];
+    for (let ended = false; !ended; ) {
+      const { data, base64Encoded, eof } = await page.send("IO.read", { handle, size: READ_BYTES });
+      parts.push(new Blob([base64Encoded ? fromBase64(data) : data]));
+      ended = eof;
+    }
+    return new Blob(parts);
+  } finally {
+    void page.tab.send("IO.close", { handle }).catch(ignore);
+  }
+}
+
+// src/reading/capture.ts
+var LONGEST_EDGE = 1568;
+var MOST_PIXELS = 115e4;
+var MOST_MAGNIFICATION = 4;
+var QUALITY = 80;
+var LONGEST_PAGE_EDGE = 2e3;
+var LONGEST_PAGE = 16e3;
+var lastViews = /* @__PURE__ */ new WeakMap();
+async function capture(page, shrink, region, magnification = MOST_MAGNIFICATION) {
+  const plan = (view3) => {
+    const box2 = region ?? { x: 0, y: 0, width: view3.width, height: view3.height };
+    const fit = Math.min(
+      LONGEST_EDGE / Math.max(box2.width, box2.height),
+      Math.sqrt(MOST_PIXELS / (box2.width * box2.height))
+    );
+    const scale2 = Math.min(fit, region ? magnification : 1) * shrink;
+    return { box: box2, scale: scale2, asIs: !region && scale2 === 1 && view3.ratio === 1 };
+  };
+  const measuring = page.ask(page.top, "viewport");
+  const quality = plan(lastViews.get(page.tab) ?? await measuring).asIs ? QUALITY : 95;
+  const [view2, data] = await Promise.all([measuring, pictureOfViewport(page, region ? void 0 : quality)]);
+  lastViews.set(page.tab, view2);
+  const { box, scale, asIs } = plan(view2);
+  const [width, height] = [Math.max(1, Math.round(box.width * scale)), Math.max(1, Math.round(box.height * scale))];
+  if (asIs) return { data, width, height, scale };
+  const bitmap = await createImageBitmap(new Blob([fromBase64(data)]));
+  const ratio = bitmap.width / view2.width;
+  const pen = canvas(width, height);
+  pen.drawImage(bitmap, box.x * ratio, box.y * ratio, box.width * ratio, box.height * ratio, 0, 0, width, height);
+  bitmap.close();
+  return { data: await toJpeg(pen), width, height, scale };
+}
+async function capturePage(page, shrink, part) {
+  const [view2, { content, visual }] = await Promise.all([page.ask(page.top, "viewport"), layoutOf(page)]);
+  const whole = part ? { ...part, x: part.x + visual.pageX, y: part.y + visual.pageY } : { ...content, x: 0, y: 0 };
+  const box = { ...whole, width: Math.min(whole.width, LONGEST_PAGE), height: Math.min(whole.height, LONGEST_PAGE) };
+  const scale = Math.min(1, LONGEST_PAGE_EDGE / Math.max(box.width, box.height)) * shrink;
+  const [width, height] = [Math.max(1, Math.round(box.width * scale)), Math.max(1, Math.round(box.height * scale))];
+  const zoom2 = visual.zoom ?? 1;
+  const clip2 = {
+    x: box.x * zoom2,
+    y: box.y * zoom2,
+    width: box.width * zoom2,
+    height: box.height * zoom2,
+    scale: scale / view2.ratio
+  };
+  const data = await pictureOfPart(page, clip2);
+  const bitmap = await createImageBitmap(new Blob([fromBase64(data)]));
+  const pen = canvas(width, height);
+  pen.drawImage(bitmap, 0, 0, width, height);
+  bitmap.close();
+  const heights = { wholeHeight: Math.round(whole.height), shownHeight: Math.round(box.height) };
+  return { data: await toJpeg(pen), width, height, scale, ...heights };
+}
+async function toJpeg(pen) {
+  return toBase64(await pen.canvas.convertToBlob({ type: "image/jpeg", quality: QUALITY / 100 }));
+}
+async function toPoint(page, [x = 0, y = 0], { corner = false } = {}) {
+  const view2 = await page.ask(page.top, "viewport");
+  const scale = page.member.shotScale ?? 1;
+  const [width, height] = [Math.round(view2.width * scale), Math.round(view2.height * scale)];
+  if (x < 0 || y < 0 || (corner ? x > width || y > height : x >= width || y >= height)) {
+    throw new Failure(
+      `(${x}, ${y}) is outside the screenshot, which is ${width}x${height}. Scroll first, or use a ref.`
+    );
+  }
+  return { x: x / scale, y: y / scale };
+}
+function canvas(width, height) {
+  const pen = new OffscreenCanvas(width, height).getContext("2d", { alpha: false, willReadFrequently: true });
+  if (!pen) throw new Error("no canvas is available");
+  pen.imageSmoothingQuality = "high";
+  return pen;
+}
+
+// src/driver/survey.ts
+var PRESSES = /* @__PURE__ */ new Set(["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"]);
+var FRAMEWORK_LISTENERS = 40;
+var MOST_ELEMENTS_ASKED = 2e4;
+var MOST_LISTENING = 1e3;
+var MOST_ROUNDS = 8;
+var BATCH = 100;
+async function survey(page, frame, key2) {
+  const root = await PageElement.from(page, frame, "surveyRoot", key2, MOST_ELEMENTS_ASKED);
+  const inner = page.frames.filter(({ parentId }) => parentId === frame.id);
+  await Promise.all([
+    revealClosedRoots(page, frame),
+    // A frame whose scripts are switched off may have no world to ask in, and has no listeners either.
+    root && findListeners(page, frame, root.backendNodeId).catch(ignore),
+    ...inner.map((one) => markOwner(page, one).catch(ignore))
+  ]);
+  page.check();
+}
+async function revealClosedRoots(page, frame) {
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const { deepSerializedValue } = await callLibrary(page, frame, "value", "suspectedHosts", [], {
+      objectGroup: HANDLES,
+      serializationOptions: { serialization: "deep", maxDepth: 1, additionalParameters: { maxNodeDepth: 0 } }
+    });
+    const hosts = deepSerializedValue?.value ?? [];
+    const roots = hosts.flatMap(({ value }) => value?.shadowRoot?.value?.backendNodeId ?? []);
+    if (!roots.length) return;
+    await teach(page, frame, roots, "learnClosedRoots");
+  }
+}
+async function findListeners(page, frame, root) {
+  const all = await listenersBelow(page, frame, root);
+  const inner = page.frames.filter(({ parentId, target }) => parentId === frame.id && target === frame.target);
+  const foreign = await Promise.all(inner.map((one) => listenersInFrame(page, frame, one).catch(ignore)));
+  const foreignIds = new Set(foreign.flatMap((some) => some ?? []).map(({ backendNodeId }) => backendNodeId));
+  const listeners = all.filter(({ backendNodeId }) => !foreignIds.has(backendNodeId));
+  const ids = [...Map.groupBy(listeners, ({ backendNodeId }) => backendNodeId ?? 0)].filter(([id, own]) => id && own.length < FRAMEWORK_LISTENERS && own.some(({ type: type2 }) => PRESSES.has(type2))).map(([id]) => id).slice(0, MOST_LISTENING);
+  await teach(page, frame, await page.ask(frame, "keepListeners", ids), "learnListeners");
+}
+async function listenersBelow(page, frame, backendNodeId) {
+  const { objectId = "" } = (await page.send("DOM.resolveNode", { backendNodeId }, frame)).object;
+  const { listeners } = await page.send("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true }, frame);
+  page.send("Runtime.releaseObject", { objectId }, frame).catch(ignore);
+  return listeners;
+}
+async function listenersInFrame(page, parent, frame) {
+  const { backendNodeId } = await page.send("DOM.getFrameOwner", { frameId: frame.id }, parent);
+  return listenersBelow(page, parent, backendNodeId);
+}
+async function teach(page, frame, backendNodeIds, name) {
+  for (let start = 0; start < backendNodeIds.length; start += BATCH) {
+    const ids = backendNodeIds.slice(start, start + BATCH);
+    const nodes = await Promise.all(
+      ids.map(async (id) => {
+        const node = new PageElement(page, frame, id);
+        return await node.handle().catch(ignore) ? node : null;
+      })
+    );
+    await askLibrary(page, frame, name, [ids, ...nodes]);
+  }
+}
+async function markOwner(page, frame) {
+  await (await PageElement.holding(page, frame)).ask("learnFrame", frame.id);
+}
+
+// src/action/fields/focus.ts
+var LEASE_MS = 3e3;
+var OTHER_FRAMES_MS = 500;
+var LEAVING_MS = 1e3;
+async function inspect(element) {
+  return { element, field: await element.ask("inspectField") };
+}
+async function inspectAgain({ element, field: { selector, kind } }) {
+  const { page, frame } = element;
+  const now = await inspect(element).catch(ignore);
+  page.check();
+  if (!now || now.field.connected || !selector) return now?.field;
+  const successor = await PageElement.from(page, frame, "onlyMatch", selector);
+  const field = successor && (await inspect(successor)).field;
+  return field?.kind === kind ? field : now.field;
+}
+async function fieldOf(named2) {
+  const seen = await inspect(await PageElement.from(named2.page, named2.frame, "fieldFor", named2.key ?? -1) ?? named2);
+  named2.page.call.control = seen.field.label;
+  return seen;
+}
+async function requireSame(named2) {
+  const refusal = await named2.page.ask(named2.frame, "reusedFor", named2.key ?? -1);
+  if (refusal) throw new Failure(refusal);
+}
+async function focusForText(page) {
+  const seen = await findFocus(page);
+  page.call.control = seen.field.label;
+  const password = await seen.element.ask("passwordThatLostFocus");
+  if (!password) return seen;
+  throw new Failure(
+    `${password} was clicked, but the page moved the focus to ${seen.field.label}. Pass the field's ref.`
+  );
+}
+async function findFocus(page, frame = page.top, surveyed = false) {
+  const element = await PageElement.from(page, frame, "focusedElement");
+  if (!element) throw new Failure("The page is empty, so nothing takes the keyboard. Use navigate to load one.");
+  const seen = await inspect(element);
+  if (seen.field.kind !== "nothing" && seen.field.kind !== "widget") return seen;
+  const { inner, hasClosedRoot } = await element.describe();
+  if (inner) return findFocus(page, inner);
+  if (surveyed || !hasClosedRoot) return seen;
+  await survey(page, frame);
+  return findFocus(page, frame, true);
+}
+async function giveFocus({ element, field }, name) {
+  const { page, frame } = element;
+  const tryTo = async () => {
+    await approach(page, element);
+    await page.painted(frame);
+    return element.ask("hasFocus");
+  };
+  if (await tryTo()) return findFocus(page, frame);
+  if (!field.shown || field.disabled) {
+    await ready(element, name, { shown: true, enabled: true });
+    if (await tryTo()) return findFocus(page, frame);
+  }
+  const other = (await findFocus(page)).field;
+  throw new Failure(
+    field.kind === "nothing" || other.kind === "nothing" ? `${name} does not take the keyboard. Click it first, or choose a field.` : `${name} did not keep the focus, which is on ${other.label}. Deal with that first, or type there.`
+  );
+}
+var KeyGuard = class _KeyGuard {
+  #element;
+  #others = [];
+  #renewed = 0;
+  constructor(element) {
+    this.#element = element;
+  }
+  /**
+   * Runs `work` under a guard.
+   * @returns What the guard saw, or nothing if its page has gone.
+   */
+  static async around({ element, field }, work) {
+    const guard = new _KeyGuard(element);
+    try {
+      await guard.#open(field.kind === "widget");
+      await work(guard);
+    } catch (error) {
+      guard.#close().catch(ignore);
+      throw error;
+    }
+    return guard.#close();
+  }
+  /** Waits until the page is ready for the next key, and says where the focus is. Nothing if the page has gone. */
+  async afterKey(typed, goesOn) {
+    if (awakeNow() - this.#renewed > LEASE_MS / 3) await this.#blockOtherFrames(LEASE_MS);
+    const { page, frame } = this.#element;
+    const state = await unlessLeaving(page, page.ask(frame, "afterKey", typed, goesOn));
+    page.check();
+    return state;
+  }
+  /** One of the elements that have had the keys. */
+  field(index) {
+    return PageElement.from(this.#element.page, this.#element.frame, "guardedField", index);
+  }
+  async #open(widget) {
+    const { page, frame } = this.#element;
+    this.#others = page.frames.filter(({ id, unreachableUrl }) => id !== frame.id && !unreachableUrl);
+    await Promise.all([
+      this.#element.ask("guardKeys", widget, LEASE_MS),
+      page.call.race(this.#blockOtherFrames(LEASE_MS))
+    ]);
+  }
+  async #close() {
+    const { page, frame } = this.#element;
+    const ending = Promise.all([page.tidy(frame, "endGuard"), this.#blockOtherFrames(0)]);
+    return (await unlessLeaving(page, ending))?.[0];
+  }
+  #blockOtherFrames(ms) {
+    this.#renewed = awakeNow();
+    const { page } = this.#element;
+    const block = (frame) => ms ? page.ask(frame, "blockKeys", ms).catch(ignore) : page.tidy(frame, "blockKeys", 0);
+    return within(OTHER_FRAMES_MS, Promise.all(this.#others.map(block)));
+  }
+};
+async function unlessLeaving({ call, tab }, asking) {
+  const answer4 = asking.catch(ignore);
+  while (!await within(LEAVING_MS, call.race(answer4))) if (tab.main.loading) return void 0;
+  return answer4;
+}
+
+// src/action/fields/held.ts
+var MOST_SHOWN = 200;
+var lettersAndDigits = (text2) => text2.normalize("NFKC").toLowerCase().replace(/[^\p{L}\p{M}\p{N}]/gu, "");
+var withoutSpace = (text2) => text2.replace(/[\s\u200b]/g, "");
+var isPassword = ({ secret, text: text2 }) => secret && new RegExp("\\p{L}", "u").test(text2);
+var withoutIdleZeros = (number) => number.replace(/^(-?)0+(?=\d)/, "$1").replace(/(\.\d*[1-9])0+$|\.0+$/, "$1");
+function amountsIn(text2) {
+  const [, sign = "", digits = ""] = new RegExp("^\\p{Sc}?(-?)\\p{Sc}?(\\d[\\d.,]*)[\\p{Sc}%]?$", "u").exec(withoutSpace(text2)) ?? [];
+  return [
+    /^(\d+|\d{1,3}(,\d{2,3})*,\d{3})(\.\d+)?$/.test(digits) && digits.replaceAll(",", ""),
+    /^(\d+|\d{1,3}(\.\d{3})+)(,\d+)?$/.test(digits) && digits.replaceAll(".", "").replace(",", ".")
+  ].flatMap((reading) => reading ? [withoutIdleZeros(sign + reading)] : []);
+}
+function sameValue(wanted, held) {
+  if (wanted.trim() === held.trim()) return true;
+  const [asked, shown2] = [amountsIn(wanted), amountsIn(held)];
+  if (asked.length && shown2.length) return shown2.includes(asked[0] ?? "");
+  const idle = new RegExp("\\p{L}{3}|@", "u").test(wanted) && !/\d{3}/.test(wanted) ? /[\s\p{Cf}]/gu : /[\s\p{Cf}()/.,:_+-]/gu;
+  const core = (text2) => text2.toLowerCase().replace(idle, "");
+  return core(wanted) === core(held) && (core(wanted) !== "" || wanted === "");
+}
+function hasCountryCode(wanted, held) {
+  const digits = lettersAndDigits(wanted);
+  return /^\d{7,}$/.test(digits) && new RegExp(`^\\+\\d{1,3}${digits}$`).test(held.replace(/[\s().-]/g, ""));
+}
+function keepsLayout(text2, editor) {
+  const lines2 = (any) => any.replaceAll("\xA0", " ").replace(/\s*\n/g, "\n").trimEnd();
+  return editor.code || lines2(editor.text).includes(lines2(text2).replace(/^\n/, ""));
+}
+function surrounds(typed, held) {
+  if (amountsIn(typed).length && amountsIn(held).length) return false;
+  const digits = !new RegExp("\\p{L}", "u").test(typed) && lettersAndDigits(typed);
+  return digits ? lettersAndDigits(held).includes(digits) : held.toLowerCase().includes(typed.toLowerCase());
+}
+function holds({ text: text2, secret }) {
+  if (!text2) return "The field is empty";
+  if (secret) return `The field holds ${[...text2].length} hidden characters`;
+  return `The field holds ${JSON.stringify(clip(text2, MOST_SHOWN))}`;
+}
+function judgeTyping(typed, before, after) {
+  if (after.kind === "editor") return judgeEditor(typed, before, after);
+  const [head, tail] = [before.text.slice(0, before.start), before.text.slice(before.end)];
+  const held = after.text;
+  if (held === head + typed + tail) return { outcome: "held", remark: "" };
+  const shown2 = holds(after);
+  const room = after.maxLength - head.length - tail.length;
+  if (room > 0 && room < typed.length && held.toLowerCase() === (head + typed.slice(0, room) + tail).toLowerCase())
+    return { outcome: "cut", remark: `${shown2}, as it takes at most ${after.maxLength} characters.` };
+  const rewritten = held !== before.text || before.start !== before.end;
+  const reworded = sameValue(head + typed + tail, held) || sameValue(typed, held) || surrounds(typed, held);
+  const madeTags = after.around !== before.around && /[,;]/.test(typed) && held.trim() === typed.split(/[,;]/).at(-1)?.trim();
+  if (!isPassword(after) && (rewritten && reworded || madeTags)) return { outcome: "held", remark: `${shown2}.` };
+  return { outcome: "lost", remark: `${shown2}, so the page refused, changed or took away what was typed.` };
+}
+function judgeEditor(typed, before, after) {
+  const changed2 = after.text !== before.text || after.around !== before.around || before.start !== before.end;
+  if (!typed.trim() || changed2 && editorShows(typed, after) && keepsLayout(typed, after))
+    return { outcome: "held", remark: "" };
+  if (after.indirect)
+    return { outcome: "held", remark: "This editor does not show whether it took them, so take a screenshot to see." };
+  const words = lettersAndDigits(typed);
+  if (changed2 && lettersAndDigits(after.text).includes(words))
+    return { outcome: "held", remark: `The editor laid the text out in its own way. ${holds(after)}.` };
+  return { outcome: "lost", remark: `${holds(after)}, so the editor refused, changed or took away what was typed.` };
+}
+function editorShows(text2, editor) {
+  const sought = editor.code ? (text2.trimEnd().split("\n").at(-1) ?? "").slice(-60) : text2;
+  return [editor.text, editor.indirect ? editor.around : ""].some(
+    (shown2) => withoutSpace(shown2).includes(withoutSpace(sought))
+  );
+}
+function holdsOnly(wanted, field) {
+  if (isPassword(field)) return wanted === field.text;
+  if (field.kind !== "editor") return sameValue(wanted, field.text) || hasCountryCode(wanted, field.text);
+  const whole = withoutSpace(wanted);
+  if (!field.code) return whole === withoutSpace(field.text);
+  return editorShows(wanted, field) && field.text.split("\n").every((line) => whole.includes(withoutSpace(line)));
+}
+function mentions(text2, label) {
+  const words = (any) => ` ${any.toLowerCase().replace(/[^\p{L}\p{M}\p{N}]+/gu, " ").trim()} `;
+  return words(label).trim() ? words(text2).includes(words(label)) : text2.includes(label);
+}
+function optionLabelled(options, name) {
+  const plain = (label) => label.trim().replace(/\s+/g, " ");
+  const enabled = options.filter(({ disabled }) => !disabled);
+  return enabled.find(({ label }) => plain(label) === plain(name)) ?? enabled.find(({ label }) => plain(label).toLowerCase() === plain(name).toLowerCase());
+}
+function optionNamed(options, name) {
+  const byValue = options.find(({ value, disabled }) => value === name && !disabled);
+  const byLabel = optionLabelled(options, name);
+  return { option: byValue ?? byLabel, rival: byValue && !optionLabelled([byValue], name) ? byLabel : void 0 };
+}
+
+// src/action/fields/options.ts
+var SUGGEST_MS = 400;
+var MOST_NAMED = 50;
+function awaitOptions({ element }, ms, enough) {
+  return element.page.call.poll(
+    ms,
+    () => element.ask("listOptions"),
+    ({ options }) => enough(options)
+  );
+}
+async function clickOption({ element: { page, frame } }, options, option) {
+  const name = `The option ${JSON.stringify(option.label)}`;
+  const element = await PageElement.from(page, frame, "listedOption", options.indexOf(option));
+  if (!element) throw new Failure(`${name} has left the page. Read the page for what is there now.`);
+  await clickOn(element, name);
+}
+async function chooseSuggestion(seen, text2, action) {
+  await action.settle(SUGGEST_MS);
+  const { options } = await seen.element.ask("listOptions");
+  const option = optionLabelled(options, text2);
+  if (!option || option.active) return void 0;
+  await clickOption(seen, options, option);
+  return option.label;
+}
+function choicesIn(options) {
+  const labels = options.filter(({ disabled }) => !disabled).map(({ label }) => label);
+  const more = labels.length > MOST_NAMED ? ` and ${labels.length - MOST_NAMED} more` : "";
+  return `${JSON.stringify(labels.slice(0, MOST_NAMED))}${more}`;
+}
+
+// src/action/shortcuts.ts
+var MAC_MOVES = /* @__PURE__ */ new Map([
+  ["cmd+ArrowLeft", "moveToBeginningOfLine"],
+  ["cmd+ArrowRight", "moveToEndOfLine"],
+  ["cmd+ArrowUp", "moveToBeginningOfDocument"],
+  ["cmd+ArrowDown", "moveToEndOfDocument"],
+  ["alt+ArrowLeft", "moveWordLeft"],
+  ["alt+ArrowRight", "moveWordRight"],
+  ["alt+ArrowUp", "moveToBeginningOfParagraph"],
+  ["alt+ArrowDown", "moveToEndOfParagraph"],
+  ["ctrl+a", "moveToBeginningOfParagraph"],
+  ["ctrl+e", "moveToEndOfParagraph"],
+  ["ctrl+b", "moveBackward"],
+  ["ctrl+f", "moveForward"],
+  ["ctrl+p", "moveUp"],
+  ["ctrl+n", "moveDown"]
+]);
+var MAC_EDITS = /* @__PURE__ */ new Map([
+  ["cmd+a", "selectAll"],
+  ["cmd+c", "copy"],
+  ["cmd+x", "cut"],
+  ["cmd+v", "paste"],
+  ["cmd+shift+v", "pasteAndMatchStyle"],
+  ["cmd+z", "undo"],
+  ["cmd+shift+z", "redo"],
+  ["cmd+Backspace", "deleteToBeginningOfLine"],
+  ["cmd+Delete", "deleteToEndOfLine"],
+  ["alt+Backspace", "deleteWordBackward"],
+  ["alt+Delete", "deleteWordForward"],
+  ["ctrl+h", "deleteBackward"],
+  ["ctrl+d", "deleteForward"],
+  ["ctrl+k", "deleteToEndOfParagraph"],
+  ["ctrl+t", "transpose"]
+]);
+var WINDOW_SHORTCUTS = [
+  { chords: "mod+t mod+n mod+shift+t mod+shift+n", instead: "Use tabs_create_mcp for a new tab.", reserved: true },
+  { chords: "mod+w mod+shift+w mod+F4 alt+F4", instead: "Use tabs_close_mcp to close a tab.", reserved: true },
+  {
+    chords: "ctrl+Tab ctrl+shift+Tab ctrl+PageUp ctrl+PageDown",
+    instead: "To work in another tab, pass its tabId from tabs_context_mcp.",
+    reserved: true
+  },
+  {
+    chords: "mod+1 mod+2 mod+3 mod+4 mod+5 mod+6 mod+7 mod+8 mod+9",
+    instead: "To work in another tab, pass its tabId from tabs_context_mcp."
+  },
+  { chords: "F5 shift+F5 mod+F5 mod+r mod+shift+r", instead: 'Use navigate with the url "reload".' },
+  { chords: "alt+ArrowLeft", instead: 'Use navigate with the url "back".', notOnMac: true },
+  { chords: "alt+ArrowRight", instead: 'Use navigate with the url "forward".', notOnMac: true },
+  { chords: "cmd+[", instead: 'Use navigate with the url "back".' },
+  { chords: "cmd+]", instead: 'Use navigate with the url "forward".' },
+  { chords: "mod+l F6", instead: "Use navigate to go to an address." },
+  { chords: "mod+f mod+g F3", instead: "Use find or get_page_text to search the page." },
+  { chords: "mod+p mod+s", instead: "Use the computer action save_pdf to keep the page." },
+  { chords: "mod+= mod++ mod+shift++ mod+- mod+0", instead: "Use the computer action zoom, or resize_window." },
+  { chords: "F11", instead: "Use resize_window to change the page's size." },
+  {
+    chords: "F12 ctrl+shift+i ctrl+shift+j alt+cmd+i alt+cmd+j",
+    instead: "Use read_console_messages, read_network_requests or javascript_tool."
+  }
+];
+function spell2({ modifiers, key: { key: key2 } }) {
+  const names = Object.entries({ ctrl: BITS.Control, alt: BITS.Alt, cmd: BITS.Meta, shift: BITS.Shift });
+  const held = names.filter(([, bit]) => modifiers & bit).map(([name]) => name);
+  return [...held, key2.length === 1 ? key2.toLowerCase() : key2].join("+");
+}
+function editFor(chord, mac) {
+  if (!mac && !(chord.modifiers & BITS.Meta)) return void 0;
+  const spelled = spell2(chord);
+  const move2 = MAC_MOVES.get(spelled.replace("shift+", ""));
+  return move2 ? `${move2}${chord.modifiers & BITS.Shift ? "AndModifySelection" : ""}` : MAC_EDITS.get(spelled);
+}
+function windowShortcut(chord, mac) {
+  const spelled = spell2(chord);
+  const spellings = [spelled, spelled.replace(mac ? /^cmd\+/ : /^(cmd|ctrl)\+/, "mod+")];
+  const found = WINDOW_SHORTCUTS.find(
+    ({ chords, notOnMac }) => !(mac && notOnMac) && chords.split(" ").some((one) => spellings.includes(one))
+  );
+  return found && { name: spelled, instead: found.instead, reserved: found.reserved ?? false };
+}
+function mayMeanCmd(chord) {
+  return /^ctrl\+(shift\+)?[a-z]$/.test(spell2(chord));
+}
+
+// src/action/keyboard.ts
+var ON_MAC = globalThis.navigator?.platform.startsWith("Mac") ?? false;
+var SELECT_ALL = parseChord(ON_MAC ? "cmd+a" : "ctrl+a");
+async function press(page, chord, whileDown) {
+  const edit = editFor(chord, ON_MAC);
+  let modifiers = chord.key.shifted ? BITS.Shift : 0;
+  const down = [];
+  const letUp = (key2) => {
+    modifiers &= ~bitOf(key2);
+    const event = { type: "keyUp", ...fields(key2), modifiers };
+    return release(page, (input2) => input2.key(event));
+  };
+  try {
+    for (const key2 of [...chord.held, chord.key]) {
+      modifiers |= bitOf(key2);
+      const text2 = modifiers & ~BITS.Shift ? void 0 : key2.text;
+      const commands = edit && key2 === chord.key ? [edit] : [];
+      const event = { type: text2 ? "keyDown" : "rawKeyDown", ...fields(key2), modifiers, text: text2, commands };
+      const send = (input2) => {
+        if (!down.includes(key2)) down.push(key2);
+        return input2.key(event);
+      };
+      await answered(commit(page, "key", send));
+    }
+    await whileDown?.();
+    for (let key2; key2 = down.pop(); ) await answered(page.call.race(letUp(key2)));
+  } finally {
+    for (const key2 of down.toReversed()) letUp(key2).catch(ignore);
+  }
+}
+function pressKey(page, key2, whileDown) {
+  return press(page, { held: [], modifiers: 0, key: key2 }, whileDown);
+}
+function insert(page, text2) {
+  return pressKey(page, UNIDENTIFIED, () => answered(commit(page, "value", (input2) => input2.text(text2))));
+}
+function fields({ key: key2, code, keyCode }) {
+  return { key: key2, code, windowsVirtualKeyCode: keyCode };
+}
+
+// src/action/fields/change.ts
+async function change(element, name, ...args) {
+  const outcome = await commitAct(element, "value", name, ...args);
+  if ("refused" in outcome) throw new Failure(outcome.refused);
+  return outcome.done;
+}
+
+// src/action/fields/text.ts
+var WORD = String.raw`[@#/]?[\p{L}\p{M}\p{N}]+[,.!?]?`;
+var PROSE = new RegExp(String.raw`^(?!\d+\. ) ?${WORD}( ${WORD})* ?$`, "u");
+function nextPart(text2, severalLines) {
+  const end = text2.search(severalLines ? /\n$/ : /[\n\t]/);
+  if (end < 0) return { part: text2, rest: "" };
+  return { part: text2.slice(0, end), key: text2[end] === "\n" ? "Enter" : "Tab", rest: text2.slice(end + 1) };
+}
+function safeAsKeys(text2, { code, beforeEnter }) {
+  return code ? !beforeEnter && /^[\p{L}\p{M}\p{N}_]+$/u.test(text2) : PROSE.test(text2);
+}
+function storedValue(type2, text2) {
+  const written = text2.trim();
+  if (type2 === "range" || type2 === "color") return written;
+  if (type2 === "datetime-local") {
+    const [, date, time = ""] = /^(\d{4}-\d\d-\d\d)[T ](.+)$/.exec(written) ?? [];
+    const stored = storedValue("time", time);
+    return stored && `${date}T${stored}`;
+  }
+  if (type2 !== "time") return /^\d{4}-(W\d\d|\d\d(-\d\d)?)$/.test(written) ? written : void 0;
+  const [, hours, rest, half] = /^(\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)?)\s*(?:([ap])\.?m\.?)?$/i.exec(written) ?? [];
+  if (!hours) return void 0;
+  const hour = half && Number(hours) <= 12 ? Number(hours) % 12 + (/p/i.test(half) ? 12 : 0) : Number(hours);
+  return `${String(hour).padStart(2, "0")}${rest}`;
+}
+function dateAsShown(placeholder, text2) {
+  const pattern = placeholder.replace(new RegExp("\\p{Cf}", "gu"), "").trim();
+  const parts = new RegExp("^((\\p{L})\\2+)[./-]((\\p{L})\\4+)[./-]((\\p{L})\\6+)$", "u").test(pattern) && pattern.split(/[./-]/);
+  if (!parts || !/mm/i.test(pattern) || String(parts.map(({ length }) => length).sort()) !== "2,2,4") return void 0;
+  const [, year = "", month = "", day] = /^(\d{4})-(\d\d)-(\d\d)$/.exec(text2) ?? [];
+  if (day) return pattern.replace(new RegExp("\\p{L}+", "gu"), (part) => part.length === 4 ? year : /mm/i.test(part) ? month : day);
+  return text2.replace(/\d/g, "0") === pattern.replace(new RegExp("\\p{L}", "gu"), "0") ? text2 : void 0;
+}
+function asParagraphs(text2) {
+  const escape = (line) => line.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+  return text2.split("\n").map((line) => `<p style="white-space: pre-wrap">${escape(line) || "<br>"}</p>`).join("");
+}
+function paddedRange(typed, { text: text2, start, end }, held) {
+  const range = { start, end: held.length - (text2.length - end) };
+  if (range.end - start <= typed.length || !held.startsWith(text2.slice(0, start)) || !held.endsWith(text2.slice(end)))
+    return void 0;
+  let found = 0;
+  for (let at = start; at < range.end; at++) if (held[at] === typed[found]) found++;
+  return found === typed.length ? range : void 0;
+}
+
+// src/action/fields/entry.ts
+var MOST_KEYSTROKES = 500;
+var MOST_TYPED_LINES = 10;
+var MOST_INSERTED_LINES = 100;
+var MOST_TYPING_MS = 2e4;
+var TAKES_TEXT = /^(line|lines|editor)$/;
+var PAIRED = /[([{<"'`]/;
+async function enterText(seen, guard, given, then) {
+  const { element, field } = seen;
+  const { page } = element;
+  const entry = { text: given, before: seen, fields: [seen], keptFocus: true };
+  const replacing = { element, field: { ...field, start: 0, end: field.text.length } };
+  if (field.kind === "stored") {
+    const stored = storedValue(field.type, given);
+    if (stored !== void 0) {
+      await change(element, "setValue", stored);
+      return { ...entry, text: stored, before: replacing };
+    }
+    if (!/^[\d\s/.:,-]*([ap]m?)?$/i.test(given))
+      throw new Failure(`${field.label} takes a date or a time. Write it like 2030-12-31 or 23:59.`);
+    return { ...entry, ...await typeKeys(seen, guard, given.replace(/\s/g, ""), then) };
+  }
+  const date = field.kind === "line" ? dateAsShown(field.placeholder, given) : void 0;
+  if (date) {
+    await press(page, SELECT_ALL);
+    return { text: date, before: replacing, ...await typeKeys(seen, guard, date, then) };
+  }
+  if (field.kind === "editor") {
+    const asKeys = given.length <= MOST_KEYSTROKES && safeAsKeys(given, { ...field, beforeEnter: then === "Enter" });
+    if (!asKeys && await paste(seen, given)) return entry;
+  }
+  const lineCount = given.split("\n").length;
+  if ((given.length > MOST_KEYSTROKES || lineCount > MOST_TYPED_LINES) && TAKES_TEXT.test(field.kind)) {
+    if (lineCount > MOST_INSERTED_LINES && !field.indirect) await replace2(seen, given, field);
+    else await insert(page, given);
+    const state = await guard.afterKey(given, false);
+    if (state?.stopped) throw lostFocus(0, given);
+    return { ...entry, keptFocus: state?.held ?? false };
+  }
+  const typed = await typeKeys(seen, guard, given, then);
+  if (field.kind === "lines" && typed.keptFocus && PAIRED.test(given)) {
+    const padded = paddedRange(given, field, (await inspect(element)).field.text);
+    if (padded) await replace2(seen, given, padded);
+  }
+  return { ...entry, ...typed };
+}
+async function typeKeys(seen, guard, text2, then) {
+  const { page } = seen.element;
+  const strokes = strokesFor(text2);
+  let [sent, fieldCount, keptFocus, answered2] = ["", 1, true, true];
+  const hurryAt = awakeNow() + page.call.atMost(MOST_TYPING_MS);
+  for (const stroke of strokes) {
+    if (sent === text2) break;
+    if (!keptFocus) throw lostFocus([...sent].length, text2);
+    const hurries = awakeNow() > hurryAt && fieldCount === 1 && TAKES_TEXT.test(seen.field.kind);
+    const { text: piece2, key: key2 } = hurries ? { text: text2.slice(sent.length), key: void 0 } : stroke;
+    if (key2 && !(seen.field.kind === "editor" && PAIRED.test(piece2))) await pressKey(page, key2);
+    else await insert(page, piece2);
+    const state = await guard.afterKey(piece2, sent + piece2 !== text2 || then === "Tab");
+    if (state?.stopped) throw lostFocus([...sent].length, text2);
+    sent += piece2;
+    answered2 = state !== void 0;
+    keptFocus = state?.held ?? false;
+    fieldCount = state?.fields ?? fieldCount;
+  }
+  const fields2 = [];
+  for (let index = 0; answered2 && index < fieldCount; index++) {
+    const element = await guard.field(index).catch(() => void 0);
+    if (element) fields2.push({ element, field: seen.field });
+  }
+  return { fields: fields2.length ? fields2 : [seen], keptFocus };
+}
+async function paste({ element, field }, text2) {
+  const plain = { "text/plain": text2 };
+  const losesLines = field.dropsEmptyLines && /^\n|\n\n/.test(text2);
+  const taken = losesLines && await commitAct(element, "value", "offerPaste", { ...plain, "text/html": asParagraphs(text2) }) || await commitAct(element, "value", "offerPaste", plain);
+  if (taken) await pressKey(element.page, UNIDENTIFIED);
+  return taken;
+}
+function replace2({ element }, text2, { start, end }) {
+  return pressKey(element.page, UNIDENTIFIED, () => commitAct(element, "value", "insertAtOnce", text2, { start, end }));
+}
+function lostFocus(count2, text2) {
+  return new Failure(
+    `The field lost the focus after ${count2} of its ${[...text2].length} characters, and the rest was typed nowhere. Look at what took the focus, then type into the field by its ref.`
+  );
+}
+
+// src/action/fields/typing.ts
+var FOCUS_MS = 1e3;
+var MOST_PARTS = 9;
+var Typing = class {
+  #page;
+  #action;
+  /** Those that no Enter has followed, which may well empty a field. */
+  #entries = [];
+  #remarks = [];
+  /** The parts that have been typed whole, each with its field. */
+  #typed = [];
+  /** So that a retry does not type those parts again. */
+  #sayWhatWasTyped = (error) => {
+    const typed = this.#typed.slice(-10).join(", and ");
+    if (typed) this.#page.call.effect = `Before that, it had typed ${typed}. Check the fields before typing again.`;
+    throw error;
+  };
+  /** Whether the last field offers suggestions, which are worth waiting for. */
+  suggests = false;
+  constructor(page, action) {
+    this.#page = page;
+    this.#action = action;
+  }
+  /** @param start The element that has the focus. */
+  async type(start, text2) {
+    let [seen, rest] = [start, text2.replace(/\r\n?/g, "\n")];
+    while (rest) {
+      if (!/^(\t|\n| (\t|\n|$))/.test(rest) || seen.field.kind === "nothing")
+        seen = await this.#field(seen, rest).catch(this.#sayWhatWasTyped);
+      const next = nextPart(rest, seen.field.severalLines);
+      rest = next.rest;
+      const { label, secret } = seen.field;
+      seen = await this.#typePart(seen, next.part, next.key, rest).catch(this.#sayWhatWasTyped) ?? seen;
+      if (next.part) this.#typed.push(`${secret ? "the secret" : JSON.stringify(clip(next.part, 60))} into ${label}`);
+    }
+  }
+  /** Reads the fields back, once the page has settled. Gives what there is to say of them, or fails. */
+  async confirm() {
+    const remarks = [...this.#remarks];
+    for (const entry of this.#entries) {
+      const { outcome, remark } = await judge(entry);
+      if (outcome === "lost") throw new Failure(`${entry.before.field.label} does not hold the text. ${remark}`);
+      remarks.push(remark);
+    }
+    return remarks.filter(Boolean);
+  }
+  /** Waits until the focus is on something that takes text. */
+  async #field(seen, text2) {
+    const { call } = this.#page;
+    if (text2.startsWith("	")) return seen;
+    const takesText = ({ field }) => !/^(nothing|control|toggle)$/.test(field.kind);
+    if (!takesText(seen)) seen = await call.poll(FOCUS_MS, () => findFocus(this.#page), takesText);
+    if (!takesText(seen)) {
+      const { kind, label } = seen.field;
+      throw new Failure(
+        `${kind === "nothing" ? "No field has the focus" : `The focus is on ${label}, which takes no text`}, so ${hasActed(call) ? "the rest was not" : "nothing was"} typed. Pass a field's ref, or use the key action for a page that listens to keys itself.`
+      );
+    }
+    if (!seen.field.disabled && !seen.field.readOnly) return seen;
+    await ready(seen.element, seen.field.label, { enabled: true, editable: true });
+    return inspect(seen.element);
+  }
+  /** Types what belongs in one field and the key after it. Gives what has the focus then, if there is more to type. */
+  async #typePart(seen, part, key2, rest) {
+    let entry;
+    if (part) {
+      const saw = await KeyGuard.around(seen, async (guard) => entry = await enterText(seen, guard, part, key2));
+      this.suggests = seen.field.suggests || seen.field.searches;
+      if (entry && /^(widget|list|control|toggle)$/.test(seen.field.kind) && entry.fields.length === 1)
+        this.#judgeKeysOnly(seen, saw?.reacted ?? true);
+      else if (entry) this.#entries.push(entry);
+    }
+    if (!key2) return void 0;
+    const last = entry?.fields.at(-1) ?? seen;
+    if (entry && !entry.keptFocus)
+      throw new Failure(`The field lost the focus after its text, so ${key2} was not pressed.`);
+    if (key2 === "Enter") return this.#enter(last, entry, rest);
+    if (entry && entry.fields.length > 1 && !(await inspect(last.element)).field.text) return findFocus(this.#page);
+    return this.#tab(last, entry, rest);
+  }
+  #judgeKeysOnly({ field: { kind, tag, label } }, reacted) {
+    if (/^(canvas|embed|object)$/.test(tag))
+      this.#remarks.push(`The keys went to ${label}, which does not show whether it took them.`);
+    else if (kind === "widget" && !reacted)
+      throw new Failure(`The keys went to ${label}, which is no field and did nothing with them. Pass a field's ref.`);
+  }
+  async #enter(seen, entry, rest) {
+    const page = this.#page;
+    await this.#requireHeld("Enter");
+    this.suggests = false;
+    const picks = entry && seen.field.suggests && !seen.field.searches;
+    const chosen = picks ? await chooseSuggestion(seen, entry.text, this.#action) : void 0;
+    if (chosen)
+      this.#remarks.push(
+        `Enter would not have chosen the suggestion ${JSON.stringify(chosen)}, so it was clicked instead.`
+      );
+    else await pressOn2(seen, "Enter");
+    if (!rest) return void 0;
+    await this.#action.settle();
+    if (page.tab.main.loading || (await page.listFrames())[0]?.loaderId !== page.top.loaderId)
+      throw new Failure(
+        "Enter loaded another page, so the text after it was not typed. Read the page, then type the rest."
+      );
+    const next = await findFocus(page);
+    const { text: text2, start, end } = next.field;
+    if (isSame(next, seen) && entry && text2.includes(entry.text) && start === end && !/^[\t\n]/.test(rest))
+      throw new Failure(
+        "After Enter the same field has the focus and still holds its text, so the rest was not typed into it. Use \\t to go to the next field."
+      );
+    return next;
+  }
+  async #tab(seen, entry, rest) {
+    const inParts = seen.field.kind === "stored";
+    const complete = inParts && entry !== void 0 && storedValue(seen.field.type, entry.text) !== void 0;
+    for (let presses = 1; ; presses++) {
+      await pressOn2(seen, "Tab");
+      if (!rest && !complete) return void 0;
+      await this.#page.painted();
+      const next = await findFocus(this.#page);
+      if (!isSame(next, seen) || inParts && !complete || /^[\t\n]/.test(rest) && !complete) return next;
+      if (!complete || presses === MOST_PARTS)
+        throw new Failure(
+          "The page kept the focus in the same field at Tab, so the text after it was not typed. Type it into its field by ref."
+        );
+    }
+  }
+  /** Nothing is submitted that the fields do not hold. */
+  async #requireHeld(key2) {
+    for (const entry of this.#entries.splice(0)) {
+      let verdict2 = await judge(entry);
+      if (verdict2.outcome !== "held") {
+        await this.#action.settle();
+        verdict2 = await judge(entry);
+      }
+      if (verdict2.outcome !== "held")
+        throw new Failure(
+          `${entry.before.field.label} does not hold the text, so ${key2} was not pressed. ${verdict2.remark}`
+        );
+      this.#remarks.push(verdict2.remark);
+    }
+  }
+};
+async function pressOn2(seen, key2) {
+  const saw = await KeyGuard.around(seen, () => press(seen.element.page, parseChord(key2)));
+  if (saw?.stopped) throw new Failure(`The focus left ${seen.field.label}, so ${key2} was pressed nowhere.`);
+}
+function isSame({ element: one }, { element: other }) {
+  return one.frame.id === other.frame.id && one.backendNodeId === other.backendNodeId;
+}
+async function judge({ text: text2, before, fields: fields2 }) {
+  const read = await Promise.all(fields2.map(inspectAgain));
+  const now = read.flatMap((field) => field && field.kind !== "widget" ? [field] : []);
+  const [first] = now;
+  if (!first || read.includes(void 0) || now.some(({ connected }) => !connected))
+    return { outcome: "held", remark: "The page then removed the field." };
+  const shown2 = `${holds(first)}.`;
+  if (first.kind === "select")
+    return { outcome: first.text.toLowerCase().startsWith(text2.toLowerCase()) ? "held" : "lost", remark: shown2 };
+  if (first.kind === "stored") {
+    const stored = storedValue(first.type, text2);
+    if (stored === void 0) return { outcome: first.text ? "held" : "lost", remark: shown2 };
+    return first.text.startsWith(stored.toLowerCase()) || first.text === stored ? { outcome: "held", remark: "" } : { outcome: "lost", remark: shown2 };
+  }
+  if (before.field.kind === "widget") return judgeTyping(text2, { ...first, text: "", start: 0, end: 0 }, first);
+  const filled = now.filter((field) => field.text);
+  if (filled.length < 2) return judgeTyping(text2, before.field, first);
+  const all = { text: filled.map((field) => field.text).join(""), secret: now.some(({ secret }) => secret) };
+  const remark = `${holds(all).replace("field holds", `${filled.length} boxes hold`)}.`;
+  const whole = [text2, before.field.text + text2].some((wanted) => sameValue(wanted, all.text));
+  return { outcome: whole ? "held" : "lost", remark };
+}
+
+// src/tools/computer/keyboard.ts
+var KEYBOARD_ACTIONS = { type, key };
+async function type(page, args) {
+  const text2 = needed(args, "text");
+  await page.admit("all");
+  let typing;
+  return perform(
+    page,
+    args,
+    async (action) => {
+      typing = new Typing(page, action);
+      await typing.type(args.ref ? await focusOn(page, args.ref) : await focusForText(page), text2);
+      if (typing.suggests) action.patience = SUGGEST_MS;
+      return `Typed ${[...text2].length} characters.`;
+    },
+    {
+      check: async (done) => [done, ...await typing?.confirm() ?? []].join(" ")
+    }
+  );
+}
+async function key(page, args) {
+  const written = needed(args, "text");
+  const chords = written.split(/\s+/).filter(Boolean).map(parseChord);
+  if (!chords.length) throw new Failure('The argument text must name a key, such as "Enter" or "Space".');
+  const kept = chords.map((chord) => windowShortcut(chord, ON_MAC)).find((shortcut) => shortcut?.reserved);
+  if (kept) throw new Failure(`${kept.name} belongs to the browser's window, which keys cannot reach. ${kept.instead}`);
+  const repeat = Math.floor(args.repeat ?? 1);
+  await page.admit("all");
+  return perform(page, args, async () => {
+    let named2 = args.ref ? await focusOn(page, args.ref) : void 0;
+    for (let round = 0; round < repeat; round++) {
+      for (const chord of chords) {
+        await pressChord(page, chord, named2);
+        named2 = void 0;
+      }
+    }
+    const hint = ON_MAC && chords.some(mayMeanCmd) ? " This browser runs on macOS, where shortcuts use cmd." : "";
+    return `Pressed ${written}${repeat > 1 ? `, ${repeat} times` : ""}.${hint}`;
+  });
+}
+async function pressChord(page, chord, named2) {
+  const shortcut = windowShortcut(chord, ON_MAC);
+  if (!shortcut && !named2) return press(page, chord);
+  const seen = named2 ?? await findFocus(page);
+  const saw = await KeyGuard.around(seen, () => press(page, chord));
+  if (saw?.stopped) throw new Failure(`The focus left ${seen.field.label}, so the key was pressed nowhere.`);
+  if (shortcut && saw && !saw.keyTaken) {
+    throw new Failure(
+      `The page did not take ${shortcut.name}, and keys cannot reach the browser's own window. ${shortcut.instead}`
+    );
+  }
+}
+async function focusOn(page, ref) {
+  const named2 = await resolve(page, ref);
+  const seen = await giveFocus(await fieldOf(named2), ref);
+  await requireSame(named2);
+  return seen;
+}
+
+// src/tools/save-download.ts
+var PIECE_BYTES = 1024 * 1023;
+var LOOK_MS2 = 100;
+var PROGRESS_MS = 1e3;
+var LISTED_MS = 5e3;
+var FIRST_MS = 2e3;
+var HARMLESS = ["safe", "accepted", "allowlistedByPolicy", "deepScannedSafe"];
+async function saveDownload(call, args) {
+  const offset = args.offset ?? 0;
+  if (!Number.isSafeInteger(offset) || offset < 0) throw new Failure("The argument offset must be a whole number.");
+  const file = await fileNamed(call, args.id);
+  for (const source of file.sources) await permit(call, source);
+  return [await (file.blob ? pieceOfPdf(file, file.blob, offset) : pieceOfDownload(call, file, offset))];
+}
+async function fileNamed(call, id) {
+  const downloads = () => filesOf(call.session.id).filter(({ blob }) => !blob);
+  if (!id) await call.poll(FIRST_MS, downloads, ({ length }) => length);
+  const file = id ? filesOf(call.session.id).find((one) => one.id === id) : downloads().at(-1);
+  if (file) return file;
+  const known = downloads().slice(-10).map((one) => one.id);
+  throw new Failure(
+    known.length ? `This session has no download with that id. Its latest are ${known.join(", ")}.` : "This session has no download. Click the link or button that starts one, or navigate to the file."
+  );
+}
+async function pieceOfPdf({ id, name }, blob, offset) {
+  const data = offset < blob.size ? await toBase64(blob.slice(offset, offset + PIECE_BYTES)) : "";
+  return { type: "file", id, name, size: blob.size, offset, data };
+}
+async function pieceOfDownload(call, file, offset) {
+  const { id: itemId, filename: path, fileSize: size } = await finished(call, file);
+  const samePlace = await call.race(chrome.downloads.search({ filename: path }));
+  if (samePlace.some((other) => other.id > itemId && other.filename === path && other.state === "complete"))
+    throw new Failure("Another download has replaced that file. Download it again.");
+  const { data } = await call.race(call.host.ask("read_download", { path, size, offset, length: PIECE_BYTES }));
+  const name = (file.name || await nameSent(path)).toWellFormed();
+  return { type: "file", id: file.id, name, size, offset, data };
+}
+async function finished(call, file) {
+  const began = performance.now();
+  for (let told = -Infinity; ; await call.sleep(LOOK_MS2)) {
+    if (file.itemId === void 0 && performance.now() - began < LISTED_MS) continue;
+    const [item] = file.itemId === void 0 ? [] : await call.race(chrome.downloads.search({ id: file.itemId }));
+    if (!item) throw new Failure("The browser no longer lists that download. Download it again.");
+    if (item.state === "complete") {
+      call.holdup = void 0;
+      return item;
+    }
+    if (item.state === "interrupted") throw new Failure(interruption(item.error), { complete: true });
+    const state = stateOf(item);
+    call.holdup = `Still ${state}. Call save_download again to keep waiting.`;
+    if (performance.now() - told < PROGRESS_MS) continue;
+    told = performance.now();
+    call.progress(state);
+  }
+}
+function stateOf({ filename, danger, paused, bytesReceived, totalBytes }) {
+  if (!HARMLESS.includes(danger)) return "waiting for the person to keep a download that the browser holds as unsafe";
+  if (paused) return "waiting for the person to resume the download";
+  const progress = `downloading, with ${bytesReceived}${totalBytes > 0 ? ` of ${totalBytes}` : ""} bytes`;
+  return filename ? progress : `${progress}; the browser may be asking the person whether or where to save it`;
+}
+function interruption(error) {
+  if (error === "USER_CANCELED")
+    return "The download was cancelled in the browser. Ask the person before starting it again.";
+  if (error === "FILE_BLOCKED") return "The browser blocked the download as unsafe. Use ask_person.";
+  return `The download failed (${error}). Start it again.`;
+}
+
+// src/tools/computer/save-pdf.ts
+async function savePdf(page) {
+  const { call, tab } = page;
+  const blob = await page.read("all", async () => {
+    if (page.top.mimeType === "application/pdf") {
+      throw new Failure("The tab shows a PDF already. Read it with get_page_text.");
+    }
+    call.holdup = "The PDF was not ready in time, as the page is very long. Take a screenshot, or read its text.";
+    return printToPdf(page).finally(() => call.holdup = void 0);
+  });
+  const title = page.top.url.startsWith("http") ? (await page.info()).title ?? "" : "";
+  const name = `${clip(title.replace(/[/\\]/g, " ").trim(), 80, "").toWellFormed() || "page"}.pdf`;
+  const sources2 = page.frames.filter((frame) => page.mayRead(frame)).flatMap(({ id }) => tab.frames.sources(id));
+  return [await pieceOfPdf(keepPdf(call.session.id, name, sources2, blob), blob, 0)];
+}
+
+// src/tools/computer/screenshot.ts
+var KEPT_IMAGES = 10;
+var PICTURE_ACTIONS = { screenshot, zoom, save_pdf: savePdf };
+var images = /* @__PURE__ */ new WeakMap();
+async function screenshot(page, args) {
+  const shrink = args.scale ?? 1;
+  if (args.ref) return elementShot(page, args.ref, shrink);
+  if (args.full_page) return pageShot(page, shrink);
+  const { data, width, height, scale } = await page.read("all", () => capture(page, shrink));
+  if (scale !== (page.member.shotScale ?? 1)) {
+    page.member.shotScale = scale;
+    await saveSessions();
+  }
+  const id = keep2(page.call.session, data);
+  return [
+    text(`Screenshot of tab ${page.tab.tabId}, ${width}x${height}, imageId ${id}. Give coordinates in its pixels.`),
+    { type: "image", mimeType: "image/jpeg", data }
+  ];
+}
+async function pageShot(page, shrink) {
+  const picture = await page.read("all", () => capturePage(page, shrink));
+  return partResult(page, `the whole page in tab ${page.tab.tabId}`, picture);
+}
+async function elementShot(page, ref, shrink) {
+  const picture = await page.read("all", async () => {
+    const element = await resolve(page, ref);
+    await reveal(element);
+    const [box, view2] = [await boxOf(element), await page.ask(page.top, "viewport")];
+    if (box.width < 1 || box.height < 1)
+      throw new Failure(`${ref} takes up no room on the page. Choose an element that is shown.`);
+    const inView = box.x > -1 && box.y > -1 && box.x + box.width < view2.width + 1 && box.y + box.height < view2.height + 1;
+    return inView ? capture(page, shrink, box, 1) : capturePage(page, shrink, box);
+  });
+  return partResult(page, `${ref} in tab ${page.tab.tabId}`, picture);
+}
+async function boxOf(element) {
+  let box = await element.ask("boxOf");
+  for (let { frame } = element; frame.parentId !== void 0; ) {
+    const owner = await PageElement.holding(element.page, frame);
+    const { origin, scale } = await owner.ask("contentBox");
+    box = {
+      x: origin.x + box.x * scale,
+      y: origin.y + box.y * scale,
+      width: box.width * scale,
+      height: box.height * scale
+    };
+    frame = owner.frame;
+  }
+  return box;
+}
+function partResult(page, subject, {
+  data,
+  width,
+  height,
+  scale,
+  wholeHeight = 0,
+  shownHeight = 0
+}) {
+  const sentences = [
+    `Screenshot of ${subject}, ${width}x${height}, imageId ${keep2(page.call.session, data)}.`,
+    shownHeight < wholeHeight && `It shows the first ${shownHeight} of ${wholeHeight} pixels; scroll for the rest.`,
+    scale < 1 && `It is shrunk to ${Math.round(scale * 100)}%.`,
+    "Coordinates still refer to a screenshot of the viewport."
+  ];
+  return [text(sentences.filter(Boolean).join(" ")), { type: "image", mimeType: "image/jpeg", data }];
+}
+async function zoom(page, args) {
+  const shrink = args.scale ?? 1;
+  const region = needed(args, "region");
+  const { data, width, height } = await page.read("all", async () => {
+    const [from, to] = [
+      await toPoint(page, region.slice(0, 2)),
+      await toPoint(page, region.slice(2), { corner: true })
+    ];
+    if (to.x <= from.x || to.y <= from.y)
+      throw new Failure("The region must be x0, y0, x1, y1, with x0 < x1 and y0 < y1.");
+    return capture(page, shrink, { ...from, width: to.x - from.x, height: to.y - from.y });
+  });
+  const id = keep2(page.call.session, data);
+  return [
+    text(
+      `Region ${region.join(", ")} at ${width}x${height}, imageId ${id}. Coordinates still refer to the whole screenshot.`
+    ),
+    { type: "image", mimeType: "image/jpeg", data }
+  ];
+}
+function keptImage(session2, id) {
+  const image = images.get(session2)?.find((kept) => kept.id === id);
+  if (image) return image.data;
+  throw new Failure(
+    `This session has no image with that imageId; its last ${KEPT_IMAGES} are kept. Take a new screenshot.`
+  );
+}
+function keep2(session2, data) {
+  const id = `img_${crypto.randomUUID().slice(0, 8)}`;
+  images.set(session2, [...images.get(session2) ?? [], { id, data }].slice(-KEPT_IMAGES));
+  return id;
+}
+
+// src/tools/computer/index.ts
+var NOTCH_PIXELS = 100;
+var ACTIONS = {
+  left_click: clicking2("left", 1, "Clicked"),
+  right_click: clicking2("right", 1, "Right-clicked"),
+  double_click: clicking2("left", 2, "Double-clicked"),
+  triple_click: clicking2("left", 3, "Triple-clicked"),
+  hover: input(hover, { moves: true }),
+  left_click_drag: input(dragTo, { moves: true }),
+  scroll: input(turnWheel),
+  scroll_to: input(scrollToRef),
+  ...KEYBOARD_ACTIONS,
+  ...PICTURE_ACTIONS,
+  wait
+};
+function computer(page, args) {
+  const action = ACTIONS[args.action];
+  if (!action) throw new Failure(`This browser lacks the action ${args.action}.`);
+  return action(page, args);
+}
+function input(send, options) {
+  return async (page, args) => {
+    await page.admit("all");
+    return perform(page, args, (action) => send(page, args, action), options);
+  };
+}
+function clicking2(button, count2, verb) {
+  return input(async (page, args, action) => {
+    const how = { button, count: count2, modifiers: modifiersOf(args) };
+    const { at, name } = await spot(page, args);
+    action.intent = `${verb} ${name}.`;
+    if (at instanceof PageElement) return action.intent + await clickOn(at, name, how);
+    await clickAt(page, at, name, how);
+    return action.intent;
+  });
+}
+async function hover(page, args) {
+  const modifiers = modifiersOf(args);
+  const { at, name } = await spot(page, args);
+  if (at instanceof PageElement) await hoverOn(at, name, modifiers);
+  else {
+    page.pointer.push(at);
+    await move(page, at, modifiers);
+  }
+  return `Moved the pointer to ${name}.`;
+}
+async function dragTo(page, args) {
+  const modifiers = modifiersOf(args);
+  if (!args.start_ref && !args.start_coordinate) throw new Failure("A drag needs a start_coordinate or a start_ref.");
+  const end = await spot(page, args);
+  const start = await spotOf(page, args.start_ref, () => needed(args, "start_coordinate"));
+  await drag(page, start, end, modifiers);
+  return `Dragged from ${start.name} to ${end.name}.`;
+}
+async function turnWheel(page, args, action) {
+  const direction = needed(args, "scroll_direction");
+  const pixels = (args.scroll_amount ?? 3) * NOTCH_PIXELS;
+  const modifiers = modifiersOf(args);
+  const over = args.ref || args.coordinate ? await spot(page, args) : void 0;
+  const effect = await scroll(page, over, { direction, pixels, modifiers });
+  action.toldEffect = true;
+  return `Turned the wheel ${direction} by ${pixels} pixels. ${effect}`;
+}
+async function scrollToRef(page, args, action) {
+  const ref = needed(args, "ref");
+  const element = await resolve(page, ref);
+  await ready(element, ref, { shown: true });
+  await commit(page, "scroll", () => reveal(element));
+  action.toldEffect = true;
+  return `Scrolled ${ref} into view.`;
+}
+async function wait(page, args) {
+  const seconds = args.duration ?? 1;
+  await page.call.sleep(seconds * 1e3);
+  return [text(`Waited ${seconds} s.`)];
+}
+function modifiersOf(args) {
+  return parseModifiers(args.modifiers ?? "");
+}
+function spot(page, args) {
+  if (!args.ref && !args.coordinate) throw new Failure("This action needs a coordinate or a ref.");
+  return spotOf(page, args.ref, () => needed(args, "coordinate"));
+}
+async function spotOf(page, ref, coordinate) {
+  if (ref) return { name: ref, at: await resolve(page, ref) };
+  return { name: `(${coordinate().join(", ")})`, at: await toPoint(page, coordinate()) };
+}
+
+// src/tools/emulate.ts
+async function emulate(page, args) {
+  const [asked, reset] = [askedOf(args), args.reset ?? false];
+  if (!reset && !Object.keys(asked).length)
+    throw new Failure("Give color_scheme, device, locale, timezone, geolocation, offline or reset.");
+  await page.admit("top", { errorPage: true });
+  const { member } = page;
+  const { viewport, emulation: earlier, shotScale } = member;
+  const emulation = { ...reset ? {} : earlier, ...asked };
+  if (!emulation.offline) delete emulation.offline;
+  const apply = async () => {
+    member.emulation = Object.keys(emulation).length ? emulation : void 0;
+    if (reset || asked.device) member.viewport = member.shotScale = void 0;
+    try {
+      return await page.attach();
+    } catch (error) {
+      Object.assign(member, { viewport, emulation: earlier, shotScale });
+      await page.attach().catch(ignore);
+      return messageOf(error);
+    }
+  };
+  const refusal = await commit(page, "setting", apply, { wasHeldBack: Boolean });
+  if (refusal) {
+    throw new Failure(
+      /already in effect/.test(refusal) ? "Another tab that shares this one's process emulates a locale or time zone already. Reset that one, or use a tab from tabs_create_mcp." : `The browser refused that (${refusal}). Check the values.`
+    );
+  }
+  await Promise.all([saveSessions(), page.painted()]);
+  if (!member.emulation) return [text("The tab emulates nothing now.")];
+  const advice = asked.device || asked.locale ? " Reload the page if it reads these only as it loads." : "";
+  return [text(`The tab now emulates ${describe(member.emulation)}.${advice}`)];
+}
+function askedOf(args) {
+  const asked = {
+    colorScheme: args.color_scheme,
+    device: args.device === void 0 ? void 0 : checkedDevice(args.device),
+    locale: checked2(args.locale, 'a locale, such as "de-DE"', (name) => {
+      return Intl.getCanonicalLocales(name.replaceAll("_", "-"))[0];
+    }),
+    timezone: checked2(args.timezone, 'a time zone, such as "Asia/Tokyo"', (timeZone) => {
+      const known = new Intl.DateTimeFormat("en", { timeZone }).resolvedOptions().timeZone;
+      return known.toLowerCase() === timeZone.toLowerCase() ? known : timeZone;
+    }),
+    place: args.geolocation,
+    offline: args.offline
+  };
+  return Object.fromEntries(Object.entries(asked).filter(([, value]) => value !== void 0));
+}
+function checkedDevice(name) {
+  const device = deviceNamed(name);
+  if (device) return device;
+  throw new Failure(
+    `That device is not known. Use one of ${DEVICES.map((one) => one.name).join(", ")}, each also with " landscape". resize_window then gives it any size.`
+  );
+}
+function checked2(value, expected2, parse) {
+  try {
+    return value === void 0 ? void 0 : parse(value);
+  } catch {
+    throw new Failure(`${JSON.stringify(clip(value ?? "", 100))} is not ${expected2}.`);
+  }
+}
+function describe({ colorScheme, device, locale, timezone, place, offline }) {
+  const parts = [
+    colorScheme && `the ${colorScheme} colour scheme`,
+    device && `the device ${device.name} (${device.width}x${device.height})`,
+    locale && `the locale ${locale}`,
+    timezone && `the time zone ${timezone}`,
+    place && `the place ${place.latitude}, ${place.longitude}`,
+    offline && "being offline"
+  ];
+  return parts.filter(Boolean).join("; ");
+}
+
+// src/action/upload.ts
+var PICKER_MS = 3e3;
+async function uploadTo(element, files2, args) {
+  const { page, ref } = element;
+  const names = files2.map((file) => `${file.name} (${sizeOf(file)} bytes)`).join(", ");
+  const input2 = await element.related("fileInputOf");
+  const clicks = !input2 && ref !== void 0 && await element.ask("opensPicker");
+  if (clicks) await page.admit("all");
+  return perform(page, args, async () => {
+    if (input2) {
+      const refusal = await commitAct(input2, "files", "fillInput", files2);
+      if (refusal) throw new Failure(refusal.refused);
+      return `Put ${names} in the file input.`;
+    }
+    if (clicks && await answerPicker(element, ref, files2))
+      return `Put ${names} in the file picker that ${ref} opened.`;
+    const dropped = await drop(element, files2);
+    if (dropped === "taken") return `Dropped ${names} on the element.`;
+    const next = 'Look for the right element with find "upload".';
+    if (clicks) {
+      throw new Failure(
+        `${ref} was clicked, but opened no file picker and took no drop, so nothing was uploaded. If it opened a menu, give the ref of the item there.`,
+        { complete: true }
+      );
+    }
+    if (dropped === "ignored")
+      throw new Failure(`The page let the files be dropped there, but did not take them. ${next}`, { complete: true });
+    throw new Failure(`That is no file input, and it does not accept a drop. ${next}`);
+  });
+}
+async function answerPicker(element, ref, files2) {
+  const { page } = element;
+  const { call, tab } = page;
+  let input2;
+  const giver = await fileGiverFor(element);
+  tab.onPicker = (frameId, backendNodeId) => {
+    const asker = page.frames.find((one) => one.id === frameId && page.mayRead(one));
+    input2 ??= asker && new PageElement(page, asker, backendNodeId);
+    input2?.handle().catch(ignore);
+  };
+  try {
+    await call.race(giver.ask("standInForPicker"));
+    await clickOn(element, ref);
+    if (!await call.poll(PICKER_MS, () => input2 ?? call.race(giver.ask("pickerWasAsked")), Boolean)) return false;
+    const refusal = input2 ? (await commitAct(input2, "files", "fillInput", files2))?.refused : await commit(page, "files", giver.giving("answerPicker", files2));
+    if (refusal) throw new Failure(`${refusal} The click ran, and nothing was uploaded.`, { complete: true });
+    return true;
+  } finally {
+    tab.onPicker = void 0;
+    void giver.ask("restorePicker");
+  }
+}
+async function drop(element, files2) {
+  const giver = await fileGiverFor(element).catch(ignore);
+  element.page.check();
+  if (!giver) return "refused";
+  return commit(element.page, "files", giver.giving("drop", files2), { wasHeldBack: (end) => end === "refused" });
+}
+function sizeOf({ data }) {
+  return Math.floor((data + "=").indexOf("=") * 3 / 4);
+}
+
+// src/tools/file-upload.ts
+var MOST_BYTES = 10 * 1024 * 1024;
+async function fileUpload(page, args) {
+  const ref = args.ref;
+  const files2 = needed(args, "files").map((file) => ({ mimeType: "application/octet-stream", ...file }));
+  if (files2.some(({ data }) => /[^A-Za-z0-9+/=]/.test(data))) throw new Failure("Each file's data must be base64.");
+  if (files2.reduce((sum, file) => sum + sizeOf(file), 0) > MOST_BYTES)
+    throw new Failure("An upload can hold 10 MB in all. Send fewer or smaller files.");
+  await page.admit("top");
+  return uploadTo(await resolve(page, ref), files2, args);
+}
+
+// src/reading/paging.ts
+var NOTES_CHARS = 500;
+function wholeNumber(offset) {
+  return Math.max(0, Math.floor(offset ?? 0));
+}
+function fitting(lines2, room, sizeOf3) {
+  const overflowing = lines2.findIndex((line) => (room -= sizeOf3(line) + 1) < -1);
+  return overflowing < 0 ? lines2 : lines2.slice(0, Math.max(overflowing, 1));
+}
+
+// src/page/view/ranking.ts
+var FILLERS = new Set("a an the of for to in on at with and or that this is near under my its from".split(" "));
+var FIELD = "field input box entry";
+var ROLE_WORDS = /* @__PURE__ */ new Map([
+  ["textbox", `${FIELD} text textarea editor bar`],
+  ["searchbox", `${FIELD} search bar`],
+  ["spinbutton", `${FIELD} number`],
+  ["combobox", `${FIELD} dropdown select menu list picker`],
+  ["listbox", "list select"],
+  ["checkbox", "check box tick toggle"],
+  ["switch", "toggle checkbox"],
+  ["radio", "button option choice"],
+  ["slider", "range input"],
+  ["date", `${FIELD} picker`],
+  ["datetime", `${FIELD} date time picker`],
+  ["time", `${FIELD} picker`],
+  ["color", `${FIELD} colour picker`],
+  ["button", "btn icon"],
+  ["clickable", "button link icon row"],
+  ["disclosure", "button summary details"],
+  ["link", "anchor"],
+  ["menuitem", "menu item"],
+  ["image", "picture photo icon logo img"],
+  ["heading", "title header"],
+  ["columnheader", "column header"],
+  ["navigation", "nav menu"],
+  ["banner", "header"],
+  ["contentinfo", "footer"],
+  ["complementary", "sidebar"],
+  ["dialog", "modal popup"],
+  ["alertdialog", "dialog modal popup"],
+  ["alert", "error message"],
+  ["iframe", "frame"]
+]);
+var SYNONYMS = [
+  "delete remove trash bin discard",
+  "cart basket bag",
+  "login signin",
+  "logout signout",
+  "signup register",
+  "settings preferences options gear",
+  "edit modify pencil rename",
+  "close dismiss \xD7",
+  "search find",
+  "next continue",
+  "previous prev back",
+  "submit send",
+  "add new create",
+  "quantity qty",
+  "phone telephone tel mobile",
+  "zip postcode postal",
+  "upload attach"
+].map((words) => words.split(" "));
+function best(matches, { items, matching: matching2 }) {
+  const rarity = matching2.map((count2) => 1 + Math.log((1 + items) / (1 + count2)));
+  const scored = matches.map((match) => {
+    const sum = match.hits.reduce((total, hit, at) => total + hit * (rarity[at] ?? 0), 0);
+    return { match, score: sum * match.hits.filter(Boolean).length * match.boost };
+  });
+  scored.sort((a, b) => b.score - a.score);
+  const least = (scored[0]?.score ?? 0) / 4;
+  return scored.filter(({ score }) => score >= least).map(({ match }) => match);
+}
+
+// src/reading/caveats.ts
+var MOST_ELEMENTS = 1e5;
+var Caveats = class {
+  #loading = false;
+  #tooLarge = false;
+  #partLists = [];
+  add({ loading, tooLarge, partLists }) {
+    this.#loading ||= loading;
+    this.#tooLarge ||= tooLarge;
+    this.#partLists.push(...partLists);
+  }
+  notes() {
+    const lists = this.#partLists.slice(0, 3).join(", ");
+    return [
+      this.#loading && "[The page is still loading, so there may be more. Use wait_for, or read it again.]",
+      lists && `[Only part of the rows of ${lists} is on the page. Scroll there, and read again, for the others.]`,
+      this.#tooLarge && `[This is partial: the page is too large, and only ${MOST_ELEMENTS} of its elements were read in full. Narrow it with ref_id, or use find with a rare word.]`
+    ].flatMap((note) => note || []);
+  }
+};
+
+// src/reading/search.ts
+async function search(page, query, most) {
+  async function searchFrame(frame) {
+    await survey(page, frame);
+    const options = { query, most, mostElements: MOST_ELEMENTS };
+    const found = await page.ask(frame, "search", options);
+    const inner = page.frames.filter((one) => found.frames.includes(one.id) && page.mayRead(one));
+    const below = await Promise.all(inner.map((one) => searchFrame(one).catch(ignore)));
+    return [found, ...below.flatMap((some) => some ?? [])];
+  }
+  const all = await searchFrame(page.top);
+  page.check();
+  const caveats = new Caveats();
+  const tally = { items: 0, matching: [] };
+  for (const found of all) {
+    caveats.add(found.caveats);
+    tally.items += found.tally.items;
+    tally.matching = found.tally.matching.map((count3, at) => count3 + (tally.matching[at] ?? 0));
+  }
+  const sent = all.flatMap(({ matches }) => matches);
+  const ranked = all.length > 1 ? best(sent, tally) : sent;
+  const unsent = all.map(
+    ({ matches, count: count3 }) => ranked.some((one) => one === matches.at(-1)) ? count3 - matches.length : 0
+  );
+  const count2 = unsent.reduce((sum, some) => sum + some, ranked.length);
+  return { lines: ranked.slice(0, most).map(({ line }) => line), count: count2, notes: caveats.notes() };
+}
+
+// src/tools/find.ts
+var MOST_MATCHES = 20;
+async function find(page, args) {
+  const query = args.query;
+  if (!query.trim()) throw new Failure('The argument query must describe an element, such as "search box".');
+  const skip = wholeNumber(args.offset);
+  const { lines: lines2, count: count2, notes } = await page.read("text", () => search(page, query, skip + MOST_MATCHES));
+  const shown2 = fitting(lines2.slice(skip), page.call.room - NOTES_CHARS, (line) => roomTaken(page.call, line));
+  const next = skip + shown2.length;
+  let heading = "Matches, best first:";
+  if (!count2) heading = "Nothing matches. Use words that the page shows, or call read_page.";
+  else if (!shown2.length) heading = `[Nothing is at offset ${skip}: there are ${count2} matches.]`;
+  else if (skip) heading = `Matches ${skip + 1} to ${next} of ${count2}, best first:`;
+  else if (next < count2) heading = `The best ${next} of ${count2} matches, best first:`;
+  if (next < count2) notes.push(`[There are more. Go on with offset: ${next}.]`);
+  return [text([heading, ...shown2, ...notes].join("\n"))];
+}
+
+// src/action/fields/fill.ts
+var MOST_SHOWN2 = 200;
+var MASKED = new RegExp("^\\P{L}*(__|\\d[ ()/-]+\\d)\\P{L}*$", "u");
+async function fillField(request) {
+  const { element, field } = request.seen;
+  const given = single(request);
+  const date = field.kind === "line" ? dateAsShown(field.placeholder, given) : void 0;
+  const stored = field.kind === "stored" ? storedValue(field.type, given) : void 0;
+  const wanted = await change(element, "setValue", date ?? stored ?? given);
+  if (date || [field.placeholder, field.text, (await inspect(element)).field.text].some((text2) => MASKED.test(text2))) {
+    await request.action.settle();
+    if (!holdsOnly(wanted, (await inspect(element)).field)) await retype(request, wanted);
+  }
+  const say = (text2) => field.secret ? "Set the password." : `The value is now ${JSON.stringify(clip(text2, MOST_SHOWN2, ""))}.`;
+  return { done: say(wanted), isHeld: (now) => holdsOnly(wanted, now), restate: ({ text: text2 }) => say(text2) };
+}
+async function fillEditor(request) {
+  const wanted = single(request).replace(/\r\n?/g, "\n");
+  await retype(request, wanted);
+  const say = (text2) => `The text is now ${JSON.stringify(clip(text2, MOST_SHOWN2, ""))}.`;
+  return {
+    done: say(wanted),
+    isHeld: (now) => holdsOnly(wanted, now),
+    restate: (now) => keepsLayout(wanted, now) ? say(wanted) : `${say(now.text)} The editor changed its spacing.`
+  };
+}
+async function fillToggle(request) {
+  const { element, field } = request.seen;
+  const wanted = single(request);
+  const on = /^(true|1|on|yes|checked)$/i.test(wanted);
+  if (!on && !/^(false|0|off|no|unchecked)$/i.test(wanted)) throw new Failure("This control takes true or false.");
+  const done = field.checked === on ? `It was ${on ? "checked" : "unchecked"} already.` : await change(element, "toggle", on);
+  return { done, isHeld: ({ checked: checked3 }) => checked3 === on };
+}
+async function retype({ seen: field, name }, text2) {
+  const seen = await giveFocus(field, name);
+  const { page } = seen.element;
+  const { kind, text: old, indirect } = seen.field;
+  const saw = await KeyGuard.around(seen, async (guard) => {
+    if (old || indirect) {
+      await press(page, SELECT_ALL);
+      await page.painted(seen.element.frame);
+      if (kind === "editor" || !text2) await press(page, parseChord("Backspace"));
+    }
+    if (text2) await enterText(await inspect(seen.element), guard, text2, "Enter");
+  });
+  if (saw?.stopped) throw new Failure(`${name} lost the focus before it was set. Look at what took it.`);
+}
+function single({ value }) {
+  if (Array.isArray(value)) throw new Failure("Only a list of options takes an array. Pass one value.");
+  return String(value);
+}
+
+// src/action/fields/choose.ts
+var OPEN_MS = 2e3;
+async function chooseInSelect(request) {
+  const { element } = request.seen;
+  const list = await element.ask("listOptions", request.key);
+  const { chosen, remark } = await resolve2(request, list);
+  const indexes = chosen.map((option) => list.options.indexOf(option));
+  await change(element, "selectOptions", indexes);
+  const labels = chosen.map(({ label }) => label);
+  return { done: `Selected ${JSON.stringify(labels)}.${remark}`, isHeld: ({ text: text2 }) => text2 === labels.join(", ") };
+}
+async function chooseInList(request) {
+  const { seen, name, action } = request;
+  const { element } = seen;
+  await element.ask("noteOtherLists");
+  const open2 = async () => {
+    if (!seen.field.indirect) return clickOn(element, name);
+    const focused = await giveFocus(seen, name);
+    return KeyGuard.around(focused, () => press(element.page, parseChord("ArrowDown")));
+  };
+  const opens = !(await element.ask("listOptions")).options.length;
+  if (opens) {
+    await open2();
+    await action.settle();
+    await awaitOptions(seen, OPEN_MS, (options) => options.length);
+  }
+  const list = await element.ask("listOptions", request.key);
+  const close = () => opens && list.options.length > 0 && press(element.page, parseChord("Escape"));
+  const { chosen, remark } = await resolve2(request, list).catch(async (error) => {
+    await close();
+    throw error;
+  });
+  const toClick = list.several ? list.options.filter((option) => option.selected !== chosen.includes(option)) : chosen.filter(({ selected }) => opens || !selected);
+  for (const { label } of toClick) {
+    if (!(await element.ask("listOptions")).options.length) await open2();
+    const { options } = await awaitOptions(seen, OPEN_MS, (shown2) => optionLabelled(shown2, label));
+    const option = optionLabelled(options, label);
+    if (!option) throw new Failure(`The list no longer offers ${JSON.stringify(label)}. Read the page.`);
+    await clickOption(seen, options, option);
+    await action.settle();
+  }
+  if (list.several && (await element.ask("listOptions")).options.length) await close();
+  const labels = chosen.map(({ label }) => label);
+  const others = list.options.filter(({ label }) => label && !labels.some((wanted) => mentions(wanted, label)));
+  return {
+    done: `Selected ${JSON.stringify(labels)}.${remark}`,
+    isHeld: (field) => labels.every((label) => shows(field, label)) && !others.some(({ label }) => mentions(field.text, label))
+  };
+}
+async function chooseInCombobox(request) {
+  const { seen, value, action } = request;
+  const labels = [];
+  await seen.element.ask("noteOtherLists");
+  for (const name of Array.isArray(value) ? value : [String(value)]) {
+    await retype(request, name);
+    await action.settle(name ? SUGGEST_MS : 0);
+    const { options, several } = await awaitOptions(seen, name ? SUGGEST_MS : 0, (shown2) => suggested(shown2, name));
+    const option = name ? suggested(options, name) : void 0;
+    if (option && !(several && option.selected)) await clickOption(seen, options, option);
+    else await commitAct(seen.element, "focus", "leaveAndReturn");
+    if (name && !option && !sameValue(name, (await inspect(seen.element)).field.text)) {
+      const offered = options.length ? `For that text it offers ${choicesIn(options)}.` : "It offers none for that text.";
+      throw new Failure(`No such option, and the field takes no other text. ${offered}`);
+    }
+    labels.push(option?.label ?? name);
+  }
+  const [only = ""] = labels;
+  if (Array.isArray(value))
+    return { done: `Selected ${JSON.stringify(labels)}.`, isHeld: (field) => labels.every((one) => shows(field, one)) };
+  return {
+    done: `The value is now ${JSON.stringify(only)}.`,
+    isHeld: (field) => only ? shows(field, only) || sameValue(String(value), field.text) : !field.text
+  };
+}
+function suggested(options, name) {
+  const longer = options.filter(({ label, disabled }) => !disabled && sameValue(name, label.split(/[,(]/)[0] ?? ""));
+  return optionLabelled(options, name) ?? (longer.length === 1 ? longer[0] : void 0);
+}
+function shows({ text: text2, around }, label) {
+  return text2 ? mentions(text2, label) || `${label} `.startsWith(`${text2} `) : mentions(around, label);
+}
+async function resolve2({ seen, value }, { options, several }) {
+  const own = options.find(({ named: named2, disabled }) => named2 && !disabled);
+  if (own && !Array.isArray(value) && (typeof value === "boolean" || optionNamed([own], String(value)).option)) {
+    if (value === false && !several) throw new Failure("An option is cleared by choosing another in its list.");
+    const kept = (option) => several && typeof value === "boolean" && option.selected;
+    return { chosen: options.filter((option) => option === own ? value !== false : kept(option)), remark: "" };
+  }
+  const names = Array.isArray(value) ? value : several ? namesIn(String(value), options) : [String(value)];
+  if (!several && names.length !== 1) throw new Failure("This list takes one option, so pass just one.");
+  let remark = "";
+  const meant = /* @__PURE__ */ new Set();
+  for (const name of names) {
+    const { option, rival } = optionNamed(options, name);
+    if (!options.length)
+      throw new Failure(`The control shows no options. ${holds(seen.field)}. Click it with computer.`);
+    if (!option) throw new Failure(`No such option. Choose among ${choicesIn(options)}.`);
+    meant.add(option);
+    if (!rival) continue;
+    const ref = await seen.element.page.ask(seen.element.frame, "refOfOption", options.indexOf(rival));
+    remark += ` ${JSON.stringify(name)} has two meanings: it is the value of that option, and the label of another. For the other, pass the ref ${ref}.`;
+  }
+  return { chosen: options.filter((option) => meant.has(option)), remark };
+}
+function namesIn(written, options) {
+  if (optionNamed(options, written).option) return [written];
+  try {
+    return JSON.parse(written).map(String);
+  } catch {
+    return written.split(",").map((name) => name.trim()).filter(Boolean);
+  }
+}
+
+// src/tools/form-input.ts
+async function formInput(page, args) {
+  const { ref, value } = args;
+  await page.admit("top");
+  let set;
+  return perform(
+    page,
+    args,
+    async (action) => {
+      const named2 = await resolve(page, ref);
+      let seen = await fieldOf(named2);
+      const fill = fillerFor(seen.field);
+      if (seen.field.disabled || seen.field.readOnly) {
+        await ready(seen.element, ref, { enabled: true, editable: seen.field.readOnly });
+        await requireSame(named2);
+        seen = await inspect(seen.element);
+      }
+      set = { seen, filling: await fill({ seen, name: ref, key: named2.key, value, action }) };
+      return set.filling.done;
+    },
+    { check: async () => set && readBack(set.seen, set.filling) }
+  );
+}
+function fillerFor({ kind, tag, type: type2, suggests, searches }) {
+  if (kind === "line" && suggests && !searches) return chooseInCombobox;
+  if (kind === "line" || kind === "lines" || kind === "stored") return fillField;
+  if (kind === "editor") return fillEditor;
+  if (kind === "toggle") return fillToggle;
+  if (kind === "select") return chooseInSelect;
+  if (kind === "list") return chooseInList;
+  if (type2 === "file") throw new Failure("That is a file input. Use file_upload.");
+  throw new Failure(`A <${tag}> has no value to set. Click it with computer.`);
+}
+async function readBack(seen, { done, isHeld, restate }) {
+  const field = await inspectAgain(seen);
+  if (!field?.connected) return `${done} The page then removed the field.`;
+  if (isHeld(field)) return restate?.(field) ?? done;
+  if (field.kind === "toggle")
+    throw new Failure(`The page kept it ${field.checked ? "checked" : "unchecked"}. Look for the reason on the page.`);
+  if (field.kind === "editor" && field.indirect)
+    throw new Failure("The editor does not show the text. Take a screenshot to see what it holds.");
+  const how = field.text === seen.field.text ? "put back what was there" : "changed the value";
+  throw new Failure(`The page ${how}. ${holds(field)}. Look for the reason on the page, or try the type action.`);
+}
+
+// src/tools/get-page-text.ts
+var MOST_PDF_BYTES = 32 * 1024 * 1024;
+var pdfs = /* @__PURE__ */ new WeakMap();
+async function pageText(page, args) {
+  const markdown = args.format === "markdown";
+  return page.read("text", async () => {
+    const body = [await textOf(page, page.top, markdown), ...await framesText(page, page.top, markdown)].join("\n\n");
+    const { title, url } = describeTab(page.call.session, await page.info());
+    const loading = page.tab.main.loading ? "\nThe page is still loading, so more may come." : "";
+    return [text(`Title: ${title}
+URL: ${url}${loading}
+
+${pieceFor(page.call, body, args)}`)];
+  });
+}
+async function textOf(page, frame, markdown) {
+  if (frame.mimeType === "application/pdf") return pdfText(page, frame);
+  await revealClosedRoots(page, frame);
+  const { body, isPartial } = await page.ask(frame, "documentText", markdown, MOST_CHARS);
+  return isPartial ? `${body}
+[The text goes on past ${MOST_CHARS} characters. Use find for the rest.]` : body;
+}
+async function pdfText(page, frame) {
+  const kept = pdfs.get(page.member);
+  if (kept?.loaderId === frame.loaderId) return kept.body;
+  const unreadable = (why) => new Failure(`The PDF's text cannot be had: ${why.replace(/\.$/, "")}. Take a screenshot to read it.`, {
+    complete: true
+  });
+  const file = await page.ask(frame, "documentBytes", MOST_PDF_BYTES);
+  if ("problem" in file) throw unreadable(file.problem);
+  const extracting = page.call.host.ask("pdf_text", file).catch((error) => Promise.reject(unreadable(messageOf(error))));
+  const { pages } = await page.call.race(extracting);
+  const body = pages.some((words) => words.trim()) ? pages.map((words, at) => `[Page ${at + 1} of ${pages.length}]
+${words.trim()}`).join("\n\n") : "[This PDF holds no text that can be extracted; it may be a scan. Take a screenshot to read it.]";
+  pdfs.set(page.member, { loaderId: frame.loaderId, body });
+  return body;
+}
+async function framesText(page, parent, markdown) {
+  const parts = [];
+  for (const frame of page.frames.filter(({ parentId }) => parentId === parent.id)) {
+    const owner = await PageElement.holding(page, frame).catch(ignore);
+    if (!await owner?.ask("hasArea").catch(ignore)) continue;
+    const explained = (error) => error instanceof Failure ? `[${error.message}]` : void 0;
+    const body = page.mayRead(frame) ? await textOf(page, frame, markdown).catch(explained) : void 0;
+    page.check();
+    if (body === void 0)
+      parts.push(`[Frame from ${nameOf(frame.unreachableUrl ?? frame.url)}: refused or not loaded]`);
+    else
+      parts.push(
+        `[Frame: ${clip(describeTab(page.call.session, frame).url, 200)}]
+${body}`,
+        ...await framesText(page, frame, markdown)
+      );
+  }
+  return parts;
+}
+
+// src/recording/draw.ts
+var ACCENT = "#f2600c";
+async function drawFrame({ picture, label, pointer }, { width, height }, share, overlays) {
+  const pen = canvas(width, height);
+  const fit = Math.min(width / picture.width, height / picture.height);
+  const bitmap = await createImageBitmap(new Blob([fromBase64(picture.data)]));
+  pen.drawImage(bitmap, 0, 0, picture.width * fit, picture.height * fit);
+  bitmap.close();
+  const [from, to] = pointer.map(({ x, y }) => ({ x: x * picture.scale * fit, y: y * picture.scale * fit }));
+  Object.assign(pen, {
+    strokeStyle: ACCENT,
+    fillStyle: ACCENT,
+    lineWidth: 4,
+    font: "14px sans-serif",
+    textBaseline: "middle"
+  });
+  if (from && (to ? overlays.drags : overlays.clicks)) {
+    const end = to ?? from;
+    pen.moveTo(from.x, from.y);
+    pen.lineTo(end.x, end.y);
+    pen.moveTo(end.x + 12, end.y);
+    pen.arc(end.x, end.y, 12, 0, 2 * Math.PI);
+    pen.stroke();
+  }
+  if (overlays.progress) pen.fillRect(0, height - 5, width * share, 5);
+  if (overlays.labels) caption(pen, label, () => 8, height - 38);
+  if (overlays.watermark) caption(pen, "tabrelay", (span) => width - span - 8, height - 38);
+  return toBase64(await pen.canvas.convertToBlob({ type: "image/png" }));
+}
+function caption(pen, words, leftFor, top) {
+  const span = pen.measureText(words).width + 16;
+  pen.fillStyle = "#000c";
+  pen.fillRect(leftFor(span), top, span, 24);
+  pen.fillStyle = "#fff";
+  pen.fillText(words, leftFor(span) + 8, top + 12);
+}
+
+// src/recording/film.ts
+var MOST_STILLS = 60;
+var SHRINK = 0.7;
+var STILL_MS = 1e4;
+var films = /* @__PURE__ */ new WeakMap();
+async function recordStill(page, label) {
+  const film = films.get(page.call.session);
+  if (!film?.recording || film.stills.length >= MOST_STILLS) return;
+  const taking = page.glance(() => capture(page, SHRINK)).then((picture) => {
+    if (picture) film.stills.push({ picture, label, pointer: page.pointer });
+  });
+  await within(page.call.atMost(STILL_MS), taking).catch(ignore);
+}
+
+// src/tools/gif-creator.ts
+var FRAME_MS = 900;
+var LAST_FRAME_MS = 2e3;
+var MOST_BYTES2 = 32 * 1024 * 1024;
+async function gifCreator(page, args) {
+  const { session: session2 } = page.call;
+  const action = args.action;
+  if (action === "export") return exportFilm(page, args);
+  if (action === "clear") {
+    films.delete(session2);
+    return [text("The recording was discarded.")];
+  }
+  if (action === "stop_recording") {
+    const film = filmOf(session2);
+    film.recording = false;
+    return [text(`Stopped with ${count(film)}. Use export to get the GIF.`)];
+  }
+  await page.admit("all");
+  films.set(session2, { stills: [], recording: true });
+  await recordStill(page, "start");
+  return [text(`Recording. Each action of this session adds a frame, up to ${MOST_STILLS}.`)];
+}
+async function exportFilm({ call }, args) {
+  const film = filmOf(call.session);
+  const [download, filename, options] = [args.download, filenameOf(args), args.options ?? {}];
+  const quality = Math.round(between({ quality: 10, ...options }, "quality", 1, 30));
+  const overlays = {
+    clicks: options.showClickIndicators ?? true,
+    drags: options.showDragPaths ?? true,
+    labels: options.showActionLabels ?? true,
+    progress: options.showProgressBar ?? true,
+    watermark: options.showWatermark ?? true
+  };
+  call.holdup = "The GIF was not ready in time. Export again with a higher options.quality, which is faster.";
+  const { stills } = film;
+  const size = {
+    width: Math.max(...stills.map(({ picture }) => picture.width)),
+    height: Math.max(...stills.map(({ picture }) => picture.height))
+  };
+  const frames = [];
+  for (const [index, still] of stills.entries()) {
+    const png = await call.race(drawFrame(still, size, (index + 1) / stills.length, overlays));
+    frames.push({ png, delay_ms: index + 1 < stills.length ? FRAME_MS : LAST_FRAME_MS });
+  }
+  if (frames.reduce((sum, { png }) => sum + png.length, 0) > MOST_BYTES2) {
+    throw new Failure("The recording is too large to encode. Record fewer steps, or a smaller viewport.");
+  }
+  const { gif } = await call.race(call.host.ask("encode_gif", { frames, quality }));
+  call.holdup = void 0;
+  const summary = `${count(film)} at ${size.width}x${size.height}`;
+  if (!download) return [text(`A GIF of ${summary}.`), { type: "image", mimeType: "image/gif", data: gif }];
+  const id = await commitToBrowser(
+    call,
+    "save",
+    () => chrome.downloads.download({ url: `data:image/gif;base64,${gif}`, filename, saveAs: false })
+  );
+  for (; ; ) {
+    const [item] = await call.race(chrome.downloads.search({ id }));
+    if (item?.state === "complete")
+      return [text(`Saved a GIF of ${summary} on the browser's machine, as ${item.filename}`)];
+    if (item?.state !== "in_progress")
+      throw new Failure(`The browser did not save the GIF (${item?.error}). Export it without download.`, {
+        complete: true
+      });
+    await call.sleep(50);
+  }
+}
+function filmOf(session2) {
+  const film = films.get(session2);
+  if (film?.stills.length) return film;
+  throw new Failure("This session has no recording. Use start_recording first.");
+}
+function count({ stills: { length } }) {
+  return `${length} frame${length === 1 ? "" : "s"}${length >= MOST_STILLS ? " (the limit; later actions are left out)" : ""}`;
+}
+function filenameOf(args) {
+  const name = args.filename ?? "recording.gif";
+  if (!/^[^./\\:*?"<>|\p{C}][^/\\:*?"<>|\p{C}]*$/u.test(name))
+    throw new Failure("The argument filename must be a plain file name, with no folder.");
+  return /\.gif$/i.test(name) ? name : `${name}.gif`;
+}
+
+// src/tools/javascript-tool.ts
+var LONGEST_VALUE = 1e6;
+var longValues = /* @__PURE__ */ new WeakMap();
+var SAME_CODE = "Send the same code with it; it will not run again.";
+async function javascript(page, args) {
+  const { call } = page;
+  const expression = args.text;
+  await page.admit("top");
+  if (args.offset) {
+    const kept = longValues.get(page.member);
+    if (kept?.expression === expression) return [text(pieceFor(call, kept.value, { offset: args.offset }, SAME_CODE))];
+    throw new Failure("No cut value of this code is kept. Leave offset out to run the code again.");
+  }
+  longValues.delete(page.member);
+  const script = await prepareScript(page, expression, LONGEST_VALUE);
+  call.holdup = "The script did not finish in time. Start long work without awaiting it, and look at its result in a later call.";
+  try {
+    const ended = await commit(page, "script", script);
+    if ("thrown" in ended)
+      throw new Failure(`The script threw, and whatever it did before that stands: ${clip(ended.thrown, 4e3)}`, {
+        complete: true
+      });
+    const value = clip(ended.value, LONGEST_VALUE, `
+[The value goes on past ${LONGEST_VALUE} characters.]`);
+    const shown2 = pieceFor(call, value, {}, SAME_CODE);
+    if (shown2 !== value) longValues.set(page.member, { expression, value });
+    return [text(shown2)];
+  } catch (error) {
+    if (error instanceof Failure) throw error;
+    if (/terminated|Internal error/.test(messageOf(error)))
+      throw new Failure("The script ran too long and was stopped. Split the work up.");
+    if (/context/i.test(messageOf(error)))
+      throw new Failure("The page was replaced before the script finished. Read the new page.");
+    throw error;
+  } finally {
+    call.holdup = void 0;
+  }
+}
+
+// src/driver/history.ts
+function historyOf(page) {
+  return page.send("Page.getNavigationHistory");
+}
+function stopLoading(page) {
+  return page.send("Page.stopLoading");
+}
+
+// src/tools/navigate.ts
+var ANSWER_MS = 3e4;
+var LOAD_MS = 1e4;
+var LAG_MS = 5e3;
+var ABORT_LAG_MS = 1e3;
+var STEPS2 = new Map(Object.entries({ back: -1, reload: 0, forward: 1 }));
+async function navigate(page, args) {
+  const { call, tab } = page;
+  const wanted = args.url.trim();
+  const step = STEPS2.get(wanted.toLowerCase());
+  tab.mayLeave = args.force ?? false;
+  const before = step === void 0 ? await open(page, wanted) : await traverse(page, step);
+  if (tab.main.refusalsToLeave > before.refusalsToLeave) {
+    tab.notes.pop();
+    throw new Failure(`${NOT_LEFT} Pass force: true to discard them.`, { complete: true });
+  }
+  const showsWarning = () => isWarning(tab.loadError ?? "") && tab.main.commits > before.commits;
+  const loaded2 = await call.until(tab.changed, () => !tab.main.loading && !tab.regaining || showsWarning(), LOAD_MS);
+  if (tab.main.commits === before.commits)
+    return [text("The address gave no page to show, so the tab stays where it was.")];
+  await permitLanding(page);
+  if (step !== void 0 && tab.loadError) throw failedToLoad(tab.loadError);
+  const { title, url } = describeTab(call.session, await page.info());
+  const state = loaded2 ? "" : "\nThe page is still loading; what has arrived can be used.";
+  return [text(`Navigated tab ${tab.tabId} to ${url}
+Title: ${title}${state}`)];
+}
+async function open(page, typed) {
+  const { call, tab } = page;
+  const url = completeUrl(typed);
+  if (!url)
+    throw new Failure(
+      `${JSON.stringify(clip(typed.replace(/:[^/].*@/s, `:${MASK}@`), 200))} is not a URL. Pass an address, "back", "forward" or "reload".`
+    );
+  if (url.startsWith("data:"))
+    throw new Failure("The browser lets no extension open a data: URL. Serve the page over http.");
+  tab.passwords.learn(url);
+  await permit(call, url);
+  await takeHold(page);
+  const before = { ...tab.main };
+  const going = commit(page, "load", (input2) => input2.navigate(url).catch(cutOff), { destination: url });
+  if (!await within(call.atMost(ANSWER_MS), going)) throw await giveUp(page);
+  const { errorText } = await going;
+  if (!errorText) {
+    await call.until(tab.changed, () => tab.main.commits > before.commits);
+  } else if (errorText === "net::ERR_ABORTED") {
+    await call.until(
+      tab.changed,
+      () => tab.notes.length > 0 || tab.expectsNote || tab.main.refusalsToLeave > before.refusalsToLeave,
+      ABORT_LAG_MS
+    );
+  } else {
+    const shown2 = () => tab.main.commits > before.commits && (!tab.main.loading || isWarning(errorText));
+    await call.until(tab.changed, shown2, LAG_MS);
+    if (errorText === "net::ERR_BLOCKED_BY_CLIENT") await permitLanding(page);
+    throw failedToLoad(errorText);
+  }
+  return before;
+}
+function cutOff(error) {
+  return CUT_OFF.test(messageOf(error)) ? Promise.resolve({}) : Promise.reject(error);
+}
+function failedToLoad(error) {
+  const next = barrierOf(error) ?? "Check the address, and that the browser's machine can reach it.";
+  return new Failure(`The page failed to load: ${error}. ${next}`, { complete: true });
+}
+async function traverse(page, step) {
+  const { call, tab } = page;
+  const blanked = await takeHold(page);
+  const { currentIndex, entries } = await historyOf(page);
+  const entry = entries[currentIndex + step - (blanked && step <= 0 ? 1 : 0)];
+  if (!entry)
+    throw new Failure(`The tab has no page to go ${step > 0 ? "forward" : "back"} to. Navigate to an address.`);
+  await permit(call, entry.url);
+  const reloads = step === 0 && !blanked;
+  if (reloads && !tab.mayLeave && answersForm(page, entry)) {
+    throw new Failure(
+      "The page is the answer to a form, and reloading would send that form again. Pass force: true to do so, or navigate to an address."
+    );
+  }
+  const before = { ...tab.main };
+  await commit(page, "load", (input2) => reloads ? input2.reload() : input2.traverse(entry.id), {
+    destination: entry.url
+  });
+  const ended = () => tab.main.commits > before.commits || tab.main.stops > before.stops || tab.main.refusalsToLeave > before.refusalsToLeave;
+  if (!await call.until(tab.changed, ended, ANSWER_MS)) throw await giveUp(page);
+  if (tab.main.refusalsToLeave === before.refusalsToLeave)
+    await call.until(tab.changed, () => tab.main.commits > before.commits, LAG_MS);
+  return before;
+}
+function answersForm({ tab }, entry) {
+  const { method, url } = tab.logs.load;
+  if (method === void 0) return entry.transitionType === "form_submit";
+  return method !== "GET" && entry.url.split("#")[0] === url;
+}
+async function takeHold(page) {
+  const { call, tab } = page;
+  const { pendingUrl, discarded } = await page.info();
+  if (pendingUrl) await stopLoading(page).catch(ignore);
+  if (!discarded && await call.race(within(call.atMost(ALIVE_MS), tab.ping()).catch(ignore))) {
+    await page.attach();
+    return false;
+  }
+  await tab.detach();
+  await commitToBrowser(call, "load", () => chrome.tabs.update(tab.tabId, { url: "about:blank" }));
+  await call.poll(
+    Infinity,
+    () => page.info(),
+    ({ pendingUrl: pendingUrl2 }) => !pendingUrl2
+  );
+  if (discarded) await call.race(showOnce(page));
+  await page.attach();
+  return true;
+}
+async function showOnce({ tab: { tabId }, member }) {
+  const { windowId: windowId2 } = await chrome.tabs.get(tabId);
+  const [active] = await chrome.tabs.query({ windowId: windowId2, active: true });
+  if (active?.id === void 0 || active.id === tabId) return;
+  const { disposable } = member;
+  await chrome.tabs.update(tabId, { active: true });
+  await chrome.tabs.update(active.id, { active: true });
+  member.disposable = disposable;
+  await saveSessions();
+}
+async function giveUp(page) {
+  await stopLoading(page);
+  return new Failure(
+    "The server did not answer in time, so loading was stopped and the tab stays where it was. It may have received the request. Check that it is up.",
+    { complete: true }
+  );
+}
+async function permitLanding(page) {
+  const { frames } = page.tab;
+  const [landed = ""] = frames.sources(frames.mainId);
+  page.call.effect = "The navigation ran, and was redirected to a site that has not been read.";
+  await permit(page.call, landed);
+  page.call.effect = void 0;
+}
+
+// src/reading/logs.ts
+var DEFAULT_LIMIT = 100;
+var EARLIER_LIMIT = 20;
+var lastReadings = /* @__PURE__ */ new WeakMap();
+function maySee({ call: { session: session2 } }, { sources: sources2, url = "" }) {
+  return allowsAll(session2, sources2) && (placeOf(url).kind === "blank" || verdict(session2, url) !== "refused");
+}
+async function listLog(page, ring, args, noun, query, choose) {
+  const [limit, clear, offset] = [args.limit, args.clear, args.offset];
+  let reading = lastReadings.get(ring);
+  if (!offset || reading?.query !== query) {
+    reading = { query, rows: await choose(), dropped: droppedFrom(ring), present: page.tab.logs.load };
+    lastReadings.set(ring, reading);
+    if (clear) ring.clear();
+  }
+  const { dropped, present } = reading;
+  const rows = reading.rows.filter((row) => maySee(page, row));
+  if (!rows.length) {
+    const advice = "They are recorded while the tab is in use, so act or reload, then read again.";
+    return [text(`No ${noun} match${dropped}. ${advice}`)];
+  }
+  const most = Math.floor(Math.max(1, limit ?? DEFAULT_LIMIT));
+  const own = rows.filter(({ load: load2 }) => load2 === present).slice(-most);
+  const earlier = rows.filter(({ load: load2 }) => load2 !== present);
+  const room = Math.min(most - own.length, limit === void 0 ? EARLIER_LIMIT : Infinity);
+  const shown2 = [...earlier.slice(Math.max(0, earlier.length - room)), ...own];
+  const loads = [.../* @__PURE__ */ new Set([present, ...shown2.map(({ load: load2 }) => load2)])].sort((a, b) => b.number - a.number);
+  const lines2 = loads.flatMap((load2) => {
+    const under = shown2.filter((row) => row.load === load2).map(({ line }) => line);
+    return [headingOf(page, load2, load2 === present), ...under.length ? under : ["(none)"]];
+  });
+  const body = `The last ${shown2.length} of ${rows.length} ${noun}${dropped}:
+${lines2.join("\n")}`;
+  return [text(pieceFor(page.call, body, { offset }))];
+}
+function droppedFrom({ overflowed, shed }) {
+  const older = overflowed ? "; older ones were dropped" : "";
+  return shed ? `; the page made them too fast to record, so some were dropped${older}` : older;
+}
+function headingOf({ call }, { number, url }, isPresent) {
+  const address = verdict(call.session, url) === "allowed" ? `, ${clip(maskQuery(url), 200)}` : "";
+  return `${isPresent ? "The present page" : "An earlier page"} (load ${number}${address}):`;
+}
+
+// src/tools/read-console-messages.ts
+var PATTERN_MS = 5e3;
+async function readConsole(page, args) {
+  const [onlyErrors, pattern] = [args.onlyErrors ?? false, args.pattern ?? ""];
+  await page.admit("top", { errorPage: true });
+  await page.call.race(page.tab.flood.resumeAll());
+  const { messages } = page.tab.logs;
+  return listLog(page, messages, args, "console messages", `${onlyErrors} ${pattern}`, async () => {
+    const rows = messages.entries.filter((entry) => maySee(page, entry) && (!onlyErrors || entry.level === "error")).map((entry) => ({ ...entry, line: maskUrl(`[${entry.level}] ${entry.text}`) }));
+    if (!pattern) return rows;
+    const lines2 = rows.map(({ line }) => line);
+    const matches = await matching(page, lines2, pattern);
+    return rows.filter((_, index) => matches[index]);
+  });
+}
+async function matching(page, lines2, pattern) {
+  try {
+    new RegExp(pattern, "i");
+  } catch (error) {
+    throw new Failure(`${messageOf(error)}. Escape the special characters in pattern.`);
+  }
+  return matchInPage(page, lines2, pattern, page.call.atMost(PATTERN_MS)).catch(() => {
+    page.check();
+    throw new Failure("The pattern took too long to match. Use a simpler one.");
+  });
+}
+
+// src/driver/bodies.ts
+async function sentBodyOf(page, request) {
+  if (request.sentBody !== void 0) return { body: request.sentBody, base64Encoded: false };
+  const kept = await page.send("Network.getRequestPostData", { requestId: request.id }, request).catch(ignore);
+  return kept && { body: kept.postData, base64Encoded: "base64Encoded" in kept && kept.base64Encoded === true };
+}
+async function receivedBodyOf(page, request) {
+  return request.keptBody ?? page.send("Network.getResponseBody", { requestId: request.id }, request).catch(ignore);
+}
+
+// src/reading/request.ts
+var LONGEST_BODY = 1e6;
+var BODY_MS = 1e3;
+var NOT_KEPT = "(not kept: it was too large, the page has been left or did not read it, or the tab was idle; repeat the request to see it)";
+function requestLine({ name, method, url, status, type: type2, end }) {
+  return `[${name}] ${method} ${maskQuery(url)} ${status || (end ? "unrecorded" : "pending")} (${type2})`;
+}
+async function describeRequest(page, entry) {
+  if (!entry) throw new Failure("The tab has no request of that name. Call read_network_requests for its list.");
+  await permit(page.call, entry.url);
+  if (entry.status) await page.call.until(page.tab.changed, () => isComplete(entry), BODY_MS);
+  const [sent, received] = await Promise.all([sentBody(page, entry), receivedBody(page, entry)]);
+  const receivedHeaders = entry.wire.received?.headers ?? entry.receivedHeaders;
+  const parts = [
+    requestLine(entry) + (entry.problem && !entry.status.includes(entry.problem) ? `
+It ended with ${entry.problem}.` : ""),
+    `Request headers:
+${headerLines(entry.wire.sent?.headers ?? entry.sentHeaders)}`,
+    sent && `Request body:
+${sent}`,
+    receivedHeaders && `Response headers:
+${headerLines(receivedHeaders)}`,
+    `Response body:
+${received}`
+  ];
+  return parts.filter(Boolean).join("\n\n");
+}
+function headerLines(headers) {
+  const lines2 = Object.entries(headers).flatMap(
+    ([name, values]) => values.split("\n").map((value) => `${name}: ${maskHeader(name, value)}`)
+  );
+  return lines2.join("\n") || "(none)";
+}
+async function sentBody(page, entry) {
+  if (!entry.hasSentBody) return void 0;
+  const kept = await sentBodyOf(page, entry);
+  return kept ? shown(kept.body, kept.base64Encoded) : NOT_KEPT;
+}
+async function receivedBody(page, entry) {
+  const { end, status } = entry;
+  if (end === "redirected") return "(none: it was redirected)";
+  const kept = await receivedBodyOf(page, entry);
+  if (kept && (kept.body || end === "finished")) return shown(kept.body, kept.base64Encoded);
+  if (!end) return status ? "(not there yet: it is still arriving, or the page has not read it)" : "(no answer yet)";
+  return end === "failed" ? "(none: the request failed or was stopped)" : NOT_KEPT;
+}
+function shown(body, isBase64) {
+  let content = body;
+  if (isBase64) {
+    const bytes = fromBase64(body);
+    content = new TextDecoder().decode(bytes);
+    if (/[\0\ufffd]/.test(content.slice(0, 4e3))) return `(${bytes.length} bytes that are not text)`;
+  }
+  const rest = content.length > LONGEST_BODY ? `
+(and ${content.length - LONGEST_BODY} more characters)` : "";
+  return maskBody(clip(content, LONGEST_BODY, "")) + rest || "(empty)";
+}
+
+// src/tools/read-network-requests.ts
+async function readNetwork(page, args) {
+  await page.admit("top", { errorPage: true });
+  const { ring } = page.tab.logs.requests;
+  const name = args.request_id;
+  if (name) {
+    const entry = ring.entries.find((one) => [name, `req_${name}`].includes(one.name) && maySee(page, one));
+    return [text(pieceFor(page.call, await describeRequest(page, entry), { offset: args.offset }))];
+  }
+  const part = args.urlPattern ?? "";
+  return listLog(
+    page,
+    ring,
+    args,
+    "requests",
+    part,
+    async () => ring.entries.filter((entry) => maySee(page, entry) && maskQuery(entry.url).includes(part)).map((entry) => ({ line: requestLine(entry), load: entry.load, sources: entry.sources, url: entry.url }))
+  );
+}
+
+// src/reading/outline.ts
+async function readOutline(page, start, { interactiveOnly, depth, skip, room }) {
+  const lines2 = [];
+  const caveats = new Caveats();
+  let more = false;
+  async function add(frame, level, key2) {
+    await survey(page, frame, key2);
+    const options = { key: key2, interactiveOnly, depth: Math.min(depth - level, 1e4), mostElements: MOST_ELEMENTS };
+    let part = await page.ask(frame, "beginReading", options, {
+      skip,
+      room
+    });
+    caveats.add(part.caveats);
+    for (; ; ) {
+      skip -= part.skipped;
+      for (const line of part.lines) {
+        lines2.push("  ".repeat(level) + line);
+        room -= 2 * level + line.length + 1;
+      }
+      if (part.frame && room >= 0 && level + part.frame.level < depth) await addFrame(part.frame, level);
+      if (room < 0) more ||= !part.done || part.frame !== void 0;
+      if (room < 0 || part.done) return;
+      part = await page.ask(frame, "goOnReading", { skip, room });
+    }
+  }
+  async function addFrame(owner, level) {
+    const frame = page.frames.find(({ id }) => id === owner.id);
+    if (!frame) return;
+    const place = lines2.length - 1;
+    const read = page.mayRead(frame) && await add(frame, level + owner.level).then(() => true, ignore);
+    page.check();
+    if (read || !owner.printed) return;
+    const remark = ` (from ${nameOf(frame.unreachableUrl ?? frame.url)}: refused or not loaded)`;
+    lines2[place] += remark;
+    room -= remark.length;
+  }
+  await add(start.frame, 0, start.key);
+  return { lines: lines2, more, notes: caveats.notes() };
+}
+
+// src/tools/read-page.ts
+async function readPage(page, args) {
+  const interactiveOnly = args.filter === "interactive";
+  const depth = Math.max(args.depth ?? Infinity, 1);
+  const skip = wholeNumber(args.offset);
+  const asked = args.max_chars;
+  const room = Math.max(1, Math.min(asked ?? page.call.room - NOTES_CHARS, MOST_CHARS));
+  const ref = args.ref_id;
+  const { lines: lines2, more, notes } = await page.read("text", async () => {
+    const start = ref ? await resolve(page, ref) : { frame: page.top };
+    const outline = await readOutline(page, start, { interactiveOnly, depth, skip, room });
+    if (start instanceof PageElement && !outline.lines.length && !await start.ask("isShown")) {
+      throw new Failure(`${ref} is hidden now. Call read_page without ref_id for what is shown.`);
+    }
+    return outline;
+  });
+  const shown2 = fitting(lines2, room, (line) => asked === void 0 ? roomTaken(page.call, line) : line.length);
+  if (more || shown2.length < lines2.length) {
+    const next = skip + shown2.length;
+    notes.push(`[Cut at ${room} characters. Go on with offset: ${next}. Or narrow it with filter, depth or ref_id.]`);
+  }
+  const empty = skip ? `[Nothing is at offset ${skip}: the outline ends before it.]` : `The page has no ${interactiveOnly ? "interactive elements" : "content"}.`;
+  return [text([...shown2.length ? shown2 : [empty], ...notes].join("\n"))];
+}
+
+// src/tools/resize-window.ts
+async function resizeWindow(page, args) {
+  const [width, height] = [
+    Math.round(between(args, "width", 100, 7680)),
+    Math.round(between(args, "height", 100, 4320))
+  ];
+  await page.admit("top");
+  await commit(page, "setting", () => {
+    Object.assign(page.member, { viewport: { width, height }, shotScale: void 0 });
+    return Promise.all([saveSessions(), page.attach()]);
+  });
+  await page.painted();
+  return [text(`The tab's viewport is now ${width}x${height}.`)];
+}
+
+// src/tools/tabs-close.ts
+async function tabsClose(call, { tabId }) {
+  memberOf(call, tabId);
+  await call.race(closeTab(tabId, (remove) => commitToBrowser(call, "tab", remove)));
+  await call.race(releaseTab(tabId));
+  return [text(`Closed tab ${tabId}.`)];
+}
+
+// src/action/open.ts
+var MOST_TABS = 50;
+function openTab(call, { onlyIfEmpty = false } = {}) {
+  const { session: session2 } = call;
+  const opening2 = membershipTurns.take(async () => {
+    call.check();
+    if (onlyIfEmpty && session2.tabs[0]) return session2.tabs[0].tabId;
+    if (session2.tabs.length >= MOST_TABS)
+      throw new Failure(`A session can open ${MOST_TABS} tabs. Close one with tabs_close_mcp.`);
+    const windowId2 = (await groupOf(session2))?.windowId ?? (await chrome.windows.getLastFocused({ windowTypes: ["normal"] }).catch(ignore))?.id;
+    let joining;
+    await commitToBrowser(call, "tab", () => joining = createIn(session2, windowId2)).finally(() => joining);
+    return joining;
+  });
+  return call.race(opening2);
+}
+async function createIn(session2, windowId2) {
+  const tab = windowId2 === void 0 ? (await chrome.windows.create({ url: "about:blank", focused: false }))?.tabs?.[0] : await chrome.tabs.create({ url: "about:blank", active: false, windowId: windowId2 });
+  if (tab?.id === void 0) throw new Failure("The browser did not open a tab. Try again.");
+  await join(session2, tab.id, true);
+  return tab.id;
+}
+
+// src/tools/tabs-context.ts
+async function tabsContext(call, args) {
+  if (args.createIfEmpty) await openTab(call, { onlyIfEmpty: true });
+  const list = await listTabs(call);
+  return call.session.tabs.length ? [list] : [list, text("This session has no tabs. Open one with tabs_create_mcp.")];
+}
+async function listTabs(call, first) {
+  const { session: session2 } = call;
+  const tabs = await call.race(Promise.all(session2.tabs.map(({ tabId }) => chrome.tabs.get(tabId).catch(ignore))));
+  const availableTabs = tabs.flatMap((tab) => tab ? [{ tabId: tab.id, ...describeTab(session2, tab) }] : []);
+  return text(
+    JSON.stringify({ ...first, availableTabs, tabGroupId: availableTabs.length && session2.groupId || void 0 })
+  );
+}
+
+// src/tools/tabs-create.ts
+async function tabsCreate(call) {
+  const tabId = await openTab(call);
+  return [await listTabs(call, { tabId })];
+}
+
+// src/tools/tool.ts
+function onPage(tool, caption2) {
+  return (call, args) => withPage(call, needed(args, "tabId"), async (page) => {
+    page.tab.dialogAnswer = dialogAnswerOf(args);
+    const blocks = await tool(page, args);
+    if (caption2) await recordStill(page, caption2(args));
+    return blocks;
+  });
+}
+function dialogAnswerOf(args) {
+  if (args.dialog === "dismiss") return void 0;
+  const text2 = args.dialog_text;
+  return args.dialog === "accept" || text2 !== void 0 ? { text: text2 } : void 0;
+}
+
+// src/tools/upload-image.ts
+async function uploadImage(page, args) {
+  const data = keptImage(page.call.session, args.imageId);
+  const file = { name: args.filename ?? "screenshot.jpg", mimeType: "image/jpeg", data };
+  if (!args.ref === !args.coordinate) throw new Failure("Give either a ref or a coordinate.");
+  await page.admit(args.ref ? "top" : "all");
+  const element = args.ref ? await resolve(page, args.ref) : await PageElement.at(page, await toPoint(page, needed(args, "coordinate")));
+  return uploadTo(element, [file], args);
+}
+
+// src/tools/wait-for.ts
+var DEFAULT_SECONDS = 10;
+var LOOK_MS3 = 100;
+var REST_PER_LOOK = 3;
+var LONGEST_REST_MS = 1e3;
+var GRACE_MS = 3e3;
+async function waitFor(page, args) {
+  const { call, tab } = page;
+  const conditions = conditionsOf(page, args);
+  const wanted = (args.timeout ?? DEFAULT_SECONDS) * 1e3;
+  const reach = args.text || args.text_gone ? "text" : "top";
+  const began = awakeNow();
+  if (tab.main.loading && (await page.info()).pendingUrl)
+    await call.until(tab.changed, () => !tab.main.loading, wanted);
+  await page.admit(reach);
+  const changes = await watchChanges(page);
+  try {
+    const left = Math.max(0, wanted - (awakeNow() - began));
+    const allowed = call.atMost(left);
+    const unmet = await look(page, reach, conditions, awakeNow() + allowed);
+    const seconds = ((awakeNow() - began) / 1e3).toFixed(1);
+    const report2 = await changes.report();
+    if (!unmet.length)
+      return [text(`After ${seconds} s, ${conditions.map(({ met }) => met).join(" and ")}.
+${report2}`)];
+    const next = allowed < left ? "That is as long as one call can wait; call again to go on." : "Read the page, or wait again.";
+    throw new Failure(`After ${seconds} s, ${unmet.map((one) => one.unmet).join(" and ")}. ${next}
+${report2}`, {
+      complete: true
+    });
+  } finally {
+    changes.stop();
+  }
+}
+async function look(page, reach, conditions, end) {
+  const { call, tab } = page;
+  for (let unmet = conditions; ; ) {
+    const began = awakeNow();
+    const isLeaving = tab.main.loading && (await page.info()).pendingUrl;
+    if (!isLeaving) {
+      const reading = page.read(reach, async () => {
+        const held = await Promise.all(conditions.map(({ holds: holds2 }) => holds2()));
+        return conditions.filter((_, index) => !held[index]);
+      });
+      if (await within(end - began + GRACE_MS, reading) || call.holdup) unmet = await reading;
+    }
+    const now = awakeNow();
+    if (!unmet.length || now >= end) return unmet;
+    await call.sleep(Math.min(end - now, Math.max(LOOK_MS3, (now - began) * REST_PER_LOOK), LONGEST_REST_MS));
+  }
+}
+function conditionsOf(page, { text: coming, text_gone: going, url, ref }) {
+  const quoted = (words) => JSON.stringify(clip(maskUrl(words), 200));
+  const surveyed = /* @__PURE__ */ new Set();
+  const shows2 = async (words) => {
+    const readable = page.frames.filter((frame) => page.mayRead(frame));
+    const sightings = readable.map(async (frame) => {
+      if (!surveyed.has(frame.loaderId)) await survey(page, frame);
+      surveyed.add(frame.loaderId);
+      return page.ask(frame, "sighting", words);
+    });
+    return Promise.all(sightings.map((one, index) => index ? one.catch(() => "absent") : one));
+  };
+  const conditions = [
+    coming?.trim() && {
+      met: `${quoted(coming)} is on the page`,
+      unmet: `${quoted(coming)} is not on the page`,
+      holds: async () => (await shows2(coming)).includes("shown")
+    },
+    going?.trim() && {
+      met: `${quoted(going)} is not on the page`,
+      unmet: `${quoted(going)} is still on the page, or the page is still arriving`,
+      holds: async () => (await shows2(going)).every((one) => one === "absent")
+    },
+    url && {
+      met: `the URL contains ${quoted(url)}`,
+      unmet: `the URL does not contain ${quoted(url)}`,
+      holds: async () => maskUrl((await page.info()).url ?? "").includes(url)
+    },
+    ref && {
+      met: `${ref} is shown and enabled`,
+      unmet: `${ref} is hidden or disabled`,
+      holds: async () => (await resolve(page, ref)).ask("isUsable")
+    }
+  ].filter((condition) => typeof condition === "object");
+  if (!conditions.length)
+    throw new Failure("Give text, text_gone, url or ref. To wait a fixed time, use the action wait.");
+  return conditions;
+}
+
+// src/tools/index.ts
+var IMPLEMENTATIONS = {
+  tabs_context_mcp: tabsContext,
+  tabs_create_mcp: tabsCreate,
+  tabs_close_mcp: tabsClose,
+  navigate: onPage(navigate, () => "navigate"),
+  resize_window: onPage(resizeWindow),
+  computer: onPage(computer, ({ action }) => action.replaceAll("_", " ")),
+  form_input: onPage(formInput, () => "fill in"),
+  file_upload: onPage(fileUpload, () => "upload"),
+  upload_image: onPage(uploadImage, () => "upload"),
+  javascript_tool: onPage(javascript),
+  get_page_text: onPage(pageText),
+  read_page: onPage(readPage),
+  find: onPage(find),
+  read_console_messages: onPage(readConsole),
+  read_network_requests: onPage(readNetwork),
+  wait_for: onPage(waitFor),
+  save_download: saveDownload,
+  emulate: onPage(emulate),
+  gif_creator: onPage(gifCreator),
+  browser_batch: batch(runTool),
+  ask_person: askPerson,
+  choose_browser: chooseBrowser
+};
+var tools = /* @__PURE__ */ new Map();
+async function loadTools() {
+  const load2 = async ([name, run3]) => {
+    const definition = await (await fetch(chrome.runtime.getURL(`definitions/${name}.json`))).json();
+    return { definition, run: run3 };
+  };
+  for (const tool of await Promise.all(Object.entries(IMPLEMENTATIONS).map(load2)))
+    tools.set(tool.definition.name, tool);
+}
+function announcedTools() {
+  return [...tools].flatMap(([name, { definition }]) => [
+    name,
+    ...(definition.tabrelay.added ?? []).map((argument) => `${name}.${argument}`)
+  ]);
+}
+async function runTool(call, name, given) {
+  call.check();
+  fitToClient(call, given);
+  const tool = tools.get(String(name));
+  if (!tool) throw new Failure(`This browser lacks the tool ${name}. It has ${[...tools.keys()].join(", ")}.`);
+  const { args, unread } = readArguments(schemaOf(tool.definition), given);
+  const blocks = await tool.run(call, args);
+  if (!unread().length) return blocks;
+  return [...blocks, text(`Ignored, as this call has no use for them: ${unread().join(", ")}.`)];
+}
+
+// src/host/dispatch.ts
+var ORPHANED = "The host has exited.";
+var TOO_LARGE = "The call ran, but its reply is past the limit of 64 MiB. Do not repeat an action; to read, ask for less at a time.";
+var running = /* @__PURE__ */ new Map();
+changed.listen(() => running.forEach((_, call) => stopIfUnwanted(call)));
+function stopIfUnwanted(call) {
+  const refusal = refusalFor(call.session);
+  if (refusal) call.stop(refusal);
+}
+function isIdle() {
+  return !running.size;
+}
+function stopOrphans() {
+  for (const [call, epoch] of running) if (epoch && epoch !== journal.epoch) call.stop(ORPHANED);
+}
+function sessionOwners() {
+  return [...sessions.values()].flatMap((session2) => "owner" in session2 ? [[session2.id, session2.owner]] : []);
+}
+function serve(connection, message) {
+  if (message.type === "tool_request") {
+    void respond(connection, message);
+  } else if (message.type === "cancel") {
+    for (const call of running.keys()) if (call.id === message.tool_use_id) call.stop("The call was cancelled.");
+  } else if (message.type === "session_end") {
+    const session2 = sessions.get(message.sessionId);
+    for (const call of running.keys()) if (call.session === session2) call.stop("The session has ended.");
+    if (session2) void endSession(session2);
+  }
+}
+async function respond(connection, request) {
+  const { method, params, record: record2 } = request;
+  const id = params?.tool_use_id;
+  if (method !== "execute_tool") {
+    connection.send({ type: "tool_response", tool_use_id: id, result: { content: `Unknown method: ${method}` } });
+    return;
+  }
+  const lasting = record2 ? new LastingHost() : void 0;
+  const call = new Call(lasting ?? connection, id, sessionOf(request), request.timeout_ms, request.sent_at);
+  const orphaned = () => call.stop(ORPHANED);
+  if (record2) {
+    journal.setClock(request.clock, request.sent_at);
+    journal.start(String(id), record2);
+  } else {
+    connection.closed.addEventListener("abort", orphaned);
+  }
+  running.set(call, lasting && journal.epoch);
+  const body = await run2(call, params);
+  call.stop("The call is over.");
+  lasting?.end();
+  running.delete(call);
+  connection.closed.removeEventListener("abort", orphaned);
+  try {
+    answer3(call, body);
+  } catch {
+    answer3(call, { error: { content: TOO_LARGE, outcome: "unknown" } });
+  }
+  logAction(call, params?.tool, params?.args, "error" in body ? failedAs(call) : "done");
+}
+function sessionOf({ params, path, machine, owner }) {
+  const scope = params?.session_scope;
+  const caller = { agent: scope?.agent, machine };
+  const session2 = sessionFor(String(scope?.sessionId ?? ""), path === "cloud" ? "cloud" : "local", caller);
+  return owner ? Object.assign(session2, { owner }) : session2;
+}
+async function run2(call, params) {
+  try {
+    stopIfUnwanted(call);
+    return { result: { content: await runTool(call, params?.tool, params?.args) } };
+  } catch (error) {
+    const { message, before, outcome } = explain(call, error);
+    return { error: { content: before.length ? [...before, text(message)] : message, outcome } };
+  }
+}
+function answer3(call, body) {
+  const response = { type: "tool_response", tool_use_id: call.id, ...body };
+  call.host.send(response);
+  if (call.host instanceof LastingHost) journal.finish(String(call.id), response, sizeOf2(response));
+}
+function sizeOf2(value) {
+  if (typeof value === "string") return value.length;
+  return value && typeof value === "object" ? Object.values(value).reduce((sum, part) => sum + sizeOf2(part), 16) : 8;
+}
+
+// src/host/upgrade.ts
+import { BUILD } from "./build.js";
+var FILE = "handover.json";
+var FORMAT2 = 1;
+var FRESH_MS = 6e4;
+var RELOAD_MS = 5e3;
+var tried = "";
+var onDisk = "";
+var tookOver = false;
+async function isUpgradeDue() {
+  const source = await fetch(chrome.runtime.getURL("build.js")).then((response) => response.text()).catch(ignore);
+  onDisk = /BUILD = "(\w+)"/.exec(source ?? "")?.[1] ?? BUILD;
+  return onDisk !== BUILD && onDisk !== tried;
+}
+async function reloadUpgraded() {
+  tried = onDisk;
+  const saved = journal.save();
+  try {
+    const stored = await chrome.storage.session.get(null);
+    const folder = await navigator.storage.getDirectory();
+    const file = await (await folder.getFileHandle(FILE, { create: true })).createWritable();
+    await file.write(JSON.stringify({ format: FORMAT2, at: Date.now(), tried, journal: saved, stored }));
+    await file.close();
+    journal.renew();
+    chrome.runtime.reload();
+    await new Promise((resolve3) => setTimeout(resolve3, RELOAD_MS));
+    await folder.removeEntry(FILE);
+  } catch (error) {
+    console.warn("The extension could not hand over to its upgrade.", error);
+  }
+}
+async function takeOver() {
+  try {
+    const folder = await navigator.storage.getDirectory();
+    const handle = await folder.getFileHandle(FILE).catch(ignore);
+    if (!handle) return;
+    const text2 = await (await handle.getFile()).text();
+    await folder.removeEntry(FILE);
+    const left = JSON.parse(text2);
+    if (left.format !== FORMAT2 || Math.abs(Date.now() - left.at) > FRESH_MS) return;
+    await chrome.storage.session.set(left.stored);
+    [tried, tookOver] = [left.tried, true];
+    journal.restore(left.journal);
+  } catch (error) {
+    journal.renew();
+    console.warn("What the worker before the upgrade left could not be read.", error);
+  }
+}
+async function dropLostTabs() {
+  if (!tookOver) return;
+  const members = [...sessions.values()].flatMap(({ tabs }) => tabs);
+  for (const { tabId } of members) {
+    await (await chrome.tabs.get(tabId).catch(ignore) ? releaseIfUngrouped(tabId) : releaseTab(tabId));
+  }
+}
+
+// src/host/connect.ts
+var PROTOCOL = 1;
+var FIRST_RETRY_MS = 50;
+var LONGEST_RETRY_MS = 1e4;
+function keepConnected(ready3, tools2) {
+  let current2;
+  let announcedName = null;
+  let delay = FIRST_RETRY_MS;
+  let retry2 = 0;
+  function hello(more) {
+    announcedName = settings.name;
+    current2?.send({
+      type: "hello",
+      protocol: PROTOCOL,
+      version: chrome.runtime.getManifest().version,
+      device_id: settings.deviceId,
+      name: settings.name,
+      tools: tools2(),
+      echoes_ids: true,
+      ...more
+    });
+  }
+  async function open2() {
+    await ready3;
+    if (current2) return;
+    let offered = journal.handOver();
+    let upgrading = false;
+    async function welcome(epoch) {
+      const messages = offered?.messages ?? [];
+      offered = void 0;
+      if (epoch !== journal.epoch) journal.renew();
+      stopOrphans();
+      if (epoch !== journal.epoch) return;
+      for (const message of messages) connection.send(message);
+      upgrading = await isUpgradeDue();
+      if (upgrading) connection.send({ type: "leave" });
+    }
+    const connection = new HostConnection((message) => {
+      if (message.type !== "host_state") return serve(connection, message);
+      delay = FIRST_RETRY_MS;
+      Object.assign(host, {
+        connected: true,
+        shared: message.shared === true,
+        allowsUnlisted: message.sites === "allow"
+      });
+      changed.raise();
+      if (offered) void welcome(message.epoch);
+    });
+    connection.closed.addEventListener("abort", async () => {
+      Object.assign(host, { connected: false, shared: false, problem: connection.closed.reason });
+      changed.raise();
+      if (upgrading && isIdle()) await reloadUpgraded();
+      current2 = void 0;
+      clearTimeout(retry2);
+      retry2 = setTimeout(open2, delay);
+      delay = Math.min(delay * 2, LONGEST_RETRY_MS);
+    });
+    current2 = connection;
+    hello({ journal: offered.journal, owners: sessionOwners() });
+    setCurrent(connection);
+  }
+  changed.listen(() => settings.name !== announcedName && hello());
+  chrome.alarms.onAlarm.addListener(() => {
+    journal.sweep();
+    void open2();
+  });
+  chrome.runtime.onStartup.addListener(open2);
+  void chrome.alarms.create("connect", { periodInMinutes: 0.5 });
+  void open2();
+}
+
+// src/tabs/watch.ts
+var activeTabs = /* @__PURE__ */ new Map();
+var opening = /* @__PURE__ */ new Map();
+var FIRST_ANSWER_MS = 3e3;
+function watchTabs(restored) {
+  const ready3 = Promise.all([restored, findActiveTabs(), restoreDownloads()]);
+  function whenReady(handler) {
+    return (...args) => void ready3.then(() => handler(...args));
+  }
+  cancelledByPerson.listen(whenReady(debuggingCancelled));
+  chrome.tabs.onRemoved.addListener(whenReady((tabId) => releaseTab(tabId)));
+  chrome.tabs.onUpdated.addListener(whenReady((tabId, change2) => "groupId" in change2 && releaseIfUngrouped(tabId)));
+  chrome.tabs.onActivated.addListener(whenReady(activated));
+  chrome.webNavigation.onCreatedNavigationTarget.addListener(whenReady(pageOpenedTab));
+  chrome.tabs.onReplaced.addListener(whenReady(replaceTab));
+  chrome.tabs.onZoomChange.addListener(whenReady(zoomed));
+  chrome.webNavigation.onCommitted.addListener(whenReady(committed));
+  chrome.webNavigation.onErrorOccurred.addListener(whenReady(navigationFailed));
+  chrome.downloads.onCreated.addListener(whenReady(downloadCreated));
+  chrome.windows.onRemoved.addListener(
+    whenReady((windowId2) => {
+      activeTabs.delete(windowId2);
+      windowClosed(windowId2);
+    })
+  );
+}
+async function findActiveTabs() {
+  for (const { windowId: windowId2, id } of await chrome.tabs.query({ active: true })) activeTabs.set(windowId2, { now: id });
+}
+function activated({ tabId, windowId: windowId2 }) {
+  const active = activeTabs.get(windowId2);
+  if (active?.now !== tabId) activeTabs.set(windowId2, { now: tabId, before: active?.now });
+  const member = ownerOf(tabId)?.member;
+  if (!member?.disposable) return;
+  member.disposable = false;
+  void saveSessions();
+}
+function zoomed({ tabId }) {
+  const tab = knownDebuggee(tabId);
+  if (tab?.isHeld) void tab.emulator.apply().catch(ignore);
+}
+function sessionsTab(tabId) {
+  return ownerOf(tabId) || opening.has(tabId) ? debuggeeFor(tabId) : void 0;
+}
+function committed({ tabId, frameId, url }) {
+  if (frameId === 0) releaseIfStillHeld(tabId);
+  const tab = sessionsTab(tabId);
+  if (!tab || isPdfViewer(url)) return;
+  tab.visits?.push(url);
+  tab.passwords.learn(url);
+  if (frameId !== 0) return;
+  tab.loadError = void 0;
+  tab.hasShownPage ||= url !== "about:blank";
+  opening.get(tabId)?.(true);
+}
+function navigationFailed({
+  tabId,
+  frameId,
+  url,
+  error
+}) {
+  const tab = sessionsTab(tabId);
+  const aborted = error === "net::ERR_ABORTED";
+  if (aborted) navigationAborted({ tabId, url }, tab);
+  if (!tab || frameId !== 0) return;
+  if (!aborted) tab.loadError = error;
+  else if (tab.opener && opening.has(tabId)) tab.opener.expectedDownload = "response";
+  opening.get(tabId)?.(!aborted);
+}
+function pageOpenedTab({ sourceTabId, tabId, url }) {
+  const session2 = ownerOf(sourceTabId)?.session;
+  if (!session2) return;
+  const [source, tab] = [debuggeeFor(sourceTabId), debuggeeFor(tabId)];
+  tab.opener = source;
+  const showsPage = new Promise((resolve3) => opening.set(tabId, resolve3));
+  if (source.interrupt) {
+    void tab.attach().catch(ignore);
+    tab.detachWhenIdle();
+  }
+  const join2 = async () => {
+    await adoptTab(session2, tabId, !await keepInBackground(tabId, sourceTabId));
+    const answered2 = url.startsWith("http") && await within(FIRST_ANSWER_MS, showsPage);
+    if (!answered2 || await showsPage) source.note(`The page opened tab ${tabId}, which has joined this session.`);
+  };
+  source.joining = join2().catch(ignore).then(() => {
+    opening.delete(tabId);
+    if (!ownerOf(tabId)) void dropDebuggee(tabId);
+  });
+}
+async function keepInBackground(tabId, sourceTabId) {
+  const tab = await chrome.tabs.get(tabId);
+  const active = activeTabs.get(tab.windowId);
+  const before = active?.now === tabId ? active.before : active?.now;
+  const opener = await chrome.tabs.get(sourceTabId);
+  const ownWindow = tab.windowId !== opener.windowId;
+  const watched = ownWindow ? opener.active : tab.active && before === sourceTabId;
+  if (!watched && ownWindow) await chrome.windows.update(tab.windowId, { focused: false }).catch(ignore);
+  if (!watched && tab.active && before !== void 0) await chrome.tabs.update(before, { active: true }).catch(ignore);
+  return watched;
+}
+
+// src/ui/attention.ts
+var NOTIFICATION = "question";
+function drawAttention(ready3) {
+  let asking = /* @__PURE__ */ new Set();
+  let shownIds = "";
+  changed.listen(() => {
+    void chrome.action.setBadgeText({ text: questions.length ? "?" : settings.paused ? "off" : "" });
+    const ids = questions.map(({ id }) => id).join();
+    if (ids === shownIds) return;
+    const before = asking;
+    [shownIds, asking] = [ids, new Set(questions.map(({ sessionId }) => sessionId))];
+    for (const id of /* @__PURE__ */ new Set([...before, ...asking])) markGroup(id, asking.has(id));
+    void notify([...asking].map(labelOf)).catch(ignore);
+  });
+  chrome.notifications.onClicked.addListener(() => void ready3.then(focusQuestions));
+}
+function markGroup(sessionId, isAsking) {
+  const groupId = sessions.get(sessionId)?.groupId ?? null;
+  const title = isAsking ? `${labelOf(sessionId)} is asking you` : labelOf(sessionId);
+  if (groupId !== null) void chrome.tabGroups.update(groupId, { title }).catch(ignore);
+}
+async function notify(agents) {
+  if (!agents.length) return void await chrome.notifications.clear(NOTIFICATION);
+  await chrome.notifications.create(NOTIFICATION, {
+    type: "basic",
+    iconUrl: chrome.runtime.getURL("icons/128.png"),
+    title: "An agent is waiting for you",
+    message: `Click to answer ${agents.join(", ")}.`,
+    requireInteraction: true
+  });
+}
+
+// src/ui/backend.ts
+var COMMANDS = {
+  answer,
+  pause: (paused) => changeSettings({ paused }),
+  rename: (name) => changeSettings({ name: [...name.trim().replace(new RegExp("\\p{Cc}", "gu"), "")].slice(0, 60).join("") || null }),
+  setIdle(seconds) {
+    if (!(seconds >= 1 && seconds <= 3600)) throw new Failure("Enter from 1 to 3600 seconds.");
+    return changeSettings({ idleSeconds: seconds });
+  },
+  listSite(typed, rule) {
+    const site = settings.sites.find((entry) => entry.site === typed)?.site ?? siteFromText(typed);
+    if (!site) throw new Failure("Enter a site such as example.com or localhost:3000.");
+    return listSite(site, rule);
+  },
+  end: (id) => endSession(session(id), { byPerson: true }),
+  letBack(id) {
+    session(id).stopped = false;
+    return saveSessions();
+  },
+  async handOver(id) {
+    const tab = await currentTab();
+    if (tab?.id === void 0 || placeOf(tab.url ?? "").kind === "closed") {
+      throw new Failure("Browser pages, files and extension pages cannot be handed to an agent.");
+    }
+    await adoptTab(session(id), tab.id, false);
+  },
+  revokeOnce(id, site) {
+    session(id).once = session(id).once.filter((granted) => granted !== site);
+    return saveSessions();
+  },
+  async showTab(tabId) {
+    const tab = await chrome.tabs.update(tabId, { active: true });
+    if (tab) await chrome.windows.update(tab.windowId, { focused: true });
+  }
+};
+function serveUi(ready3) {
+  const pages = /* @__PURE__ */ new Set();
+  const turns3 = new Turns();
+  const refresh = () => void turns3.take(async () => {
+    await ready3;
+    if (!pages.size) return;
+    const message = { view: await view() };
+    for (const page of pages) page.postMessage(message);
+  });
+  chrome.runtime.onConnect.addListener((page) => {
+    if (!page.sender?.url?.startsWith(chrome.runtime.getURL("ui/"))) return page.disconnect();
+    pages.add(page);
+    page.onDisconnect.addListener(() => pages.delete(page));
+    page.onMessage.addListener(async ({ command, args }) => {
+      try {
+        await ready3;
+        await Reflect.get(COMMANDS, command)(...args);
+      } catch (error) {
+        if (pages.has(page)) page.postMessage({ problem: messageOf(error) });
+      }
+    });
+    refresh();
+  });
+  chrome.tabs.onUpdated.addListener(refresh);
+  chrome.tabs.onActivated.addListener(refresh);
+  changed.listen(refresh);
+  historyChanged.listen(refresh);
+  drawAttention(ready3);
+}
+function session(id) {
+  const found = sessions.get(id);
+  if (!found) throw new Failure("That session has ended.");
+  return found;
+}
+async function currentTab() {
+  const window = await chrome.windows.getLastFocused({ windowTypes: ["normal"], populate: true }).catch(ignore);
+  return window?.tabs?.find(({ active }) => active);
+}
+async function view() {
+  const tabs = new Map((await chrome.tabs.query({})).map((tab) => [tab.id, tab]));
+  const currentOwner = ownerOf((await currentTab())?.id ?? -1)?.session;
+  const siteOf = (tabId) => {
+    const tab = tabs.get(tabId);
+    const place = placeOf(tab?.pendingUrl ?? tab?.url ?? "");
+    return place.kind === "site" ? place.site : "";
+  };
+  return {
+    host,
+    settings,
+    questions: questions.map((question) => ({
+      ...question,
+      agent: labelOf(question.sessionId),
+      machine: sessions.get(question.sessionId)?.machine,
+      tabSite: question.request && siteOf(question.request.tabId)
+    })),
+    sessions: [...sessions.values()].map((each) => ({
+      id: each.id,
+      label: labelOf(each.id),
+      path: each.path,
+      machine: each.machine,
+      once: each.once,
+      history: histories.get(each) ?? [],
+      stopped: each.stopped,
+      hasCurrentTab: each === currentOwner,
+      tabs: each.tabs.map(({ tabId }) => ({ tabId, title: tabs.get(tabId)?.title ?? "", site: siteOf(tabId) }))
+    }))
+  };
+}
+
+// src/worker.ts
+var ready2 = takeOver().then(
+  () => Promise.all([
+    restoreSettings(),
+    restoreSessions(),
+    restoreQuestions(),
+    releaseLeftovers(),
+    loadTools(),
+    loadSources()
+  ])
+);
+watchTabs(ready2);
+keepBlocking(ready2);
+serveUi(ready2);
+keepConnected(ready2.then(dropLostTabs), announcedTools);

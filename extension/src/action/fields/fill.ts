@@ -1,0 +1,97 @@
+// `form_input` on text fields, editors and checkboxes.
+
+import { Failure } from "../../failure.ts";
+import type { Field } from "../../page/fields/field.ts";
+import { clip } from "../../result.ts";
+import { SELECT_ALL, press } from "../keyboard.ts";
+import { parseChord } from "../keys.ts";
+import type { Action } from "../perform.ts";
+import { change } from "./change.ts";
+import { enterText } from "./entry.ts";
+import { KeyGuard, type Seen, giveFocus, inspect } from "./focus.ts";
+import { holdsOnly, keepsLayout } from "./held.ts";
+import { dateAsShown, storedValue } from "./text.ts";
+
+export interface Request {
+  seen: Seen;
+  /** The call's ref. */
+  name: string;
+  /** That ref, as the page knows it. */
+  key: number | undefined;
+  value: string | number | boolean | string[];
+  action: Action;
+}
+
+export interface Filling {
+  done: string;
+  /** Asked once the page has settled. */
+  isHeld: (field: Field) => boolean;
+  /** `done` again, for a value that the page has written in its own way. */
+  restate?: (field: Field) => string;
+}
+
+const MOST_SHOWN = 200;
+/** A mask's empty places, or digits that it has put into groups. */
+const MASKED = /^\P{L}*(__|\d[ ()/-]+\d)\P{L}*$/u;
+
+export async function fillField(request: Request): Promise<Filling> {
+  const { element, field } = request.seen;
+  const given = single(request);
+  const date = field.kind === "line" ? dateAsShown(field.placeholder, given) : undefined;
+  const stored = field.kind === "stored" ? storedValue(field.type, given) : undefined;
+  const wanted = await change(element, "setValue", date ?? stored ?? given);
+  // Some masks believe only keys.
+  if (date || [field.placeholder, field.text, (await inspect(element)).field.text].some((text) => MASKED.test(text))) {
+    await request.action.settle();
+    if (!holdsOnly(wanted, (await inspect(element)).field)) await retype(request, wanted);
+  }
+  const say = (text: string) =>
+    field.secret ? "Set the password." : `The value is now ${JSON.stringify(clip(text, MOST_SHOWN, ""))}.`;
+  return { done: say(wanted), isHeld: (now) => holdsOnly(wanted, now), restate: ({ text }) => say(text) };
+}
+
+export async function fillEditor(request: Request): Promise<Filling> {
+  const wanted = single(request).replace(/\r\n?/g, "\n");
+  await retype(request, wanted);
+  const say = (text: string) => `The text is now ${JSON.stringify(clip(text, MOST_SHOWN, ""))}.`;
+  return {
+    done: say(wanted),
+    isHeld: (now) => holdsOnly(wanted, now),
+    restate: (now) => (keepsLayout(wanted, now) ? say(wanted) : `${say(now.text)} The editor changed its spacing.`),
+  };
+}
+
+export async function fillToggle(request: Request): Promise<Filling> {
+  const { element, field } = request.seen;
+  const wanted = single(request);
+  const on = /^(true|1|on|yes|checked)$/i.test(wanted);
+  if (!on && !/^(false|0|off|no|unchecked)$/i.test(wanted)) throw new Failure("This control takes true or false.");
+  const done =
+    field.checked === on ? `It was ${on ? "checked" : "unchecked"} already.` : await change(element, "toggle", on);
+  return { done, isHeld: ({ checked }) => checked === on };
+}
+
+/**
+ * Replaces a field's text as a person would. An editor's own "select all" also reaches the lines that it has not drawn.
+ */
+export async function retype({ seen: field, name }: Request, text: string) {
+  const seen = await giveFocus(field, name);
+  const { page } = seen.element;
+  const { kind, text: old, indirect } = seen.field;
+  const saw = await KeyGuard.around(seen, async (guard) => {
+    // In an empty field, these keys would reach past it: to the whole document, or to the tag before it.
+    if (old || indirect) {
+      await press(page, SELECT_ALL);
+      await page.painted(seen.element.frame);
+      if (kind === "editor" || !text) await press(page, parseChord("Backspace"));
+    }
+    // As before Enter, so that a code editor is left with no list of suggestions open.
+    if (text) await enterText(await inspect(seen.element), guard, text, "Enter");
+  });
+  if (saw?.stopped) throw new Failure(`${name} lost the focus before it was set. Look at what took it.`);
+}
+
+function single({ value }: Request) {
+  if (Array.isArray(value)) throw new Failure("Only a list of options takes an array. Pass one value.");
+  return String(value);
+}

@@ -1,0 +1,46 @@
+// Choosing in a list that the page has built itself. Such a list believes only a click on one of its options.
+
+import { PageElement } from "../../driver/element.ts";
+import { Failure } from "../../failure.ts";
+import type { Option } from "../../page/fields/options.ts";
+import type { Action } from "../perform.ts";
+import { clickOn } from "../pointer.ts";
+import type { Seen } from "./focus.ts";
+import { optionLabelled } from "./held.ts";
+
+/** How long a field that suggests may wait for the typing to pause. */
+export const SUGGEST_MS = 400;
+const MOST_NAMED = 50;
+
+/** The control's options, as soon as they are `enough`, or else as they are after `ms`. */
+export function awaitOptions({ element }: Seen, ms: number, enough: (options: Option[]) => unknown) {
+  return element.page.call.poll(
+    ms,
+    () => element.ask("listOptions"),
+    ({ options }) => enough(options),
+  );
+}
+
+/** @param options As they were listed last. */
+export async function clickOption({ element: { page, frame } }: Seen, options: Option[], option: Option) {
+  const name = `The option ${JSON.stringify(option.label)}`;
+  const element = await PageElement.from(page, frame, "listedOption", options.indexOf(option));
+  if (!element) throw new Failure(`${name} has left the page. Read the page for what is there now.`);
+  await clickOn(element, name);
+}
+
+/** Clicks the suggestion that is just `text`, where Enter would choose another or none. Gives its label if it did. */
+export async function chooseSuggestion(seen: Seen, text: string, action: Action) {
+  await action.settle(SUGGEST_MS);
+  const { options } = await seen.element.ask("listOptions");
+  const option = optionLabelled(options, text);
+  if (!option || option.active) return undefined;
+  await clickOption(seen, options, option);
+  return option.label;
+}
+
+export function choicesIn(options: Option[]) {
+  const labels = options.filter(({ disabled }) => !disabled).map(({ label }) => label);
+  const more = labels.length > MOST_NAMED ? ` and ${labels.length - MOST_NAMED} more` : "";
+  return `${JSON.stringify(labels.slice(0, MOST_NAMED))}${more}`;
+}

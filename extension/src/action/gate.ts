@@ -1,0 +1,183 @@
+// The gate. Nothing but `commit` sends input, navigates or runs an agent's code.
+//
+// Just before it does, with no wait in between, it checks the deadline, a cancel, Pause and End, and the person's
+// answers about the sites in use. A refusal there is thrown, and so stops the whole action.
+//
+// It also keeps the only record of what has reached the page, from which a call's outcome is read (`outcome.ts`).
+// Input counts from the moment at which it is sent, and leaves the record only by the page's own proof that a guard
+// held it back. Moving the pointer to aim is checked but not recorded. Letting go of a key or a button always passes.
+
+import { afterAwake } from "../clock.ts";
+import { NOT_TAKEN } from "../driver/debuggee.ts";
+import { type OnNode, PageElement } from "../driver/element.ts";
+import { type Input, inputTo, prepareAct } from "../driver/input.ts";
+import { BROKEN_OFF, HUNG, HUNG_MS } from "../driver/trouble.ts";
+import { Failure, ignore, messageOf } from "../failure.ts";
+import type { Point } from "../page/geometry.ts";
+import type { Acts } from "../page/index.ts";
+import type { Call } from "../state/call.ts";
+import { refusalFor } from "../state/sessions.ts";
+import type { Page } from "../tabs/page.ts";
+import { within } from "../waiting.ts";
+
+/** What can be done to a page or a tab. */
+export type Deed =
+  | "press"
+  | "move"
+  | "key"
+  | "focus"
+  | "value"
+  | "files"
+  | "script"
+  | "answer"
+  | "scroll"
+  | "load"
+  | "tab"
+  | "setting"
+  | "save";
+
+interface Sent {
+  /** Only ever added to. */
+  readonly reached: Deed[];
+  /** Sent, and not yet answered. */
+  readonly underWay: Set<{ deed: Deed }>;
+  /** Where in `reached` the present step of a batch begins. */
+  stepStart: number;
+}
+
+interface Terms<T> {
+  /** Whether the answer proves that the page got nothing. */
+  wasHeldBack?: (answer: T) => boolean;
+  /** For a load, the address that it goes to. That is then checked instead of the page that it leaves. */
+  destination?: string;
+}
+
+const MOST_ATTEMPTS = 10;
+/** How long a release that found the hold lost waits for it to be taken again. */
+const RELEASE_REST_MS = 50;
+const records = new WeakMap<Call, Sent>();
+
+function recordOf(call: Call) {
+  const record = records.get(call) ?? { reached: [], underWay: new Set(), stepStart: 0 };
+  records.set(call, record);
+  return record;
+}
+
+/** What has reached the page, or may have: in the whole call, or in its present step. */
+export function deedsOf(call: Call, span: "call" | "step" = "step") {
+  const { reached, underWay, stepStart } = recordOf(call);
+  return [...reached.slice(span === "step" ? stepStart : 0), ...[...underWay].map(({ deed }) => deed)];
+}
+
+/** Whether the call's present step has sent anything. */
+export function hasActed(call: Call) {
+  const { reached, underWay, stepStart } = recordOf(call);
+  return reached.length > stepStart || underWay.size > 0;
+}
+
+/** A batch goes on to its next step. */
+export function beginStep(call: Call) {
+  const record = recordOf(call);
+  record.stepStart = record.reached.length;
+}
+
+function requireWanted(call: Call) {
+  const refusal = refusalFor(call.session);
+  if (refusal) call.stop(refusal);
+  call.check();
+}
+
+/** `send` must send all that it is going to before it first waits, as its `Input` is closed after that. */
+export function commit<T>(page: Page, deed: Deed, send: (input: Input) => Promise<T>, terms: Terms<T> = {}) {
+  return pass(page, terms.destination, (input) => record(page.call, deed, send(input), terms.wasHeldBack));
+}
+
+/** Like `commit`, for what the browser does to a tab with no debugger: opening, closing, loading and saving. */
+export function commitToBrowser<T>(
+  call: Call,
+  deed: Deed,
+  send: () => Promise<T>,
+  wasHeldBack?: Terms<T>["wasHeldBack"],
+) {
+  requireWanted(call);
+  return call.race(record(call, deed, send(), wasHeldBack));
+}
+
+/** Commits one of the library's functions that change an element. One that answers `refused` has changed nothing. */
+export async function commitAct<N extends keyof OnNode<Acts> & keyof Acts>(
+  element: PageElement,
+  deed: Deed,
+  name: N,
+  ...args: OnNode<Acts>[N]
+) {
+  const isRefusal = (answer: unknown) => answer instanceof Object && "refused" in answer;
+  return commit(element.page, deed, await prepareAct(element, name, args), { wasHeldBack: isRefusal });
+}
+
+/** Moves the pointer or the focus on the way to an action. That presses and types nothing, so it is not recorded. */
+export async function approach(page: Page, goal: Point | PageElement) {
+  const send: (input: Input) => Promise<unknown> =
+    goal instanceof PageElement
+      ? await prepareAct(goal, "takeFocus", [])
+      : (input) => input.mouse({ type: "mouseMoved", ...goal });
+  await answered(page.repeating(() => pass(page, undefined, send)));
+}
+
+/** Lets go of a key or a button, or calls off a drag. It works even once the call is over. */
+export async function release({ tab }: Page, send: (input: Pick<Input, "key" | "mouse" | "drag">) => Promise<unknown>) {
+  for (let attempt = 1; ; attempt++) {
+    await tab.regaining;
+    try {
+      return await send(inputTo(tab, ignore));
+    } catch (error) {
+      if (!NOT_TAKEN.test(messageOf(error)) || attempt === MOST_ATTEMPTS) throw error;
+      await new Promise<void>((resolve) => afterAwake(RELEASE_REST_MS, resolve));
+    }
+  }
+}
+
+/** The page answers an input event once its handlers have run, which a hung one never does. */
+export async function answered<T>(handling: Promise<T>) {
+  if (!(await within(HUNG_MS, handling))) throw new Failure(HUNG);
+  return handling;
+}
+
+async function pass<T>(page: Page, destination: string | undefined, send: (input: Input) => Promise<T>) {
+  const { call, tab } = page;
+  for (let attempt = 1; ; attempt++) {
+    await page.awaitHold();
+    requireWanted(call);
+    page.check();
+    page.requireAllowed(destination);
+    const { losses } = tab;
+    let isOpen = true;
+    const sending = send(
+      inputTo(tab, () => {
+        if (!isOpen) throw new Error("input was sent after the gate had closed");
+      }),
+    );
+    isOpen = false;
+    try {
+      return await call.race(sending);
+    } catch (error) {
+      if (!(await page.wasInterrupted(error, losses))) throw error;
+      if (!NOT_TAKEN.test(messageOf(error)) || attempt === MOST_ATTEMPTS) throw new Failure(BROKEN_OFF);
+    }
+  }
+}
+
+async function record<T>(call: Call, deed: Deed, sending: Promise<T>, wasHeldBack?: (answer: T) => boolean) {
+  const { reached, underWay } = recordOf(call);
+  const sent = { deed };
+  underWay.add(sent);
+  try {
+    const answer = await sending;
+    if (!wasHeldBack?.(answer)) reached.push(deed);
+    return answer;
+  } catch (error) {
+    if (error instanceof Failure || !NOT_TAKEN.test(messageOf(error))) reached.push(deed);
+    throw error;
+  } finally {
+    underWay.delete(sent);
+  }
+}

@@ -1,0 +1,62 @@
+// Words the report of what an action changed: the most important first, within a budget, and the rest counted.
+
+import { clip } from "../result.ts";
+
+export type Entry = { kind: keyof typeof HEADINGS; lines: string[]; more?: number };
+
+export const NOTHING = "Nothing changed.";
+const MOST_CHARS = 1500;
+const LONGEST_LINE = 400;
+/** Each kind gets this many lines before any gets more, so that a long list cannot crowd out an error. */
+const FIRST_LINES = 3;
+
+/** In order of importance. The lines of a kind with no heading are sentences. */
+const HEADINGS = {
+  failed: "Failed requests:",
+  alert: "Alerts and dialogs:",
+  field: "Fields:",
+  page: "The page begins:",
+  appeared: "Appeared:",
+  changed: "Changed:",
+  gone: "Gone:",
+  moved: "Moved:",
+  brief: "Shown for a moment:",
+  redrawn: "Drawn again, with new refs:",
+  restyled: "Changed only in style:",
+  note: "",
+};
+
+/** Empty if there is nothing to tell. */
+export function wordReport(entries: Entry[]) {
+  const sections = Object.entries(HEADINGS)
+    .map(([kind, heading]) => {
+      const own = entries.filter((entry) => entry.kind === kind);
+      const lines = own.flatMap((entry) => entry.lines).map((line) => (heading ? "  " : "") + shorten(line));
+      return { heading, lines, shown: 0, more: own.reduce((sum, { more = 0 }) => sum + more, 0) };
+    })
+    .filter(({ lines }) => lines.length);
+  let room = MOST_CHARS;
+  for (const most of [1, FIRST_LINES, Infinity]) {
+    for (const section of sections) {
+      for (const line of section.lines.slice(section.shown, most)) {
+        const cost = line.length + 1 + (section.shown ? 0 : section.heading.length + 1);
+        if (cost > room) break;
+        room -= cost;
+        section.shown += 1;
+      }
+    }
+  }
+  const left = sections.reduce((sum, { lines, shown, more }) => sum + lines.length - shown + more, 0);
+  const lines = sections.flatMap(({ heading, lines, shown }) => (shown ? [heading, ...lines.slice(0, shown)] : []));
+  if (left) lines.push(`[${left} more ${left === 1 ? "line is" : "lines are"} left out. Call read_page for the rest.]`);
+  return lines.filter(Boolean).join("\n");
+}
+
+/** Cuts the text of a long line, and keeps its ref. */
+function shorten(line: string) {
+  if (line.length <= LONGEST_LINE) return line;
+  const at = line.lastIndexOf(" [ref_");
+  return at > LONGEST_LINE
+    ? `${clip(line, LONGEST_LINE, '…"')}${clip(line.slice(at), 100)}`
+    : clip(line, Math.max(LONGEST_LINE, at + 20));
+}

@@ -1,0 +1,67 @@
+// Running code in a page: an agent's own, and the little of tabrelay's that has to run among the page's scripts.
+
+import type { Protocol } from "devtools-protocol";
+import { Failure, ignore } from "../failure.ts";
+import type { Driver } from "./driver.ts";
+import type { Frame } from "./frames.ts";
+import type { Input } from "./input.ts";
+import { returned } from "./scripts.ts";
+import { sourceOf } from "./sources.ts";
+import { show } from "./values.ts";
+
+const SCRIPT_HANDLES = "tabrelay-script";
+
+export type Evaluated = { value: string } | { thrown: string };
+
+/**
+ * Gives what the gate is to send to run an agent's code. The code runs in the very context whose site was checked, so
+ * a page that moves at that moment takes the code with it and cannot pass it on to the next site.
+ * @param limit The value is cut a little past this many characters.
+ */
+export async function prepareScript(page: Driver, expression: string, limit: number) {
+  const { call, tab, top } = page;
+  // A page with no scripts of its own has no context until one is asked for.
+  if (!tab.frames.mainContext(top.id)) await page.send("Runtime.evaluate", { expression: "0" });
+  const uniqueContextId = tab.frames.mainContext(top.id)?.uniqueId;
+  if (!uniqueContextId) throw new Failure("The page is being replaced. Try again.");
+  return async (input: Input): Promise<Evaluated> => {
+    try {
+      const options = {
+        objectGroup: SCRIPT_HANDLES,
+        replMode: true,
+        awaitPromise: true,
+        timeout: call.atMost(Infinity),
+      };
+      let { result, exceptionDetails } = await input.evaluate({ expression, uniqueContextId, ...options });
+      if (!exceptionDetails && result.subtype === "promise" && result.objectId)
+        ({ result, exceptionDetails } = await page.send("Runtime.awaitPromise", { promiseObjectId: result.objectId }));
+      if (exceptionDetails)
+        return { thrown: exceptionDetails.exception ? show(exceptionDetails.exception) : exceptionDetails.text };
+      return { value: (await spell(page, result, limit).catch(ignore)) ?? show(result) };
+    } finally {
+      void tab.send("Runtime.releaseObjectGroup", { objectGroup: SCRIPT_HANDLES }).catch(ignore);
+    }
+  };
+}
+
+async function spell(page: Driver, { objectId, type }: Protocol.Runtime.RemoteObject, limit: number) {
+  if (!objectId || type !== "object") return undefined;
+  const request = { functionDeclaration: sourceOf("own-world/value"), arguments: [{ objectId }, { value: limit }] };
+  return String(returned(await page.send("Runtime.callFunctionOn", { ...request, objectId })).value);
+}
+
+/** Has a frame's own world follow what the next input sets going there (`page/own-world/causes.ts`). */
+export async function followCausesIn(page: Driver, frame: Frame, hovers: boolean) {
+  const executionContextId = page.tab.frames.mainContext(frame.id)?.id;
+  if (executionContextId === undefined) return;
+  const request = { functionDeclaration: sourceOf("own-world/causes"), arguments: [{ value: hovers }] };
+  await page.send("Runtime.callFunctionOn", { ...request, executionContextId }, frame);
+}
+
+/** Whether each line matches. A pattern can take for ever, so the tab runs it, and throws after `ms`. */
+export async function matchInPage(page: Driver, lines: string[], pattern: string, ms: number): Promise<boolean[]> {
+  const expression = `${JSON.stringify(lines)}.map(RegExp.prototype.test, new RegExp(${JSON.stringify(pattern)}, "i"))`;
+  const contextId = await page.repeating(() => page.tab.worldOf(page.top));
+  return (await page.send("Runtime.evaluate", { expression, contextId, returnByValue: true, timeout: ms })).result
+    .value;
+}

@@ -1,0 +1,140 @@
+// What each of the debugger's events means for a tab.
+
+import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping.js";
+import { awakeNow } from "../clock.ts";
+import { ignore } from "../failure.ts";
+import { isPdfViewer } from "../places.ts";
+import type { Target } from "./commands.ts";
+import type { Debuggee } from "./debuggee.ts";
+import { dialogOpened } from "./dialogs.ts";
+import { downloadBegins } from "./downloads.ts";
+import { CRASHED } from "./trouble.ts";
+
+export type Events = ProtocolMapping.Events;
+
+/** The function by which a document tells what no event of the debugger does (`page/early.ts`). */
+export const BINDING = "tabrelayTell";
+const LARGEST_KEPT_BODY = 200_000;
+
+const HANDLERS: { [E in keyof Events]?: (tab: Debuggee, event: Events[E][0], target: Target) => unknown } = {
+  "Target.attachedToTarget"(tab, { sessionId, targetInfo }) {
+    if (isPdfViewer(targetInfo.url)) tab.viewers.add(sessionId);
+    else tab.targets.set(sessionId, tab.setUp(sessionId).catch(ignore));
+    // The frame waits for this, so that the scripts that `setUp` has just sent run before its own.
+    tab.send("Runtime.runIfWaitingForDebugger", undefined, sessionId).catch(ignore);
+  },
+  "Target.detachedFromTarget"(tab, { sessionId }) {
+    tab.targets.delete(sessionId);
+    tab.viewers.delete(sessionId);
+    tab.emulator.forget(sessionId);
+    tab.worlds.clear();
+    tab.frames.removeFrames(({ target }) => target === sessionId);
+    tab.frames.removeContexts(({ target }) => target === sessionId);
+  },
+  "Inspector.targetCrashed"(tab, _, target) {
+    if (target !== undefined) return void tab.targets.delete(target);
+    tab.crashed = true;
+    // An earlier crash is reported on attaching, and must not end the navigation that mends it.
+    if (tab.frames.mainId) tab.interrupt?.(CRASHED);
+  },
+
+  "Page.frameNavigated"(tab, { frame }, target) {
+    tab.frames.add(frame, target);
+    tab.logs.requests.abandon(frame.parentId === undefined ? undefined : frame.id);
+    tab.worlds.delete(frame.id);
+    tab.flood.navigated(target);
+    if (!frame.unreachableUrl) tab.visits?.push(frame.url);
+    if (frame.id !== tab.frames.mainId) return;
+    tab.logs.loaded(frame);
+    void tab.flood.resumeForCall();
+    tab.worlds.clear();
+    tab.awaitedPdfs.clear();
+    tab.frames.removeFrames((other) => other.id !== frame.id && other.target === undefined);
+    tab.main.commits += 1;
+    tab.crashed = false;
+    tab.painted = undefined;
+  },
+  "Page.frameDetached"(tab, { frameId }, target) {
+    tab.logs.requests.abandon(frameId);
+    tab.frames.removeFrames((frame) => frame.id === frameId && frame.target === target);
+    tab.worlds.delete(frameId);
+  },
+  "Page.frameRequestedNavigation"(tab, { frameId, disposition }) {
+    if (frameId === tab.frames.mainId && disposition === "currentTab") tab.main.loadAskedAt = awakeNow();
+  },
+  "Page.navigatedWithinDocument"(tab, { frameId }) {
+    if (frameId !== tab.frames.mainId) return;
+    tab.main.commits += 1;
+    tab.main.loadAskedAt = -Infinity;
+  },
+  "Page.frameStartedLoading"(tab, { frameId }) {
+    if (frameId === tab.frames.mainId) Object.assign(tab.main, { loading: true, loadAskedAt: -Infinity });
+  },
+  "Page.frameStoppedLoading"(tab, { frameId }) {
+    if (frameId !== tab.frames.mainId) return;
+    Object.assign(tab.main, { loading: false, loadAskedAt: -Infinity });
+    tab.main.stops += 1;
+  },
+  "Page.windowOpen"(tab, { userGesture }) {
+    if (userGesture) tab.main.windowsOpened += 1;
+  },
+  "Page.screencastFrame": (tab, { sessionId }) => tab.send("Page.screencastFrameAck", { sessionId }).catch(ignore),
+  "Page.javascriptDialogOpening": dialogOpened,
+  "Page.javascriptDialogClosed": (tab) => (tab.dialog = undefined),
+  "Page.downloadWillBegin": downloadBegins,
+  "Page.fileChooserOpened"(tab, { frameId, backendNodeId }) {
+    if (tab.onPicker && backendNodeId) tab.onPicker(frameId, backendNodeId);
+    else tab.note("The page asked for a file. No picker was shown: use file_upload with the ref of what opened it.");
+  },
+  "Input.dragIntercepted": (tab, { data }) => (tab.drag = data),
+
+  "Runtime.executionContextCreated": (tab, { context }, target) => tab.frames.addContext(context, target),
+  "Runtime.executionContextDestroyed"(tab, event) {
+    const gone = tab.frames.removeContexts(({ uniqueId }) => uniqueId === event.executionContextUniqueId);
+    for (const { frameId } of gone) tab.worlds.delete(frameId);
+  },
+  "Runtime.executionContextsCleared"(tab, _, target) {
+    tab.frames.removeContexts((context) => context.target === target);
+    tab.worlds.clear();
+  },
+  "Runtime.bindingCalled"(tab, { name, payload }) {
+    if (name === BINDING && payload === "download") tab.expectedDownload = "link";
+  },
+
+  "Runtime.consoleAPICalled": (tab, event, target) =>
+    tab.logs.logged(event, tab.frames.sourcesOfContext(event.executionContextId, target), target),
+  "Runtime.exceptionThrown": (tab, event, target) =>
+    tab.logs.thrown(event, tab.frames.sourcesOfContext(event.exceptionDetails.executionContextId, target), target),
+  "Log.entryAdded": (tab, { entry }, target) => tab.logs.reported(entry, tab.frames.sourcesOfTarget(target), target),
+
+  "Network.requestWillBeSent"(tab, event, target) {
+    const sources = event.type === "Document" ? [] : tab.frames.sources(event.frameId);
+    const request = tab.logs.requests.began(event, { sources, target, load: tab.logs.load });
+    if (request) tab.traffic.began(request, awakeNow());
+  },
+  "Network.requestWillBeSentExtraInfo": (tab, event) => tab.logs.requests.sentOnWire(event),
+  "Network.responseReceivedExtraInfo": (tab, event) => tab.logs.requests.receivedOnWire(event),
+  "Network.responseReceived": (tab, { requestId, response, hasExtraInfo }) => {
+    tab.logs.requests.answered(requestId, response, hasExtraInfo);
+    tab.logs.requests.heardFrom(requestId, awakeNow());
+  },
+  "Network.dataReceived": (tab, { requestId }) => tab.logs.requests.heardFrom(requestId, awakeNow()),
+  async "Network.loadingFinished"(tab, { requestId, encodedDataLength }, target) {
+    const entry = tab.logs.requests.finished(requestId, target);
+    // The page forgets its bodies when it is left, and an error's is the one that will be asked for.
+    const isError = Number(entry?.status) >= 400 && ["Fetch", "XHR", "Document"].includes(entry?.type ?? "");
+    if (!entry || !isError || encodedDataLength > LARGEST_KEPT_BODY) return;
+    const body = await tab.send("Network.getResponseBody", { requestId }, target).catch(ignore);
+    if (body && body.body.length <= LARGEST_KEPT_BODY) tab.logs.requests.keepBody(entry, body);
+  },
+  "Network.loadingFailed"(tab, event) {
+    const entry = tab.logs.requests.failed(event);
+    // A document that is answered with content and never shown is being saved.
+    const isSaved = event.type === "Document" && event.errorText === "net::ERR_ABORTED" && entry?.status === "200";
+    if (isSaved && !tab.frames.hasLoader(event.requestId)) tab.toldOfDownloads.expectedDownload = "response";
+  },
+};
+
+export function handleEvent(tab: Debuggee, target: Target, method: string, params: unknown) {
+  HANDLERS[method as keyof Events]?.(tab, params as never, target);
+}

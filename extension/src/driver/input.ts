@@ -1,0 +1,49 @@
+// The commands that act on a page: input, navigation and code. Only the gate imports this (`action/gate.ts`).
+
+import type { Protocol } from "devtools-protocol";
+import { messageOf } from "../failure.ts";
+import type { Acts } from "../page/index.ts";
+import type { Command, ParamsOf, ResultOf, Target } from "./commands.ts";
+import { CUT_OFF, type Debuggee } from "./debuggee.ts";
+import type { OnNode, PageElement } from "./element.ts";
+import { type Answer, answerIn, libraryRequest, returned } from "./scripts.ts";
+
+export type MouseInput = Protocol.Input.DispatchMouseEventRequest;
+export type KeyInput = Protocol.Input.DispatchKeyEventRequest;
+export type Input = ReturnType<typeof inputTo>;
+
+/** A function of the library that changes an element, made ready so that sending it needs no wait. */
+export async function prepareAct<N extends keyof OnNode<Acts> & keyof Acts>(
+  element: PageElement,
+  name: N,
+  args: OnNode<Acts>[N],
+) {
+  const { page, frame } = element;
+  const request = await page.repeating(() => libraryRequest(page.tab, frame, "json", name, [element, ...args]));
+  return (input: Input) =>
+    input.call(request, frame.target).then((result) => answerIn(page.tab, frame, result)) as Promise<Answer<Acts[N]>>;
+}
+
+/** @param requireOpen Called before each command, and throws if that must not be sent. */
+export function inputTo(tab: Debuggee, requireOpen: () => void) {
+  function send<M extends Command>(method: M, params?: ParamsOf<M>, target?: Target) {
+    requireOpen();
+    const debuggee = { tabId: tab.tabId, sessionId: target };
+    return chrome.debugger.sendCommand(debuggee, method, { ...params }) as Promise<ResultOf<M>>;
+  }
+  /** The browser hands a key to the page as soon as it gets the command, so a hold that ends after that loses nothing. */
+  const sentAnyway = (error: unknown) => (CUT_OFF.test(messageOf(error)) ? undefined : Promise.reject(error));
+  return {
+    mouse: (event: MouseInput) => send("Input.dispatchMouseEvent", event),
+    drag: (event: Protocol.Input.DispatchDragEventRequest) => send("Input.dispatchDragEvent", event),
+    key: (event: KeyInput) => send("Input.dispatchKeyEvent", event).catch(sentAnyway),
+    text: (text: string) => send("Input.insertText", { text }).catch(sentAnyway),
+    navigate: (url: string) => send("Page.navigate", { url }),
+    reload: () => send("Page.reload"),
+    traverse: (entryId: number) => send("Page.navigateToHistoryEntry", { entryId }),
+    acceptDialog: (promptText?: string) => send("Page.handleJavaScriptDialog", { accept: true, promptText }),
+    evaluate: (request: Protocol.Runtime.EvaluateRequest, target?: Target) => send("Runtime.evaluate", request, target),
+    call: (request: Protocol.Runtime.CallFunctionOnRequest, target: Target) =>
+      send("Runtime.callFunctionOn", request, target).then(returned),
+  };
+}

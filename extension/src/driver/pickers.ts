@@ -1,0 +1,51 @@
+// Keeps the system's file pickers and drags off the person's screen while an action runs, and gives files to pages.
+
+import { ignore } from "../failure.ts";
+import type { Upload } from "../page/fields/transfer.ts";
+import type { FileGiver } from "../page/own-world/files.ts";
+import { type Driver, HANDLES } from "./driver.ts";
+import type { PageElement } from "./element.ts";
+import type { Input } from "./input.ts";
+import { type Answer, returned } from "./scripts.ts";
+import { sourceOf } from "./sources.ts";
+
+/** While this is on, a file picker is reported instead of shown. */
+export function interceptPickers({ tab, frames }: Driver, enabled: boolean) {
+  const targets = [...new Set(frames.map(({ target }) => target))];
+  return Promise.all(
+    targets.map((target) => tab.send("Page.setInterceptFileChooserDialog", { enabled }, target).catch(ignore)),
+  );
+}
+
+/** While this is on, an HTML drag is reported in `tab.drag` instead of being handed to the window system. */
+export function interceptDrags({ tab }: Driver, enabled: boolean) {
+  return tab.send("Input.setInterceptDrags", { enabled });
+}
+
+/** The worker's side of `page/own-world/files.ts`, for one element. */
+export async function fileGiverFor({ page, frame, backendNodeId }: PageElement) {
+  page.handlesIn.add(frame.target);
+  const node = (await page.send("DOM.resolveNode", { backendNodeId, objectGroup: HANDLES }, frame)).object.objectId;
+  const making = { functionDeclaration: sourceOf("own-world/files"), arguments: [{ objectId: node }] };
+  const { objectId } = returned(
+    await page.send("Runtime.callFunctionOn", { ...making, objectId: node, objectGroup: HANDLES }, frame),
+  );
+  const request = (name: keyof FileGiver, files?: Upload[]) => ({
+    objectId,
+    functionDeclaration: "function (name, files) { return this[name](files); }",
+    arguments: [{ value: name }, { value: files }],
+    awaitPromise: true,
+  });
+  return {
+    /** This works even once the call is over. */
+    ask: (name: "standInForPicker" | "pickerWasAsked" | "restorePicker") =>
+      page.tab
+        .send("Runtime.callFunctionOn", request(name), frame.target)
+        .then(({ result }) => result.value === true, ignore),
+    /** Gives what the gate is to send. */
+    giving:
+      <N extends "answerPicker" | "drop">(name: N, files: Upload[]) =>
+      async (input: Input): Promise<Answer<FileGiver[N]>> =>
+        (await input.call(request(name, files), frame.target)).value,
+  };
+}

@@ -1,0 +1,32 @@
+// The code that runs inside pages. The build bundles each entry into one function, which this loads as text.
+
+interface Entries {
+  index: typeof import("../page/index.ts").default;
+  early: typeof import("../page/early.ts").default;
+  "own-world/causes": typeof import("../page/own-world/causes.ts").default;
+  "own-world/files": typeof import("../page/own-world/files.ts").default;
+  "own-world/place": typeof import("../page/own-world/place.ts").default;
+  "own-world/print": typeof import("../page/own-world/print.ts").default;
+  "own-world/value": typeof import("../page/own-world/value.ts").default;
+}
+
+/** The build fills this in with the files of `src/page` that have a default export. */
+declare const PAGE_ENTRIES: (keyof Entries)[];
+
+const sources = new Map<keyof Entries, string>();
+
+export async function loadSources() {
+  const load = async (entry: keyof Entries) =>
+    sources.set(entry, await (await fetch(chrome.runtime.getURL(`page/${entry}.js`))).text());
+  await Promise.all(PAGE_ENTRIES.map(load));
+}
+
+/** An entry's function. */
+export function sourceOf(entry: keyof Entries) {
+  return sources.get(entry) ?? "";
+}
+
+/** An expression that calls an entry's function. */
+export function callOf<E extends keyof Entries>(entry: E, ...args: Parameters<Entries[E]>) {
+  return `${sourceOf(entry)}(...${JSON.stringify(args)})`;
+}

@@ -1,0 +1,89 @@
+// The options of a select, and of a list that the page has built itself.
+
+import { nodeOf, refFor } from "../refs/keys.ts";
+import { textOf } from "../view/text.ts";
+
+/** `active`: Enter would choose it. `named`: the call's ref is its own. */
+export type Option = {
+  label: string;
+  value?: string;
+  selected: boolean;
+  active: boolean;
+  named: boolean;
+  disabled: boolean;
+};
+
+let listedOptions: Element[] = [];
+/** The lists that were shown before the control was opened. */
+let earlierLists: Element[] | undefined;
+
+/** Notes the lists that are on the page before a control is opened, as they are not its own. */
+export function noteOtherLists(element: HTMLElement) {
+  const lists = [...document.querySelectorAll("[role=listbox]")].filter((list) => list.checkVisibility());
+  earlierLists = element.ariaExpanded === "true" ? [] : lists;
+}
+
+/**
+ * The options that the control shows now.
+ * @param key Of the call's ref.
+ */
+export function listOptions(element: HTMLElement, key?: number): { options: Option[]; several: boolean } {
+  const named = key === undefined ? undefined : nodeOf(key);
+  if (element instanceof HTMLSelectElement) {
+    listedOptions = [...element.options];
+    const options = [...element.options].map((option) => {
+      const { label, value, selected } = option;
+      return { label, value, selected, active: false, named: option === named, disabled: option.matches(":disabled") };
+    });
+    return { options, several: element.multiple };
+  }
+
+  const root = element.getRootNode() as Document | ShadowRoot;
+  const owners = [element, element.parentElement?.closest("[role=combobox]")];
+  const ids = owners.flatMap((owner) => ["aria-controls", "aria-owns"].map((name) => owner?.getAttribute(name) ?? ""));
+  const linked = ids.flatMap((id) => id.split(/\s+/)).flatMap((id) => root.getElementById(id) ?? []);
+  const opened = () =>
+    [...new Set([root, document])]
+      .flatMap((scope) => [...scope.querySelectorAll("[role=listbox]")])
+      .filter((list) => list.checkVisibility() && earlierLists?.includes(list) === false);
+  const lists = element.role === "listbox" ? [element] : linked.length ? linked : opened();
+  const shown = lists
+    .flatMap((list) => [...list.querySelectorAll("[role=option]")])
+    .filter((option) => option.checkVisibility({ visibilityProperty: true }));
+  listedOptions = shown;
+  const several = "[aria-multiselectable=true]";
+  return {
+    options: shown.map((option) => ({
+      label: option.ariaLabel ?? textOf(option, 200),
+      value: option.getAttribute("data-value") ?? option.getAttribute("value") ?? undefined,
+      selected: option.ariaSelected === "true" || option.ariaChecked === "true",
+      active: option.id !== "" && option.id === element.getAttribute("aria-activedescendant"),
+      named: option === named,
+      disabled: option.ariaDisabled === "true",
+    })),
+    several: lists.some((list) => list.matches(several) || list.querySelector(several)),
+  };
+}
+
+/** One of the options that were listed last. */
+export function listedOption(index: number) {
+  return listedOptions[index];
+}
+
+export function refOfOption(index: number) {
+  const option = listedOptions[index];
+  return option && refFor(option);
+}
+
+/** Makes these of the listed options a select's choice. */
+export function selectOptions(element: HTMLSelectElement, indexes: number[]): { done: string } | { refused: string } {
+  const chosen = indexes.map((index) => listedOptions[index]);
+  if (!chosen.every((option) => option instanceof HTMLOptionElement && element.contains(option)))
+    return { refused: "The page has just changed the list's options. Try again." };
+  element.focus();
+  element.selectedIndex = -1;
+  for (const option of chosen as HTMLOptionElement[]) option.selected = true;
+  element.dispatchEvent(new InputEvent("input", { bubbles: true, composed: true }));
+  element.dispatchEvent(new Event("change", { bubbles: true }));
+  return { done: "" };
+}

@@ -1,0 +1,160 @@
+// The role of an element, by ARIA and its mapping of HTML. An element that only groups others has none.
+
+import { memo } from "./tree.ts";
+
+const setOf = (words: string) => new Set(words.split(/\s+/));
+const mapOf = (byRole: Record<string, string>) =>
+  new Map(Object.entries(byRole).flatMap(([role, keys]) => keys.split(" ").map((key) => [key, role])));
+
+const FIELDS = setOf("textbox searchbox spinbutton slider date datetime time color");
+const CONTROLS = setOf(`button link checkbox radio switch combobox listbox option tab treeitem menuitem
+    menuitemcheckbox menuitemradio disclosure`);
+const STRUCTURES = setOf(`alert alertdialog application article banner blockquote cell columnheader complementary
+    contentinfo definition dialog document feed figure form grid gridcell group heading image list listitem log main
+    marquee math menu menubar meter navigation note progressbar radiogroup region row rowheader scrollbar search
+    separator status table tablist tabpanel term timer toolbar tooltip tree treegrid`);
+const GROUPING = setOf(`generic paragraph rowgroup strong emphasis code mark time caption subscript superscript
+    insertion deletion`);
+const ALIASES = mapOf({
+  image: "img graphics-symbol",
+  list: "directory",
+  link: "doc-backlink doc-biblioref doc-glossref doc-noteref",
+});
+const BY_TAG = mapOf({
+  article: "article",
+  blockquote: "blockquote",
+  button: "button",
+  canvas: "canvas",
+  complementary: "aside",
+  definition: "dd",
+  dialog: "dialog",
+  figure: "figure",
+  form: "form",
+  group: "fieldset details optgroup",
+  heading: "h1 h2 h3 h4 h5 h6",
+  iframe: "iframe frame",
+  embed: "embed",
+  list: "ul ol menu",
+  listitem: "li",
+  main: "main",
+  math: "math",
+  meter: "meter",
+  navigation: "nav",
+  option: "option",
+  progressbar: "progress",
+  search: "search",
+  separator: "hr",
+  status: "output",
+  term: "dt",
+  textbox: "textarea",
+  video: "video",
+  audio: "audio",
+});
+const BY_TYPE = mapOf({
+  button: "button submit reset image file",
+  checkbox: "checkbox",
+  radio: "radio",
+  slider: "range",
+  spinbutton: "number",
+  searchbox: "search",
+  date: "date",
+  datetime: "datetime-local month week",
+  time: "time",
+  color: "color",
+});
+
+export function roleOf(element: Element) {
+  for (const word of element.getAttribute("role")?.toLowerCase().split(/\s+/) ?? []) {
+    const given = ALIASES.get(word) ?? word;
+    if (GROUPING.has(given)) return isEditor(element) ? "textbox" : "";
+    if (given === "none" || given === "presentation") {
+      // What takes the focus cannot give up its role.
+      const native = nativeRole(element);
+      return isInteractive(native) || native === "iframe" ? native : "";
+    }
+    if (given === "region" && !hasOwnName(element)) continue;
+    if (isInteractive(given) || STRUCTURES.has(given)) return given;
+  }
+  return nativeRole(element);
+}
+
+function nativeRole(element: Element): string {
+  const tag = element.localName;
+  if (element instanceof HTMLInputElement) {
+    const role = BY_TYPE.get(element.type) ?? "textbox";
+    if (role === "checkbox" && element.hasAttribute("switch")) return "switch";
+    return element.list && /^(textbox|searchbox|spinbutton)$/.test(role) ? "combobox" : role;
+  }
+  if (element instanceof HTMLSelectElement) {
+    return element.size > 1 || (element.multiple && element.size !== 1) ? "listbox" : "combobox";
+  }
+  if (tag !== "html" && isEditor(element)) return "textbox";
+  switch (tag) {
+    case "a":
+    case "area":
+      return element.hasAttribute("href") || element.hasAttribute("xlink:href") ? "link" : "";
+    case "img":
+      return element.getAttribute("alt") === "" && !hasOwnName(element) ? "" : "image";
+    case "svg":
+      return hasOwnName(element) || element.querySelector(":scope > title") ? "image" : "";
+    case "section":
+      return hasOwnName(element) ? "region" : "";
+    case "summary":
+      return element.parentElement?.localName === "details" ? "disclosure" : "";
+    case "header":
+    case "footer":
+      if (element.parentElement?.closest("article, aside, main, nav, section")) return "";
+      return tag === "header" ? "banner" : "contentinfo";
+    case "table":
+      return holdsData(element as HTMLTableElement) ? "table" : "";
+    case "tr":
+    case "td":
+    case "th":
+      return tablePartRole(element);
+    default:
+      return BY_TAG.get(tag) ?? "";
+  }
+}
+
+function tablePartRole(element: Element) {
+  const table = element.closest("table");
+  const tableRole = table ? memo(table, () => roleOf(table)) : "";
+  if (!/^(table|grid|treegrid)$/.test(tableRole)) return "";
+  if (element.localName === "tr") return "row";
+  if (element.localName === "td") return tableRole === "table" ? "cell" : "gridcell";
+  const scope = element.getAttribute("scope") ?? "";
+  const besideData = !element.closest("thead") && element.nextElementSibling?.localName === "td";
+  return scope.startsWith("row") || (!scope && besideData) ? "rowheader" : "columnheader";
+}
+
+/** Older pages use tables to lay themselves out. */
+function holdsData(table: HTMLTableElement) {
+  const first = table.rows[0];
+  if (table.caption || table.tHead || hasOwnName(table) || first?.cells[0]?.localName === "th") return true;
+  return table.rows[1] !== undefined && first?.cells[1] !== undefined && !table.querySelector("table");
+}
+
+function isEditor(element: Element) {
+  if (element.localName === "body") return (element as HTMLElement).isContentEditable;
+  if (!element.hasAttribute("contenteditable") || !(element instanceof HTMLElement)) return false;
+  return element.isContentEditable && !element.parentElement?.isContentEditable;
+}
+
+function hasOwnName(element: Element) {
+  return ["aria-label", "aria-labelledby", "title"].some((name) => element.getAttribute(name)?.trim());
+}
+
+export function isInteractive(role: string) {
+  return CONTROLS.has(role) || FIELDS.has(role);
+}
+
+export function isDisabled(element: Element) {
+  if (element.matches(":disabled")) return true;
+  for (let at: Element | undefined = element; at; at = (at.getRootNode() as ShadowRoot).host) {
+    const saying = at.closest("[aria-disabled=true], [aria-disabled=false]");
+    if (saying) return saying.getAttribute("aria-disabled") === "true";
+  }
+  return false;
+}
+
+export const isField = (role: string) => FIELDS.has(role);

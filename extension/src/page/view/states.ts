@@ -1,0 +1,109 @@
+// What a line says of an element after its ref: its value and its states.
+
+import { isDisabled, isField, isInteractive } from "./roles.ts";
+import { clip, dots, isMasked, valueOf } from "./text.ts";
+import { focused, memo } from "./tree.ts";
+
+export const VALUE_CHARS = 500;
+const CHECKABLE = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
+const RANGES = /^(slider|spinbutton|progressbar|meter|scrollbar|separator)$/;
+const CHECKED = new Map([
+  ["true", "checked"],
+  ["false", "unchecked"],
+  ["mixed", "mixed"],
+]);
+const FLAGS = ["selected", "required", "readonly", "modal", "multiselectable", "busy"];
+
+/** All that a field holds, or the place of a slider or a bar in its range. */
+export function heldBy(element: Element, role: string) {
+  if (element instanceof HTMLProgressElement) return element.position < 0 ? "" : String(element.value);
+  if (element instanceof HTMLMeterElement) return String(element.value);
+  if (element instanceof HTMLInputElement) {
+    return /^(checkbox|radio|button|submit|reset|image)$/.test(element.type) ? "" : valueOf(element);
+  }
+  if (RANGES.test(role)) {
+    const now = element.getAttribute("aria-valuenow") ?? "";
+    return now && isMasked(element) ? dots(now) : now;
+  }
+  return isField(role) || role === "combobox" ? valueOf(element) : "";
+}
+
+/** @param value From `heldBy`. */
+export function detailsOf(element: Element, role: string, name: string, value: string) {
+  const details: string[] = [];
+  const attributes = element.getAttributeNames();
+  const hasStates = attributes.some((key) => key.startsWith("aria-") && key !== "aria-label");
+  const aria = (state: string) => (hasStates ? element.getAttribute(`aria-${state}`)?.toLowerCase() : undefined);
+  const quote = (key: string, said: string, limit: number) =>
+    void details.push(`${key}=${JSON.stringify(clip(said, limit))}`);
+  const interactive = isInteractive(role);
+  const input = element instanceof HTMLInputElement ? element : undefined;
+
+  if (value) quote("value", value, VALUE_CHARS);
+  const valueText = RANGES.test(role) && element.getAttribute("aria-valuetext");
+  if (valueText && valueText !== value && !isMasked(element)) quote("valuetext", valueText, 100);
+  const placeholder = interactive && (element.getAttribute("placeholder") ?? element.getAttribute("aria-placeholder"));
+  if (placeholder && placeholder !== name) quote("placeholder", placeholder, 100);
+  const type = interactive && element.getAttribute("type")?.toLowerCase();
+  if (type && /^(file|password|email|tel|url|submit|month|week)$/.test(type)) details.push(`type=${type}`);
+  if (role === "link" && element.hasAttribute("href")) quote("href", shortUrl(element), 200);
+  if (role === "heading") {
+    details.push(`level=${Number(aria("level")) || (/^h(\d)$/.exec(element.localName)?.[1] ?? 2)}`);
+  }
+  if (!interactive && !attributes.length) return details;
+
+  const native = input && /^(checkbox|radio)$/.test(input.type);
+  const mixed = native && input.indeterminate && input.type === "checkbox";
+  const checked = CHECKED.get(native ? (mixed ? "mixed" : String(input.checked)) : (aria("checked") ?? ""));
+  if (checked || CHECKABLE.test(role)) details.push(checked ?? "unchecked");
+  if (aria("pressed") === "true") details.push("pressed");
+  const wrong = aria("invalid") ?? "";
+  if (wrong ? wrong !== "false" : value && input?.validity.valid === false) details.push("invalid");
+  if (interactive ? isDisabled(element) : aria("disabled") === "true") details.push("disabled");
+  const open = role === "disclosure" ? String(element.parentElement?.hasAttribute("open")) : aria("expanded");
+  if (open === "true" || open === "false") details.push(open === "true" ? "expanded" : "collapsed");
+  for (const flag of hasStates || (role !== "link" && role !== "button") ? FLAGS : [])
+    if (hasFlag(element, flag) ?? aria(flag) === "true") details.push(flag);
+  const [sort, current] = [aria("sort"), aria("current")];
+  if (sort && /^(ascending|descending|other)$/.test(sort)) details.push(`sorted=${sort}`);
+  if (current && current !== "false") details.push("current");
+  if (element === memo(focused, focused) && element !== document.body) details.push("focused");
+  return details;
+}
+
+/** What HTML says of a state, if it says anything. */
+function hasFlag(element: Element, flag: string) {
+  if (flag === "selected") return element instanceof HTMLOptionElement ? element.selected : undefined;
+  if (flag === "modal") return (element instanceof HTMLDialogElement && element.matches(":modal")) || undefined;
+  if (flag === "multiselectable") return element instanceof HTMLSelectElement ? element.multiple : undefined;
+  return (
+    (flag !== "busy" && /^(input|select|textarea)$/.test(element.localName) && element.hasAttribute(flag)) || undefined
+  );
+}
+
+function shortUrl(link: Element) {
+  const { href } = link as HTMLAnchorElement;
+  if (typeof href !== "string") return link.getAttribute("href") ?? "";
+  const [page, origin] = memo(shortUrl, () => [location.href.replace(/#.*/, ""), location.origin]);
+  if (href.startsWith(`${page}#`)) return href.slice(page.length);
+  return href.startsWith(`${origin}/`) ? href.slice(origin.length) : href;
+}
+
+/** The ways in which a panel can be scrolled, as a detail, or nothing if it cannot. */
+export function scrollingOf(element: Element, style: CSSStyleDeclaration) {
+  if (!/auto|scroll/.test(style.overflow) || element === document.documentElement) return "";
+  // The body's overflow belongs to the window, unless the root has one of its own.
+  if (element === document.body && getComputedStyle(document.documentElement).overflow === "visible") return "";
+  const ways = [];
+  if (/auto|scroll/.test(style.overflowY)) {
+    const room = element.scrollHeight - element.clientHeight;
+    const above = element.scrollTop + (style.flexDirection === "column-reverse" ? room : 0);
+    ways.push(above > 1 && "up", room - above > 1 && "down");
+  }
+  if (/auto|scroll/.test(style.overflowX)) {
+    const room = element.scrollWidth - element.clientWidth;
+    const left = element.scrollLeft + (style.direction === "rtl" ? room : 0);
+    ways.push(left > 1 && "left", room - left > 1 && "right");
+  }
+  return ways.some(Boolean) ? `scrollable=${ways.filter(Boolean).join()}` : "";
+}

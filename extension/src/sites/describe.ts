@@ -1,0 +1,22 @@
+// What a session is told about a tab.
+
+import { placeOf } from "../places.ts";
+import { clip } from "../result.ts";
+import { maskUrl } from "../secrets.ts";
+import type { Session } from "../state/sessions.ts";
+import { nameOf, verdict } from "./permission.ts";
+
+/** A tab's title and URL, as far as the session may know them. */
+export function describeTab(session: Session, { title = "", url = "" }: { title?: string; url?: string }) {
+  const standing = verdict(session, url);
+  if (standing !== "allowed") {
+    return {
+      title: `(hidden: ${nameOf(url)} is ${standing === "refused" ? "refused to agents" : "not approved yet"})`,
+      url: "",
+    };
+  }
+  // Any site can write into a blank tab that it opened, so its title cannot be traced.
+  return placeOf(url).kind === "blank"
+    ? { title: "", url: "about:blank" }
+    : { title: clip(maskUrl(title), 300).toWellFormed(), url: clip(maskUrl(url), 2000) };
+}

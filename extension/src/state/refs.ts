@@ -1,0 +1,86 @@
+// Refs: short names for elements. The library in each document numbers the nodes that it has read with keys,
+// and this gives each key a number that the tab has never used, so a ref from an earlier page is stale and
+// cannot hit something else. The numbers are stored and the keys live in the page, so refs outlive both the
+// debugger's hold and the worker.
+
+import { ignore } from "../failure.ts";
+import { load, store } from "./store.ts";
+
+/** Keys in a row that have numbers in a row. */
+export interface Run {
+  /** Of the library that made the keys. */
+  token: string;
+  frameId: string;
+  /** The first. */
+  key: number;
+  /** The first. */
+  number: number;
+  length: number;
+}
+
+const loaded: Map<number, Promise<Refs>> = new Map();
+const MOST_RUNS = 2000;
+
+export class Refs {
+  #next;
+  /** The oldest first. */
+  #runs: Run[];
+  #save;
+
+  constructor(
+    save: (state: { next: number; runs: Run[] }) => Promise<unknown>,
+    stored?: { next: number; runs?: Run[] },
+  ) {
+    this.#save = save;
+    this.#next = stored?.next ?? 1;
+    this.#runs = stored?.runs ?? [];
+  }
+
+  /** Turns the placeholders in a library's answer into refs, and stores any new numbers before they are seen. */
+  async publish(answer: string, { token, frameId, keyCount }: { token: string; frameId: string; keyCount: number }) {
+    if (!answer.includes(`ref_${token}_`)) return answer;
+    const own = this.#runs.filter((run) => run.token === token);
+    const last = own.at(-1);
+    const key = last ? last.key + last.length : 1;
+    const length = keyCount - key + 1;
+    if (length > 0) {
+      if (last && last === this.#runs.at(-1)) last.length += length;
+      else {
+        const run = { token, frameId, key, number: this.#next, length };
+        own.push(run);
+        this.#runs = [...this.#runs.slice(1 - MOST_RUNS), run];
+      }
+      this.#next += length;
+      await this.#save({ next: this.#next, runs: this.#runs });
+    }
+    return answer.replace(new RegExp(`ref_${token}_(\\d+)`, "g"), (_, digits) => {
+      const run = own.findLast((candidate) => candidate.key <= Number(digits));
+      // No element has ref_0, so a key whose number was forgotten is refused as stale.
+      return `ref_${run ? run.number + Number(digits) - run.key : 0}`;
+    });
+  }
+
+  lookUp(ref: string) {
+    const number = Number(/^ref_([1-9]\d*)$/.exec(ref)?.[1]);
+    const run = this.#runs.find(
+      (candidate) => number >= candidate.number && number < candidate.number + candidate.length,
+    );
+    return run && { token: run.token, frameId: run.frameId, key: run.key + number - run.number };
+  }
+}
+
+export function refsOf(tabId: number) {
+  const name = `refs:${tabId}`;
+  // Where storage is full, the refs go stale with the worker, but their numbers are still not used again.
+  const save = (state: { next: number }) =>
+    store("session", name, state).catch(() => store("session", name, { next: state.next }));
+  const refs =
+    loaded.get(tabId) ?? load<{ next: number; runs?: Run[] }>("session", name).then((stored) => new Refs(save, stored));
+  loaded.set(tabId, refs);
+  return refs;
+}
+
+export function dropRefs(tabId: number) {
+  loaded.delete(tabId);
+  return chrome.storage.session.remove(`refs:${tabId}`).catch(ignore);
+}

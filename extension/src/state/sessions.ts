@@ -1,0 +1,117 @@
+// Which tabs belong to which session. This table alone grants access: a tab group only shows it.
+
+import type { Emulation } from "../driver/emulation.ts";
+import { settings } from "./settings.ts";
+import { changed, load, store } from "./store.ts";
+
+/** A tab in a session. */
+export interface Member {
+  tabId: number;
+  /** The session opened it, and the person has not looked at it. */
+  disposable: boolean;
+  /** False in a window that has no groups, such as a page's pop-up. */
+  grouped: boolean;
+  /** Set by `resize_window`. */
+  viewport?: { width: number; height: number };
+  /** Pixels of its latest screenshot per CSS pixel. */
+  shotScale?: number;
+  /** Set by `emulate`. */
+  emulation?: Emulation;
+  /** The place where the person had pinned it. */
+  pinnedAt?: number;
+  /** The ids that it had before the browser replaced it. */
+  formerIds?: number[];
+}
+
+export interface Session {
+  id: string;
+  groupId: number | null;
+  tabs: Member[];
+  /** Sites that the person allowed for this session only. */
+  once: string[];
+  /** What the agent calls itself, with a number if another session has that name. */
+  agent?: string;
+  /** Where the agent runs, if that is known to be elsewhere. */
+  machine?: string;
+  /** The path of its latest call. */
+  path: string;
+  usedAt: number;
+  /** The person ended it; its calls are refused until they let it back. */
+  stopped: boolean;
+}
+
+/** A named session never says that it has ended, so one with no tabs is forgotten after this long. */
+const FORGET_MS = 60 * 60 * 1000;
+
+const PAUSED = "The person has paused all agents in this browser. Ask them to resume in the tabrelay popup.";
+const ENDED = "The person has ended this session. Ask them to let it back in the tabrelay popup.";
+
+export const sessions: Map<string, Session> = new Map();
+
+export async function restoreSessions() {
+  for (const session of (await load<Session[]>("session", "sessions")) ?? []) sessions.set(session.id, session);
+}
+
+export function saveSessions() {
+  changed.raise();
+  return store("session", "sessions", [...sessions.values()]);
+}
+
+/** The session that a call names, made at its first call. */
+export function sessionFor(id: string, path: string, caller: { agent?: unknown; machine?: unknown } = {}) {
+  const now = Date.now();
+  const session: Session = sessions.get(id) ?? {
+    id,
+    groupId: null,
+    tabs: [],
+    once: [],
+    path: "",
+    usedAt: now,
+    stopped: false,
+  };
+  session.usedAt = now;
+  const machine = printable(caller.machine) || undefined;
+  if (session.path !== path || session.machine !== machine) {
+    Object.assign(session, { path, machine });
+    session.agent ||= unusedName(printable(caller.agent));
+    sessions.set(id, session);
+    for (const other of sessions.values()) {
+      if (!other.tabs.length && !other.stopped && now - other.usedAt > FORGET_MS) sessions.delete(other.id);
+    }
+    void saveSessions();
+  }
+  return session;
+}
+
+export function ownerOf(tabId: number) {
+  for (const session of sessions.values()) {
+    const member = session.tabs.find((tab) => tab.tabId === tabId);
+    if (member) return { session, member };
+  }
+  return undefined;
+}
+
+/**
+ * A session's name for the person: the one that it was given, or else its agent's. A relay's ids are 32 hex
+ * digits, with the name after them if there is one.
+ */
+export function labelOf(id: string) {
+  const [, digits, name = digits ? "" : id] = /^(?:named-)?([0-9a-f]{32})(?:-(.+))?$/s.exec(id) ?? [];
+  return printable(name) || sessions.get(id)?.agent || `agent ${digits?.slice(0, 6) ?? ""}`.trim();
+}
+
+function printable(name: unknown) {
+  return typeof name === "string" ? [...name.replace(/\p{C}/gu, "").trim()].slice(0, 32).join("") : "";
+}
+
+function unusedName(name: string) {
+  const taken = new Set([...sessions.values()].map(({ agent }) => agent));
+  let unused = name;
+  for (let nth = 2; name && taken.has(unused); nth++) unused = `${name} ${nth}`;
+  return unused;
+}
+
+/** Why the person lets a session do nothing now, if they do not. */
+export function refusalFor(session: Session) {
+  return settings.paused ? PAUSED : session.stopped ? ENDED : undefined;
+}

@@ -1,0 +1,137 @@
+// Follows what the person and the pages do to the sessions' tabs.
+
+import { cancelledByPerson, debuggeeFor, dropDebuggee, knownDebuggee, releaseIfStillHeld } from "../driver/debuggee.ts";
+import { downloadCreated, navigationAborted, restoreDownloads } from "../driver/downloads.ts";
+import { ignore } from "../failure.ts";
+import { isPdfViewer } from "../places.ts";
+import { debuggingCancelled, windowClosed } from "../sites/questions.ts";
+import { ownerOf, saveSessions } from "../state/sessions.ts";
+import { within } from "../waiting.ts";
+import { adoptTab, releaseIfUngrouped, releaseTab, replaceTab } from "./membership.ts";
+
+/** For each window, its active tab and the one that was active before. */
+const activeTabs: Map<number, { now?: number; before?: number }> = new Map();
+/** The tabs that pages have just opened. Each is told whether its first address gave a page. */
+const opening: Map<number, (showsPage: boolean) => void> = new Map();
+/** How long an action's result waits to say whether a new tab shows a page or was only for a download. */
+const FIRST_ANSWER_MS = 3000;
+
+export function watchTabs(restored: Promise<unknown>) {
+  const ready = Promise.all([restored, findActiveTabs(), restoreDownloads()]);
+  function whenReady<A extends unknown[]>(handler: (...args: A) => unknown): (...args: A) => void {
+    return (...args) => void ready.then(() => handler(...args));
+  }
+
+  cancelledByPerson.listen(whenReady(debuggingCancelled));
+  chrome.tabs.onRemoved.addListener(whenReady((tabId) => releaseTab(tabId)));
+  chrome.tabs.onUpdated.addListener(whenReady((tabId, change) => "groupId" in change && releaseIfUngrouped(tabId)));
+  chrome.tabs.onActivated.addListener(whenReady(activated));
+  chrome.webNavigation.onCreatedNavigationTarget.addListener(whenReady(pageOpenedTab));
+  chrome.tabs.onReplaced.addListener(whenReady(replaceTab));
+  chrome.tabs.onZoomChange.addListener(whenReady(zoomed));
+  chrome.webNavigation.onCommitted.addListener(whenReady(committed));
+  chrome.webNavigation.onErrorOccurred.addListener(whenReady(navigationFailed));
+  chrome.downloads.onCreated.addListener(whenReady(downloadCreated));
+  chrome.windows.onRemoved.addListener(
+    whenReady((windowId) => {
+      activeTabs.delete(windowId);
+      windowClosed(windowId);
+    }),
+  );
+}
+
+async function findActiveTabs() {
+  for (const { windowId, id } of await chrome.tabs.query({ active: true })) activeTabs.set(windowId, { now: id });
+}
+
+function activated({ tabId, windowId }: { tabId: number; windowId: number }) {
+  const active = activeTabs.get(windowId);
+  if (active?.now !== tabId) activeTabs.set(windowId, { now: tabId, before: active?.now });
+  const member = ownerOf(tabId)?.member;
+  if (!member?.disposable) return;
+  member.disposable = false;
+  void saveSessions();
+}
+
+function zoomed({ tabId }: { tabId: number }) {
+  const tab = knownDebuggee(tabId);
+  if (tab?.isHeld) void tab.emulator.apply().catch(ignore);
+}
+
+/** The tab, if it is a session's or is joining one. */
+function sessionsTab(tabId: number) {
+  return ownerOf(tabId) || opening.has(tabId) ? debuggeeFor(tabId) : undefined;
+}
+
+function committed({ tabId, frameId, url }: { tabId: number; frameId: number; url: string }) {
+  if (frameId === 0) releaseIfStillHeld(tabId);
+  const tab = sessionsTab(tabId);
+  if (!tab || isPdfViewer(url)) return;
+  tab.visits?.push(url);
+  tab.passwords.learn(url);
+  if (frameId !== 0) return;
+  tab.loadError = undefined;
+  tab.hasShownPage ||= url !== "about:blank";
+  opening.get(tabId)?.(true);
+}
+
+function navigationFailed({
+  tabId,
+  frameId,
+  url,
+  error,
+}: {
+  tabId: number;
+  frameId: number;
+  url: string;
+  error: string;
+}) {
+  const tab = sessionsTab(tabId);
+  const aborted = error === "net::ERR_ABORTED";
+  if (aborted) navigationAborted({ tabId, url }, tab);
+  if (!tab || frameId !== 0) return;
+  if (!aborted) tab.loadError = error;
+  else if (tab.opener && opening.has(tabId)) tab.opener.expectedDownload = "response";
+  opening.get(tabId)?.(!aborted);
+}
+
+/** A tab that a session's page opens joins the session. */
+function pageOpenedTab({ sourceTabId, tabId, url }: { sourceTabId: number; tabId: number; url: string }) {
+  const session = ownerOf(sourceTabId)?.session;
+  if (!session) return;
+  const [source, tab] = [debuggeeFor(sourceTabId), debuggeeFor(tabId)];
+  tab.opener = source;
+  const showsPage: Promise<boolean> = new Promise((resolve) => opening.set(tabId, resolve));
+  // The two may share a process, which a dialog in the new tab would stop.
+  if (source.interrupt) {
+    void tab.attach().catch(ignore);
+    tab.detachWhenIdle();
+  }
+  const join = async () => {
+    await adoptTab(session, tabId, !(await keepInBackground(tabId, sourceTabId)));
+    const answered = url.startsWith("http") && (await within(FIRST_ANSWER_MS, showsPage));
+    if (!answered || (await showsPage)) source.note(`The page opened tab ${tabId}, which has joined this session.`);
+  };
+  source.joining = join()
+    .catch(ignore)
+    .then(() => {
+      opening.delete(tabId);
+      if (!ownerOf(tabId)) void dropDebuggee(tabId);
+    });
+}
+
+/**
+ * Chrome brings a new tab to the front, so unless the person was looking at the page that opened it, what
+ * they were looking at is put back. Gives whether they were.
+ */
+async function keepInBackground(tabId: number, sourceTabId: number) {
+  const tab = await chrome.tabs.get(tabId);
+  const active = activeTabs.get(tab.windowId);
+  const before = active?.now === tabId ? active.before : active?.now;
+  const opener = await chrome.tabs.get(sourceTabId);
+  const ownWindow = tab.windowId !== opener.windowId;
+  const watched = ownWindow ? opener.active : tab.active && before === sourceTabId;
+  if (!watched && ownWindow) await chrome.windows.update(tab.windowId, { focused: false }).catch(ignore);
+  if (!watched && tab.active && before !== undefined) await chrome.tabs.update(before, { active: true }).catch(ignore);
+  return watched;
+}

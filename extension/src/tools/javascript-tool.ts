@@ -1,0 +1,52 @@
+// `javascript_tool`: runs an agent's code in the page, and gives its value.
+
+import { commit } from "../action/gate.ts";
+import { prepareScript } from "../driver/evaluate.ts";
+import { Failure, messageOf } from "../failure.ts";
+import { type Block, clip, pieceFor, text } from "../result.ts";
+import type { Member } from "../state/sessions.ts";
+import type { Page } from "../tabs/page.ts";
+
+const LONGEST_VALUE = 1_000_000;
+
+/**
+ * The latest value of each tab that was too long for one result. Going on with `offset` reads this, so that the
+ * code does not run twice.
+ */
+const longValues: WeakMap<Member, { expression: string; value: string }> = new WeakMap();
+const SAME_CODE = "Send the same code with it; it will not run again.";
+
+export async function javascript(page: Page, args: ToolArguments["javascript_tool"]): Promise<Block[]> {
+  const { call } = page;
+  const expression = args.text;
+  await page.admit("top");
+  if (args.offset) {
+    const kept = longValues.get(page.member);
+    if (kept?.expression === expression) return [text(pieceFor(call, kept.value, { offset: args.offset }, SAME_CODE))];
+    throw new Failure("No cut value of this code is kept. Leave offset out to run the code again.");
+  }
+  longValues.delete(page.member);
+  const script = await prepareScript(page, expression, LONGEST_VALUE);
+  call.holdup =
+    "The script did not finish in time. Start long work without awaiting it, and look at its result in a later call.";
+  try {
+    const ended = await commit(page, "script", script);
+    if ("thrown" in ended)
+      throw new Failure(`The script threw, and whatever it did before that stands: ${clip(ended.thrown, 4000)}`, {
+        complete: true,
+      });
+    const value = clip(ended.value, LONGEST_VALUE, `\n[The value goes on past ${LONGEST_VALUE} characters.]`);
+    const shown = pieceFor(call, value, {}, SAME_CODE);
+    if (shown !== value) longValues.set(page.member, { expression, value });
+    return [text(shown)];
+  } catch (error) {
+    if (error instanceof Failure) throw error;
+    if (/terminated|Internal error/.test(messageOf(error)))
+      throw new Failure("The script ran too long and was stopped. Split the work up.");
+    if (/context/i.test(messageOf(error)))
+      throw new Failure("The page was replaced before the script finished. Read the new page.");
+    throw error;
+  } finally {
+    call.holdup = undefined;
+  }
+}

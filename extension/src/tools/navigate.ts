@@ -1,0 +1,182 @@
+// `navigate`. It is also the way out of a crashed, hung or refused page, so it asks nothing of the page
+// that it leaves. The destination is checked first, and the place where the tab lands afterwards.
+
+import { commit, commitToBrowser } from "../action/gate.ts";
+import { ALIVE_MS, CUT_OFF } from "../driver/debuggee.ts";
+import { NOT_LEFT } from "../driver/dialogs.ts";
+import { type HistoryEntry, historyOf, stopLoading } from "../driver/history.ts";
+import { barrierOf, isWarning } from "../driver/trouble.ts";
+import { Failure, ignore, messageOf } from "../failure.ts";
+import { type Block, clip, text } from "../result.ts";
+import { MASK } from "../secrets.ts";
+import { describeTab } from "../sites/describe.ts";
+import { permit } from "../sites/permission.ts";
+import { completeUrl } from "../sites/rules.ts";
+import { saveSessions } from "../state/sessions.ts";
+import type { Page } from "../tabs/page.ts";
+import { within } from "../waiting.ts";
+
+/** How long a server may take to answer, and then how long its page may take to load. */
+const ANSWER_MS = 30_000;
+const LOAD_MS = 10_000;
+/** How long the event that follows an answer may lag behind it. */
+const LAG_MS = 5000;
+const ABORT_LAG_MS = 1000;
+const STEPS = new Map(Object.entries({ back: -1, reload: 0, forward: 1 }));
+
+export async function navigate(page: Page, args: ToolArguments["navigate"]): Promise<Block[]> {
+  const { call, tab } = page;
+  const wanted = args.url.trim();
+  const step = STEPS.get(wanted.toLowerCase());
+  tab.mayLeave = args.force ?? false;
+  const before = step === undefined ? await open(page, wanted) : await traverse(page, step);
+  if (tab.main.refusalsToLeave > before.refusalsToLeave) {
+    tab.notes.pop();
+    throw new Failure(`${NOT_LEFT} Pass force: true to discard them.`, { complete: true });
+  }
+  const showsWarning = () => isWarning(tab.loadError ?? "") && tab.main.commits > before.commits;
+  const loaded = await call.until(tab.changed, () => (!tab.main.loading && !tab.regaining) || showsWarning(), LOAD_MS);
+  if (tab.main.commits === before.commits)
+    return [text("The address gave no page to show, so the tab stays where it was.")];
+  await permitLanding(page);
+  if (step !== undefined && tab.loadError) throw failedToLoad(tab.loadError);
+  const { title, url } = describeTab(call.session, await page.info());
+  const state = loaded ? "" : "\nThe page is still loading; what has arrived can be used.";
+  return [text(`Navigated tab ${tab.tabId} to ${url}\nTitle: ${title}${state}`)];
+}
+
+async function open(page: Page, typed: string) {
+  const { call, tab } = page;
+  const url = completeUrl(typed);
+  if (!url)
+    throw new Failure(
+      `${JSON.stringify(clip(typed.replace(/:[^/].*@/s, `:${MASK}@`), 200))} is not a URL. Pass an address, "back", "forward" or "reload".`,
+    );
+  if (url.startsWith("data:"))
+    throw new Failure("The browser lets no extension open a data: URL. Serve the page over http.");
+  tab.passwords.learn(url);
+  await permit(call, url);
+  await takeHold(page);
+  const before = { ...tab.main };
+  const going = commit(page, "load", (input) => input.navigate(url).catch(cutOff), { destination: url });
+  if (!(await within(call.atMost(ANSWER_MS), going))) throw await giveUp(page);
+  const { errorText } = await going;
+  if (!errorText) {
+    await call.until(tab.changed, () => tab.main.commits > before.commits);
+  } else if (errorText === "net::ERR_ABORTED") {
+    // The address may be that of a download, which the tab's own events tell of.
+    await call.until(
+      tab.changed,
+      () => tab.notes.length > 0 || tab.expectsNote || tab.main.refusalsToLeave > before.refusalsToLeave,
+      ABORT_LAG_MS,
+    );
+  } else {
+    const shown = () => tab.main.commits > before.commits && (!tab.main.loading || isWarning(errorText));
+    await call.until(tab.changed, shown, LAG_MS);
+    if (errorText === "net::ERR_BLOCKED_BY_CLIENT") await permitLanding(page);
+    throw failedToLoad(errorText);
+  }
+  return before;
+}
+
+/** A load goes on when the browser ends the debugger's hold under it, and the tab's events tell how it ended. */
+function cutOff(error: unknown): Promise<{ errorText?: string }> {
+  return CUT_OFF.test(messageOf(error)) ? Promise.resolve({}) : Promise.reject(error);
+}
+
+function failedToLoad(error: string) {
+  const next = barrierOf(error) ?? "Check the address, and that the browser's machine can reach it.";
+  return new Failure(`The page failed to load: ${error}. ${next}`, { complete: true });
+}
+
+async function traverse(page: Page, step: number) {
+  const { call, tab } = page;
+  const blanked = await takeHold(page);
+  const { currentIndex, entries } = await historyOf(page);
+  const entry = entries[currentIndex + step - (blanked && step <= 0 ? 1 : 0)];
+  if (!entry)
+    throw new Failure(`The tab has no page to go ${step > 0 ? "forward" : "back"} to. Navigate to an address.`);
+  await permit(call, entry.url);
+  const reloads = step === 0 && !blanked;
+  if (reloads && !tab.mayLeave && answersForm(page, entry)) {
+    throw new Failure(
+      "The page is the answer to a form, and reloading would send that form again. Pass force: true to do so, or navigate to an address.",
+    );
+  }
+  const before = { ...tab.main };
+  await commit(page, "load", (input) => (reloads ? input.reload() : input.traverse(entry.id)), {
+    destination: entry.url,
+  });
+  const ended = () =>
+    tab.main.commits > before.commits ||
+    tab.main.stops > before.stops ||
+    tab.main.refusalsToLeave > before.refusalsToLeave;
+  if (!(await call.until(tab.changed, ended, ANSWER_MS))) throw await giveUp(page);
+  // A page that comes back from the cache reports that it has stopped loading before it reports itself.
+  if (tab.main.refusalsToLeave === before.refusalsToLeave)
+    await call.until(tab.changed, () => tab.main.commits > before.commits, LAG_MS);
+  return before;
+}
+
+/** Whether a reload would post a form again. The debugger's reload does so without the browser's usual question. */
+function answersForm({ tab }: Page, entry: HistoryEntry) {
+  const { method, url } = tab.logs.load;
+  if (method === undefined) return entry.transitionType === "form_submit";
+  return method !== "GET" && entry.url.split("#")[0] === url;
+}
+
+/**
+ * Gets the debugger a page that answers. One that will not is left for a blank page, which frees the tab
+ * from its process. Gives whether that was done.
+ */
+async function takeHold(page: Page) {
+  const { call, tab } = page;
+  const { pendingUrl, discarded } = await page.info();
+  if (pendingUrl) await stopLoading(page).catch(ignore);
+  if (!discarded && (await call.race(within(call.atMost(ALIVE_MS), tab.ping()).catch(ignore)))) {
+    await page.attach();
+    return false;
+  }
+  await tab.detach();
+  await commitToBrowser(call, "load", () => chrome.tabs.update(tab.tabId, { url: "about:blank" }));
+  await call.poll(
+    Infinity,
+    () => page.info(),
+    ({ pendingUrl }) => !pendingUrl,
+  );
+  if (discarded) await call.race(showOnce(page));
+  await page.attach();
+  return true;
+}
+
+/**
+ * A discarded tab has no size and paints nothing until it has been at the front of its window. It is put there
+ * for an instant, while it is blank, so that no key of the person's can land in a page.
+ */
+async function showOnce({ tab: { tabId }, member }: Page) {
+  const { windowId } = await chrome.tabs.get(tabId);
+  const [active] = await chrome.tabs.query({ windowId, active: true });
+  if (active?.id === undefined || active.id === tabId) return;
+  const { disposable } = member;
+  await chrome.tabs.update(tabId, { active: true });
+  await chrome.tabs.update(active.id, { active: true });
+  // That does not count as the person having looked at it.
+  member.disposable = disposable;
+  await saveSessions();
+}
+
+async function giveUp(page: Page) {
+  await stopLoading(page);
+  return new Failure(
+    "The server did not answer in time, so loading was stopped and the tab stays where it was. It may have received the request. Check that it is up.",
+    { complete: true },
+  );
+}
+
+async function permitLanding(page: Page) {
+  const { frames } = page.tab;
+  const [landed = ""] = frames.sources(frames.mainId);
+  page.call.effect = "The navigation ran, and was redirected to a site that has not been read.";
+  await permit(page.call, landed);
+  page.call.effect = undefined;
+}

@@ -1,0 +1,114 @@
+// `wait_for`: looks at the page again and again, until all that the call names holds. It goes on through page
+// loads, and under the same checks as a reading, so it cannot be used to probe a site that is not allowed.
+
+import { watchChanges } from "../action/changes.ts";
+import { resolve } from "../action/resolve.ts";
+import { awakeNow } from "../clock.ts";
+import { survey } from "../driver/survey.ts";
+import { Failure } from "../failure.ts";
+import { type Block, clip, text } from "../result.ts";
+import { maskUrl } from "../secrets.ts";
+import type { Page, Reach } from "../tabs/page.ts";
+import { within } from "../waiting.ts";
+
+export type Condition = { met: string; unmet: string; holds: () => Promise<boolean> };
+
+const DEFAULT_SECONDS = 10;
+const LOOK_MS = 100;
+/** On a large page a look takes long, and the page gets this many times as long to itself. */
+const REST_PER_LOOK = 3;
+const LONGEST_REST_MS = 1000;
+/** A look at a busy page may end this long after the time is up. */
+const GRACE_MS = 3000;
+
+export async function waitFor(page: Page, args: ToolArguments["wait_for"]): Promise<Block[]> {
+  const { call, tab } = page;
+  const conditions = conditionsOf(page, args);
+  const wanted = (args.timeout ?? DEFAULT_SECONDS) * 1000;
+  const reach = args.text || args.text_gone ? "text" : "top";
+  const began = awakeNow();
+  // A page that is being left does not answer, so there is then nothing to compare with.
+  if (tab.main.loading && (await page.info()).pendingUrl)
+    await call.until(tab.changed, () => !tab.main.loading, wanted);
+  await page.admit(reach);
+  const changes = await watchChanges(page);
+  try {
+    const left = Math.max(0, wanted - (awakeNow() - began));
+    const allowed = call.atMost(left);
+    const unmet = await look(page, reach, conditions, awakeNow() + allowed);
+    const seconds = ((awakeNow() - began) / 1000).toFixed(1);
+    const report = await changes.report();
+    if (!unmet.length)
+      return [text(`After ${seconds} s, ${conditions.map(({ met }) => met).join(" and ")}.\n${report}`)];
+    const next =
+      allowed < left ? "That is as long as one call can wait; call again to go on." : "Read the page, or wait again.";
+    throw new Failure(`After ${seconds} s, ${unmet.map((one) => one.unmet).join(" and ")}. ${next}\n${report}`, {
+      complete: true,
+    });
+  } finally {
+    changes.stop();
+  }
+}
+
+/** Gives the conditions that do not hold, as soon as there are none or the time is up. */
+async function look(page: Page, reach: Reach, conditions: Condition[], end: number) {
+  const { call, tab } = page;
+  for (let unmet = conditions; ;) {
+    const began = awakeNow();
+    const isLeaving = tab.main.loading && (await page.info()).pendingUrl;
+    if (!isLeaving) {
+      const reading = page.read(reach, async () => {
+        const held = await Promise.all(conditions.map(({ holds }) => holds()));
+        return conditions.filter((_, index) => !held[index]);
+      });
+      // The person may be asked about a site on the way, and then has all the time that the call has.
+      if ((await within(end - began + GRACE_MS, reading)) || call.holdup) unmet = await reading;
+    }
+    const now = awakeNow();
+    if (!unmet.length || now >= end) return unmet;
+    await call.sleep(Math.min(end - now, Math.max(LOOK_MS, (now - began) * REST_PER_LOOK), LONGEST_REST_MS));
+  }
+}
+
+function conditionsOf(
+  page: Page,
+  { text: coming, text_gone: going, url, ref }: ToolArguments["wait_for"],
+): Condition[] {
+  const quoted = (words: string) => JSON.stringify(clip(maskUrl(words), 200));
+  const surveyed: Set<string> = new Set();
+  const shows = async (words: string) => {
+    const readable = page.frames.filter((frame) => page.mayRead(frame));
+    const sightings = readable.map(async (frame) => {
+      if (!surveyed.has(frame.loaderId)) await survey(page, frame);
+      surveyed.add(frame.loaderId);
+      return page.ask(frame, "sighting", words);
+    });
+    // A frame may go at any moment, but the top one must answer.
+    return Promise.all(sightings.map((one, index) => (index ? one.catch(() => "absent") : one)));
+  };
+  const conditions = [
+    coming?.trim() && {
+      met: `${quoted(coming)} is on the page`,
+      unmet: `${quoted(coming)} is not on the page`,
+      holds: async () => (await shows(coming)).includes("shown"),
+    },
+    going?.trim() && {
+      met: `${quoted(going)} is not on the page`,
+      unmet: `${quoted(going)} is still on the page, or the page is still arriving`,
+      holds: async () => (await shows(going)).every((one) => one === "absent"),
+    },
+    url && {
+      met: `the URL contains ${quoted(url)}`,
+      unmet: `the URL does not contain ${quoted(url)}`,
+      holds: async () => maskUrl((await page.info()).url ?? "").includes(url),
+    },
+    ref && {
+      met: `${ref} is shown and enabled`,
+      unmet: `${ref} is hidden or disabled`,
+      holds: async () => (await resolve(page, ref)).ask("isUsable"),
+    },
+  ].filter((condition) => typeof condition === "object");
+  if (!conditions.length)
+    throw new Failure("Give text, text_gone, url or ref. To wait a fixed time, use the action wait.");
+  return conditions;
+}

@@ -1,0 +1,128 @@
+// The worker's side of the popup and the question window: it sends them what to show, and carries out what
+// the person chooses. Only those two pages can connect, and no tool can open or touch them.
+
+import { Failure, ignore, messageOf } from "../failure.ts";
+import { placeOf } from "../places.ts";
+import { answer, questions } from "../sites/questions.ts";
+import { siteFromText } from "../sites/rules.ts";
+import { histories, historyChanged } from "../state/history.ts";
+import { labelOf, ownerOf, saveSessions, sessions } from "../state/sessions.ts";
+import { changeSettings, host, listSite, settings } from "../state/settings.ts";
+import { changed } from "../state/store.ts";
+import { adoptTab, endSession } from "../tabs/membership.ts";
+import { Turns } from "../waiting.ts";
+import { drawAttention } from "./attention.ts";
+
+export type View = Awaited<ReturnType<typeof view>>;
+
+export type Commands = typeof COMMANDS;
+
+const COMMANDS = {
+  answer,
+  pause: (paused: boolean) => changeSettings({ paused }),
+  rename: (name: string) =>
+    changeSettings({ name: [...name.trim().replace(/\p{Cc}/gu, "")].slice(0, 60).join("") || null }),
+  setIdle(seconds: number) {
+    if (!(seconds >= 1 && seconds <= 3600)) throw new Failure("Enter from 1 to 3600 seconds.");
+    return changeSettings({ idleSeconds: seconds });
+  },
+  listSite(typed: string, rule?: "always" | "never") {
+    const site = settings.sites.find((entry) => entry.site === typed)?.site ?? siteFromText(typed);
+    if (!site) throw new Failure("Enter a site such as example.com or localhost:3000.");
+    return listSite(site, rule);
+  },
+  end: (id: string) => endSession(session(id), { byPerson: true }),
+  letBack(id: string) {
+    session(id).stopped = false;
+    return saveSessions();
+  },
+  async handOver(id: string) {
+    const tab = await currentTab();
+    if (tab?.id === undefined || placeOf(tab.url ?? "").kind === "closed") {
+      throw new Failure("Browser pages, files and extension pages cannot be handed to an agent.");
+    }
+    await adoptTab(session(id), tab.id, false);
+  },
+  revokeOnce(id: string, site: string) {
+    session(id).once = session(id).once.filter((granted) => granted !== site);
+    return saveSessions();
+  },
+  async showTab(tabId: number) {
+    const tab = await chrome.tabs.update(tabId, { active: true });
+    if (tab) await chrome.windows.update(tab.windowId, { focused: true });
+  },
+};
+
+export function serveUi(ready: Promise<unknown>) {
+  const pages: Set<chrome.runtime.Port> = new Set();
+  const turns = new Turns();
+  const refresh = () =>
+    void turns.take(async () => {
+      await ready;
+      if (!pages.size) return;
+      const message = { view: await view() };
+      for (const page of pages) page.postMessage(message);
+    });
+
+  chrome.runtime.onConnect.addListener((page) => {
+    if (!page.sender?.url?.startsWith(chrome.runtime.getURL("ui/"))) return page.disconnect();
+    pages.add(page);
+    page.onDisconnect.addListener(() => pages.delete(page));
+    page.onMessage.addListener(async ({ command, args }) => {
+      try {
+        await ready;
+        await Reflect.get(COMMANDS, command)(...args);
+      } catch (error) {
+        if (pages.has(page)) page.postMessage({ problem: messageOf(error) });
+      }
+    });
+    refresh();
+  });
+  chrome.tabs.onUpdated.addListener(refresh);
+  chrome.tabs.onActivated.addListener(refresh);
+  changed.listen(refresh);
+  historyChanged.listen(refresh);
+  drawAttention(ready);
+}
+
+function session(id: string) {
+  const found = sessions.get(id);
+  if (!found) throw new Failure("That session has ended.");
+  return found;
+}
+
+async function currentTab() {
+  const window = await chrome.windows.getLastFocused({ windowTypes: ["normal"], populate: true }).catch(ignore);
+  return window?.tabs?.find(({ active }) => active);
+}
+
+async function view() {
+  const tabs = new Map((await chrome.tabs.query({})).map((tab) => [tab.id, tab]));
+  const currentOwner = ownerOf((await currentTab())?.id ?? -1)?.session;
+  const siteOf = (tabId: number) => {
+    const tab = tabs.get(tabId);
+    const place = placeOf(tab?.pendingUrl ?? tab?.url ?? "");
+    return place.kind === "site" ? place.site : "";
+  };
+  return {
+    host,
+    settings,
+    questions: questions.map((question) => ({
+      ...question,
+      agent: labelOf(question.sessionId),
+      machine: sessions.get(question.sessionId)?.machine,
+      tabSite: question.request && siteOf(question.request.tabId),
+    })),
+    sessions: [...sessions.values()].map((each) => ({
+      id: each.id,
+      label: labelOf(each.id),
+      path: each.path,
+      machine: each.machine,
+      once: each.once,
+      history: histories.get(each) ?? [],
+      stopped: each.stopped,
+      hasCurrentTab: each === currentOwner,
+      tabs: each.tabs.map(({ tabId }) => ({ tabId, title: tabs.get(tabId)?.title ?? "", site: siteOf(tabId) })),
+    })),
+  };
+}

@@ -1,0 +1,30 @@
+// The service worker. Chrome may stop it at any time and wakes it only for listeners added in its first
+// turn, so every module adds its listeners at once, and they wait for the stored state to load.
+
+import { releaseLeftovers } from "./driver/debuggee.ts";
+import { loadSources } from "./driver/sources.ts";
+import { keepConnected } from "./host/connect.ts";
+import { dropLostTabs, takeOver } from "./host/upgrade.ts";
+import { keepBlocking } from "./sites/blocker.ts";
+import { restoreQuestions } from "./sites/questions.ts";
+import { restoreSessions } from "./state/sessions.ts";
+import { restoreSettings } from "./state/settings.ts";
+import { watchTabs } from "./tabs/watch.ts";
+import { announcedTools, loadTools } from "./tools/index.ts";
+import { serveUi } from "./ui/backend.ts";
+
+const ready = takeOver().then(() =>
+  Promise.all([
+    restoreSettings(),
+    restoreSessions(),
+    restoreQuestions(),
+    releaseLeftovers(),
+    loadTools(),
+    loadSources(),
+  ]),
+);
+
+watchTabs(ready);
+keepBlocking(ready);
+serveUi(ready);
+keepConnected(ready.then(dropLostTabs), announcedTools);
