@@ -34,8 +34,8 @@ const pages = pageEntries.map((entry) =>
     ...COMMON,
     stdin: { contents: `import run from "./src/page/${entry}.ts"; tabrelayEntry = run;`, resolveDir: root },
     outfile: `dist/page/${entry}.js`,
-    banner: { js: `(function (...args) {\n${MARK}\n"use strict";\nlet tabrelayEntry;` },
-    footer: { js: "return tabrelayEntry(...args);\n})" },
+    banner: { js: `(function () {\n${MARK}\n"use strict";\nlet tabrelayEntry;` },
+    footer: { js: "return tabrelayEntry.apply(undefined, arguments);\n})" },
   }),
 );
 const own = build({

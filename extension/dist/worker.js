@@ -12,6 +12,8 @@ var Failure = class extends Error {
    * @param options `complete`: the message already says whether the action ran. `before`: output from before the
    * failure.
    */
+  /** Notes on what else happened in the tab, which follow the message. */
+  after = [];
   constructor(message, { complete = false, before = [] } = {}) {
     super(message);
     this.complete = complete;
@@ -185,6 +187,28 @@ function listSite(site, rule) {
   return changeSettings({ sites: sites2.sort((a, b) => a.site.localeCompare(b.site)) });
 }
 
+// src/places.ts
+var EXTENSION_STORES = ["chromewebstore.google.com", "chrome.google.com", "microsoftedge.microsoft.com"];
+function placeOf(url) {
+  if (/^(about:(blank|srcdoc)([?#]|$)|data:|blob:null\/|$)/.test(url)) return { kind: "blank" };
+  const inner = url.replace(/^(blob|filesystem):/, "").replace(/^ws(s?):/, "http$1:");
+  if (!/^https?:/.test(inner) || !URL.canParse(inner)) return { kind: "closed" };
+  const { hostname, port } = new URL(inner);
+  const name = hostname.replace(/\.+$/, "");
+  if (EXTENSION_STORES.includes(name)) return { kind: "closed" };
+  return { kind: "site", site: port ? `${name}:${port}` : name };
+}
+function isPdfViewer(url) {
+  return url.startsWith("chrome-extension://mhjfbmdgcfjbbpaeojofohoefgiehjai/");
+}
+function originsOf(urls) {
+  const cut = (url) => url.startsWith("http") && URL.canParse(url) ? new URL(url).origin : url.slice(0, 300);
+  return [...new Set(urls.map(cut))];
+}
+function hostnameOf(site) {
+  return site.replace(/:\d+$/, "");
+}
+
 // src/result.ts
 var DEFAULT_CHARS = 5e4;
 var MOST_CHARS = 5e6;
@@ -227,50 +251,241 @@ function pieceFor(call, body, { max_chars: asked, offset = 0 }, advice) {
   return piece(body, limit, offset, advice);
 }
 
-// src/places.ts
-var EXTENSION_STORES = ["chromewebstore.google.com", "chrome.google.com", "microsoftedge.microsoft.com"];
-function placeOf(url) {
-  if (/^(about:(blank|srcdoc)([?#]|$)|data:|blob:null\/|$)/.test(url)) return { kind: "blank" };
-  const inner = url.replace(/^(blob|filesystem):/, "").replace(/^ws(s?):/, "http$1:");
-  if (!/^https?:/.test(inner) || !URL.canParse(inner)) return { kind: "closed" };
-  const { hostname, port } = new URL(inner);
-  const name = hostname.replace(/\.+$/, "");
-  if (EXTENSION_STORES.includes(name)) return { kind: "closed" };
-  return { kind: "site", site: port ? `${name}:${port}` : name };
+// src/state/refs.ts
+var loaded = /* @__PURE__ */ new Map();
+var MOST_RUNS = 2e3;
+var Refs = class {
+  #next;
+  /** The oldest first. */
+  #runs;
+  #save;
+  constructor(save2, stored) {
+    this.#save = save2;
+    this.#next = stored?.next ?? 1;
+    this.#runs = stored?.runs ?? [];
+  }
+  /** Turns the placeholders in a library's answer into refs, and stores any new numbers before they are seen. */
+  async publish(answer4, { token, frameId, keyCount }) {
+    if (!answer4.includes(`ref_${token}_`)) return answer4;
+    const own = this.#runs.filter((run3) => run3.token === token);
+    const last = own.at(-1);
+    const key2 = last ? last.key + last.length : 1;
+    const length = keyCount - key2 + 1;
+    if (length > 0) {
+      if (last && last === this.#runs.at(-1)) last.length += length;
+      else {
+        const run3 = { token, frameId, key: key2, number: this.#next, length };
+        own.push(run3);
+        this.#runs = [...this.#runs.slice(1 - MOST_RUNS), run3];
+      }
+      this.#next += length;
+      await this.#save({ next: this.#next, runs: this.#runs });
+    }
+    return answer4.replace(new RegExp(`ref_${token}_(\\d+)`, "g"), (_, digits) => {
+      const run3 = own.findLast((candidate) => candidate.key <= Number(digits));
+      return `ref_${run3 ? run3.number + Number(digits) - run3.key : 0}`;
+    });
+  }
+  lookUp(ref) {
+    const number = Number(/^ref_([1-9]\d*)$/.exec(ref)?.[1]);
+    const run3 = this.#runs.find(
+      (candidate) => number >= candidate.number && number < candidate.number + candidate.length
+    );
+    return run3 && { token: run3.token, frameId: run3.frameId, key: run3.key + number - run3.number };
+  }
+};
+function refsOf(tabId) {
+  const name = `refs:${tabId}`;
+  const save2 = (state) => store("session", name, state).catch(() => store("session", name, { next: state.next }));
+  const refs = loaded.get(tabId) ?? load("session", name).then((stored) => new Refs(save2, stored));
+  loaded.set(tabId, refs);
+  return refs;
 }
-function isPdfViewer(url) {
-  return url.startsWith("chrome-extension://mhjfbmdgcfjbbpaeojofohoefgiehjai/");
-}
-function originsOf(urls) {
-  const cut = (url) => url.startsWith("http") && URL.canParse(url) ? new URL(url).origin : url.slice(0, 300);
-  return [...new Set(urls.map(cut))];
-}
-function hostnameOf(site) {
-  return site.replace(/:\d+$/, "");
+function dropRefs(tabId) {
+  loaded.delete(tabId);
+  return chrome.storage.session.remove(`refs:${tabId}`).catch(ignore);
 }
 
-// src/state/history.ts
-var MOST_ENTRIES = 20;
-var histories = /* @__PURE__ */ new WeakMap();
-var historyChanged = new Signal();
-var sites = /* @__PURE__ */ new WeakMap();
-function noteSite(call, site) {
-  if (!sites.has(call)) sites.set(call, site);
+// src/driver/sources.ts
+var sources = /* @__PURE__ */ new Map();
+async function loadSources() {
+  const load2 = async (entry) => sources.set(entry, await (await fetch(chrome.runtime.getURL(`page/${entry}.js`))).text());
+  await Promise.all(define_PAGE_ENTRIES_default.map(load2));
 }
-function logAction(call, tool, args, outcome) {
-  const [site, control = ""] = [sites.get(call), call.control];
-  sites.delete(call);
-  call.control = void 0;
-  if (site === void 0) return;
-  const entry = {
-    time: Date.now(),
-    tool: String(tool === "computer" ? Object(args).action : tool).replaceAll("_", " "),
-    site,
-    control: clip(control, 100),
-    outcome
+function sourceOf(entry) {
+  return sources.get(entry) ?? "";
+}
+function callOf(entry, ...args) {
+  return `${sourceOf(entry)}(...${JSON.stringify(args)})`;
+}
+
+// src/driver/trouble.ts
+var CRASHED = "The tab has crashed. Use navigate to load its page again.";
+var HUNG_MS = 2e4;
+var HUNG = "The page is not responding: a script, a dialog or a print window holds it up. Use navigate to load it again, or close the tab.";
+var REPLACED = "The page was replaced just before the input. Call read_page for what is there now.";
+var BROKEN_OFF = "The browser broke off control of the tab for a moment, as it does when a PDF or another extension's frame loads. Read the page.";
+var DISCARDED = `The browser discarded this tab's page to save memory, and what was entered in it is gone. Use navigate with "reload".`;
+var INPUT_BLOCKED = "The browser may be showing a window of its own over the tab, such as a sign-in prompt (HTTP 401) for one of the page's requests. Use ask_person to have it answered, or navigate to be rid of it.";
+var SIGN_IN = /ERR_(INVALID_AUTH_CREDENTIALS|MISSING_AUTH_CREDENTIALS|PROXY_AUTH_REQUESTED)/;
+var BAD_CERTIFICATE = /ERR_CERT|ERR_SSL_PINNED_KEY/;
+function isWarning(error) {
+  return BAD_CERTIFICATE.test(error);
+}
+function barrierOf(error = "") {
+  if (SIGN_IN.test(error))
+    return "The site asks for a user name and password in the browser's own sign-in prompt (HTTP 401). Use ask_person to have the person sign in.";
+  if (isWarning(error))
+    return `The browser shows a certificate warning (${error}), which only the person may pass. Use ask_person, or navigate elsewhere.`;
+  return void 0;
+}
+function refusalOf(refusal, loadError) {
+  if (/Cannot attach to this target/.test(refusal)) {
+    return barrierOf(loadError) ?? "The browser shows a warning in place of the page, such as a certificate warning, which only the person may pass. Use ask_person, or navigate elsewhere.";
+  }
+  if (/different extension/.test(refusal))
+    return "Another extension, such as a password manager, has put a frame in the page, and the browser lets no agent control it meanwhile. Use ask_person, or navigate to load the page again.";
+  return `The browser does not let this tab be controlled (${refusal}). Use navigate to load a page in it.`;
+}
+function replacedBy(tabId, successor) {
+  return `The browser discarded or replaced tab ${tabId}, and it is now tab ${successor}. Use that id, with navigate "reload" if its page is gone.`;
+}
+
+// src/driver/scripts.ts
+var MISSING = "tabrelay: no library";
+var CALLER = `function (form, name, ...args) {
+  return globalThis.tabrelay?.document === document ? globalThis.tabrelay[form](name, args) : "${MISSING}";
+}`;
+function isHandle(argument) {
+  return typeof argument?.handle === "function";
+}
+async function libraryRequest(tab, frame, form, name, args) {
+  const given = await Promise.all(
+    [form, name, ...args].map(async (value) => isHandle(value) ? { objectId: await value.handle() } : { value })
+  );
+  const objectId = given.find((argument) => argument.objectId)?.objectId;
+  const where = objectId ? { objectId } : { executionContextId: await tab.worldOf(frame) };
+  return {
+    ...where,
+    functionDeclaration: CALLER,
+    arguments: given,
+    awaitPromise: true,
+    returnByValue: form === "json"
   };
-  histories.set(call.session, [entry, ...histories.get(call.session) ?? []].slice(0, MOST_ENTRIES));
-  historyChanged.raise();
+}
+function callLibrary(page, frame, form, name, args, options = {}) {
+  if (options.objectGroup) page.handlesIn.add(frame.target);
+  return page.repeating(async () => {
+    const request = { ...await libraryRequest(page.tab, frame, form, name, args), ...options };
+    const send = async (sent) => returned(await page.tab.send("Runtime.callFunctionOn", sent, frame.target));
+    const result = await send(request);
+    if (result.value !== MISSING) return result;
+    return (await Promise.all([send({ ...request, functionDeclaration: sourceOf("index") }), send(request)]))[1];
+  });
+}
+async function askLibrary(page, frame, name, args) {
+  return answerIn(page.tab, frame, await callLibrary(page, frame, "json", name, args));
+}
+async function tidyWithLibrary(tab, frame, name, args) {
+  try {
+    await tab.regaining;
+    const request = await libraryRequest(tab, frame, "json", name, args);
+    return await answerIn(tab, frame, returned(await tab.send("Runtime.callFunctionOn", request, frame.target)));
+  } catch {
+    return void 0;
+  }
+}
+async function answerIn(tab, frame, { value }) {
+  if (value === MISSING) throw new Failure(REPLACED);
+  const { answer: answer4, token, keyCount } = value;
+  return JSON.parse(await (await refsOf(tab.tabId)).publish(answer4, { token, keyCount, frameId: frame.id }))[0];
+}
+function returned({ result, exceptionDetails }) {
+  if (!exceptionDetails) return result;
+  throw new Error(exceptionDetails.exception?.description?.split("\n")[0] ?? exceptionDetails.text);
+}
+
+// src/driver/dialogs.ts
+var PRINT_QUESTION = "Print this page?\u2060";
+var NOT_LEFT = 'The page asked "Leave site?", as it has unsaved changes, and was not left.';
+var UNANSWERED_MS = 12e4;
+async function dialogOpened(tab, event) {
+  const { type: type2, message, defaultPrompt, url, frameId } = event;
+  const place = placeOf(url);
+  const dialog = tab.dialog = {
+    type: type2,
+    message,
+    defaultPrompt,
+    who: frameId && frameId !== tab.frames.mainId ? `A frame${place.kind === "site" ? ` from ${place.site}` : ""}` : "The page",
+    // A frame in another process can raise a dialog before the debugger has heard of the frame.
+    sources: [url, ...tab.frames.sources(tab.frames.has(frameId) ? frameId : tab.frames.mainId)]
+  };
+  const isPersons = !tab.interrupt && !tab.opener?.interrupt && !tab.mayLeave && await isLookedAt(tab.tabId);
+  if (tab.dialog !== dialog) return;
+  if (isPersons) return message === PRINT_QUESTION ? close(tab, true) : void 0;
+  if (message === PRINT_QUESTION || type2 === "alert") return dismissDialog(tab);
+  if (tab.onQuestion) return tab.onQuestion(dialog);
+  return tab.interrupt || type2 === "beforeunload" ? dismissDialog(tab) : leaveOpen(tab, dialog);
+}
+function dialogClosed(tab) {
+  const { dialog } = tab;
+  tab.dialog = void 0;
+  dialog?.cancelDismissal?.();
+  if (dialog?.watch)
+    for (const frame of dialog.watch.frames) void tidyWithLibrary(tab, frame, "stopWatch", [dialog.watch.id]);
+  tab.notes = tab.notes.filter(({ subject }) => !subject || subject !== dialog);
+}
+function awaitsAgent(tab) {
+  return tab.dialog?.cancelDismissal !== void 0;
+}
+async function isLookedAt(tabId) {
+  const tab = await chrome.tabs.get(tabId).catch(ignore);
+  if (!tab?.active) return false;
+  const window = await chrome.windows.get(tab.windowId).catch(ignore);
+  return window?.type === "normal" || window?.focused === true;
+}
+function leaveOpen(tab, dialog) {
+  dialog.cancelDismissal = afterAwake(
+    UNANSWERED_MS,
+    () => void dismissDialog(tab, "as nobody answered it in two minutes")
+  );
+  const how = dialog.type === "prompt" ? 'dialog_text, or dialog: "dismiss"' : 'dialog: "accept" or "dismiss"';
+  const asks = `${dialog.who} asks (${dialog.type}): ${quoted(dialog)}`;
+  tab.note(
+    `A dialog is open. ${asks}. Answer it with computer's action dialog and ${how}. Any other call on this page dismisses it.`,
+    dialog.sources,
+    { subject: dialog }
+  );
+}
+async function dismissDialog(tab, why = "") {
+  const { dialog } = tab;
+  if (!dialog) return;
+  if (dialog.type === "beforeunload") {
+    if (tab.mayLeave) return close(tab, true);
+    tab.main.refusalsToLeave += 1;
+    tab.note(`${NOT_LEFT} To discard them, repeat the step with dialog: "accept", or use navigate with force: true.`);
+  } else if (dialog.message === PRINT_QUESTION) {
+    tab.note("The page asked to print. No print window was shown: use the action save_pdf for the page as a file.");
+  } else {
+    noteAnswer(tab, dialog, why ? `dismissed ${why}` : "dismissed");
+  }
+  return close(tab, false);
+}
+function noteAnswer(tab, dialog, answered2) {
+  tab.note(
+    `${dialog.who} showed a dialog (${dialog.type}), which was ${answered2}: ${quoted(dialog)}.`,
+    dialog.sources,
+    {
+      otherwise: `A dialog (${dialog.type}) from a site that the person has not allowed was dismissed.`
+    }
+  );
+}
+function quoted({ message }) {
+  return JSON.stringify(clip(message, 500));
+}
+async function close(tab, accept) {
+  dialogClosed(tab);
+  await tab.send("Page.handleJavaScriptDialog", { accept }).catch(ignore);
 }
 
 // src/state/sessions.ts
@@ -333,205 +548,6 @@ function refusalFor(session2) {
   return settings.paused ? PAUSED : session2.stopped ? ENDED : void 0;
 }
 
-// src/sites/rules.ts
-function ruleFor(list, site) {
-  const name = `.${hostnameOf(site)}`;
-  if (list.some((entry) => entry.rule === "never" && name.endsWith(`.${hostnameOf(entry.site)}`))) return "never";
-  return list.find((entry) => entry.site === site)?.rule;
-}
-function completeUrl(typed) {
-  const address = typed.trim();
-  const hasScheme = /^[a-z][a-z0-9+.-]*:(?!\d+([/?#]|$))/i.test(address);
-  const isBare = !hasScheme || /^(?!mailto:|javascript:|view-source:|blob:|data:)[\w.-]+:[^\s/@]+@[^\s@]+$/i.test(address);
-  const url = isBare ? `${isLoopback(address) ? "http" : "https"}://${address}` : address;
-  return URL.canParse(url) && !new URL(url).hostname.includes("%") ? new URL(url).href : void 0;
-}
-function isLoopback(address) {
-  if (!URL.canParse(`https://${address}`)) return false;
-  const { hostname, port } = new URL(`http://${address}`);
-  return port !== "443" && /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(hostname);
-}
-function siteFromText(typed) {
-  const url = completeUrl(typed.trim().replace(/^\*\./, ""));
-  const place = url === void 0 ? void 0 : placeOf(url);
-  return place?.kind === "site" && /^[\w.:[\]-]+$/.test(place.site) ? place.site : void 0;
-}
-
-// src/sites/questions.ts
-var questions = [];
-var windowId;
-var turns = new Turns();
-var SAME_PRESS_MS = 500;
-var cancelledAt = 0;
-async function restoreQuestions() {
-  const stored = await load("session", "questions");
-  questions = (stored?.questions ?? []).filter((question) => question.site ?? question.request);
-  windowId = stored?.windowId;
-  if (stored) void turns.take(show);
-}
-function isOpen(question) {
-  return questions.includes(question);
-}
-function askAboutSite(sessionId, site, inside) {
-  return questions.find((open2) => open2.sessionId === sessionId && open2.site === site) ?? ask({ sessionId, site, inside });
-}
-function ask(subject) {
-  const question = { id: crypto.randomUUID(), ...subject };
-  replace([...questions, question]);
-  return question;
-}
-function answer(id, given) {
-  const question = questions.find((open2) => open2.id === id);
-  if (!question) return;
-  question.answer = given;
-  if (question.site && given === "once") {
-    sessions.get(question.sessionId)?.once.push(question.site);
-    void saveSessions();
-  } else if (question.site && (given === "always" || given === "never")) {
-    void listSite(question.site, given);
-  }
-  withdraw((open2) => open2 === question);
-}
-function withdraw(unwanted) {
-  if (questions.some(unwanted)) replace(questions.filter((question) => !unwanted(question)));
-}
-function windowClosed(closedId) {
-  if (closedId !== windowId) return;
-  windowId = void 0;
-  replace([]);
-}
-async function debuggingCancelled() {
-  if (windowId !== void 0 && (await chrome.windows.get(windowId).catch(ignore))?.focused) replace([]);
-  else if (Date.now() - cancelledAt > SAME_PRESS_MS) return changeSettings({ paused: true });
-  cancelledAt = Date.now();
-}
-async function focusQuestions() {
-  if (windowId !== void 0) await chrome.windows.update(windowId, { focused: true }).catch(ignore);
-}
-function isMoot({ site, request, sessionId }) {
-  return site ? ruleFor(settings.sites, site) : request && ownerOf(request.tabId)?.session.id !== sessionId;
-}
-changed.listen(() => withdraw(isMoot));
-function replace(next) {
-  questions = next;
-  changed.raise();
-  void turns.take(show);
-}
-async function show() {
-  if (questions.length && windowId === void 0) {
-    const shown2 = await chrome.windows.create({
-      url: "ui/ask.html",
-      type: "popup",
-      width: 440,
-      height: 460,
-      focused: false
-    });
-    windowId = shown2?.id;
-    if (windowId !== void 0) await chrome.windows.update(windowId, { drawAttention: true }).catch(ignore);
-  } else if (!questions.length && windowId !== void 0) {
-    const closing = windowId;
-    windowId = void 0;
-    await chrome.windows.remove(closing).catch(ignore);
-  }
-  await store("session", "questions", { questions, windowId });
-}
-
-// src/sites/permission.ts
-function verdict(session2, url) {
-  const place = placeOf(url);
-  if (place.kind !== "site") return place.kind === "blank" ? "allowed" : "refused";
-  const rule = ruleFor(settings.sites, place.site);
-  if (rule === "never") return "refused";
-  return rule === "always" || host.allowsUnlisted || session2.once.includes(place.site) ? "allowed" : "undecided";
-}
-function allowsAll(session2, urls) {
-  return urls.every((url) => verdict(session2, url) === "allowed");
-}
-function nameOf(url) {
-  const place = placeOf(url);
-  return place.kind === "site" ? place.site : "a browser, file or extension page";
-}
-async function decide(call, urls, insideUrl) {
-  const undecided = () => [...new Set(urls.filter((url) => verdict(call.session, url) === "undecided").map(nameOf))];
-  const sites2 = undecided();
-  if (!sites2.length) return false;
-  call.check();
-  const inside = insideUrl !== void 0 && placeOf(insideUrl).kind === "site" ? nameOf(insideUrl) : void 0;
-  const questions2 = sites2.map((site) => askAboutSite(call.session.id, site, inside));
-  call.progress("waiting for approval");
-  call.holdup = `Still waiting for approval: the person has been asked in the browser about ${sites2.join(", ")} and has not answered. Call again to keep waiting; they will not be asked twice.`;
-  await call.until(changed, () => !undecided().length || !questions2.some(isOpen));
-  call.holdup = void 0;
-  if (undecided().length) {
-    throw new Failure(
-      `The person closed the question about ${undecided().join(", ")} without an answer. Ask them before trying again.`
-    );
-  }
-  return true;
-}
-async function permit(call, url) {
-  if (placeOf(url).kind === "site") noteSite(call, nameOf(url));
-  const asked = await decide(call, [url]);
-  if (verdict(call.session, url) === "allowed") return asked;
-  throw new Failure(
-    placeOf(url).kind === "closed" ? "Browser pages, local files and extension pages are always refused to agents. Navigate to an http or https address." : `The person has refused ${nameOf(url)} to agents. Use another site, or ask them to change that in the tabrelay popup.`
-  );
-}
-
-// src/driver/dialogs.ts
-var PRINT_QUESTION = "Print this page?\u2060";
-var NOT_LEFT = 'The page asked "Leave site?", as it has unsaved changes, and was not left.';
-async function dialogOpened(tab, dialog) {
-  tab.dialog = dialog;
-  const inCall = tab.interrupt || tab.opener?.interrupt;
-  const isPersons = !inCall && !tab.mayLeave && await isLookedAt(tab.tabId);
-  if (!isPersons) await closeDialog(tab);
-  else if (dialog.message === PRINT_QUESTION) await answer2(tab, true);
-}
-async function isLookedAt(tabId) {
-  const tab = await chrome.tabs.get(tabId).catch(ignore);
-  if (!tab?.active) return false;
-  const window = await chrome.windows.get(tab.windowId).catch(ignore);
-  return window?.type === "normal" || window?.focused === true;
-}
-async function closeDialog(tab) {
-  if (!tab.dialog) return;
-  const { type: type2, message, url, frameId, defaultPrompt } = tab.dialog;
-  if (message === PRINT_QUESTION) {
-    tab.note("The page asked to print. No print window was shown: use the action save_pdf for the page as a file.");
-    return answer2(tab, false);
-  }
-  if (type2 === "beforeunload") {
-    const leave2 = tab.mayLeave || tab.dialogAnswer !== void 0;
-    if (!leave2) {
-      tab.main.refusalsToLeave += 1;
-      tab.note(`${NOT_LEFT} To discard them, repeat the step with dialog: "accept", or use navigate with force: true.`);
-    }
-    return answer2(tab, leave2);
-  }
-  const sources2 = [url, ...tab.frames.sources(tab.frames.has(frameId) ? frameId : tab.frames.mainId)];
-  const session2 = ownerOf(tab.tabId)?.session;
-  const yes = session2 && allowsAll(session2, sources2) ? tab.dialogAnswer : void 0;
-  const promptText = type2 === "prompt" ? yes?.text ?? defaultPrompt : void 0;
-  const inFrame = frameId !== void 0 && frameId !== tab.frames.mainId;
-  const who = inFrame ? `A frame${url.startsWith("http") ? ` from ${nameOf(url)}` : ""}` : "The page";
-  const how = type2 === "prompt" ? 'dialog: "accept" and dialog_text' : 'dialog: "accept"';
-  const advice = yes || type2 === "alert" ? "" : ` To accept it, repeat the step with ${how}.`;
-  const said = JSON.stringify(clip(message, 500));
-  tab.note(
-    `${who} showed a dialog (${type2}), which was ${yes ? "accepted" : "dismissed"}: ${said}.${advice}`,
-    sources2,
-    {
-      otherwise: `A dialog (${type2}) from a site that the person has not allowed was dismissed.`
-    }
-  );
-  return answer2(tab, yes !== void 0, promptText);
-}
-async function answer2(tab, accept, promptText) {
-  tab.dialog = void 0;
-  await tab.send("Page.handleJavaScriptDialog", { accept, promptText }).catch(ignore);
-}
-
 // src/driver/devices.ts
 var DEVICES = [
   { name: "iPhone 15", width: 393, height: 852, ratio: 3, system: "iPhone" },
@@ -569,19 +585,6 @@ function identityOf({ system, name }, ownAgent) {
     platform: "Linux armv81",
     userAgentMetadata: { platform: "Android", platformVersion: "14.0.0", architecture: "", model, mobile: true }
   };
-}
-
-// src/driver/sources.ts
-var sources = /* @__PURE__ */ new Map();
-async function loadSources() {
-  const load2 = async (entry) => sources.set(entry, await (await fetch(chrome.runtime.getURL(`page/${entry}.js`))).text());
-  await Promise.all(define_PAGE_ENTRIES_default.map(load2));
-}
-function sourceOf(entry) {
-  return sources.get(entry) ?? "";
-}
-function callOf(entry, ...args) {
-  return `${sourceOf(entry)}(...${JSON.stringify(args)})`;
 }
 
 // src/driver/emulation.ts
@@ -785,38 +788,6 @@ function newId(kind) {
   return `${kind}_${crypto.randomUUID().slice(0, 8)}`;
 }
 
-// src/driver/trouble.ts
-var CRASHED = "The tab has crashed. Use navigate to load its page again.";
-var HUNG_MS = 2e4;
-var HUNG = "The page is not responding: a script, a dialog or a print window holds it up. Use navigate to load it again, or close the tab.";
-var REPLACED = "The page was replaced just before the input. Call read_page for what is there now.";
-var BROKEN_OFF = "The browser broke off control of the tab for a moment, as it does when a PDF or another extension's frame loads. Read the page.";
-var DISCARDED = `The browser discarded this tab's page to save memory, and what was entered in it is gone. Use navigate with "reload".`;
-var INPUT_BLOCKED = "The browser may be showing a window of its own over the tab, such as a sign-in prompt (HTTP 401) for one of the page's requests. Use ask_person to have it answered, or navigate to be rid of it.";
-var SIGN_IN = /ERR_(INVALID_AUTH_CREDENTIALS|MISSING_AUTH_CREDENTIALS|PROXY_AUTH_REQUESTED)/;
-var BAD_CERTIFICATE = /ERR_CERT|ERR_SSL_PINNED_KEY/;
-function isWarning(error) {
-  return BAD_CERTIFICATE.test(error);
-}
-function barrierOf(error = "") {
-  if (SIGN_IN.test(error))
-    return "The site asks for a user name and password in the browser's own sign-in prompt (HTTP 401). Use ask_person to have the person sign in.";
-  if (isWarning(error))
-    return `The browser shows a certificate warning (${error}), which only the person may pass. Use ask_person, or navigate elsewhere.`;
-  return void 0;
-}
-function refusalOf(refusal, loadError) {
-  if (/Cannot attach to this target/.test(refusal)) {
-    return barrierOf(loadError) ?? "The browser shows a warning in place of the page, such as a certificate warning, which only the person may pass. Use ask_person, or navigate elsewhere.";
-  }
-  if (/different extension/.test(refusal))
-    return "Another extension, such as a password manager, has put a frame in the page, and the browser lets no agent control it meanwhile. Use ask_person, or navigate to load the page again.";
-  return `The browser does not let this tab be controlled (${refusal}). Use navigate to load a page in it.`;
-}
-function replacedBy(tabId, successor) {
-  return `The browser discarded or replaced tab ${tabId}, and it is now tab ${successor}. Use that id, with navigate "reload" if its page is gone.`;
-}
-
 // src/driver/events.ts
 var BINDING = "tabrelayTell";
 var LARGEST_KEPT_BODY = 2e5;
@@ -881,7 +852,7 @@ var HANDLERS = {
   },
   "Page.screencastFrame": (tab, { sessionId }) => tab.send("Page.screencastFrameAck", { sessionId }).catch(ignore),
   "Page.javascriptDialogOpening": dialogOpened,
-  "Page.javascriptDialogClosed": (tab) => tab.dialog = void 0,
+  "Page.javascriptDialogClosed": dialogClosed,
   "Page.downloadWillBegin": downloadBegins,
   "Page.fileChooserOpened"(tab, { frameId, backendNodeId }) {
     if (tab.onPicker && backendNodeId) tab.onPicker(frameId, backendNodeId);
@@ -1083,7 +1054,7 @@ var FrameTable = class {
 };
 
 // src/driver/ring.ts
-var MOST_ENTRIES2 = 1e3;
+var MOST_ENTRIES = 1e3;
 var Ring = class {
   entries = [];
   /** Whether old entries made way for new ones. */
@@ -1091,7 +1062,7 @@ var Ring = class {
   /** Whether entries came too fast to be recorded. */
   shed = false;
   push(entry) {
-    if (this.entries.push(entry) <= MOST_ENTRIES2) return;
+    if (this.entries.push(entry) <= MOST_ENTRIES) return;
     this.entries.shift();
     this.overflowed = true;
   }
@@ -1236,7 +1207,7 @@ function faultOfRequest({ status, problem }) {
 }
 
 // src/driver/values.ts
-function show2({ value, description, preview, type: type2, subtype }) {
+function show({ value, description, preview, type: type2, subtype }) {
   if (!preview || subtype && subtype !== "array") return description ?? (type2 === "undefined" ? type2 : String(value));
   const items = preview.properties.map((item) => subtype ? item.value : `${item.name}: ${item.value}`);
   const body = [...items, ...preview.overflow ? ["\u2026"] : []].join(", ");
@@ -1279,10 +1250,10 @@ var Logs = class {
   }
   logged({ type: type2, args, timestamp }, sources2, target) {
     const level = type2 === "assert" ? "error" : type2;
-    this.#add(`Runtime ${target}`, timestamp, { level, text: args.map(show2).join(" "), sources: sources2 });
+    this.#add(`Runtime ${target}`, timestamp, { level, text: args.map(show).join(" "), sources: sources2 });
   }
   thrown({ exceptionDetails: { text: text2, exception }, timestamp }, sources2, target) {
-    const said = exception ? `${text2} ${show2(exception)}` : text2;
+    const said = exception ? `${text2} ${show(exception)}` : text2;
     this.#add(`Runtime ${target}`, timestamp, { level: "error", text: said, sources: sources2 });
   }
   reported({ level, text: text2, url, timestamp }, sources2, target) {
@@ -1418,8 +1389,8 @@ var Debuggee = class {
   expectedDownload;
   drag;
   dialog;
-  /** Set while the running call's answer to dialogs is yes. */
-  dialogAnswer;
+  /** Set by a running call that decides itself what becomes of a question that the page asks. */
+  onQuestion;
   /** Whether "Leave site?" is answered with yes. */
   mayLeave = false;
   /** Set while the running call has files for a picker, and told of the input that opens one. */
@@ -1625,7 +1596,8 @@ var Debuggee = class {
     this.flood = new FloodLimit(this);
     this.emulator = new Emulator(this);
     this.logs.pause();
-    this.dialog = this.painted = void 0;
+    dialogClosed(this);
+    this.painted = void 0;
     this.changed.raise();
   }
   beginCall(interrupt) {
@@ -1635,7 +1607,7 @@ var Debuggee = class {
     this.expectedDownload = void 0;
   }
   endCall() {
-    this.interrupt = this.onClosed = this.visits = this.dialogAnswer = void 0;
+    this.interrupt = this.onClosed = this.visits = this.onQuestion = void 0;
     this.onPicker = void 0;
     this.mayLeave = false;
     this.detachWhenIdle();
@@ -1644,14 +1616,20 @@ var Debuggee = class {
   detachWhenIdle() {
     clearTimeout(this.#idle);
     if (this.#dropped || this.emulator.isNeeded) return;
-    this.#idle = setTimeout(() => void this.turns.take(() => this.detach()), settings.idleSeconds * 1e3);
+    const idleMs = Math.max(settings.idleSeconds * 1e3, awaitsAgent(this) ? UNANSWERED_MS : 0);
+    const letGo2 = async () => {
+      if (awaitsAgent(this)) await dismissDialog(this, "as nobody answered it");
+      await this.detach();
+    };
+    this.#idle = setTimeout(() => void this.turns.take(letGo2), idleMs);
   }
   /**
    * Keeps something to tell the agent with the tab's next result.
-   * @param options What to say to a session that may not use the sources.
+   * @param options `otherwise`: what to say to a session that may not use the sources. `subject`: what it tells of,
+   * so that it can be taken back when that is gone.
    */
-  note(text2, sources2 = [], { otherwise } = {}) {
-    this.notes = [...this.notes, { text: text2, sources: sources2, otherwise }].slice(-MOST_NOTES);
+  note(text2, sources2 = [], options = {}) {
+    this.notes = [...this.notes, { text: text2, sources: sources2, ...options }].slice(-MOST_NOTES);
     this.changed.raise();
   }
 };
@@ -1659,6 +1637,9 @@ function debuggeeFor(tabId) {
   const tab = debuggees.get(tabId) ?? new Debuggee(tabId);
   debuggees.set(tabId, tab);
   return tab;
+}
+function allDebuggees() {
+  return [...debuggees.values()];
 }
 function knownDebuggee(tabId) {
   return debuggees.get(tabId);
@@ -1748,7 +1729,7 @@ var HostConnection = class {
 
 // src/host/journal.ts
 var MOST_CHARS2 = 64 * 1024 * 1024;
-var MOST_ENTRIES3 = 32768;
+var MOST_ENTRIES2 = 32768;
 var SLACK_MS = 5e3;
 var MOST_HOSTS = 1e6;
 var Journal = class {
@@ -1804,7 +1785,7 @@ var Journal = class {
       for (const old of client.entries) if (old.done && old.record.ticket.seq < floor) this.#drop(old);
     }
     for (const old of this.#entries.values()) {
-      if (this.#entries.size <= MOST_ENTRIES3) break;
+      if (this.#entries.size <= MOST_ENTRIES2) break;
       if (old.done) this.#forget(old);
     }
   }
@@ -1927,115 +1908,6 @@ function nextOpened() {
   return new Promise((resolve3) => {
     const forget = opened.listen(() => resolve3(forget()));
   });
-}
-
-// src/state/refs.ts
-var loaded = /* @__PURE__ */ new Map();
-var MOST_RUNS = 2e3;
-var Refs = class {
-  #next;
-  /** The oldest first. */
-  #runs;
-  #save;
-  constructor(save2, stored) {
-    this.#save = save2;
-    this.#next = stored?.next ?? 1;
-    this.#runs = stored?.runs ?? [];
-  }
-  /** Turns the placeholders in a library's answer into refs, and stores any new numbers before they are seen. */
-  async publish(answer4, { token, frameId, keyCount }) {
-    if (!answer4.includes(`ref_${token}_`)) return answer4;
-    const own = this.#runs.filter((run3) => run3.token === token);
-    const last = own.at(-1);
-    const key2 = last ? last.key + last.length : 1;
-    const length = keyCount - key2 + 1;
-    if (length > 0) {
-      if (last && last === this.#runs.at(-1)) last.length += length;
-      else {
-        const run3 = { token, frameId, key: key2, number: this.#next, length };
-        own.push(run3);
-        this.#runs = [...this.#runs.slice(1 - MOST_RUNS), run3];
-      }
-      this.#next += length;
-      await this.#save({ next: this.#next, runs: this.#runs });
-    }
-    return answer4.replace(new RegExp(`ref_${token}_(\\d+)`, "g"), (_, digits) => {
-      const run3 = own.findLast((candidate) => candidate.key <= Number(digits));
-      return `ref_${run3 ? run3.number + Number(digits) - run3.key : 0}`;
-    });
-  }
-  lookUp(ref) {
-    const number = Number(/^ref_([1-9]\d*)$/.exec(ref)?.[1]);
-    const run3 = this.#runs.find(
-      (candidate) => number >= candidate.number && number < candidate.number + candidate.length
-    );
-    return run3 && { token: run3.token, frameId: run3.frameId, key: run3.key + number - run3.number };
-  }
-};
-function refsOf(tabId) {
-  const name = `refs:${tabId}`;
-  const save2 = (state) => store("session", name, state).catch(() => store("session", name, { next: state.next }));
-  const refs = loaded.get(tabId) ?? load("session", name).then((stored) => new Refs(save2, stored));
-  loaded.set(tabId, refs);
-  return refs;
-}
-function dropRefs(tabId) {
-  loaded.delete(tabId);
-  return chrome.storage.session.remove(`refs:${tabId}`).catch(ignore);
-}
-
-// src/driver/scripts.ts
-var MISSING = "tabrelay: no library";
-var CALLER = `function (form, name, ...args) {
-  return globalThis.tabrelay?.document === document ? globalThis.tabrelay[form](name, args) : "${MISSING}";
-}`;
-function isHandle(argument) {
-  return typeof argument?.handle === "function";
-}
-async function libraryRequest(tab, frame, form, name, args) {
-  const given = await Promise.all(
-    [form, name, ...args].map(async (value) => isHandle(value) ? { objectId: await value.handle() } : { value })
-  );
-  const objectId = given.find((argument) => argument.objectId)?.objectId;
-  const where = objectId ? { objectId } : { executionContextId: await tab.worldOf(frame) };
-  return {
-    ...where,
-    functionDeclaration: CALLER,
-    arguments: given,
-    awaitPromise: true,
-    returnByValue: form === "json"
-  };
-}
-function callLibrary(page, frame, form, name, args, options = {}) {
-  if (options.objectGroup) page.handlesIn.add(frame.target);
-  return page.repeating(async () => {
-    const request = { ...await libraryRequest(page.tab, frame, form, name, args), ...options };
-    const send = async (sent) => returned(await page.tab.send("Runtime.callFunctionOn", sent, frame.target));
-    const result = await send(request);
-    if (result.value !== MISSING) return result;
-    return (await Promise.all([send({ ...request, functionDeclaration: sourceOf("index") }), send(request)]))[1];
-  });
-}
-async function askLibrary(page, frame, name, args) {
-  return answerIn(page.tab, frame, await callLibrary(page, frame, "json", name, args));
-}
-async function tidyWithLibrary(tab, frame, name, args) {
-  try {
-    await tab.regaining;
-    const request = await libraryRequest(tab, frame, "json", name, args);
-    return await answerIn(tab, frame, returned(await tab.send("Runtime.callFunctionOn", request, frame.target)));
-  } catch {
-    return void 0;
-  }
-}
-async function answerIn(tab, frame, { value }) {
-  if (value === MISSING) throw new Failure(REPLACED);
-  const { answer: answer4, token, keyCount } = value;
-  return JSON.parse(await (await refsOf(tab.tabId)).publish(answer4, { token, keyCount, frameId: frame.id }))[0];
-}
-function returned({ result, exceptionDetails }) {
-  if (!exceptionDetails) return result;
-  throw new Error(exceptionDetails.exception?.description?.split("\n")[0] ?? exceptionDetails.text);
 }
 
 // src/driver/driver.ts
@@ -2271,7 +2143,7 @@ function inputTo(tab, requireOpen) {
     navigate: (url) => send("Page.navigate", { url }),
     reload: () => send("Page.reload"),
     traverse: (entryId) => send("Page.navigateToHistoryEntry", { entryId }),
-    acceptDialog: (promptText) => send("Page.handleJavaScriptDialog", { accept: true, promptText }),
+    answerDialog: (accept, promptText) => send("Page.handleJavaScriptDialog", { accept, promptText }),
     evaluate: (request, target) => send("Runtime.evaluate", request, target),
     call: (request, target) => send("Runtime.callFunctionOn", request, target).then(returned)
   };
@@ -2389,9 +2261,9 @@ var WORDS = {
   save: ["the request to save a file", "requests to save files"]
 };
 function explain(call, error) {
-  const { message, complete, before } = failureOf(error);
+  const { message, complete, before, after } = failureOf(error);
   return {
-    message: (complete ? message : `${message} ${call.effect ?? whatWasSent(call)}`).toWellFormed(),
+    message: [complete ? message : `${message} ${call.effect ?? whatWasSent(call)}`, ...after].join("\n").toWellFormed(),
     before,
     outcome: deedsOf(call, "call").length ? "unknown" : "not_sent"
   };
@@ -2419,6 +2291,8 @@ var Call = class {
   id;
   session;
   #stop = new AbortController();
+  /** Aborted with the call, or by an interruption of its present step. */
+  #step = new AbortController();
   #deadline;
   /** The same moment by the wall clock, which unlike the other goes on while the machine sleeps. */
   #wallDeadline;
@@ -2453,11 +2327,20 @@ var Call = class {
   stop(reason) {
     this.#cancelTimer();
     this.#stop.abort(new Failure(reason));
+    this.#step.abort(this.signal.reason);
+  }
+  /** Makes all that the call waits for throw `reason`, until `resume`. So a step ends, and a batch can still go on. */
+  interrupt(reason) {
+    this.#step.abort(reason);
+  }
+  resume() {
+    if (!this.signal.aborted) this.#step = new AbortController();
   }
   /** Throws if the call is over. It reads the clocks, since after a freeze other work can run before the timer. */
   check() {
     this.#stopIfOverdue();
     this.signal.throwIfAborted();
+    this.#step.signal.throwIfAborted();
   }
   /** Aborted once the call is over. */
   get signal() {
@@ -2478,9 +2361,8 @@ var Call = class {
       slept < LEAST_SLEEP_MS ? this.holdup ?? OVERDUE : `The browser was asleep or frozen for ${Math.round(slept / 1e3)} s, and the call's time ran out. The page is not at fault, and needs no reload.`
     );
   }
-  /** Waits for `promise`, but no longer than the call lasts. */
-  race(promise) {
-    const { signal } = this.#stop;
+  /** Waits for `promise`, but no longer than the call's present step lasts. */
+  race(promise, signal = this.#step.signal) {
     return new Promise((resolve3, reject) => {
       const stopped = () => reject(signal.reason);
       if (signal.aborted) stopped();
@@ -2523,6 +2405,133 @@ var Call = class {
     this.host.send({ type: "progress", tool_use_id: this.id, message });
   }
 };
+
+// src/state/history.ts
+var MOST_ENTRIES3 = 20;
+var histories = /* @__PURE__ */ new WeakMap();
+var historyChanged = new Signal();
+var sites = /* @__PURE__ */ new WeakMap();
+function noteSite(call, site) {
+  if (!sites.has(call)) sites.set(call, site);
+}
+function logAction(call, tool, args, outcome) {
+  const [site, control = ""] = [sites.get(call), call.control];
+  sites.delete(call);
+  call.control = void 0;
+  if (site === void 0) return;
+  const entry = {
+    time: Date.now(),
+    tool: String(tool === "computer" ? Object(args).action : tool).replaceAll("_", " "),
+    site,
+    control: clip(control, 100),
+    outcome
+  };
+  histories.set(call.session, [entry, ...histories.get(call.session) ?? []].slice(0, MOST_ENTRIES3));
+  historyChanged.raise();
+}
+
+// src/sites/rules.ts
+function ruleFor(list, site) {
+  const name = `.${hostnameOf(site)}`;
+  if (list.some((entry) => entry.rule === "never" && name.endsWith(`.${hostnameOf(entry.site)}`))) return "never";
+  return list.find((entry) => entry.site === site)?.rule;
+}
+function completeUrl(typed) {
+  const address = typed.trim();
+  const hasScheme = /^[a-z][a-z0-9+.-]*:(?!\d+([/?#]|$))/i.test(address);
+  const isBare = !hasScheme || /^(?!mailto:|javascript:|view-source:|blob:|data:)[\w.-]+:[^\s/@]+@[^\s@]+$/i.test(address);
+  const url = isBare ? `${isLoopback(address) ? "http" : "https"}://${address}` : address;
+  return URL.canParse(url) && !new URL(url).hostname.includes("%") ? new URL(url).href : void 0;
+}
+function isLoopback(address) {
+  if (!URL.canParse(`https://${address}`)) return false;
+  const { hostname, port } = new URL(`http://${address}`);
+  return port !== "443" && /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(hostname);
+}
+function siteFromText(typed) {
+  const url = completeUrl(typed.trim().replace(/^\*\./, ""));
+  const place = url === void 0 ? void 0 : placeOf(url);
+  return place?.kind === "site" && /^[\w.:[\]-]+$/.test(place.site) ? place.site : void 0;
+}
+
+// src/sites/questions.ts
+var questions = [];
+var windowId;
+var turns = new Turns();
+var SAME_PRESS_MS = 500;
+var cancelledAt = 0;
+async function restoreQuestions() {
+  const stored = await load("session", "questions");
+  questions = (stored?.questions ?? []).filter((question) => question.site ?? question.request);
+  windowId = stored?.windowId;
+  if (stored) void turns.take(show2);
+}
+function isOpen(question) {
+  return questions.includes(question);
+}
+function askAboutSite(sessionId, site, inside) {
+  return questions.find((open2) => open2.sessionId === sessionId && open2.site === site) ?? ask({ sessionId, site, inside });
+}
+function ask(subject) {
+  const question = { id: crypto.randomUUID(), ...subject };
+  replace([...questions, question]);
+  return question;
+}
+function answer(id, given) {
+  const question = questions.find((open2) => open2.id === id);
+  if (!question) return;
+  question.answer = given;
+  if (question.site && given === "once") {
+    sessions.get(question.sessionId)?.once.push(question.site);
+    void saveSessions();
+  } else if (question.site && (given === "always" || given === "never")) {
+    void listSite(question.site, given);
+  }
+  withdraw((open2) => open2 === question);
+}
+function withdraw(unwanted) {
+  if (questions.some(unwanted)) replace(questions.filter((question) => !unwanted(question)));
+}
+function windowClosed(closedId) {
+  if (closedId !== windowId) return;
+  windowId = void 0;
+  replace([]);
+}
+async function debuggingCancelled() {
+  if (windowId !== void 0 && (await chrome.windows.get(windowId).catch(ignore))?.focused) replace([]);
+  else if (Date.now() - cancelledAt > SAME_PRESS_MS) return changeSettings({ paused: true });
+  cancelledAt = Date.now();
+}
+async function focusQuestions() {
+  if (windowId !== void 0) await chrome.windows.update(windowId, { focused: true }).catch(ignore);
+}
+function isMoot({ site, request, sessionId }) {
+  return site ? ruleFor(settings.sites, site) : request && ownerOf(request.tabId)?.session.id !== sessionId;
+}
+changed.listen(() => withdraw(isMoot));
+function replace(next) {
+  questions = next;
+  changed.raise();
+  void turns.take(show2);
+}
+async function show2() {
+  if (questions.length && windowId === void 0) {
+    const shown2 = await chrome.windows.create({
+      url: "ui/ask.html",
+      type: "popup",
+      width: 440,
+      height: 460,
+      focused: false
+    });
+    windowId = shown2?.id;
+    if (windowId !== void 0) await chrome.windows.update(windowId, { drawAttention: true }).catch(ignore);
+  } else if (!questions.length && windowId !== void 0) {
+    const closing = windowId;
+    windowId = void 0;
+    await chrome.windows.remove(closing).catch(ignore);
+  }
+  await store("session", "questions", { questions, windowId });
+}
 
 // src/tabs/membership.ts
 var COLOURS = ["blue", "green", "purple", "orange", "cyan", "pink", "yellow", "red"];
@@ -2576,6 +2585,7 @@ async function closeTab(tabId, send = (remove) => remove()) {
   const { windowId: windowId2 } = await chrome.tabs.get(tabId);
   if ((await chrome.tabs.query({})).length === 1) await chrome.tabs.create({ windowId: windowId2, url: "about:blank" });
   const tab = debuggeeFor(tabId);
+  await dismissDialog(tab);
   if (!await within(ALIVE_MS, tab.ping()).catch(ignore)) await tab.detach();
   await send(() => {
     tab.mayLeave = true;
@@ -2686,6 +2696,48 @@ function isObject(value) {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+// src/sites/permission.ts
+function verdict(session2, url) {
+  const place = placeOf(url);
+  if (place.kind !== "site") return place.kind === "blank" ? "allowed" : "refused";
+  const rule = ruleFor(settings.sites, place.site);
+  if (rule === "never") return "refused";
+  return rule === "always" || host.allowsUnlisted || session2.once.includes(place.site) ? "allowed" : "undecided";
+}
+function allowsAll(session2, urls) {
+  return urls.every((url) => verdict(session2, url) === "allowed");
+}
+function nameOf(url) {
+  const place = placeOf(url);
+  return place.kind === "site" ? place.site : "a browser, file or extension page";
+}
+async function decide(call, urls, insideUrl) {
+  const undecided = () => [...new Set(urls.filter((url) => verdict(call.session, url) === "undecided").map(nameOf))];
+  const sites2 = undecided();
+  if (!sites2.length) return false;
+  call.check();
+  const inside = insideUrl !== void 0 && placeOf(insideUrl).kind === "site" ? nameOf(insideUrl) : void 0;
+  const questions2 = sites2.map((site) => askAboutSite(call.session.id, site, inside));
+  call.progress("waiting for approval");
+  call.holdup = `Still waiting for approval: the person has been asked in the browser about ${sites2.join(", ")} and has not answered. Call again to keep waiting; they will not be asked twice.`;
+  await call.until(changed, () => !undecided().length || !questions2.some(isOpen));
+  call.holdup = void 0;
+  if (undecided().length) {
+    throw new Failure(
+      `The person closed the question about ${undecided().join(", ")} without an answer. Ask them before trying again.`
+    );
+  }
+  return true;
+}
+async function permit(call, url) {
+  if (placeOf(url).kind === "site") noteSite(call, nameOf(url));
+  const asked = await decide(call, [url]);
+  if (verdict(call.session, url) === "allowed") return asked;
+  throw new Failure(
+    placeOf(url).kind === "closed" ? "Browser pages, local files and extension pages are always refused to agents. Navigate to an http or https address." : `The person has refused ${nameOf(url)} to agents. Use another site, or ask them to change that in the tabrelay popup.`
+  );
+}
+
 // src/sites/describe.ts
 function describeTab(session2, { title = "", url = "" }) {
   const standing = verdict(session2, url);
@@ -2722,33 +2774,70 @@ function blockRefusedSites() {
   });
 }
 
+// src/tabs/stalls.ts
+var LOOK_MS2 = 1e3;
+var ANSWER_MS = 500;
+function watchForStalls(page) {
+  let isOver = false;
+  const look2 = async () => {
+    await freeFromOtherDialogs(page).catch(ignore);
+    if (!isOver) cancel = afterAwake(LOOK_MS2, look2);
+  };
+  let cancel = afterAwake(LOOK_MS2, look2);
+  return () => {
+    isOver = true;
+    cancel();
+  };
+}
+async function freeFromOtherDialogs({ tab, call }) {
+  const others = allDebuggees().filter((other) => other !== tab && awaitsAgent(other));
+  if (!others.length) return;
+  const { url = "", pendingUrl = url } = await chrome.tabs.get(tab.tabId);
+  const own = new Set([url, pendingUrl, ...tab.frames.all().map((frame) => frame.url)].map(domainOf));
+  const suspects = others.filter(
+    ({ dialog }) => dialog?.sources.some((source) => domainOf(source) && own.has(domainOf(source)))
+  );
+  if (!suspects.length || await call.race(within(ANSWER_MS, tab.ping()))) return;
+  for (const other of suspects) void dismissDialog(other, "as it held up another tab of its site");
+  tab.note("A dialog in another tab of this site held this one up, and was dismissed.");
+}
+function domainOf(url) {
+  const place = placeOf(url);
+  return place.kind === "site" ? hostnameOf(place.site).split(".").slice(-2).join(".") : "";
+}
+
 // src/tabs/page.ts
 var READ_ATTEMPTS = 3;
 var DOWNLOAD_MS = 3e3;
 var VIEWER_MS = 5e3;
-async function withPage(call, tabId, work) {
+async function withPage(call, tabId, work, { needsPage = true } = {}) {
   memberOf(call, tabId);
   const tab = debuggeeFor(tabId);
   const turn = tab.turns.take(async () => {
     call.check();
     const page = new Page(call, tab, memberOf(call, tabId));
     tab.beginCall((reason) => call.stop(reason));
+    const stopWatching = watchForStalls(page);
     try {
-      await call.race(Promise.all([blockRefusedSites(), closeDialog(tab)]));
-      const blocks = await call.race(work(page));
+      await call.race(
+        Promise.all([blockRefusedSites(), needsPage && dismissDialog(tab, "as this call needed the page")])
+      );
+      const blocks = await call.race(work(page), call.signal);
       await awaitDownload(page);
-      return [...blocks, ...takeNotes(page)].map(
+      return [...blocks, ...takeNotes(page).map(text)].map(
         (block) => block.type === "text" ? text(tab.passwords.mask(block.text)) : block
       );
     } catch (error) {
+      if (error instanceof Failure) error.after.push(...takeNotes(page).map((note) => tab.passwords.mask(note)));
       if (error instanceof Error) error.message = tab.passwords.mask(error.message);
       throw error;
     } finally {
+      stopWatching();
       page.end();
       tab.endCall();
     }
   });
-  return call.race(turn);
+  return call.race(turn, call.signal);
 }
 async function awaitDownload({ call, tab }) {
   if (await call.until(tab.changed, () => !tab.expectedDownload, DOWNLOAD_MS)) return;
@@ -2759,7 +2848,7 @@ async function awaitDownload({ call, tab }) {
 }
 function takeNotes({ call, tab }) {
   const notes = tab.notes.splice(0).map((note) => allowsAll(call.session, note.sources) ? note.text : note.otherwise);
-  return notes.flatMap((note) => note ? [text(note)] : []);
+  return notes.flatMap((note) => note ?? []);
 }
 function memberOf(call, tabId) {
   const owner = ownerOf(tabId);
@@ -2780,6 +2869,8 @@ var Page = class extends Driver {
   #admitted = /* @__PURE__ */ new Set();
   /** Where the call has put the pointer, for a recording to show. */
   pointer = [];
+  /** The words for what the step has done, once its last input is on its way. A dialog or a closing tab may end it then. */
+  summary;
   /** Throws unless the session may still use all that the call has been admitted to, or else this destination. */
   requireAllowed(destination) {
     const { session: session2 } = this.call;
@@ -3150,6 +3241,413 @@ async function fileGiverFor({ page, frame, backendNodeId }) {
     /** Gives what the gate is to send. */
     giving: (name, files2) => async (input2) => (await input2.call(request(name, files2), frame.target)).value
   };
+}
+
+// src/driver/evaluate.ts
+var SCRIPT_HANDLES = "tabrelay-script";
+async function prepareScript(page, expression, limit) {
+  const { call, tab, top } = page;
+  if (!tab.frames.mainContext(top.id)) await page.send("Runtime.evaluate", { expression: "0" });
+  const uniqueContextId = tab.frames.mainContext(top.id)?.uniqueId;
+  if (!uniqueContextId) throw new Failure("The page is being replaced. Try again.");
+  return async (input2) => {
+    try {
+      const options = {
+        objectGroup: SCRIPT_HANDLES,
+        replMode: true,
+        awaitPromise: true,
+        timeout: call.atMost(Infinity)
+      };
+      let { result, exceptionDetails } = await input2.evaluate({ expression, uniqueContextId, ...options });
+      if (!exceptionDetails && result.subtype === "promise" && result.objectId)
+        ({ result, exceptionDetails } = await page.send("Runtime.awaitPromise", { promiseObjectId: result.objectId }));
+      if (exceptionDetails)
+        return { thrown: exceptionDetails.exception ? show(exceptionDetails.exception) : exceptionDetails.text };
+      return { value: await spell(page, result, limit).catch(ignore) ?? show(result) };
+    } finally {
+      void tab.send("Runtime.releaseObjectGroup", { objectGroup: SCRIPT_HANDLES }).catch(ignore);
+    }
+  };
+}
+async function spell(page, { objectId, type: type2 }, limit) {
+  if (!objectId || type2 !== "object") return void 0;
+  const request = { functionDeclaration: sourceOf("own-world/value"), arguments: [{ objectId }, { value: limit }] };
+  return String(returned(await page.send("Runtime.callFunctionOn", { ...request, objectId })).value);
+}
+async function followCausesIn(page, frame, hovers) {
+  const executionContextId = page.tab.frames.mainContext(frame.id)?.id;
+  if (executionContextId === void 0) return;
+  const request = { functionDeclaration: sourceOf("own-world/causes"), arguments: [{ value: hovers }] };
+  await page.send("Runtime.callFunctionOn", { ...request, executionContextId }, frame);
+}
+async function matchInPage(page, lines2, pattern, ms) {
+  const expression = `${JSON.stringify(lines2)}.map(RegExp.prototype.test, new RegExp(${JSON.stringify(pattern)}, "i"))`;
+  const contextId = await page.repeating(() => page.tab.worldOf(page.top));
+  return (await page.send("Runtime.evaluate", { expression, contextId, returnByValue: true, timeout: ms })).result.value;
+}
+
+// src/action/report.ts
+var NOTHING = "Nothing changed.";
+var MOST_CHARS3 = 1500;
+var LONGEST_LINE = 400;
+var FIRST_LINES = 3;
+var HEADINGS = {
+  failed: "Failed requests:",
+  alert: "Alerts and dialogs:",
+  field: "Fields:",
+  page: "The page begins:",
+  appeared: "Appeared:",
+  changed: "Changed:",
+  gone: "Gone:",
+  moved: "Moved:",
+  brief: "Shown for a moment:",
+  redrawn: "Drawn again, with new refs:",
+  restyled: "Changed only in style:",
+  note: ""
+};
+function wordReport(entries) {
+  const sections = Object.entries(HEADINGS).map(([kind, heading]) => {
+    const own = entries.filter((entry) => entry.kind === kind);
+    const lines3 = own.flatMap((entry) => entry.lines).map((line) => (heading ? "  " : "") + shorten(line));
+    return { heading, lines: lines3, shown: 0, more: own.reduce((sum, { more = 0 }) => sum + more, 0) };
+  }).filter(({ lines: lines3 }) => lines3.length);
+  let room = MOST_CHARS3;
+  for (const most of [1, FIRST_LINES, Infinity]) {
+    for (const section of sections) {
+      for (const line of section.lines.slice(section.shown, most)) {
+        const cost = line.length + 1 + (section.shown ? 0 : section.heading.length + 1);
+        if (cost > room) break;
+        room -= cost;
+        section.shown += 1;
+      }
+    }
+  }
+  const left = sections.reduce((sum, { lines: lines3, shown: shown2, more }) => sum + lines3.length - shown2 + more, 0);
+  const lines2 = sections.flatMap(({ heading, lines: lines3, shown: shown2 }) => shown2 ? [heading, ...lines3.slice(0, shown2)] : []);
+  if (left) lines2.push(`[${left} more ${left === 1 ? "line is" : "lines are"} left out. Call read_page for the rest.]`);
+  return lines2.filter(Boolean).join("\n");
+}
+function shorten(line) {
+  if (line.length <= LONGEST_LINE) return line;
+  const at = line.lastIndexOf(" [ref_");
+  return at > LONGEST_LINE ? `${clip(line, LONGEST_LINE, '\u2026"')}${clip(line.slice(at), 100)}` : clip(line, Math.max(LONGEST_LINE, at + 20));
+}
+
+// src/action/changes.ts
+var REPORT_MS = 3e3;
+async function watchChanges(page, { causes, resumes } = {}) {
+  const changes = new Changes(page, causes !== void 0, resumes);
+  try {
+    if (resumes === void 0) await changes.start(causes);
+    return changes;
+  } catch (error) {
+    changes.stop();
+    throw error;
+  }
+}
+var Changes = class {
+  frames;
+  traffic;
+  #id;
+  #page;
+  /** The document that each frame showed at the start. */
+  #loaders;
+  #isStopped = false;
+  /** @param ofAction Requests then count only once input has been sent. */
+  constructor(page, ofAction, id = crypto.randomUUID()) {
+    this.#id = id;
+    this.#page = page;
+    this.frames = page.frames.filter((frame) => page.mayRead(frame));
+    this.#loaders = new Map(page.frames.map(({ id: id2, loaderId }) => [id2, loaderId]));
+    this.traffic = page.tab.traffic;
+    this.traffic.begin(() => !ofAction || hasActed(page.call));
+  }
+  /** Whether the tab shows another document than it did. */
+  get navigated() {
+    return this.#isReplaced(this.#page.tab.frames.mainId);
+  }
+  #isReplaced(frameId) {
+    return this.#page.tab.frames.get(frameId)?.loaderId !== this.#loaders.get(frameId);
+  }
+  async start(causes) {
+    const page = this.#page;
+    await inEach(
+      this.frames,
+      (frame) => Promise.all([page.ask(frame, "startWatch", this.#id), causes && followCausesIn(page, frame, causes === "moves")])
+    );
+    page.check();
+  }
+  /** What has changed so far, or `otherwise` if nothing has. */
+  async report(otherwise = NOTHING) {
+    const listing = this.#list();
+    if (!await within(this.#page.call.atMost(REPORT_MS), listing))
+      return "The page is too busy to say what changed. Call read_page to see it.";
+    const { entries, whole } = await listing;
+    const unknown = otherwise && "What changed could not be seen. Call read_page to see the page.";
+    return wordReport([...this.failures(), ...entries]) || (whole ? otherwise : unknown);
+  }
+  failures() {
+    return this.traffic.made().flatMap((request) => {
+      const fault = faultOfRequest(request);
+      return fault && this.mayShow(request) ? { kind: "failed", lines: [`${briefRequest(request)}: ${fault} (${request.name})`] } : [];
+    });
+  }
+  mayShow({ url, frameId, type: type2 }) {
+    const { call, tab } = this.#page;
+    if (type2 === "Document") return verdict(call.session, url) === "allowed";
+    return verdict(call.session, url) !== "refused" && allowsAll(call.session, tab.frames.sources(frameId));
+  }
+  stop() {
+    if (this.#isStopped) return;
+    this.#isStopped = true;
+    this.traffic.end();
+    const { tab } = this.#page;
+    if (tab.dialog && awaitsAgent(tab)) tab.dialog.watch = { id: this.#id, frames: this.frames };
+    else for (const frame of this.frames) void this.#page.tidy(frame, "stopWatch", this.#id);
+  }
+  async #list() {
+    const page = this.#page;
+    if (page.tab.frames.all().some(({ id }) => this.#isReplaced(id)))
+      page.frames = await page.listFrames().catch(() => page.frames);
+    const frames = page.frames.filter((frame) => page.mayRead(frame));
+    const lists = await inEach(frames, async (frame) => {
+      const entries = this.#isReplaced(frame.id) ? await page.ask(frame, "listDocument") : await page.ask(frame, "listChanges", this.#id);
+      return page.mayRead(frame) ? entries : [];
+    });
+    page.check();
+    return { entries: lists.flatMap((list) => list ?? []), whole: lists[0] !== void 0 };
+  }
+};
+function briefRequest({ method, url }) {
+  const { origin, pathname } = new URL(url);
+  return `${method} ${clip(origin + pathname, 150)}`;
+}
+
+// src/action/settle.ts
+var SETTLE_MS = 5e3;
+var NEW_PAGE_MS = 1500;
+var LOAD_BEGINS_MS = 500;
+var NEW_TAB_MS = 1e3;
+var RECHECK_MS = 100;
+var Settling = class {
+  #page;
+  #changes;
+  #before;
+  #answersSeen;
+  /** To be made before the input is sent. */
+  constructor(page, changes) {
+    const { tab } = page;
+    this.#page = page;
+    this.#changes = changes;
+    this.#before = { ...tab.main, joining: tab.joining, note: tab.notes.at(-1) };
+    this.#answersSeen = changes.traffic.ended;
+  }
+  /** Whether a load that the action began is under way. */
+  get loading() {
+    const { main } = this.#page.tab;
+    return main.loading && (!this.#before.loading || main.commits > this.#before.commits);
+  }
+  /** Whether the tab's address has changed. */
+  get moved() {
+    return this.#page.tab.main.commits > this.#before.commits;
+  }
+  /** Whether a dialog, a download or a new tab will be told of after the report. */
+  get noted() {
+    const { tab } = this.#page;
+    return tab.notes.at(-1) !== this.#before.note || tab.expectsNote;
+  }
+  /**
+   * Gives a sentence about what is still going on when the time is up, or nothing.
+   * @param patience How long to wait for a request that has not begun yet.
+   */
+  async wait(patience = 0) {
+    const { call, tab } = this.#page;
+    const { traffic } = this.#changes;
+    const start = awakeNow();
+    let end = start + call.atMost(SETTLE_MS);
+    const left = () => end - awakeNow();
+    const requests = () => traffic.pending(awakeNow());
+    const leaving = () => this.loading || awakeNow() - tab.main.loadAskedAt < LOAD_BEGINS_MS;
+    let looksLeft = tab.targets.size ? 2 : 1;
+    let unrest;
+    while (left() > 0) {
+      if (this.#changes.navigated && !leaving()) end = Math.min(end, awakeNow() + NEW_PAGE_MS);
+      if (leaving() || requests().length) {
+        unrest = void 0;
+        await call.until(tab.changed, () => !leaving() && !requests().length, Math.min(RECHECK_MS, left()));
+        continue;
+      }
+      const answers = traffic.ended;
+      unrest = await this.#look(left(), answers > this.#answersSeen);
+      this.#answersSeen = answers;
+      const isPatient = awakeNow() - start < patience && !traffic.made().length;
+      const isQuiet = !unrest && !leaving() && !requests().length && traffic.ended === answers;
+      if (--looksLeft <= 0 && isQuiet && !isPatient) break;
+    }
+    if (tab.main.windowsOpened > this.#before.windowsOpened)
+      await call.until(tab.changed, () => tab.joining !== this.#before.joining, NEW_TAB_MS);
+    await call.race(Promise.resolve(tab.joining));
+    return this.#pending(unrest);
+  }
+  /**
+   * What is going on in the frames once the next has been drawn. A page that is being left answers nothing until
+   * the next has come, so a load ends the look.
+   */
+  async #look(ms, answered2) {
+    const page = this.#page;
+    const frames = this.#changes.navigated ? [] : this.#changes.frames;
+    let found;
+    const looking = frames.length ? inEach(frames, (frame) => page.ask(frame, "unrestAfterFrame", answered2)) : page.listFrames().then((now) => inEach(now.slice(0, 1), (frame) => page.ask(frame, "unrestAfterFrame", false)));
+    void looking.catch(() => []).then((unrests) => {
+      found = unrests;
+      page.tab.changed.raise();
+    });
+    await page.call.until(page.tab.changed, () => found !== void 0 || this.loading, ms);
+    return found ? found.find(Boolean) : "silence";
+  }
+  #pending(unrest) {
+    if (this.loading) return "The tab is loading a page.";
+    const requests = this.#changes.traffic.pending(awakeNow());
+    const [named2] = requests.filter((request) => this.#changes.mayShow(request));
+    if (requests.length) {
+      const others = named2 && requests.length > 1 ? ` and ${requests.length - 1} more` : "";
+      return `The page is still waiting for ${named2 ? briefRequest(named2) : "a request"}${others}; use wait_for to see the end.`;
+    }
+    if (unrest === "animation") return "An animation is still running.";
+    return unrest === "script" ? "The page is still at work; use wait_for to see the end." : void 0;
+  }
+};
+
+// src/action/perform.ts
+var CLOSING_MS = 300;
+async function perform(page, args, input2, options = {}) {
+  const { call } = page;
+  const reports = args.changes !== false;
+  const intercepting = interceptPickers(page, true);
+  try {
+    const changes = await watchChanges(page, { causes: options.moves ? "moves" : "presses", resumes: options.resumes });
+    const settling = new Settling(page, changes);
+    try {
+      if (options.resumes === void 0) await call.race(intercepting);
+      return [text(await run({ page, changes, settling, reports }, input2, options))];
+    } finally {
+      changes.stop();
+    }
+  } finally {
+    void interceptPickers(page, false);
+  }
+}
+async function run({ page, changes, settling, reports }, input2, { check, patience = 0 }) {
+  const { call, tab } = page;
+  const action = { patience, toldEffect: false, settle: async (ms) => void await settling.wait(ms) };
+  let done;
+  async function steps() {
+    done = page.summary = await input2(action);
+    call.effect = `The action itself ran: ${done}`;
+    const pending = await settling.wait(action.patience);
+    if (check && !changes.navigated && !settling.loading) {
+      call.effect = void 0;
+      done = await check(done) ?? done;
+      call.effect = `The action itself ran: ${done}`;
+    }
+    const sentences = [done, settling.moved && !settling.loading && await whereNow(page), pending];
+    const said = sentences.filter(Boolean).join(" ");
+    if (!reports) return said;
+    if (settling.loading && !changes.navigated) return lines(said, wordReport(changes.failures()));
+    const isNews = settling.moved || settling.noted || action.toldEffect;
+    return lines(said, await changes.report(isNews ? "" : pending ? "Nothing has changed so far." : NOTHING));
+  }
+  let closed = false;
+  const closing = new Promise((resolve3) => {
+    tab.onClosed = () => resolve3(closed = true);
+  });
+  try {
+    const working = steps();
+    await Promise.race([working, closing]);
+    if (!closed) return await working;
+  } catch (error) {
+    if (!(error instanceof Failure) && hasActed(call)) await Promise.race([closing, call.sleep(CLOSING_MS)]);
+    if (!closed) throw await withReport(error);
+  } finally {
+    tab.onClosed = void 0;
+  }
+  if (!hasActed(call)) throw new Failure("The tab was closed. Call tabs_context_mcp to see the tabs as they are now.");
+  const after = "Call tabs_context_mcp for the tabs that are left.";
+  done ??= page.summary;
+  return done ? `${done} The tab then closed. ${after}` : `The tab closed as it got the input. ${after}`;
+  async function withReport(error) {
+    if (!(error instanceof Failure) || !hasActed(call) || !reports || settling.loading) return error;
+    const report2 = await changes.report("").catch(ignore);
+    return report2 ? new Failure(lines(explain(call, error).message, report2), { complete: true }) : error;
+  }
+}
+async function whereNow(page) {
+  const { title, url } = describeTab(page.call.session, await page.info());
+  return `The tab now shows ${url ? `${url} (${title})` : `another site ${title}`}.`;
+}
+function lines(...parts) {
+  return parts.filter(Boolean).join("\n");
+}
+
+// src/action/dialogs.ts
+var LEFT_OPEN = "The page opened a dialog before the action was complete, so the rest of it was not done.";
+function replyIn({ dialog, dialog_text: text2 }) {
+  return dialog === void 0 && text2 === void 0 ? void 0 : { accepts: dialog !== "dismiss", text: text2 };
+}
+async function withDialogs(page, args, step) {
+  const { call, tab } = page;
+  let reply = replyIn(args);
+  let leftOpen;
+  tab.onQuestion = (dialog) => {
+    const isOwn = hasActed(call) && allowsAll(call.session, dialog.sources);
+    const given = isOwn ? reply : void 0;
+    if (given) {
+      reply = void 0;
+      answer2(page, dialog, given).catch(() => dismissDialog(tab));
+    } else if (!isOwn || dialog.type === "beforeunload") {
+      void dismissDialog(tab);
+    } else {
+      leaveOpen(tab, dialog);
+      call.interrupt(leftOpen = new Failure(LEFT_OPEN));
+    }
+  };
+  try {
+    return await step();
+  } catch (error) {
+    if (leftOpen && page.summary) return [text(page.summary)];
+    throw leftOpen ?? error;
+  } finally {
+    call.resume();
+  }
+}
+async function answerOpenDialog(page, args) {
+  const { call, tab } = page;
+  const [{ dialog }, reply] = [tab, replyIn(args)];
+  if (!reply) throw new Failure('This action needs dialog: "accept" or "dismiss", or dialog_text for a prompt.');
+  if (!dialog)
+    throw new Failure("No dialog is open in this tab. Repeat the step that opens it, with dialog to answer it.");
+  if (!awaitsAgent(tab)) throw new Failure("The person opened that dialog, so it is theirs to answer. Use ask_person.");
+  page.frames = tab.frames.all();
+  for (const source of dialog.sources) await permit(call, source);
+  const { watch } = dialog;
+  dialog.watch = void 0;
+  const input2 = async (action) => {
+    if (tab.dialog !== dialog) throw new Failure("The dialog has closed meanwhile. Read the page.");
+    page.summary = `${reply.accepts ? "Accepted" : "Dismissed"} the dialog ${JSON.stringify(clip(dialog.message, 100))}.`;
+    await answer2(page, dialog, reply, { notes: false });
+    action.toldEffect = !watch;
+    return page.summary;
+  };
+  return perform(page, args, input2, { resumes: watch?.id ?? "" });
+}
+async function answer2(page, dialog, { accepts, text: text2 }, { notes = true } = {}) {
+  const { tab } = page;
+  if (!accepts && notes) return dismissDialog(tab);
+  await commit(page, "answer", (input2) => {
+    dialogClosed(tab);
+    if (notes && dialog.type !== "beforeunload") noteAnswer(tab, dialog, "accepted");
+    return input2.answerDialog(accepts, dialog.type === "prompt" ? text2 ?? dialog.defaultPrompt : void 0);
+  });
 }
 
 // src/action/mouse.ts
@@ -3527,349 +4025,6 @@ function parseChord(written) {
   if (modifiers & BITS.Shift) key2 = keyFor(characters?.[1] ?? "") ?? key2;
   else if (modifiers && key2.code.startsWith("Key")) key2 = keyFor(key2.key.toLowerCase()) ?? key2;
   return { held, modifiers, key: key2 };
-}
-
-// src/driver/evaluate.ts
-var SCRIPT_HANDLES = "tabrelay-script";
-async function prepareScript(page, expression, limit) {
-  const { call, tab, top } = page;
-  if (!tab.frames.mainContext(top.id)) await page.send("Runtime.evaluate", { expression: "0" });
-  const uniqueContextId = tab.frames.mainContext(top.id)?.uniqueId;
-  if (!uniqueContextId) throw new Failure("The page is being replaced. Try again.");
-  return async (input2) => {
-    try {
-      const options = {
-        objectGroup: SCRIPT_HANDLES,
-        replMode: true,
-        awaitPromise: true,
-        timeout: call.atMost(Infinity)
-      };
-      let { result, exceptionDetails } = await input2.evaluate({ expression, uniqueContextId, ...options });
-      if (!exceptionDetails && result.subtype === "promise" && result.objectId)
-        ({ result, exceptionDetails } = await page.send("Runtime.awaitPromise", { promiseObjectId: result.objectId }));
-      if (exceptionDetails)
-        return { thrown: exceptionDetails.exception ? show2(exceptionDetails.exception) : exceptionDetails.text };
-      return { value: await spell(page, result, limit).catch(ignore) ?? show2(result) };
-    } finally {
-      void tab.send("Runtime.releaseObjectGroup", { objectGroup: SCRIPT_HANDLES }).catch(ignore);
-    }
-  };
-}
-async function spell(page, { objectId, type: type2 }, limit) {
-  if (!objectId || type2 !== "object") return void 0;
-  const request = { functionDeclaration: sourceOf("own-world/value"), arguments: [{ objectId }, { value: limit }] };
-  return String(returned(await page.send("Runtime.callFunctionOn", { ...request, objectId })).value);
-}
-async function followCausesIn(page, frame, hovers) {
-  const executionContextId = page.tab.frames.mainContext(frame.id)?.id;
-  if (executionContextId === void 0) return;
-  const request = { functionDeclaration: sourceOf("own-world/causes"), arguments: [{ value: hovers }] };
-  await page.send("Runtime.callFunctionOn", { ...request, executionContextId }, frame);
-}
-async function matchInPage(page, lines2, pattern, ms) {
-  const expression = `${JSON.stringify(lines2)}.map(RegExp.prototype.test, new RegExp(${JSON.stringify(pattern)}, "i"))`;
-  const contextId = await page.repeating(() => page.tab.worldOf(page.top));
-  return (await page.send("Runtime.evaluate", { expression, contextId, returnByValue: true, timeout: ms })).result.value;
-}
-
-// src/action/report.ts
-var NOTHING = "Nothing changed.";
-var MOST_CHARS3 = 1500;
-var LONGEST_LINE = 400;
-var FIRST_LINES = 3;
-var HEADINGS = {
-  failed: "Failed requests:",
-  alert: "Alerts and dialogs:",
-  field: "Fields:",
-  page: "The page begins:",
-  appeared: "Appeared:",
-  changed: "Changed:",
-  gone: "Gone:",
-  moved: "Moved:",
-  brief: "Shown for a moment:",
-  redrawn: "Drawn again, with new refs:",
-  restyled: "Changed only in style:",
-  note: ""
-};
-function wordReport(entries) {
-  const sections = Object.entries(HEADINGS).map(([kind, heading]) => {
-    const own = entries.filter((entry) => entry.kind === kind);
-    const lines3 = own.flatMap((entry) => entry.lines).map((line) => (heading ? "  " : "") + shorten(line));
-    return { heading, lines: lines3, shown: 0, more: own.reduce((sum, { more = 0 }) => sum + more, 0) };
-  }).filter(({ lines: lines3 }) => lines3.length);
-  let room = MOST_CHARS3;
-  for (const most of [1, FIRST_LINES, Infinity]) {
-    for (const section of sections) {
-      for (const line of section.lines.slice(section.shown, most)) {
-        const cost = line.length + 1 + (section.shown ? 0 : section.heading.length + 1);
-        if (cost > room) break;
-        room -= cost;
-        section.shown += 1;
-      }
-    }
-  }
-  const left = sections.reduce((sum, { lines: lines3, shown: shown2, more }) => sum + lines3.length - shown2 + more, 0);
-  const lines2 = sections.flatMap(({ heading, lines: lines3, shown: shown2 }) => shown2 ? [heading, ...lines3.slice(0, shown2)] : []);
-  if (left) lines2.push(`[${left} more ${left === 1 ? "line is" : "lines are"} left out. Call read_page for the rest.]`);
-  return lines2.filter(Boolean).join("\n");
-}
-function shorten(line) {
-  if (line.length <= LONGEST_LINE) return line;
-  const at = line.lastIndexOf(" [ref_");
-  return at > LONGEST_LINE ? `${clip(line, LONGEST_LINE, '\u2026"')}${clip(line.slice(at), 100)}` : clip(line, Math.max(LONGEST_LINE, at + 20));
-}
-
-// src/action/changes.ts
-var REPORT_MS = 3e3;
-async function watchChanges(page, { causes } = {}) {
-  const changes = new Changes(page, causes !== void 0);
-  try {
-    await changes.start(causes);
-    return changes;
-  } catch (error) {
-    changes.stop();
-    throw error;
-  }
-}
-var Changes = class {
-  frames;
-  traffic;
-  #id = crypto.randomUUID();
-  #page;
-  /** The document that each frame showed at the start. */
-  #loaders;
-  #isStopped = false;
-  /** @param ofAction Requests then count only once input has been sent. */
-  constructor(page, ofAction) {
-    this.#page = page;
-    this.frames = page.frames.filter((frame) => page.mayRead(frame));
-    this.#loaders = new Map(page.frames.map(({ id, loaderId }) => [id, loaderId]));
-    this.traffic = page.tab.traffic;
-    this.traffic.begin(() => !ofAction || hasActed(page.call));
-  }
-  /** Whether the tab shows another document than it did. */
-  get navigated() {
-    return this.#isReplaced(this.#page.tab.frames.mainId);
-  }
-  #isReplaced(frameId) {
-    return this.#page.tab.frames.get(frameId)?.loaderId !== this.#loaders.get(frameId);
-  }
-  async start(causes) {
-    const page = this.#page;
-    await inEach(
-      this.frames,
-      (frame) => Promise.all([page.ask(frame, "startWatch", this.#id), causes && followCausesIn(page, frame, causes === "moves")])
-    );
-    page.check();
-  }
-  /** What has changed so far, or `otherwise` if nothing has. */
-  async report(otherwise = NOTHING) {
-    const listing = this.#list();
-    if (!await within(this.#page.call.atMost(REPORT_MS), listing))
-      return "The page is too busy to say what changed. Call read_page to see it.";
-    const { entries, whole } = await listing;
-    const unknown = otherwise && "What changed could not be seen. Call read_page to see the page.";
-    return wordReport([...this.failures(), ...entries]) || (whole ? otherwise : unknown);
-  }
-  failures() {
-    return this.traffic.made().flatMap((request) => {
-      const fault = faultOfRequest(request);
-      return fault && this.mayShow(request) ? { kind: "failed", lines: [`${briefRequest(request)}: ${fault} (${request.name})`] } : [];
-    });
-  }
-  mayShow({ url, frameId, type: type2 }) {
-    const { call, tab } = this.#page;
-    if (type2 === "Document") return verdict(call.session, url) === "allowed";
-    return verdict(call.session, url) !== "refused" && allowsAll(call.session, tab.frames.sources(frameId));
-  }
-  stop() {
-    if (this.#isStopped) return;
-    this.#isStopped = true;
-    this.traffic.end();
-    for (const frame of this.frames) void this.#page.tidy(frame, "stopWatch", this.#id);
-  }
-  async #list() {
-    const page = this.#page;
-    if (page.tab.frames.all().some(({ id }) => this.#isReplaced(id)))
-      page.frames = await page.listFrames().catch(() => page.frames);
-    const frames = page.frames.filter((frame) => page.mayRead(frame));
-    const lists = await inEach(frames, async (frame) => {
-      const entries = this.#isReplaced(frame.id) ? await page.ask(frame, "listDocument") : await page.ask(frame, "listChanges", this.#id);
-      return page.mayRead(frame) ? entries : [];
-    });
-    page.check();
-    return { entries: lists.flatMap((list) => list ?? []), whole: lists[0] !== void 0 };
-  }
-};
-function briefRequest({ method, url }) {
-  const { origin, pathname } = new URL(url);
-  return `${method} ${clip(origin + pathname, 150)}`;
-}
-
-// src/action/settle.ts
-var SETTLE_MS = 5e3;
-var NEW_PAGE_MS = 1500;
-var LOAD_BEGINS_MS = 500;
-var NEW_TAB_MS = 1e3;
-var RECHECK_MS = 100;
-var Settling = class {
-  #page;
-  #changes;
-  #before;
-  #answersSeen;
-  /** To be made before the input is sent. */
-  constructor(page, changes) {
-    const { tab } = page;
-    this.#page = page;
-    this.#changes = changes;
-    this.#before = { ...tab.main, joining: tab.joining, note: tab.notes.at(-1) };
-    this.#answersSeen = changes.traffic.ended;
-  }
-  /** Whether a load that the action began is under way. */
-  get loading() {
-    const { main } = this.#page.tab;
-    return main.loading && (!this.#before.loading || main.commits > this.#before.commits);
-  }
-  /** Whether the tab's address has changed. */
-  get moved() {
-    return this.#page.tab.main.commits > this.#before.commits;
-  }
-  /** Whether a dialog, a download or a new tab will be told of after the report. */
-  get noted() {
-    const { tab } = this.#page;
-    return tab.notes.at(-1) !== this.#before.note || tab.expectsNote;
-  }
-  /**
-   * Gives a sentence about what is still going on when the time is up, or nothing.
-   * @param patience How long to wait for a request that has not begun yet.
-   */
-  async wait(patience = 0) {
-    const { call, tab } = this.#page;
-    const { traffic } = this.#changes;
-    const start = awakeNow();
-    let end = start + call.atMost(SETTLE_MS);
-    const left = () => end - awakeNow();
-    const requests = () => traffic.pending(awakeNow());
-    const leaving = () => this.loading || awakeNow() - tab.main.loadAskedAt < LOAD_BEGINS_MS;
-    let looksLeft = tab.targets.size ? 2 : 1;
-    let unrest;
-    while (left() > 0) {
-      if (this.#changes.navigated && !leaving()) end = Math.min(end, awakeNow() + NEW_PAGE_MS);
-      if (leaving() || requests().length) {
-        unrest = void 0;
-        await call.until(tab.changed, () => !leaving() && !requests().length, Math.min(RECHECK_MS, left()));
-        continue;
-      }
-      const answers = traffic.ended;
-      unrest = await this.#look(left(), answers > this.#answersSeen);
-      this.#answersSeen = answers;
-      const isPatient = awakeNow() - start < patience && !traffic.made().length;
-      const isQuiet = !unrest && !leaving() && !requests().length && traffic.ended === answers;
-      if (--looksLeft <= 0 && isQuiet && !isPatient) break;
-    }
-    if (tab.main.windowsOpened > this.#before.windowsOpened)
-      await call.until(tab.changed, () => tab.joining !== this.#before.joining, NEW_TAB_MS);
-    await call.race(Promise.resolve(tab.joining));
-    return this.#pending(unrest);
-  }
-  /**
-   * What is going on in the frames once the next has been drawn. A page that is being left answers nothing until
-   * the next has come, so a load ends the look.
-   */
-  async #look(ms, answered2) {
-    const page = this.#page;
-    const frames = this.#changes.navigated ? [] : this.#changes.frames;
-    let found;
-    const looking = frames.length ? inEach(frames, (frame) => page.ask(frame, "unrestAfterFrame", answered2)) : page.listFrames().then((now) => inEach(now.slice(0, 1), (frame) => page.ask(frame, "unrestAfterFrame", false)));
-    void looking.catch(() => []).then((unrests) => {
-      found = unrests;
-      page.tab.changed.raise();
-    });
-    await page.call.until(page.tab.changed, () => found !== void 0 || this.loading, ms);
-    return found ? found.find(Boolean) : "silence";
-  }
-  #pending(unrest) {
-    if (this.loading) return "The tab is loading a page.";
-    const requests = this.#changes.traffic.pending(awakeNow());
-    const [named2] = requests.filter((request) => this.#changes.mayShow(request));
-    if (requests.length) {
-      const others = named2 && requests.length > 1 ? ` and ${requests.length - 1} more` : "";
-      return `The page is still waiting for ${named2 ? briefRequest(named2) : "a request"}${others}; use wait_for to see the end.`;
-    }
-    if (unrest === "animation") return "An animation is still running.";
-    return unrest === "script" ? "The page is still at work; use wait_for to see the end." : void 0;
-  }
-};
-
-// src/action/perform.ts
-var CLOSING_MS = 300;
-async function perform(page, args, input2, options = {}) {
-  const { call } = page;
-  const reports = args.changes !== false;
-  const intercepting = interceptPickers(page, true);
-  try {
-    const changes = await watchChanges(page, { causes: options.moves ? "moves" : "presses" });
-    const settling = new Settling(page, changes);
-    try {
-      await call.race(intercepting);
-      return [text(await run({ page, changes, settling, reports }, input2, options))];
-    } finally {
-      changes.stop();
-    }
-  } finally {
-    void interceptPickers(page, false);
-  }
-}
-async function run({ page, changes, settling, reports }, input2, { check, patience = 0 }) {
-  const { call, tab } = page;
-  const action = { patience, toldEffect: false, settle: async (ms) => void await settling.wait(ms) };
-  let done;
-  async function steps() {
-    done = await input2(action);
-    call.effect = `The action itself ran: ${done}`;
-    const pending = await settling.wait(action.patience);
-    if (check && !changes.navigated && !settling.loading) {
-      call.effect = void 0;
-      done = await check(done) ?? done;
-      call.effect = `The action itself ran: ${done}`;
-    }
-    const sentences = [done, settling.moved && !settling.loading && await whereNow(page), pending];
-    const said = sentences.filter(Boolean).join(" ");
-    if (!reports) return said;
-    if (settling.loading && !changes.navigated) return lines(said, wordReport(changes.failures()));
-    const isNews = settling.moved || settling.noted || action.toldEffect;
-    return lines(said, await changes.report(isNews ? "" : pending ? "Nothing has changed so far." : NOTHING));
-  }
-  let closed = false;
-  const closing = new Promise((resolve3) => {
-    tab.onClosed = () => resolve3(closed = true);
-  });
-  try {
-    const working = steps();
-    await Promise.race([working, closing]);
-    if (!closed) return await working;
-  } catch (error) {
-    if (!(error instanceof Failure) && hasActed(call)) await Promise.race([closing, call.sleep(CLOSING_MS)]);
-    if (!closed) throw await withReport(error);
-  } finally {
-    tab.onClosed = void 0;
-  }
-  if (!hasActed(call)) throw new Failure("The tab was closed. Call tabs_context_mcp to see the tabs as they are now.");
-  const after = "Call tabs_context_mcp for the tabs that are left.";
-  done ??= action.intent;
-  return done ? `${done} The tab then closed. ${after}` : `The tab closed as it got the input. ${after}`;
-  async function withReport(error) {
-    if (!(error instanceof Failure) || !hasActed(call) || !reports || settling.loading) return error;
-    const report2 = await changes.report("").catch(ignore);
-    return report2 ? new Failure(lines(explain(call, error).message, report2), { complete: true }) : error;
-  }
-}
-async function whereNow(page) {
-  const { title, url } = describeTab(page.call.session, await page.info());
-  return `The tab now shows ${url ? `${url} (${title})` : `another site ${title}`}.`;
-}
-function lines(...parts) {
-  return parts.filter(Boolean).join("\n");
 }
 
 // src/action/resolve.ts
@@ -4642,6 +4797,7 @@ var Typing = class {
   #remarks = [];
   /** The parts that have been typed whole, each with its field. */
   #typed = [];
+  #summary = "";
   /** So that a retry does not type those parts again. */
   #sayWhatWasTyped = (error) => {
     const typed = this.#typed.slice(-10).join(", and ");
@@ -4654,8 +4810,10 @@ var Typing = class {
     this.#page = page;
     this.#action = action;
   }
-  /** @param start The element that has the focus. */
-  async type(start, text2) {
+  /** @param start The element that has the focus.
+   * @param summary The words for it once all of it has been typed. */
+  async type(start, text2, summary) {
+    this.#summary = summary;
     let [seen, rest] = [start, text2.replace(/\r\n?/g, "\n")];
     while (rest) {
       if (!/^(\t|\n| (\t|\n|$))/.test(rest) || seen.field.kind === "nothing")
@@ -4707,6 +4865,7 @@ var Typing = class {
     const last = entry?.fields.at(-1) ?? seen;
     if (entry && !entry.keptFocus)
       throw new Failure(`The field lost the focus after its text, so ${key2} was not pressed.`);
+    if (!rest) this.#page.summary = this.#summary;
     if (key2 === "Enter") return this.#enter(last, entry, rest);
     if (entry && entry.fields.length > 1 && !(await inspect(last.element)).field.text) return findFocus(this.#page);
     return this.#tab(last, entry, rest);
@@ -4814,9 +4973,10 @@ async function type(page, args) {
     args,
     async (action) => {
       typing = new Typing(page, action);
-      await typing.type(args.ref ? await focusOn(page, args.ref) : await focusForText(page), text2);
+      const done = `Typed ${[...text2].length} characters.`;
+      await typing.type(args.ref ? await focusOn(page, args.ref) : await focusForText(page), text2, done);
       if (typing.suggests) action.patience = SUGGEST_MS;
-      return `Typed ${[...text2].length} characters.`;
+      return done;
     },
     {
       check: async (done) => [done, ...await typing?.confirm() ?? []].join(" ")
@@ -4833,14 +4993,14 @@ async function key(page, args) {
   await page.admit("all");
   return perform(page, args, async () => {
     let named2 = args.ref ? await focusOn(page, args.ref) : void 0;
-    for (let round = 0; round < repeat; round++) {
-      for (const chord of chords) {
-        await pressChord(page, chord, named2);
-        named2 = void 0;
-      }
+    const done = `Pressed ${written}${repeat > 1 ? `, ${repeat} times` : ""}.`;
+    for (let left = repeat * chords.length, at = 0; left--; at++) {
+      if (!left) page.summary = done;
+      await pressChord(page, chords[at % chords.length], named2);
+      named2 = void 0;
     }
     const hint = ON_MAC && chords.some(mayMeanCmd) ? " This browser runs on macOS, where shortcuts use cmd." : "";
-    return `Pressed ${written}${repeat > 1 ? `, ${repeat} times` : ""}.${hint}`;
+    return done + hint;
   });
 }
 async function pressChord(page, chord, named2) {
@@ -4864,7 +5024,7 @@ async function focusOn(page, ref) {
 
 // src/tools/save-download.ts
 var PIECE_BYTES = 1024 * 1023;
-var LOOK_MS2 = 100;
+var LOOK_MS3 = 100;
 var PROGRESS_MS = 1e3;
 var LISTED_MS = 5e3;
 var FIRST_MS = 2e3;
@@ -4901,7 +5061,7 @@ async function pieceOfDownload(call, file, offset) {
 }
 async function finished(call, file) {
   const began = performance.now();
-  for (let told = -Infinity; ; await call.sleep(LOOK_MS2)) {
+  for (let told = -Infinity; ; await call.sleep(LOOK_MS3)) {
     if (file.itemId === void 0 && performance.now() - began < LISTED_MS) continue;
     const [item] = file.itemId === void 0 ? [] : await call.race(chrome.downloads.search({ id: file.itemId }));
     if (!item) throw new Failure("The browser no longer lists that download. Download it again.");
@@ -5058,6 +5218,7 @@ var ACTIONS = {
   scroll_to: input(scrollToRef),
   ...KEYBOARD_ACTIONS,
   ...PICTURE_ACTIONS,
+  dialog: answerOpenDialog,
   wait
 };
 function computer(page, args) {
@@ -5072,13 +5233,13 @@ function input(send, options) {
   };
 }
 function clicking2(button, count2, verb) {
-  return input(async (page, args, action) => {
+  return input(async (page, args) => {
     const how = { button, count: count2, modifiers: modifiersOf(args) };
     const { at, name } = await spot(page, args);
-    action.intent = `${verb} ${name}.`;
-    if (at instanceof PageElement) return action.intent + await clickOn(at, name, how);
+    const done = page.summary = `${verb} ${name}.`;
+    if (at instanceof PageElement) return done + await clickOn(at, name, how);
     await clickAt(page, at, name, how);
-    return action.intent;
+    return done;
   });
 }
 async function hover(page, args) {
@@ -5502,9 +5663,9 @@ async function chooseInList(request) {
     await awaitOptions(seen, OPEN_MS, (options) => options.length);
   }
   const list = await element.ask("listOptions", request.key);
-  const close = () => opens && list.options.length > 0 && press(element.page, parseChord("Escape"));
+  const close2 = () => opens && list.options.length > 0 && press(element.page, parseChord("Escape"));
   const { chosen, remark } = await resolve2(request, list).catch(async (error) => {
-    await close();
+    await close2();
     throw error;
   });
   const toClick = list.several ? list.options.filter((option) => option.selected !== chosen.includes(option)) : chosen.filter(({ selected }) => opens || !selected);
@@ -5516,7 +5677,7 @@ async function chooseInList(request) {
     await clickOption(seen, options, option);
     await action.settle();
   }
-  if (list.several && (await element.ask("listOptions")).options.length) await close();
+  if (list.several && (await element.ask("listOptions")).options.length) await close2();
   const labels = chosen.map(({ label }) => label);
   const others = list.options.filter(({ label }) => label && !labels.some((wanted) => mentions(wanted, label)));
   return {
@@ -5840,6 +6001,7 @@ async function javascript(page, args) {
   const script = await prepareScript(page, expression, LONGEST_VALUE);
   call.holdup = "The script did not finish in time. Start long work without awaiting it, and look at its result in a later call.";
   try {
+    page.summary = "The script is waiting for a dialog. It goes on once that is answered, but its value is not kept.";
     const ended = await commit(page, "script", script);
     if ("thrown" in ended)
       throw new Failure(`The script threw, and whatever it did before that stands: ${clip(ended.thrown, 4e3)}`, {
@@ -5871,7 +6033,7 @@ function stopLoading(page) {
 }
 
 // src/tools/navigate.ts
-var ANSWER_MS = 3e4;
+var ANSWER_MS2 = 3e4;
 var LOAD_MS = 1e4;
 var LAG_MS = 5e3;
 var ABORT_LAG_MS = 1e3;
@@ -5881,6 +6043,7 @@ async function navigate(page, args) {
   const wanted = args.url.trim();
   const step = STEPS2.get(wanted.toLowerCase());
   tab.mayLeave = args.force ?? false;
+  page.summary = "The page has begun to load.";
   const before = step === void 0 ? await open(page, wanted) : await traverse(page, step);
   if (tab.main.refusalsToLeave > before.refusalsToLeave) {
     tab.notes.pop();
@@ -5911,7 +6074,7 @@ async function open(page, typed) {
   await takeHold(page);
   const before = { ...tab.main };
   const going = commit(page, "load", (input2) => input2.navigate(url).catch(cutOff), { destination: url });
-  if (!await within(call.atMost(ANSWER_MS), going)) throw await giveUp(page);
+  if (!await within(call.atMost(ANSWER_MS2), going)) throw await giveUp(page);
   const { errorText } = await going;
   if (!errorText) {
     await call.until(tab.changed, () => tab.main.commits > before.commits);
@@ -5955,7 +6118,7 @@ async function traverse(page, step) {
     destination: entry.url
   });
   const ended = () => tab.main.commits > before.commits || tab.main.stops > before.stops || tab.main.refusalsToLeave > before.refusalsToLeave;
-  if (!await call.until(tab.changed, ended, ANSWER_MS)) throw await giveUp(page);
+  if (!await call.until(tab.changed, ended, ANSWER_MS2)) throw await giveUp(page);
   if (tab.main.refusalsToLeave === before.refusalsToLeave)
     await call.until(tab.changed, () => tab.main.commits > before.commits, LAG_MS);
   return before;
@@ -6302,17 +6465,16 @@ async function tabsCreate(call) {
 
 // src/tools/tool.ts
 function onPage(tool, caption2) {
-  return (call, args) => withPage(call, needed(args, "tabId"), async (page) => {
-    page.tab.dialogAnswer = dialogAnswerOf(args);
-    const blocks = await tool(page, args);
-    if (caption2) await recordStill(page, caption2(args));
-    return blocks;
-  });
-}
-function dialogAnswerOf(args) {
-  if (args.dialog === "dismiss") return void 0;
-  const text2 = args.dialog_text;
-  return args.dialog === "accept" || text2 !== void 0 ? { text: text2 } : void 0;
+  return (call, args) => {
+    const work = async (page) => {
+      const blocks = await withDialogs(page, args.action === "dialog" ? {} : args, () => tool(page, args));
+      if (caption2 && !page.tab.dialog) await recordStill(page, caption2(args));
+      return blocks;
+    };
+    return withPage(call, needed(args, "tabId"), work, {
+      needsPage: args.action !== "dialog" && args.action !== "wait"
+    });
+  };
 }
 
 // src/tools/upload-image.ts
@@ -6327,7 +6489,7 @@ async function uploadImage(page, args) {
 
 // src/tools/wait-for.ts
 var DEFAULT_SECONDS = 10;
-var LOOK_MS3 = 100;
+var LOOK_MS4 = 100;
 var REST_PER_LOOK = 3;
 var LONGEST_REST_MS = 1e3;
 var GRACE_MS = 3e3;
@@ -6373,11 +6535,11 @@ async function look(page, reach, conditions, end) {
     }
     const now = awakeNow();
     if (!unmet.length || now >= end) return unmet;
-    await call.sleep(Math.min(end - now, Math.max(LOOK_MS3, (now - began) * REST_PER_LOOK), LONGEST_REST_MS));
+    await call.sleep(Math.min(end - now, Math.max(LOOK_MS4, (now - began) * REST_PER_LOOK), LONGEST_REST_MS));
   }
 }
 function conditionsOf(page, { text: coming, text_gone: going, url, ref }) {
-  const quoted = (words) => JSON.stringify(clip(maskUrl(words), 200));
+  const quoted2 = (words) => JSON.stringify(clip(maskUrl(words), 200));
   const surveyed = /* @__PURE__ */ new Set();
   const shows2 = async (words) => {
     const readable = page.frames.filter((frame) => page.mayRead(frame));
@@ -6390,18 +6552,18 @@ function conditionsOf(page, { text: coming, text_gone: going, url, ref }) {
   };
   const conditions = [
     coming?.trim() && {
-      met: `${quoted(coming)} is on the page`,
-      unmet: `${quoted(coming)} is not on the page`,
+      met: `${quoted2(coming)} is on the page`,
+      unmet: `${quoted2(coming)} is not on the page`,
       holds: async () => (await shows2(coming)).includes("shown")
     },
     going?.trim() && {
-      met: `${quoted(going)} is not on the page`,
-      unmet: `${quoted(going)} is still on the page, or the page is still arriving`,
+      met: `${quoted2(going)} is not on the page`,
+      unmet: `${quoted2(going)} is still on the page, or the page is still arriving`,
       holds: async () => (await shows2(going)).every((one) => one === "absent")
     },
     url && {
-      met: `the URL contains ${quoted(url)}`,
-      unmet: `the URL does not contain ${quoted(url)}`,
+      met: `the URL contains ${quoted2(url)}`,
+      unmet: `the URL does not contain ${quoted2(url)}`,
       holds: async () => maskUrl((await page.info()).url ?? "").includes(url)
     },
     ref && {

@@ -11,6 +11,9 @@ export class Failure extends Error {
    * @param options `complete`: the message already says whether the action ran. `before`: output from before the
    * failure.
    */
+  /** Notes on what else happened in the tab, which follow the message. */
+  readonly after: string[] = [];
+
   constructor(message: string, { complete = false, before = [] }: { complete?: boolean; before?: Block[] } = {}) {
     super(message);
     this.complete = complete;

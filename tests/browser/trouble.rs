@@ -8,7 +8,8 @@ use kit::eventually;
 mod walls;
 
 in_both_modes!(
-    dialogs_are_dismissed_and_reported,
+    an_alert_is_closed_and_a_question_stays_open_until_the_page_is_needed,
+    the_agent_answers_each_question_that_it_has_seen_and_no_other,
     a_call_answers_its_dialogs_and_nothing_prints,
     a_pdf_leaves_its_tab_usable,
     a_crashed_tab_says_so_and_can_be_loaded_again,
@@ -18,17 +19,20 @@ in_both_modes!(
     a_page_that_never_loads_ends_its_call,
 );
 
-async fn dialogs_are_dismissed_and_reported(mode: Mode) {
+async fn an_alert_is_closed_and_a_question_stays_open_until_the_page_is_needed(mode: Mode) {
     let (tab, _web) = visit(mode, "trouble.html").await;
-    for (button, words) in [
-        ("Alert", "Saved"),
-        ("Confirm", "Delete it?"),
-        ("Prompt", "Who?"),
-    ] {
+    let alerted = tab.click("Alert").await;
+    assert!(alerted.contains("dismissed: \"Saved\""), "{alerted}");
+    for (button, words) in [("Confirm", "Delete it?"), ("Prompt", "Who?")] {
         let result = tab.click(button).await;
         assert!(
-            result.contains(words) && result.contains("dismissed"),
+            result.contains(words) && result.contains("A dialog is open"),
             "{result}"
+        );
+        let next = tab.text().await;
+        assert!(
+            next.contains(&format!("needed the page: {words:?}")),
+            "{next}"
         );
     }
     tab.js("window.confirm = () => true").await;
@@ -36,17 +40,71 @@ async fn dialogs_are_dismissed_and_reported(mode: Mode) {
     assert_eq!(tab.js("answers").await, r#"["alerted",false,null,true]"#);
 }
 
+async fn the_agent_answers_each_question_that_it_has_seen_and_no_other(mode: Mode) {
+    let web = Web::serve().await;
+    let tab = Tab::open(&Browser::shared(mode)).await;
+    tab.go(&web.url("asking", "dialogs.html")).await;
+    let (archive, rename) = (tab.find("Archive").await, tab.find("Rename").await);
+    let answer = async |arguments| tab.act("dialog", arguments).await;
+    let nothing_open = json!({"action": "dialog", "dialog": "accept"});
+    tab.fails("computer", nothing_open, "No dialog is open")
+        .await;
+
+    let first = tab
+        .act("left_click", json!({"ref": archive, "dialog": "accept"}))
+        .await;
+    assert!(first.contains("accepted: \"Archive it?\""), "{first}");
+    assert!(
+        first.contains("asks (confirm): \"Drop its history too?\""),
+        "{first}"
+    );
+    let second = answer(json!({"dialog": "dismiss"})).await;
+    assert!(second.contains("Archived alone"), "{second}");
+    tab.act("left_click", json!({"ref": rename})).await;
+    answer(json!({"dialog_text": "Elm"})).await;
+    assert_eq!(tab.js("log.splice(0)").await, r#"["archived","Elm"]"#);
+
+    // The keys after the one that raises a question are not sent, even once a batch has dismissed it.
+    let step = |input: serde_json::Value| json!({"name": "computer", "input": input});
+    let keys = json!({"action": "key", "ref": rename, "text": "Enter Enter", "tabId": tab.id});
+    let cut = tab
+        .agent
+        .call("browser_batch", json!({"actions": [step(keys)]}))
+        .await;
+    assert!(
+        cut.assert_says("before the action was complete")
+            .assert_says("New name?")
+            .is_error()
+    );
+    assert!(tab.js("log.splice(0)").await.starts_with("[null]"));
+
+    // A window that the page opens shares its process, so the page's question stops it too.
+    tab.js("document.querySelector('button').onclick = () => open('shop.html')")
+        .await;
+    tab.click("Erase").await;
+    let other = tab.with_id(crate::rig::listed_tabs(&tab.agent).await[1]);
+    other.until("document.title === 'Shop'").await;
+    tab.act("left_click", json!({"ref": rename})).await;
+    let freed = other.text().await;
+    assert!(
+        freed.contains("Fruit") && freed.contains("held this one up"),
+        "{freed}"
+    );
+}
+
 async fn a_call_answers_its_dialogs_and_nothing_prints(mode: Mode) {
     let (tab, web) = visit(mode, "dialogs.html").await;
     let (erase, rename) = (tab.find("Erase").await, tab.find("Rename").await);
     let click = async |arguments| tab.act("left_click", arguments).await;
-    assert!(click(json!({"ref": erase})).await.contains("dismissed"));
+    let dismissed = click(json!({"ref": erase, "dialog": "dismiss"})).await;
+    assert!(dismissed.contains("dismissed"), "{dismissed}");
     let accepted = click(json!({"ref": erase, "dialog": "accept"})).await;
     assert!(accepted.contains("accepted: \"Erase all?\""), "{accepted}");
     click(json!({"ref": rename, "dialog": "accept", "dialog_text": "Elm"})).await;
     assert!(tab.click("Print").await.contains("asked to print"));
     // An answer is for its own call alone.
     click(json!({"ref": erase})).await;
+    tab.act("dialog", json!({"dialog": "dismiss"})).await;
     assert_eq!(tab.js("log").await, r#"[false,true,"Elm",false]"#);
 
     let from_window = tab

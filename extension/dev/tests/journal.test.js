@@ -80,5 +80,5 @@ test("a call's time counts from when it was sent, and is read before its timer f
   const call = new Call({}, "id", {}, 5000, 98_000);
   call.check();
   t.mock.timers.tick(2600);
-  assert.throws(() => call.check(), /did not finish in time/);
+  assert.throws(() => call.check(), /asleep or frozen for 3 s/);
 });

@@ -48,7 +48,6 @@ test("only the gate can send input", () => {
   assert.deepEqual(filesWith(/\bsendCommand\b/), ["driver/debuggee.ts", "driver/input.ts"]);
   assert.match(codeOf("driver/debuggee.ts"), /send<M extends AskingCommand>/);
   assert.deepEqual(filesWith(/"(Input\.(dispatch|insert)\w+|Page\.(navigate|reload|navigateToHistoryEntry))"/), [
-    "driver/commands.ts",
     "driver/input.ts",
   ]);
   assert.deepEqual(
@@ -58,5 +57,6 @@ test("only the gate can send input", () => {
 });
 
 test("no page code is made from a function's source text", () => {
-  assert.deepEqual(filesWith(/functionDeclaration: String\(|\(\$\{\w+\}\)[(.]/), []);
+  assert.notDeepEqual(filesWith(/functionDeclaration: /), []);
+  assert.deepEqual(filesWith(/functionDeclaration: (?!sourceOf\(|[A-Z_]+\b|")/), []);
 });

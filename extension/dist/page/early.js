@@ -1,4 +1,4 @@
-(function (...args) {
+(function () {
 // Generated from extension/src by `npm run build`. Do not edit.
 "use strict";
 let tabrelayEntry;
@@ -33,5 +33,5 @@ function start() {
 
 // <stdin>
 tabrelayEntry = start;
-return tabrelayEntry(...args);
+return tabrelayEntry.apply(undefined, arguments);
 })

@@ -1,4 +1,4 @@
-(function (...args) {
+(function () {
 // Generated from extension/src by `npm run build`. Do not edit.
 "use strict";
 let tabrelayEntry;
@@ -3542,5 +3542,5 @@ function install() {
 
 // <stdin>
 tabrelayEntry = install;
-return tabrelayEntry(...args);
+return tabrelayEntry.apply(undefined, arguments);
 })

@@ -1,5 +1,6 @@
 // Watches a tab over a stretch of time, in every frame that the session may read, and reports what changed.
 
+import { awaitsAgent } from "../driver/dialogs.ts";
 import { inEach } from "../driver/driver.ts";
 import { followCausesIn } from "../driver/evaluate.ts";
 import { type Exchange, faultOfRequest } from "../driver/requests.ts";
@@ -14,13 +15,16 @@ const REPORT_MS = 3000;
 
 /**
  * Begins to watch. The caller must `stop` it.
- * @param options For an action: follow what its input sets going in the page's scripts, with `moves` also what the
+ * @param options `causes`, for an action: follow what its input sets going in the page's scripts, with `moves` also what the
  * pointer's movement does.
  */
-export async function watchChanges(page: Page, { causes }: { causes?: "presses" | "moves" } = {}) {
-  const changes = new Changes(page, causes !== undefined);
+export async function watchChanges(
+  page: Page,
+  { causes, resumes }: { causes?: "presses" | "moves"; resumes?: string } = {},
+) {
+  const changes = new Changes(page, causes !== undefined, resumes);
   try {
-    await changes.start(causes);
+    if (resumes === undefined) await changes.start(causes);
     return changes;
   } catch (error) {
     changes.stop();
@@ -31,14 +35,15 @@ export async function watchChanges(page: Page, { causes }: { causes?: "presses" 
 export class Changes {
   readonly frames;
   readonly traffic;
-  #id = crypto.randomUUID();
+  #id;
   #page;
   /** The document that each frame showed at the start. */
   #loaders;
   #isStopped = false;
 
   /** @param ofAction Requests then count only once input has been sent. */
-  constructor(page: Page, ofAction: boolean) {
+  constructor(page: Page, ofAction: boolean, id: string = crypto.randomUUID()) {
+    this.#id = id;
     this.#page = page;
     this.frames = page.frames.filter((frame) => page.mayRead(frame));
     this.#loaders = new Map(page.frames.map(({ id, loaderId }) => [id, loaderId]));
@@ -92,7 +97,9 @@ export class Changes {
     if (this.#isStopped) return;
     this.#isStopped = true;
     this.traffic.end();
-    for (const frame of this.frames) void this.#page.tidy(frame, "stopWatch", this.#id);
+    const { tab } = this.#page;
+    if (tab.dialog && awaitsAgent(tab)) tab.dialog.watch = { id: this.#id, frames: this.frames };
+    else for (const frame of this.frames) void this.#page.tidy(frame, "stopWatch", this.#id);
   }
 
   async #list() {

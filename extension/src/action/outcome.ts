@@ -22,9 +22,11 @@ const WORDS: Record<Deed, [string, string]> = {
 };
 
 export function explain(call: Call, error: unknown) {
-  const { message, complete, before } = failureOf(error);
+  const { message, complete, before, after } = failureOf(error);
   return {
-    message: (complete ? message : `${message} ${call.effect ?? whatWasSent(call)}`).toWellFormed(),
+    message: [complete ? message : `${message} ${call.effect ?? whatWasSent(call)}`, ...after]
+      .join("\n")
+      .toWellFormed(),
     before,
     outcome: deedsOf(call, "call").length ? "unknown" : "not_sent",
   };

@@ -27,8 +27,6 @@ export interface Action {
   patience: number;
   /** Whether the action's own words say what came of it, so that an empty report is left out. */
   toldEffect: boolean;
-  /** The words for the action, in case the tab closes before they can be given. */
-  intent?: string;
 }
 
 export interface Options {
@@ -40,6 +38,8 @@ export interface Options {
   patience?: number;
   /** Whether to wait for what the pointer's movement starts, and not only its buttons. */
   moves?: boolean;
+  /** The watch that a dialog has interrupted, to go on with. The page cannot begin another while that is open. */
+  resumes?: string;
 }
 
 /** The debugger lets go of a closing tab a moment before the browser says that it has closed. */
@@ -56,10 +56,10 @@ export async function perform(
   const reports = args.changes !== false;
   const intercepting = interceptPickers(page, true);
   try {
-    const changes = await watchChanges(page, { causes: options.moves ? "moves" : "presses" });
+    const changes = await watchChanges(page, { causes: options.moves ? "moves" : "presses", resumes: options.resumes });
     const settling = new Settling(page, changes);
     try {
-      await call.race(intercepting);
+      if (options.resumes === undefined) await call.race(intercepting);
       return [text(await run({ page, changes, settling, reports }, input, options))];
     } finally {
       changes.stop();
@@ -79,7 +79,7 @@ async function run(
   let done: string | undefined;
 
   async function steps() {
-    done = await input(action);
+    done = page.summary = await input(action);
     call.effect = `The action itself ran: ${done}`;
     const pending = await settling.wait(action.patience);
     if (check && !changes.navigated && !settling.loading) {
@@ -113,7 +113,7 @@ async function run(
   }
   if (!hasActed(call)) throw new Failure("The tab was closed. Call tabs_context_mcp to see the tabs as they are now.");
   const after = "Call tabs_context_mcp for the tabs that are left.";
-  done ??= action.intent;
+  done ??= page.summary;
   return done ? `${done} The tab then closed. ${after}` : `The tab closed as it got the input. ${after}`;
 
   /** An action that failed half way has still changed things. */

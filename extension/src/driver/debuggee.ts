@@ -11,7 +11,7 @@ import { settings } from "../state/settings.ts";
 import { changed } from "../state/store.ts";
 import { Signal, Turns, within } from "../waiting.ts";
 import type { AskingCommand, ParamsOf, ResultOf, Target } from "./commands.ts";
-import { type Dialog, PRINT_QUESTION } from "./dialogs.ts";
+import { type Dialog, PRINT_QUESTION, UNANSWERED_MS, awaitsAgent, dialogClosed, dismissDialog } from "./dialogs.ts";
 import { Emulator } from "./emulation.ts";
 import { BINDING, handleEvent } from "./events.ts";
 import { type Domain, FloodLimit } from "./flood.ts";
@@ -22,7 +22,7 @@ import { Traffic } from "./traffic.ts";
 import { CRASHED, refusalOf } from "./trouble.ts";
 
 /** Its `text` is shown only to a session that may use all its `sources`. */
-export type Note = { text: string; sources: string[]; otherwise?: string };
+export type Note = { text: string; sources: string[]; otherwise?: string; subject?: object };
 
 /**
  * A page that is being left has this long to show that it is alive. If it does not, the debugger lets go
@@ -92,8 +92,8 @@ export class Debuggee {
   expectedDownload: "link" | "response" | undefined;
   drag: Protocol.Input.DragData | undefined;
   dialog: Dialog | undefined;
-  /** Set while the running call's answer to dialogs is yes. */
-  dialogAnswer: { text?: string } | undefined;
+  /** Set by a running call that decides itself what becomes of a question that the page asks. */
+  onQuestion: ((dialog: Dialog) => void) | undefined;
   /** Whether "Leave site?" is answered with yes. */
   mayLeave = false;
   /** Set while the running call has files for a picker, and told of the input that opens one. */
@@ -324,7 +324,8 @@ export class Debuggee {
     this.flood = new FloodLimit(this);
     this.emulator = new Emulator(this);
     this.logs.pause();
-    this.dialog = this.painted = undefined;
+    dialogClosed(this);
+    this.painted = undefined;
     this.changed.raise();
   }
 
@@ -336,7 +337,7 @@ export class Debuggee {
   }
 
   endCall() {
-    this.interrupt = this.onClosed = this.visits = this.dialogAnswer = undefined;
+    this.interrupt = this.onClosed = this.visits = this.onQuestion = undefined;
     this.onPicker = undefined;
     this.mayLeave = false;
     this.detachWhenIdle();
@@ -346,15 +347,22 @@ export class Debuggee {
   detachWhenIdle() {
     clearTimeout(this.#idle);
     if (this.#dropped || this.emulator.isNeeded) return;
-    this.#idle = setTimeout(() => void this.turns.take(() => this.detach()), settings.idleSeconds * 1000);
+    const idleMs = Math.max(settings.idleSeconds * 1000, awaitsAgent(this) ? UNANSWERED_MS : 0);
+    const letGo = async () => {
+      // The next hold could not close a dialog that opened under this one.
+      if (awaitsAgent(this)) await dismissDialog(this, "as nobody answered it");
+      await this.detach();
+    };
+    this.#idle = setTimeout(() => void this.turns.take(letGo), idleMs);
   }
 
   /**
    * Keeps something to tell the agent with the tab's next result.
-   * @param options What to say to a session that may not use the sources.
+   * @param options `otherwise`: what to say to a session that may not use the sources. `subject`: what it tells of,
+   * so that it can be taken back when that is gone.
    */
-  note(text: string, sources: string[] = [], { otherwise }: { otherwise?: string } = {}) {
-    this.notes = [...this.notes, { text, sources, otherwise }].slice(-MOST_NOTES);
+  note(text: string, sources: string[] = [], options: Pick<Note, "otherwise" | "subject"> = {}) {
+    this.notes = [...this.notes, { text, sources, ...options }].slice(-MOST_NOTES);
     this.changed.raise();
   }
 }
@@ -363,6 +371,10 @@ export function debuggeeFor(tabId: number) {
   const tab = debuggees.get(tabId) ?? new Debuggee(tabId);
   debuggees.set(tabId, tab);
   return tab;
+}
+
+export function allDebuggees() {
+  return [...debuggees.values()];
 }
 
 /** Like `debuggeeFor`, for a tab that may be none of the sessions' business. */

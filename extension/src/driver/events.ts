@@ -6,7 +6,7 @@ import { ignore } from "../failure.ts";
 import { isPdfViewer } from "../places.ts";
 import type { Target } from "./commands.ts";
 import type { Debuggee } from "./debuggee.ts";
-import { dialogOpened } from "./dialogs.ts";
+import { dialogClosed, dialogOpened } from "./dialogs.ts";
 import { downloadBegins } from "./downloads.ts";
 import { CRASHED } from "./trouble.ts";
 
@@ -80,7 +80,7 @@ const HANDLERS: { [E in keyof Events]?: (tab: Debuggee, event: Events[E][0], tar
   },
   "Page.screencastFrame": (tab, { sessionId }) => tab.send("Page.screencastFrameAck", { sessionId }).catch(ignore),
   "Page.javascriptDialogOpening": dialogOpened,
-  "Page.javascriptDialogClosed": (tab) => (tab.dialog = undefined),
+  "Page.javascriptDialogClosed": dialogClosed,
   "Page.downloadWillBegin": downloadBegins,
   "Page.fileChooserOpened"(tab, { frameId, backendNodeId }) {
     if (tab.onPicker && backendNodeId) tab.onPicker(frameId, backendNodeId);

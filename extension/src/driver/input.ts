@@ -41,7 +41,7 @@ export function inputTo(tab: Debuggee, requireOpen: () => void) {
     navigate: (url: string) => send("Page.navigate", { url }),
     reload: () => send("Page.reload"),
     traverse: (entryId: number) => send("Page.navigateToHistoryEntry", { entryId }),
-    acceptDialog: (promptText?: string) => send("Page.handleJavaScriptDialog", { accept: true, promptText }),
+    answerDialog: (accept: boolean, promptText?: string) => send("Page.handleJavaScriptDialog", { accept, promptText }),
     evaluate: (request: Protocol.Runtime.EvaluateRequest, target?: Target) => send("Runtime.evaluate", request, target),
     call: (request: Protocol.Runtime.CallFunctionOnRequest, target: Target) =>
       send("Runtime.callFunctionOn", request, target).then(returned),

@@ -37,6 +37,8 @@ export class Call {
   readonly id;
   readonly session;
   #stop = new AbortController();
+  /** Aborted with the call, or by an interruption of its present step. */
+  #step = new AbortController();
   #deadline;
   /** The same moment by the wall clock, which unlike the other goes on while the machine sleeps. */
   #wallDeadline;
@@ -74,12 +76,23 @@ export class Call {
   stop(reason: string) {
     this.#cancelTimer();
     this.#stop.abort(new Failure(reason));
+    this.#step.abort(this.signal.reason);
+  }
+
+  /** Makes all that the call waits for throw `reason`, until `resume`. So a step ends, and a batch can still go on. */
+  interrupt(reason: Failure) {
+    this.#step.abort(reason);
+  }
+
+  resume() {
+    if (!this.signal.aborted) this.#step = new AbortController();
   }
 
   /** Throws if the call is over. It reads the clocks, since after a freeze other work can run before the timer. */
   check() {
     this.#stopIfOverdue();
     this.signal.throwIfAborted();
+    this.#step.signal.throwIfAborted();
   }
 
   /** Aborted once the call is over. */
@@ -106,9 +119,8 @@ export class Call {
     );
   }
 
-  /** Waits for `promise`, but no longer than the call lasts. */
-  race<T>(promise: Promise<T>): Promise<T> {
-    const { signal } = this.#stop;
+  /** Waits for `promise`, but no longer than the call's present step lasts. */
+  race<T>(promise: Promise<T>, signal = this.#step.signal): Promise<T> {
     return new Promise((resolve, reject) => {
       const stopped = () => reject(signal.reason);
       if (signal.aborted) stopped();

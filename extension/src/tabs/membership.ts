@@ -1,6 +1,7 @@
 // Tabs joining and leaving sessions. Changes take turns, so that two calls cannot each make a group.
 
 import { ALIVE_MS, debuggeeFor, dropDebuggee } from "../driver/debuggee.ts";
+import { dismissDialog } from "../driver/dialogs.ts";
 import { forgetFiles } from "../driver/downloads.ts";
 import { replacedBy } from "../driver/trouble.ts";
 import { ignore } from "../failure.ts";
@@ -80,7 +81,7 @@ export async function closeTab(tabId: number, send = (remove: () => Promise<void
   // Closing the last tab would quit the browser, and with it the host.
   if ((await chrome.tabs.query({})).length === 1) await chrome.tabs.create({ windowId, url: "about:blank" });
   const tab = debuggeeFor(tabId);
-
+  await dismissDialog(tab);
   if (!(await within(ALIVE_MS, tab.ping()).catch(ignore))) await tab.detach();
   await send(() => {
     tab.mayLeave = true;

@@ -5,7 +5,7 @@
 // Text can leave out a refused frame; pixels and input cannot, so they are refused while one is loaded.
 
 import { type Debuggee, debuggeeFor } from "../driver/debuggee.ts";
-import { closeDialog } from "../driver/dialogs.ts";
+import { dismissDialog } from "../driver/dialogs.ts";
 import { Driver } from "../driver/driver.ts";
 import type { Frame } from "../driver/frames.ts";
 import { CRASHED, DISCARDED, HUNG, HUNG_MS, barrierOf, refusalOf, replacedBy } from "../driver/trouble.ts";
@@ -19,6 +19,7 @@ import type { Call } from "../state/call.ts";
 import { type Member, ownerOf } from "../state/sessions.ts";
 import { within } from "../waiting.ts";
 import { successorOf } from "./membership.ts";
+import { watchForStalls } from "./stalls.ts";
 
 /** What a tool touches: the top frame, the frames that it may read, or every frame. */
 export type Reach = "top" | "text" | "all";
@@ -29,29 +30,39 @@ const DOWNLOAD_MS = 3000;
 const VIEWER_MS = 5000;
 
 /** Runs `work` in the tab's turn, and adds to its result what else has happened in the tab. */
-export async function withPage(call: Call, tabId: number, work: (page: Page) => Promise<Block[]>) {
+export async function withPage(
+  call: Call,
+  tabId: number,
+  work: (page: Page) => Promise<Block[]>,
+  { needsPage = true } = {},
+) {
   memberOf(call, tabId);
   const tab = debuggeeFor(tabId);
   const turn = tab.turns.take(async () => {
     call.check();
     const page = new Page(call, tab, memberOf(call, tabId));
     tab.beginCall((reason) => call.stop(reason));
+    const stopWatching = watchForStalls(page);
     try {
-      await call.race(Promise.all([blockRefusedSites(), closeDialog(tab)]));
-      const blocks = await call.race(work(page));
+      await call.race(
+        Promise.all([blockRefusedSites(), needsPage && dismissDialog(tab, "as this call needed the page")]),
+      );
+      const blocks = await call.race(work(page), call.signal);
       await awaitDownload(page);
-      return [...blocks, ...takeNotes(page)].map((block) =>
+      return [...blocks, ...takeNotes(page).map(text)].map((block) =>
         block.type === "text" ? text(tab.passwords.mask(block.text)) : block,
       );
     } catch (error) {
+      if (error instanceof Failure) error.after.push(...takeNotes(page).map((note) => tab.passwords.mask(note)));
       if (error instanceof Error) error.message = tab.passwords.mask(error.message);
       throw error;
     } finally {
+      stopWatching();
       page.end();
       tab.endCall();
     }
   });
-  return call.race(turn);
+  return call.race(turn, call.signal);
 }
 
 /** A download is reported a moment after the action that causes it, and belongs in that action's result. */
@@ -65,7 +76,7 @@ async function awaitDownload({ call, tab }: Page) {
 
 function takeNotes({ call, tab }: Page) {
   const notes = tab.notes.splice(0).map((note) => (allowsAll(call.session, note.sources) ? note.text : note.otherwise));
-  return notes.flatMap((note) => (note ? [text(note)] : []));
+  return notes.flatMap((note) => note ?? []);
 }
 
 /** Another session's tab gets the same answer as one that does not exist. */
@@ -84,6 +95,8 @@ export class Page extends Driver {
   #admitted = new Set<string>();
   /** Where the call has put the pointer, for a recording to show. */
   pointer: Point[] = [];
+  /** The words for what the step has done, once its last input is on its way. A dialog or a closing tab may end it then. */
+  summary: string | undefined;
 
   constructor(
     call: Call,

@@ -30,6 +30,7 @@ export async function javascript(page: Page, args: ToolArguments["javascript_too
   call.holdup =
     "The script did not finish in time. Start long work without awaiting it, and look at its result in a later call.";
   try {
+    page.summary = "The script is waiting for a dialog. It goes on once that is answered, but its value is not kept.";
     const ended = await commit(page, "script", script);
     if ("thrown" in ended)
       throw new Failure(`The script threw, and whatever it did before that stands: ${clip(ended.thrown, 4000)}`, {

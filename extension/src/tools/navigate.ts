@@ -29,6 +29,7 @@ export async function navigate(page: Page, args: ToolArguments["navigate"]): Pro
   const wanted = args.url.trim();
   const step = STEPS.get(wanted.toLowerCase());
   tab.mayLeave = args.force ?? false;
+  page.summary = "The page has begun to load.";
   const before = step === undefined ? await open(page, wanted) : await traverse(page, step);
   if (tab.main.refusalsToLeave > before.refusalsToLeave) {
     tab.notes.pop();

@@ -1,5 +1,6 @@
 // What a tool is, and what surrounds every tool that works on a page.
 
+import { type DialogArguments, withDialogs } from "../action/dialogs.ts";
 import { recordStill } from "../recording/film.ts";
 import type { Block } from "../result.ts";
 import type { Call } from "../state/call.ts";
@@ -14,22 +15,18 @@ export type PageTool<N extends keyof ToolArguments> = (page: Page, args: ToolArg
  * @param caption For a tool that adds a frame to a recording. It names the kind of action and never its text, which may
  * be a password.
  */
-export function onPage<A extends { tabId?: number; dialog?: string; dialog_text?: string }>(
+export function onPage<A extends DialogArguments & { tabId?: number; action?: string }>(
   tool: (page: Page, args: A) => Promise<Block[]>,
   caption?: (args: A) => string,
-): (call: Call, args: A) => Promise<Block[]> {
-  return (call, args) =>
-    withPage(call, needed(args, "tabId"), async (page) => {
-      page.tab.dialogAnswer = dialogAnswerOf(args);
-      const blocks = await tool(page, args);
-      if (caption) await recordStill(page, caption(args));
+) {
+  return (call: Call, args: A) => {
+    const work = async (page: Page) => {
+      const blocks = await withDialogs(page, args.action === "dialog" ? {} : args, () => tool(page, args));
+      if (caption && !page.tab.dialog) await recordStill(page, caption(args));
       return blocks;
+    };
+    return withPage(call, needed(args, "tabId"), work, {
+      needsPage: args.action !== "dialog" && args.action !== "wait",
     });
-}
-
-/** A text for a prompt means yes, unless the call says no. */
-function dialogAnswerOf(args: { dialog?: string; dialog_text?: string }) {
-  if (args.dialog === "dismiss") return undefined;
-  const text = args.dialog_text;
-  return args.dialog === "accept" || text !== undefined ? { text } : undefined;
+  };
 }

@@ -32,7 +32,7 @@ async fn waiting_ends_when_the_page_gets_there_and_says_what_changed(mode: Mode)
         {{
             const send = chrome.debugger.sendCommand;
             chrome.debugger.sendCommand = (target, method, params) => {{
-                if (target.tabId === {id} && params?.functionDeclaration?.includes('function sighting')) looks[{id}] += 1;
+                if (target.tabId === {id} && params?.arguments?.[1]?.value === 'sighting') looks[{id}] += 1;
                 return send(target, method, params);
             }};
         }}",

@@ -1,4 +1,4 @@
-(function (...args) {
+(function () {
 // Generated from extension/src by `npm run build`. Do not edit.
 "use strict";
 let tabrelayEntry;
@@ -143,5 +143,5 @@ function followCauses(hovers) {
 
 // <stdin>
 tabrelayEntry = followCauses;
-return tabrelayEntry(...args);
+return tabrelayEntry.apply(undefined, arguments);
 })

@@ -1,4 +1,4 @@
-(function (...args) {
+(function () {
 // Generated from extension/src by `npm run build`. Do not edit.
 "use strict";
 let tabrelayEntry;
@@ -70,5 +70,5 @@ async function dropOn(node, dataTransfer) {
 
 // <stdin>
 tabrelayEntry = fileGiver;
-return tabrelayEntry(...args);
+return tabrelayEntry.apply(undefined, arguments);
 })

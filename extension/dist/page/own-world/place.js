@@ -1,4 +1,4 @@
-(function (...args) {
+(function () {
 // Generated from extension/src by `npm run build`. Do not edit.
 "use strict";
 let tabrelayEntry;
@@ -52,5 +52,5 @@ function pretendPlace(place) {
 
 // <stdin>
 tabrelayEntry = pretendPlace;
-return tabrelayEntry(...args);
+return tabrelayEntry.apply(undefined, arguments);
 })

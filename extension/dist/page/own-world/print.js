@@ -1,4 +1,4 @@
-(function (...args) {
+(function () {
 // Generated from extension/src by `npm run build`. Do not edit.
 "use strict";
 let tabrelayEntry;
@@ -37,5 +37,5 @@ function askBeforePrinting(question) {
 
 // <stdin>
 tabrelayEntry = askBeforePrinting;
-return tabrelayEntry(...args);
+return tabrelayEntry.apply(undefined, arguments);
 })

@@ -1,4 +1,4 @@
-(function (...args) {
+(function () {
 // Generated from extension/src by `npm run build`. Do not edit.
 "use strict";
 let tabrelayEntry;
@@ -31,5 +31,5 @@ function describeValue(root, limit) {
 
 // <stdin>
 tabrelayEntry = describeValue;
-return tabrelayEntry(...args);
+return tabrelayEntry.apply(undefined, arguments);
 })

@@ -28,6 +28,7 @@ export class Typing {
   #remarks: string[] = [];
   /** The parts that have been typed whole, each with its field. */
   #typed: string[] = [];
+  #summary = "";
   /** So that a retry does not type those parts again. */
   #sayWhatWasTyped = (error: unknown): never => {
     const typed = this.#typed.slice(-10).join(", and ");
@@ -42,8 +43,10 @@ export class Typing {
     this.#action = action;
   }
 
-  /** @param start The element that has the focus. */
-  async type(start: Seen, text: string) {
+  /** @param start The element that has the focus.
+   * @param summary The words for it once all of it has been typed. */
+  async type(start: Seen, text: string, summary: string) {
+    this.#summary = summary;
     let [seen, rest] = [start, text.replace(/\r\n?/g, "\n")];
     while (rest) {
       if (!/^(\t|\n| (\t|\n|$))/.test(rest) || seen.field.kind === "nothing")
@@ -98,6 +101,7 @@ export class Typing {
     const last = entry?.fields.at(-1) ?? seen;
     if (entry && !entry.keptFocus)
       throw new Failure(`The field lost the focus after its text, so ${key} was not pressed.`);
+    if (!rest) this.#page.summary = this.#summary;
     if (key === "Enter") return this.#enter(last, entry, rest);
     // A full box has passed the focus on already.
     if (entry && entry.fields.length > 1 && !(await inspect(last.element)).field.text) return findFocus(this.#page);

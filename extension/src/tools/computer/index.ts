@@ -1,6 +1,7 @@
 // `computer`: the pointer, the keyboard and the screen. Arguments are read in full before anything is sent.
 
 import { reveal } from "../../action/aim.ts";
+import { answerOpenDialog } from "../../action/dialogs.ts";
 import { type Spot, drag } from "../../action/drag.ts";
 import { commit } from "../../action/gate.ts";
 import { parseModifiers } from "../../action/keys.ts";
@@ -35,6 +36,7 @@ const ACTIONS: Record<string, PageTool<"computer">> = {
   scroll_to: input(scrollToRef),
   ...KEYBOARD_ACTIONS,
   ...PICTURE_ACTIONS,
+  dialog: answerOpenDialog,
   wait,
 };
 
@@ -55,13 +57,13 @@ function input(
 }
 
 function clicking(button: "left" | "right", count: number, verb: string) {
-  return input(async (page, args, action) => {
+  return input(async (page, args) => {
     const how = { button, count, modifiers: modifiersOf(args) };
     const { at, name } = await spot(page, args);
-    action.intent = `${verb} ${name}.`;
-    if (at instanceof PageElement) return action.intent + (await clickOn(at, name, how));
+    const done = (page.summary = `${verb} ${name}.`);
+    if (at instanceof PageElement) return done + (await clickOn(at, name, how));
     await clickAt(page, at, name, how);
-    return action.intent;
+    return done;
   });
 }
 

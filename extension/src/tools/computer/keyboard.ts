@@ -32,9 +32,10 @@ async function type(page: Page, args: ToolArguments["computer"]): Promise<Block[
     args,
     async (action) => {
       typing = new Typing(page, action);
-      await typing.type(args.ref ? await focusOn(page, args.ref) : await focusForText(page), text);
+      const done = `Typed ${[...text].length} characters.`;
+      await typing.type(args.ref ? await focusOn(page, args.ref) : await focusForText(page), text, done);
       if (typing.suggests) action.patience = SUGGEST_MS;
-      return `Typed ${[...text].length} characters.`;
+      return done;
     },
     {
       check: async (done) => [done, ...((await typing?.confirm()) ?? [])].join(" "),
@@ -52,15 +53,15 @@ async function key(page: Page, args: ToolArguments["computer"]): Promise<Block[]
   await page.admit("all");
   return perform(page, args, async () => {
     let named = args.ref ? await focusOn(page, args.ref) : undefined;
-    for (let round = 0; round < repeat; round++) {
-      for (const chord of chords) {
-        await pressChord(page, chord, named);
-        // From the first key on, the keys themselves may move the focus.
-        named = undefined;
-      }
+    const done = `Pressed ${written}${repeat > 1 ? `, ${repeat} times` : ""}.`;
+    for (let left = repeat * chords.length, at = 0; left--; at++) {
+      if (!left) page.summary = done;
+      await pressChord(page, chords[at % chords.length] as Chord, named);
+      // From the first key on, the keys themselves may move the focus.
+      named = undefined;
     }
     const hint = ON_MAC && chords.some(mayMeanCmd) ? " This browser runs on macOS, where shortcuts use cmd." : "";
-    return `Pressed ${written}${repeat > 1 ? `, ${repeat} times` : ""}.${hint}`;
+    return done + hint;
   });
 }
 
