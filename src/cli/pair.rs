@@ -20,6 +20,7 @@ const EXAMPLES: &str = "\
 Examples:
   tabrelay pair build-box             Print an invitation for `tabrelay join` on that machine
   tabrelay pair ci --browser Work     The same, for one browser and no other
+  tabrelay pair ci --read-only        The same, for reading pages only
   tabrelay pair --list                Show the paired machines
   tabrelay pair --revoke build-box    End a machine's access at once
 
@@ -42,6 +43,9 @@ pub(super) struct Args {
     /// Share through the host's own bridge, listening here [default: 127.0.0.1:8766]
     #[arg(long, value_name = "ADDR", conflicts_with_all = ["list", "revoke"], value_parser = parse_address)]
     listen: Option<SocketAddr>,
+    /// Let the machine open, read and scroll pages, but not click, type or run code
+    #[arg(long, conflicts_with_all = ["list", "revoke"])]
+    read_only: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -74,7 +78,7 @@ pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
 fn invite(settings: &Settings, sharing: &Sharing, name: &str, args: &Args) -> Result {
     let asked = Terms {
         browser: named_browser(settings)?,
-        read_only: false,
+        read_only: args.read_only,
     };
     let invited = block_on(async { Ok(sharing.invite(name, asked, args.listen).await?) })?;
     let url = &invited.room.url;

@@ -170,3 +170,33 @@ async fn a_removed_rooms_queued_actions_do_not_start() {
         assert_eq!(extension.runs("queued"), 0, "sealed: {is_sealed}");
     }
 }
+
+#[tokio::test]
+async fn each_call_of_a_read_only_pairing_is_marked_or_goes_to_no_extension() {
+    let mut laptop = Laptop::start().await;
+    let (reader, writer) = (Sandbox::new(), Sandbox::new());
+    let invited = succeed(
+        laptop.sandbox.tabrelay(&["pair", "reader", "--read-only"]),
+        "",
+    )
+    .await;
+    succeed(reader.tabrelay(&["join"]), &invited.stdout).await;
+    pair(&laptop.sandbox, &writer, "writer").await;
+    for (machine, marker, mark) in [
+        (&reader, "looks", json!(true)),
+        (&writer, "acts", json!(null)),
+    ] {
+        let agent = reaches_browser(machine.relay().env("BRIDGE_READ_ONLY", "false")).await;
+        agent.read(1, marker).await.assert_ok();
+        assert_eq!(
+            laptop.extension.started(marker).await.request["read_only"],
+            mark
+        );
+    }
+
+    laptop.host.close().await;
+    let stock = Extension::stock().with_identity("laptop");
+    let _host = Host::start(quick_host(&laptop.sandbox), &stock).await;
+    failure(reader.relay(), "paired to read only").await;
+    assert_eq!(stock.runs("doomed"), 0);
+}

@@ -8,7 +8,9 @@ use crate::host::incoming::CallCopy;
 use crate::host::recent_sessions::Visit;
 use crate::host::rules::{Rule, keeps};
 use crate::host::scheduler::JobId;
-use crate::wire::{Answer, Json, Object, Outcome, Path, Process, TabId, Ticket, tabs_named_in};
+use crate::wire::{
+    Answer, Json, Object, Outcome, Path, Process, TabId, Ticket, VERSION, tabs_named_in,
+};
 
 /// How long a call with no ticket may wait to start, in milliseconds; a stock client waits as long.
 const UNTICKETED: u64 = 60_000;
@@ -275,6 +277,15 @@ impl Broker {
         if job.has_lost_access {
             return Err("its access through the bridge ended before its turn came".into());
         }
+        // The extension enforces this, so one that may not know the mark gets no such call.
+        let is_read_only = job.machine.as_ref().is_some_and(|far| far.read_only);
+        let companion = self.extension.companion.as_ref();
+        if is_read_only && companion.is_none_or(|hello| hello.version != VERSION) {
+            return Err(format!(
+                "this machine is paired to read only, which takes tabrelay's own extension at {VERSION}. Run \
+                 `tabrelay doctor --fix` on the browser's machine"
+            ));
+        }
         let Some(Unstarted {
             params,
             tabs,
@@ -307,6 +318,7 @@ impl Broker {
                     "machine",
                     job.machine.as_ref().map(|far| Json::of(&far.name)),
                 )
+                .with_raw("read_only", is_read_only.then(|| Json::of(true)))
                 .with_raw("owner", owner.map(Json::of))
                 .with_raw("record", record.map(Json::of));
         }
