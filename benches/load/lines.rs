@@ -1,11 +1,8 @@
 //! Large replies on a slow line and on fast ones, through a real relay, bridge and host.
-//!
-//! On the fast lines, `BEFORE` may name the binary of an earlier release to compare with. It takes the
-//! relay's place, and so gets whole frames from the same host and bridge.
 
 use std::time::{Duration, Instant};
 
-use kit::{Agent, Answer, Extension, Launch, Stage};
+use kit::{Agent, Answer, Extension, Stage};
 use serde_json::json;
 
 /// 256 kbit/s.
@@ -15,7 +12,6 @@ const LARGE: usize = 5_000_000;
 /// What the browser takes over a small call.
 const WORK: Duration = Duration::from_millis(200);
 const MOST_FOR_A_SMALL_CALL: Duration = Duration::from_millis(1500);
-const MOST_SLOWDOWN: f64 = 1.1;
 
 /// `share` is how much of the full run to make, from 0 to 1. Returns whether the goals are met.
 pub async fn run(share: f64) -> bool {
@@ -32,14 +28,14 @@ pub async fn run(share: f64) -> bool {
     let repeats = (20.0 * share).ceil() as usize;
     for (speed, delay) in [(None, 0), (Some(12_500_000), 10)] {
         for size in [300_000, LARGE] {
-            is_met &= fast_line(speed, Duration::from_millis(delay), size, repeats).await;
+            fast_line(speed, Duration::from_millis(delay), size, repeats).await;
         }
     }
     is_met
 }
 
 /// The extension answers a marker that is a number with a picture of that many bytes.
-async fn stage() -> Stage {
+pub async fn stage() -> Stage {
     let extension = Extension::companion("laptop").handler(async |call| {
         let Ok(size) = call.marker.parse::<usize>() else {
             tokio::time::sleep(WORK).await;
@@ -117,40 +113,27 @@ async fn slow_line(senders: usize, uploads: bool, sealed: bool, size: usize) -> 
     slowest < MOST_FOR_A_SMALL_CALL && failed == 0 && is_served && is_examined
 }
 
-async fn fast_line(speed: Option<usize>, delay: Duration, size: usize, repeats: usize) -> bool {
-    let time = async |relay: &dyn Fn(&Stage) -> Launch| {
-        let stage = stage().await;
-        let agent = Agent::start(stage.wire(relay(&stage), "cloud")).await;
-        agent.wait_for_path("cloud").await;
-        speed
-            .into_iter()
-            .for_each(|speed| stage.host_leg.throttle(speed));
-        stage.host_leg.delay(delay);
-        let mut times = Vec::new();
-        for _ in 0..=repeats {
-            let sent = Instant::now();
-            let reply = agent.read(1, &size.to_string()).await;
-            times.push(sent.elapsed());
-            reply.assert_ok();
-        }
-        let first = times.remove(0);
-        times.sort();
-        (first, times[times.len() / 2])
-    };
+async fn fast_line(speed: Option<usize>, delay: Duration, size: usize, repeats: usize) {
+    let stage = stage().await;
+    let agent = stage.agent("cloud").await;
+    if let Some(speed) = speed {
+        stage.host_leg.throttle(speed);
+    }
+    stage.host_leg.delay(delay);
+    let mut times = Vec::new();
+    for _ in 0..=repeats {
+        let sent = Instant::now();
+        let reply = agent.read(1, &size.to_string()).await;
+        times.push(sent.elapsed());
+        reply.assert_ok();
+    }
+    let first = times.remove(0);
+    times.sort();
     let line = speed.map_or("loopback".into(), |speed| {
         format!("{} Mbit/s", speed / 125_000)
     });
-    let (first, median) = time(&|stage| stage.sandbox.relay()).await;
+    let median = times[times.len() / 2];
     println!(
         "{line}, {delay:?} each way, {size} bytes: first {first:.1?}, then median {median:.1?}"
     );
-    let Some(before) = std::env::var_os("BEFORE") else {
-        return true;
-    };
-    let (first, whole) = time(&|stage| stage.sandbox.program(&before).arg("mcp")).await;
-    let ratio = median.as_secs_f64() / whole.as_secs_f64();
-    println!(
-        "    in whole frames: first {first:.1?}, then median {whole:.1?}; now {ratio:.2}x that"
-    );
-    ratio <= MOST_SLOWDOWN
 }

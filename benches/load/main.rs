@@ -1,7 +1,7 @@
 //! The bridge under load, and large replies on slow and fast lines. `scripts/load` runs this, and
 //! `docs/bridge.md` has its figures. It exits non-zero if a goal is missed.
 //!
-//! Its arguments name the runs, `connections`, `flood` and `lines`; with none it makes all three. A number
+//! Its arguments name the runs, `connections`, `flood`, `lines` and `transfers`; with none it makes all. A number
 //! between 0 and 1 shortens `lines` to that share.
 
 #[cfg(target_os = "linux")]
@@ -13,11 +13,13 @@ mod lines;
 mod measure;
 #[cfg(target_os = "linux")]
 mod peers;
+#[cfg(target_os = "linux")]
+mod transfers;
 
 #[cfg(target_os = "linux")]
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> std::process::ExitCode {
-    const RUNS: [&str; 3] = ["connections", "flood", "lines"];
+    const RUNS: [&str; 4] = ["connections", "flood", "lines", "transfers"];
     let args: Vec<String> = std::env::args().skip(1).collect();
     let is_named = |run: &str| args.iter().any(|arg| arg == run);
     let is_wanted = |run| is_named(run) || !RUNS.into_iter().any(is_named);
@@ -31,6 +33,9 @@ async fn main() -> std::process::ExitCode {
     if is_wanted("lines") {
         let share = args.iter().find_map(|arg| arg.parse().ok());
         is_met &= lines::run(share.unwrap_or(1.0)).await;
+    }
+    if is_wanted("transfers") {
+        is_met &= transfers::run().await;
     }
     let verdict = if is_met {
         "All goals are met."

@@ -30,6 +30,15 @@ pub(super) enum News {
     Received(Conn, Received),
 }
 
+/// What a client's stream runs over.
+pub(super) enum Carrier {
+    Socket,
+    /// Its far end can vanish without a word, so it is closed after `silence`.
+    Sealed {
+        silence: Duration,
+    },
+}
+
 pub(super) struct Clients {
     dir: Option<PathBuf>,
     beat: Duration,
@@ -103,15 +112,13 @@ impl Clients {
         }
     }
 
-    /// Starts serving a connection, and returns false if it is one too many. It is closed after
-    /// `silence`, which a stream needs if its far end can vanish without a word.
-    pub(super) fn admit(
-        &mut self,
-        conn: Conn,
-        stream: Box<dyn Io>,
-        silence: Option<Duration>,
-    ) -> bool {
-        let mut framed = Framed::new(stream, Decoder::new(limits::REQUEST_FRAME, 0));
+    /// Starts serving a connection, and returns false if it is one too many.
+    pub(super) fn admit(&mut self, conn: Conn, stream: Box<dyn Io>, carrier: Carrier) -> bool {
+        let framed = Framed::new(stream, Decoder::new(limits::REQUEST_FRAME, 0));
+        let (mut framed, silence) = match carrier {
+            Carrier::Socket => (framed, None),
+            Carrier::Sealed { silence } => (framed.packing(), Some(silence)),
+        };
         if self.outboxes.len() >= limits::CLIENTS_PER_HOST {
             let why = format!(
                 "the host has {} clients, which is the limit",

@@ -28,7 +28,7 @@ use tokio::io::Join;
 use tokio::task::JoinSet;
 
 use self::broker::{Broker, Conn, Output, Setup};
-use self::clients::Clients;
+use self::clients::{Carrier, Clients};
 use self::paired::Paired;
 use self::program::ProgramWatch;
 use self::uplink::Uplink;
@@ -191,7 +191,10 @@ impl Host {
         match news {
             clients::News::Accepted(stream) => {
                 self.last_conn += 1;
-                if self.clients.admit(self.last_conn, Box::new(stream), None) {
+                if self
+                    .clients
+                    .admit(self.last_conn, Box::new(stream), Carrier::Socket)
+                {
                     self.broker.handle_opened(self.last_conn, Dialect::Socket);
                 }
             }

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use bytes::Bytes;
 
 use super::broker::{Conn, Sharing};
+use super::clients::Carrier;
 use super::paired::Found;
 use super::uplink::{Target, Uplink};
 use super::watch::Look;
@@ -177,7 +178,7 @@ impl Host {
         let silence = (self.settings.heartbeat * SILENT_BEATS).max(LEAST_SILENCE);
         if self
             .clients
-            .admit(self.last_conn, caller.stream, Some(silence))
+            .admit(self.last_conn, caller.stream, Carrier::Sealed { silence })
         {
             self.broker.handle_opened(self.last_conn, Dialect::Socket);
             self.broker.handle_remote(self.last_conn, machine);

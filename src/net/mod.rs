@@ -5,6 +5,7 @@
 pub(crate) mod changes;
 pub(crate) mod dial;
 pub(crate) mod framed;
+mod packed;
 mod received;
 pub(crate) mod seal;
 pub(crate) mod socket;

@@ -131,7 +131,7 @@ impl Socket {
     }
 
     /// The bare WebSocket. Frames that are still queued are dropped.
-    pub(super) fn into_inner(self) -> WebSocketStream<Box<dyn Io>> {
+    pub(crate) fn into_inner(self) -> WebSocketStream<Box<dyn Io>> {
         self.stream
     }
 

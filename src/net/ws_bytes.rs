@@ -10,7 +10,7 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message;
 
-use super::ws::{Io, Socket};
+use super::ws::Io;
 
 /// The largest message that a bridge passes on.
 pub(crate) const MAX_MESSAGE: usize = 64 << 10;
@@ -26,9 +26,9 @@ pub(crate) struct ByteStream {
 }
 
 impl ByteStream {
-    pub(crate) fn new(socket: Socket) -> Self {
+    pub(crate) fn new(socket: WebSocketStream<Box<dyn Io>>) -> Self {
         Self {
-            socket: socket.into_inner(),
+            socket,
             unread: Bytes::new(),
             unsent: Vec::new(),
         }

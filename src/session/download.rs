@@ -1,17 +1,21 @@
-//! Brings a file from the browser's machine to the agent's, a piece at a time.
+//! Brings a file from the browser's machine to the agent's, in pieces.
 //!
-//! A result holds the first piece, and the rest are asked for with `save_download`. A file that is
+//! A result holds the first piece, and the rest are asked for with `save_download`, several at once
+//! so that the line does not rest for a round trip after each. A file that is
 //! not whole by the call's deadline is kept, so that the next call for it goes on from there.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use futures_util::StreamExt;
+use futures_util::stream::FuturesOrdered;
 use serde_json::json;
 use tempfile::NamedTempFile;
 use tokio::task::spawn_blocking;
-use tokio::time::timeout_at;
+use tokio::time::{Instant, timeout_at};
 
 use super::content::{Block, FilePiece};
 use super::folder::OutputFolder;
@@ -19,8 +23,20 @@ use super::{SessionCall, ToolResult};
 use crate::relay::Notice;
 
 const TOOL: &str = "save_download";
+const CHANGED: &str =
+    "it changed on the browser's machine while it was being fetched. Download it again.";
 /// File systems allow 255 bytes, and a number may have to be added.
 const MAX_NAME_BYTES: usize = 200;
+
+/// The most pieces that are asked for at once. A piece has about 1 MB.
+const MAX_AHEAD: u32 = 16;
+/// As many pieces are asked for as the line carries in this time. They share it, so with more on a slow
+/// line none would be whole by the deadline.
+const TIME_AHEAD: Duration = Duration::from_secs(8);
+
+fn pieces_ahead(time_per_piece: Duration) -> u32 {
+    (TIME_AHEAD.div_duration_f64(time_per_piece) as u32).clamp(1, MAX_AHEAD)
+}
 
 /// A file of which only the start has come. Dropping it removes it.
 pub(super) struct PartialFile {
@@ -28,6 +44,8 @@ pub(super) struct PartialFile {
     id: String,
     size: u64,
     written: u64,
+    /// The length of every piece but the last.
+    piece_len: u64,
 }
 
 impl SessionCall<'_> {
@@ -53,11 +71,25 @@ impl SessionCall<'_> {
                 Some(partial) => partial,
                 None => on_disk(&folder, move |folder| PartialFile::start(folder, &first)).await?,
             };
+        let call_took = self
+            .session
+            .settings()
+            .call_timeout
+            .saturating_sub(self.deadline - Instant::now());
+        let mut ahead = pieces_ahead(call_took);
+        let (mut asked, mut next_offset) = (FuturesOrdered::new(), partial.written);
         while partial.written < partial.size {
+            while asked.len() < ahead as usize && next_offset < partial.size {
+                asked.push_back(self.piece_at(partial.id.clone(), next_offset, ahead));
+                next_offset += partial.piece_len;
+            }
             let progress = format!("fetched {} of {} bytes", partial.written, partial.size);
             let _ = self.notices.send(Notice::Progress(progress.clone()));
-            match self.next_piece(&partial).await {
-                Ok(piece) => partial = on_disk(&folder, move |_| partial.append(&piece)).await?,
+            match asked.next().await.ok_or(CHANGED)? {
+                Ok((piece, time_per_piece)) => {
+                    ahead = pieces_ahead(time_per_piece);
+                    partial = on_disk(&folder, move |_| partial.append(&piece)).await?;
+                }
                 Err(cause) => {
                     let id = partial.id.clone();
                     *self.session.partial_file.lock().await = Some(partial);
@@ -70,13 +102,20 @@ impl SessionCall<'_> {
         on_disk(&folder, move |_| keep_as(partial.file, &name)).await
     }
 
-    async fn next_piece(&self, partial: &PartialFile) -> Result<FilePiece, String> {
-        let asked = self.send(TOOL, &json!({"id": partial.id, "offset": partial.written}));
+    /// Gives the piece, and its share of the time that it took as one of `among`.
+    async fn piece_at(
+        &self,
+        id: String,
+        offset: u64,
+        among: u32,
+    ) -> Result<(FilePiece, Duration), String> {
+        let began = Instant::now();
+        let asked = self.send(TOOL, &json!({"id": id, "offset": offset}));
         let mut result = timeout_at(self.deadline, asked)
             .await
             .map_err(|_| "the call's time ran out.")?;
         let (_, piece) = result.files.pop().ok_or_else(|| result.text())?;
-        Ok(piece)
+        Ok((piece, began.elapsed() / among))
     }
 }
 
@@ -103,8 +142,13 @@ impl PartialFile {
             id: first.id.clone(),
             size: first.size,
             written: 0,
+            piece_len: 0,
         };
-        partial.append(first)
+        let partial = partial.append(first)?;
+        Ok(Self {
+            piece_len: partial.written,
+            ..partial
+        })
     }
 
     fn append(mut self, piece: &FilePiece) -> io::Result<Self> {
@@ -114,8 +158,7 @@ impl PartialFile {
         let Some(bytes) =
             bytes.filter(|bytes| follows && (left.min(1)..=left).contains(&(bytes.len() as u64)))
         else {
-            let why = "it changed on the browser's machine while it was being fetched. Download it again.";
-            return Err(io::Error::new(io::ErrorKind::InvalidData, why));
+            return Err(io::Error::new(io::ErrorKind::InvalidData, CHANGED));
         };
         self.file.write_all(&bytes)?;
         self.written += bytes.len() as u64;
@@ -155,6 +198,14 @@ fn safe_name(sent: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_fast_line_gets_more_pieces_at_once_and_a_slow_one_a_single_piece() {
+        assert_eq!(
+            [0, 1, 4, 40].map(Duration::from_secs).map(pieces_ahead),
+            [16, 8, 2, 1]
+        );
+    }
 
     #[test]
     fn whatever_a_site_sends_becomes_a_plain_name() {

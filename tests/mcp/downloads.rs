@@ -143,3 +143,23 @@ async fn every_run_saves_in_one_private_folder_and_follows_no_planted_link() {
         [4, 2, 0]
     );
 }
+
+#[tokio::test]
+async fn later_pieces_are_asked_for_before_an_earlier_one_has_come() {
+    let (sandbox, last_is_asked) = (Sandbox::new(), Arc::new(tokio::sync::Notify::new()));
+    let extension = with_downloads(Call::default_answer).handler(move |call| {
+        let last_is_asked = last_is_asked.clone();
+        async move {
+            match call.args["offset"].as_u64() {
+                _ if call.tool != "save_download" => return call.default_answer(),
+                Some(2000) => last_is_asked.notified().await,
+                Some(3000) => last_is_asked.notify_one(),
+                _ => {}
+            }
+            piece_for(&call, 3500)
+        }
+    });
+    let (_host, agent) = connect(&sandbox, &extension).await;
+    let path = path_in(&agent.call("save_download", json!({})).await);
+    assert_eq!(std::fs::read(path).unwrap(), content());
+}

@@ -131,7 +131,9 @@ impl Venue {
     async fn open_stream(&self, client_type: &str, named: &str) -> Result<ByteStream, Setback> {
         let connect = Object::of_type("connect").with("client_type", client_type);
         match self.enter(connect.with(STREAM_FIELD, named)).await? {
-            (socket, welcome) if welcome.kind == STREAM_OPEN => Ok(ByteStream::new(socket)),
+            (socket, welcome) if welcome.kind == STREAM_OPEN => {
+                Ok(ByteStream::new(socket.into_inner()))
+            }
             _ => Err(self.too_old().into()),
         }
     }
@@ -191,7 +193,7 @@ impl Venue {
                 stream.send(Object::of_type("join").with("secret", secret).encode());
             }
             Ok(match serde_json::from_slice(&stream.frame().await?)? {
-                Decision::Admitted { name } => Ok((stream, name)),
+                Decision::Admitted { name } => Ok((stream.packing(), name)),
                 Decision::Refused { reason } => Err(reason),
             })
         };
