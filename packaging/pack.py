@@ -142,6 +142,10 @@ def wheel_files(platform, binary, tag):
 
 def bundle_files(platform, binary):
     program = f"server/{platform.program}"
+    path = "${__dirname}/" + program
+    # Claude Desktop can unpack a bundle without its run bits, so a shell gives the program its own.
+    through_shell = ["-c", 'test -x "$0" || chmod u+x "$0"; exec "$0" mcp', path]
+    command, args = (path, ["mcp"]) if platform.os == "win32" else ("/bin/sh", through_shell)
     manifest = {
         "manifest_version": "0.3",
         "name": "tabrelay",
@@ -154,7 +158,7 @@ def bundle_files(platform, binary):
         "server": {
             "type": "binary",
             "entry_point": program,
-            "mcp_config": {"command": "${__dirname}/" + program, "args": ["mcp"]},
+            "mcp_config": {"command": command, "args": args},
         },
         "tools_generated": True,
         "compatibility": {"platforms": [platform.os]},

@@ -12,15 +12,12 @@ use serde_json::{Value, json};
 use tokio::process::Child;
 use tokio::sync::oneshot;
 
-use super::profile::Profile;
+use super::profile::{Profile, scratch};
 use super::{extension, manifest, process};
 use crate::files;
 
 /// How long a browser gets to quit by itself.
 const QUIT_LIMIT: Duration = Duration::from_secs(10);
-
-/// Chrome puts a socket some 45 bytes below `TMPDIR`, and gives up if that path is too long.
-const LONGEST_TMPDIR: usize = 55;
 
 const FLAGS: [&str; 8] = [
     "--remote-debugging-pipe",
@@ -54,12 +51,7 @@ pub(super) struct Chrome {
 impl Chrome {
     /// Fills `profile`, starts the browser on it and asks it to load the extension.
     pub(super) fn start(profile: &Profile, options: &Options) -> io::Result<Self> {
-        extension::unpack(&profile.extension_dir())?;
-        register_host(profile)?;
-        if options.throwaway {
-            keep_downloads_inside(profile)?;
-        }
-        super::renew::allow_reloading(profile)?;
+        let log = fill(profile, options).map_err(|error| profile.unwritable(&error))?;
         let (their_requests, requests) = io::pipe()?;
         let (replies, their_replies) = io::pipe()?;
 
@@ -73,10 +65,9 @@ impl Chrome {
         }
         if options.throwaway {
             command.args(["--password-store=basic", "--use-mock-keychain"]);
-            if profile.root().as_os_str().len() <= LONGEST_TMPDIR {
-                command.env("TMPDIR", profile.root());
-            }
         }
+        let temporary = scratch::for_browser(profile.root(), options.throwaway);
+        command.envs(temporary.map(|folder| ("TMPDIR", folder)));
         command.args(&options.extra_flags).arg("about:blank");
         // Crash reports would otherwise go to the person's own profile folder.
         command.env("BREAKPAD_DUMP_LOCATION", profile.root().join("crashes"));
@@ -91,7 +82,7 @@ impl Chrome {
             command.env_remove("XAUTHORITY");
         }
         command.env("BRIDGE_SOCKET_DIR", profile.socket_dir());
-        command.stderr(File::create(profile.log())?);
+        command.stderr(log);
         let child = command.spawn()?;
 
         let (reply, loaded) = oneshot::channel();
@@ -154,11 +145,32 @@ impl Chrome {
     }
 }
 
-/// The last lines that the browser wrote to its stderr.
+/// Puts into the profile all that the browser needs at its start, and opens its log.
+fn fill(profile: &Profile, options: &Options) -> io::Result<File> {
+    extension::unpack(&profile.extension_dir())?;
+    register_host(profile)?;
+    if options.throwaway {
+        keep_downloads_inside(profile)?;
+    }
+    super::renew::allow_reloading(profile)?;
+    profile.remove_foreign_lock();
+    File::create(profile.log())
+}
+
+/// What the browser wrote to its stderr about its end: its fatal errors, or else its last lines.
 pub(super) fn last_words(profile: &Profile) -> String {
     let log = fs::read(profile.log()).unwrap_or_default();
     let log = String::from_utf8_lossy(&log);
-    let lines: Vec<_> = log.lines().filter(|line| !line.trim().is_empty()).collect();
+    let is_fatal: fn(&&str) -> bool = |line| line.contains("FATAL");
+    // It complains of D-Bus on any machine without a desktop, and its crash reporter speaks after every crash.
+    let is_no_noise: fn(&&str) -> bool =
+        |line| !line.contains("dbus/") && !line.contains("crashpad");
+    let mut lines = Vec::from_iter(log.lines().filter(|line| !line.trim().is_empty()));
+    for is_telling in [is_fatal, is_no_noise] {
+        if lines.iter().any(is_telling) {
+            lines.retain(is_telling);
+        }
+    }
     lines[lines.len().saturating_sub(3)..]
         .iter()
         .map(|line| format!("\n  {line}"))
@@ -192,10 +204,6 @@ fn keep_downloads_inside(profile: &Profile) -> io::Result<()> {
 
 /// With a data folder of its own, a browser reads manifests from there alone.
 fn register_host(profile: &Profile) -> io::Result<()> {
-    let folder = profile.data_dir().join(manifest::FOLDER);
     let text = manifest::text(manifest::OUR_HOST, &std::env::current_exe()?, &[])?;
-    files::write_private(
-        &folder.join(manifest::file_name(manifest::OUR_HOST)),
-        text.as_bytes(),
-    )
+    files::write_private(&manifest::in_data_dir(&profile.data_dir()), text.as_bytes())
 }

@@ -82,6 +82,10 @@ impl Browser {
     }
 }
 
+pub(crate) fn all() -> impl Iterator<Item = &'static Browser> {
+    BROWSERS.iter()
+}
+
 /// The browsers that this user has run, or could.
 pub(crate) fn installed() -> impl Iterator<Item = &'static Browser> {
     BROWSERS

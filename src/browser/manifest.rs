@@ -70,6 +70,11 @@ pub(crate) fn file_name(host: &str) -> String {
     format!("{host}.json")
 }
 
+/// Where a browser that runs on this data folder looks for our host.
+pub(crate) fn in_data_dir(folder: &Path) -> PathBuf {
+    folder.join(FOLDER).join(file_name(OUR_HOST))
+}
+
 /// The manifest that makes `program` the host named `host`.
 pub(crate) fn text(host: &str, program: &Path, more_ids: &[String]) -> io::Result<String> {
     let path = program.to_str().ok_or_else(|| {

@@ -37,7 +37,27 @@ fn judge(policies: &Value, more_ids: &[String]) -> Vec<&'static str> {
         lists("NativeMessagingBlocklist", "*") || lists("NativeMessagingBlocklist", host);
     let blocks_extension = lists("ExtensionInstallBlocklist", "*")
         || lists("ExtensionInstallBlocklist", extension::ID);
+    let settings = &policies["ExtensionSettings"];
+    // An extension's own list takes the place of the one for all.
+    let has_blocked_hosts = |id: &str| {
+        let list = [id, "*"]
+            .into_iter()
+            .find_map(|key| settings[key]["runtime_blocked_hosts"].as_array());
+        list.is_some_and(|hosts| !hosts.is_empty())
+    };
+    let blocks_hosts = match more_ids {
+        [] => has_blocked_hosts(extension::ID),
+        ids => ids.iter().all(|id| has_blocked_hosts(id)),
+    };
     [
+        (
+            policies["DisableScreenshots"] == true || policies["DisableScreenshots"] == 1,
+            "DisableScreenshots is on, which from Chrome 155 forbids the debugger that the extension uses",
+        ),
+        (
+            blocks_hosts,
+            "ExtensionSettings gives the extension runtime_blocked_hosts, which from Chrome 155 forbids its debugger on every site",
+        ),
         (
             is_off("NativeMessagingUserLevelHosts"),
             "NativeMessagingUserLevelHosts is off, so only hosts that an administrator installed can start",
@@ -109,7 +129,10 @@ fn in_registry(vendor: &str) -> Policies {
         .flat_map(|root| root.open(&path))
     {
         for (name, value) in key.values().into_iter().flatten() {
-            policies.extend(u32::try_from(value).map(|number| (name, number.into())));
+            // A dictionary is JSON in a string.
+            let number = u32::try_from(value.clone()).ok().map(Value::from);
+            let read = number.or_else(|| serde_json::from_str(&String::try_from(value).ok()?).ok());
+            policies.extend(read.map(|value| (name, value)));
         }
         for name in key.keys().into_iter().flatten() {
             if let Ok(list) = key.open(&name) {
@@ -137,7 +160,10 @@ mod tests {
 
     #[test]
     fn only_a_policy_that_keeps_tabrelay_out_is_named() {
-        let host = manifest::OUR_HOST;
+        let (host, blocked) = (
+            manifest::OUR_HOST,
+            json!({"runtime_blocked_hosts": ["*://*.example.com"]}),
+        );
         for (policies, named) in [
             (json!({}), None),
             (json!({"NativeMessagingUserLevelHosts": true}), None),
@@ -159,6 +185,20 @@ mod tests {
                 None,
             ),
             (json!({"DeveloperToolsAvailability": 1}), None),
+            (json!({"DisableScreenshots": false}), None),
+            (
+                json!({"DisableScreenshots": true}),
+                Some("DisableScreenshots"),
+            ),
+            (
+                json!({"ExtensionSettings": {"*": blocked}}),
+                Some("ExtensionSettings"),
+            ),
+            (json!({"ExtensionSettings": {"another": blocked}}), None),
+            (
+                json!({"ExtensionSettings": {"*": blocked, extension::ID: {"runtime_blocked_hosts": []}}}),
+                None,
+            ),
             (
                 json!({"DeveloperToolsAvailability": 2}),
                 Some("DeveloperToolsAvailability"),

@@ -1,5 +1,7 @@
 //! The folders of a launched profile, and the lock that says that it is in use.
 
+pub(super) mod scratch;
+
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -99,7 +101,7 @@ impl Profile {
 
     /// A new throwaway profile and its lock. Those whose supervisors were killed are removed first.
     pub(super) fn temp() -> io::Result<(Self, File)> {
-        let base = std::path::absolute(std::env::temp_dir())?;
+        let base = scratch::for_profiles()?;
         for entry in fs::read_dir(&base).into_iter().flatten().flatten() {
             let old = Self { root: entry.path() };
             let is_ours = entry.file_name().to_string_lossy().starts_with(TEMP_PREFIX)
@@ -122,16 +124,41 @@ impl Profile {
 
     /// Takes the profile, unless a supervisor has it. It is free again once the file is closed.
     pub(super) fn try_lock(&self) -> io::Result<Option<File>> {
-        files::create_private_dir(&self.root)?;
-        let lock = File::options()
-            .create(true)
-            .append(true)
-            .read(true)
-            .open(self.root.join(LOCK))?;
+        let open = || {
+            File::options()
+                .create(true)
+                .append(true)
+                .read(true)
+                .open(self.root.join(LOCK))
+        };
+        let lock = files::create_private_dir(&self.root).and_then(|()| open());
+        let lock = lock.map_err(|error| self.unwritable(&error))?;
         match lock.try_lock() {
             Ok(()) => Ok(Some(lock)),
             Err(TryLockError::WouldBlock) => Ok(None),
             Err(TryLockError::Error(error)) => Err(error),
+        }
+    }
+
+    pub(super) fn unwritable(&self, error: &io::Error) -> io::Error {
+        let text = format!(
+            "the profile's folder {} cannot be written: {error}",
+            self.root.display()
+        );
+        io::Error::new(error.kind(), text)
+    }
+
+    /// Chrome refuses a profile whose lock names another computer, even if that is this one under an
+    /// earlier name, as in a new container. Whoever holds our own lock knows that no browser has it.
+    pub(super) fn remove_foreign_lock(&self) {
+        let lock = self.data_dir().join("SingletonLock");
+        let holder = fs::read_link(&lock).unwrap_or_default();
+        if holder
+            .to_string_lossy()
+            .rsplit_once('-')
+            .is_some_and(|(computer, _)| computer != crate::net::computer_name())
+        {
+            let _ = fs::remove_file(lock);
         }
     }
 

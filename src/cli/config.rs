@@ -28,6 +28,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
     let Args { client, entry } = args;
+    let client = client.on_this_machine();
     let file = client
         .file(entry.scope)
         .map_err(|why| Error::usage(format!("{}: {why}", client.name())))?;

@@ -1,6 +1,7 @@
 //! `tabrelay setup`.
 
 use std::io::{IsTerminal, stdin, stdout};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use tracing::level_filters::LevelFilter;
@@ -17,6 +18,7 @@ Examples:
   tabrelay setup --dry-run                         Show what that would change
   tabrelay setup --client codex --scope project    One agent, for this project
   tabrelay setup --topology isolated               A browser profile for each agent
+  tabrelay setup --user-data-dir ~/work-chrome     Also a browser that you start on this folder
   tabrelay setup --replace-stock-host              Serve the Claude extension too
 
 Settings given as flags, such as --browser, go into the agents' entries.";
@@ -37,6 +39,9 @@ pub(super) struct Args {
     no_agents: bool,
     #[command(flatten)]
     entry: EntryArgs,
+    /// Also register with a browser that you start with this --user-data-dir; it can be repeated
+    #[arg(long, value_name = "DIR", value_parser = parse_data_dir)]
+    user_data_dir: Vec<PathBuf>,
     /// Put tabrelay's host behind the Claude extension, in place of Anthropic's
     #[arg(long)]
     replace_stock_host: bool,
@@ -46,6 +51,21 @@ pub(super) struct Args {
     /// Show what would change, and change nothing
     #[arg(long)]
     dry_run: bool,
+}
+
+/// A shell leaves the `~` in `--user-data-dir=~/x` as it is.
+fn parse_data_dir(text: &str) -> std::result::Result<PathBuf, String> {
+    let folder = match (PathBuf::from(text).strip_prefix("~"), dirs::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => text.into(),
+    };
+    if !folder.is_dir() {
+        Err("there is no such folder; start the browser on it once, or make it".to_owned())
+    } else if folder.join("Preferences").exists() && folder.with_file_name("Local State").exists() {
+        Err("that is one profile in a data folder; name the folder above it".to_owned())
+    } else {
+        Ok(folder)
+    }
 }
 
 /// What `setup` and `config` share.
@@ -92,6 +112,10 @@ pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
         named_or_installed(&args.client, scope)
     };
 
+    if topology == Topology::Isolated {
+        refuse_shared_entries(&clients, scope)?;
+    }
+
     let mut installer = Installer::new(args.dry_run)?;
     installer.install_program()?;
     if topology == Topology::Shared {
@@ -104,6 +128,7 @@ pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
     if topology == Topology::Shared || !remote && launch_needs_it {
         installer.register_host(manifest::OUR_HOST, &settings.extension_ids)?;
     }
+    installer.register_host_in(&args.user_data_dir, &settings.extension_ids)?;
     for host in manifest::STOCK_HOSTS
         .iter()
         .filter(|_| args.replace_stock_host)
@@ -116,21 +141,11 @@ pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
         _ => {}
     }
     for &client in &clients {
-        let mut arguments = topology.arguments(client, &profile, &settings)?;
-        // Running this again must not move an agent into another browser.
-        if let Some(present) = client
-            .present_start(scope)
-            .filter(|_| args.entry.topology.is_none())
-        {
-            if present.is_custom() {
-                installer.keep_agent(client, scope, &present.program);
-                continue;
-            }
-            if let Some(present) = present.relay_arguments() {
-                arguments = setup::merge_arguments(present.to_vec(), &arguments);
-            }
+        let arguments = topology.arguments(client, &profile, &settings)?;
+        match args.entry.topology {
+            Some(_) => installer.register_agent(client, scope, &arguments),
+            None => installer.renew_agent(client, scope, &arguments),
         }
-        installer.register_agent(client, scope, &arguments);
     }
 
     let steps = installer.finish();
@@ -139,7 +154,7 @@ pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
         println!("{NO_AGENT}");
     }
     if !remote {
-        warn_of_browsers(topology, &settings);
+        warn_of_browsers(topology, &settings, !args.user_data_dir.is_empty());
     }
     if code != ExitCode::SUCCESS {
         println!("{MEND}");
@@ -160,7 +175,7 @@ pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
 }
 
 /// For a machine whose settings already lead to a browser elsewhere: gives the `named` agents, or
-/// else all that are installed, an entry that uses them.
+/// else all that are installed, an entry that uses them. An entry that is there keeps its arguments.
 pub(super) fn register_remote(settings: &Settings, named: &[AgentApp]) -> Result {
     let clients = named_or_installed(named, Scope::User);
     let profile = Name::parse(profile::DEFAULT).map_err(Error::usage)?;
@@ -168,7 +183,7 @@ pub(super) fn register_remote(settings: &Settings, named: &[AgentApp]) -> Result
     installer.install_program()?;
     for &client in &clients {
         let arguments = Topology::Remote.arguments(client, &profile, settings)?;
-        installer.register_agent(client, Scope::User, &arguments);
+        installer.renew_agent(client, Scope::User, &arguments);
     }
     let code = print_steps(&installer.finish(), false);
     if clients.is_empty() {
@@ -184,11 +199,30 @@ pub(super) fn register_remote(settings: &Settings, named: &[AgentApp]) -> Result
 
 fn named_or_installed(named: &[AgentApp], scope: Scope) -> Vec<AgentApp> {
     if !named.is_empty() {
-        return named.to_vec();
+        return named
+            .iter()
+            .map(|client| client.on_this_machine())
+            .collect();
     }
     AgentApp::all()
         .filter(|client| client.is_installed() && client.file(scope).is_ok())
         .collect()
+}
+
+/// One entry names one profile, so two agents that read it would share their logins.
+fn refuse_shared_entries(clients: &[AgentApp], scope: Scope) -> Result<()> {
+    for client in clients {
+        if let Some(other) = client.sharing_its_entry(scope) {
+            return Err(Error::failed(format!(
+                "{} and {} read one file, {}, so they cannot each have a profile of their own. Give each \
+                 its own file, or use --topology dev-profile. Nothing was changed",
+                client.name(),
+                other.name(),
+                client.file(scope).unwrap_or_default().display()
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// Prints one line a step, and gives the exit code.
@@ -245,7 +279,7 @@ fn bridge(settings: &Settings, dry_run: bool) -> Result<Endpoint> {
     Ok(bridge)
 }
 
-fn warn_of_browsers(topology: Topology, settings: &Settings) {
+fn warn_of_browsers(topology: Topology, settings: &Settings, names_a_browser: bool) {
     if topology != Topology::Shared {
         if let Err(problem) = known::program(settings.chrome_path.as_deref()) {
             println!("\nThe agents cannot launch a browser yet: {problem}.");
@@ -263,7 +297,7 @@ fn warn_of_browsers(topology: Topology, settings: &Settings) {
     for name in known::confined() {
         println!("\n{name} was left out: its sandbox keeps it from starting tabrelay's host.");
     }
-    if known::installed().next().is_none() {
+    if known::installed().next().is_none() && !names_a_browser {
         println!(
             "\nNo browser was found. Install Chrome, Chromium, Edge or Brave, and run this again."
         );

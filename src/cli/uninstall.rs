@@ -11,6 +11,7 @@ use super::{Invocation, Result, block_on};
 use crate::browser::{profile, supervisor};
 use crate::config::{FileUse, Settings};
 use crate::files;
+use crate::session::OutputFolder;
 use crate::setup::{self, Installer, Outcome, Step};
 use crate::share::Sharing;
 use crate::share::confirm::{self, Effect};
@@ -20,6 +21,16 @@ Examples:
   tabrelay uninstall --dry-run       Show what would be undone
   tabrelay uninstall --stock-host    Undo --replace-stock-host, and nothing else
   tabrelay uninstall --purge         Undo everything, and delete tabrelay's browser profiles";
+
+/// The keys and tokens that lie beside the settings file.
+const PRIVATE_FILES: [&str; 6] = [
+    "pairings.json",
+    "pairings.json.lock",
+    "pairings.sealed",
+    "joined.json",
+    "joining.json",
+    "agent.token",
+];
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -59,6 +70,12 @@ pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
             Vec::new()
         };
         steps.extend(Installer::new(args.dry_run)?.uninstall(&also)?);
+        let saved = OutputFolder(settings.output_dir)
+            .holding_files()
+            .into_iter()
+            .filter(|_| args.purge);
+        let why = "it holds downloads and pictures that agents saved; delete it if you need none";
+        steps.extend(saved.map(|folder| Step::kept(&folder, why.to_owned())));
         steps
     };
     let code = print_steps(&steps, args.dry_run);
@@ -134,8 +151,10 @@ fn private_state(settings: &Settings) -> io::Result<Vec<PathBuf>> {
         data.join("machine-id"),
     ];
     let is_ours = |name: &str| {
-        ["pairings.json", "pairings.json.lock", "joined.json"].contains(&name)
-            || name.starts_with("share-") && name.ends_with(".token")
+        let (stem, _) = name.split_once(".draft-").unwrap_or((name, ""));
+        PRIVATE_FILES.contains(&stem.trim_start_matches('.'))
+            || name.starts_with("share-")
+                && (name.ends_with(".token") || name.ends_with(".revoked"))
     };
     let folder = settings
         .config_path

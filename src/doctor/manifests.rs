@@ -23,6 +23,7 @@ const RUN_LIMIT: Duration = Duration::from_secs(30);
 /// Whether a browser here has a manifest of ours, working or not.
 pub(super) fn has_manifest() -> bool {
     known::installed().any(|browser| found(browser, OUR_HOST).is_some())
+        || !setup::manifests_in_other_data_dirs().is_empty()
 }
 
 /// Checks which host each browser will start for each extension. With `has_host`, some host is
@@ -47,12 +48,14 @@ pub(super) async fn check(report: &mut Report, has_host: bool, more_ids: &[Strin
                 format!("{name} has no manifest for tabrelay's host"),
                 FIX,
             ),
-            Some(file) => match read(&file, OUR_HOST, more_ids) {
-                Err(why) => report.fail(Hop::Manifest, format!("{name}: {why}"), FIX),
-                Ok(manifest) => run_host(report, Hop::Manifest, name, &manifest.path).await,
-            },
+            Some(file) => check_ours(report, name, &file, more_ids).await,
         }
         stock_host(report, browser).await;
+    }
+    for file in setup::manifests_in_other_data_dirs() {
+        let folder = file.ancestors().nth(2).unwrap_or(&file);
+        let name = format!("the browser with --user-data-dir {}", folder.display());
+        check_ours(report, &name, &file, more_ids).await;
     }
     for name in known::confined() {
         let cause = format!("the sandbox of {name} keeps it from starting tabrelay's host");
@@ -62,7 +65,7 @@ pub(super) async fn check(report: &mut Report, has_host: bool, more_ids: &[Strin
             "Use a browser from its maker's own package.",
         );
     }
-    if known::installed().next().is_none() && !has_host {
+    if known::installed().next().is_none() && !has_host && !has_any {
         let mend = "Install Chrome, Chromium, Edge or Brave and run `tabrelay setup`; for a browser elsewhere, see `tabrelay share --help`.";
         report.fail(Hop::Manifest, "no browser was found on this machine", mend);
     }
@@ -75,6 +78,13 @@ pub(super) async fn check(report: &mut Report, has_host: bool, more_ids: &[Strin
             folder.display()
         );
         report.warn(Hop::Versions, cause, FIX);
+    }
+}
+
+async fn check_ours(report: &mut Report, browser: &str, file: &Path, more_ids: &[String]) {
+    match read(file, OUR_HOST, more_ids) {
+        Err(why) => report.fail(Hop::Manifest, format!("{browser}: {why}"), FIX),
+        Ok(manifest) => run_host(report, Hop::Manifest, browser, &manifest.path).await,
     }
 }
 

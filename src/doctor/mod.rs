@@ -178,6 +178,7 @@ fn reinstall(settings: &Settings, needs_own_browser: bool) -> io::Result<Vec<Ste
     if needs_own_browser || setup::extension_dir()?.exists() || manifests::has_manifest() {
         installer.unpack_extension()?;
         installer.register_host(OUR_HOST, &settings.extension_ids)?;
+        installer.register_host_in(&[], &settings.extension_ids)?;
     }
     for host in STOCK_HOSTS.iter().filter(|_| was_replaced) {
         installer.register_host(host, &[])?;

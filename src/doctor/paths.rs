@@ -21,7 +21,8 @@ use crate::wire::{PROTOCOL, Path, VERSION};
 const PATIENCE: Duration = Duration::from_secs(20);
 
 const START_HOST: &str = "Open the browser, and check in chrome://extensions that the extension is \
-    loaded and on; `tabrelay setup` says how. The Claude extension needs a restart of the browser.";
+    loaded and on; `tabrelay setup` says how. A browser that you start with --user-data-dir needs \
+    `tabrelay setup --user-data-dir DIR`. The Claude extension needs a restart of the browser.";
 const RELOAD: &str = "Reload the extension in chrome://extensions, or restart the browser.";
 
 /// One path, as far as it has been followed.
@@ -51,7 +52,7 @@ impl Walk {
             }
         }
         for problem in &problems {
-            let mend = "Let this process in (a sandbox may be in the way), or give it and the host another BRIDGE_SOCKET_DIR.";
+            let mend = "Mend that (a sandbox may be in the way), or give this process and the host another BRIDGE_SOCKET_DIR.";
             self.report.problem(live == 0, Hop::Socket, problem, mend);
         }
         if live == 0 {

@@ -1,11 +1,13 @@
 //! What `doctor` found. It is made to be pasted in public: no check is given a token, a room or
-//! anything from a page, and the home folder and the user's name are taken out here.
+//! anything from a page, and what may be private all the same is taken out of each line.
+
+mod private;
 
 use std::fmt;
 
 use serde::Serialize;
 
-use crate::net::socket::STOCK_PREFIX;
+use self::private::PrivateWords;
 
 /// In the order in which a call passes them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -134,14 +136,14 @@ impl Report {
     }
 
     fn add(&mut self, hop: Hop, verdict: Verdict, detail: String, mend: Option<String>) {
+        let private = PrivateWords::of_this_user();
         let mend = mend
             .filter(|mend| !mend.is_empty())
-            .as_deref()
-            .map(anonymous);
+            .map(|mend| private.remove_from(&mend));
         self.insert(Check {
             hop,
             verdict,
-            detail: anonymous(&detail),
+            detail: private.remove_from(&detail),
             mend,
         });
     }
@@ -191,36 +193,5 @@ impl fmt::Display for Report {
             0 => writeln!(f, "\nNothing failed."),
             failed => writeln!(f, "\n{failed} failed. Start with the first."),
         }
-    }
-}
-
-/// `text` with `~` for the home folder, `USER` in the stock socket names, and nothing that a
-/// terminal would obey.
-fn anonymous(text: &str) -> String {
-    let mut text = text.replace(|c: char| c.is_control(), " ");
-    if let Some(home) = dirs::home_dir().filter(|home| home.parent().is_some()) {
-        text = text.replace(
-            &*home.join("").to_string_lossy(),
-            &format!("~{}", std::path::MAIN_SEPARATOR),
-        );
-    }
-    let mut parts = text.split(STOCK_PREFIX);
-    let first = parts.next().unwrap_or_default().to_owned();
-    parts.fold(first, |text, part| {
-        let rest = part.trim_start_matches(|c: char| c.is_alphanumeric() || "-_.@".contains(c));
-        format!("{text}{STOCK_PREFIX}USER{rest}")
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_users_name_and_terminal_escapes_are_taken_out() {
-        let text = "/tmp/claude-mcp-browser-bridge-zoë.b/7.sock\u{1b}, claude-mcp-browser-bridge-x";
-        let expected =
-            "/tmp/claude-mcp-browser-bridge-USER/7.sock , claude-mcp-browser-bridge-USER";
-        assert_eq!(anonymous(text), expected);
     }
 }

@@ -46,15 +46,9 @@ pub(crate) async fn round_trip(relay: &Relay, browser: &BrowserRow) -> RoundTrip
     }
 }
 
-/// The start of a browser's id, and its name.
+/// A browser's id and its name. The id is whole, so that it can be given to `--browser`.
 pub(crate) fn label(browser: &BrowserRow) -> String {
-    let id: String = browser
-        .id
-        .0
-        .chars()
-        .filter(|c| !c.is_control())
-        .take(8)
-        .collect();
+    let id = browser.id.0.replace(char::is_control, "");
     match &browser.name {
         Some(name) => format!("browser {id} ({name:?})"),
         None => format!("browser {id}"),

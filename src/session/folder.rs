@@ -22,6 +22,18 @@ impl OutputFolder {
             .tempfile_in(folder)
     }
 
+    /// The folders in which something has been saved, under this setting or under none.
+    pub(crate) fn holding_files(self) -> Vec<PathBuf> {
+        let temporary = temp_folders().filter(|folder| is_ours_alone(folder));
+        let has_files =
+            |folder: &PathBuf| folder.read_dir().is_ok_and(|mut all| all.next().is_some());
+        self.0
+            .into_iter()
+            .chain(temporary)
+            .filter(has_files)
+            .collect()
+    }
+
     /// Words a failure to write here.
     pub(super) fn explain(&self, error: &io::Error) -> String {
         let folder = self.0.clone().unwrap_or_else(std::env::temp_dir);
@@ -34,9 +46,7 @@ impl OutputFolder {
 
 /// Anyone can take a name among the temporary files, so a folder that is not ours alone is passed over.
 fn private_temp_folder() -> io::Result<PathBuf> {
-    const NAMES: usize = 100;
-    for nth in 0..NAMES {
-        let folder = std::env::temp_dir().join(format!("tabrelay-output-{nth}"));
+    for folder in temp_folders() {
         match crate::files::create_private_dir(&folder) {
             Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
             _ if is_ours_alone(&folder) => return Ok(folder),
@@ -46,6 +56,11 @@ fn private_temp_folder() -> io::Result<PathBuf> {
     Err(io::Error::other(
         "others have taken every name for the folder",
     ))
+}
+
+fn temp_folders() -> impl Iterator<Item = PathBuf> {
+    const NAMES: usize = 100;
+    (0..NAMES).map(|nth| std::env::temp_dir().join(format!("tabrelay-output-{nth}")))
 }
 
 fn is_ours_alone(folder: &Path) -> bool {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use super::disk::is_same_file;
 use super::document::{Format, lookup};
 use super::entry::Entry;
 use super::start::Start;
@@ -55,6 +56,9 @@ pub(crate) enum AgentApp {
     Vscode,
     Gemini,
     Copilot,
+    #[value(alias = "devin-desktop")]
+    Devin,
+    /// Devin Desktop under its old name
     Windsurf,
     Zed,
     Cline,
@@ -70,7 +74,29 @@ pub(crate) enum Scope {
 
 impl AgentApp {
     pub(crate) fn all() -> impl Iterator<Item = Self> {
-        <Self as clap::ValueEnum>::value_variants().iter().copied()
+        let all = <Self as clap::ValueEnum>::value_variants().iter().copied();
+        all.filter(|app| app.on_this_machine() == *app)
+    }
+
+    /// The name Windsurf means Devin Desktop, unless Windsurf's own folder is there.
+    pub(crate) fn on_this_machine(self) -> Self {
+        if self == Self::Windsurf && !self.has_run() {
+            Self::Devin
+        } else {
+            self
+        }
+    }
+
+    /// Another agent that would read this one's entry, because their files are one.
+    pub(crate) fn sharing_its_entry(self, scope: Scope) -> Option<Self> {
+        let file = self.file(scope).ok()?;
+        Self::all().find(|&other| {
+            other != self
+                && other.keys() == self.keys()
+                && other
+                    .file(scope)
+                    .is_ok_and(|theirs| is_same_file(&file, &theirs))
+        })
     }
 
     /// As `--client` takes it.
@@ -84,6 +110,7 @@ impl AgentApp {
             Self::Vscode => "vscode",
             Self::Gemini => "gemini",
             Self::Copilot => "copilot",
+            Self::Devin => "devin",
             Self::Windsurf => "windsurf",
             Self::Zed => "zed",
             Self::Cline => "cline",
@@ -127,6 +154,7 @@ impl AgentApp {
                 Self::Vscode => ".vscode/mcp.json",
                 Self::Gemini => ".gemini/settings.json",
                 Self::Copilot => ".github/mcp.json",
+                Self::Devin => ".devin/mcp_config.json",
                 Self::Zed => ".zed/settings.json",
             }),
         };
@@ -160,6 +188,8 @@ impl AgentApp {
             Self::Copilot => {
                 or_variable("COPILOT_HOME", home.join(".copilot")).join("mcp-config.json")
             }
+            Self::Devin if cfg!(windows) => dirs::config_dir()?.join(r"devin\mcp_config.json"),
+            Self::Devin => home.join(".config/devin/mcp_config.json"),
             Self::Windsurf => home
                 .join(".codeium")
                 .join("windsurf")
@@ -171,12 +201,16 @@ impl AgentApp {
         })
     }
 
-    /// Whether this user has run the agent, or has it on the `PATH`.
-    pub(crate) fn is_installed(self) -> bool {
-        let has_run = self.user_file().is_some_and(|file| match self {
+    fn has_run(self) -> bool {
+        self.user_file().is_some_and(|file| match self {
             Self::Claude => file.exists() || file.with_file_name(".claude").is_dir(),
             _ => file.parent().is_some_and(Path::is_dir),
-        });
+        })
+    }
+
+    /// Whether this user has run the agent, or has it on the `PATH`.
+    pub(crate) fn is_installed(self) -> bool {
+        let has_run = self.has_run();
         let command = match self {
             Self::Vscode => "code",
             // Unrelated programs have these names too.

@@ -49,6 +49,26 @@ pub(super) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.sync_all()
 }
 
+/// Whether two paths lead to one file, by links of either kind, even if it is not there yet.
+pub(super) fn is_same_file(one: &Path, other: &Path) -> bool {
+    #[cfg(unix)]
+    if let (Ok(one), Ok(other)) = (fs::metadata(one), fs::metadata(other)) {
+        use std::os::unix::fs::MetadataExt;
+        return (one.dev(), one.ino()) == (other.dev(), other.ino());
+    }
+    let resolved = |path: &Path| {
+        let path = files::follow_links(path).ok()?;
+        path.ancestors().find_map(|base| {
+            Some(
+                base.canonicalize()
+                    .ok()?
+                    .join(path.strip_prefix(base).ok()?),
+            )
+        })
+    };
+    resolved(one).is_some_and(|one| Some(one) == resolved(other))
+}
+
 #[cfg(unix)]
 fn count_names(path: &Path) -> u64 {
     fs::metadata(path).map_or(0, |file| std::os::unix::fs::MetadataExt::nlink(&file))

@@ -94,6 +94,26 @@ impl Entry {
         Ok(removed)
     }
 
+    /// What `text` has in the fields that this entry sets, if it has any of them.
+    pub(super) fn values_in(&self, text: &str) -> Option<Map<String, Value>> {
+        let document = self.format.read(text).ok()?;
+        let table = lookup(&document, &self.keys())?;
+        let values = Map::from_iter(
+            self.fields
+                .keys()
+                .map(|name| (name.clone(), table[name].clone())),
+        );
+        values
+            .values()
+            .any(|value| !value.is_null())
+            .then_some(values)
+    }
+
+    /// Whether `text` has these fields as this entry sets them.
+    pub(super) fn is_in(&self, text: &str) -> bool {
+        self.values_in(text).as_ref() == Some(&self.fields)
+    }
+
     /// Whether `text` is a file with no value and no comment.
     pub(super) fn is_void(text: &str) -> bool {
         text.chars().all(|c| c.is_whitespace() || "{}".contains(c))

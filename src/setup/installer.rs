@@ -1,5 +1,6 @@
 //! The steps of `setup` and `uninstall`.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -11,7 +12,9 @@ use super::document::Format;
 use super::entry::Entry;
 use super::folder::{self, extension_dir};
 use super::record::{Content, Record};
+use super::start::Start;
 use super::step::{Outcome, Step};
+use super::topology::merge_arguments;
 use super::{program, welcome};
 use crate::browser::manifest::Slot;
 use crate::browser::{extension, known, manifest};
@@ -33,6 +36,28 @@ pub(crate) fn has_replaced_stock_host() -> bool {
     places
         .iter()
         .any(|place| place.to_string().contains(manifest::STOCK_HOSTS[0]))
+}
+
+/// Our manifests in the data folders that `--user-data-dir` named.
+pub(crate) fn manifests_in_other_data_dirs() -> Vec<PathBuf> {
+    Record::open(true).map_or_else(|_| Vec::new(), |record| other_manifests(&record))
+}
+
+/// A data folder that has been deleted since is left out, and so is not made again.
+fn other_manifests(record: &Record) -> Vec<PathBuf> {
+    let usual = Vec::from_iter(known::all().flat_map(|browser| browser.slots(manifest::OUR_HOST)));
+    let ending = manifest::in_data_dir(Path::new(""));
+    let others = record
+        .places()
+        .into_iter()
+        .filter(|slot| !usual.contains(slot));
+    let files = others.filter_map(|slot| match slot {
+        Slot::File(path) if path.ends_with(&ending) => Some(path),
+        _ => None,
+    });
+    files
+        .filter(|file| file.ancestors().nth(2).is_some_and(Path::is_dir))
+        .collect()
 }
 
 fn config_path(settings: &Settings) -> io::Result<PathBuf> {
@@ -121,6 +146,50 @@ impl Installer {
         Ok(())
     }
 
+    /// Registers our host for browsers that run on these data folders, and on those of earlier runs.
+    /// Such a browser reads manifests from there alone, except on Windows, where it reads the registry.
+    pub(crate) fn register_host_in(
+        &mut self,
+        data_dirs: &[PathBuf],
+        more_ids: &[String],
+    ) -> io::Result<()> {
+        let text = manifest::text(manifest::OUR_HOST, &self.program, more_ids)?;
+        let mut manifests = BTreeSet::from_iter(other_manifests(&self.record));
+        for folder in data_dirs.iter().filter(|_| !cfg!(windows)) {
+            manifests.insert(manifest::in_data_dir(&std::path::absolute(folder)?));
+        }
+        for path in manifests {
+            self.put("browser", &path, Content::Whole(text.clone()));
+        }
+        Ok(())
+    }
+
+    /// Like [`Self::register_agent`], but an entry that is there keeps its own arguments and gains only
+    /// the settings among `arguments`. So the agent is never moved into another browser.
+    pub(crate) fn renew_agent(&mut self, client: AgentApp, scope: Scope, arguments: &[String]) {
+        let present = client.present_start(scope);
+        if let Some(custom) = present.as_ref().filter(|present| present.is_custom()) {
+            return self.keep_agent(client, scope, &custom.program);
+        }
+        let own = present
+            .as_ref()
+            .and_then(Start::relay_arguments)
+            .unwrap_or_default();
+        if own.is_empty() {
+            return self.register_agent(client, scope, arguments);
+        }
+        self.register_agent(client, scope, &merge_arguments(own.to_vec(), arguments));
+        if own
+            .iter()
+            .any(|word| word.split('=').next() == Some("--launch"))
+            && let Some(step) = self.steps.last_mut()
+        {
+            step.remark.get_or_insert_with(|| {
+                "it keeps its own browser; `setup --topology` changes that".to_owned()
+            });
+        }
+    }
+
     /// Gives `client` an entry that runs this program with `arguments`.
     pub(crate) fn register_agent(&mut self, client: AgentApp, scope: Scope, arguments: &[String]) {
         let entry = client.entry(&self.program.to_string_lossy(), arguments);
@@ -140,7 +209,7 @@ impl Installer {
     }
 
     /// Reports that `client`'s entry, which runs `program`, is left as the person wrote it.
-    pub(crate) fn keep_agent(&mut self, client: AgentApp, scope: Scope, program: &str) {
+    fn keep_agent(&mut self, client: AgentApp, scope: Scope, program: &str) {
         let why = format!("its entry runs {program:?}; `setup --topology shared` replaces it");
         let file = client.file(scope).unwrap_or_default();
         self.report(client.name(), file.display(), Ok(Outcome::Kept(why)));
@@ -240,7 +309,10 @@ impl Installer {
                 self.report("", path.display(), removed.map(|()| Outcome::Removed));
             }
         }
-        self.record.erase();
+        for (file, backup) in self.record.erase() {
+            let why = format!("it holds the entry that you wrote in {}", file.display());
+            self.steps.push(Step::kept(&backup, why));
+        }
         Ok(self.steps)
     }
 

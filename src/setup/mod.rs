@@ -11,6 +11,7 @@ mod document;
 mod entry;
 mod folder;
 mod installer;
+mod lock;
 pub(crate) mod needs;
 pub(crate) mod program;
 mod record;
@@ -21,7 +22,9 @@ pub(crate) mod welcome;
 
 pub(crate) use self::clients::{AgentApp, Scope};
 pub(crate) use self::folder::{extension_dir, extension_to_pick};
-pub(crate) use self::installer::{Installer, has_replaced_stock_host};
+pub(crate) use self::installer::{
+    Installer, has_replaced_stock_host, manifests_in_other_data_dirs,
+};
 pub(crate) use self::start::Start;
 pub(crate) use self::step::{Outcome, Step};
-pub(crate) use self::topology::{Topology, merge_arguments};
+pub(crate) use self::topology::Topology;

@@ -4,7 +4,7 @@
 //! backup byte for byte if nobody else has touched the file since. Otherwise only our entry is
 //! taken out, and a file that was wholly ours and is now someone else's is left to them.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::disk::{decode, missing_folders, read, refuse_changed, refuse_read_only, write};
 use super::entry::Entry;
+use super::lock::Lock;
 use super::step::Outcome;
 use crate::browser::manifest::{Slot, registry};
 use crate::files;
@@ -19,7 +20,6 @@ use crate::ids::{random_hex, sha256_hex};
 
 const VERSION: u32 = 1;
 const FILE: &str = "installed.json";
-const LOCK: &str = "installed.lock";
 const BACKUPS: &str = "backups";
 
 /// What a file is to hold.
@@ -39,6 +39,16 @@ struct Saved {
     folders: Vec<PathBuf>,
     /// Every backup, including those that later ones have superseded.
     backups: Vec<PathBuf>,
+    #[serde(default)]
+    replaced: Vec<Replaced>,
+}
+
+/// An entry that the person wrote or edited, and that `entry` took the place of.
+#[derive(Serialize, Deserialize)]
+struct Replaced {
+    path: PathBuf,
+    entry: Entry,
+    backup: PathBuf,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -64,31 +74,19 @@ struct SavedKey {
 pub(super) struct Record {
     folder: PathBuf,
     saved: Saved,
-    /// Keeps two runs apart. `None` in a dry run, which writes nothing.
-    lock: Option<File>,
+    /// `None` in a dry run, which writes nothing.
+    lock: Option<Lock>,
 }
 
 impl Record {
     pub(super) fn open(dry_run: bool) -> io::Result<Self> {
         let folder = files::data_dir()?;
-        let made = missing_folders(&folder);
         let path = folder.join(FILE);
         let located = |error: &dyn std::fmt::Display| {
             io::Error::other(format!("{}: {error}", path.display()))
         };
-        let take_lock = || {
-            files::create_private_dir(&folder)?;
-            let lock = File::options()
-                .create(true)
-                .append(true)
-                .read(true)
-                .open(folder.join(LOCK))?;
-            lock.lock().map(|()| lock)
-        };
-        let lock = (!dry_run)
-            .then(take_lock)
-            .transpose()
-            .map_err(|error| located(&error))?;
+        let taken = (!dry_run).then(|| Lock::take(&folder)).transpose();
+        let (lock, made) = taken.map_err(|error| located(&error))?.unzip();
         let mut saved: Saved = match read(&path).map_err(|error| located(&error))? {
             None => Saved {
                 version: VERSION,
@@ -101,7 +99,7 @@ impl Record {
                     located(&"it is damaged, or from a later tabrelay; upgrade, or move it away")
                 })?,
         };
-        saved.folders.extend(made);
+        saved.folders.extend(made.into_iter().flatten());
         let record = Self {
             folder,
             saved,
@@ -172,6 +170,18 @@ impl Record {
             Content::Entry(entry) => Some(entry),
             _ => None,
         };
+        if let Some((entry, backup)) = entry.clone().zip(backup.clone()) {
+            let (text, _) = decode(old.as_deref())?;
+            let ours = earlier.as_ref().and_then(|file| file.entry.as_ref());
+            if entry.values_in(&text).is_some() && !ours.is_some_and(|ours| ours.is_in(&text)) {
+                let path = path.to_owned();
+                self.saved.replaced.push(Replaced {
+                    path,
+                    entry,
+                    backup,
+                });
+            }
+        }
         let (original, only_us) = match &earlier {
             Some(file) if is_as_left => (file.original.clone(), file.only_us),
             Some(file) if entry.is_some() && old.is_some() => (file.original.clone(), false),
@@ -317,23 +327,30 @@ impl Record {
     }
 
     /// Removes the record itself, its backups, and the folders that were made and are now empty.
-    pub(super) fn erase(self) {
-        if self.lock.is_none() {
-            return;
-        }
-        drop(self.lock);
-        for file in self
-            .saved
-            .backups
-            .iter()
-            .chain(&[self.folder.join(FILE), self.folder.join(LOCK)])
-        {
+    /// A backup stays if it holds an entry of the person's that its file no longer has. Returns each
+    /// such file with its backup.
+    pub(super) fn erase(self) -> Vec<(PathBuf, PathBuf)> {
+        let Some(lock) = self.lock else {
+            return Vec::new();
+        };
+        let is_lost = |replaced: &Replaced| {
+            let values_in = |path| replaced.entry.values_in(&files::read_text(path).ok()?);
+            values_in(&replaced.backup)
+                .is_some_and(|theirs| Some(theirs) != values_in(&replaced.path))
+        };
+        let lost = self.saved.replaced.into_iter().filter(is_lost);
+        let kept = Vec::from_iter(lost.map(|replaced| (replaced.path, replaced.backup)));
+        let is_kept = |file: &&PathBuf| kept.iter().any(|(_, backup)| backup == *file);
+        for file in self.saved.backups.iter().filter(|file| !is_kept(file)) {
             let _ = fs::remove_file(file);
         }
         let _ = fs::remove_dir(self.folder.join(BACKUPS));
+        let _ = fs::remove_file(self.folder.join(FILE));
+        lock.remove();
         for folder in self.saved.folders.iter().rev() {
             let _ = fs::remove_dir(folder);
         }
+        kept
     }
 
     fn note(&mut self, path: &Path, file: Option<SavedFile>) {

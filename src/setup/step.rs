@@ -1,7 +1,7 @@
 //! What a run of `setup` or `uninstall` reports.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// What became of one file or key, or would in a dry run.
 #[derive(Debug, PartialEq, Eq)]
@@ -37,6 +37,16 @@ pub(crate) struct Step {
 }
 
 impl Step {
+    /// Something of the person's that stays, and why.
+    pub(crate) fn kept(path: &Path, why: String) -> Self {
+        Self {
+            what: String::new(),
+            place: path.display().to_string(),
+            outcome: Ok(Outcome::Kept(why)),
+            remark: None,
+        }
+    }
+
     /// One line for a person.
     pub(crate) fn describe(&self, dry_run: bool) -> String {
         let tense = |done, planned| if dry_run { planned } else { done };

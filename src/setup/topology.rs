@@ -72,7 +72,7 @@ impl Topology {
 }
 
 /// The arguments that an entry has, with the `--flag=value` settings in `new` added or replaced.
-pub(crate) fn merge_arguments(mut present: Vec<String>, new: &[String]) -> Vec<String> {
+pub(super) fn merge_arguments(mut present: Vec<String>, new: &[String]) -> Vec<String> {
     for argument in new {
         let Some((flag, _)) = argument.split_once('=') else {
             continue;

@@ -62,3 +62,15 @@ async fn a_mounted_socket_folder_serves_the_same_uid_and_root_under_other_names_
             .assert_path("local");
     }
 }
+
+#[tokio::test]
+async fn a_socket_folder_that_an_engine_made_as_root_is_named_as_the_cause() {
+    let machine = Machine::new("").await;
+    machine.run("mount -t tmpfs -o mode=755 made /mnt").await;
+    let doctor = machine.tabrelay(&["doctor", "--socket-dir", "/mnt"]);
+    let report = doctor.output().await.stdout;
+    assert!(
+        report.contains("/mnt belongs to root") && report.contains("container engine"),
+        "{report}"
+    );
+}

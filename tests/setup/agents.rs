@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::machine::{Machine, assert_has, exits};
 
 const ALL: &str =
-    "claude,claude-desktop,codex,opencode,cursor,vscode,gemini,copilot,windsurf,zed,cline";
+    "claude,claude-desktop,codex,opencode,cursor,vscode,gemini,copilot,devin,zed,cline";
 
 fn utf16(text: &str) -> Vec<u8> {
     format!("\u{feff}{text}")
@@ -48,7 +48,7 @@ fn lived_in() -> Machine {
 async fn each_agent_gets_its_own_spelling_in_its_own_file() {
     let machine = Machine::new();
     machine.run(&["setup", "--client", ALL]).await;
-    let in_projects = ["claude-desktop,", "windsurf,", ",cline"]
+    let in_projects = ["claude-desktop,", ",cline"]
         .iter()
         .fold(ALL.to_owned(), |all, without| all.replace(without, ""));
     machine
@@ -91,7 +91,8 @@ async fn each_agent_gets_its_own_spelling_in_its_own_file() {
         (
             &[
                 ".config/Claude/claude_desktop_config.json",
-                ".codeium/windsurf/mcp_config.json",
+                ".config/devin/mcp_config.json",
+                "project/.devin/mcp_config.json",
                 ".cline/data/settings/cline_mcp_settings.json",
             ],
             plain,

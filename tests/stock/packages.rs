@@ -188,6 +188,33 @@ async fn the_bundle_with_the_stores_extension() {
     )
     .await;
     succeed(mcpb.arg("validate").arg(bundle.join("manifest.json"))).await;
+    // As Claude Desktop may leave it. The manifest's command has to start it all the same.
+    succeed(
+        sandbox
+            .program("chmod")
+            .arg("600")
+            .arg(bundle.join("server/tabrelay")),
+    )
+    .await;
+    let manifest = std::fs::read_to_string(bundle.join("manifest.json")).unwrap();
+    let manifest: serde_json::Value =
+        serde_json::from_str(&manifest.replace("${__dirname}", bundle.to_str().unwrap())).unwrap();
+    let start = &manifest["server"]["mcp_config"];
+    let args = start["args"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|arg| arg.as_str().unwrap());
+    let agent = kit::Agent::start(
+        sandbox
+            .program(start["command"].as_str().unwrap())
+            .args(args),
+    )
+    .await;
+    agent
+        .call("bridge_status", serde_json::json!({}))
+        .await
+        .assert_ok();
     let unzip = sandbox
         .program(given("UVX").with_file_name("python3"))
         .args(["-m", "zipfile", "-e"]);

@@ -21,6 +21,10 @@ pub(super) type RawStream = LocalSocketStream;
 /// The longest path that a socket address holds on every Unix that we run on.
 const LONGEST_PATH: usize = 103;
 
+const MADE_BY_AN_ENGINE: &str = ". A container engine makes a folder as root when it is told to mount one \
+    that is not there yet. Remove it as root on the browser's machine, restart the browser, and only then \
+    start the container";
+
 /// Where a host listens.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Address {
@@ -128,6 +132,12 @@ pub(crate) fn scan(dir: Option<&Path>) -> Scan {
         Some(dir) => {
             scan.looked_in.push(dir.display().to_string());
             list(dir, Place::GivenFolder, &mut scan);
+            if scan.addresses.is_empty() && is_made_by_an_engine(dir) {
+                scan.problems.push(format!(
+                    "{} belongs to root and holds no socket{MADE_BY_AN_ENGINE}",
+                    dir.display()
+                ));
+            }
         }
         None => {
             for path in own_places() {
@@ -145,6 +155,15 @@ pub(crate) fn scan(dir: Option<&Path>) -> Scan {
     scan.addresses.sort();
     scan.addresses.dedup();
     scan
+}
+
+/// Whether `folder` is root's, and no host has ever made it private. For root itself that is only odd
+/// if the folder is mounted from elsewhere.
+fn is_made_by_an_engine(folder: &Path) -> bool {
+    let (Ok(found), Ok(parent)) = (fs::metadata(folder), fs::metadata(folder.join(".."))) else {
+        return false;
+    };
+    found.uid() == 0 && found.mode() & 0o7777 == 0o755 && (me() != 0 || found.dev() != parent.dev())
 }
 
 /// The stock paths under each name that this user has, and the private folder.
@@ -348,7 +367,10 @@ fn identify(raw: RawStream) -> io::Result<(u32, Stream)> {
 
 fn foreign(path: &Path, found: &Metadata) -> io::Error {
     let (path, owner, me) = (path.display(), found.uid(), me());
-    let problem = format!("{path} belongs to another user ({owner}; this one is {me})");
+    let mut problem = format!("{path} belongs to another user ({owner}; this one is {me})");
+    if owner == 0 && found.is_dir() {
+        problem += MADE_BY_AN_ENGINE;
+    }
     io::Error::new(ErrorKind::PermissionDenied, problem)
 }
 
