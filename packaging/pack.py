@@ -193,16 +193,15 @@ def pack_platform(dist, target, path, completions, any_glibc, level):
 
 
 def store_extension():
-    """The extension without its tooling, and without `key`, which a store refuses."""
-    tooling = {"dev", "eslint.config.js", "node_modules", "package-lock.json", "package.json", "tsconfig.json"}
-    files = {}
-    for folder, folders, names in os.walk(ROOT / "extension"):
-        folders[:] = sorted(name for name in folders if name not in tooling and name[0] != ".")
-        for path in (Path(folder, name) for name in sorted(names) if name not in tooling and name[0] != "."):
-            files[path.relative_to(ROOT / "extension").as_posix()] = path.read_bytes()
+    """The extension as build.rs puts it together, but without `key`, which a store refuses."""
+    files = {"build.js": f'export const BUILD = "store{VERSION.replace(".", "_")}";\n'.encode()}
+    for folder, place in [("static", ""), ("dist", ""), ("src/tools/definitions", "definitions/")]:
+        top = ROOT / "extension" / folder
+        for path in sorted(path for path in top.rglob("[!.]*") if path.is_file()):
+            files[place + path.relative_to(top).as_posix()] = path.read_bytes()
     manifest = json.loads(files["manifest.json"])
     if manifest["version"] != VERSION:
-        sys.exit(f"error: extension/manifest.json has version {manifest['version']}, and Cargo.toml {VERSION}")
+        sys.exit(f"error: extension/static/manifest.json has version {manifest['version']}, and Cargo.toml {VERSION}")
     if len(manifest["description"]) > 132 or manifest.get("icons", {}).get("128") not in files:
         sys.exit("error: the Chrome Web Store needs a description of up to 132 characters and an icon of 128 pixels")
     del manifest["key"]
