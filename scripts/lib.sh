@@ -44,9 +44,10 @@ need_browser() {
   apt_install chromium fonts-liberation
 }
 
-# Puts the programs pinned in packaging/tools/$1.txt on the PATH. Run it in the checkout's top folder.
+# Puts the programs pinned in packaging/tools/$1.txt, or in the file $2, on the PATH. Run it in the
+# checkout's top folder.
 python_tools() {
-  local wanted=packaging/tools/$1.txt folder=$PWD/target/python-$1
+  local wanted=${2:-packaging/tools/$1.txt} folder=$PWD/target/python-$1
   if ! cmp -s "$wanted" "$folder/installed.txt"; then
     python3 -c 'import ensurepip' 2>/dev/null || apt_install python3-venv
     python3 -m venv "$folder"

@@ -15,6 +15,7 @@ const LAYERS: &[&str] = &[
     "router",
     "link",
     "net",
+    "script",
     "tools",
     "wire config",
     "files ids memory pdf",

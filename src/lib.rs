@@ -44,6 +44,7 @@ mod pdf;
 mod reference;
 mod relay;
 mod router;
+mod script;
 mod session;
 mod setup;
 mod share;

@@ -50,10 +50,10 @@ function wordsOf(name) {
 function isSecret(name) {
   return PASSWORD.test(wordsOf(name)) || SECRET.test(wordsOf(name));
 }
-function maskParameters(text2, hidden) {
+function maskParameters(text2, hidden2) {
   return text2.replace(
     /(^|[?&#])([\w.%[\]-]{1,100})=([^&#\s"'<>]+)/g,
-    (whole, before, name) => hidden(name) ? `${before}${name}=${MASK}` : whole
+    (whole, before, name) => hidden2(name) ? `${before}${name}=${MASK}` : whole
   );
 }
 function maskUrl(url) {
@@ -61,15 +61,15 @@ function maskUrl(url) {
   return maskParameters(masked, (name) => PASSWORD.test(wordsOf(name)));
 }
 function maskQuery(text2) {
-  const hidden = (name) => isSecret(name) || SECRET_PARAMETER.test(name);
-  return maskParameters(maskUrl(text2), hidden).replace(SIGNED_TOKEN, MASK);
+  const hidden2 = (name) => isSecret(name) || SECRET_PARAMETER.test(name);
+  return maskParameters(maskUrl(text2), hidden2).replace(SIGNED_TOKEN, MASK);
 }
 function maskHeader(name, value) {
   if (/^cookie$/i.test(name)) return value.replace(/(^|; ?)([^=;]*=)?[^;]+/g, `$1$2${MASK}`);
   if (/^set-cookie$/i.test(name)) return value.replace(/^([^=;\n]*=)?[^;\n]*/gm, `$1${MASK}`);
   if (/authorization$/i.test(name)) return `${/^(Basic|Bearer|Digest|Negotiate) /i.exec(value)?.[0] ?? ""}${MASK}`;
-  const hidden = !/^access-control-/i.test(name) && (isSecret(name) || /^x-.*-key$/i.test(name));
-  return hidden ? MASK : maskQuery(value);
+  const hidden2 = !/^access-control-/i.test(name) && (isSecret(name) || /^x-.*-key$/i.test(name));
+  return hidden2 ? MASK : maskQuery(value);
 }
 function maskBody(body) {
   const rest = (whole, before, name) => isSecret(name) ? before + MASK : whole;
@@ -215,6 +215,12 @@ var MOST_CHARS = 5e6;
 function text(body) {
   return { type: "text", text: body.toWellFormed() };
 }
+function data(value) {
+  return { type: "data", value };
+}
+function sizeOfBlock(block) {
+  return (block.type === "data" ? JSON.stringify(block) : block.type === "text" ? block.text : block.data).length;
+}
 function clip(body, limit, mark = "\u2026") {
   return body.length <= limit ? body : body.slice(0, limit).replace(/[\ud800-\udbff]$/, "") + mark;
 }
@@ -234,6 +240,8 @@ ${note}`;
 var BYTES_PER_LINE = 26;
 var countedInBytes = /* @__PURE__ */ new WeakSet();
 function fitToClient(call, given) {
+  call.whole = Object(given).whole === true;
+  if (call.whole) return void (call.room = MOST_CHARS);
   const bytes = Number(Object(given).result_bytes);
   if (!(bytes > 0)) return;
   call.room = Math.min(call.room, bytes);
@@ -493,8 +501,12 @@ var FORGET_MS = 60 * 60 * 1e3;
 var PAUSED = "The person has paused all agents in this browser. Ask them to resume in the tabrelay popup.";
 var ENDED = "The person has ended this session. Ask them to let it back in the tabrelay popup.";
 var sessions = /* @__PURE__ */ new Map();
+var restoredSessions = /* @__PURE__ */ new WeakSet();
 async function restoreSessions() {
-  for (const session2 of await load("session", "sessions") ?? []) sessions.set(session2.id, session2);
+  for (const session2 of await load("session", "sessions") ?? []) {
+    sessions.set(session2.id, session2);
+    restoredSessions.add(session2);
+  }
 }
 function saveSessions() {
   changed.raise();
@@ -858,7 +870,7 @@ var HANDLERS = {
     if (tab.onPicker && backendNodeId) tab.onPicker(frameId, backendNodeId);
     else tab.note("The page asked for a file. No picker was shown: use file_upload with the ref of what opened it.");
   },
-  "Input.dragIntercepted": (tab, { data }) => tab.drag = data,
+  "Input.dragIntercepted": (tab, { data: data2 }) => tab.drag = data2,
   "Runtime.executionContextCreated": (tab, { context }, target) => tab.frames.addContext(context, target),
   "Runtime.executionContextDestroyed"(tab, event) {
     const gone = tab.frames.removeContexts(({ uniqueId }) => uniqueId === event.executionContextUniqueId);
@@ -1713,8 +1725,8 @@ var HostConnection = class {
     if (typeof error === "string") asked?.reject(new Failure(`The host reports: ${error}.`));
     else asked?.resolve(result);
   }
-  #join({ data, last }) {
-    if (this.#pieces.length < LARGEST_MESSAGE) this.#pieces += data;
+  #join({ data: data2, last }) {
+    if (this.#pieces.length < LARGEST_MESSAGE) this.#pieces += data2;
     if (!last) return void 0;
     const text2 = this.#pieces;
     this.#pieces = "";
@@ -2305,6 +2317,14 @@ var Call = class {
   effect;
   /** How many characters of text the result may hold, unless the call asks for more. */
   room = DEFAULT_CHARS;
+  /** Whether a script or the shell takes the result, and so wants values whole and as data. */
+  whole = false;
+  /** Whether it is a script's step, which must not dismiss a dialog that the script has yet to answer. */
+  keepsDialog = false;
+  /** For each ref that the present step has used, a target that names the same element on a fresh page. */
+  targets = /* @__PURE__ */ new Map();
+  /** What the present step has put into password fields. */
+  passwords = /* @__PURE__ */ new Set();
   /** The role and name of what the call acted on, for the person. */
   control;
   /** @param sentAt When the timeout began, by the wall clock. A frozen browser reads a call late. */
@@ -2631,71 +2651,6 @@ async function handBack({ tabId, pinnedAt }) {
   await Promise.all([dropDebuggee(tabId), dropRefs(tabId), restore().catch(ignore)]);
 }
 
-// src/tools/args.ts
-function schemaOf({ inputSchema: { properties = {}, required = [] }, tabrelay }) {
-  const arrives = (name) => !tabrelay.relayTakes?.includes(name);
-  const kept = Object.entries(properties).filter(([name]) => arrives(name));
-  return {
-    type: "object",
-    properties: { ...Object.fromEntries(kept), ...tabrelay.relayGives },
-    required: required.filter(arrives)
-  };
-}
-function readArguments(schema, given) {
-  if (!isObject(given ?? {})) throw new Failure("Arguments must be a JSON object.");
-  const fields2 = checkedFields(schema, given ?? {});
-  const unread = new Set(Object.keys(fields2));
-  const args = new Proxy(fields2, {
-    get(_, name) {
-      unread.delete(String(name));
-      return Reflect.get(fields2, name);
-    }
-  });
-  return { args, unread: () => [...unread] };
-}
-function needed(args, name) {
-  const value = args[name];
-  if (value === void 0 || value === null) throw new Failure(`This call needs the argument ${name}.`);
-  return value;
-}
-function between(args, name, minimum, maximum) {
-  return checked({ type: "number", minimum, maximum }, args[name], name);
-}
-function checkedFields({ properties = {}, required = [] }, given) {
-  const fields2 = given;
-  const present = Object.entries(properties).filter(
-    ([name]) => (fields2[name] ?? null) !== null || required.includes(name)
-  );
-  return Object.fromEntries(present.map(([name, schema]) => [name, checked(schema, fields2[name], name)]));
-}
-function checked(schema, value, name) {
-  if (!fits(schema, value)) throw new Failure(`The argument ${name} must be ${expected(schema)}.`);
-  const { items, properties } = schema;
-  if (items && Array.isArray(value)) return value.map((item) => checked(items, item, name));
-  return properties ? checkedFields(schema, value) : value;
-}
-function fits(schema, value) {
-  const { type: type2, anyOf, items, minimum = -Infinity, maximum = Infinity, minItems = 0, maxItems = Infinity } = schema;
-  if (anyOf) return anyOf.some((option) => fits(option, value));
-  if (schema.enum) return schema.enum.some((choice) => choice === value);
-  if (items) {
-    const sized = Array.isArray(value) && value.length >= minItems && value.length <= maxItems;
-    return sized && value.every((item) => fits(items, item));
-  }
-  if (type2 === "number" || type2 === "integer") return typeof value === "number" && value >= minimum && value <= maximum;
-  return type2 === "object" ? isObject(value) : typeof value === type2;
-}
-function expected({ type: type2, anyOf, enum: choices, items, minimum, maximum, minItems, maxItems }) {
-  if (anyOf) return anyOf.map(expected).join(", or ");
-  if (choices) return `one of ${choices.join(", ")}`;
-  if (items) return `an array of ${maxItems ? `${maxItems} ` : minItems ? `${minItems} or more ` : ""}${items.type}s`;
-  if (maximum !== void 0) return `a number from ${minimum} to ${maximum}`;
-  return type2 === "boolean" ? "true or false" : `${/^[io]/.test(type2 ?? "") ? "an" : "a"} ${type2}`;
-}
-function isObject(value) {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 // src/sites/permission.ts
 function verdict(session2, url) {
   const place = placeOf(url);
@@ -2738,480 +2693,6 @@ async function permit(call, url) {
   );
 }
 
-// src/sites/describe.ts
-function describeTab(session2, { title = "", url = "" }) {
-  const standing = verdict(session2, url);
-  if (standing !== "allowed") {
-    return {
-      title: `(hidden: ${nameOf(url)} is ${standing === "refused" ? "refused to agents" : "not approved yet"})`,
-      url: ""
-    };
-  }
-  return placeOf(url).kind === "blank" ? { title: "", url: "about:blank" } : { title: clip(maskUrl(title), 300).toWellFormed(), url: clip(maskUrl(url), 2e3) };
-}
-
-// src/sites/blocker.ts
-var RULE_ID = 1;
-var turns2 = new Turns();
-var applied = "";
-function keepBlocking(ready3) {
-  changed.listen(() => void ready3.then(blockRefusedSites));
-}
-function blockRefusedSites() {
-  return turns2.take(async () => {
-    const requestDomains = settings.sites.filter(({ rule }) => rule === "never").map(({ site }) => hostnameOf(site));
-    const tabIds = [...sessions.values()].flatMap(({ tabs }) => tabs.map(({ tabId }) => tabId));
-    const condition = {
-      requestDomains,
-      tabIds,
-      resourceTypes: Object.values(chrome.declarativeNetRequest.ResourceType)
-    };
-    const addRules = requestDomains.length && tabIds.length ? [{ id: RULE_ID, action: { type: "block" }, condition }] : [];
-    const wanted = JSON.stringify(addRules);
-    if (wanted === applied) return;
-    await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: [RULE_ID], addRules });
-    applied = wanted;
-  });
-}
-
-// src/tabs/stalls.ts
-var LOOK_MS2 = 1e3;
-var ANSWER_MS = 500;
-function watchForStalls(page) {
-  let isOver = false;
-  const look2 = async () => {
-    await freeFromOtherDialogs(page).catch(ignore);
-    if (!isOver) cancel = afterAwake(LOOK_MS2, look2);
-  };
-  let cancel = afterAwake(LOOK_MS2, look2);
-  return () => {
-    isOver = true;
-    cancel();
-  };
-}
-async function freeFromOtherDialogs({ tab, call }) {
-  const others = allDebuggees().filter((other) => other !== tab && awaitsAgent(other));
-  if (!others.length) return;
-  const { url = "", pendingUrl = url } = await chrome.tabs.get(tab.tabId);
-  const own = new Set([url, pendingUrl, ...tab.frames.all().map((frame) => frame.url)].map(domainOf));
-  const suspects = others.filter(
-    ({ dialog }) => dialog?.sources.some((source) => domainOf(source) && own.has(domainOf(source)))
-  );
-  if (!suspects.length || await call.race(within(ANSWER_MS, tab.ping()))) return;
-  for (const other of suspects) void dismissDialog(other, "as it held up another tab of its site");
-  tab.note("A dialog in another tab of this site held this one up, and was dismissed.");
-}
-function domainOf(url) {
-  const place = placeOf(url);
-  return place.kind === "site" ? hostnameOf(place.site).split(".").slice(-2).join(".") : "";
-}
-
-// src/tabs/page.ts
-var READ_ATTEMPTS = 3;
-var DOWNLOAD_MS = 3e3;
-var VIEWER_MS = 5e3;
-async function withPage(call, tabId, work, { needsPage = true } = {}) {
-  memberOf(call, tabId);
-  const tab = debuggeeFor(tabId);
-  const turn = tab.turns.take(async () => {
-    call.check();
-    const page = new Page(call, tab, memberOf(call, tabId));
-    tab.beginCall((reason) => call.stop(reason));
-    const stopWatching = watchForStalls(page);
-    try {
-      await call.race(
-        Promise.all([blockRefusedSites(), needsPage && dismissDialog(tab, "as this call needed the page")])
-      );
-      const blocks = await call.race(work(page), call.signal);
-      await awaitDownload(page);
-      return [...blocks, ...takeNotes(page).map(text)].map(
-        (block) => block.type === "text" ? text(tab.passwords.mask(block.text)) : block
-      );
-    } catch (error) {
-      if (error instanceof Failure) error.after.push(...takeNotes(page).map((note) => tab.passwords.mask(note)));
-      if (error instanceof Error) error.message = tab.passwords.mask(error.message);
-      throw error;
-    } finally {
-      stopWatching();
-      page.end();
-      tab.endCall();
-    }
-  });
-  return call.race(turn, call.signal);
-}
-async function awaitDownload({ call, tab }) {
-  if (await call.until(tab.changed, () => !tab.expectedDownload, DOWNLOAD_MS)) return;
-  if (tab.expectedDownload !== "link") return;
-  tab.note(
-    "The page asked for a download, which has not begun. Its server may be slow, or the browser may be asking the person whether the site may download several files."
-  );
-}
-function takeNotes({ call, tab }) {
-  const notes = tab.notes.splice(0).map((note) => allowsAll(call.session, note.sources) ? note.text : note.otherwise);
-  return notes.flatMap((note) => note ?? []);
-}
-function memberOf(call, tabId) {
-  const owner = ownerOf(tabId);
-  if (owner?.session === call.session) return owner.member;
-  const successor = successorOf(call.session, tabId);
-  if (successor !== void 0) throw new Failure(replacedBy(tabId, successor));
-  throw new Failure(
-    `Tab ${tabId} is not one of this session's tabs; it may have been closed. Call tabs_context_mcp to list them.`
-  );
-}
-var Page = class extends Driver {
-  constructor(call, tab, member) {
-    super(call, tab);
-    this.member = member;
-  }
-  member;
-  /** The addresses that the call has been admitted to. */
-  #admitted = /* @__PURE__ */ new Set();
-  /** Where the call has put the pointer, for a recording to show. */
-  pointer = [];
-  /** The words for what the step has done, once its last input is on its way. A dialog or a closing tab may end it then. */
-  summary;
-  /** Throws unless the session may still use all that the call has been admitted to, or else this destination. */
-  requireAllowed(destination) {
-    const { session: session2 } = this.call;
-    memberOf(this.call, this.tab.tabId);
-    const urls = destination === void 0 ? [...this.#admitted] : [destination];
-    const withdrawn = urls.find((url) => verdict(session2, url) !== "allowed");
-    if (withdrawn !== void 0)
-      throw new Failure(`The person has just taken ${nameOf(withdrawn)} back from agents. Ask them before you go on.`);
-    if (destination === void 0 && !this.#stayedAllowed())
-      throw new Failure(
-        "The page moved to a site that the person has not allowed. Take a screenshot to have them asked."
-      );
-  }
-  /** Returns only if the session may use a frame. Gives whether the person had to be asked. */
-  async permitFrame(frame) {
-    let asked = false;
-    for (const source of this.tab.frames.sources(frame.id)) {
-      asked = await permit(this.call, source) || asked;
-      this.#admitted.add(source);
-    }
-    return asked;
-  }
-  /** The browser's view of the tab, which needs no answer from the page. */
-  async info() {
-    const info = await this.call.race(chrome.tabs.get(this.tab.tabId));
-    this.tab.passwords.learn(info.url);
-    return info;
-  }
-  /**
-   * Returns once the page answers and the session may use as much of it as `reach` says.
-   * @param options Whether the tool can do its work on a page that failed to load.
-   */
-  async admit(reach, { errorPage = false } = {}) {
-    for (let asked = true; asked; ) {
-      this.tab.visits = [];
-      const { url = "", discarded } = await this.info();
-      asked = await permit(this.call, url);
-      if (asked) continue;
-      if (discarded) throw new Failure(DISCARDED);
-      await this.#wake();
-      await this.#awaitViewers();
-      asked = await this.permitFrame(this.top);
-      if (this.top.unreachableUrl && !errorPage)
-        throw new Failure(
-          barrierOf(this.tab.loadError) ?? "The tab shows the browser's error page, as its page failed to load. Use navigate."
-        );
-      if (asked || reach === "top") continue;
-      const urls = await this.#frameUrls();
-      const refused = urls.find((frameUrl) => verdict(this.call.session, frameUrl) === "refused");
-      if (reach === "all" && refused !== void 0) {
-        throw new Failure(
-          `The page holds a frame from ${nameOf(refused)}, which is refused to agents. Use navigate to load the page without it.`
-        );
-      }
-      asked = await decide(this.call, urls, url);
-      if (!asked && reach === "all") for (const one of urls) this.#admitted.add(one);
-    }
-  }
-  /** Gives what `work` reads, if the page showed only allowed sites all the while. */
-  async read(reach, work) {
-    for (let attempt = 0; attempt < READ_ATTEMPTS; attempt++) {
-      await this.admit(reach);
-      const [{ commits }, { losses }] = [this.tab.main, this.tab];
-      try {
-        const result = await work();
-        if (await this.#showsOnlyAllowed(reach) && losses === this.tab.losses) return result;
-      } catch (error) {
-        this.call.check();
-        const moved = commits !== this.tab.main.commits || this.tab.main.loading || losses !== this.tab.losses;
-        if (this.#stayedAllowed() && !moved) throw error;
-      }
-    }
-    throw new Failure("The page kept changing while it was being read. Wait a moment, then try again.");
-  }
-  /** Like `read` of every frame, but asks the person nothing: where it would have to, it gives nothing. */
-  async glance(work) {
-    this.tab.visits = [];
-    await this.#wake();
-    if (!await this.#showsOnlyAllowed("all")) return void 0;
-    const result = await work();
-    return await this.#showsOnlyAllowed("all") ? result : void 0;
-  }
-  mayRead(frame) {
-    return !frame.unreachableUrl && allowsAll(this.call.session, this.tab.frames.sources(frame.id));
-  }
-  async #showsOnlyAllowed(reach) {
-    const [{ url = "" }, frameUrls] = await Promise.all([this.info(), reach === "all" ? this.#frameUrls() : []]);
-    return this.#stayedAllowed() && allowsAll(this.call.session, [url, ...frameUrls]);
-  }
-  #stayedAllowed() {
-    return allowsAll(this.call.session, [
-      ...this.tab.visits ?? [],
-      ...this.tab.frames.sources(this.tab.frames.mainId)
-    ]);
-  }
-  async #wake() {
-    if (this.tab.crashed) throw new Failure(CRASHED);
-    const listing = this.attach().then(() => this.listFrames());
-    const answered2 = await within(this.call.atMost(HUNG_MS), listing).catch((error) => {
-      if (error instanceof Failure) throw error;
-      throw new Failure(refusalOf(messageOf(error), this.tab.loadError));
-    });
-    if (!answered2) {
-      throw new Failure(
-        (await this.info()).pendingUrl ? "The tab is still waiting for a server to send its next page. Try again later, or navigate elsewhere." : HUNG
-      );
-    }
-    this.frames = await listing;
-  }
-  /** A PDF's viewer ends the debugger's hold as it loads, so that is let happen before the call goes on. */
-  async #awaitViewers() {
-    const { call, tab } = this;
-    const pdfs2 = this.frames.filter(({ mimeType }) => mimeType === "application/pdf");
-    if (pdfs2.every(({ loaderId }) => tab.awaitedPdfs.has(loaderId))) return;
-    await call.until(tab.changed, () => tab.viewers.size >= pdfs2.length && !tab.regaining, VIEWER_MS);
-    for (const { loaderId } of pdfs2) tab.awaitedPdfs.add(loaderId);
-    await this.#wake();
-  }
-  /** The URLs of the frames that have content. The browser knows of a new one before the debugger does. */
-  async #frameUrls() {
-    const known = await this.call.race(chrome.webNavigation.getAllFrames({ tabId: this.tab.tabId })) ?? [];
-    const failed = new Set(this.frames.map(({ unreachableUrl }) => unreachableUrl));
-    return [
-      ...known.filter((frame) => frame.documentLifecycle === "active" && !(frame.errorOccurred && failed.has(frame.url))).map(({ url }) => url).filter((url) => !isPdfViewer(url)),
-      ...this.frames.filter((frame) => !frame.unreachableUrl).flatMap(({ id }) => this.tab.frames.sources(id))
-    ];
-  }
-};
-
-// src/tools/ask-person.ts
-var LONGEST_MESSAGE = 1e3;
-var KEPT_MS = 10 * 60 * 1e3;
-var parked = /* @__PURE__ */ new WeakMap();
-async function askPerson(call, { tabId, message }) {
-  if (!message.trim() || message.length > LONGEST_MESSAGE) {
-    throw new Failure(
-      `The argument message must say what the person is to do, in up to ${LONGEST_MESSAGE} characters.`
-    );
-  }
-  const member = memberOf(call, tabId);
-  const tab = await call.race(chrome.tabs.get(tabId));
-  await permit(call, tab.pendingUrl ?? tab.url ?? "");
-  const earlier = parked.get(member);
-  const answered2 = earlier?.question.answer && Date.now() < earlier.until ? [earlier.question] : [];
-  let question = [...answered2, ...questions].find(
-    ({ request }) => request?.tabId === tabId && request.message === message
-  );
-  if (!question) {
-    withdraw(({ request }) => request?.tabId === tabId);
-    member.disposable = false;
-    await call.race(Promise.all([saveSessions(), showUnlessTyping(tab)]));
-    question = ask({ sessionId: call.session.id, request: { tabId, message } });
-  }
-  const asked = question;
-  parked.set(member, { question, until: Date.now() + KEPT_MS });
-  call.progress("waiting for the person");
-  call.holdup = "Still waiting for the person: they have been asked in the browser, and have not answered.";
-  call.effect = "Make the very same call again to keep waiting; they will not be asked twice.";
-  await call.until(changed, () => !isOpen(asked));
-  call.holdup = call.effect = void 0;
-  parked.delete(member);
-  memberOf(call, tabId);
-  if (question.answer !== "yes") {
-    const reply = question.answer ? `answered "Can't"` : "closed the question without an answer";
-    throw new Failure(`The person ${reply}. Ask them in the conversation how to go on.`, { complete: true });
-  }
-  const { title, url } = describeTab(call.session, await call.race(chrome.tabs.get(tabId)));
-  return [
-    text(`The person answered "Done". The tab now shows ${url ? `${url} (${title})` : `another site ${title}`}.`)
-  ];
-}
-async function showUnlessTyping({ id = -1, windowId: windowId2 }) {
-  const { focused, tabs = [] } = await chrome.windows.get(windowId2, { populate: true });
-  const front = tabs.find(({ active }) => active);
-  const isTheirs = front?.id !== void 0 && !ownerOf(front.id) && placeOf(front.url ?? "").kind !== "blank";
-  if (!(focused && isTheirs)) await chrome.tabs.update(id, { active: true });
-}
-
-// src/tools/browser-batch.ts
-var MOST_STEPS = 100;
-var LEAST_ROOM = 80;
-var MOST_OUTPUT = 24 * 1024 * 1024;
-function batch(runTool2) {
-  return async (call, args) => {
-    const steps = args.actions;
-    if (steps.length > MOST_STEPS) throw new Failure(`A batch can hold ${MOST_STEPS} steps. Split it up.`);
-    if (steps.some(({ name }) => name === "browser_batch"))
-      throw new Failure("A batch cannot hold a batch. List all the steps in one.");
-    const blocks = [];
-    let { room } = call;
-    for (const [index, { name, input: input2 }] of steps.entries()) {
-      const step = `Step ${index + 1} of ${steps.length} (${name})`;
-      beginStep(call);
-      call.effect = void 0;
-      try {
-        const size = blocks.reduce((sum, block) => sum + (block.type === "text" ? block.text : block.data).length, 0);
-        if (size > MOST_OUTPUT) throw new Failure("The batch's output is too large. Send the rest in another.");
-        call.room = Math.max(LEAST_ROOM, room - (steps.length - index - 1) * LEAST_ROOM);
-        const given = [text(`${step}:`), ...await runTool2(call, name, input2)];
-        for (const block of given) room -= block.type === "text" ? roomTaken(call, block.text) : 0;
-        blocks.push(...given);
-        logAction(call, name, input2, "done");
-      } catch (error) {
-        logAction(call, name, input2, failedAs(call));
-        const others = `${index ? " The steps before it ran." : ""}${index + 1 < steps.length ? " The steps after it did not run." : ""}`;
-        const { message } = explain(call, error);
-        throw new Failure(`${step} failed: ${message}${others}`, {
-          complete: true,
-          before: blocks
-        });
-      }
-    }
-    return blocks;
-  };
-}
-
-// src/tools/choose-browser.ts
-async function chooseBrowser(call) {
-  const question = ask({ sessionId: call.session.id });
-  call.progress("waiting for approval");
-  call.holdup = "The person has not chosen a browser. Ask them to look at the one they want, then try again.";
-  try {
-    await call.until(changed, () => !isOpen(question));
-  } finally {
-    withdraw((open2) => open2 === question);
-  }
-  if (question.answer !== "yes") throw new Failure("The person did not choose this browser.", { complete: true });
-  return [text("The person chose this browser.")];
-}
-
-// src/action/ready.ts
-var READY_MS = 2e3;
-var FEWEST_TRIES = 4;
-function ready(element, name, needs) {
-  return retry(element.page, name, async () => {
-    const { fault, label } = await element.ask("faultOf", element.key, needs);
-    element.page.call.control = label;
-    return fault;
-  });
-}
-async function retry({ call }, name, attempt) {
-  let tries = 0;
-  const isFinal = (fault2) => !fault2 || fault2.state === "stale";
-  let fault = await call.poll(READY_MS, () => attempt(tries++), isFinal);
-  while (!isFinal(fault) && tries < FEWEST_TRIES) fault = await attempt(tries++);
-  if (fault) throw new Refusal(name, fault);
-}
-var Refusal = class extends Failure {
-  constructor(name, fault) {
-    super(reasonFor(name, fault));
-    this.fault = fault;
-  }
-  fault;
-};
-function reasonFor(name, { state, detail }) {
-  const reasons = {
-    stale: `${detail}`,
-    hidden: `${name} is hidden, so it has no place on screen. Open whatever holds it first, or use form_input.`,
-    disabled: `${name} is disabled. Do first what the page needs to enable it, such as filling in a field.`,
-    "read-only": `${name} is read-only. Click it to see whether the page offers another way to set it.`,
-    moving: `${name} keeps moving away from the pointer. Try again when the page has come to rest.`,
-    covered: `The pointer cannot reach ${name}: ${detail} is in the way. Take a screenshot to see what covers it.`
-  };
-  return reasons[state];
-}
-
-// src/action/aim.ts
-var MOST_APPROACHES = 10;
-var TRIES_IN_MOTION = 3;
-async function reveal(element) {
-  if (!await scrollTo(element)) throw new Refusal(element.ref ?? "The element", { state: "hidden" });
-}
-async function scrollTo(element) {
-  const { page, frame } = element;
-  const before = await element.ask("placeInView");
-  if (!await element.scrollIntoView()) return false;
-  if (takesInputAtOnce(element) && before === await element.ask("placeInView")) return true;
-  await page.painted(frame);
-  if (frame.target !== void 0) await page.painted();
-  return true;
-}
-function takesInputAtOnce({ page, frame }) {
-  return frame.parentId === void 0 && !page.tab.targets.size && page.tab.painted === frame.loaderId;
-}
-async function inTab({ page, frame }, inner) {
-  let point = inner;
-  let obstacle;
-  while (frame.parentId !== void 0) {
-    const owner = await PageElement.holding(page, frame);
-    const { origin, scale } = await owner.ask("contentBox");
-    point = { x: origin.x + point.x * scale, y: origin.y + point.y * scale };
-    obstacle ??= await owner.ask("obstacleAt", point);
-    frame = owner.frame;
-  }
-  return { point, obstacle };
-}
-async function aimAt(element, name, { enabled, gesture }, use) {
-  const { page, key: key2 } = element;
-  let motion = "glance";
-  let covers = 0;
-  async function attempt(tries) {
-    if (tries || !takesInputAtOnce(element)) await scrollTo(element);
-    const look2 = () => element.ask("aim", { key: key2, enabled, motion, centres: tries === 1, gesture });
-    let aimed = await look2();
-    if (gesture && aimed.listensLate && "point" in aimed) {
-      await approach(page, (await inTab(element, aimed.point)).point);
-      const again = await look2();
-      const hasShifted = "point" in again && JSON.stringify(again.point) !== JSON.stringify(aimed.point);
-      aimed = hasShifted && motion !== "ignore" ? { label: again.label, fault: { state: "moving" } } : again;
-    }
-    page.call.control = aimed.label;
-    if (motion === "glance" && (tries > 0 || "point" in aimed || aimed.fault.state === "moving")) motion = "watch";
-    if ("fault" in aimed) {
-      if (aimed.middle && ++covers === 3) await approach(page, (await inTab(element, aimed.middle)).point);
-      return aimed.fault;
-    }
-    const { point, obstacle } = await inTab(element, aimed.point);
-    if (obstacle && tries === 1) await element.ask("centre");
-    if (obstacle) return { state: "covered", detail: obstacle };
-    await awaitRouting(element, point);
-    return use(point);
-  }
-  try {
-    await retry(page, name, attempt);
-  } catch (error) {
-    if (!(error instanceof Refusal) || error.fault.state !== "moving") throw error;
-    motion = "ignore";
-    let fault = error.fault;
-    for (let tries = 0; tries < TRIES_IN_MOTION && /moving|covered/.test(fault?.state ?? ""); tries++)
-      fault = await attempt(Infinity);
-    if (fault) throw new Refusal(name, fault);
-  }
-}
-async function awaitRouting(element, point) {
-  for (let tries = 0; element.page.tab.targets.size && tries < MOST_APPROACHES; tries++) {
-    await approach(element.page, point);
-    if (await element.ask("frameIsHovered")) break;
-    await element.page.painted();
-  }
-}
-
 // src/driver/pickers.ts
 function interceptPickers({ tab, frames }, enabled) {
   const targets = [...new Set(frames.map(({ target }) => target))];
@@ -3243,6 +2724,18 @@ async function fileGiverFor({ page, frame, backendNodeId }) {
   };
 }
 
+// src/sites/describe.ts
+function describeTab(session2, { title = "", url = "" }) {
+  const standing = verdict(session2, url);
+  if (standing !== "allowed") {
+    return {
+      title: `(hidden: ${nameOf(url)} is ${standing === "refused" ? "refused to agents" : "not approved yet"})`,
+      url: ""
+    };
+  }
+  return placeOf(url).kind === "blank" ? { title: "", url: "about:blank" } : { title: clip(maskUrl(title), 300).toWellFormed(), url: clip(maskUrl(url), 2e3) };
+}
+
 // src/driver/evaluate.ts
 var SCRIPT_HANDLES = "tabrelay-script";
 async function prepareScript(page, expression, limit) {
@@ -3263,7 +2756,7 @@ async function prepareScript(page, expression, limit) {
         ({ result, exceptionDetails } = await page.send("Runtime.awaitPromise", { promiseObjectId: result.objectId }));
       if (exceptionDetails)
         return { thrown: exceptionDetails.exception ? show(exceptionDetails.exception) : exceptionDetails.text };
-      return { value: await spell(page, result, limit).catch(ignore) ?? show(result) };
+      return { value: await spell(page, result, limit).catch(ignore) ?? show(result), type: result.type };
     } finally {
       void tab.send("Runtime.releaseObjectGroup", { objectGroup: SCRIPT_HANDLES }).catch(ignore);
     }
@@ -3620,6 +3113,16 @@ async function withDialogs(page, args, step) {
     call.resume();
   }
 }
+function requireNoDialog({ session: session2 }) {
+  for (const { tabId } of session2.tabs) {
+    const tab = debuggeeFor(tabId);
+    if (!tab.dialog || !awaitsAgent(tab)) continue;
+    const asks = allowsAll(session2, tab.dialog.sources) ? `: ${JSON.stringify(clip(tab.dialog.message, 200))}` : "";
+    throw new Failure(
+      `A dialog is open in tab ${tabId}${asks}. Answer it first, with dialog('accept') or dialog('dismiss'), or give the step that opens it {dialog: 'accept'}.`
+    );
+  }
+}
 async function answerOpenDialog(page, args) {
   const { call, tab } = page;
   const [{ dialog }, reply] = [tab, replyIn(args)];
@@ -3648,6 +3151,534 @@ async function answer2(page, dialog, { accepts, text: text2 }, { notes = true } 
     if (notes && dialog.type !== "beforeunload") noteAnswer(tab, dialog, "accepted");
     return input2.answerDialog(accepts, dialog.type === "prompt" ? text2 ?? dialog.defaultPrompt : void 0);
   });
+}
+
+// src/tools/args.ts
+function schemaOf({ inputSchema: { properties = {}, required = [] }, tabrelay }) {
+  const arrives = (name) => !tabrelay.relayTakes?.includes(name);
+  const kept = Object.entries(properties).filter(([name]) => arrives(name));
+  return {
+    type: "object",
+    properties: { ...Object.fromEntries(kept), ...tabrelay.relayGives },
+    required: required.filter(arrives)
+  };
+}
+function readArguments(schema, given) {
+  if (!isObject(given ?? {})) throw new Failure("Arguments must be a JSON object.");
+  const fields2 = checkedFields(schema, given ?? {});
+  const unread = new Set(Object.keys(fields2));
+  const args = new Proxy(fields2, {
+    get(_, name) {
+      unread.delete(String(name));
+      return Reflect.get(fields2, name);
+    }
+  });
+  return { args, unread: () => [...unread] };
+}
+function needed(args, name) {
+  const value = args[name];
+  if (value === void 0 || value === null) throw new Failure(`This call needs the argument ${name}.`);
+  return value;
+}
+function between(args, name, minimum, maximum) {
+  return checked({ type: "number", minimum, maximum }, args[name], name);
+}
+function checkedFields({ properties = {}, required = [] }, given) {
+  const fields2 = given;
+  const present = Object.entries(properties).filter(
+    ([name]) => (fields2[name] ?? null) !== null || required.includes(name)
+  );
+  return Object.fromEntries(present.map(([name, schema]) => [name, checked(schema, fields2[name], name)]));
+}
+function checked(schema, value, name) {
+  if (!fits(schema, value)) throw new Failure(`The argument ${name} must be ${expected(schema)}.`);
+  const { items, properties } = schema;
+  if (items && Array.isArray(value)) return value.map((item) => checked(items, item, name));
+  return properties ? checkedFields(schema, value) : value;
+}
+function fits(schema, value) {
+  const { type: type2, anyOf, items, minimum = -Infinity, maximum = Infinity, minItems = 0, maxItems = Infinity } = schema;
+  if (anyOf) return anyOf.some((option) => fits(option, value));
+  if (schema.enum) return schema.enum.some((choice) => choice === value);
+  if (items) {
+    const sized = Array.isArray(value) && value.length >= minItems && value.length <= maxItems;
+    return sized && value.every((item) => fits(items, item));
+  }
+  if (type2 === "number" || type2 === "integer") return typeof value === "number" && value >= minimum && value <= maximum;
+  return type2 === "object" ? isObject(value) : typeof value === type2;
+}
+function expected({ type: type2, anyOf, enum: choices, items, minimum, maximum, minItems, maxItems }) {
+  if (anyOf) return anyOf.map(expected).join(", or ");
+  if (choices) return `one of ${choices.join(", ")}`;
+  if (items) return `an array of ${maxItems ? `${maxItems} ` : minItems ? `${minItems} or more ` : ""}${items.type}s`;
+  if (maximum !== void 0) return `a number from ${minimum} to ${maximum}`;
+  return type2 === "boolean" ? "true or false" : `${/^[io]/.test(type2 ?? "") ? "an" : "a"} ${type2}`;
+}
+function isObject(value) {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+// src/sites/blocker.ts
+var RULE_ID = 1;
+var turns2 = new Turns();
+var applied = "";
+function keepBlocking(ready3) {
+  changed.listen(() => void ready3.then(blockRefusedSites));
+}
+function blockRefusedSites() {
+  return turns2.take(async () => {
+    const requestDomains = settings.sites.filter(({ rule }) => rule === "never").map(({ site }) => hostnameOf(site));
+    const tabIds = [...sessions.values()].flatMap(({ tabs }) => tabs.map(({ tabId }) => tabId));
+    const condition = {
+      requestDomains,
+      tabIds,
+      resourceTypes: Object.values(chrome.declarativeNetRequest.ResourceType)
+    };
+    const addRules = requestDomains.length && tabIds.length ? [{ id: RULE_ID, action: { type: "block" }, condition }] : [];
+    const wanted = JSON.stringify(addRules);
+    if (wanted === applied) return;
+    await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: [RULE_ID], addRules });
+    applied = wanted;
+  });
+}
+
+// src/tabs/stalls.ts
+var LOOK_MS2 = 1e3;
+var ANSWER_MS = 500;
+function watchForStalls(page) {
+  let isOver = false;
+  const look2 = async () => {
+    await freeFromOtherDialogs(page).catch(ignore);
+    if (!isOver) cancel = afterAwake(LOOK_MS2, look2);
+  };
+  let cancel = afterAwake(LOOK_MS2, look2);
+  return () => {
+    isOver = true;
+    cancel();
+  };
+}
+async function freeFromOtherDialogs({ tab, call }) {
+  const others = allDebuggees().filter((other) => other !== tab && awaitsAgent(other));
+  if (!others.length) return;
+  const { url = "", pendingUrl = url } = await chrome.tabs.get(tab.tabId);
+  const own = new Set([url, pendingUrl, ...tab.frames.all().map((frame) => frame.url)].map(domainOf));
+  const suspects = others.filter(
+    ({ dialog }) => dialog?.sources.some((source) => domainOf(source) && own.has(domainOf(source)))
+  );
+  if (!suspects.length || await call.race(within(ANSWER_MS, tab.ping()))) return;
+  for (const other of suspects) void dismissDialog(other, "as it held up another tab of its site");
+  tab.note("A dialog in another tab of this site held this one up, and was dismissed.");
+}
+function domainOf(url) {
+  const place = placeOf(url);
+  return place.kind === "site" ? hostnameOf(place.site).split(".").slice(-2).join(".") : "";
+}
+
+// src/tabs/page.ts
+var READ_ATTEMPTS = 3;
+var DOWNLOAD_MS = 3e3;
+var VIEWER_MS = 5e3;
+async function withPage(call, tabId, work, { needsPage = true } = {}) {
+  memberOf(call, tabId);
+  const tab = debuggeeFor(tabId);
+  const turn = tab.turns.take(async () => {
+    call.check();
+    const page = new Page(call, tab, memberOf(call, tabId));
+    tab.beginCall((reason) => call.stop(reason));
+    const stopWatching = watchForStalls(page);
+    try {
+      await call.race(
+        Promise.all([blockRefusedSites(), needsPage && dismissDialog(tab, "as this call needed the page")])
+      );
+      const blocks = await call.race(work(page), call.signal);
+      await awaitDownload(page);
+      return [...blocks, ...takeNotes(page).map(text)].map(
+        (block) => block.type === "text" ? text(tab.passwords.mask(block.text)) : block
+      );
+    } catch (error) {
+      if (error instanceof Failure) error.after.push(...takeNotes(page).map((note) => tab.passwords.mask(note)));
+      if (error instanceof Error) error.message = tab.passwords.mask(error.message);
+      throw error;
+    } finally {
+      stopWatching();
+      page.end();
+      tab.endCall();
+    }
+  });
+  return call.race(turn, call.signal);
+}
+async function awaitDownload({ call, tab }) {
+  if (await call.until(tab.changed, () => !tab.expectedDownload, DOWNLOAD_MS)) return;
+  if (tab.expectedDownload !== "link") return;
+  tab.note(
+    "The page asked for a download, which has not begun. Its server may be slow, or the browser may be asking the person whether the site may download several files."
+  );
+}
+function takeNotes({ call, tab }) {
+  const notes = tab.notes.splice(0).map((note) => allowsAll(call.session, note.sources) ? note.text : note.otherwise);
+  return notes.flatMap((note) => note ?? []);
+}
+function memberOf(call, tabId) {
+  const owner = ownerOf(tabId);
+  if (owner?.session === call.session) return owner.member;
+  const successor = successorOf(call.session, tabId);
+  if (successor !== void 0) throw new Failure(replacedBy(tabId, successor));
+  throw new Failure(
+    `Tab ${tabId} is not one of this session's tabs; it may have been closed. Call tabs_context_mcp to list them.`
+  );
+}
+var Page = class extends Driver {
+  constructor(call, tab, member) {
+    super(call, tab);
+    this.member = member;
+  }
+  member;
+  /** The addresses that the call has been admitted to. */
+  #admitted = /* @__PURE__ */ new Set();
+  /** Where the call has put the pointer, for a recording to show. */
+  pointer = [];
+  /** The words for what the step has done, once its last input is on its way. A dialog or a closing tab may end it then. */
+  summary;
+  /** Throws unless the session may still use all that the call has been admitted to, or else this destination. */
+  requireAllowed(destination) {
+    const { session: session2 } = this.call;
+    memberOf(this.call, this.tab.tabId);
+    const urls = destination === void 0 ? [...this.#admitted] : [destination];
+    const withdrawn = urls.find((url) => verdict(session2, url) !== "allowed");
+    if (withdrawn !== void 0)
+      throw new Failure(`The person has just taken ${nameOf(withdrawn)} back from agents. Ask them before you go on.`);
+    if (destination === void 0 && !this.#stayedAllowed())
+      throw new Failure(
+        "The page moved to a site that the person has not allowed. Take a screenshot to have them asked."
+      );
+  }
+  /** Returns only if the session may use a frame. Gives whether the person had to be asked. */
+  async permitFrame(frame) {
+    let asked = false;
+    for (const source of this.tab.frames.sources(frame.id)) {
+      asked = await permit(this.call, source) || asked;
+      this.#admitted.add(source);
+    }
+    return asked;
+  }
+  /** The browser's view of the tab, which needs no answer from the page. */
+  async info() {
+    const info = await this.call.race(chrome.tabs.get(this.tab.tabId));
+    this.tab.passwords.learn(info.url);
+    return info;
+  }
+  /**
+   * Returns once the page answers and the session may use as much of it as `reach` says.
+   * @param options Whether the tool can do its work on a page that failed to load.
+   */
+  async admit(reach, { errorPage = false } = {}) {
+    for (let asked = true; asked; ) {
+      this.tab.visits = [];
+      const { url = "", discarded } = await this.info();
+      asked = await permit(this.call, url);
+      if (asked) continue;
+      if (discarded) throw new Failure(DISCARDED);
+      await this.#wake();
+      await this.#awaitViewers();
+      asked = await this.permitFrame(this.top);
+      if (this.top.unreachableUrl && !errorPage)
+        throw new Failure(
+          barrierOf(this.tab.loadError) ?? "The tab shows the browser's error page, as its page failed to load. Use navigate."
+        );
+      if (asked || reach === "top") continue;
+      const urls = await this.#frameUrls();
+      const refused = urls.find((frameUrl) => verdict(this.call.session, frameUrl) === "refused");
+      if (reach === "all" && refused !== void 0) {
+        throw new Failure(
+          `The page holds a frame from ${nameOf(refused)}, which is refused to agents. Use navigate to load the page without it.`
+        );
+      }
+      asked = await decide(this.call, urls, url);
+      if (!asked && reach === "all") for (const one of urls) this.#admitted.add(one);
+    }
+  }
+  /** Gives what `work` reads, if the page showed only allowed sites all the while. */
+  async read(reach, work) {
+    for (let attempt = 0; attempt < READ_ATTEMPTS; attempt++) {
+      await this.admit(reach);
+      const [{ commits }, { losses }] = [this.tab.main, this.tab];
+      try {
+        const result = await work();
+        if (await this.#showsOnlyAllowed(reach) && losses === this.tab.losses) return result;
+      } catch (error) {
+        this.call.check();
+        const moved = commits !== this.tab.main.commits || this.tab.main.loading || losses !== this.tab.losses;
+        if (this.#stayedAllowed() && !moved) throw error;
+      }
+    }
+    throw new Failure("The page kept changing while it was being read. Wait a moment, then try again.");
+  }
+  /** Like `read` of every frame, but asks the person nothing: where it would have to, it gives nothing. */
+  async glance(work) {
+    this.tab.visits = [];
+    await this.#wake();
+    if (!await this.#showsOnlyAllowed("all")) return void 0;
+    const result = await work();
+    return await this.#showsOnlyAllowed("all") ? result : void 0;
+  }
+  mayRead(frame) {
+    return !frame.unreachableUrl && allowsAll(this.call.session, this.tab.frames.sources(frame.id));
+  }
+  async #showsOnlyAllowed(reach) {
+    const [{ url = "" }, frameUrls] = await Promise.all([this.info(), reach === "all" ? this.#frameUrls() : []]);
+    return this.#stayedAllowed() && allowsAll(this.call.session, [url, ...frameUrls]);
+  }
+  #stayedAllowed() {
+    return allowsAll(this.call.session, [
+      ...this.tab.visits ?? [],
+      ...this.tab.frames.sources(this.tab.frames.mainId)
+    ]);
+  }
+  async #wake() {
+    if (this.tab.crashed) throw new Failure(CRASHED);
+    const listing = this.attach().then(() => this.listFrames());
+    const answered2 = await within(this.call.atMost(HUNG_MS), listing).catch((error) => {
+      if (error instanceof Failure) throw error;
+      throw new Failure(refusalOf(messageOf(error), this.tab.loadError));
+    });
+    if (!answered2) {
+      throw new Failure(
+        (await this.info()).pendingUrl ? "The tab is still waiting for a server to send its next page. Try again later, or navigate elsewhere." : HUNG
+      );
+    }
+    this.frames = await listing;
+  }
+  /** A PDF's viewer ends the debugger's hold as it loads, so that is let happen before the call goes on. */
+  async #awaitViewers() {
+    const { call, tab } = this;
+    const pdfs2 = this.frames.filter(({ mimeType }) => mimeType === "application/pdf");
+    if (pdfs2.every(({ loaderId }) => tab.awaitedPdfs.has(loaderId))) return;
+    await call.until(tab.changed, () => tab.viewers.size >= pdfs2.length && !tab.regaining, VIEWER_MS);
+    for (const { loaderId } of pdfs2) tab.awaitedPdfs.add(loaderId);
+    await this.#wake();
+  }
+  /** The URLs of the frames that have content. The browser knows of a new one before the debugger does. */
+  async #frameUrls() {
+    const known = await this.call.race(chrome.webNavigation.getAllFrames({ tabId: this.tab.tabId })) ?? [];
+    const failed = new Set(this.frames.map(({ unreachableUrl }) => unreachableUrl));
+    return [
+      ...known.filter((frame) => frame.documentLifecycle === "active" && !(frame.errorOccurred && failed.has(frame.url))).map(({ url }) => url).filter((url) => !isPdfViewer(url)),
+      ...this.frames.filter((frame) => !frame.unreachableUrl).flatMap(({ id }) => this.tab.frames.sources(id))
+    ];
+  }
+};
+
+// src/tools/ask-person.ts
+var LONGEST_MESSAGE = 1e3;
+var KEPT_MS = 10 * 60 * 1e3;
+var parked = /* @__PURE__ */ new WeakMap();
+async function askPerson(call, args) {
+  const [tabId, message] = [needed(args, "tabId"), args.message];
+  if (!message.trim() || message.length > LONGEST_MESSAGE) {
+    throw new Failure(
+      `The argument message must say what the person is to do, in up to ${LONGEST_MESSAGE} characters.`
+    );
+  }
+  const member = memberOf(call, tabId);
+  const tab = await call.race(chrome.tabs.get(tabId));
+  await permit(call, tab.pendingUrl ?? tab.url ?? "");
+  const earlier = parked.get(member);
+  const answered2 = earlier?.question.answer && Date.now() < earlier.until ? [earlier.question] : [];
+  let question = [...answered2, ...questions].find(
+    ({ request }) => request?.tabId === tabId && request.message === message
+  );
+  if (!question) {
+    withdraw(({ request }) => request?.tabId === tabId);
+    member.disposable = false;
+    await call.race(Promise.all([saveSessions(), showUnlessTyping(tab)]));
+    question = ask({ sessionId: call.session.id, request: { tabId, message } });
+  }
+  const asked = question;
+  parked.set(member, { question, until: Date.now() + KEPT_MS });
+  call.progress("waiting for the person");
+  call.holdup = "Still waiting for the person: they have been asked in the browser, and have not answered.";
+  call.effect = "Make the very same call again to keep waiting; they will not be asked twice.";
+  await call.until(changed, () => !isOpen(asked));
+  call.holdup = call.effect = void 0;
+  parked.delete(member);
+  memberOf(call, tabId);
+  if (question.answer !== "yes") {
+    const reply = question.answer ? `answered "Can't"` : "closed the question without an answer";
+    throw new Failure(`The person ${reply}. Ask them in the conversation how to go on.`, { complete: true });
+  }
+  const { title, url } = describeTab(call.session, await call.race(chrome.tabs.get(tabId)));
+  return [
+    text(`The person answered "Done". The tab now shows ${url ? `${url} (${title})` : `another site ${title}`}.`)
+  ];
+}
+async function showUnlessTyping({ id = -1, windowId: windowId2 }) {
+  const { focused, tabs = [] } = await chrome.windows.get(windowId2, { populate: true });
+  const front = tabs.find(({ active }) => active);
+  const isTheirs = front?.id !== void 0 && !ownerOf(front.id) && placeOf(front.url ?? "").kind !== "blank";
+  if (!(focused && isTheirs)) await chrome.tabs.update(id, { active: true });
+}
+
+// src/tools/browser-batch.ts
+var MOST_STEPS = 100;
+var LEAST_ROOM = 80;
+var MOST_OUTPUT = 24 * 1024 * 1024;
+function batch(runTool2) {
+  return async (call, args) => {
+    const steps = args.actions;
+    if (steps.length > MOST_STEPS) throw new Failure(`A batch can hold ${MOST_STEPS} steps. Split it up.`);
+    if (steps.some(({ name }) => name === "browser_batch"))
+      throw new Failure("A batch cannot hold a batch. List all the steps in one.");
+    const blocks = [];
+    let { room } = call;
+    for (const [index, { name, input: input2 }] of steps.entries()) {
+      const step = `Step ${index + 1} of ${steps.length} (${name})`;
+      beginStep(call);
+      call.effect = void 0;
+      try {
+        const size = blocks.reduce((sum, block) => sum + sizeOfBlock(block), 0);
+        if (size > MOST_OUTPUT) throw new Failure("The batch's output is too large. Send the rest in another.");
+        call.room = Math.max(LEAST_ROOM, room - (steps.length - index - 1) * LEAST_ROOM);
+        const given = [text(`${step}:`), ...await runTool2(call, name, input2)];
+        for (const block of given) room -= block.type === "text" ? roomTaken(call, block.text) : 0;
+        blocks.push(...given);
+        logAction(call, name, input2, "done");
+      } catch (error) {
+        logAction(call, name, input2, failedAs(call));
+        const others = `${index ? " The steps before it ran." : ""}${index + 1 < steps.length ? " The steps after it did not run." : ""}`;
+        const { message } = explain(call, error);
+        throw new Failure(`${step} failed: ${message}${others}`, {
+          complete: true,
+          before: blocks
+        });
+      }
+    }
+    return blocks;
+  };
+}
+
+// src/tools/choose-browser.ts
+async function chooseBrowser(call) {
+  const question = ask({ sessionId: call.session.id });
+  call.progress("waiting for approval");
+  call.holdup = "The person has not chosen a browser. Ask them to look at the one they want, then try again.";
+  try {
+    await call.until(changed, () => !isOpen(question));
+  } finally {
+    withdraw((open2) => open2 === question);
+  }
+  if (question.answer !== "yes") throw new Failure("The person did not choose this browser.", { complete: true });
+  return [text("The person chose this browser.")];
+}
+
+// src/action/ready.ts
+var READY_MS = 2e3;
+var FEWEST_TRIES = 4;
+function ready(element, name, needs) {
+  return retry(element.page, name, async () => {
+    const { fault, label } = await element.ask("faultOf", element.key, needs);
+    element.page.call.control = label;
+    return fault;
+  });
+}
+async function retry({ call }, name, attempt) {
+  let tries = 0;
+  const isFinal = (fault2) => !fault2 || fault2.state === "stale";
+  let fault = await call.poll(READY_MS, () => attempt(tries++), isFinal);
+  while (!isFinal(fault) && tries < FEWEST_TRIES) fault = await attempt(tries++);
+  if (fault) throw new Refusal(name, fault);
+}
+var Refusal = class extends Failure {
+  constructor(name, fault) {
+    super(reasonFor(name, fault));
+    this.fault = fault;
+  }
+  fault;
+};
+function reasonFor(name, { state, detail }) {
+  const reasons = {
+    stale: `${detail}`,
+    hidden: `${name} is hidden, so it has no place on screen. Open whatever holds it first, or use form_input.`,
+    disabled: `${name} is disabled. Do first what the page needs to enable it, such as filling in a field.`,
+    "read-only": `${name} is read-only. Click it to see whether the page offers another way to set it.`,
+    moving: `${name} keeps moving away from the pointer. Try again when the page has come to rest.`,
+    covered: `The pointer cannot reach ${name}: ${detail} is in the way. Take a screenshot to see what covers it.`
+  };
+  return reasons[state];
+}
+
+// src/action/aim.ts
+var MOST_APPROACHES = 10;
+var TRIES_IN_MOTION = 3;
+async function reveal(element) {
+  if (!await scrollTo(element)) throw new Refusal(element.ref ?? "The element", { state: "hidden" });
+}
+async function scrollTo(element) {
+  const { page, frame } = element;
+  const before = await element.ask("placeInView");
+  if (!await element.scrollIntoView()) return false;
+  if (takesInputAtOnce(element) && before === await element.ask("placeInView")) return true;
+  await page.painted(frame);
+  if (frame.target !== void 0) await page.painted();
+  return true;
+}
+function takesInputAtOnce({ page, frame }) {
+  return frame.parentId === void 0 && !page.tab.targets.size && page.tab.painted === frame.loaderId;
+}
+async function inTab({ page, frame }, inner) {
+  let point = inner;
+  let obstacle;
+  while (frame.parentId !== void 0) {
+    const owner = await PageElement.holding(page, frame);
+    const { origin, scale } = await owner.ask("contentBox");
+    point = { x: origin.x + point.x * scale, y: origin.y + point.y * scale };
+    obstacle ??= await owner.ask("obstacleAt", point);
+    frame = owner.frame;
+  }
+  return { point, obstacle };
+}
+async function aimAt(element, name, { enabled, gesture }, use) {
+  const { page, key: key2 } = element;
+  let motion = "glance";
+  let covers = 0;
+  async function attempt(tries) {
+    if (tries || !takesInputAtOnce(element)) await scrollTo(element);
+    const look2 = () => element.ask("aim", { key: key2, enabled, motion, centres: tries === 1, gesture });
+    let aimed = await look2();
+    if (gesture && aimed.listensLate && "point" in aimed) {
+      await approach(page, (await inTab(element, aimed.point)).point);
+      const again = await look2();
+      const hasShifted = "point" in again && JSON.stringify(again.point) !== JSON.stringify(aimed.point);
+      aimed = hasShifted && motion !== "ignore" ? { label: again.label, fault: { state: "moving" } } : again;
+    }
+    page.call.control = aimed.label;
+    if (motion === "glance" && (tries > 0 || "point" in aimed || aimed.fault.state === "moving")) motion = "watch";
+    if ("fault" in aimed) {
+      if (aimed.middle && ++covers === 3) await approach(page, (await inTab(element, aimed.middle)).point);
+      return aimed.fault;
+    }
+    const { point, obstacle } = await inTab(element, aimed.point);
+    if (obstacle && tries === 1) await element.ask("centre");
+    if (obstacle) return { state: "covered", detail: obstacle };
+    await awaitRouting(element, point);
+    return use(point);
+  }
+  try {
+    await retry(page, name, attempt);
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.fault.state !== "moving") throw error;
+    motion = "ignore";
+    let fault = error.fault;
+    for (let tries = 0; tries < TRIES_IN_MOTION && /moving|covered/.test(fault?.state ?? ""); tries++)
+      fault = await attempt(Infinity);
+    if (fault) throw new Refusal(name, fault);
+  }
+}
+async function awaitRouting(element, point) {
+  for (let tries = 0; element.page.tab.targets.size && tries < MOST_APPROACHES; tries++) {
+    await approach(element.page, point);
+    if (await element.ask("frameIsHovered")) break;
+    await element.page.painted();
+  }
 }
 
 // src/action/mouse.ts
@@ -3840,9 +3871,9 @@ async function drag(page, start, end, modifiers) {
   }
   let from;
   const abandon = () => {
-    const [point, data] = [from, tab.drag];
+    const [point, data2] = [from, tab.drag];
     from = tab.drag = void 0;
-    if (point && data) release(page, (input2) => input2.drag({ type: "dragCancel", ...point, data })).catch(ignore);
+    if (point && data2) release(page, (input2) => input2.drag({ type: "dragCancel", ...point, data: data2 })).catch(ignore);
     return point && letGo(page, point);
   };
   const send = (input2, point) => {
@@ -3904,8 +3935,8 @@ var Carried = class {
   }
   /** @param released Called once nothing is left to undo. */
   async drop(released) {
-    const [page, modifiers, data] = [this.#page, this.#modifiers, this.#page.tab.drag];
-    if (data) await this.#carry("drop", data, "press");
+    const [page, modifiers, data2] = [this.#page, this.#modifiers, this.#page.tab.drag];
+    if (data2) await this.#carry("drop", data2, "press");
     const event = { type: "mouseReleased", button: "left", buttons: 0, clickCount: 1 };
     await commit(page, "press", (input2) => (released(), input2.mouse({ ...event, ...this.#at, modifiers })));
   }
@@ -3918,18 +3949,18 @@ var Carried = class {
     }
   }
   async #step(point) {
-    const [page, modifiers, data] = [this.#page, this.#modifiers, this.#page.tab.drag];
+    const [page, modifiers, data2] = [this.#page, this.#modifiers, this.#page.tab.drag];
     this.#at = point;
-    if (!data) {
+    if (!data2) {
       const event = { type: "mouseMoved", ...point, button: "left", buttons: 1, modifiers };
       return answered(commit(page, "move", (input2) => input2.mouse(event)));
     }
-    if (!this.#entered) await this.#carry("dragEnter", data, "move");
+    if (!this.#entered) await this.#carry("dragEnter", data2, "move");
     this.#entered = true;
-    await this.#carry("dragOver", data, "move");
+    await this.#carry("dragOver", data2, "move");
   }
-  #carry(type2, data, deed) {
-    const event = { type: type2, ...this.#at, data, modifiers: this.#modifiers };
+  #carry(type2, data2, deed) {
+    const event = { type: type2, ...this.#at, data: data2, modifiers: this.#modifiers };
     return answered(commit(this.#page, deed, (input2) => input2.drag(event)));
   }
 };
@@ -4090,8 +4121,8 @@ async function wheelPoint(page, spot2, axis) {
 }
 
 // src/bytes.ts
-function fromBase64(data) {
-  const binary = atob(data);
+function fromBase64(data2) {
+  const binary = atob(data2);
   const bytes = new Uint8Array(binary.length);
   for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
   return bytes;
@@ -4126,8 +4157,8 @@ async function printToPdf(page) {
   try {
     const parts = [];
     for (let ended = false; !ended; ) {
-      const { data, base64Encoded, eof } = await page.send("IO.read", { handle, size: READ_BYTES });
-      parts.push(new Blob([base64Encoded ? fromBase64(data) : data]));
+      const { data: data2, base64Encoded, eof } = await page.send("IO.read", { handle, size: READ_BYTES });
+      parts.push(new Blob([base64Encoded ? fromBase64(data2) : data2]));
       ended = eof;
     }
     return new Blob(parts);
@@ -4156,12 +4187,12 @@ async function capture(page, shrink, region, magnification = MOST_MAGNIFICATION)
   };
   const measuring = page.ask(page.top, "viewport");
   const quality = plan(lastViews.get(page.tab) ?? await measuring).asIs ? QUALITY : 95;
-  const [view2, data] = await Promise.all([measuring, pictureOfViewport(page, region ? void 0 : quality)]);
+  const [view2, data2] = await Promise.all([measuring, pictureOfViewport(page, region ? void 0 : quality)]);
   lastViews.set(page.tab, view2);
   const { box, scale, asIs } = plan(view2);
   const [width, height] = [Math.max(1, Math.round(box.width * scale)), Math.max(1, Math.round(box.height * scale))];
-  if (asIs) return { data, width, height, scale };
-  const bitmap = await createImageBitmap(new Blob([fromBase64(data)]));
+  if (asIs) return { data: data2, width, height, scale };
+  const bitmap = await createImageBitmap(new Blob([fromBase64(data2)]));
   const ratio = bitmap.width / view2.width;
   const pen = canvas(width, height);
   pen.drawImage(bitmap, box.x * ratio, box.y * ratio, box.width * ratio, box.height * ratio, 0, 0, width, height);
@@ -4182,8 +4213,8 @@ async function capturePage(page, shrink, part) {
     height: box.height * zoom2,
     scale: scale / view2.ratio
   };
-  const data = await pictureOfPart(page, clip2);
-  const bitmap = await createImageBitmap(new Blob([fromBase64(data)]));
+  const data2 = await pictureOfPart(page, clip2);
+  const bitmap = await createImageBitmap(new Blob([fromBase64(data2)]));
   const pen = canvas(width, height);
   pen.drawImage(bitmap, 0, 0, width, height);
   bitmap.close();
@@ -4821,6 +4852,7 @@ var Typing = class {
       const next = nextPart(rest, seen.field.severalLines);
       rest = next.rest;
       const { label, secret } = seen.field;
+      if (secret) this.#page.call.passwords.add(next.part);
       seen = await this.#typePart(seen, next.part, next.key, rest).catch(this.#sayWhatWasTyped) ?? seen;
       if (next.part) this.#typed.push(`${secret ? "the secret" : JSON.stringify(clip(next.part, 60))} into ${label}`);
     }
@@ -4993,6 +5025,9 @@ async function key(page, args) {
   await page.admit("all");
   return perform(page, args, async () => {
     let named2 = args.ref ? await focusOn(page, args.ref) : void 0;
+    if (/(^|[\s+])\S(\s|$)/.test(written.replace(/(ctrl|control|cmd|meta|alt)\+\S+/gi, ""))) {
+      if ((named2 ?? await findFocus(page)).field.secret) page.call.passwords.add(written);
+    }
     const done = `Pressed ${written}${repeat > 1 ? `, ${repeat} times` : ""}.`;
     for (let left = repeat * chords.length, at = 0; left--; at++) {
       if (!left) page.summary = done;
@@ -5047,17 +5082,17 @@ async function fileNamed(call, id) {
   );
 }
 async function pieceOfPdf({ id, name }, blob, offset) {
-  const data = offset < blob.size ? await toBase64(blob.slice(offset, offset + PIECE_BYTES)) : "";
-  return { type: "file", id, name, size: blob.size, offset, data };
+  const data2 = offset < blob.size ? await toBase64(blob.slice(offset, offset + PIECE_BYTES)) : "";
+  return { type: "file", id, name, size: blob.size, offset, data: data2 };
 }
 async function pieceOfDownload(call, file, offset) {
   const { id: itemId, filename: path, fileSize: size } = await finished(call, file);
   const samePlace = await call.race(chrome.downloads.search({ filename: path }));
   if (samePlace.some((other) => other.id > itemId && other.filename === path && other.state === "complete"))
     throw new Failure("Another download has replaced that file. Download it again.");
-  const { data } = await call.race(call.host.ask("read_download", { path, size, offset, length: PIECE_BYTES }));
+  const { data: data2 } = await call.race(call.host.ask("read_download", { path, size, offset, length: PIECE_BYTES }));
   const name = (file.name || await nameSent(path)).toWellFormed();
-  return { type: "file", id: file.id, name, size, offset, data };
+  return { type: "file", id: file.id, name, size, offset, data: data2 };
 }
 async function finished(call, file) {
   const began = performance.now();
@@ -5114,15 +5149,15 @@ async function screenshot(page, args) {
   const shrink = args.scale ?? 1;
   if (args.ref) return elementShot(page, args.ref, shrink);
   if (args.full_page) return pageShot(page, shrink);
-  const { data, width, height, scale } = await page.read("all", () => capture(page, shrink));
+  const { data: data2, width, height, scale } = await page.read("all", () => capture(page, shrink));
   if (scale !== (page.member.shotScale ?? 1)) {
     page.member.shotScale = scale;
     await saveSessions();
   }
-  const id = keep2(page.call.session, data);
+  const id = keep2(page.call.session, data2);
   return [
     text(`Screenshot of tab ${page.tab.tabId}, ${width}x${height}, imageId ${id}. Give coordinates in its pixels.`),
-    { type: "image", mimeType: "image/jpeg", data }
+    { type: "image", mimeType: "image/jpeg", data: data2 }
   ];
 }
 async function pageShot(page, shrink) {
@@ -5157,7 +5192,7 @@ async function boxOf(element) {
   return box;
 }
 function partResult(page, subject, {
-  data,
+  data: data2,
   width,
   height,
   scale,
@@ -5165,17 +5200,17 @@ function partResult(page, subject, {
   shownHeight = 0
 }) {
   const sentences = [
-    `Screenshot of ${subject}, ${width}x${height}, imageId ${keep2(page.call.session, data)}.`,
+    `Screenshot of ${subject}, ${width}x${height}, imageId ${keep2(page.call.session, data2)}.`,
     shownHeight < wholeHeight && `It shows the first ${shownHeight} of ${wholeHeight} pixels; scroll for the rest.`,
     scale < 1 && `It is shrunk to ${Math.round(scale * 100)}%.`,
     "Coordinates still refer to a screenshot of the viewport."
   ];
-  return [text(sentences.filter(Boolean).join(" ")), { type: "image", mimeType: "image/jpeg", data }];
+  return [text(sentences.filter(Boolean).join(" ")), { type: "image", mimeType: "image/jpeg", data: data2 }];
 }
 async function zoom(page, args) {
   const shrink = args.scale ?? 1;
   const region = needed(args, "region");
-  const { data, width, height } = await page.read("all", async () => {
+  const { data: data2, width, height } = await page.read("all", async () => {
     const [from, to] = [
       await toPoint(page, region.slice(0, 2)),
       await toPoint(page, region.slice(2), { corner: true })
@@ -5184,12 +5219,12 @@ async function zoom(page, args) {
       throw new Failure("The region must be x0, y0, x1, y1, with x0 < x1 and y0 < y1.");
     return capture(page, shrink, { ...from, width: to.x - from.x, height: to.y - from.y });
   });
-  const id = keep2(page.call.session, data);
+  const id = keep2(page.call.session, data2);
   return [
     text(
       `Region ${region.join(", ")} at ${width}x${height}, imageId ${id}. Coordinates still refer to the whole screenshot.`
     ),
-    { type: "image", mimeType: "image/jpeg", data }
+    { type: "image", mimeType: "image/jpeg", data: data2 }
   ];
 }
 function keptImage(session2, id) {
@@ -5199,9 +5234,9 @@ function keptImage(session2, id) {
     `This session has no image with that imageId; its last ${KEPT_IMAGES} are kept. Take a new screenshot.`
   );
 }
-function keep2(session2, data) {
+function keep2(session2, data2) {
   const id = `img_${crypto.randomUUID().slice(0, 8)}`;
-  images.set(session2, [...images.get(session2) ?? [], { id, data }].slice(-KEPT_IMAGES));
+  images.set(session2, [...images.get(session2) ?? [], { id, data: data2 }].slice(-KEPT_IMAGES));
   return id;
 }
 
@@ -5368,6 +5403,105 @@ function describe({ colorScheme, device, locale, timezone, place, offline }) {
   return parts.filter(Boolean).join("; ");
 }
 
+// src/state/action-log.ts
+var MOST_ACTIONS = 1e3;
+var MOST_CHARS4 = 2e6;
+var DISTINCT_LENGTH = 6;
+var TARGET_ARGUMENTS = ["ref", "start_ref", "submit", "next"];
+var TEXT_ARGUMENTS = ["text", "value", "url", "dialog_text", "body", "input"];
+var NO_TARGET = "an element that could not be named";
+var ActionLog = class {
+  #entries = [];
+  #size = 0;
+  #lacksStart;
+  /** @param lacksStart Whether the session took actions before this log began. */
+  constructor(lacksStart) {
+    this.#lacksStart = lacksStart;
+  }
+  add(action, { targets, passwords }) {
+    const target = (given) => targets.get(given) ?? (/^ref_\d+$/.test(given.trim()) ? NO_TARGET : given);
+    const args = mapValues(action.args, (value, key2) => {
+      if (key2 === "fields") return Object.fromEntries(Object.entries(Object(value)).map(([k, v]) => [target(k), v]));
+      return TARGET_ARGUMENTS.includes(key2) ? target(String(value)) : value;
+    });
+    if (action.tool === "save_download") delete args.id;
+    const inUrl = /^[^/]*\/\/[^/:]*:([^/]+)@|^[^/:]*:([^/]+)@/.exec(String(args.url ?? ""))?.slice(1) ?? [];
+    const size = JSON.stringify(args).length;
+    this.#entries.push({ action: { ...action, args }, passwords: [...passwords, ...inUrl].filter(Boolean), size });
+    this.#size += size;
+    while (this.#entries.length > MOST_ACTIONS || this.#size > MOST_CHARS4) {
+      this.#size -= this.#entries.shift()?.size ?? 0;
+      this.#lacksStart = true;
+    }
+  }
+  /** Each password and each list of files is given as the entry of a script's `args` that stands for it. */
+  actions() {
+    const passwords = [...new Set(this.#entries.flatMap((entry) => entry.passwords))];
+    const distinct = passwords.filter(({ length }) => length >= DISTINCT_LENGTH);
+    let uploads = 0;
+    const actions = this.#entries.map(({ action: { tool, args, failed, hasFiles }, passwords: own }) => {
+      const hide = (value) => hidden(value, [...own, ...distinct], passwords);
+      const safe = mapValues(args, (value, key2) => {
+        if (key2 !== "fields") return TEXT_ARGUMENTS.includes(key2) ? hide(value) : value;
+        return mapValues(Object(value), (one) => hidden(one, own.includes(String(one)) ? own : distinct, passwords));
+      });
+      if (hasFiles) safe.paths = entryOfArgs("files", uploads++);
+      return { tool, args: safe, failed };
+    });
+    return { actions, lacksStart: this.#lacksStart };
+  }
+};
+function mapValues(args, change2) {
+  return Object.fromEntries(Object.entries(args).map(([key2, value]) => [key2, change2(value, key2)]));
+}
+function entryOfArgs(name, index) {
+  return { $arg: index ? `${name}${index + 1}` : name };
+}
+function hidden(value, passwords, all) {
+  if (Array.isArray(value)) return value.map((item) => hidden(item, passwords, all));
+  if (typeof value === "object" && value) return mapValues(Object(value), (item) => hidden(item, passwords, all));
+  const text2 = String(value);
+  const [password] = passwords.filter((one) => text2.includes(one)).sort((a, b) => b.length - a.length);
+  if (password === void 0) return value;
+  const entry = entryOfArgs("password", all.indexOf(password));
+  const around = text2.split(password).map((part) => hidden(part, passwords, all));
+  const parts = around.flatMap((part, at) => at ? [entry, part] : [part]).filter((part) => part !== "");
+  return parts.length === 1 ? entry : { $joined: parts };
+}
+
+// src/tools/export-script.ts
+var NEEDED_READS = /* @__PURE__ */ new Set(["wait_for", "save_download"]);
+var LEFT_OUT = /^(browser_batch|tabs_context_mcp|tabs_create_mcp|gif_creator|choose_browser|read_\w+|screenshot|zoom)$/;
+var logs = /* @__PURE__ */ new WeakMap();
+function logOf(session2) {
+  const log = logs.get(session2) ?? new ActionLog(restoredSessions.has(session2));
+  logs.set(session2, log);
+  return log;
+}
+async function exportScript({ session: session2 }) {
+  return [data(logOf(session2).actions())];
+}
+async function noteAction(call, definition, given, step) {
+  const { name, inputSchema, tabrelay } = definition;
+  const { action, files: files2, next, offset } = Object(given);
+  const isRead = tabrelay.reads === true || LEFT_OUT.test(name === "computer" ? action : name) && !next;
+  if (isRead && !NEEDED_READS.has(name) || offset) return step();
+  call.targets.clear();
+  call.passwords.clear();
+  const keep3 = (failed) => {
+    const args = Object.entries(Object(given)).filter(([key2]) => key2 in (inputSchema.properties ?? {}));
+    logOf(call.session).add({ tool: name, args: Object.fromEntries(args), failed, hasFiles: Boolean(files2) }, call);
+  };
+  try {
+    const blocks = await step();
+    keep3(false);
+    return blocks;
+  } catch (error) {
+    if (hasActed(call)) keep3(true);
+    throw error;
+  }
+}
+
 // src/action/upload.ts
 var PICKER_MS = 3e3;
 async function uploadTo(element, files2, args) {
@@ -5426,8 +5560,8 @@ async function drop(element, files2) {
   if (!giver) return "refused";
   return commit(element.page, "files", giver.giving("drop", files2), { wasHeldBack: (end) => end === "refused" });
 }
-function sizeOf({ data }) {
-  return Math.floor((data + "=").indexOf("=") * 3 / 4);
+function sizeOf({ data: data2 }) {
+  return Math.floor((data2 + "=").indexOf("=") * 3 / 4);
 }
 
 // src/tools/file-upload.ts
@@ -5435,7 +5569,7 @@ var MOST_BYTES = 10 * 1024 * 1024;
 async function fileUpload(page, args) {
   const ref = args.ref;
   const files2 = needed(args, "files").map((file) => ({ mimeType: "application/octet-stream", ...file }));
-  if (files2.some(({ data }) => /[^A-Za-z0-9+/=]/.test(data))) throw new Failure("Each file's data must be base64.");
+  if (files2.some(({ data: data2 }) => /[^A-Za-z0-9+/=]/.test(data2))) throw new Failure("Each file's data must be base64.");
   if (files2.reduce((sum, file) => sum + sizeOf(file), 0) > MOST_BYTES)
     throw new Failure("An upload can hold 10 MB in all. Send fewer or smaller files.");
   await page.admit("top");
@@ -5567,11 +5701,13 @@ async function search(page, query, most) {
 
 // src/tools/find.ts
 var MOST_MATCHES = 20;
+var MOST_FOR_SCRIPT = 1e3;
 async function find(page, args) {
   const query = args.query;
   if (!query.trim()) throw new Failure('The argument query must describe an element, such as "search box".');
   const skip = wholeNumber(args.offset);
-  const { lines: lines2, count: count2, notes } = await page.read("text", () => search(page, query, skip + MOST_MATCHES));
+  const most = page.call.whole ? MOST_FOR_SCRIPT : MOST_MATCHES;
+  const { lines: lines2, count: count2, notes } = await page.read("text", () => search(page, query, skip + most));
   const shown2 = fitting(lines2.slice(skip), page.call.room - NOTES_CHARS, (line) => roomTaken(page.call, line));
   const next = skip + shown2.length;
   let heading = "Matches, best first:";
@@ -5589,6 +5725,7 @@ var MASKED = new RegExp("^\\P{L}*(__|\\d[ ()/-]+\\d)\\P{L}*$", "u");
 async function fillField(request) {
   const { element, field } = request.seen;
   const given = single(request);
+  if (field.secret) element.page.call.passwords.add(given);
   const date = field.kind === "line" ? dateAsShown(field.placeholder, given) : void 0;
   const stored = field.kind === "stored" ? storedValue(field.type, given) : void 0;
   const wanted = await change(element, "setValue", date ?? stored ?? given);
@@ -5998,7 +6135,7 @@ async function javascript(page, args) {
     throw new Failure("No cut value of this code is kept. Leave offset out to run the code again.");
   }
   longValues.delete(page.member);
-  const script = await prepareScript(page, expression, LONGEST_VALUE);
+  const script = await prepareScript(page, expression, call.whole ? MOST_CHARS : LONGEST_VALUE);
   call.holdup = "The script did not finish in time. Start long work without awaiting it, and look at its result in a later call.";
   try {
     page.summary = "The script is waiting for a dialog. It goes on once that is answered, but its value is not kept.";
@@ -6007,6 +6144,7 @@ async function javascript(page, args) {
       throw new Failure(`The script threw, and whatever it did before that stands: ${clip(ended.thrown, 4e3)}`, {
         complete: true
       });
+    if (call.whole) return [wholeValue(ended)];
     const value = clip(ended.value, LONGEST_VALUE, `
 [The value goes on past ${LONGEST_VALUE} characters.]`);
     const shown2 = pieceFor(call, value, {}, SAME_CODE);
@@ -6022,6 +6160,13 @@ async function javascript(page, args) {
   } finally {
     call.holdup = void 0;
   }
+}
+function wholeValue({ value, type: type2 }) {
+  if (value.length > MOST_CHARS)
+    throw new Failure(`The code ran, but its value is over ${MOST_CHARS} characters. Return less at a time.`, {
+      complete: true
+    });
+  return type2 === "string" ? data(value.toWellFormed()) : type2 === "undefined" ? data(null) : text(value);
 }
 
 // src/driver/history.ts
@@ -6412,7 +6557,8 @@ async function resizeWindow(page, args) {
 }
 
 // src/tools/tabs-close.ts
-async function tabsClose(call, { tabId }) {
+async function tabsClose(call, args) {
+  const tabId = needed(args, "tabId");
   memberOf(call, tabId);
   await call.race(closeTab(tabId, (remove) => commitToBrowser(call, "tab", remove)));
   await call.race(releaseTab(tabId));
@@ -6479,8 +6625,8 @@ function onPage(tool, caption2) {
 
 // src/tools/upload-image.ts
 async function uploadImage(page, args) {
-  const data = keptImage(page.call.session, args.imageId);
-  const file = { name: args.filename ?? "screenshot.jpg", mimeType: "image/jpeg", data };
+  const data2 = keptImage(page.call.session, args.imageId);
+  const file = { name: args.filename ?? "screenshot.jpg", mimeType: "image/jpeg", data: data2 };
   if (!args.ref === !args.coordinate) throw new Failure("Give either a ref or a coordinate.");
   await page.admit(args.ref ? "top" : "all");
   const element = args.ref ? await resolve(page, args.ref) : await PageElement.at(page, await toPoint(page, needed(args, "coordinate")));
@@ -6599,6 +6745,7 @@ var IMPLEMENTATIONS = {
   emulate: onPage(emulate),
   gif_creator: onPage(gifCreator),
   browser_batch: batch(runTool),
+  export_script: exportScript,
   ask_person: askPerson,
   choose_browser: chooseBrowser
 };
@@ -6623,7 +6770,9 @@ async function runTool(call, name, given) {
   const tool = tools.get(String(name));
   if (!tool) throw new Failure(`This browser lacks the tool ${name}. It has ${[...tools.keys()].join(", ")}.`);
   const { args, unread } = readArguments(schemaOf(tool.definition), given);
-  const blocks = await tool.run(call, args);
+  call.keepsDialog ||= Object(given).keep_dialog === true;
+  if (call.keepsDialog && name !== "browser_batch" && Object(given).action !== "dialog") requireNoDialog(call);
+  const blocks = await noteAction(call, tool.definition, given, () => tool.run(call, args));
   if (!unread().length) return blocks;
   return [...blocks, text(`Ignored, as this call has no use for them: ${unread().join(", ")}.`)];
 }

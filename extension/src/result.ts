@@ -3,7 +3,11 @@
 /** Part of a file of `size` bytes, in base64. The relay asks for the rest, and saves it on the agent's machine. */
 export type FilePiece = { type: "file"; id: string; name: string; size: number; offset: number; data: string };
 
-export type Block = { type: "text"; text: string } | { type: "image"; mimeType: string; data: string } | FilePiece;
+/** A value for the relay's own use, which no agent is shown. Only a call that asks for one gets it. */
+export type Data = { type: "data"; value: unknown };
+
+export type Block =
+  { type: "text"; text: string } | { type: "image"; mimeType: string; data: string } | FilePiece | Data;
 
 /** The most text in one result, unless the call asks for more. */
 export const DEFAULT_CHARS = 50_000;
@@ -12,6 +16,15 @@ export const MOST_CHARS = 5_000_000;
 /** @param body Pages can hold half a surrogate pair, which many JSON readers refuse. */
 export function text(body: string): Block {
   return { type: "text", text: body.toWellFormed() };
+}
+
+export function data(value: unknown): Block {
+  return { type: "data", value };
+}
+
+/** About how many characters a block takes in a reply. */
+export function sizeOfBlock(block: Block) {
+  return (block.type === "data" ? JSON.stringify(block) : block.type === "text" ? block.text : block.data).length;
 }
 
 /** @param mark Added where something was cut. */
@@ -44,10 +57,12 @@ const BYTES_PER_LINE = 26;
 const countedInBytes: WeakSet<object> = new WeakSet();
 
 /**
- * Takes in the limit that a relay passes on for its client, if it passes one.
+ * Takes in how much a relay's client takes: whole values for a script or the shell, or else perhaps a limit.
  * @param given The call's arguments.
  */
-export function fitToClient(call: { room: number }, given: unknown) {
+export function fitToClient(call: { room: number; whole: boolean }, given: unknown) {
+  call.whole = Object(given).whole === true;
+  if (call.whole) return void (call.room = MOST_CHARS);
   const bytes = Number(Object(given).result_bytes);
   if (!(bytes > 0)) return;
   call.room = Math.min(call.room, bytes);

@@ -1,30 +1,24 @@
 //! `tabrelay call`.
 
-use std::io::{self, Read as _, Write as _};
-use std::process::ExitCode;
-use std::time::{Duration, Instant};
-
 use serde_json::Value;
 
-use super::mcp::{Launch, stop_or_hangup};
-use super::process::{Error, Invocation, Result, block_on};
-use crate::mcp::{Backend, to_mcp};
-use crate::session::{Agent, OutputFolder, Saves, ToolResult, save_images};
-use crate::wire::{limits, mend_surrogates};
-use crate::{files, tools};
+use super::mcp::Launch;
+use super::process::{Error, Invocation, Result};
+use super::shell::{self, Shell};
+use super::verb;
+use crate::mcp::to_mcp;
+use crate::script::{self, Verb};
+use crate::session::{Saves, ToolResult, save_images};
+use crate::tools;
+use crate::wire::mend_surrogates;
 
 const EXAMPLES: &str = r#"Examples:
-  tabrelay call navigate '{"url":"example.com"}'
-  tabrelay call tabs_context_mcp
-  tabrelay call computer '{"action":"screenshot","tabId":7}'
+  tabrelay call read_console_messages '{"onlyErrors":true}'
+  tabrelay call export_script > job.js
   tabrelay call browser_batch - < steps.json
 
-Runs share their tabs under the session name `shell`; --session chooses another.
+Commands in one project share their tabs; --session chooses others.
 The exit code is 0 for a result, 1 for a failed call and 2 for bad arguments."#;
-
-/// The session of runs that name none.
-const SESSION: &str = "shell";
-const PROGRESS_EVERY: Duration = Duration::from_secs(1);
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -42,99 +36,58 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
-    let mut settings = args.launch.settings(invocation)?;
-    if !args.launch.is_temp() {
-        settings.session.get_or_insert_with(|| SESSION.to_owned());
+    let (tool, shell) = (args.tool.as_str(), Shell::new(&args.launch, invocation)?);
+    if let Some(meant) = Verb::meant_by(tool).filter(|_| !tools::exists(tool)) {
+        return Err(Error::usage(format!(
+            "there is no tool `{tool}`. Write `tabrelay {}`",
+            verb::usage(meant)
+        )));
     }
     let mut arguments = read_arguments(&args.arguments)?;
-    tools::check(&args.tool, &mut arguments).map_err(Error::usage)?;
+    tools::check(tool, &mut arguments).map_err(Error::usage)?;
     if !args.json {
         // Every image is saved below, and once is enough.
-        Saves::take_from(&args.tool, &mut arguments);
+        Saves::take_from(tool, &mut arguments);
     }
-    block_on(async {
-        let signal = stop_or_hangup()?;
-        let work = async |backend| {
-            let mut result = tokio::select! {
-                result = call(backend, &args.tool, arguments) => result,
-                () = signal => ToolResult::stopped(),
-            };
+    shell.run(
+        async |session, stop| {
+            let progress = shell::show_progress();
+            // A paused run would end with this process, so nobody could resume it.
+            if tool == script::RUN {
+                return session
+                    .run_script_to_end(&arguments, None, progress, stop)
+                    .await;
+            }
+            shell::unless_stopped(stop, session.call_reporting(tool, arguments, progress)).await
+        },
+        |mut result, _| {
             if !args.json {
-                save_images(
-                    &mut result,
-                    &OutputFolder(settings.output_dir.clone()),
-                    |_| true,
-                );
+                save_images(&mut result, &shell.output_folder(), |_| true);
             }
             print(result, args.json)
-        };
-        args.launch.with_backend(&settings, work).await?
-    })
+        },
+    )
 }
 
 fn print(result: ToolResult, json: bool) -> Result {
     let failed = result.is_error;
-    let printed = match (json, failed) {
+    match (json, failed) {
         (true, _) => {
             let mut result = to_mcp(result);
             result.result_type = None;
-            writeln!(io::stdout(), "{}", serde_json::json!(result))
+            shell::print(&serde_json::json!(result).to_string())?;
         }
-        (false, false) => writeln!(io::stdout(), "{}", result.text()),
-        (false, true) => writeln!(io::stderr(), "{}", result.text()),
-    };
-    match printed {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(ExitCode::from(u8::from(failed))),
+        (false, false) => shell::print(&(result.text() + "\n"))?,
+        (false, true) => shell::note(&result.text()),
     }
-}
-
-async fn call(backend: Backend, tool: &str, arguments: Value) -> ToolResult {
-    let mut shown: Option<(String, Instant)> = None;
-    let show = |waiting_for: String| {
-        // The counts of a file's pieces come too fast to read.
-        let is_new = |(last, at): &(String, Instant)| {
-            *last != waiting_for
-                && (waiting_for.starts_with("waiting") || at.elapsed() >= PROGRESS_EVERY)
-        };
-        if shown.as_ref().is_none_or(is_new) {
-            let _ = writeln!(io::stderr(), "tabrelay: {}", in_full(&waiting_for));
-            shown = Some((waiting_for, Instant::now()));
-        }
-    };
-    let session = backend.session(Agent::default());
-    session.call_reporting(tool, arguments, show).await
-}
-
-/// Whoever runs the command is often the person who is being asked.
-fn in_full(progress: &str) -> String {
-    match progress {
-        "waiting for approval" | "waiting for the person" => {
-            format!(
-                "{progress}: answer the question in the browser, in its \"tabrelay\" window or popup"
-            )
-        }
-        _ => progress.replace(char::is_control, " "),
-    }
+    shell::exit_code(failed)
 }
 
 fn read_arguments(given: &str) -> Result<Value> {
-    let mut bytes = Vec::new();
-    if given == "-" {
-        io::stdin()
-            .take(limits::REQUEST as u64 + 1)
-            .read_to_end(&mut bytes)?;
-    } else {
-        bytes.extend(given.as_bytes());
-    }
-    if bytes.len() > limits::REQUEST {
-        return Err(Error::usage(format!(
-            "the arguments are over the limit of {} MiB",
-            limits::REQUEST >> 20
-        )));
-    }
-    let (text, _) = files::decode(&bytes)
-        .map_err(|error| Error::usage(format!("cannot read the arguments: {error}")))?;
+    let text = match given {
+        "-" => shell::read_text(std::io::stdin(), "the arguments")?,
+        _ => shell::read_text(given.as_bytes(), "the arguments")?,
+    };
     serde_json::from_slice(&mend_surrogates(text.as_bytes())).map_err(|error| {
         Error::usage(format!(
             r#"the arguments are not JSON ({error}); quote them like '{{"tabId":7}}'"#

@@ -130,6 +130,10 @@ fn ignores_hangups() -> bool {
 }
 
 impl Launch {
+    pub(super) fn has_profile(&self) -> bool {
+        self.profile.is_some()
+    }
+
     /// Whether the browser ends with this process.
     pub(super) fn is_temp(&self) -> bool {
         self.profile

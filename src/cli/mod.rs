@@ -11,16 +11,20 @@ mod guide;
 mod host;
 mod join;
 mod mcp;
+mod overview;
 mod pair;
 mod pipe;
 mod process;
 mod room;
+mod run;
 mod settings;
 mod setup;
 mod share;
+mod shell;
 mod status;
 pub(crate) mod tools;
 mod uninstall;
+pub(crate) mod verb;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -29,23 +33,17 @@ use clap::{CommandFactory, FromArgMatches};
 
 use self::process::{Error, Invocation, Result, block_on, stop_signal};
 use crate::config::Sources;
-
-const EXAMPLES: &str = "\
-Examples:
-  tabrelay setup                    Register with your browsers and agents
-  tabrelay doctor                   Check every hop, and make a real round trip
-  tabrelay call tabs_context_mcp    Make one call from the shell
-  tabrelay mcp --launch temp        Serve an agent with a throwaway browser
-
-Settings are flags, BRIDGE_* variables or lines of config.toml; `tabrelay mcp --help` lists them.";
+use crate::script::VERBS;
 
 /// Connects coding agents to your logged-in Chrome
 #[derive(clap::Parser)]
-#[command(name = "tabrelay", version, after_help = EXAMPLES)]
+#[command(name = "tabrelay", version)]
 enum Command {
     /// Serve an agent over MCP
     Mcp(mcp::Args),
-    /// Make one call from a shell
+    /// Run a script whose functions are the commands
+    Run(run::Args),
+    /// Call any tool, with its arguments as JSON
     Call(call::Args),
     /// Print the tools and their arguments
     Tools(tools::Args),
@@ -83,12 +81,21 @@ enum Command {
 
 /// The whole command line: the commands, and a flag for each setting.
 pub(crate) fn command() -> clap::Command {
-    settings::add_flags(Command::command())
+    command_for(|_| true)
+}
+
+/// The same with the arguments of only some verbs, as a start has no time to spare on the others.
+fn command_for(is_needed: impl Fn(&str) -> bool) -> clap::Command {
+    let verbs = VERBS.iter().map(|one| match is_needed(one.name) {
+        true => verb::with_arguments(one, verb::listed(one)),
+        false => verb::listed(one),
+    });
+    settings::add_flags(Command::command().subcommands(verbs))
 }
 
 /// The same with all its help, which a start that prints none can spare.
 fn described_command() -> clap::Command {
-    settings::describe_flags(command())
+    overview::grouped(settings::describe_flags(command()))
 }
 
 /// The settings that an agent's entry gives as flags. An error quotes no value, which may be private.
@@ -132,19 +139,29 @@ pub fn main() -> ExitCode {
 
 fn run(args: Vec<OsString>) -> Result {
     let mut sources = Sources::from_env();
-    let wants_help = args
-        .iter()
-        .any(|word| word == "--help" || word == "-h" || word == "help");
+    let wants_help = args.len() == 1
+        || args
+            .iter()
+            .any(|word| word == "--help" || word == "-h" || word == "help");
     let parser = if wants_help {
         described_command()
     } else {
-        command()
+        command_for(|verb| args.iter().any(|word| word == verb))
     };
-    let matches = parser.get_matches_from(expand_aliases(args));
+    let matches = match parser.try_get_matches_from(expand_aliases(args)) {
+        Ok(matches) => matches,
+        Err(error) => return Err(overview::wrong_command(&error).unwrap_or_else(|| error.exit())),
+    };
     sources.flags = settings::given(&matches);
     let invocation = &Invocation { sources };
+    if let Some((name, matches)) = matches.subcommand()
+        && let Some(one) = VERBS.iter().find(|verb| verb.name == name)
+    {
+        return verb::run(one, matches, invocation);
+    }
     match Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()) {
         Command::Mcp(args) => mcp::run(args, invocation),
+        Command::Run(args) => run::run(args, invocation),
         Command::Call(args) => call::run(args, invocation),
         Command::Tools(args) => tools::run(args),
         Command::Setup(args) => setup::run(args, invocation),

@@ -6,6 +6,7 @@ use clap::{Arg, ArgMatches, Command};
 
 use crate::config::keys::{KEYS, Key, flag_name, variables};
 use crate::doctor::Flags;
+use crate::script::Verb;
 
 /// What decides the browser that a relay reaches.
 const PATHS: &[&str] = &[
@@ -22,7 +23,7 @@ const PATHS: &[&str] = &[
 fn is_used_by(command: &str, key: &str) -> bool {
     let own: &[&str] = match command {
         "mcp" => return !key.starts_with("share_"),
-        "call" => &[
+        _ if matches!(command, "call" | "run") || Verb::meant_by(command).is_some() => &[
             "browser",
             "session",
             "call_timeout",

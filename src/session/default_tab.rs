@@ -6,7 +6,7 @@
 use serde_json::{Value, json};
 
 use super::plan::steps;
-use super::tabs::{CLOSE, CREATE, Listed};
+use super::tabs::{CLOSE, CREATE, LIST, Listed, created_tab};
 use super::{Block, SessionCall, ToolResult};
 use crate::tools;
 use crate::wire::TabId;
@@ -20,6 +20,9 @@ const MEASURE: &str = "measure_page";
 pub(crate) enum LoadIn {
     #[default]
     FirstTab,
+    /// The tab that was used last, as the verb `open` has it.
+    LatestTab,
+    NewTab,
 }
 
 impl SessionCall<'_> {
@@ -37,14 +40,14 @@ impl SessionCall<'_> {
         let mut follows_new_tab = false;
         for (tool, args) in Vec::from_iter(steps(tool, args)) {
             follows_new_tab |= tool == CREATE;
-            if !tools::takes_tab(tool) {
+            if !tools::has_argument(tool, "tabId") {
                 continue;
             }
             let tab = match (args["tabId"].as_i64(), tool) {
                 (Some(named), _) => named,
                 (None, NAVIGATE) => match first {
                     Some(tab) => tab,
-                    None => *first.insert(self.tab_to_load(load_in, &mut notes).await?),
+                    None => *first.insert(self.tab_to_load(load_in, latest, &mut notes).await?),
                 },
                 (None, _) if follows_new_tab => {
                     return Err(ToolResult::not_sent(format!(
@@ -69,20 +72,50 @@ impl SessionCall<'_> {
         Ok(notes)
     }
 
+    /// What a script's own default tab is after a step that left it at `tab`.
+    pub(super) fn tab_after(
+        &self,
+        tool: &str,
+        result: &ToolResult,
+        tab: Option<TabId>,
+    ) -> Option<TabId> {
+        let known = self.session.known.borrow();
+        match tool {
+            _ if result.is_error => tab,
+            CREATE => created_tab(result),
+            LIST => tab
+                .filter(|tab| known.tabs.ids.contains(tab))
+                .or(known.used.last()),
+            "select_browser" | "switch_browser" => known.used.last(),
+            _ => tab,
+        }
+    }
+
     async fn tab_to_load(
         &self,
         load_in: LoadIn,
+        latest: Option<TabId>,
         notes: &mut Vec<Block>,
     ) -> Result<TabId, ToolResult> {
-        let listed = self.list_tabs(json!({"createIfEmpty": true}), notes);
-        let listed = listed.await?;
-        let tab = match (load_in, listed.iter().find(|tab| !tab.handed)) {
-            (LoadIn::FirstTab, Some(first)) => first.id,
-            (_, None) => self.create_tab(notes).await?,
+        if load_in == LoadIn::NewTab {
+            return self.create_tab(notes).await;
+        }
+        let mut own = self
+            .list_tabs(json!({"createIfEmpty": true}), notes)
+            .await?;
+        own.retain(|tab| !tab.handed);
+        let latest = own
+            .iter()
+            .find(|tab| load_in == LoadIn::LatestTab && Some(tab.id) == latest);
+        let tab = match latest.or(own.first()) {
+            Some(tab) => tab.id,
+            None => self.create_tab(notes).await?,
         };
-        notes.push(Block::Text(format!(
-            "No tab was named, so this session's first was used: tabId {tab}."
-        )));
+        if load_in == LoadIn::FirstTab {
+            notes.push(Block::Text(format!(
+                "No tab was named, so this session's first was used: tabId {tab}."
+            )));
+        }
         Ok(tab)
     }
 

@@ -5,7 +5,8 @@
 //! tabs (`tabs`) and fetches files (`download`). Its *presentation* cuts the result to what the
 //! agent can take, and puts the rest in files (`output`).
 //! The tools about browsers never leave the relay (`browsers`). A step of a batch gets the same
-//! treatment as a call of its own.
+//! treatment as a call of its own. The shell's verbs and a script's functions take steps with no
+//! presentation (`verb`, `runs`).
 
 mod agent;
 mod browsers;
@@ -18,13 +19,16 @@ mod output;
 mod plan;
 mod result;
 mod running;
+mod runs;
 mod store;
 mod tabs;
 mod upload;
+mod verb;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use futures_util::future::BoxFuture;
 use serde_json::Value;
 use tokio::sync::{Mutex, mpsc, watch};
 use tokio::task::spawn_blocking;
@@ -35,20 +39,25 @@ pub use self::content::Block;
 use self::default_tab::LoadIn;
 use self::download::PartialFile;
 pub(crate) use self::folder::OutputFolder;
-pub(crate) use self::output::save_images;
+pub(crate) use self::output::{image_paths, save_images};
 pub(crate) use self::plan::Saves;
 use self::plan::steps;
 pub use self::result::ToolResult;
 use self::running::OVERTIME;
 pub(crate) use self::running::{Consent, Event, Running};
+use self::runs::Runs;
 use self::store::Store;
 use self::tabs::Known;
 use self::upload::Upload;
+pub(crate) use self::verb::{Given, Reader};
 use crate::config::{Settings, Token};
 use crate::relay::{Channel, Notice, Relay, SessionOptions};
 use crate::router::Call;
-use crate::tools;
 use crate::wire::{Json, TabId};
+use crate::{script, tools};
+
+/// How many bytes of a script's output an agent gets, if it has no limit of its own.
+const DEFAULT_ROOM: usize = 50_000;
 
 /// Who a session serves, which decides what it may see of the relay's machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,6 +85,7 @@ struct Inner {
     /// must first read a file or ask the browser something.
     order: Mutex<()>,
     partial_file: Mutex<Option<PartialFile>>,
+    runs: Runs,
 }
 
 /// What the parts of one call share.
@@ -85,12 +95,13 @@ struct SessionCall<'a> {
     deadline: Instant,
 }
 
-/// How a step chooses its tab.
+/// How a step chooses its tab, and who gets its result.
 #[derive(Default)]
 struct StepOptions {
     /// The default tab, if it is not the session's. The step leaves here the tab that it used.
     tab: Option<TabId>,
     load_in: LoadIn,
+    reader: Reader,
 }
 
 impl Relay {
@@ -118,6 +129,7 @@ impl Relay {
             store,
             order: Mutex::default(),
             partial_file: Mutex::default(),
+            runs: Runs::default(),
         }))
     }
 }
@@ -135,9 +147,14 @@ impl Session {
         &self,
         tool: &str,
         args: Value,
-        mut report: impl FnMut(String),
+        report: impl FnMut(String),
     ) -> ToolResult {
-        let mut running = self.start(tool, args, Instant::now() + self.0.settings().call_timeout);
+        let deadline = Instant::now() + self.0.settings().call_timeout;
+        Self::follow(self.start(tool, args, deadline), report).await
+    }
+
+    /// Waits for a call whose caller can show progress, but no prompt.
+    async fn follow(mut running: Running, mut report: impl FnMut(String)) -> ToolResult {
         loop {
             match running.next().await {
                 Event::Done(result) => return result,
@@ -149,7 +166,18 @@ impl Session {
 
     /// Like [`Self::call`], for a caller that follows progress and answers prompts.
     pub(crate) fn start(&self, tool: &str, args: Value, deadline: Instant) -> Running {
-        let (session, tool) = (self.0.clone(), tool.to_owned());
+        let tool = tool.to_owned();
+        self.start_work(deadline, |call| {
+            Box::pin(async move { call.run(&tool, args).await.unwrap_or_else(|early| early) })
+        })
+    }
+
+    fn start_work(
+        &self,
+        deadline: Instant,
+        work: impl FnOnce(SessionCall<'_>) -> BoxFuture<'_, ToolResult> + Send + 'static,
+    ) -> Running {
+        let session = self.0.clone();
         let (notices, heard) = mpsc::unbounded_channel();
         let work = async move {
             let call = SessionCall {
@@ -157,7 +185,7 @@ impl Session {
                 notices,
                 deadline,
             };
-            call.run(&tool, args).await.unwrap_or_else(|early| early)
+            work(call).await
         };
         Running::new(Box::pin(work), heard, deadline)
     }
@@ -184,8 +212,22 @@ impl SessionCall<'_> {
         check(tool, &mut args)?;
         let saves = Saves::take_from(tool, &mut args);
         let has_own_limit = steps(tool, &mut args).any(|(_, args)| args.get("max_chars").is_some());
-        let result = self.step(tool, args, &mut StepOptions::default()).await?;
-        Ok(self.present(result, saves, has_own_limit).await)
+        let agent = &self.session.agent;
+        let mut limit = agent
+            .result_limit
+            .zip(agent.room())
+            .filter(|_| !has_own_limit);
+        let result = if tool == script::RUN {
+            // The extension cuts any other result to this size by itself.
+            limit.get_or_insert((DEFAULT_ROOM, DEFAULT_ROOM));
+            self.run_script(&args).await
+        } else {
+            self.step(tool, args, &mut StepOptions::default()).await?
+        };
+        let room = limit.filter(|(limit, _)| output::text_size(&result) > *limit);
+        Ok(self
+            .present(result, saves, room.map(|(_, room)| room))
+            .await)
     }
 
     /// Takes a checked call to the browser and back, and gives its whole result.
@@ -223,12 +265,16 @@ impl SessionCall<'_> {
             Ok((choosing.await?, demands, args))
         };
         let (notes, demands, mut args) = self.before_sending(prepare).await?;
+        options.reader.mark(&mut args);
         let sent = self.send(tool, &args);
         drop(order);
         let mut result = self.follow_tabs(tool, &mut args, sent.await).await;
         self.save_or_warn().await;
         notes.into_iter().for_each(|note| result.add_note(note));
         self.note_ignored(&demands, &mut result).await;
+        if tool == script::EXPORT {
+            result = verb::as_script(result);
+        }
         Ok(self.fetch_files(result).await)
     }
 
@@ -284,18 +330,14 @@ impl SessionCall<'_> {
         attached.map_err(ToolResult::not_sent)
     }
 
-    /// Fits a whole result to the agent.
+    /// Fits a whole result to the agent. With `room`, its text is cut to that many bytes.
     async fn present(
         &self,
         mut result: ToolResult,
         saves: Saves,
-        has_own_limit: bool,
+        room: Option<usize>,
     ) -> ToolResult {
         let agent = &self.session.agent;
-        let is_too_long = |limit| !has_own_limit && output::text_size(&result) > limit;
-        let room = agent
-            .room()
-            .filter(|_| agent.result_limit.is_some_and(is_too_long));
         let moves_gifs = agent.refuses_gifs && result.content.iter().any(output::is_gif);
         if room.is_none() && !moves_gifs && !saves.is_asked() && !output::overflows(&result) {
             return result;

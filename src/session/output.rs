@@ -43,6 +43,13 @@ pub(crate) fn save_images(
     }
 }
 
+/// Writes the images among `blocks`, and gives their paths.
+pub(crate) fn image_paths(blocks: &[Block], folder: &OutputFolder) -> Result<Vec<String>, String> {
+    let images = blocks.iter().filter(|block| block.as_text().is_none());
+    let paths = images.map(|image| Ok(save(image, folder)?.display().to_string()));
+    paths.collect()
+}
+
 pub(super) fn is_gif(block: &Block) -> bool {
     matches!(block, Block::Image { mime_type, .. } if mime_type == "image/gif")
 }

@@ -65,7 +65,7 @@ impl ToolResult {
         Self::unknown("tabrelay was stopped before the call ended.")
     }
 
-    pub(super) fn note(&mut self, text: impl Into<String>) {
+    pub(crate) fn note(&mut self, text: impl Into<String>) {
         self.add_note(Block::Text(text.into()));
     }
 
@@ -75,7 +75,7 @@ impl ToolResult {
     }
 
     /// For a request that the relay made by itself, whose notes the agent must still get.
-    pub(super) fn take_notes(&mut self) -> Vec<Block> {
+    pub(crate) fn take_notes(&mut self) -> Vec<Block> {
         let first = self
             .content
             .len()

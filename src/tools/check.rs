@@ -459,8 +459,8 @@ mod tests {
             ),
             (
                 BATCH,
-                step("find", json!({"query": "a"})),
-                "`actions[0].input.tabId` is required",
+                step("find", json!({"tabId": 1})),
+                "`actions[0].input.query` is required",
             ),
             (
                 BATCH,

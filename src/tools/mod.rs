@@ -20,9 +20,12 @@ pub(crate) use self::support::Demands;
 /// What a model is told before it sees any tool.
 pub(crate) const INSTRUCTIONS: &str = include_str!("instructions.txt");
 
-/// Whether the tool works on one tab, which `tabId` names.
-pub(crate) fn takes_tab(tool: &str) -> bool {
-    definition::named(tool).is_some_and(|tool| tool.schema()["properties"]["tabId"].is_object())
+pub(crate) fn exists(tool: &str) -> bool {
+    definition::named(tool).is_some()
+}
+
+pub(crate) fn has_argument(tool: &str, name: &str) -> bool {
+    definition::named(tool).is_some_and(|tool| tool.schema()["properties"][name].is_object())
 }
 
 /// Whether running this call a second time changes nothing. When in doubt, it is an action.

@@ -26,6 +26,7 @@ mod person;
 mod popup;
 mod reading;
 mod rig;
+mod scripts;
 mod sessions;
 mod sites;
 mod text;

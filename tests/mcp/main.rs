@@ -8,6 +8,7 @@ mod files;
 mod http;
 mod http_client;
 mod prompts;
+mod scripts;
 mod shell;
 mod stdio;
 mod tabs;

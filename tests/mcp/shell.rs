@@ -122,3 +122,84 @@ async fn the_shell_says_that_a_call_waits_for_the_person() {
     run.wait_for_stderr("waiting for approval: answer the question in the browser")
         .await;
 }
+
+#[tokio::test]
+async fn the_default_session_belongs_to_the_project_and_the_conversation() {
+    let (sandbox, extension) = (Sandbox::new(), Extension::companion("laptop"));
+    let _host = Host::start(sandbox.host(), &extension).await;
+    sandbox.folder("shop/.git");
+    let session = async |folder: &str, conversation: &str| {
+        let tabs = sandbox
+            .tabrelay(&["tabs"])
+            .current_dir(sandbox.folder(folder));
+        let tabs = tabs
+            .env("BRIDGE_WAIT", "50s")
+            .env("CODEX_THREAD_ID", conversation);
+        assert_eq!(tabs.output().await.stdout, "1\tabout:blank\tBlank\n");
+        extension.calls.all().pop().unwrap().scope()["sessionId"].clone()
+    };
+    let shop = session("shop", "").await;
+    assert_eq!(session("shop/src", "").await, shop);
+    assert_ne!(session("other/shop", "").await, shop);
+    let talk = session("shop", "a").await;
+    assert_eq!(session("shop/src", "a").await, talk);
+    assert!(talk != shop && talk != session("shop", "b").await);
+}
+
+#[tokio::test]
+async fn a_wrong_name_points_to_the_right_one() {
+    let sandbox = Sandbox::new();
+    for (args, says) in [
+        (
+            &["call", "screenshot"][..],
+            "Write `tabrelay screenshot [TARGET]`",
+        ),
+        (&["goto", "a.test"], "Write `tabrelay open URL`"),
+        (&["emulate"], "Write `tabrelay call emulate`"),
+        (&["clik", "Save"], "'click'"),
+        (&["click"], "it needs TARGET"),
+        (&["run", "no-such.js"], "cannot read no-such.js"),
+    ] {
+        let output = sandbox.tabrelay(args).output().await;
+        assert!(
+            output.code == Some(2) && output.stderr.contains(says),
+            "{args:?}: {}",
+            output.stderr
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_script_in_the_shell_outlasts_a_call_and_says_where_it_was_stopped() {
+    let (sandbox, extension) = (Sandbox::new(), Extension::companion("laptop"));
+    let _host = Host::start(sandbox.host(), &extension).await;
+    let code = "click('a'); const end = Date.now() + 3100; while (Date.now() < end);\nprint(args); click('b')";
+    let run = sandbox
+        .tabrelay(&["run", "-", "n=[1]", "pin=007"])
+        .env("BRIDGE_WAIT", "50s");
+    let output = run
+        .clone()
+        .env("BRIDGE_CALL_TIMEOUT", "3s")
+        .output_with(code.as_bytes())
+        .await;
+    assert_eq!(
+        (output.code, output.stdout.as_str()),
+        (Some(0), "{\"n\":[1],\"pin\":\"007\"}\n")
+    );
+    assert_eq!(output.stderr, "Ran 2 steps.\nLast action, line 2: ran b\n");
+
+    extension.hold("held");
+    let file = sandbox.write("job.js", "click('c')\nclick('held')\nclick('never')");
+    let mut running = sandbox
+        .tabrelay(&["run"])
+        .arg(file)
+        .env("BRIDGE_WAIT", "50s")
+        .spawn();
+    extension.started("held").await;
+    running.signal(nix::sys::signal::Signal::SIGINT);
+    assert_eq!(running.exit().await.code(), Some(1));
+    running
+        .wait_for_stderr("line 2: click(held) failed, and may have run")
+        .await;
+    assert_eq!(extension.runs("never"), 0);
+}

@@ -9,12 +9,20 @@ use kit::Agent;
 async fn each_commands_help_has_an_example_and_its_own_flags_and_all_flags_still_work() {
     let machine = Machine::new();
     let top = machine.run(&["--help"]).await;
-    let listed = top.lines().skip_while(|line| *line != "Commands:").skip(1);
-    let commands: Vec<_> = listed
-        .map_while(|line| line.split_whitespace().next())
-        .collect();
-    assert!(commands.len() > 12, "{top}");
-    for command in commands.into_iter().filter(|command| *command != "help") {
+    assert!(top.lines().count() <= 40, "{top}");
+    let verbs = top
+        .lines()
+        .skip_while(|line| *line != "Use a page:")
+        .skip(1);
+    let verbs = verbs.map_while(|line| line.split_whitespace().next());
+    let groups = top
+        .lines()
+        .skip_while(|line| !line.starts_with("Any tool:"));
+    let others = groups.map_while(|line| line.split_once(':'));
+    let commands =
+        Vec::from_iter(verbs.chain(others.flat_map(|(_, names)| names.trim().split(", "))));
+    assert!(commands.len() > 30, "{top}");
+    for command in commands {
         let help = machine.run(&[command, "--help"]).await;
         assert_has(&help, &["Example", &format!("tabrelay {command}")]);
         assert_eq!(help.contains("--backoff-max"), command == "mcp", "{help}");
@@ -48,7 +56,7 @@ async fn tools_prints_what_an_agent_is_offered() {
         &[
             r#""left_click" | "#,
             "coordinate (list of number)",
-            "tabId (number, required)",
+            "tabId (number)",
         ],
     );
     let printed: Value =

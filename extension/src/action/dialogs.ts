@@ -1,9 +1,11 @@
 // The questions that a page asks in answer to an action (`driver/dialogs.ts` has the rules for all dialogs).
 
+import { debuggeeFor } from "../driver/debuggee.ts";
 import { type Dialog, awaitsAgent, dialogClosed, dismissDialog, leaveOpen, noteAnswer } from "../driver/dialogs.ts";
 import { Failure } from "../failure.ts";
 import { type Block, clip, text } from "../result.ts";
 import { allowsAll, permit } from "../sites/permission.ts";
+import type { Call } from "../state/call.ts";
 import type { Page } from "../tabs/page.ts";
 import { commit, hasActed } from "./gate.ts";
 import { type Action, perform } from "./perform.ts";
@@ -46,6 +48,18 @@ export async function withDialogs(page: Page, args: DialogArguments, step: () =>
     throw leftOpen ?? error;
   } finally {
     call.resume();
+  }
+}
+
+/** A script cannot see that a step would dismiss a dialog, so it takes no step but the answer while one is open. */
+export function requireNoDialog({ session }: Call) {
+  for (const { tabId } of session.tabs) {
+    const tab = debuggeeFor(tabId);
+    if (!tab.dialog || !awaitsAgent(tab)) continue;
+    const asks = allowsAll(session, tab.dialog.sources) ? `: ${JSON.stringify(clip(tab.dialog.message, 200))}` : "";
+    throw new Failure(
+      `A dialog is open in tab ${tabId}${asks}. Answer it first, with dialog('accept') or dialog('dismiss'), or give the step that opens it {dialog: 'accept'}.`,
+    );
   }
 }
 

@@ -11,7 +11,8 @@ import { show } from "./values.ts";
 
 const SCRIPT_HANDLES = "tabrelay-script";
 
-export type Evaluated = { value: string } | { thrown: string };
+/** `type` is what `typeof` says of the value. */
+export type Evaluated = { value: string; type: string } | { thrown: string };
 
 /**
  * Gives what the gate is to send to run an agent's code. The code runs in the very context whose site was checked, so
@@ -37,7 +38,7 @@ export async function prepareScript(page: Driver, expression: string, limit: num
         ({ result, exceptionDetails } = await page.send("Runtime.awaitPromise", { promiseObjectId: result.objectId }));
       if (exceptionDetails)
         return { thrown: exceptionDetails.exception ? show(exceptionDetails.exception) : exceptionDetails.text };
-      return { value: (await spell(page, result, limit).catch(ignore)) ?? show(result) };
+      return { value: (await spell(page, result, limit).catch(ignore)) ?? show(result), type: result.type };
     } finally {
       void tab.send("Runtime.releaseObjectGroup", { objectGroup: SCRIPT_HANDLES }).catch(ignore);
     }

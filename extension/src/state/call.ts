@@ -51,6 +51,14 @@ export class Call {
   effect: string | undefined;
   /** How many characters of text the result may hold, unless the call asks for more. */
   room = DEFAULT_CHARS;
+  /** Whether a script or the shell takes the result, and so wants values whole and as data. */
+  whole = false;
+  /** Whether it is a script's step, which must not dismiss a dialog that the script has yet to answer. */
+  keepsDialog = false;
+  /** For each ref that the present step has used, a target that names the same element on a fresh page. */
+  readonly targets = new Map<string, string>();
+  /** What the present step has put into password fields. */
+  readonly passwords = new Set<string>();
   /** The role and name of what the call acted on, for the person. */
   control: string | undefined;
 

@@ -48,8 +48,14 @@ const ENDED = "The person has ended this session. Ask them to let it back in the
 
 export const sessions: Map<string, Session> = new Map();
 
+/** Those that began under an earlier worker, and so have lost whatever is kept only in memory. */
+export const restoredSessions = new WeakSet<Session>();
+
 export async function restoreSessions() {
-  for (const session of (await load<Session[]>("session", "sessions")) ?? []) sessions.set(session.id, session);
+  for (const session of (await load<Session[]>("session", "sessions")) ?? []) {
+    sessions.set(session.id, session);
+    restoredSessions.add(session);
+  }
 }
 
 export function saveSessions() {

@@ -20,7 +20,13 @@ export interface Schema {
 export interface Definition {
   name: string;
   inputSchema: Schema;
-  tabrelay: { runsIn: string[]; added?: string[]; relayTakes?: string[]; relayGives?: Record<string, Schema> };
+  tabrelay: {
+    runsIn: string[];
+    reads?: unknown;
+    added?: string[];
+    relayTakes?: string[];
+    relayGives?: Record<string, Schema>;
+  };
 }
 
 /** A tool's arguments as they reach the browser. */

@@ -11,6 +11,7 @@ import type { Call } from "../state/call.ts";
 import { type Member, ownerOf, saveSessions } from "../state/sessions.ts";
 import { changed } from "../state/store.ts";
 import { memberOf } from "../tabs/page.ts";
+import { needed } from "./args.ts";
 
 const LONGEST_MESSAGE = 1000;
 /** An answer that came between two calls waits this long for the second. */
@@ -18,7 +19,8 @@ const KEPT_MS = 10 * 60 * 1000;
 
 const parked: WeakMap<Member, { question: Question; until: number }> = new WeakMap();
 
-export async function askPerson(call: Call, { tabId, message }: ToolArguments["ask_person"]): Promise<Block[]> {
+export async function askPerson(call: Call, args: ToolArguments["ask_person"]): Promise<Block[]> {
+  const [tabId, message] = [needed(args, "tabId"), args.message];
   if (!message.trim() || message.length > LONGEST_MESSAGE) {
     throw new Failure(
       `The argument message must say what the person is to do, in up to ${LONGEST_MESSAGE} characters.`,

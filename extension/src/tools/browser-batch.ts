@@ -4,7 +4,7 @@
 import { beginStep } from "../action/gate.ts";
 import { explain, failedAs } from "../action/outcome.ts";
 import { Failure } from "../failure.ts";
-import { type Block, roomTaken, text } from "../result.ts";
+import { type Block, roomTaken, sizeOfBlock, text } from "../result.ts";
 import type { Call } from "../state/call.ts";
 import { logAction } from "../state/history.ts";
 import type { Tool } from "./tool.ts";
@@ -28,7 +28,7 @@ export function batch(runTool: (call: Call, name: string, input: unknown) => Pro
       beginStep(call);
       call.effect = undefined;
       try {
-        const size = blocks.reduce((sum, block) => sum + (block.type === "text" ? block.text : block.data).length, 0);
+        const size = blocks.reduce((sum, block) => sum + sizeOfBlock(block), 0);
         if (size > MOST_OUTPUT) throw new Failure("The batch's output is too large. Send the rest in another.");
         call.room = Math.max(LEAST_ROOM, room - (steps.length - index - 1) * LEAST_ROOM);
         const given = [text(`${step}:`), ...(await runTool(call, name, input))];

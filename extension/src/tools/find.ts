@@ -7,12 +7,14 @@ import { type Block, roomTaken, text } from "../result.ts";
 import type { Page } from "../tabs/page.ts";
 
 const MOST_MATCHES = 20;
+const MOST_FOR_SCRIPT = 1000;
 
 export async function find(page: Page, args: ToolArguments["find"]): Promise<Block[]> {
   const query = args.query;
   if (!query.trim()) throw new Failure('The argument query must describe an element, such as "search box".');
   const skip = wholeNumber(args.offset);
-  const { lines, count, notes } = await page.read("text", () => search(page, query, skip + MOST_MATCHES));
+  const most = page.call.whole ? MOST_FOR_SCRIPT : MOST_MATCHES;
+  const { lines, count, notes } = await page.read("text", () => search(page, query, skip + most));
 
   const shown = fitting(lines.slice(skip), page.call.room - NOTES_CHARS, (line) => roomTaken(page.call, line));
   const next = skip + shown.length;

@@ -1,5 +1,6 @@
 // The tools that this extension announces and runs. Each is joined to its definition by its name.
 
+import { requireNoDialog } from "../action/dialogs.ts";
 import { Failure } from "../failure.ts";
 import { type Block, fitToClient, text } from "../result.ts";
 import type { Call } from "../state/call.ts";
@@ -9,6 +10,7 @@ import { batch } from "./browser-batch.ts";
 import { chooseBrowser } from "./choose-browser.ts";
 import { computer } from "./computer/index.ts";
 import { emulate } from "./emulate.ts";
+import { exportScript, noteAction } from "./export-script.ts";
 import { fileUpload } from "./file-upload.ts";
 import { find } from "./find.ts";
 import { formInput } from "./form-input.ts";
@@ -49,6 +51,7 @@ const IMPLEMENTATIONS: { [N in keyof ToolArguments]?: Tool<N> } = {
   emulate: onPage(emulate),
   gif_creator: onPage(gifCreator),
   browser_batch: batch(runTool),
+  export_script: exportScript,
   ask_person: askPerson,
   choose_browser: chooseBrowser,
 };
@@ -78,7 +81,9 @@ export async function runTool(call: Call, name: unknown, given: unknown): Promis
   const tool = tools.get(String(name));
   if (!tool) throw new Failure(`This browser lacks the tool ${name}. It has ${[...tools.keys()].join(", ")}.`);
   const { args, unread } = readArguments(schemaOf(tool.definition), given);
-  const blocks = await tool.run(call, args as never);
+  call.keepsDialog ||= Object(given).keep_dialog === true;
+  if (call.keepsDialog && name !== "browser_batch" && Object(given).action !== "dialog") requireNoDialog(call);
+  const blocks = await noteAction(call, tool.definition, given, () => tool.run(call, args as never));
   if (!unread().length) return blocks;
   return [...blocks, text(`Ignored, as this call has no use for them: ${unread().join(", ")}.`)];
 }

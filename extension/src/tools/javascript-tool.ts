@@ -3,7 +3,7 @@
 import { commit } from "../action/gate.ts";
 import { prepareScript } from "../driver/evaluate.ts";
 import { Failure, messageOf } from "../failure.ts";
-import { type Block, clip, pieceFor, text } from "../result.ts";
+import { type Block, MOST_CHARS, clip, data, pieceFor, text } from "../result.ts";
 import type { Member } from "../state/sessions.ts";
 import type { Page } from "../tabs/page.ts";
 
@@ -26,7 +26,7 @@ export async function javascript(page: Page, args: ToolArguments["javascript_too
     throw new Failure("No cut value of this code is kept. Leave offset out to run the code again.");
   }
   longValues.delete(page.member);
-  const script = await prepareScript(page, expression, LONGEST_VALUE);
+  const script = await prepareScript(page, expression, call.whole ? MOST_CHARS : LONGEST_VALUE);
   call.holdup =
     "The script did not finish in time. Start long work without awaiting it, and look at its result in a later call.";
   try {
@@ -36,6 +36,7 @@ export async function javascript(page: Page, args: ToolArguments["javascript_too
       throw new Failure(`The script threw, and whatever it did before that stands: ${clip(ended.thrown, 4000)}`, {
         complete: true,
       });
+    if (call.whole) return [wholeValue(ended)];
     const value = clip(ended.value, LONGEST_VALUE, `\n[The value goes on past ${LONGEST_VALUE} characters.]`);
     const shown = pieceFor(call, value, {}, SAME_CODE);
     if (shown !== value) longValues.set(page.member, { expression, value });
@@ -50,4 +51,13 @@ export async function javascript(page: Page, args: ToolArguments["javascript_too
   } finally {
     call.holdup = undefined;
   }
+}
+
+/** The relay reads a text as JSON where it can, so the values that it would misread go as data. */
+function wholeValue({ value, type }: { value: string; type: string }) {
+  if (value.length > MOST_CHARS)
+    throw new Failure(`The code ran, but its value is over ${MOST_CHARS} characters. Return less at a time.`, {
+      complete: true,
+    });
+  return type === "string" ? data(value.toWellFormed()) : type === "undefined" ? data(null) : text(value);
 }

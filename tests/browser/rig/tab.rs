@@ -107,6 +107,26 @@ impl Tab {
         self.script(code).await.assert_ok().text()
     }
 
+    /// Calls `run_script`, and resumes the script until it ends.
+    pub async fn run(&self, code: &str, args: Value) -> Reply {
+        let mut arguments = json!({"code": code, "args": args});
+        loop {
+            let reply = self.agent.call("run_script", arguments).await;
+            let text = reply.text();
+            let Some((_, rest)) = text.split_once("with only resume: \"") else {
+                return reply;
+            };
+            arguments = json!({"resume": rest.split('"').next()});
+        }
+    }
+
+    /// The object or list that a script returns.
+    pub async fn returned(&self, code: &str, args: Value) -> Value {
+        let reply = self.run(code, args).await;
+        let first = reply.assert_ok().blocks()[0]["text"].as_str().unwrap();
+        serde_json::from_str(first).unwrap_or_else(|_| panic!("{reply:?}"))
+    }
+
     /// Waits until `condition` holds in the page.
     pub async fn until(&self, condition: &str) {
         eventually(condition, async || {

@@ -37,6 +37,7 @@ const MASKED = /^\P{L}*(__|\d[ ()/-]+\d)\P{L}*$/u;
 export async function fillField(request: Request): Promise<Filling> {
   const { element, field } = request.seen;
   const given = single(request);
+  if (field.secret) element.page.call.passwords.add(given);
   const date = field.kind === "line" ? dateAsShown(field.placeholder, given) : undefined;
   const stored = field.kind === "stored" ? storedValue(field.type, given) : undefined;
   const wanted = await change(element, "setValue", date ?? stored ?? given);

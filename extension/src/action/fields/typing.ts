@@ -54,6 +54,7 @@ export class Typing {
       const next = nextPart(rest, seen.field.severalLines);
       rest = next.rest;
       const { label, secret } = seen.field;
+      if (secret) this.#page.call.passwords.add(next.part);
       seen = (await this.#typePart(seen, next.part, next.key, rest).catch(this.#sayWhatWasTyped)) ?? seen;
       if (next.part) this.#typed.push(`${secret ? "the secret" : JSON.stringify(clip(next.part, 60))} into ${label}`);
     }

@@ -53,6 +53,9 @@ async function key(page: Page, args: ToolArguments["computer"]): Promise<Block[]
   await page.admit("all");
   return perform(page, args, async () => {
     let named = args.ref ? await focusOn(page, args.ref) : undefined;
+    // Keys can spell a password too.
+    if (/(^|[\s+])\S(\s|$)/.test(written.replace(/(ctrl|control|cmd|meta|alt)\+\S+/gi, "")))
+      if ((named ?? (await findFocus(page))).field.secret) page.call.passwords.add(written);
     const done = `Pressed ${written}${repeat > 1 ? `, ${repeat} times` : ""}.`;
     for (let left = repeat * chords.length, at = 0; left--; at++) {
       if (!left) page.summary = done;
