@@ -95,6 +95,36 @@ var UrlPasswords = class {
   }
 };
 
+// src/places.ts
+var EXTENSION_STORES = ["chromewebstore.google.com", "chrome.google.com", "microsoftedge.microsoft.com"];
+function placeOf(url) {
+  if (/^(about:(blank|srcdoc)([?#]|$)|data:|blob:null\/|$)/.test(url)) return { kind: "blank" };
+  const inner = url.replace(/^(blob|filesystem):/, "").replace(/^ws(s?):/, "http$1:");
+  if (!/^https?:/.test(inner) || !URL.canParse(inner)) return { kind: "closed" };
+  const { hostname, port } = new URL(inner);
+  const name = hostname.replace(/\.+$/, "");
+  if (EXTENSION_STORES.includes(name)) return { kind: "closed" };
+  return { kind: "site", site: port ? `${name}:${port}` : name };
+}
+function isPdfViewer(url) {
+  return url.startsWith("chrome-extension://mhjfbmdgcfjbbpaeojofohoefgiehjai/");
+}
+function originsOf(urls) {
+  const cut = (url) => url.startsWith("http") && URL.canParse(url) ? new URL(url).origin : url.slice(0, 300);
+  return [...new Set(urls.map(cut))];
+}
+function originOf(url) {
+  const place = placeOf(url);
+  const scheme = /^(blob:|filesystem:)?(https|wss):/.test(url) ? "https" : "http";
+  return place.kind === "site" ? `${scheme}://${place.site}` : void 0;
+}
+function withoutScheme(site) {
+  return site.replace(/^https?:\/\//, "");
+}
+function hostnameOf(site) {
+  return withoutScheme(site).replace(/:\d+$/, "");
+}
+
 // src/clock.ts
 var TICK_MS = 250;
 var LONGEST_GAP_MS = 2e3;
@@ -181,32 +211,12 @@ function changeSettings(change2) {
   changed.raise();
   return store("local", "settings", settings);
 }
-function listSite(site, rule) {
-  const sites2 = settings.sites.filter((entry) => entry.site !== site);
+function listSite(given, rule) {
+  const site = rule === "never" ? withoutScheme(given) : given;
+  const isReplaced = (entry) => entry.site === site || rule && (rule === "never" || entry.rule === "never") && withoutScheme(entry.site) === withoutScheme(site);
+  const sites2 = settings.sites.filter((entry) => !isReplaced(entry));
   if (rule) sites2.push({ site, rule });
-  return changeSettings({ sites: sites2.sort((a, b) => a.site.localeCompare(b.site)) });
-}
-
-// src/places.ts
-var EXTENSION_STORES = ["chromewebstore.google.com", "chrome.google.com", "microsoftedge.microsoft.com"];
-function placeOf(url) {
-  if (/^(about:(blank|srcdoc)([?#]|$)|data:|blob:null\/|$)/.test(url)) return { kind: "blank" };
-  const inner = url.replace(/^(blob|filesystem):/, "").replace(/^ws(s?):/, "http$1:");
-  if (!/^https?:/.test(inner) || !URL.canParse(inner)) return { kind: "closed" };
-  const { hostname, port } = new URL(inner);
-  const name = hostname.replace(/\.+$/, "");
-  if (EXTENSION_STORES.includes(name)) return { kind: "closed" };
-  return { kind: "site", site: port ? `${name}:${port}` : name };
-}
-function isPdfViewer(url) {
-  return url.startsWith("chrome-extension://mhjfbmdgcfjbbpaeojofohoefgiehjai/");
-}
-function originsOf(urls) {
-  const cut = (url) => url.startsWith("http") && URL.canParse(url) ? new URL(url).origin : url.slice(0, 300);
-  return [...new Set(urls.map(cut))];
-}
-function hostnameOf(site) {
-  return site.replace(/:\d+$/, "");
+  return changeSettings({ sites: sites2.sort((a, b) => withoutScheme(a.site).localeCompare(withoutScheme(b.site))) });
 }
 
 // src/result.ts
@@ -2161,6 +2171,15 @@ function inputTo(tab, requireOpen) {
   };
 }
 
+// src/action/limits.ts
+var READING = ["load", "scroll", "tab"];
+function requireMayDo(call, deed) {
+  if (!call.isReadOnly || READING.some((harmless) => harmless === deed)) return;
+  throw new Failure(
+    "This session is read only: it may open and close its own tabs, load pages, read and scroll, and nothing else. To follow a link, navigate to its address. To act, the person has to turn off BRIDGE_READ_ONLY, or pair this machine without --read-only."
+  );
+}
+
 // src/action/gate.ts
 var MOST_ATTEMPTS2 = 10;
 var RELEASE_REST_MS = 50;
@@ -2187,11 +2206,13 @@ function requireWanted(call) {
   if (refusal) call.stop(refusal);
   call.check();
 }
-function commit(page, deed, send, terms = {}) {
+async function commit(page, deed, send, terms = {}) {
+  requireMayDo(page.call, deed);
   return pass(page, terms.destination, (input2) => record(page.call, deed, send(input2), terms.wasHeldBack));
 }
 function commitToBrowser(call, deed, send, wasHeldBack) {
   requireWanted(call);
+  requireMayDo(call, deed);
   return call.race(record(call, deed, send(), wasHeldBack));
 }
 async function commitAct(element, deed, name, ...args) {
@@ -2199,6 +2220,7 @@ async function commitAct(element, deed, name, ...args) {
   return commit(element.page, deed, await prepareAct(element, name, args), { wasHeldBack: isRefusal });
 }
 async function approach(page, goal) {
+  if (goal instanceof PageElement) requireMayDo(page.call, "focus");
   const send = goal instanceof PageElement ? await prepareAct(goal, "takeFocus", []) : (input2) => input2.mouse({ type: "mouseMoved", ...goal });
   await answered(page.repeating(() => pass(page, void 0, send)));
 }
@@ -2317,6 +2339,8 @@ var Call = class {
   effect;
   /** How many characters of text the result may hold, unless the call asks for more. */
   room = DEFAULT_CHARS;
+  /** Set by the relay, or by the host for a machine that is paired to read only. */
+  isReadOnly = false;
   /** Whether a script or the shell takes the result, and so wants values whole and as data. */
   whole = false;
   /** Whether it is a script's step, which must not dismiss a dialog that the script has yet to answer. */
@@ -2451,10 +2475,13 @@ function logAction(call, tool, args, outcome) {
 }
 
 // src/sites/rules.ts
-function ruleFor(list, site) {
-  const name = `.${hostnameOf(site)}`;
+function covers(granted, origin) {
+  return granted.startsWith("https://") ? granted === origin : withoutScheme(granted) === withoutScheme(origin);
+}
+function ruleFor(list, origin) {
+  const name = `.${hostnameOf(origin)}`;
   if (list.some((entry) => entry.rule === "never" && name.endsWith(`.${hostnameOf(entry.site)}`))) return "never";
-  return list.find((entry) => entry.site === site)?.rule;
+  return (list.find(({ site }) => site === origin) ?? list.find(({ site }) => covers(site, origin)))?.rule;
 }
 function completeUrl(typed) {
   const address = typed.trim();
@@ -2470,8 +2497,10 @@ function isLoopback(address) {
 }
 function siteFromText(typed) {
   const url = completeUrl(typed.trim().replace(/^\*\./, ""));
-  const place = url === void 0 ? void 0 : placeOf(url);
-  return place?.kind === "site" && /^[\w.:[\]-]+$/.test(place.site) ? place.site : void 0;
+  if (url === void 0) return void 0;
+  const place = placeOf(url);
+  if (place.kind !== "site" || !/^[\w.:[\]-]+$/.test(place.site)) return void 0;
+  return /^\s*https?:\/\//i.test(typed) ? originOf(url) : place.site;
 }
 
 // src/sites/questions.ts
@@ -2639,6 +2668,7 @@ async function leave(tabId) {
   const owner = ownerOf(tabId);
   if (!owner) return;
   owner.session.tabs.splice(owner.session.tabs.indexOf(owner.member), 1);
+  if (!owner.session.tabs.length) owner.session.once = [];
   await Promise.all([saveSessions(), handBack(owner.member)]);
 }
 async function handBack({ tabId, pinnedAt }) {
@@ -2653,11 +2683,12 @@ async function handBack({ tabId, pinnedAt }) {
 
 // src/sites/permission.ts
 function verdict(session2, url) {
-  const place = placeOf(url);
-  if (place.kind !== "site") return place.kind === "blank" ? "allowed" : "refused";
-  const rule = ruleFor(settings.sites, place.site);
+  const origin = originOf(url);
+  if (origin === void 0) return placeOf(url).kind === "blank" ? "allowed" : "refused";
+  const rule = ruleFor(settings.sites, origin);
   if (rule === "never") return "refused";
-  return rule === "always" || host.allowsUnlisted || session2.once.includes(place.site) ? "allowed" : "undecided";
+  const isAllowed = rule === "always" || host.allowsUnlisted || session2.once.some((site) => covers(site, origin));
+  return isAllowed ? "allowed" : "undecided";
 }
 function allowsAll(session2, urls) {
   return urls.every((url) => verdict(session2, url) === "allowed");
@@ -2667,7 +2698,9 @@ function nameOf(url) {
   return place.kind === "site" ? place.site : "a browser, file or extension page";
 }
 async function decide(call, urls, insideUrl) {
-  const undecided = () => [...new Set(urls.filter((url) => verdict(call.session, url) === "undecided").map(nameOf))];
+  const undecided = () => [
+    ...new Set(urls.filter((url) => verdict(call.session, url) === "undecided").flatMap((url) => originOf(url) ?? []))
+  ];
   const sites2 = undecided();
   if (!sites2.length) return false;
   call.check();
@@ -3639,7 +3672,7 @@ async function inTab({ page, frame }, inner) {
 async function aimAt(element, name, { enabled, gesture }, use) {
   const { page, key: key2 } = element;
   let motion = "glance";
-  let covers = 0;
+  let covers2 = 0;
   async function attempt(tries) {
     if (tries || !takesInputAtOnce(element)) await scrollTo(element);
     const look2 = () => element.ask("aim", { key: key2, enabled, motion, centres: tries === 1, gesture });
@@ -3653,7 +3686,7 @@ async function aimAt(element, name, { enabled, gesture }, use) {
     page.call.control = aimed.label;
     if (motion === "glance" && (tries > 0 || "point" in aimed || aimed.fault.state === "moving")) motion = "watch";
     if ("fault" in aimed) {
-      if (aimed.middle && ++covers === 3) await approach(page, (await inTab(element, aimed.middle)).point);
+      if (aimed.middle && ++covers2 === 3) await approach(page, (await inTab(element, aimed.middle)).point);
       return aimed.fault;
     }
     const { point, obstacle } = await inTab(element, aimed.point);

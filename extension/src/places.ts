@@ -26,6 +26,19 @@ export function originsOf(urls: string[]) {
   return [...new Set(urls.map(cut))];
 }
 
+/** A URL's site with its scheme, such as `https://example.com`. That is what the person is asked about. */
+export function originOf(url: string) {
+  const place = placeOf(url);
+  const scheme = /^(blob:|filesystem:)?(https|wss):/.test(url) ? "https" : "http";
+  return place.kind === "site" ? `${scheme}://${place.site}` : undefined;
+}
+
+/** @param site With or without a scheme. */
+export function withoutScheme(site: string) {
+  return site.replace(/^https?:\/\//, "");
+}
+
+/** @param site With or without a scheme. */
 export function hostnameOf(site: string) {
-  return site.replace(/:\d+$/, "");
+  return withoutScheme(site).replace(/:\d+$/, "");
 }

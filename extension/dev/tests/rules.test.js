@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { originsOf, placeOf } from "../../src/places.ts";
+import { originOf, originsOf, placeOf } from "../../src/places.ts";
 import { completeUrl, ruleFor, siteFromText } from "../../src/sites/rules.ts";
 
 test("a site is a host name with its port, however the URL spells it", () => {
@@ -52,6 +52,20 @@ test("always covers one site, and never covers its ports and subdomains and wins
     assert.equal(ruleFor(list, site), "never", site);
 });
 
+test("a yes for https does not cover http, and every other answer covers both", () => {
+  const list = [
+    { site: "https://safe.example", rule: "always" },
+    { site: "http://plain.example", rule: "always" },
+    { site: "bare.example", rule: "always" },
+    { site: "bank.example", rule: "never" },
+  ];
+  const rulesOf = (host) => ["https", "wss", "http", "ws"].map((one) => ruleFor(list, originOf(`${one}://${host}/`)));
+  assert.deepEqual(rulesOf("safe.example"), ["always", "always", undefined, undefined]);
+  for (const host of ["plain.example", "bare.example"]) assert.deepEqual(rulesOf(host), Array(4).fill("always"));
+  assert.deepEqual(rulesOf("www.bank.example"), Array(4).fill("never"));
+  assert.equal(originOf("blob:https://safe.example/1"), "https://safe.example");
+});
+
 test("an address with no scheme is https, or http on loopback", () => {
   for (const [typed, url] of [
     [" example.com/a ", "https://example.com/a"],
@@ -75,7 +89,7 @@ test("an address with no scheme is https, or http on loopback", () => {
 
 test("what the person types names a site or nothing", () => {
   assert.equal(siteFromText("*.Example.com"), "example.com");
-  assert.equal(siteFromText("http://localhost:3000/app"), "localhost:3000");
+  assert.equal(siteFromText("http://localhost:3000/app"), "http://localhost:3000");
   for (const typed of ["", "chrome://settings", "a b", "*"]) assert.equal(siteFromText(typed), undefined, typed);
 });
 

@@ -1,7 +1,7 @@
 // The gate. Nothing but `commit` sends input, navigates or runs an agent's code.
 //
-// Just before it does, with no wait in between, it checks the deadline, a cancel, Pause and End, and the person's
-// answers about the sites in use. A refusal there is thrown, and so stops the whole action.
+// Just before it does, with no wait in between, it checks the deadline, a cancel, Pause and End, what the session may
+// do, and the person's answers about the sites in use. A refusal there is thrown, and so stops the whole action.
 //
 // It also keeps the only record of what has reached the page, from which a call's outcome is read (`outcome.ts`).
 // Input counts from the moment at which it is sent, and leaves the record only by the page's own proof that a guard
@@ -19,6 +19,7 @@ import type { Call } from "../state/call.ts";
 import { refusalFor } from "../state/sessions.ts";
 import type { Page } from "../tabs/page.ts";
 import { within } from "../waiting.ts";
+import { requireMayDo } from "./limits.ts";
 
 /** What can be done to a page or a tab. */
 export type Deed =
@@ -88,7 +89,8 @@ function requireWanted(call: Call) {
 }
 
 /** `send` must send all that it is going to before it first waits, as its `Input` is closed after that. */
-export function commit<T>(page: Page, deed: Deed, send: (input: Input) => Promise<T>, terms: Terms<T> = {}) {
+export async function commit<T>(page: Page, deed: Deed, send: (input: Input) => Promise<T>, terms: Terms<T> = {}) {
+  requireMayDo(page.call, deed);
   return pass(page, terms.destination, (input) => record(page.call, deed, send(input), terms.wasHeldBack));
 }
 
@@ -100,6 +102,7 @@ export function commitToBrowser<T>(
   wasHeldBack?: Terms<T>["wasHeldBack"],
 ) {
   requireWanted(call);
+  requireMayDo(call, deed);
   return call.race(record(call, deed, send(), wasHeldBack));
 }
 
@@ -116,6 +119,7 @@ export async function commitAct<N extends keyof OnNode<Acts> & keyof Acts>(
 
 /** Moves the pointer or the focus on the way to an action. That presses and types nothing, so it is not recorded. */
 export async function approach(page: Page, goal: Point | PageElement) {
+  if (goal instanceof PageElement) requireMayDo(page.call, "focus");
   const send: (input: Input) => Promise<unknown> =
     goal instanceof PageElement
       ? await prepareAct(goal, "takeFocus", [])

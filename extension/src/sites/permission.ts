@@ -1,21 +1,22 @@
 // Decides whether a session may use a URL, and asks the person where nothing is decided yet.
 
 import { Failure } from "../failure.ts";
-import { placeOf } from "../places.ts";
+import { originOf, placeOf } from "../places.ts";
 import type { Call } from "../state/call.ts";
 import { noteSite } from "../state/history.ts";
 import type { Session } from "../state/sessions.ts";
 import { host, settings } from "../state/settings.ts";
 import { changed } from "../state/store.ts";
 import { askAboutSite, isOpen } from "./questions.ts";
-import { ruleFor } from "./rules.ts";
+import { covers, ruleFor } from "./rules.ts";
 
 export function verdict(session: Session, url: string): "allowed" | "refused" | "undecided" {
-  const place = placeOf(url);
-  if (place.kind !== "site") return place.kind === "blank" ? "allowed" : "refused";
-  const rule = ruleFor(settings.sites, place.site);
+  const origin = originOf(url);
+  if (origin === undefined) return placeOf(url).kind === "blank" ? "allowed" : "refused";
+  const rule = ruleFor(settings.sites, origin);
   if (rule === "never") return "refused";
-  return rule === "always" || host.allowsUnlisted || session.once.includes(place.site) ? "allowed" : "undecided";
+  const isAllowed = rule === "always" || host.allowsUnlisted || session.once.some((site) => covers(site, origin));
+  return isAllowed ? "allowed" : "undecided";
 }
 
 export function allowsAll(session: Session, urls: string[]) {
@@ -34,7 +35,9 @@ export function nameOf(url: string) {
  * @param insideUrl The page that holds them as frames.
  */
 export async function decide(call: Call, urls: string[], insideUrl?: string) {
-  const undecided = () => [...new Set(urls.filter((url) => verdict(call.session, url) === "undecided").map(nameOf))];
+  const undecided = () => [
+    ...new Set(urls.filter((url) => verdict(call.session, url) === "undecided").flatMap((url) => originOf(url) ?? [])),
+  ];
   const sites = undecided();
   if (!sites.length) return false;
   call.check();

@@ -1,16 +1,22 @@
 // What a URL counts as, and what the person's list says about it. Plain functions of their arguments.
 //
-// A site is a host name with its port, if it has one. `always` covers that site alone. `never` covers the
-// host name on every port, with its subdomains, and beats `always`.
+// A site is a host name with its port, if it has one. A yes covers that site alone. If it names `https://`, it does not
+// cover `http`, where anyone on the network can pose as the site. With `http://` or no scheme it covers both.
+// `never` covers the host name with every scheme and port, and its subdomains, and beats a yes.
 
-import { hostnameOf, placeOf } from "../places.ts";
+import { hostnameOf, originOf, placeOf, withoutScheme } from "../places.ts";
 
 export type Entry = { site: string; rule: "always" | "never" };
 
-export function ruleFor(list: Entry[], site: string) {
-  const name = `.${hostnameOf(site)}`;
+/** Whether a yes for `granted` holds for `origin`. */
+export function covers(granted: string, origin: string) {
+  return granted.startsWith("https://") ? granted === origin : withoutScheme(granted) === withoutScheme(origin);
+}
+
+export function ruleFor(list: Entry[], origin: string) {
+  const name = `.${hostnameOf(origin)}`;
   if (list.some((entry) => entry.rule === "never" && name.endsWith(`.${hostnameOf(entry.site)}`))) return "never";
-  return list.find((entry) => entry.site === site)?.rule;
+  return (list.find(({ site }) => site === origin) ?? list.find(({ site }) => covers(site, origin)))?.rule;
 }
 
 /** Completes an address as people type it: without a scheme it means https, or http on the browser's own machine. */
@@ -31,9 +37,11 @@ function isLoopback(address: string) {
   return port !== "443" && /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(hostname);
 }
 
-/** The site that the person means by an address that they typed. */
+/** The site that the person means by an address that they typed. It has a scheme only if they typed one. */
 export function siteFromText(typed: string) {
   const url = completeUrl(typed.trim().replace(/^\*\./, ""));
-  const place = url === undefined ? undefined : placeOf(url);
-  return place?.kind === "site" && /^[\w.:[\]-]+$/.test(place.site) ? place.site : undefined;
+  if (url === undefined) return undefined;
+  const place = placeOf(url);
+  if (place.kind !== "site" || !/^[\w.:[\]-]+$/.test(place.site)) return undefined;
+  return /^\s*https?:\/\//i.test(typed) ? originOf(url) : place.site;
 }

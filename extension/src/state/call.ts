@@ -51,6 +51,8 @@ export class Call {
   effect: string | undefined;
   /** How many characters of text the result may hold, unless the call asks for more. */
   room = DEFAULT_CHARS;
+  /** Set by the relay, or by the host for a machine that is paired to read only. */
+  isReadOnly = false;
   /** Whether a script or the shell takes the result, and so wants values whole and as data. */
   whole = false;
   /** Whether it is a script's step, which must not dismiss a dialog that the script has yet to answer. */

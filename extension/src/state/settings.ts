@@ -1,5 +1,6 @@
 // What the person has chosen for this profile, and what the host says about itself.
 
+import { withoutScheme } from "../places.ts";
 import type { Entry } from "../sites/rules.ts";
 import { changed, load, store } from "./store.ts";
 
@@ -33,8 +34,12 @@ export function changeSettings(change: Partial<typeof settings>) {
 }
 
 /** Puts a site on the person's list, or with no rule takes it off. */
-export function listSite(site: string, rule?: Entry["rule"]) {
-  const sites = settings.sites.filter((entry) => entry.site !== site);
+export function listSite(given: string, rule?: Entry["rule"]) {
+  const site = rule === "never" ? withoutScheme(given) : given;
+  const isReplaced = (entry: Entry) =>
+    entry.site === site ||
+    (rule && (rule === "never" || entry.rule === "never") && withoutScheme(entry.site) === withoutScheme(site));
+  const sites = settings.sites.filter((entry) => !isReplaced(entry));
   if (rule) sites.push({ site, rule });
-  return changeSettings({ sites: sites.sort((a, b) => a.site.localeCompare(b.site)) });
+  return changeSettings({ sites: sites.sort((a, b) => withoutScheme(a.site).localeCompare(withoutScheme(b.site))) });
 }

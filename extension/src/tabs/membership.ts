@@ -121,6 +121,7 @@ async function leave(tabId: number) {
   const owner = ownerOf(tabId);
   if (!owner) return;
   owner.session.tabs.splice(owner.session.tabs.indexOf(owner.member), 1);
+  if (!owner.session.tabs.length) owner.session.once = [];
   await Promise.all([saveSessions(), handBack(owner.member)]);
 }
 
