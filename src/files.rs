@@ -170,6 +170,21 @@ pub(crate) fn follow_links(path: &Path) -> io::Result<PathBuf> {
     Err(io::Error::other("its symlinks form a loop"))
 }
 
+/// Lets the process have `wanted` files open, and gives how many of those it may have. Most systems
+/// start a process with 1,024, and let it ask for far more.
+pub(crate) fn raise_open_limit(wanted: usize) -> usize {
+    #[cfg(unix)]
+    {
+        use nix::sys::resource::{Resource::RLIMIT_NOFILE, getrlimit, setrlimit};
+        if let Ok((soft, hard)) = getrlimit(RLIMIT_NOFILE) {
+            let most = hard.min(wanted as _);
+            let is_granted = most <= soft || setrlimit(RLIMIT_NOFILE, most, hard).is_ok();
+            return if is_granted { most } else { soft } as usize;
+        }
+    }
+    wanted
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

@@ -562,9 +562,9 @@ function printable(name) {
 }
 function unusedName(name) {
   const taken = new Set([...sessions.values()].map(({ agent }) => agent));
-  let unused = name;
-  for (let nth = 2; name && taken.has(unused); nth++) unused = `${name} ${nth}`;
-  return unused;
+  let unused2 = name;
+  for (let nth = 2; name && taken.has(unused2); nth++) unused2 = `${name} ${nth}`;
+  return unused2;
 }
 function refusalFor(session2) {
   return settings.paused ? PAUSED : session2.stopped ? ENDED : void 0;
@@ -2554,7 +2554,8 @@ async function debuggingCancelled() {
 async function focusQuestions() {
   if (windowId !== void 0) await chrome.windows.update(windowId, { focused: true }).catch(ignore);
 }
-function isMoot({ site, request, sessionId }) {
+function isMoot({ site, request, consent, sessionId }) {
+  if (consent) return !sessions.get(sessionId)?.tabs.length;
   return site ? ruleFor(settings.sites, site) : request && ownerOf(request.tabId)?.session.id !== sessionId;
 }
 changed.listen(() => withdraw(isMoot));
@@ -5537,16 +5538,17 @@ async function noteAction(call, definition, given, step) {
 
 // src/action/upload.ts
 var PICKER_MS = 3e3;
+var MOST_NAMED2 = 20;
 async function uploadTo(element, files2, args) {
   const { page, ref } = element;
-  const names = files2.map((file) => `${file.name} (${sizeOf(file)} bytes)`).join(", ");
+  const names = listOf(files2);
   const input2 = await element.related("fileInputOf");
   const clicks = !input2 && ref !== void 0 && await element.ask("opensPicker");
   if (clicks) await page.admit("all");
   return perform(page, args, async () => {
     if (input2) {
-      const refusal = await commitAct(input2, "files", "fillInput", files2);
-      if (refusal) throw new Failure(refusal.refused);
+      const refusal = await fill(input2, files2);
+      if (refusal) throw new Failure(refusal);
       return `Put ${names} in the file input.`;
     }
     if (clicks && await answerPicker(element, ref, files2))
@@ -5579,13 +5581,21 @@ async function answerPicker(element, ref, files2) {
     await call.race(giver.ask("standInForPicker"));
     await clickOn(element, ref);
     if (!await call.poll(PICKER_MS, () => input2 ?? call.race(giver.ask("pickerWasAsked")), Boolean)) return false;
-    const refusal = input2 ? (await commitAct(input2, "files", "fillInput", files2))?.refused : await commit(page, "files", giver.giving("answerPicker", files2));
+    const refusal = input2 ? await fill(input2, files2) : await commit(page, "files", giver.giving("answerPicker", files2));
     if (refusal) throw new Failure(`${refusal} The click ran, and nothing was uploaded.`, { complete: true });
     return true;
   } finally {
     tab.onPicker = void 0;
     void giver.ask("restorePicker");
   }
+}
+async function fill(input2, files2) {
+  const giving = (await fileGiverFor(input2)).giving("fillInput", files2);
+  return commit(input2.page, "files", giving, { wasHeldBack: Boolean });
+}
+function listOf(files2) {
+  const named2 = files2.slice(0, MOST_NAMED2).map((file) => `${file.path ?? file.name} (${sizeOf(file)} bytes)`);
+  return named2.join(", ") + (files2.length > MOST_NAMED2 ? ` and ${files2.length - MOST_NAMED2} more files` : "");
 }
 async function drop(element, files2) {
   const giver = await fileGiverFor(element).catch(ignore);
@@ -5597,16 +5607,69 @@ function sizeOf({ data: data2 }) {
   return Math.floor((data2 + "=").indexOf("=") * 3 / 4);
 }
 
+// src/sites/consent.ts
+var KEPT_MS2 = 5 * 60 * 1e3;
+var unused = /* @__PURE__ */ new WeakMap();
+async function requireConsent(call, consent) {
+  const asked = unused.get(call.session) ?? /* @__PURE__ */ new Map();
+  unused.set(call.session, asked);
+  for (const [old, waitedAt] of asked) {
+    if (!isOpen(old) && (!old.answer || Date.now() - waitedAt > KEPT_MS2)) asked.delete(old);
+  }
+  call.check();
+  const isSame2 = (other) => JSON.stringify(other.consent) === JSON.stringify(consent);
+  const question = [...asked.keys()].find(isSame2) ?? ask({ sessionId: call.session.id, consent });
+  asked.set(question, Date.now());
+  call.progress("waiting for approval");
+  call.holdup = "Still waiting for approval: the person has been asked in the browser and has not answered. Make the same call again to keep waiting; they will not be asked twice.";
+  await call.until(changed, () => !isOpen(question));
+  call.holdup = void 0;
+  if (!asked.delete(question)) return requireConsent(call, consent);
+  if (question.answer === "yes") return;
+  throw new Failure(
+    question.answer ? "The person said no to this. Do not try it another way; ask them what they want instead." : "The person closed the question without an answer. Ask them before trying again."
+  );
+}
+
 // src/tools/file-upload.ts
 var MOST_BYTES = 10 * 1024 * 1024;
 async function fileUpload(page, args) {
   const ref = args.ref;
-  const files2 = needed(args, "files").map((file) => ({ mimeType: "application/octet-stream", ...file }));
+  const given = needed(args, "files");
+  const files2 = given.map(({ name, mimeType = "application/octet-stream", data: data2, path }) => ({
+    name,
+    mimeType,
+    data: data2,
+    path
+  }));
   if (files2.some(({ data: data2 }) => /[^A-Za-z0-9+/=]/.test(data2))) throw new Failure("Each file's data must be base64.");
   if (files2.reduce((sum, file) => sum + sizeOf(file), 0) > MOST_BYTES)
     throw new Failure("An upload can hold 10 MB in all. Send fewer or smaller files.");
-  await page.admit("top");
-  return uploadTo(await resolve(page, ref), files2, args);
+  const marked = given.flatMap(({ ask: ask2 }) => ask2 ?? []);
+  const hidden2 = marked.find((file) => file.hidden);
+  if (host.allowsUnlisted && hidden2) {
+    throw new Failure(
+      `${hidden2.path} is hidden or among a program's settings, and this browser has nobody to ask about it. The person can copy it into the working folder, or launch the browser with BRIDGE_SITES=ask.`
+    );
+  }
+  let agreedSite;
+  for (; ; ) {
+    await page.admit("top");
+    const element = await resolve(page, ref);
+    const site = siteOf(element);
+    if (host.allowsUnlisted || !marked.length || site === agreedSite) return uploadTo(element, files2, args);
+    await requireConsent(page.call, {
+      wants: `wants to upload ${marked.length > 1 ? `${marked.length} files` : "a file"} to`,
+      site,
+      items: marked.map(({ path }) => path),
+      note: hidden2 ? "Programs keep passwords and tokens in hidden files and settings." : "You are asked about files from outside the agent's working folder."
+    });
+    agreedSite = site;
+  }
+}
+function siteOf({ page, frame }) {
+  const url = page.tab.frames.sources(frame.id).find((source) => placeOf(source).kind === "site");
+  return url === void 0 ? "a blank page" : nameOf(url);
 }
 
 // src/reading/paging.ts
@@ -5930,13 +5993,13 @@ async function formInput(page, args) {
     async (action) => {
       const named2 = await resolve(page, ref);
       let seen = await fieldOf(named2);
-      const fill = fillerFor(seen.field);
+      const fill2 = fillerFor(seen.field);
       if (seen.field.disabled || seen.field.readOnly) {
         await ready(seen.element, ref, { enabled: true, editable: seen.field.readOnly });
         await requireSame(named2);
         seen = await inspect(seen.element);
       }
-      set = { seen, filling: await fill({ seen, name: ref, key: named2.key, value, action }) };
+      set = { seen, filling: await fill2({ seen, name: ref, key: named2.key, value, action }) };
       return set.filling.done;
     },
     { check: async () => set && readBack(set.seen, set.filling) }
@@ -7229,7 +7292,7 @@ async function currentTab() {
 async function view() {
   const tabs = new Map((await chrome.tabs.query({})).map((tab) => [tab.id, tab]));
   const currentOwner = ownerOf((await currentTab())?.id ?? -1)?.session;
-  const siteOf = (tabId) => {
+  const siteOf2 = (tabId) => {
     const tab = tabs.get(tabId);
     const place = placeOf(tab?.pendingUrl ?? tab?.url ?? "");
     return place.kind === "site" ? place.site : "";
@@ -7241,7 +7304,7 @@ async function view() {
       ...question,
       agent: labelOf(question.sessionId),
       machine: sessions.get(question.sessionId)?.machine,
-      tabSite: question.request && siteOf(question.request.tabId)
+      tabSite: question.request && siteOf2(question.request.tabId)
     })),
     sessions: [...sessions.values()].map((each) => ({
       id: each.id,
@@ -7252,7 +7315,7 @@ async function view() {
       history: histories.get(each) ?? [],
       stopped: each.stopped,
       hasCurrentTab: each === currentOwner,
-      tabs: each.tabs.map(({ tabId }) => ({ tabId, title: tabs.get(tabId)?.title ?? "", site: siteOf(tabId) }))
+      tabs: each.tabs.map(({ tabId }) => ({ tabId, title: tabs.get(tabId)?.title ?? "", site: siteOf2(tabId) }))
     }))
   };
 }

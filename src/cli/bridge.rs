@@ -113,7 +113,6 @@ pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
         .zip(args.tls_key)
         .map(|(certificate, key)| TlsFiles { certificate, key });
     let is_exposed = tls.is_none() && !args.behind_proxy && !args.listen.ip().is_loopback();
-    #[cfg(unix)]
     raise_file_limit(policy.max_connections);
 
     let runtime = tokio::runtime::Runtime::new()?;
@@ -162,18 +161,11 @@ pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
     result
 }
 
-/// Most systems start a process with 1,024 files, and let it ask for far more.
-#[cfg(unix)]
 fn raise_file_limit(connections: usize) {
-    use nix::sys::resource::{Resource::RLIMIT_NOFILE, getrlimit, setrlimit};
     /// For handshakes under way, and our own files.
     const SPARE: usize = 2048;
-    let Ok((soft, hard)) = getrlimit(RLIMIT_NOFILE) else {
-        return;
-    };
-    let wanted = connections.saturating_add(SPARE).try_into().unwrap_or(hard);
-    if soft < wanted && (setrlimit(RLIMIT_NOFILE, wanted.min(hard), hard).is_err() || hard < wanted)
-    {
+    let wanted = connections.saturating_add(SPARE);
+    if crate::files::raise_open_limit(wanted) < wanted {
         tracing::info!(
             wanted,
             "the system's limit on open files is below what --max-connections needs"

@@ -32,6 +32,9 @@ pub(super) struct Args {
     /// A name under which clients reach this server, besides localhost and addresses
     #[arg(long, value_name = "NAME", requires = "http")]
     allow_host: Vec<String>,
+    /// Let clients upload this machine's files, and save files on it
+    #[arg(long, requires = "http")]
+    allow_files: bool,
     #[command(flatten)]
     launch: Launch,
 }
@@ -57,9 +60,15 @@ fn parse_address(text: &str) -> std::result::Result<SocketAddr, &'static str> {
 
 pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
     let settings = args.launch.settings(invocation)?;
-    let http = args
-        .http
-        .map(|address| mcp::http::Config::new(&settings, address, args.no_auth, args.allow_host));
+    let http = args.http.map(|address| {
+        mcp::http::Config::new(
+            &settings,
+            address,
+            args.no_auth,
+            args.allow_host,
+            args.allow_files,
+        )
+    });
     let http = http.transpose()?;
     block_on(async {
         let (stop, signal) = (CancellationToken::new(), stop_or_hangup()?);
@@ -175,6 +184,7 @@ impl Launch {
                 browser: None,
             },
             audience: Audience::Alone,
+            tenant: None,
             call_timeout: settings.call_timeout,
         };
         let output = work(backend).await;

@@ -39,7 +39,7 @@ impl<'a> Shell<'a> {
     }
 
     pub(super) fn output_folder(&self) -> OutputFolder {
-        OutputFolder(self.settings.output_dir.clone())
+        OutputFolder::new(self.settings.output_dir.clone())
     }
 
     /// Does `work` in the session, and gives its result to `print` before the relay is shut down.

@@ -70,7 +70,7 @@ pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
             Vec::new()
         };
         steps.extend(Installer::new(args.dry_run)?.uninstall(&also)?);
-        let saved = OutputFolder(settings.output_dir)
+        let saved = OutputFolder::new(settings.output_dir)
             .holding_files()
             .into_iter()
             .filter(|_| args.purge);

@@ -1,7 +1,7 @@
 //! Puts an extension's permission prompt to the person, as MCP elicitation.
 //!
-//! Only an explicit `accept` is a yes, and only `decline` or an unticked box is a no. Everything
-//! else, such as a dismissed form or a client's error, means that nobody was asked.
+//! Only a ticked box is a yes, and only `decline` or an unticked box is a no. Everything else, such
+//! as a dismissed form, a client's error or an `accept` with no box, means that nobody was asked.
 
 use rmcp::model::{
     CallToolRequestParams, ClientResult, ElicitRequest, ElicitRequestParams, ElicitResult,
@@ -105,8 +105,10 @@ fn consent(result: &ElicitResult) -> Consent {
         &result.action,
         result.content.as_ref().and_then(|form| form.get("allow")),
     ) {
-        (ElicitationAction::Accept, None | Some(Value::Bool(true))) => Consent::Allowed,
-        (ElicitationAction::Accept | ElicitationAction::Decline, _) => Consent::Denied,
+        (ElicitationAction::Accept, Some(Value::Bool(true))) => Consent::Allowed,
+        (ElicitationAction::Accept, Some(Value::Bool(false))) | (ElicitationAction::Decline, _) => {
+            Consent::Denied
+        }
         _ => Consent::Unasked,
     }
 }

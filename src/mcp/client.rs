@@ -18,7 +18,8 @@ use tokio::time::{Instant, sleep, sleep_until};
 use super::Backend;
 use super::ask::{self, Question};
 use super::exchange::{Context, is_sessionless, set_meta, to_mcp};
-use crate::session::{Agent, Consent, Event, Running, Session, ToolResult};
+use super::roots;
+use crate::session::{Agent, Audience, Consent, Event, Running, Session, ToolResult};
 use crate::tools;
 use crate::wire::TabId;
 
@@ -117,7 +118,14 @@ impl Client {
             }
             (overtaken, None) => {
                 drop(overtaken);
-                let new_session = || self.backend.session(agent_of(context));
+                let new_session = || {
+                    let mut agent = agent_of(context);
+                    // Over HTTP a client's roots need not be on this machine, and it could name any.
+                    if self.backend.audience == Audience::Alone {
+                        agent.ask_roots = roots::of(context);
+                    }
+                    self.backend.session(agent)
+                };
                 let session = self.session.get_or_init(new_session);
                 self.overtake_parked(&tool, &args);
                 OpenCall {

@@ -6,7 +6,8 @@
 use std::convert::Infallible;
 use std::io;
 use std::net::SocketAddr;
-use std::sync::Arc;
+use std::pin::pin;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use http::header::WWW_AUTHENTICATE;
@@ -17,22 +18,34 @@ use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::net::{TcpListener, TcpStream};
 use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
 
 use super::Backend;
-use super::guard::{self, Key};
-use super::http_tenant::{Response, TenantService, plain};
+use super::client::lock;
+use super::guard;
+use super::http_body::{Response, holding, plain};
+use super::http_connections::{Connection, Connections};
+use super::http_tenant::TenantService;
+use super::tokens::{Key, Tokens};
 use crate::config::{ConfigError, Settings};
 use crate::session::Audience;
 
 const SWEEP_EVERY: Duration = Duration::from_secs(60);
 /// The pause after a failed `accept`, which as a rule means no descriptor is free.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
+/// How long the calls under way may still finish after a stop, and how long their outcomes may then
+/// take to be sent. Together that is less than the 10 s which service managers usually allow.
+const LAST_CALLS: Duration = Duration::from_secs(5);
+const LAST_WRITES: Duration = Duration::from_secs(2);
+const WANTED_FILES: usize = 16 << 10;
+
 /// The checked settings of a server.
 pub(crate) struct Config {
     address: SocketAddr,
-    /// Empty under `--no-auth`.
-    keys: Vec<Key>,
+    /// There are none under `--no-auth`.
+    tokens: Tokens,
     allowed_hosts: Vec<String>,
+    allows_files: bool,
 }
 
 impl Config {
@@ -41,33 +54,27 @@ impl Config {
         address: SocketAddr,
         no_auth: bool,
         allowed_hosts: Vec<String>,
+        allows_files: bool,
     ) -> Result<Self, ConfigError> {
         let config = Self {
             address,
-            keys: guard::keys(settings)?,
+            tokens: Tokens::load(settings, !is_loopback(address))?,
             allowed_hosts,
+            allows_files,
         };
-        let problem = match (no_auth, config.keys.len()) {
+        let problem = match (no_auth, config.tokens.keys().len()) {
             (false, 0) => {
                 "--http needs a bearer token: set BRIDGE_HTTP_TOKEN or BRIDGE_HTTP_TOKEN_FILE, or on loopback pass --no-auth"
             }
             (true, 1..) => {
                 "--no-auth contradicts the token in BRIDGE_HTTP_TOKEN or BRIDGE_HTTP_TOKEN_FILE: drop one of them"
             }
-            (true, 0) if !config.is_loopback() => {
+            (true, 0) if !is_loopback(address) => {
                 "--no-auth works on a loopback address only: set BRIDGE_HTTP_TOKEN to serve other machines"
-            }
-            (false, 2..) if settings.claude_path.is_some() => {
-                "BRIDGE_CLAUDE_PATH cannot keep tenants apart, as claude gives all its \
-                 callers one tab group: use one token, or unset it"
             }
             _ => return Ok(config),
         };
         Err(ConfigError::new(problem))
-    }
-
-    fn is_loopback(&self) -> bool {
-        self.address.ip().to_canonical().is_loopback()
     }
 
     pub(crate) async fn bind(&self) -> io::Result<TcpListener> {
@@ -80,9 +87,9 @@ impl Config {
                 ),
             )
         })?;
-        if self.keys.is_empty() {
+        if self.tokens.keys().is_empty() {
             tracing::warn!("--no-auth trusts every local user with this browser");
-        } else if !self.is_loopback() {
+        } else if !is_loopback(self.address) {
             tracing::warn!(
                 "tokens and pages cross the network as plain HTTP: put TLS or a tunnel in front"
             );
@@ -91,77 +98,129 @@ impl Config {
     }
 }
 
-struct Site {
-    allowed_hosts: Vec<String>,
-    tenants: Vec<TenantService>,
+fn is_loopback(address: SocketAddr) -> bool {
+    address.ip().to_canonical().is_loopback()
 }
 
-/// Serves until `stop` is cancelled.
+struct Site {
+    allowed_hosts: Vec<String>,
+    backend: Backend,
+    stop: CancellationToken,
+    tenants: Mutex<Vec<Arc<TenantService>>>,
+    connections: Mutex<Connections>,
+}
+
+/// Serves until `stop` is cancelled, and then until each call under way has been told its outcome.
 pub(crate) async fn serve(
     config: Config,
     listener: TcpListener,
     mut backend: Backend,
     stop: CancellationToken,
 ) {
-    // Clients are not one agent, so none takes the relay's session name. And this machine's files
-    // are their own only if they are on it and are all one person's.
+    // Clients are not one agent, so none takes the relay's session name. Whether this machine's
+    // files are theirs cannot be told from their address, as a tunnel looks just like loopback.
     backend.options.name = None;
-    let is_personal =
-        config.is_loopback() && config.keys.len() <= 1 && config.allowed_hosts.is_empty();
-    backend.audience = if is_personal {
+    backend.audience = if config.allows_files {
         Audience::OneOfMany
     } else {
         Audience::Stranger
     };
-    let keys: Vec<_> = if config.keys.is_empty() {
-        vec![None]
-    } else {
-        config.keys.into_iter().map(Some).collect()
-    };
-    let tenants = keys
-        .into_iter()
-        .map(|key| TenantService::new(key, backend.clone(), &stop))
-        .collect();
     let site = Arc::new(Site {
         allowed_hosts: config.allowed_hosts,
-        tenants,
+        backend,
+        stop: stop.clone(),
+        tenants: Mutex::default(),
+        connections: Mutex::new(Connections::new(crate::files::raise_open_limit(
+            WANTED_FILES,
+        ))),
     });
-    let mut sweep = tokio::time::interval(SWEEP_EVERY);
-    loop {
-        tokio::select! {
-            () = stop.cancelled() => return,
-            _ = sweep.tick() => for tenant in &site.tenants {
+    let (mut tokens, conversations) = (config.tokens, TaskTracker::new());
+    match tokens.keys() {
+        none if none.is_empty() => site.admit([None]),
+        keys => site.admit(keys.into_iter().map(Some)),
+    }
+    tokio::select! {
+        () = stop.cancelled() => {}
+        () = site.accept(listener, &conversations) => {}
+        () = site.follow(&mut tokens) => {}
+        () = site.sweep() => {}
+    }
+    conversations.close();
+    let _ = tokio::time::timeout(LAST_CALLS, conversations.wait()).await;
+    lock(&site.tenants).iter().for_each(|tenant| tenant.end());
+    let _ = tokio::time::timeout(LAST_WRITES, conversations.wait()).await;
+}
+
+impl Site {
+    /// Makes these the tenants. One whose key is unchanged keeps its sessions.
+    fn admit(&self, keys: impl IntoIterator<Item = Option<Key>>) {
+        let mut tenants = lock(&self.tenants);
+        let mut former = std::mem::take(&mut *tenants);
+        for key in keys {
+            let kept = former.extract_if(.., |tenant| tenant.key == key).next();
+            let new = || Arc::new(TenantService::new(key, self.backend.clone(), &self.stop));
+            tenants.push(kept.unwrap_or_else(new));
+        }
+        former.iter().for_each(|tenant| tenant.end());
+    }
+
+    async fn follow(&self, tokens: &mut Tokens) {
+        loop {
+            self.admit(tokens.changed().await.into_iter().map(Some));
+        }
+    }
+
+    async fn sweep(&self) {
+        loop {
+            tokio::time::sleep(SWEEP_EVERY).await;
+            let tenants = lock(&self.tenants).clone();
+            for tenant in tenants {
                 tenant.sweep().await;
-            },
-            accepted = listener.accept() => match accepted {
+            }
+        }
+    }
+
+    async fn accept(self: &Arc<Self>, listener: TcpListener, conversations: &TaskTracker) {
+        loop {
+            match listener.accept().await {
                 Ok((stream, _)) => {
-                    let connection = converse(site.clone(), stream);
-                    tokio::spawn(stop.clone().run_until_cancelled_owned(connection));
+                    let connection = lock(&self.connections).handle_accept();
+                    conversations.spawn(self.clone().converse(stream, connection));
+                    // A connection that has to make room closes before another is taken.
+                    tokio::task::yield_now().await;
                 }
                 Err(error) => {
                     tracing::warn!(%error, "could not accept a connection");
                     tokio::time::sleep(ACCEPT_PAUSE).await;
                 }
-            },
+            }
         }
     }
-}
 
-async fn converse(site: Arc<Site>, stream: TcpStream) {
-    let _ = stream.set_nodelay(true);
-    let service = service_fn(|request| async { Ok::<_, Infallible>(site.answer(request).await) });
-    // With a timer, hyper closes a connection that takes 30 s over its headers.
-    let served = http1::Builder::new()
-        .timer(TokioTimer::new())
-        .serve_connection(TokioIo::new(stream), service)
-        .await;
-    if let Err(error) = served {
-        tracing::debug!(%error, "an HTTP connection ended");
+    async fn converse(self: Arc<Self>, stream: TcpStream, connection: Connection) {
+        let _ = stream.set_nodelay(true);
+        let answer =
+            |request| async { Ok::<_, Infallible>(self.answer(request, &connection).await) };
+        // With a timer, hyper closes a connection that takes 30 s over its headers.
+        let mut served = pin!(
+            http1::Builder::new()
+                .timer(TokioTimer::new())
+                .serve_connection(TokioIo::new(stream), service_fn(answer))
+        );
+        let served = tokio::select! {
+            served = served.as_mut() => served,
+            () = connection.cancelled() => return,
+            () = self.stop.cancelled() => {
+                served.as_mut().graceful_shutdown();
+                served.await
+            }
+        };
+        if let Err(error) = served {
+            tracing::debug!(%error, "an HTTP connection ended");
+        }
     }
-}
 
-impl Site {
-    async fn answer(&self, request: Request<Body>) -> Response {
+    async fn answer(&self, request: Request<Body>, connection: &Connection) -> Response {
         if let Err(reason) = guard::check_source(request.headers(), &self.allowed_hosts) {
             return plain(StatusCode::FORBIDDEN, reason);
         }
@@ -169,12 +228,16 @@ impl Site {
             return plain(StatusCode::NOT_FOUND, "MCP is served at /mcp.");
         }
         let presented = guard::presented(request.headers()).unwrap_or_default();
-        match self
-            .tenants
-            .iter()
-            .find(|tenant| tenant.key.as_ref().is_none_or(|key| key.opens(&presented)))
-        {
-            Some(tenant) => tenant.answer(request).await,
+        let opens = |tenant: &&Arc<TenantService>| {
+            tenant.key.as_ref().is_none_or(|key| key.opens(&presented))
+        };
+        let tenant = lock(&self.tenants).iter().find(opens).cloned();
+        match tenant {
+            Some(tenant) => {
+                let share = lock(&self.connections).share(lock(&self.tenants).len());
+                let in_use = connection.clone();
+                holding(tenant.answer(request, share).await, in_use)
+            }
             None => {
                 let mut response = plain(
                     StatusCode::UNAUTHORIZED,

@@ -1,37 +1,35 @@
 //! The HTTP requests of one tenant, on their way to its own copy of rmcp's service.
 
-use std::convert::Infallible;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use bytes::Bytes;
 use futures_util::stream::select_all;
-use http::header::{CONTENT_LENGTH, CONTENT_TYPE};
+use http::header::{ACCEPT, CONTENT_LENGTH, CONTENT_TYPE};
 use http::request::Parts;
 use http::{HeaderValue, Method, Request, StatusCode};
-use http_body_util::combinators::BoxBody;
 use http_body_util::{BodyExt, BodyStream, Full, StreamBody};
 use hyper::body::Incoming as Body;
 use rmcp::model::{ClientJsonRpcMessage, ClientRequest};
 use rmcp::transport::streamable_http_server::SessionManager;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
-use tokio_util::sync::CancellationToken;
+use tokio::sync::Semaphore;
+use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::Backend;
 use super::client::{Client, lock};
-use super::guard::Key;
+use super::http_body::{self, Response, plain, respond};
 use super::http_sessions::SessionUse;
-use super::inspect::{MAX_BYTES, PartialMessage, Received, Refusal};
+use super::inspect::{Received, Refusal};
 use super::server::Server;
 use super::tenant::{IDLE_LIMIT, MAX_SESSIONS, Tenant};
+use super::tokens::Key;
 
-/// An oversize body is read up to here, so that its sender gets to see the refusal.
-const MAX_DRAINED: usize = 4 * MAX_BYTES;
 const SESSION_HEADER: &str = "mcp-session-id";
 const EVENTS: &str = "text/event-stream";
-
-pub(super) type Response = http::Response<BoxBody<Bytes, Infallible>>;
+/// The first revision whose clients expect an event with no message.
+const EMPTY_EVENTS_SINCE: &str = "2025-11-25";
 
 /// All that one token leads to.
 pub(super) struct TenantService {
@@ -40,19 +38,29 @@ pub(super) struct TenantService {
     uses: Mutex<SessionUse>,
     sessions: Arc<LocalSessionManager>,
     service: StreamableHttpService<Server, LocalSessionManager>,
+    /// Each open request holds a clone of one of these.
+    posts: Arc<()>,
+    streams: Arc<()>,
+    body_room: Semaphore,
+    streams_ended: CancellationToken,
+    calls_ended: CancellationToken,
+    _sessions_ended: DropGuard,
 }
 
 impl TenantService {
-    pub(super) fn new(key: Option<Key>, backend: Backend, stop: &CancellationToken) -> Self {
+    /// `stop` ends the streams on which clients only listen.
+    pub(super) fn new(key: Option<Key>, mut backend: Backend, stop: &CancellationToken) -> Self {
+        backend.tenant = key.as_ref().and_then(|key| key.name.clone());
         let tenant = Tenant::new(backend.clone());
         let mut sessions = LocalSessionManager::default();
         sessions.session_config.keep_alive = Some(IDLE_LIMIT);
         let sessions = Arc::new(sessions);
+        let (calls_ended, sessions_ended) = (CancellationToken::new(), CancellationToken::new());
         // The guard and `PartialMessage` have made these checks.
         let config = StreamableHttpServerConfig::default()
             .disable_allowed_hosts()
             .with_max_request_body_bytes(usize::MAX)
-            .with_cancellation_token(stop.child_token());
+            .with_cancellation_token(sessions_ended.clone());
         let shared = tenant.clone();
         let server = move || {
             Ok(Server {
@@ -63,10 +71,22 @@ impl TenantService {
         Self {
             key,
             tenant,
-            uses: Mutex::default(),
+            uses: Mutex::new(SessionUse::new(calls_ended.clone())),
             service: StreamableHttpService::new(server, sessions.clone(), config),
             sessions,
+            posts: Arc::default(),
+            streams: Arc::default(),
+            body_room: Semaphore::new(http_body::MAX_ARRIVING),
+            streams_ended: stop.child_token(),
+            calls_ended,
+            _sessions_ended: sessions_ended.drop_guard(),
         }
+    }
+
+    /// Stops every call, each of which is told its outcome. The sessions end when this is dropped.
+    pub(super) fn end(&self) {
+        self.streams_ended.cancel();
+        self.calls_ended.cancel();
     }
 
     /// Ends or forgets the sessions that have been idle too long.
@@ -76,35 +96,42 @@ impl TenantService {
         lock(&self.uses).retain(|session| live.contains_key(session));
     }
 
-    pub(super) async fn answer(&self, request: Request<Body>) -> Response {
-        let (head, mut body) = request.into_parts();
-        if head.method != Method::POST {
-            return self.pass_on(head, None).await;
+    /// `share` is how many requests the tenant may have open. Streams get half of that, so that
+    /// they never keep out a call.
+    pub(super) async fn answer(self: Arc<Self>, request: Request<Body>, share: usize) -> Response {
+        let (mut head, body) = request.into_parts();
+        let is_stream = head.method == Method::GET;
+        let place = if is_stream {
+            &self.streams
+        } else {
+            &self.posts
         }
-        let mut incoming = PartialMessage::default();
-        while incoming.length() <= MAX_DRAINED
-            && let Some(frame) = body.frame().await
-        {
-            let Ok(frame) = frame else {
-                return plain(StatusCode::BAD_REQUEST, "The body was cut short.");
-            };
-            frame
-                .data_ref()
-                .into_iter()
-                .for_each(|data| incoming.push(data));
+        .clone();
+        if Arc::strong_count(&place) - 1 > share / 2 && head.method != Method::DELETE {
+            return plain(
+                StatusCode::TOO_MANY_REQUESTS,
+                "This token has too many requests or streams open. Nothing ran; try again when one has ended.",
+            );
         }
-        match incoming.finish() {
-            Ok(Received::One(message)) => self.pass_on(head, Some(*message)).await,
-            Ok(Received::Batch(members)) => self.answer_batch(&head, members).await,
-            Err(refusal) => {
-                let status = if refusal.too_large {
-                    StatusCode::PAYLOAD_TOO_LARGE
-                } else {
-                    StatusCode::BAD_REQUEST
-                };
-                respond(status, "application/json", refusal.to_json().to_string())
+        // rmcp wants both types by name.
+        let takes_any =
+            |accept: &HeaderValue| accept.to_str().is_ok_and(|types| types.contains("*/*"));
+        if head.headers.get(ACCEPT).is_none_or(takes_any) {
+            let both = HeaderValue::from_static("application/json, text/event-stream");
+            head.headers.insert(ACCEPT, both);
+        }
+        let response = match head.method {
+            Method::POST => match http_body::read(body, &self.body_room).await {
+                Ok(Received::One(message)) => self.pass_on(head, Some(*message)).await,
+                Ok(Received::Batch(members)) => self.answer_batch(&head, members).await,
+                Err(refusal) => *refusal,
+            },
+            Method::GET => {
+                http_body::until(self.pass_on(head, None).await, self.streams_ended.clone())
             }
-        }
+            _ => self.pass_on(head, None).await,
+        };
+        http_body::holding(response, (place, self))
     }
 
     /// Serves each member as a request of its own, and joins their streams of events into one.
@@ -135,12 +162,9 @@ impl TenantService {
             }
             let id = request.id.clone();
             let response = self.pass_on(head.clone(), Some(message)).await;
-            let is_stream = response
-                .headers()
-                .get(CONTENT_TYPE)
-                .is_some_and(|kind| kind == EVENTS);
-            streams.push(match (is_stream, ids.is_empty()) {
+            streams.push(match (has_events(&response), ids.is_empty()) {
                 (true, _) => response.into_body(),
+                _ if response.status() == StatusCode::CONFLICT => event(Refusal::of_repeated_id()),
                 // What turns the first request away, such as an unknown session, holds for all.
                 (false, true) => return response,
                 (false, false) => event(Refusal::of_status(
@@ -159,35 +183,45 @@ impl TenantService {
 
     /// Hands one request to rmcp, and keeps track of which sessions are in use.
     async fn pass_on(&self, mut head: Parts, message: Option<ClientJsonRpcMessage>) -> Response {
-        let request = match &message {
-            Some(ClientJsonRpcMessage::Request(message)) => Some(&message.request),
-            _ => None,
+        let (id, request) = match &message {
+            Some(ClientJsonRpcMessage::Request(message)) => {
+                (Some(&message.id), Some(&message.request))
+            }
+            _ => (None, None),
         };
-        if matches!(request, Some(ClientRequest::InitializeRequest(_))) && !self.make_room().await {
-            return plain(
-                StatusCode::TOO_MANY_REQUESTS,
-                "This token has too many sessions, each with a request or a stream open. End some with DELETE.",
-            );
+        let mut revision = text_of(head.headers.get("mcp-protocol-version"));
+        if let Some(ClientRequest::InitializeRequest(start)) = request {
+            revision = start.params.protocol_version.to_string();
+            if !self.make_room().await {
+                return plain(
+                    StatusCode::TOO_MANY_REQUESTS,
+                    "This token has too many sessions, each with a request or a stream open. End some with DELETE.",
+                );
+            }
         }
         let is_call = matches!(request, Some(ClientRequest::CallToolRequest(_)));
-        let named = head.headers.get(SESSION_HEADER).cloned();
+        let session = text_of(head.headers.get(SESSION_HEADER));
+        let in_use = lock(&self.uses).handle_request(&session, id, is_call, Instant::now());
+        let Some(in_use) = in_use else {
+            return http_body::refuse(StatusCode::CONFLICT, &Refusal::of_repeated_id());
+        };
+        // A call goes on when its client drops the connection, so the call holds its place too.
+        head.extensions.insert(in_use.clone());
         head.headers.remove(CONTENT_LENGTH);
+        let is_delete = head.method == Method::DELETE;
         let body = message.and_then(|message| serde_json::to_vec(&message).ok());
         let body = Full::new(Bytes::from(body.unwrap_or_default()));
-        let response = self.service.handle(Request::from_parts(head, body)).await;
-        let session = response.headers().get(SESSION_HEADER).or(named.as_ref());
-        let session = session
-            .and_then(|session| session.to_str().ok())
-            .unwrap_or_default();
-        if !self.sessions.sessions.read().await.contains_key(session) {
-            return response;
+        let mut response = self.service.handle(Request::from_parts(head, body)).await;
+        let started = text_of(response.headers().get(SESSION_HEADER));
+        if is_delete && response.status().is_success() {
+            lock(&self.uses).retain(|live| live != session);
+        } else if !started.is_empty() && started != session {
+            lock(&self.uses).handle_start(&started, Instant::now());
         }
-        let in_use = lock(&self.uses).handle_request(session, is_call, Instant::now());
-        let holding = move |frame| {
-            let _ = &in_use;
-            frame
-        };
-        response.map(|body| body.map_frame(holding).boxed())
+        if has_events(&response) && revision.as_str() < EMPTY_EVENTS_SINCE {
+            response = http_body::without_empty_events(response);
+        }
+        http_body::holding(response, in_use)
     }
 
     /// Ends abandoned sessions until a new one fits. False if all are in use.
@@ -202,15 +236,11 @@ impl TenantService {
     }
 }
 
-pub(super) fn plain(status: StatusCode, text: &str) -> Response {
-    respond(status, "text/plain; charset=utf-8", format!("{text}\n"))
+fn has_events(response: &Response) -> bool {
+    text_of(response.headers().get(CONTENT_TYPE)) == EVENTS
 }
 
-fn respond(status: StatusCode, content_type: &'static str, body: String) -> Response {
-    let mut response = Response::new(Full::new(Bytes::from(body)).boxed());
-    *response.status_mut() = status;
-    response
-        .headers_mut()
-        .insert(CONTENT_TYPE, HeaderValue::from_static(content_type));
-    response
+fn text_of(header: Option<&HeaderValue>) -> String {
+    let text = header.and_then(|value| value.to_str().ok());
+    text.unwrap_or_default().to_owned()
 }

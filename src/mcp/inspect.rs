@@ -45,12 +45,12 @@ impl Refusal {
         }
     }
 
-    /// For a request in a batch whose id another request is using.
+    /// For a request whose id another request is using.
     pub(super) fn of_repeated_id() -> Self {
         Self::new(
             Value::Null,
             INVALID_REQUEST,
-            "A request of this batch repeats an id that is in use.",
+            "A request repeats an id that is in use; give each its own.",
         )
     }
 

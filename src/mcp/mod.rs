@@ -9,12 +9,16 @@ mod client;
 mod exchange;
 mod guard;
 pub(crate) mod http;
+mod http_body;
+mod http_connections;
 mod http_sessions;
 mod http_tenant;
 mod inspect;
+mod roots;
 mod server;
 pub(crate) mod stdio;
 mod tenant;
+mod tokens;
 
 use std::time::Duration;
 
@@ -29,10 +33,15 @@ pub(crate) struct Backend {
     pub(crate) options: SessionOptions,
     pub(crate) audience: Audience,
     pub(crate) call_timeout: Duration,
+    /// The name of the token that a client of `--http` came with.
+    pub(crate) tenant: Option<String>,
 }
 
 impl Backend {
-    pub(crate) fn session(&self, agent: Agent) -> Session {
+    pub(crate) fn session(&self, mut agent: Agent) -> Session {
+        if let Some(tenant) = &self.tenant {
+            agent.put_under(tenant);
+        }
         self.relay.session_for(self.audience, agent, &self.options)
     }
 }

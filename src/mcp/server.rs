@@ -9,8 +9,10 @@ use rmcp::model::{
 use rmcp::{ErrorData, ServerHandler};
 
 use super::client::Client;
-use super::exchange::{Context, is_sessionless};
+use super::exchange::{Context, is_sessionless, to_mcp};
+use super::http_sessions::InUse;
 use super::tenant::{self, Tenant};
+use crate::session::ToolResult;
 use crate::tools;
 
 #[expect(
@@ -54,9 +56,21 @@ impl ServerHandler for Server {
         context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
         // These futures are large, and rmcp moves its own several times.
-        match &self.tenant {
-            Some(tenant) => Box::pin(tenant.call(&self.client, request, &context)).await,
-            None => Box::pin(self.client.call(request, &context)).await,
+        let Some(tenant) = &self.tenant else {
+            return Box::pin(self.client.call(request, &context)).await;
+        };
+        let head = context.extensions.get::<http::request::Parts>();
+        let in_use = head.and_then(|head| head.extensions.get::<InUse>());
+        let ended = in_use
+            .map(|in_use| in_use.ended.clone())
+            .unwrap_or_default();
+        if ended.is_cancelled() {
+            return Ok(to_mcp(ToolResult::not_sent("Its session has ended.")).into());
+        }
+        tokio::select! {
+            biased;
+            () = ended.cancelled() => Ok(to_mcp(ToolResult::stopped()).into()),
+            response = Box::pin(tenant.call(&self.client, request, &context)) => response,
         }
     }
 }

@@ -1,7 +1,8 @@
 //! The sessions behind one bearer token. Tenants share no table, so none can name another's session.
 //!
 //! A request finds its session by the first of these that it has:
-//! 1. the header `Tabrelay-Session`, with any name that the client was configured to send;
+//! 1. the header `Tabrelay-Session`, with any name that the client was configured to send. Such a
+//!    session keeps its tabs when it ends, and so over a restart of the server;
 //! 2. an MCP session, in the revisions that have them;
 //! 3. the argument `session`, holding a handle from an earlier result;
 //! 4. a parked call, or a tab, that only one handle of the same client program has.
@@ -28,6 +29,7 @@ pub(super) const IDLE_LIMIT: Duration = Duration::from_secs(3600);
 /// The most sessions of each kind that a tenant has.
 pub(super) const MAX_SESSIONS: usize = 1024;
 const HEADER: &str = "tabrelay-session";
+const MAX_NAME: usize = 128;
 const ARGUMENT: &str = "session";
 
 pub(super) struct Tenant {
@@ -61,12 +63,17 @@ impl Tenant {
             .extensions
             .get::<http::request::Parts>()
             .and_then(|parts| parts.headers.get(HEADER));
-        let name = header.map(|name| String::from_utf8_lossy(name.as_bytes()).into_owned());
+        let name = header.map(|name| String::from_utf8_lossy(name.as_bytes()).trim().to_owned());
+        // A client sends an empty header when the variable that it was to hold is not set.
+        let name = name.filter(|name| !name.is_empty());
         let handle = request
             .arguments
             .as_mut()
             .and_then(|args| args.shift_remove(ARGUMENT));
         let found = match name {
+            Some(name) if name.len() > MAX_NAME => Err(format!(
+                "The header Tabrelay-Session may hold at most {MAX_NAME} bytes."
+            )),
             Some(name) => self.enter(name, None),
             None if !is_sessionless(context) => return connection.call(request, context).await,
             None => {
@@ -162,7 +169,11 @@ impl Tenant {
                 "This token already has {MAX_SESSIONS} sessions with a call under way. Try again when one has ended."
             ));
         }
-        let client = Client::new(self.backend.clone());
+        let mut backend = self.backend.clone();
+        // A tenant's name has no space, so no two tenants can make the same name.
+        let tenant = backend.tenant.as_deref().unwrap_or("by HTTP");
+        backend.options.name = given_to.is_none().then(|| format!("{tenant}: {key}"));
+        let client = Client::new(backend);
         let new_handle = given_to.is_some().then(|| key.clone());
         sessions.insert(
             key,

@@ -1,12 +1,21 @@
 //! The program that a session serves: what the person calls it, and which results it can take.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use futures_util::future::BoxFuture;
+
+/// Asks an agent for the folders that it works in.
+pub(crate) type AskRoots = Arc<dyn Fn() -> BoxFuture<'static, Vec<PathBuf>> + Send + Sync>;
+
 /// An agent, as its MCP handshake names it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Default)]
 pub(crate) struct Agent {
     pub(super) name: Option<String>,
     /// Past this many bytes of text, it cuts a result by itself.
     pub(super) result_limit: Option<usize>,
     pub(super) refuses_gifs: bool,
+    pub(crate) ask_roots: Option<AskRoots>,
 }
 
 /// The start of `clientInfo.name`, the name that people know, the limit, and whether it refuses GIFs.
@@ -34,12 +43,26 @@ impl Agent {
                 name: Some(name.to_owned()),
                 result_limit,
                 refuses_gifs,
+                ask_roots: None,
             },
             None => Self {
                 name: Some(format!("{:.32}", title.unwrap_or(name).trim()))
                     .filter(|name| !name.is_empty()),
                 ..Self::default()
             },
+        }
+    }
+
+    /// The tenant comes first, so that no client's name can hide it or pass for it.
+    pub(crate) fn put_under(&mut self, tenant: &str) {
+        let name = self.name.as_deref().unwrap_or("agent");
+        self.name = Some(format!("{tenant}: {name}"));
+    }
+
+    pub(super) async fn roots(&self) -> Vec<PathBuf> {
+        match &self.ask_roots {
+            Some(ask) => ask().await,
+            None => Vec::new(),
         }
     }
 

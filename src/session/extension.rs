@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
+use super::folder::NO_FILES;
 use super::plan::{fetches_file, steps};
 use super::{Audience, SessionCall, ToolResult};
 use crate::router::BrowserRow;
@@ -19,10 +20,7 @@ impl SessionCall<'_> {
         let mut demands = Demands::default();
         for (tool, args) in steps(tool, args) {
             if self.session.audience == Audience::Stranger && fetches_file(tool, args) {
-                return Err(ToolResult::not_sent(
-                    "This server is shared or remote, so a file saved on it would not be yours. \
-                     Run `tabrelay mcp` on the machine that is to have the file.",
-                ));
+                return Err(ToolResult::not_sent(NO_FILES));
             }
             demands.add(tool, args);
         }
@@ -34,10 +32,7 @@ impl SessionCall<'_> {
         if !demands.may_be_refused() && room.is_none() {
             return Ok(demands);
         }
-        let browser = match self.own_browser().await {
-            None => self.bind_browser().await?,
-            known => known,
-        };
+        let browser = self.bound_browser().await?;
         let announced = browser.as_ref().and_then(BrowserRow::tools);
         if let Some(refusal) = demands.refusal(announced) {
             return Err(ToolResult::not_sent(refusal));
@@ -64,7 +59,10 @@ impl SessionCall<'_> {
     }
 
     /// A call waits for a browser, binds the session to it, and explains its absence.
-    async fn bind_browser(&self) -> Result<Option<BrowserRow>, ToolResult> {
+    pub(super) async fn bound_browser(&self) -> Result<Option<BrowserRow>, ToolResult> {
+        if let Some(known) = self.own_browser().await {
+            return Ok(Some(known));
+        }
         let listed = self.send("tabs_context_mcp", &json!({})).await;
         if listed.path.is_none() {
             return Err(ToolResult::not_sent(format!(

@@ -5,16 +5,37 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-/// `BRIDGE_OUTPUT_DIR`, or else one private folder of this user's among the temporary files.
+pub(super) const NO_FILES: &str = "This server lets no client read or write its files. Run `tabrelay mcp` on your own \
+    machine, or ask the server's owner to start it with --allow-files.";
+
 #[derive(Clone, Debug)]
-pub(crate) struct OutputFolder(pub(crate) Option<PathBuf>);
+pub(crate) enum OutputFolder {
+    Chosen(PathBuf),
+    /// One private folder of this user's among the temporary files.
+    Temporary,
+    /// For an agent that may write nothing on this machine.
+    Closed,
+}
 
 impl OutputFolder {
+    /// `chosen` is `BRIDGE_OUTPUT_DIR`.
+    pub(crate) fn new(chosen: Option<PathBuf>) -> Self {
+        chosen.map_or(Self::Temporary, Self::Chosen)
+    }
+
+    fn chosen(&self) -> Option<PathBuf> {
+        match self {
+            Self::Chosen(folder) => Some(folder.clone()),
+            Self::Temporary | Self::Closed => None,
+        }
+    }
+
     /// A new private file with a random name. It is removed unless it is kept.
     pub(super) fn create(&self, prefix: &str, suffix: &str) -> io::Result<NamedTempFile> {
-        let folder = match &self.0 {
-            Some(folder) => std::fs::create_dir_all(folder).map(|()| folder.clone())?,
-            None => private_temp_folder()?,
+        let folder = match self {
+            Self::Chosen(folder) => std::fs::create_dir_all(folder).map(|()| folder.clone())?,
+            Self::Temporary => private_temp_folder()?,
+            Self::Closed => return Err(io::ErrorKind::PermissionDenied.into()),
         };
         tempfile::Builder::new()
             .prefix(prefix)
@@ -27,7 +48,7 @@ impl OutputFolder {
         let temporary = temp_folders().filter(|folder| is_ours_alone(folder));
         let has_files =
             |folder: &PathBuf| folder.read_dir().is_ok_and(|mut all| all.next().is_some());
-        self.0
+        self.chosen()
             .into_iter()
             .chain(temporary)
             .filter(has_files)
@@ -36,7 +57,10 @@ impl OutputFolder {
 
     /// Words a failure to write here.
     pub(super) fn explain(&self, error: &io::Error) -> String {
-        let folder = self.0.clone().unwrap_or_else(std::env::temp_dir);
+        if matches!(self, Self::Closed) {
+            return NO_FILES.to_owned();
+        }
+        let folder = self.chosen().unwrap_or_else(std::env::temp_dir);
         format!(
             "cannot write in {} ({error}). Set BRIDGE_OUTPUT_DIR to a writable folder.",
             folder.display()

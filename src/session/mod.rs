@@ -1,7 +1,7 @@
 //! A session, and the work that is done on the agent's side of a call.
 //!
 //! A call is checked, and then has two parts. Its *step* makes it fit to send (`plan`, `extension`,
-//! `upload`, `default_tab`), routes it, reads the reply into blocks (`content`), learns the session's
+//! `attach`, `default_tab`), routes it, reads the reply into blocks (`content`), learns the session's
 //! tabs (`tabs`) and fetches files (`download`). Its *presentation* cuts the result to what the
 //! agent can take, and puts the rest in files (`output`).
 //! The tools about browsers never leave the relay (`browsers`). A step of a batch gets the same
@@ -9,6 +9,7 @@
 //! presentation (`verb`, `runs`).
 
 mod agent;
+mod attach;
 mod browsers;
 mod content;
 mod default_tab;
@@ -16,6 +17,7 @@ mod download;
 mod extension;
 mod folder;
 mod output;
+mod places;
 mod plan;
 mod result;
 mod running;
@@ -25,7 +27,6 @@ mod tabs;
 mod upload;
 mod verb;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
@@ -34,7 +35,7 @@ use tokio::sync::{Mutex, mpsc, watch};
 use tokio::task::spawn_blocking;
 use tokio::time::{Instant, timeout_at};
 
-pub(crate) use self::agent::Agent;
+pub(crate) use self::agent::{Agent, AskRoots};
 pub use self::content::Block;
 use self::default_tab::LoadIn;
 use self::download::PartialFile;
@@ -48,9 +49,8 @@ pub(crate) use self::running::{Consent, Event, Running};
 use self::runs::Runs;
 use self::store::Store;
 use self::tabs::Known;
-use self::upload::Upload;
 pub(crate) use self::verb::{Given, Reader};
-use crate::config::{Settings, Token};
+use crate::config::Settings;
 use crate::relay::{Channel, Notice, Relay, SessionOptions};
 use crate::router::Call;
 use crate::wire::{Json, TabId};
@@ -64,7 +64,7 @@ const DEFAULT_ROOM: usize = 50_000;
 pub(crate) enum Audience {
     /// The relay's only agent.
     Alone,
-    /// One of the same person's agents on this machine.
+    /// One of several agents that may use this machine's files.
     OneOfMany,
     /// Somebody whose files are not this machine's.
     Stranger,
@@ -202,7 +202,10 @@ impl Inner {
     }
 
     fn output_folder(&self) -> OutputFolder {
-        OutputFolder(self.settings().output_dir.clone())
+        match self.audience {
+            Audience::Stranger => OutputFolder::Closed,
+            _ => OutputFolder::new(self.settings().output_dir.clone()),
+        }
     }
 }
 
@@ -306,30 +309,6 @@ impl SessionCall<'_> {
         async { sent.await.map_or_else(ToolResult::from, ToolResult::from) }
     }
 
-    async fn attach_files(&self, tool: &str, mut args: Value) -> Result<Value, ToolResult> {
-        if steps(tool, &mut args).all(|(tool, _)| tool != "file_upload") {
-            return Ok(args);
-        }
-        if self.session.audience == Audience::Stranger {
-            return Err(ToolResult::not_sent(
-                "This server is shared or remote, so its files are not yours to upload. \
-                 Run `tabrelay mcp` on the machine that has the files.",
-            ));
-        }
-        let (tool, secrets) = (tool.to_owned(), secret_files(self.session.settings()));
-        let attach = move || {
-            let mut upload = Upload::new(&secrets);
-            let mut uploads = steps(&tool, &mut args).filter(|(tool, _)| *tool == "file_upload");
-            uploads.try_for_each(|(_, args)| upload.attach(args))?;
-            drop(uploads);
-            Ok(args)
-        };
-        let attached = spawn_blocking(attach)
-            .await
-            .unwrap_or_else(|error| Err(error.to_string()));
-        attached.map_err(ToolResult::not_sent)
-    }
-
     /// Fits a whole result to the agent. With `room`, its text is cut to that many bytes.
     async fn present(
         &self,
@@ -371,27 +350,4 @@ fn check(tool: &str, args: &mut Value) -> Result<(), ToolResult> {
             "Bad arguments for {tool:.128}: {bad}. Mend that and call again."
         ))
     })
-}
-
-/// The files in which the user keeps tabrelay's own tokens and keys.
-fn secret_files(settings: &Settings) -> Vec<PathBuf> {
-    let tokens = [&settings.bridge, &settings.share]
-        .into_iter()
-        .flatten()
-        .filter_map(|endpoint| match &endpoint.token {
-            Some(Token::File(path)) => Some(path),
-            _ => None,
-        });
-    tokens
-        .chain(&settings.http_token_file)
-        .chain(&settings.config_path)
-        .chain(&settings.pairing_file)
-        .cloned()
-        .chain(
-            settings
-                .config_path
-                .iter()
-                .map(|config| config.with_file_name("pairings.json")),
-        )
-        .collect()
 }

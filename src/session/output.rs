@@ -212,7 +212,7 @@ mod tests {
         let mut result = ToolResult::default();
         result.content = content;
         assert!(overflows(&result));
-        fit(&mut result, &OutputFolder(Some(folder.path().into())));
+        fit(&mut result, &OutputFolder::new(Some(folder.path().into())));
         let files = folder
             .path()
             .read_dir()

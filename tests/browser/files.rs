@@ -6,6 +6,7 @@ use crate::rig::{Mode, Picture, Tab, visit};
 
 mod downloads;
 mod pictures;
+mod uploads;
 
 in_both_modes!(
     files_arrive_whole_up_to_ten_megabytes,

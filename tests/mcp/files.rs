@@ -57,7 +57,7 @@ async fn uploads_arrive_whole_alone_and_in_a_batch() {
     let (_host, agent) = connect(&sandbox, &extension).await;
     for size in [0, 100_000, 2_000_000] {
         let (path, marker) = (
-            sandbox.write("my résumé.pdf", bytes(size)),
+            sandbox.write("tmp/my résumé.pdf", bytes(size)),
             size.to_string(),
         );
         upload(&agent, &path, &marker).await.assert_answers(&marker);
@@ -88,6 +88,60 @@ async fn uploads_arrive_whole_alone_and_in_a_batch() {
 }
 
 #[tokio::test]
+async fn a_file_from_outside_the_agents_folders_is_marked_for_the_person_to_be_asked() {
+    let sandbox = Sandbox::new();
+    let extension = Extension::companion("laptop");
+    let _host = Host::start(sandbox.host(), &extension).await;
+    let agent = Agent::spawn(relay(&sandbox).current_dir(sandbox.folder("home/shop")));
+    agent.initialize("2025-06-18", json!({"roots": {}})).await;
+    let ask = |path: &Path, hidden| json!({"path": path, "hidden": hidden});
+    let [own, in_root, taxes, history, _] = [
+        "shop/a.png",
+        "my site/b.png",
+        "taxes.pdf",
+        ".zsh_history",
+        "shop/site/css/c.css",
+    ]
+    .map(|name| sandbox.write(&format!("home/{name}"), "a"));
+    symlink(&history, own.with_file_name("notes.txt")).unwrap();
+    let paths = json!(["a.png", in_root, taxes, "notes.txt", "site"]);
+    let call = agent.call(
+        "file_upload",
+        json!({"paths": paths, "ref": "r", "tabId": 1}),
+    );
+    let roots = ["", "/my%20site"]
+        .map(|name| json!({"uri": format!("file://{}{name}", sandbox.home().display())}));
+    agent.respond(&agent.incoming("roots/list").await, json!({"roots": roots}));
+    call.await.assert_ok();
+    let files = &extension.started("r").await.args["files"];
+    let asked = Value::from_iter((0..5).map(|nth| files[nth]["ask"].clone()));
+    assert_eq!(
+        asked,
+        json!([null, null, ask(&taxes, false), ask(&history, true), null])
+    );
+    assert_eq!(files[4]["path"], "site/css/c.css");
+}
+
+#[tokio::test]
+async fn the_stock_extension_cannot_ask_so_it_gets_no_file_that_needs_asking() {
+    let sandbox = Sandbox::new();
+    let extension = Extension::stock();
+    let (_host, agent) = connect(&sandbox, &extension).await;
+    let own = sandbox.write("tmp/site/a.png", "a");
+    for (path, says) in [
+        (&*sandbox.write("home/taxes.pdf", "a"), "copy it"),
+        (own.parent().unwrap(), "no folder"),
+    ] {
+        upload(&agent, path, "refused")
+            .await
+            .assert_outcome("not_sent")
+            .assert_says(says);
+    }
+    upload(&agent, &own, "sent").await.assert_answers("sent");
+    assert_eq!(extension.runs("refused"), 0);
+}
+
+#[tokio::test]
 async fn a_file_that_must_not_go_is_refused_with_the_reason() {
     let sandbox = Sandbox::new();
     let extension = Extension::companion("laptop");
@@ -96,6 +150,8 @@ async fn a_file_that_must_not_go_is_refused_with_the_reason() {
     symlink(sandbox.write(".env", "KEY=made-up"), at("notes.txt")).unwrap();
     fs::hard_link(sandbox.write("original.txt", "a"), at("twin.txt")).unwrap();
     nix::unistd::mkfifo(&at("pipe"), nix::sys::stat::Mode::S_IRWXU).unwrap();
+    sandbox.folder("empty");
+    sandbox.write("project/keys/tls.pem", "made-up");
     sandbox.write("large.bin", bytes(11_000_000));
     for (name, reason) in [
         ("large.bin", "limit of 10 MB"),
@@ -103,7 +159,8 @@ async fn a_file_that_must_not_go_is_refused_with_the_reason() {
         ("notes.txt", "credentials"),
         ("twin.txt", "hard link"),
         ("pipe", "not a regular file"),
-        ("home", "not a regular file"),
+        ("empty", "holds no file"),
+        ("project", "credentials"),
         ("missing.txt", "no such file"),
     ] {
         upload(&agent, &at(name), name)
@@ -120,7 +177,7 @@ async fn an_upload_too_large_for_the_stock_host_takes_the_cloud_path_or_is_refus
     let sandbox = Sandbox::new();
     let extension = Extension::stock().echoing_ids().with_identity("laptop");
     let _host = StockHost::start(&sandbox.sockets(), &extension);
-    let path = sandbox.write("large.bin", bytes(2_000_000));
+    let path = sandbox.write("tmp/large.bin", bytes(2_000_000));
     let local = Agent::start(relay(&sandbox)).await;
     upload(&local, &path, "refused")
         .await

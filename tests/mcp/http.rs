@@ -6,7 +6,7 @@ use crate::http_client::serve;
 use crate::{relay, sessionless_meta, tab_in, with_a_tab_per_session};
 use kit::{Extension, Host, Sandbox};
 
-async fn browser(sandbox: &Sandbox) -> (Extension, Host) {
+pub async fn browser(sandbox: &Sandbox) -> (Extension, Host) {
     let extension = with_a_tab_per_session(Extension::companion("laptop"));
     let host = Host::start(sandbox.host(), &extension).await;
     (extension, host)
@@ -241,8 +241,14 @@ async fn a_bad_body_is_refused_and_the_session_goes_on() {
 async fn a_server_that_would_be_open_to_others_does_not_start() {
     let sandbox = Sandbox::new();
     let (_server, running) = serve(sandbox.relay().arg("--no-auth")).await;
+    sandbox.write("short", "ci secret");
     for (args, code, says) in [
         (&["--http", "127.0.0.1:0"][..], 2, "BRIDGE_HTTP_TOKEN"),
+        (
+            &["--http", "0.0.0.0:0", "--http-token-file", "short"],
+            2,
+            "16 characters",
+        ),
         (&["--http", "0.0.0.0:0", "--no-auth"], 2, "loopback"),
         (
             &["--http", "0", "--http-token-file", "missing"],

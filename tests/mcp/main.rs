@@ -7,6 +7,7 @@ mod downloads;
 mod files;
 mod http;
 mod http_client;
+mod http_team;
 mod prompts;
 mod scripts;
 mod shell;

@@ -241,7 +241,7 @@ async fn the_largest_upload_and_a_large_reply_pass_through_the_child() {
     let reply = agent
         .call(
             "file_upload",
-            json!({"paths": [sandbox.write("large.png", &bytes)], "ref": "r", "tabId": 1}),
+            json!({"paths": [sandbox.write("tmp/large.png", &bytes)], "ref": "r", "tabId": 1}),
         )
         .await;
     let text = reply.assert_ok().text();

@@ -11,7 +11,6 @@ var __export = (target, all) => {
 // src/page/acts.ts
 var acts_exports = {};
 __export(acts_exports, {
-  fillInput: () => fillInput,
   insertAtOnce: () => insertAtOnce,
   leaveAndReturn: () => leaveAndReturn,
   offerPaste: () => offerPaste,
@@ -1950,44 +1949,6 @@ function insertAtOnce(element, text, range) {
   element.dispatchEvent(new InputEvent("input", details));
 }
 
-// src/bytes.ts
-function fromBase64(data) {
-  const binary = atob(data);
-  const bytes = new Uint8Array(binary.length);
-  for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
-  return bytes;
-}
-
-// src/page/fields/transfer.ts
-function transferOf(uploads) {
-  const transfer = new DataTransfer();
-  for (const { name, mimeType, data } of uploads)
-    transfer.items.add(new File([fromBase64(data)], name, { type: mimeType }));
-  return transfer;
-}
-
-// src/page/fields/files.ts
-function fileInputOf(node) {
-  const element = node instanceof Element ? node : node.parentElement;
-  const held = element?.querySelectorAll("input[type=file]");
-  return [element, element?.closest("label")?.control, held?.length === 1 && held[0]].find(
-    (candidate) => candidate instanceof HTMLInputElement && candidate.type === "file"
-  );
-}
-function fillInput(input, uploads) {
-  if (input.matches(":disabled")) return { refused: "The file input is disabled. Do what enables it first." };
-  if (uploads.length > 1 && !input.multiple)
-    return { refused: "The file input takes one file. Upload them one at a time." };
-  input.files = transferOf(uploads).files;
-  input.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
-  input.dispatchEvent(new Event("change", { bubbles: true }));
-  return void 0;
-}
-function opensPicker(node) {
-  const control = controlAround(node);
-  return control !== void 0 && !control.matches(":read-write");
-}
-
 // src/page/early.ts
 var PRESS_EVENTS = [
   "pointerdown",
@@ -3222,6 +3183,19 @@ async function documentBytes(mostBytes) {
     encoder.onload = () => resolve({ data: String(encoder.result).replace(/^[^,]*,/, "") });
     encoder.readAsDataURL(file);
   });
+}
+
+// src/page/fields/files.ts
+function fileInputOf(node) {
+  const element = node instanceof Element ? node : node.parentElement;
+  const held = element?.querySelectorAll("input[type=file]");
+  return [element, element?.closest("label")?.control, held?.length === 1 && held[0]].find(
+    (candidate) => candidate instanceof HTMLInputElement && candidate.type === "file"
+  );
+}
+function opensPicker(node) {
+  const control = controlAround(node);
+  return control !== void 0 && !control.matches(":read-write");
 }
 
 // src/page/fields/key-guard.ts

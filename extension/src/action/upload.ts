@@ -5,23 +5,24 @@ import { PageElement } from "../driver/element.ts";
 import { fileGiverFor } from "../driver/pickers.ts";
 import { Failure, ignore } from "../failure.ts";
 import type { Upload } from "../page/fields/transfer.ts";
-import { commit, commitAct } from "./gate.ts";
+import { commit } from "./gate.ts";
 import { perform } from "./perform.ts";
 import { clickOn } from "./pointer.ts";
 
 /** How long a page may take to open its picker after the click. */
 const PICKER_MS = 3000;
+const MOST_NAMED = 20;
 
 export async function uploadTo(element: PageElement, files: Upload[], args: { changes?: boolean }) {
   const { page, ref } = element;
-  const names = files.map((file) => `${file.name} (${sizeOf(file)} bytes)`).join(", ");
+  const names = listOf(files);
   const input = await element.related("fileInputOf");
   const clicks = !input && ref !== undefined && (await element.ask("opensPicker"));
   if (clicks) await page.admit("all");
   return perform(page, args, async () => {
     if (input) {
-      const refusal = await commitAct(input, "files", "fillInput", files);
-      if (refusal) throw new Failure(refusal.refused);
+      const refusal = await fill(input, files);
+      if (refusal) throw new Failure(refusal);
       return `Put ${names} in the file input.`;
     }
     if (clicks && (await answerPicker(element, ref, files)))
@@ -57,15 +58,24 @@ async function answerPicker(element: PageElement, ref: string, files: Upload[]) 
     await call.race(giver.ask("standInForPicker"));
     await clickOn(element, ref);
     if (!(await call.poll(PICKER_MS, () => input ?? call.race(giver.ask("pickerWasAsked")), Boolean))) return false;
-    const refusal = input
-      ? (await commitAct(input, "files", "fillInput", files))?.refused
-      : await commit(page, "files", giver.giving("answerPicker", files));
+    const refusal = input ? await fill(input, files) : await commit(page, "files", giver.giving("answerPicker", files));
     if (refusal) throw new Failure(`${refusal} The click ran, and nothing was uploaded.`, { complete: true });
     return true;
   } finally {
     tab.onPicker = undefined;
     void giver.ask("restorePicker");
   }
+}
+
+/** Gives the reason if the input does not take the files. */
+async function fill(input: PageElement, files: Upload[]) {
+  const giving = (await fileGiverFor(input)).giving("fillInput", files);
+  return commit(input.page, "files", giving, { wasHeldBack: Boolean });
+}
+
+function listOf(files: Upload[]) {
+  const named = files.slice(0, MOST_NAMED).map((file) => `${file.path ?? file.name} (${sizeOf(file)} bytes)`);
+  return named.join(", ") + (files.length > MOST_NAMED ? ` and ${files.length - MOST_NAMED} more files` : "");
 }
 
 async function drop(element: PageElement, files: Upload[]) {

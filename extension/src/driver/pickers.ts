@@ -44,7 +44,7 @@ export async function fileGiverFor({ page, frame, backendNodeId }: PageElement) 
         .then(({ result }) => result.value === true, ignore),
     /** Gives what the gate is to send. */
     giving:
-      <N extends "answerPicker" | "drop">(name: N, files: Upload[]) =>
+      <N extends "answerPicker" | "fillInput" | "drop">(name: N, files: Upload[]) =>
       async (input: Input): Promise<Answer<FileGiver[N]>> =>
         (await input.call(request(name, files), frame.target)).value,
   };

@@ -13,11 +13,23 @@ export interface Question {
   sessionId: string;
   /** For "may it use this site?". */
   site?: string;
-  /** For "please do this in my tab". With neither, the question is "use this browser?". */
+  /** For "please do this in my tab". With none of these three, the question is "use this browser?". */
   request?: { tabId: number; message: string };
+  /** For "may it do this, this once?". */
+  consent?: Consent;
   /** The site whose page holds `site` as a frame. */
   inside?: string;
   answer?: Answer;
+}
+
+/** One thing that an agent wants to do. Only `wants` and `note` are tabrelay's own words. */
+export interface Consent {
+  /** Goes on from the agent's name, and ends before the site. */
+  wants: string;
+  site: string;
+  /** What exactly the yes is for. */
+  items: string[];
+  note: string;
 }
 
 export type Answer = "once" | "always" | "never" | "yes" | "no";
@@ -31,7 +43,7 @@ let cancelledAt = 0;
 
 export async function restoreQuestions() {
   const stored = await load<{ questions: Question[]; windowId?: number }>("session", "questions");
-  // "Use this browser?" belongs to a call, and no call outlives the worker.
+  // The other kinds belong to calls, and no call outlives the worker.
   questions = (stored?.questions ?? []).filter((question: Question) => question.site ?? question.request);
   windowId = stored?.windowId;
   if (stored) void turns.take(show);
@@ -92,7 +104,8 @@ export async function focusQuestions() {
   if (windowId !== undefined) await chrome.windows.update(windowId, { focused: true }).catch(ignore);
 }
 
-function isMoot({ site, request, sessionId }: Question) {
+function isMoot({ site, request, consent, sessionId }: Question) {
+  if (consent) return !sessions.get(sessionId)?.tabs.length;
   return site ? ruleFor(settings.sites, site) : request && ownerOf(request.tabId)?.session.id !== sessionId;
 }
 

@@ -1,9 +1,15 @@
-// `file_upload`. Files arrive as bytes: no upload reads the browser's disk.
+// `file_upload`. Files arrive as bytes: no upload reads the browser's disk. The relay marks those that are not the
+// agent's own, and the person is asked about them here, where the site is known.
 
 import { resolve } from "../action/resolve.ts";
 import { sizeOf, uploadTo } from "../action/upload.ts";
+import type { PageElement } from "../driver/element.ts";
 import { Failure } from "../failure.ts";
+import { placeOf } from "../places.ts";
 import type { Block } from "../result.ts";
+import { requireConsent } from "../sites/consent.ts";
+import { nameOf } from "../sites/permission.ts";
+import { host } from "../state/settings.ts";
 import type { Page } from "../tabs/page.ts";
 import { needed } from "./args.ts";
 
@@ -11,10 +17,44 @@ const MOST_BYTES = 10 * 1024 * 1024;
 
 export async function fileUpload(page: Page, args: ToolArguments["file_upload"]): Promise<Block[]> {
   const ref = args.ref;
-  const files = needed(args, "files").map((file) => ({ mimeType: "application/octet-stream", ...file }));
+  const given = needed(args, "files");
+  const files = given.map(({ name, mimeType = "application/octet-stream", data, path }) => ({
+    name,
+    mimeType,
+    data,
+    path,
+  }));
   if (files.some(({ data }) => /[^A-Za-z0-9+/=]/.test(data))) throw new Failure("Each file's data must be base64.");
   if (files.reduce((sum, file) => sum + sizeOf(file), 0) > MOST_BYTES)
     throw new Failure("An upload can hold 10 MB in all. Send fewer or smaller files.");
-  await page.admit("top");
-  return uploadTo(await resolve(page, ref), files, args);
+  const marked = given.flatMap(({ ask }) => ask ?? []);
+  const hidden = marked.find((file) => file.hidden);
+  if (host.allowsUnlisted && hidden) {
+    throw new Failure(
+      `${hidden.path} is hidden or among a program's settings, and this browser has nobody to ask about it. The person ` +
+        "can copy it into the working folder, or launch the browser with BRIDGE_SITES=ask.",
+    );
+  }
+  let agreedSite: string | undefined;
+  for (;;) {
+    await page.admit("top");
+    const element = await resolve(page, ref);
+    const site = siteOf(element);
+    if (host.allowsUnlisted || !marked.length || site === agreedSite) return uploadTo(element, files, args);
+    await requireConsent(page.call, {
+      wants: `wants to upload ${marked.length > 1 ? `${marked.length} files` : "a file"} to`,
+      site,
+      items: marked.map(({ path }) => path),
+      note: hidden
+        ? "Programs keep passwords and tokens in hidden files and settings."
+        : "You are asked about files from outside the agent's working folder.",
+    });
+    agreedSite = site;
+  }
+}
+
+/** The site that would get the files, which in a frame is not the tab's. */
+function siteOf({ page, frame }: PageElement) {
+  const url = page.tab.frames.sources(frame.id).find((source) => placeOf(source).kind === "site");
+  return url === undefined ? "a blank page" : nameOf(url);
 }

@@ -9,7 +9,7 @@ export type Question = View["questions"][number];
 /** Buttons wake this long after the cards change, so that a click meant for one card cannot answer another. */
 const WAKE_MS = 500;
 
-const ANSWERS: Record<"site" | "request" | "browser", [string, Answer][]> = {
+const ANSWERS: Record<"site" | "request" | "consent" | "browser", [string, Answer][]> = {
   site: [
     ["Allow once", "once"],
     ["Always allow", "always"],
@@ -18,6 +18,10 @@ const ANSWERS: Record<"site" | "request" | "browser", [string, Answer][]> = {
   request: [
     ["Done", "yes"],
     ["Can't", "no"],
+  ],
+  consent: [
+    ["Allow this", "yes"],
+    ["Refuse this", "no"],
   ],
   browser: [
     ["Use this browser", "yes"],
@@ -39,29 +43,44 @@ export function showQuestions(questions: Question[]) {
 }
 
 function card(question: Question) {
-  const { agent, machine, site, inside, request, tabSite } = question;
+  return element("section", "card question", ...subjectOf(question), choices([question]));
+}
+
+function subjectOf({ agent, machine, site, inside, request, consent, tabSite }: Question) {
   const asks = (what: string) =>
     element("p", "", element("bdi", "agent", agent), machine && element("bdi", "", ` on ${machine}`), what);
-  const subject = site
-    ? [
-        asks(" wants to read and act on"),
-        element("p", "site", site),
-        element("p", "muted", inside ? `It is embedded in a page of ${inside}.` : "It would be signed in as you are."),
-      ]
-    : request
-      ? [
-          asks(" asks for your help in its tab"),
-          element("p", "site", tabSite || "(a blank page)"),
-          element("p", "muted", "The agent wrote this, not tabrelay or the site:"),
-          element("blockquote", "", request.message),
-          button("Show the tab", () => send("showTab", request.tabId), "link"),
-        ]
-      : [asks(" asks: use this browser?")];
-  return element("section", "card question", ...subject, choices([question]));
+  if (site) {
+    return [
+      asks(" wants to read and act on"),
+      element("p", "site", site),
+      element("p", "muted", inside ? `It is embedded in a page of ${inside}.` : "It would be signed in as you are."),
+    ];
+  }
+  if (consent) {
+    return [
+      asks(` ${consent.wants}`),
+      element("p", "site", consent.site),
+      consent.items.length > 0 && quote(...consent.items.map((item) => element("p", "", item))),
+      element("p", "muted", consent.note),
+    ];
+  }
+  if (!request) return [asks(" asks: use this browser?")];
+  return [
+    asks(" asks for your help in its tab"),
+    element("p", "site", tabSite || "(a blank page)"),
+    element("p", "muted", "The agent wrote this, not tabrelay or the site:"),
+    quote(request.message),
+    button("Show the tab", () => send("showTab", request.tabId), "link"),
+  ];
+}
+
+function quote(...parts: (Node | string)[]) {
+  return element("blockquote", "", ...parts);
 }
 
 function choices(questions: Question[]) {
-  const answers = ANSWERS[questions[0]?.site ? "site" : questions[0]?.request ? "request" : "browser"];
+  const kind = (["site", "request", "consent"] as const).find((one) => questions[0]?.[one]);
+  const answers = ANSWERS[kind ?? "browser"];
   const buttons = answers.map(([label, given]) => {
     const choice = button(label, () => questions.forEach(({ id }) => send("answer", id, given)), given);
     choice.disabled = true;
