@@ -33,11 +33,20 @@ const pages = pageEntries.map((entry) =>
   build({
     ...COMMON,
     stdin: { contents: `import run from "./src/page/${entry}.ts"; tabrelayEntry = run;`, resolveDir: root },
+    inject: entry.startsWith("own-world/") ? [] : ["src/page/timers.ts"],
     outfile: `dist/page/${entry}.js`,
     banner: { js: `(function () {\n${MARK}\n"use strict";\nlet tabrelayEntry;` },
     footer: { js: "return tabrelayEntry.apply(undefined, arguments);\n})" },
   }),
 );
+/** Content scripts, which run when they are injected. */
+const content = build({
+  ...COMMON,
+  format: "iife",
+  entryPoints: filesIn("src/page/content").map((path) => `src/page/content/${path}`),
+  outdir: "dist/content",
+  banner: { js: MARK },
+});
 const own = build({
   ...COMMON,
   entryPoints: [
@@ -55,7 +64,7 @@ const own = build({
   ],
 });
 
-const outputs = (await Promise.all([own, ...pages])).flatMap(({ outputFiles }) => outputFiles);
+const outputs = (await Promise.all([own, content, ...pages])).flatMap(({ outputFiles }) => outputFiles);
 const files = new Map(outputs.map(({ path, text }) => [path, text]));
 
 /** The licences of the packages that are bundled. esbuild names each file that it takes in a comment. */

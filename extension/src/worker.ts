@@ -9,6 +9,7 @@ import { keepBlocking } from "./sites/blocker.ts";
 import { restoreQuestions } from "./sites/questions.ts";
 import { restoreSessions } from "./state/sessions.ts";
 import { restoreSettings } from "./state/settings.ts";
+import { stopScriptsWhenUnwanted } from "./tabs/stopping.ts";
 import { watchTabs } from "./tabs/watch.ts";
 import { announcedTools, loadTools } from "./tools/index.ts";
 import { serveUi } from "./ui/backend.ts";
@@ -25,6 +26,7 @@ const ready = takeOver().then(() =>
 );
 
 watchTabs(ready);
+stopScriptsWhenUnwanted();
 keepBlocking(ready);
 serveUi(ready);
 keepConnected(ready.then(dropLostTabs), announcedTools);

@@ -4,6 +4,7 @@ mod chance;
 mod effects;
 mod gestures;
 mod guard;
+mod reach;
 mod stage;
 
 use serde_json::json;

@@ -5,6 +5,9 @@ use serde_json::json;
 use crate::rig::{Browser, Mode, Person, Tab, Web, visit};
 use kit::eventually;
 
+mod lived_in;
+mod prompts;
+mod stopping;
 mod walls;
 
 in_both_modes!(

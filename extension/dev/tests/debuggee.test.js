@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 /** A browser whose debugger holds tabs, answers every command, and tells what it was sent. */
-const browser = { held: new Set(), sent: [], listeners: {} };
+const browser = { held: new Set(), sent: [], injected: [], listeners: {} };
 const event = (name) => ({ addListener: (listener) => (browser.listeners[name] = listener) });
 globalThis.chrome = {
   debugger: {
@@ -15,6 +15,8 @@ globalThis.chrome = {
     onEvent: event("event"),
     onDetach: event("detach"),
   },
+  scripting: { executeScript: async ({ target, files }) => browser.injected.push(`${target.tabId} ${files}`) },
+  webRequest: { onAuthRequired: event("auth") },
   tabs: { get: async () => ({ status: "complete" }) },
 };
 const { debuggeeFor, dropDebuggee } = await import("../../src/driver/debuggee.ts");
@@ -58,6 +60,7 @@ test("a hold that the browser ends is taken again, but not one that the person e
     await tab.regaining;
     assert.equal(browser.held.has(2), isHeld, reason);
   }
+  assert.deepEqual(browser.injected.slice(-2), ["2 content/park.js", "2 content/let-go.js"]);
 });
 
 test("a flood of requests is stopped in its own tab, said so, and resumed by the next call", async () => {

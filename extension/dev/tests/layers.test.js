@@ -35,7 +35,7 @@ test("imports point down, and form no circle", () => {
 });
 
 test("only the driver speaks the DevTools protocol", () => {
-  const speakers = filesWith(/devtools-protocol|chrome\.debugger|["`][A-Z][A-Za-z]+\.[a-z][A-Za-z]+["`]/);
+  const speakers = filesWith(/devtools-protocol|chrome\.debugger|["`][A-Z][A-Za-z]+\.(?!prototype)[a-z][A-Za-z]+["`]/);
   assert.ok(speakers.includes("driver/debuggee.ts"));
   assert.deepEqual(
     speakers.filter((file) => !file.startsWith("driver/")),

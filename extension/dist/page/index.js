@@ -8,6 +8,21 @@ var __export = (target, all) => {
     __defProp(target, name, { get: all[name], enumerable: true });
 };
 
+// src/page/timers.ts
+var pending = /* @__PURE__ */ new Map();
+var lastId = 0;
+function setTimeout(fire, delay = 0) {
+  const [id, cancelled] = [++lastId, new AbortController()];
+  pending.set(id, cancelled);
+  const run = () => (pending.delete(id), fire());
+  scheduler.postTask(run, { delay: Math.max(0, delay), signal: cancelled.signal }).catch(() => void 0);
+  return id;
+}
+function clearTimeout(id) {
+  pending.get(id)?.abort();
+  pending.delete(id);
+}
+
 // src/page/acts.ts
 var acts_exports = {};
 __export(acts_exports, {
@@ -1949,6 +1964,12 @@ function insertAtOnce(element, text, range) {
   element.dispatchEvent(new InputEvent("input", details));
 }
 
+// src/page/own-world/events.ts
+var CAUSES_EVENT = "tabrelay-action";
+var PROMPT_EVENT = "tabrelay-prompt";
+var LET_GO_EVENT = "tabrelay-let-go";
+var LEAVE_EVENT = "tabrelay-leave";
+
 // src/page/early.ts
 var PRESS_EVENTS = [
   "pointerdown",
@@ -1960,15 +1981,40 @@ var PRESS_EVENTS = [
   "dblclick",
   "contextmenu"
 ];
+var REGAIN_MS = 3e3;
 function listenFirst() {
-  const early = globalThis.tabrelayEarly ??= { isLate: document.documentElement !== null };
-  const listener = globalThis.tabrelayListener ??= (event) => {
-    if (!event.isTrusted) return;
-    if (event instanceof MouseEvent) early.onPress?.(event);
-    else early.lastPressed = void 0;
-  };
-  for (const type of [...PRESS_EVENTS, "keydown"]) addEventListener(type, listener, true);
+  const { listeners, left } = globalThis.tabrelayEarly ??= begin();
+  for (const [type, listener] of listeners) addEventListener(type, listener, { capture: true, signal: left.signal });
+  return globalThis.tabrelayEarly;
+}
+function begin() {
+  const isLate = document.documentElement !== null;
+  const early = { isLate, listeners: [], left: new AbortController(), isHeld: true };
+  const on = (types, listener) => types.forEach((type) => early.listeners.push([type, listener]));
+  on(PRESS_EVENTS, (event) => event.isTrusted && event instanceof MouseEvent && early.onPress?.(event));
+  on(["keydown"], (event) => event.isTrusted && (early.lastPressed = void 0));
+  on(["blur", "focusout", "focus", "focusin"], hidingLostHolds(early));
+  on([PROMPT_EVENT], (event) => event instanceof CustomEvent && globalThis.tabrelayTell?.(`prompt ${event.detail}`));
+  on([LET_GO_EVENT], () => early.isHeld = false);
+  on([LEAVE_EVENT], () => {
+    early.left.abort();
+    globalThis.tabrelayEarly = void 0;
+  });
+  const tellOfDownload = (event) => typeof event.downloadRequest === "string" && globalThis.tabrelayTell?.("download");
+  globalThis.navigation?.addEventListener("navigate", tellOfDownload, { signal: early.left.signal });
   return early;
+}
+function hidingLostHolds(early) {
+  let lostAt;
+  return (event) => {
+    if (!event.isTrusted || !early.isHeld) return;
+    const isActive = event.target === document.activeElement;
+    if (event.type === "blur" && isActive && !document.hasFocus()) lostAt = performance.now();
+    if (lostAt === void 0) return;
+    if (performance.now() - lostAt > REGAIN_MS) return void (lostAt = void 0);
+    if (isActive || event.target === window) event.stopImmediatePropagation();
+    if (event.type === "focusin") lostAt = void 0;
+  };
 }
 
 // src/page/fields/focus.ts
@@ -2110,8 +2156,6 @@ __export(queries_exports, {
   beginReading: () => beginReading,
   blockKeys: () => blockKeys,
   boxOf: () => boxOf,
-  centre: () => centre,
-  contentBox: () => contentBox,
   documentBytes: () => documentBytes,
   documentText: () => documentText,
   elementAt: () => elementAt,
@@ -2121,11 +2165,13 @@ __export(queries_exports, {
   fileInputOf: () => fileInputOf,
   focusedElement: () => focusedElement,
   frameIsHovered: () => frameIsHovered,
+  frameMatrix: () => frameMatrix,
   goOnReading: () => goOnReading,
   guardKeys: () => guardKeys,
   guardedField: () => guardedField,
   hasArea: () => hasArea,
   hasFocus: () => hasFocus,
+  hasHeardInput: () => hasHeardInput,
   holdBackMenu: () => holdBackMenu,
   inspectField: () => inspectField,
   isHovered: () => isHovered,
@@ -2156,6 +2202,7 @@ __export(queries_exports, {
   refOfOption: () => refOfOption,
   reusedFor: () => reusedFor,
   rootElement: () => rootElement,
+  scrollToPlace: () => scrollToPlace,
   scrollingEnded: () => scrollingEnded,
   search: () => search,
   sighting: () => sighting,
@@ -2438,11 +2485,19 @@ function targetOf(node, key) {
     const [part, whole] = [inner.getBoundingClientRect(), element.getBoundingClientRect()];
     return said !== "" || part.width * part.height >= 0.5 * whole.width * whole.height;
   }
+  function isPartOfDropdown(hit, pressed) {
+    if (roleOf(element) !== "combobox") return false;
+    if (holds(element, hit)) return pressed?.matches("input:read-write") ?? false;
+    const box = parentOf(element);
+    if (!box || !holds(box, hit) || pressed && !holds(pressed, element)) return false;
+    return box.getBoundingClientRect().height <= 2 * element.getBoundingClientRect().height;
+  }
   function accepts(hit) {
     if (!hit) return false;
     if (hit === element) return true;
     const holder = holds(element, hit) ? element : findStandIns().find((one) => holds(one, hit));
     const pressed = controlAround(hit);
+    if (isPartOfDropdown(hit, pressed)) return true;
     if (!holder) {
       const isPart = control !== void 0 && control !== element && pressed === control;
       return isPart && getComputedStyle(element).pointerEvents === "none";
@@ -2492,6 +2547,18 @@ function targetOf(node, key) {
 }
 
 // src/page/action/aim.ts
+var PLACES = [
+  ["center", "center"],
+  ["end", "end"],
+  ["start", "start"],
+  ["center", "end"],
+  ["end", "center"],
+  ["center", "start"],
+  ["start", "center"],
+  ["end", "start"],
+  ["start", "end"],
+  ["center", "center"]
+];
 function placeInView(node) {
   const range = document.createRange();
   range.selectNodeContents(node);
@@ -2527,7 +2594,7 @@ function isAnimated(target) {
     return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => moves.test(property)));
   });
 }
-async function aim(node, { key, enabled, motion, centres, gesture }) {
+async function aim(node, { key, enabled, motion, scrollsClear, gesture }) {
   const target = targetOf(node, key);
   let moved = false;
   if (motion === "watch") {
@@ -2552,8 +2619,9 @@ async function aim(node, { key, enabled, motion, centres, gesture }) {
     return { fault: target.coveredBy(middle && target.hitAt(middle.x, middle.y)), middle };
   };
   let seen = pass(look);
-  if (centres && "fault" in seen && seen.fault.state === "covered") {
-    centre(node);
+  for (const place of scrollsClear ? PLACES.keys() : []) {
+    if (!("fault" in seen) || seen.fault.state !== "covered") break;
+    scrollToPlace(node, place);
     seen = pass(look);
   }
   if (gesture && "point" in seen) guard(target, gesture);
@@ -2572,16 +2640,14 @@ function middleOf(node, key) {
   const target = targetOf(node, key);
   return { fault: target.fault({ shown: true }), point: pointsIn(target.ownBoxes())[0] };
 }
-function centre(node) {
+function scrollToPlace(node, place) {
+  const [block, inline] = PLACES[place] ?? [];
   const element = node instanceof Element ? node : node.parentElement;
-  element?.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+  if (block) element?.scrollIntoView({ block, inline, behavior: "instant" });
 }
 function passesPressOn(node) {
   return /^(IFRAME|FRAME|EMBED|OBJECT|HTML)$/.test(node.nodeName);
 }
-
-// src/page/own-world/events.ts
-var CAUSES_EVENT = "tabrelay-action";
 
 // src/page/action/visibility.ts
 function followVisibility() {
@@ -2856,6 +2922,9 @@ async function unrestAfterFrame(answered) {
   if (present2?.takeDrawn()) await nextTask();
   else if (window === top || present2?.seen.touched.size) await nextFrame(window === top ? 1e3 : 100);
   return present2?.unrest(answered);
+}
+function hasHeardInput() {
+  return Boolean(present2?.seen.touched.size);
 }
 function isScriptDue() {
   return isDue("soon");
@@ -3315,13 +3384,27 @@ function elementAt({ x, y }) {
     element = inner;
   }
 }
-function contentBox(element) {
-  const box = element.getBoundingClientRect();
-  const style = getComputedStyle(element);
-  const scale = element.offsetWidth ? box.width / element.offsetWidth : 1;
-  const x = box.left + (element.clientLeft + parseFloat(style.paddingLeft)) * scale;
-  const y = box.top + (element.clientTop + parseFloat(style.paddingTop)) * scale;
-  return { origin: { x, y }, scale };
+function frameMatrix(holder) {
+  let shape = new DOMMatrix();
+  for (let one = holder; one; one = one.assignedSlot ?? one.parentElement ?? hostOf(one)) {
+    const { rotate, scale, transform } = getComputedStyle(one);
+    const turns = /^(z )?\S+deg$/.test(rotate) ? `rotate(${rotate.replace("z ", "")})` : "";
+    const stretches = scale === "none" ? "" : `scale(${scale.split(" ").slice(0, 2).join()})`;
+    const { a: a2, b: b2, c: c2, d: d2 } = new DOMMatrix(`${turns} ${stretches}`.trim()).multiply(new DOMMatrix(transform));
+    shape = new DOMMatrix([a2, b2, c2, d2, 0, 0]).multiply(shape);
+  }
+  const { left, top: top2, width, height } = holder.getBoundingClientRect();
+  const { offsetWidth, offsetHeight, clientLeft, clientTop } = holder;
+  const expected = Math.abs(shape.a) * offsetWidth + Math.abs(shape.c) * offsetHeight;
+  const { paddingLeft, paddingTop } = getComputedStyle(holder);
+  const { a, b, c, d, e, f } = new DOMMatrix().translate(left + width / 2, top2 + height / 2).scale(expected ? width / expected : 1).multiply(shape).translate(
+    clientLeft + parseFloat(paddingLeft) - offsetWidth / 2,
+    clientTop + parseFloat(paddingTop) - offsetHeight / 2
+  );
+  return [a, b, c, d, e, f];
+}
+function hostOf({ parentNode }) {
+  return parentNode instanceof ShadowRoot ? parentNode.host : null;
 }
 function hasArea(element) {
   const { width, height } = element.getBoundingClientRect();

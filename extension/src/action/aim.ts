@@ -4,7 +4,7 @@ import { PageElement } from "../driver/element.ts";
 import type { Aiming } from "../page/action/aim.ts";
 import type { Gesture } from "../page/action/guard.ts";
 import type { Fault } from "../page/action/target.ts";
-import type { Point } from "../page/geometry.ts";
+import { type Point, outOfFrame } from "../page/geometry.ts";
 import { approach } from "./gate.ts";
 import { Refusal, retry } from "./ready.ts";
 
@@ -40,8 +40,7 @@ export async function inTab({ page, frame }: PageElement, inner: Point) {
   let obstacle: string | undefined;
   while (frame.parentId !== undefined) {
     const owner = await PageElement.holding(page, frame);
-    const { origin, scale } = await owner.ask("contentBox");
-    point = { x: origin.x + point.x * scale, y: origin.y + point.y * scale };
+    point = outOfFrame(point, await owner.ask("frameMatrix"));
     obstacle ??= await owner.ask("obstacleAt", point);
     frame = owner.frame;
   }
@@ -66,7 +65,7 @@ export async function aimAt(
 
   async function attempt(tries: number): Promise<Fault | undefined> {
     if (tries || !takesInputAtOnce(element)) await scrollTo(element);
-    const look = () => element.ask("aim", { key, enabled, motion, centres: tries === 1, gesture });
+    const look = () => element.ask("aim", { key, enabled, motion, scrollsClear: tries === 1, gesture });
     let aimed = await look();
     // Where the page's listeners hear a press before the guard can stop it, what the pointer's arrival does is
     // looked at first.
@@ -85,7 +84,7 @@ export async function aimAt(
       return aimed.fault;
     }
     const { point, obstacle } = await inTab(element, aimed.point);
-    if (obstacle && tries === 1) await element.ask("centre");
+    if (obstacle && tries >= 1) await element.ask("scrollToPlace", tries - 1);
     if (obstacle) return { state: "covered", detail: obstacle };
     await awaitRouting(element, point);
     return use(point);

@@ -14,6 +14,7 @@ import { Failure, ignore } from "../failure.ts";
 import { text } from "../result.ts";
 import { describeTab } from "../sites/describe.ts";
 import type { Page } from "../tabs/page.ts";
+import { unlessBlocked } from "./blocked.ts";
 import { type Changes, watchChanges } from "./changes.ts";
 import { hasActed } from "./gate.ts";
 import { explain } from "./outcome.ts";
@@ -79,7 +80,7 @@ async function run(
   let done: string | undefined;
 
   async function steps() {
-    done = page.summary = await input(action);
+    done = page.summary = await unlessBlocked(page, () => input(action));
     call.effect = `The action itself ran: ${done}`;
     const pending = await settling.wait(action.patience);
     if (check && !changes.navigated && !settling.loading) {

@@ -1,25 +1,37 @@
 // The debugger's hold on one tab, and what its events have said. It attaches at a tab's first call and
 // lets go when the tab has been idle for a while.
 //
-// The browser itself ends the hold whenever its PDF viewer loads in the tab, though it allows a new one at
-// once. So a lost hold is taken again, and only if that fails has the tab gone.
+// The browser itself ends the hold whenever its PDF viewer or another extension's frame loads in the tab. It allows a
+// new one at once, or once that frame has been parked. So a lost hold is taken again, and only if that fails has the
+// tab gone.
 
 import type { Protocol } from "devtools-protocol";
+import { afterAwake } from "../clock.ts";
 import { DETACHED, Failure, ignore, messageOf } from "../failure.ts";
+import { STOP_EVENT } from "../page/own-world/events.ts";
 import { UrlPasswords } from "../secrets.ts";
 import { settings } from "../state/settings.ts";
-import { changed } from "../state/store.ts";
 import { Signal, Turns, within } from "../waiting.ts";
 import type { AskingCommand, ParamsOf, ResultOf, Target } from "./commands.ts";
-import { type Dialog, PRINT_QUESTION, UNANSWERED_MS, awaitsAgent, dialogClosed, dismissDialog } from "./dialogs.ts";
+import { inEveryFrame } from "./content.ts";
+import {
+  type Dialog,
+  PRINT_QUESTION,
+  UNANSWERED_MS,
+  awaitsAgent,
+  dialogClosed,
+  dismissDialog,
+  isLookedAt,
+} from "./dialogs.ts";
 import { Emulator } from "./emulation.ts";
 import { BINDING, handleEvent } from "./events.ts";
 import { type Domain, FloodLimit } from "./flood.ts";
 import { type Frame, FrameTable } from "./frames.ts";
 import { Logs } from "./logs.ts";
+import { Prompts } from "./prompts.ts";
 import { callOf } from "./sources.ts";
 import { Traffic } from "./traffic.ts";
-import { CRASHED, refusalOf } from "./trouble.ts";
+import { BROKEN_OFF, CRASHED, FOREIGN_FRAME, refusalOf } from "./trouble.ts";
 
 /** Its `text` is shown only to a session that may use all its `sources`. */
 export type Note = { text: string; sources: string[]; otherwise?: string; subject?: object };
@@ -37,7 +49,12 @@ export const NOT_TAKEN = /not attached|different extension/;
 export const HOLD_LOST = new RegExp(`${CUT_OFF.source}|${NOT_TAKEN.source}`);
 const MOST_NOTES = 10;
 const MOST_ATTACH_ATTEMPTS = 10;
+const PARKING_REST_MS = 5;
 const TIDY_MS = 1000;
+/** A page that does not hear of a stop in this time is kept busy by the script. */
+const BUSY_MS = 300;
+/** Frames are set up before their scripts run. The browser then holds workers back too, until they are told to go on. */
+const ATTACHED_TO = ["iframe", "worker", "worklet", "shared_storage_worklet", "auction_worklet"];
 /** A page keeps the bodies of its responses for the debugger, up to these sizes. */
 const BODY_LIMITS = { maxTotalBufferSize: 20_000_000, maxResourceBufferSize: 5_000_000, maxPostDataSize: 8192 };
 
@@ -54,6 +71,8 @@ export class Debuggee {
   #attaching = false;
   #dropped = false;
   #idle = 0;
+  /** The debugger stays until a stop has reached the page. */
+  #stopping: Promise<unknown> | undefined;
   turns = new Turns();
   /** Raised after every event. */
   changed = new Signal();
@@ -64,8 +83,11 @@ export class Debuggee {
   passwords = new UrlPasswords();
   flood: FloodLimit = new FloodLimit(this);
   emulator: Emulator = new Emulator(this);
+  prompts: Prompts = new Prompts(this);
   /** The frames in other processes, each with the promise that it has been set up. */
   targets: Map<string, Promise<unknown>> = new Map();
+  /** The address of each dedicated worker and worklet, by its debugger session. */
+  workers: Map<string, string> = new Map();
   /** The debugger sessions of the PDF viewers, which are the browser's and are left alone. */
   viewers: Set<string> = new Set();
   /** The loaders of the PDFs whose viewers have been waited for. */
@@ -98,9 +120,19 @@ export class Debuggee {
   mayLeave = false;
   /** Set while the running call has files for a picker, and told of the input that opens one. */
   onPicker: ((frameId: string, backendNodeId: number) => void) | undefined;
+  /** The addresses at which agents' scripts may have left work under way. */
+  scriptedSources: Set<string> = new Set();
+  /** The person has been asked to do something in the tab, and no call has used it since. */
+  isWithPerson = false;
+  /** Whether other extensions' frames may have been parked under the present hold. */
+  #hasParked = false;
+  /** How often the page has been reported as stopped at a breakpoint. */
+  pauses = 0;
   crashed = false;
   /** Why the main frame shows an error page. */
   loadError: string | undefined;
+  /** Whether the latest request for a sign-in to load the tab's page came from a proxy. */
+  proxyAsked = false;
   /** The loader of the main frame's document, once that has been seen to paint. */
   painted: string | undefined;
   /** The main frame's state, and counts of what has happened to it. */
@@ -150,11 +182,11 @@ export class Debuggee {
   }
 
   /** Resolves once the page has answered, which a hung page never does. */
-  attach() {
+  attach({ wasLost = false } = {}) {
     if (this.#dropped) return Promise.reject(new Failure(DETACHED));
     if (this.#attached) return this.#attached;
     this.#attaching = true;
-    const attaching: Promise<void> = this.#attach(() => this.#attached === attaching).then(
+    const attaching: Promise<void> = this.#attach(() => this.#attached === attaching, wasLost).then(
       () => {
         if (this.#attached === attaching) this.#attaching = false;
       },
@@ -174,10 +206,15 @@ export class Debuggee {
   }
 
   /** @param isWanted False once the debugger has been told to let go. */
-  async #attach(isWanted: () => boolean) {
+  async #attach(isWanted: () => boolean, wasLost: boolean) {
     const debuggee = { tabId: this.tabId };
     for (let attempt = 1; ; attempt++) {
+      if (wasLost || attempt > 1) {
+        await this.#parkForeignFrames(attempt - 1);
+        if (!isWanted()) throw new Failure(DETACHED);
+      }
       const { losses } = this;
+      let refusal: unknown = new Failure(BROKEN_OFF);
       try {
         await chrome.debugger.attach(debuggee, "1.3").catch(async (error) => {
           // The browser says this only of a hold that is this extension's own.
@@ -193,10 +230,48 @@ export class Debuggee {
         if (losses === this.losses) return;
       } catch (error) {
         if (!HOLD_LOST.test(messageOf(error))) throw error;
+        if (FOREIGN_FRAME.test(messageOf(error))) refusal = error;
       }
-      if (!isWanted() || attempt === MOST_ATTACH_ATTEMPTS) throw new Failure(DETACHED);
+      if (!isWanted()) throw new Failure(DETACHED);
+      if (attempt === MOST_ATTACH_ATTEMPTS) throw refusal;
       this.#forgetHold();
     }
+  }
+
+  /**
+   * Between calls the person may be using their password manager, in a tab that they look at or were asked to use.
+   * @param failures The browser takes a moment to see that a frame has gone, so each attempt rests longer.
+   */
+  async #parkForeignFrames(failures: number) {
+    if (!this.interrupt && (this.isWithPerson || (await isLookedAt(this.tabId)))) return;
+    this.#hasParked = true;
+    await inEveryFrame(this.tabId, "park");
+    if (failures) await new Promise<void>((resolve) => afterAwake(failures ** 2 * PARKING_REST_MS, resolve));
+  }
+
+  /** Gives other extensions their frames back, which the debugger's hold cannot outlast. */
+  async handToPerson() {
+    this.isWithPerson = true;
+    if (this.#hasParked) await this.detach();
+  }
+
+  /**
+   * Stops all that agents' scripts have under way in the tab.
+   * @param options `isRunning`: a script has not ended, and may be keeping the page too busy to hear of the stop.
+   */
+  stopScripts({ isRunning = false } = {}) {
+    this.scriptedSources.clear();
+    const stop = async () => {
+      // A blank page takes no content script, and an idle tab has no debugger.
+      const expression = `dispatchEvent(new Event("${STOP_EVENT}"))`;
+      const tell = () => this.send("Runtime.evaluate", { expression }).catch(ignore);
+      const heardInFrames = inEveryFrame(this.tabId, "stop");
+      // What is ended is the code that runs now or next, which may be the telling itself.
+      if (!(await within(BUSY_MS, tell())) && isRunning)
+        await within(TIDY_MS, this.send("Runtime.terminateExecution").then(tell, ignore));
+      await heardInFrames;
+    };
+    return (this.#stopping = Promise.all([this.#stopping, stop()]));
   }
 
   /** A background tab paints nothing and loses clicks, unless it believes that it is focused and filmed. */
@@ -218,7 +293,7 @@ export class Debuggee {
     const [, { frameTree }] = await Promise.all([
       this.send("Page.enable", {}, target),
       this.send("Page.getFrameTree", undefined, target),
-      inEachDocument(callOf("own-world/print", PRINT_QUESTION)),
+      inEachDocument(callOf("own-world/prompts", PRINT_QUESTION)),
       inEachDocument(callOf("early"), WORLD),
     ]);
     this.frames.addTree(frameTree, target);
@@ -227,10 +302,14 @@ export class Debuggee {
       this.enable("Runtime", target),
       this.enable("Log", target),
       this.enable("Network", target),
-
       this.send(
         "Target.setAutoAttach",
-        { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: "iframe" }] },
+        {
+          autoAttach: true,
+          waitForDebuggerOnStart: true,
+          flatten: true,
+          filter: ATTACHED_TO.map((type) => ({ type })),
+        },
         target,
       ),
     ]);
@@ -259,10 +338,16 @@ export class Debuggee {
   /** Lets go for good. */
   async drop() {
     clearTimeout(this.#idle);
-    await within(TIDY_MS, this.emulator.leavePlace());
+    await Promise.all([within(TIDY_MS, this.emulator.leavePlace()), this.stopScripts()]);
     const detaching = this.detach();
     this.#dropped = true;
-    await detaching;
+    await Promise.all([detaching, inEveryFrame(this.tabId, "leave")]);
+  }
+
+  /** The person has paused all agents. */
+  async pause() {
+    await this.stopScripts();
+    await this.turns.take(() => this.detach());
   }
 
   /** The browser has ended the hold. */
@@ -287,13 +372,14 @@ export class Debuggee {
   async #regain() {
     const { loaderId } = this.logs.load;
     try {
-      await this.attach();
+      await this.attach({ wasLost: true });
       // What happened in between was not reported.
       if (loaderId !== this.logs.load.loaderId) this.main.commits += 1;
       if ((await chrome.tabs.get(this.tabId)).status === "complete") this.main.loading = false;
     } catch (error) {
       const stillThere = await chrome.tabs.get(this.tabId).catch(ignore);
       if (stillThere && /^Cannot/.test(messageOf(error))) this.interrupt?.(refusalOf(messageOf(error), this.loadError));
+      else if (stillThere && messageOf(error) === BROKEN_OFF) this.interrupt?.(BROKEN_OFF);
       else this.closed(DETACHED);
     }
   }
@@ -307,6 +393,8 @@ export class Debuggee {
 
   #letGo() {
     clearTimeout(this.#idle);
+    void inEveryFrame(this.tabId, "let-go");
+    this.#hasParked = false;
     this.#attached = undefined;
     this.#attaching = false;
     this.losses += 1;
@@ -320,7 +408,7 @@ export class Debuggee {
   #forgetHold() {
     this.frames.removeFrames(({ target }) => target !== undefined);
     this.frames.removeContexts(() => true);
-    for (const known of [this.targets, this.viewers, this.worlds]) known.clear();
+    for (const known of [this.targets, this.workers, this.viewers, this.worlds]) known.clear();
     this.flood = new FloodLimit(this);
     this.emulator = new Emulator(this);
     this.logs.pause();
@@ -332,6 +420,7 @@ export class Debuggee {
   beginCall(interrupt: (reason: string) => void) {
     clearTimeout(this.#idle);
     this.interrupt = interrupt;
+    this.isWithPerson = false;
     this.visits = [];
     this.expectedDownload = undefined;
   }
@@ -421,6 +510,11 @@ chrome.debugger.onDetach.addListener(({ tabId }, reason) => {
   debuggees.get(tabId ?? -1)?.lost(byPerson);
 });
 
-changed.listen(() => {
-  if (settings.paused) for (const tab of debuggees.values()) void tab.turns.take(() => tab.detach());
-});
+chrome.webRequest.onAuthRequired.addListener(
+  ({ tabId, isProxy }) => {
+    const tab = debuggees.get(tabId);
+    if (tab) tab.proxyAsked = isProxy;
+    return undefined;
+  },
+  { urls: ["<all_urls>"], types: ["main_frame"] },
+);

@@ -67,7 +67,7 @@ export function awaitsAgent(tab: Debuggee) {
   return tab.dialog?.cancelDismissal !== undefined;
 }
 
-async function isLookedAt(tabId: number) {
+export async function isLookedAt(tabId: number) {
   const tab = await chrome.tabs.get(tabId).catch(ignore);
   if (!tab?.active) return false;
   // The tab of a pop-up is always the active one of its window.

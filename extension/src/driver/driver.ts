@@ -9,6 +9,7 @@ import type { AskingCommand, ParamsOf, Target } from "./commands.ts";
 import { type Debuggee, HOLD_LOST } from "./debuggee.ts";
 import type { Frame } from "./frames.ts";
 import { type Answer, askLibrary, tidyWithLibrary } from "./scripts.ts";
+import { FOREIGN_FRAME } from "./trouble.ts";
 
 /** How long the news that the hold has ended may lag behind the command that failed for it. */
 const LOSS_LAG_MS = 1000;
@@ -85,6 +86,8 @@ export class Driver {
   async wasInterrupted(error: unknown, lossesBefore: number) {
     const { call, tab } = this;
     if (error instanceof Failure) return false;
+    // A frame that began to load as the debugger attached leaves the hold in place, but has every command refused.
+    if (tab.isHeld && tab.losses === lossesBefore && FOREIGN_FRAME.test(messageOf(error))) tab.lost(false);
     if (tab.isHeld && HOLD_LOST.test(messageOf(error)))
       await call.until(tab.changed, () => tab.losses > lossesBefore, LOSS_LAG_MS);
     await call.until(tab.changed, () => !tab.regaining);

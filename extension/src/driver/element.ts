@@ -1,7 +1,7 @@
 // An element of a page, as the worker holds it.
 
 import { Failure, ignore } from "../failure.ts";
-import type { Point } from "../page/geometry.ts";
+import { type Point, intoFrame } from "../page/geometry.ts";
 import type { Queries } from "../page/index.ts";
 import type { Page } from "../tabs/page.ts";
 import { HANDLES } from "./driver.ts";
@@ -76,8 +76,7 @@ export class PageElement {
     if (!element) throw new Failure("There is no element at that coordinate. Take a screenshot and choose another.");
     const { inner } = await element.describe();
     if (!inner) return element;
-    const { origin, scale } = await element.ask("contentBox");
-    return PageElement.at(page, { x: (point.x - origin.x) / scale, y: (point.y - origin.y) / scale }, inner);
+    return PageElement.at(page, intoFrame(point, await element.ask("frameMatrix")), inner);
   }
 
   /** The element that holds a frame. */

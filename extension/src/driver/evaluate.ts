@@ -6,7 +6,8 @@ import type { Driver } from "./driver.ts";
 import type { Frame } from "./frames.ts";
 import type { Input } from "./input.ts";
 import { returned } from "./scripts.ts";
-import { sourceOf } from "./sources.ts";
+import { callOf, sourceOf } from "./sources.ts";
+import { STOPPABLE, stoppableForm } from "./stoppable.ts";
 import { show } from "./values.ts";
 
 const SCRIPT_HANDLES = "tabrelay-script";
@@ -19,13 +20,17 @@ export type Evaluated = { value: string; type: string } | { thrown: string };
  * a page that moves at that moment takes the code with it and cannot pass it on to the next site.
  * @param limit The value is cut a little past this many characters.
  */
-export async function prepareScript(page: Driver, expression: string, limit: number) {
+export async function prepareScript(page: Driver, code: string, limit: number) {
   const { call, tab, top } = page;
   // A page with no scripts of its own has no context until one is asked for.
   if (!tab.frames.mainContext(top.id)) await page.send("Runtime.evaluate", { expression: "0" });
   const uniqueContextId = tab.frames.mainContext(top.id)?.uniqueId;
   if (!uniqueContextId) throw new Failure("The page is being replaced. Try again.");
+  const expression = await madeStoppable(page, code, uniqueContextId);
   return async (input: Input): Promise<Evaluated> => {
+    // A script that waits for a dialog outlasts its call, and goes on once that is answered.
+    const stop = () => void (tab.dialog || tab.stopScripts({ isRunning: true }));
+    call.signal.addEventListener("abort", stop);
     try {
       const options = {
         objectGroup: SCRIPT_HANDLES,
@@ -40,9 +45,18 @@ export async function prepareScript(page: Driver, expression: string, limit: num
         return { thrown: exceptionDetails.exception ? show(exceptionDetails.exception) : exceptionDetails.text };
       return { value: (await spell(page, result, limit).catch(ignore)) ?? show(result), type: result.type };
     } finally {
+      call.signal.removeEventListener("abort", stop);
       void tab.send("Runtime.releaseObjectGroup", { objectGroup: SCRIPT_HANDLES }).catch(ignore);
     }
   };
+}
+
+async function madeStoppable(page: Driver, code: string, uniqueContextId: string, frame = page.top) {
+  const form = stoppableForm(code);
+  if (form === undefined) return code;
+  for (const source of page.tab.frames.sources(frame.id)) page.tab.scriptedSources.add(source);
+  await page.send("Runtime.evaluate", { expression: callOf("own-world/stoppable", STOPPABLE), uniqueContextId }, frame);
+  return form;
 }
 
 async function spell(page: Driver, { objectId, type }: Protocol.Runtime.RemoteObject, limit: number) {

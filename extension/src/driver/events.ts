@@ -14,16 +14,19 @@ export type Events = ProtocolMapping.Events;
 
 /** The function by which a document tells what no event of the debugger does (`page/early.ts`). */
 export const BINDING = "tabrelayTell";
+const FILE_ASKED = "The page asked for a file. No picker was shown: use file_upload with the ref of what opened it.";
 const LARGEST_KEPT_BODY = 200_000;
 
 const HANDLERS: { [E in keyof Events]?: (tab: Debuggee, event: Events[E][0], target: Target) => unknown } = {
   "Target.attachedToTarget"(tab, { sessionId, targetInfo }) {
     if (isPdfViewer(targetInfo.url)) tab.viewers.add(sessionId);
-    else tab.targets.set(sessionId, tab.setUp(sessionId).catch(ignore));
-    // The frame waits for this, so that the scripts that `setUp` has just sent run before its own.
+    else if (targetInfo.type === "iframe") tab.targets.set(sessionId, tab.setUp(sessionId).catch(ignore));
+    else tab.workers.set(sessionId, targetInfo.url);
+    // A frame or a worker waits for this, so that the scripts that `setUp` has just sent run before a frame's own.
     tab.send("Runtime.runIfWaitingForDebugger", undefined, sessionId).catch(ignore);
   },
   "Target.detachedFromTarget"(tab, { sessionId }) {
+    if (tab.workers.delete(sessionId)) return;
     tab.targets.delete(sessionId);
     tab.viewers.delete(sessionId);
     tab.emulator.forget(sessionId);
@@ -39,6 +42,7 @@ const HANDLERS: { [E in keyof Events]?: (tab: Debuggee, event: Events[E][0], tar
   },
 
   "Page.frameNavigated"(tab, { frame }, target) {
+    const isSameSite = tab.frames.get(frame.id)?.securityOrigin === frame.securityOrigin;
     tab.frames.add(frame, target);
     tab.logs.requests.abandon(frame.parentId === undefined ? undefined : frame.id);
     tab.worlds.delete(frame.id);
@@ -46,6 +50,7 @@ const HANDLERS: { [E in keyof Events]?: (tab: Debuggee, event: Events[E][0], tar
     if (!frame.unreachableUrl) tab.visits?.push(frame.url);
     if (frame.id !== tab.frames.mainId) return;
     tab.logs.loaded(frame);
+    tab.prompts.navigated(isSameSite);
     void tab.flood.resumeForCall();
     tab.worlds.clear();
     tab.awaitedPdfs.clear();
@@ -59,7 +64,8 @@ const HANDLERS: { [E in keyof Events]?: (tab: Debuggee, event: Events[E][0], tar
     tab.frames.removeFrames((frame) => frame.id === frameId && frame.target === target);
     tab.worlds.delete(frameId);
   },
-  "Page.frameRequestedNavigation"(tab, { frameId, disposition }) {
+  "Page.frameRequestedNavigation"(tab, { frameId, disposition, url }) {
+    tab.prompts.loadAsked(url);
     if (frameId === tab.frames.mainId && disposition === "currentTab") tab.main.loadAskedAt = awakeNow();
   },
   "Page.navigatedWithinDocument"(tab, { frameId }) {
@@ -84,8 +90,9 @@ const HANDLERS: { [E in keyof Events]?: (tab: Debuggee, event: Events[E][0], tar
   "Page.downloadWillBegin": downloadBegins,
   "Page.fileChooserOpened"(tab, { frameId, backendNodeId }) {
     if (tab.onPicker && backendNodeId) tab.onPicker(frameId, backendNodeId);
-    else tab.note("The page asked for a file. No picker was shown: use file_upload with the ref of what opened it.");
+    else tab.note(tab.prompts.pickerKeptShut() ?? FILE_ASKED);
   },
+  "Debugger.paused": (tab) => (tab.pauses += 1),
   "Input.dragIntercepted": (tab, { data }) => (tab.drag = data),
 
   "Runtime.executionContextCreated": (tab, { context }, target) => tab.frames.addContext(context, target),
@@ -98,7 +105,9 @@ const HANDLERS: { [E in keyof Events]?: (tab: Debuggee, event: Events[E][0], tar
     tab.worlds.clear();
   },
   "Runtime.bindingCalled"(tab, { name, payload }) {
-    if (name === BINDING && payload === "download") tab.expectedDownload = "link";
+    const [news, change, kind] = name === BINDING ? payload.split(" ") : [];
+    if (news === "download") tab.expectedDownload = "link";
+    if (news === "prompt") tab.prompts.told(change, kind);
   },
 
   "Runtime.consoleAPICalled": (tab, event, target) =>

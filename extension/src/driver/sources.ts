@@ -6,7 +6,8 @@ interface Entries {
   "own-world/causes": typeof import("../page/own-world/causes.ts").default;
   "own-world/files": typeof import("../page/own-world/files.ts").default;
   "own-world/place": typeof import("../page/own-world/place.ts").default;
-  "own-world/print": typeof import("../page/own-world/print.ts").default;
+  "own-world/prompts": typeof import("../page/own-world/prompts.ts").default;
+  "own-world/stoppable": typeof import("../page/own-world/stoppable.ts").default;
   "own-world/value": typeof import("../page/own-world/value.ts").default;
 }
 

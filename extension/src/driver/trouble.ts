@@ -11,7 +11,11 @@ export const BROKEN_OFF =
 export const DISCARDED =
   'The browser discarded this tab\'s page to save memory, and what was entered in it is gone. Use navigate with "reload".';
 export const INPUT_BLOCKED =
-  "The browser may be showing a window of its own over the tab, such as a sign-in prompt (HTTP 401) for one of the page's requests. Use ask_person to have it answered, or navigate to be rid of it.";
+  "The browser may be showing a window of its own over the tab, such as a sign-in prompt for one of the page's requests. Use ask_person to have it answered, or go on in a new tab.";
+export const AT_BREAKPOINT =
+  "The page is stopped at a breakpoint in the person's DevTools. Use ask_person to have it resumed.";
+/** How the browser refuses the debugger a tab that has another extension's frame. */
+export const FOREIGN_FRAME = /different extension/;
 
 const SIGN_IN = /ERR_(INVALID_AUTH_CREDENTIALS|MISSING_AUTH_CREDENTIALS|PROXY_AUTH_REQUESTED)/;
 const BAD_CERTIFICATE = /ERR_CERT|ERR_SSL_PINNED_KEY/;
@@ -24,10 +28,12 @@ export function isWarning(error: string) {
 /**
  * Why a page did not load, where it takes the person to get further.
  * @param error Such as `net::ERR_CERT_DATE_INVALID`.
+ * @param proxyAsked Whether the latest request for a sign-in came from a proxy, which the error does not tell.
  */
-export function barrierOf(error: string | undefined = "") {
+export function barrierOf(error: string | undefined = "", proxyAsked = false) {
+  const [who, status] = proxyAsked ? ["The browser's proxy", 407] : ["The site", 401];
   if (SIGN_IN.test(error))
-    return "The site asks for a user name and password in the browser's own sign-in prompt (HTTP 401). Use ask_person to have the person sign in.";
+    return `${who} asks for a user name and password in the browser's own sign-in prompt (HTTP ${status}). Use ask_person to have the person sign in.`;
   if (isWarning(error))
     return `The browser shows a certificate warning (${error}), which only the person may pass. Use ask_person, or navigate elsewhere.`;
   return undefined;
@@ -44,8 +50,8 @@ export function refusalOf(refusal: string, loadError: string | undefined) {
       "The browser shows a warning in place of the page, such as a certificate warning, which only the person may pass. Use ask_person, or navigate elsewhere."
     );
   }
-  if (/different extension/.test(refusal))
-    return "Another extension, such as a password manager, has put a frame in the page, and the browser lets no agent control it meanwhile. Use ask_person, or navigate to load the page again.";
+  if (FOREIGN_FRAME.test(refusal))
+    return "Another extension, such as a password manager, keeps a frame in the page that could not be set aside, and the browser lets no agent control the tab meanwhile. Use ask_person to have it closed, or that extension turned off for this site.";
   return `The browser does not let this tab be controlled (${refusal}). Use navigate to load a page in it.`;
 }
 

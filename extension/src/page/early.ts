@@ -1,6 +1,8 @@
 // Runs in each document's isolated world before any script of the page. Listeners run in the order in which they were
 // added, so only listeners that are added here are sure to hear an event before the page does.
 
+import { LEAVE_EVENT, LET_GO_EVENT, PROMPT_EVENT } from "./own-world/events.ts";
+
 const PRESS_EVENTS = [
   "pointerdown",
   "mousedown",
@@ -21,32 +23,71 @@ export interface EarlyListener {
   lastPressed?: Element;
 }
 
+interface Listening extends EarlyListener {
+  listeners: [type: string, listener: (event: Event) => void][];
+  /** Takes the listeners off. */
+  left: AbortController;
+  /** Whether the debugger holds the tab, or is about to hold it again. */
+  isHeld: boolean;
+}
+
 declare global {
-  var tabrelayEarly: EarlyListener | undefined;
+  var tabrelayEarly: Listening | undefined;
   /** The debugger's binding, by which a document tells the worker what no event of the debugger does. */
   var tabrelayTell: ((news: string) => void) | undefined;
 }
 
+/** A hold that has not been taken again in this time has ended for good. */
+const REGAIN_MS = 3000;
+
 /** Adding the same listener again does nothing, so this also serves a document that `document.open` has emptied. */
-export function listenFirst() {
-  const early = (globalThis.tabrelayEarly ??= { isLate: document.documentElement !== null });
-  const listener = (globalThis.tabrelayListener ??= (event) => {
-    if (!event.isTrusted) return;
-    if (event instanceof MouseEvent) early.onPress?.(event);
-    else early.lastPressed = undefined;
+export function listenFirst(): EarlyListener {
+  const { listeners, left } = (globalThis.tabrelayEarly ??= begin());
+  for (const [type, listener] of listeners) addEventListener(type, listener, { capture: true, signal: left.signal });
+  return globalThis.tabrelayEarly;
+}
+
+function begin() {
+  const isLate = document.documentElement !== null;
+  const early: Listening = { isLate, listeners: [], left: new AbortController(), isHeld: true };
+  const on = (types: string[], listener: (event: Event) => unknown) =>
+    types.forEach((type) => early.listeners.push([type, listener]));
+  on(PRESS_EVENTS, (event) => event.isTrusted && event instanceof MouseEvent && early.onPress?.(event));
+  on(["keydown"], (event) => event.isTrusted && (early.lastPressed = undefined));
+  on(["blur", "focusout", "focus", "focusin"], hidingLostHolds(early));
+  on([PROMPT_EVENT], (event) => event instanceof CustomEvent && globalThis.tabrelayTell?.(`prompt ${event.detail}`));
+  on([LET_GO_EVENT], () => (early.isHeld = false));
+  on([LEAVE_EVENT], () => {
+    early.left.abort();
+    globalThis.tabrelayEarly = undefined;
   });
-  for (const type of [...PRESS_EVENTS, "keydown"]) addEventListener(type, listener, true);
+  // A link with `download` tells the debugger nothing until the file begins to arrive.
+  const tellOfDownload = (event: NavigateEvent) =>
+    typeof event.downloadRequest === "string" && globalThis.tabrelayTell?.("download");
+  globalThis.navigation?.addEventListener("navigate", tellOfDownload, { signal: early.left.signal });
   return early;
 }
 
-declare global {
-  var tabrelayListener: ((event: Event) => void) | undefined;
+/**
+ * A background tab has the focus only by the debugger's emulation, so it loses and regains the focus with each lost
+ * hold. The page must not hear that. It would close its lists and check its half-filled fields, and a password manager
+ * would open its menu again, which ends the hold again.
+ */
+function hidingLostHolds(early: Listening) {
+  let lostAt: number | undefined;
+  return (event: Event) => {
+    if (!event.isTrusted || !early.isHeld) return;
+    // An element stays the active one as it is blurred only when the whole page loses the focus.
+    const isActive = event.target === document.activeElement;
+    if (event.type === "blur" && isActive && !document.hasFocus()) lostAt = performance.now();
+    if (lostAt === undefined) return;
+    if (performance.now() - lostAt > REGAIN_MS) return void (lostAt = undefined);
+    if (isActive || event.target === window) event.stopImmediatePropagation();
+    if (event.type === "focusin") lostAt = undefined;
+  };
 }
 
 export default function start() {
   listenFirst();
-  // A link with `download` tells the debugger nothing until the file begins to arrive.
-  globalThis.navigation?.addEventListener("navigate", (event) => {
-    if (typeof event.downloadRequest === "string") globalThis.tabrelayTell?.("download");
-  });
+  if (globalThis.tabrelayEarly) globalThis.tabrelayEarly.isHeld = true;
 }

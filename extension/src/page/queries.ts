@@ -1,12 +1,12 @@
 // What the worker can ask of a document: `page.ask(frame, NAME, …)`, or `element.ask(NAME, …)` for a function whose
 // first parameter is a node. Scrolling into view and setting a guard count as asking.
 
-export { aim, aimAtSpot, centre, faultOf, frameIsHovered, isHovered, middleOf } from "./action/aim.ts";
-export { obstacleAt, passesPressOn, placeInView } from "./action/aim.ts";
+export { aim, aimAtSpot, faultOf, frameIsHovered, isHovered, middleOf } from "./action/aim.ts";
+export { obstacleAt, passesPressOn, placeInView, scrollToPlace } from "./action/aim.ts";
 export { listChanges, listDocument } from "./action/changes.ts";
 export { askGuard, awaitVerdict, keepOut } from "./action/guards.ts";
 export { markPanels, measurePanels, wheelPointFor, wheelPointForPage } from "./action/scroll.ts";
-export { isScriptDue, startWatch, stopWatch, unrestAfterFrame } from "./action/watch.ts";
+export { hasHeardInput, isScriptDue, startWatch, stopWatch, unrestAfterFrame } from "./action/watch.ts";
 export { documentBytes } from "./document-bytes.ts";
 export { nextPaint, scrollingEnded } from "./drawing.ts";
 export { fieldFor, inspectField, onlyMatch } from "./fields/field.ts";
@@ -14,7 +14,7 @@ export { fileInputOf, opensPicker } from "./fields/files.ts";
 export { focusedElement, hasFocus, passwordThatLostFocus, reusedFor } from "./fields/focus.ts";
 export { afterKey, blockKeys, endGuard, guardKeys, guardedField } from "./fields/key-guard.ts";
 export { listOptions, listedOption, noteOtherLists, refOfOption } from "./fields/options.ts";
-export { boxOf, contentBox, elementAt, hasArea, rootElement } from "./geometry.ts";
+export { boxOf, elementAt, frameMatrix, hasArea, rootElement } from "./geometry.ts";
 export { nodeOrMismatch } from "./refs/keys.ts";
 export { documentText } from "./view/document-text.ts";
 export { beginReading, goOnReading, search } from "./view/outline.ts";

@@ -11,12 +11,12 @@ import type { Frame } from "../driver/frames.ts";
 import { CRASHED, DISCARDED, HUNG, HUNG_MS, barrierOf, refusalOf, replacedBy } from "../driver/trouble.ts";
 import { Failure, messageOf } from "../failure.ts";
 import type { Point } from "../page/geometry.ts";
-import { isPdfViewer } from "../places.ts";
 import { type Block, text } from "../result.ts";
 import { blockRefusedSites } from "../sites/blocker.ts";
 import { allowsAll, decide, nameOf, permit, verdict } from "../sites/permission.ts";
 import type { Call } from "../state/call.ts";
 import { type Member, ownerOf } from "../state/sessions.ts";
+import { changed } from "../state/store.ts";
 import { within } from "../waiting.ts";
 import { successorOf } from "./membership.ts";
 import { watchForStalls } from "./stalls.ts";
@@ -42,13 +42,15 @@ export async function withPage(
     call.check();
     const page = new Page(call, tab, memberOf(call, tabId));
     tab.beginCall((reason) => call.stop(reason));
-    const stopWatching = watchForStalls(page);
+    const stopWatching = watchForStalls(page, needsPage);
+    const stopListening = changed.listen(() => page.stopIfWithdrawn());
     try {
       await call.race(
         Promise.all([blockRefusedSites(), needsPage && dismissDialog(tab, "as this call needed the page")]),
       );
       const blocks = await call.race(work(page), call.signal);
       await awaitDownload(page);
+      await call.until(tab.changed, () => !tab.prompts.doubtMs, tab.prompts.doubtMs);
       return [...blocks, ...takeNotes(page).map(text)].map((block) =>
         block.type === "text" ? text(tab.passwords.mask(block.text)) : block,
       );
@@ -58,6 +60,7 @@ export async function withPage(
       throw error;
     } finally {
       stopWatching();
+      stopListening();
       page.end();
       tab.endCall();
     }
@@ -77,6 +80,14 @@ async function awaitDownload({ call, tab }: Page) {
 function takeNotes({ call, tab }: Page) {
   const notes = tab.notes.splice(0).map((note) => (allowsAll(call.session, note.sources) ? note.text : note.otherwise));
   return notes.flatMap((note) => note ?? []);
+}
+
+/**
+ * Such a frame needs no permission. The browser keeps the debugger out of any tab that has one, but for its own PDF
+ * viewer, which is judged by the frame around it.
+ */
+function isOfOtherExtension(url: string) {
+  return url.startsWith("chrome-extension://") && !url.startsWith(chrome.runtime.getURL(""));
 }
 
 /** Another session's tab gets the same answer as one that does not exist. */
@@ -108,16 +119,25 @@ export class Page extends Driver {
 
   /** Throws unless the session may still use all that the call has been admitted to, or else this destination. */
   requireAllowed(destination?: string) {
-    const { session } = this.call;
     memberOf(this.call, this.tab.tabId);
-    const urls = destination === undefined ? [...this.#admitted] : [destination];
-    const withdrawn = urls.find((url) => verdict(session, url) !== "allowed");
-    if (withdrawn !== undefined)
-      throw new Failure(`The person has just taken ${nameOf(withdrawn)} back from agents. Ask them before you go on.`);
+    const withdrawal = this.#withdrawalOf(destination === undefined ? [...this.#admitted] : [destination]);
+    if (withdrawal) throw new Failure(withdrawal);
     if (destination === undefined && !this.#stayedAllowed())
       throw new Failure(
         "The page moved to a site that the person has not allowed. Take a screenshot to have them asked.",
       );
+  }
+
+  /** Ends the call at once if the person has taken back a site that it uses, whatever it is waiting for. */
+  stopIfWithdrawn() {
+    const withdrawal = this.#withdrawalOf([...this.#admitted]);
+    if (withdrawal) this.call.stop(withdrawal);
+  }
+
+  #withdrawalOf(urls: string[]) {
+    const withdrawn = urls.find((url) => verdict(this.call.session, url) !== "allowed");
+    if (withdrawn === undefined) return undefined;
+    return `The person has just taken ${nameOf(withdrawn)} back from agents. Ask them before you go on.`;
   }
 
   /** Returns only if the session may use a frame. Gives whether the person had to be asked. */
@@ -153,7 +173,7 @@ export class Page extends Driver {
       asked = await this.permitFrame(this.top);
       if (this.top.unreachableUrl && !errorPage)
         throw new Failure(
-          barrierOf(this.tab.loadError) ??
+          barrierOf(this.tab.loadError, this.tab.proxyAsked) ??
             "The tab shows the browser's error page, as its page failed to load. Use navigate.",
         );
       if (asked || reach === "top") continue;
@@ -206,7 +226,7 @@ export class Page extends Driver {
 
   #stayedAllowed() {
     return allowsAll(this.call.session, [
-      ...(this.tab.visits ?? []),
+      ...(this.tab.visits ?? []).filter((url) => !isOfOtherExtension(url)),
       ...this.tab.frames.sources(this.tab.frames.mainId),
     ]);
   }
@@ -246,7 +266,7 @@ export class Page extends Driver {
       ...known
         .filter((frame) => frame.documentLifecycle === "active" && !(frame.errorOccurred && failed.has(frame.url)))
         .map(({ url }) => url)
-        .filter((url) => !isPdfViewer(url)),
+        .filter((url) => !isOfOtherExtension(url)),
       ...this.frames.filter((frame) => !frame.unreachableUrl).flatMap(({ id }) => this.tab.frames.sources(id)),
     ];
   }

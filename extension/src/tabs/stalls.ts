@@ -1,8 +1,10 @@
 // Looks for the cause when a call takes long, where that is something other than a slow page.
 
 import { afterAwake } from "../clock.ts";
+import { isAtBreakpoint } from "../driver/breakpoints.ts";
 import { allDebuggees } from "../driver/debuggee.ts";
 import { awaitsAgent, dismissDialog } from "../driver/dialogs.ts";
+import { AT_BREAKPOINT } from "../driver/trouble.ts";
 import { ignore } from "../failure.ts";
 import { hostnameOf, placeOf } from "../places.ts";
 import { within } from "../waiting.ts";
@@ -13,10 +15,11 @@ const LOOK_MS = 1000;
 const ANSWER_MS = 500;
 
 /** Gives a function that ends the watch. */
-export function watchForStalls(page: Page) {
+export function watchForStalls(page: Page, needsPage: boolean) {
   let isOver = false;
   const look = async () => {
     await freeFromOtherDialogs(page).catch(ignore);
+    if (needsPage && (await isAtBreakpoint(page.tab).catch(ignore)) && !isOver) page.call.stop(AT_BREAKPOINT);
     if (!isOver) cancel = afterAwake(LOOK_MS, look);
   };
   let cancel = afterAwake(LOOK_MS, look);

@@ -1,6 +1,7 @@
-// `ask_person`: hands a tab to the person for what only they can do. It leaves the page alone, so it also works
+// `ask_person`: hands a tab to the person for what only they can do. It needs nothing of the page, so it also works
 // where the debugger cannot: on a certificate warning, or at the browser's own sign-in prompt.
 
+import { knownDebuggee } from "../driver/debuggee.ts";
 import { Failure } from "../failure.ts";
 import { placeOf } from "../places.ts";
 import { type Block, text } from "../result.ts";
@@ -38,7 +39,7 @@ export async function askPerson(call: Call, args: ToolArguments["ask_person"]): 
   if (!question) {
     withdraw(({ request }) => request?.tabId === tabId);
     member.disposable = false;
-    await call.race(Promise.all([saveSessions(), showUnlessTyping(tab)]));
+    await call.race(Promise.all([saveSessions(), showUnlessTyping(tab), knownDebuggee(tabId)?.handToPerson()]));
     question = ask({ sessionId: call.session.id, request: { tabId, message } });
   }
   const asked = question;

@@ -1,4 +1,4 @@
-//! A throwaway browser, started by the real binary. It can resolve no name but `*.test`, which is loopback.
+//! A throwaway browser, started by the real binary. It can resolve no name but `*.test` and `*.localhost`, which are loopback.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
@@ -10,6 +10,7 @@ use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use serde_json::{Value, json};
 
+use super::{is_lived_in, repository};
 use kit::{Launch, Sandbox};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -48,9 +49,19 @@ impl Browser {
             unsafe {
                 nix::libc::atexit(close_all);
             }
+            if is_lived_in() {
+                return Self::lived_in(mode);
+            }
             Self::start(mode, &[], &[])
         };
         slot(mode as usize).get_or_insert_with(start).clone()
+    }
+
+    /// One with a stand-in for a password manager, and a service worker on every site.
+    pub fn lived_in(mode: Mode) -> Arc<Self> {
+        let manager = repository().join("fixtures/password-manager");
+        let loading = format!("--load-extension={}", manager.display());
+        Self::start(mode, &[], &[&loading])
     }
 
     /// One of the check's own, with these variables and browser flags.
@@ -58,13 +69,15 @@ impl Browser {
         let sandbox = Sandbox::new();
         let mut flags = flags.to_vec();
         flags.extend([
-            "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-            "--no-proxy-server",
+            "--host-resolver-rules=MAP *.test 127.0.0.1, MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
             "--disable-quic",
             "--disable-gpu",
             "--window-size=900,700",
             "--remote-debugging-port=0",
         ]);
+        if !flags.iter().any(|flag| flag.starts_with("--proxy-server")) {
+            flags.push("--no-proxy-server");
+        }
         let mut launch = sandbox
             .tabrelay(&["browser", "temp", "--json"])
             .env("BRIDGE_CHROME_ARGS", json!(flags).to_string());

@@ -7,7 +7,7 @@ mod tab;
 mod web;
 
 pub use browser::{Browser, Mode};
-pub use person::Person;
+pub use person::{Person, Screen};
 pub use picture::Picture;
 pub use tab::{Tab, listed_tabs};
 pub use web::{Web, repository};
@@ -18,4 +18,9 @@ pub async fn visit(mode: Mode, page: &str) -> (Tab, Web) {
     let tab = Tab::open(&Browser::shared(mode)).await;
     tab.go(&web.url("a", page)).await;
     (tab, web)
+}
+
+/// With the variable `LIVED_IN` set, the shared browser has a password manager, and every site a service worker.
+fn is_lived_in() -> bool {
+    std::env::var_os("LIVED_IN").is_some()
 }

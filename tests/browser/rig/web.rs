@@ -20,6 +20,7 @@ pub struct Web {
     /// The query and body of each POST to `/submit`.
     pub submissions: Journal<(String, Bytes)>,
     pages: Pages,
+    is_secure: bool,
 }
 
 impl Web {
@@ -72,11 +73,24 @@ impl Web {
             .route("/packages/{*file}", get(package))
             .layer(DefaultBodyLimit::disable());
         let pages = Pages::serve_with(repository().join("fixtures/pages"), routes).await;
-        Self { submissions, pages }
+        Self {
+            submissions,
+            pages,
+            is_secure: super::is_lived_in(),
+        }
+    }
+
+    /// Names its sites `NAME.localhost`, to which the browser gives what only `https` sites have.
+    pub fn secure(self) -> Self {
+        Self {
+            is_secure: true,
+            ..self
+        }
     }
 
     pub fn site(&self, name: &str) -> String {
-        format!("{name}.test:{}", self.pages.addr().port())
+        let domain = if self.is_secure { "localhost" } else { "test" };
+        format!("{name}.{domain}:{}", self.pages.addr().port())
     }
 
     pub fn url(&self, name: &str, page: &str) -> String {

@@ -20,14 +20,18 @@ function isNative(owner, name) {
   const present = owner && Reflect.get(owner, name);
   return typeof present === "function" && Function.prototype.toString.call(present) === `function ${name}() { [native code] }`;
 }
+function runsScripts() {
+  return !matchMedia("(scripting: none)").matches;
+}
 
 // src/page/own-world/causes.ts
 function followCauses(hovers) {
+  if (!runsScripts()) return;
   const [SOON_MS, LATE_MS, LIFE_MS] = [1e3, 3e3, 6e4];
   const [LONGEST_CHAIN, CHAIN_MS] = [8, 1200];
   const PROMISE_STEPS = 40;
   const INPUTS = `pointerdown mousedown pointerup mouseup click dblclick contextmenu keydown keypress keyup beforeinput
-    input change paste submit focus blur focusin focusout wheel dragstart drop dragend
+    input change paste submit focus blur focusin focusout wheel dragstart drop dragend hashchange popstate
     ${hovers ? "pointerover pointerenter pointermove mouseover mouseenter mousemove mouseout dragenter dragover" : ""}`.trim().split(/\s+/);
   dispatchEvent(new Event(`${CAUSES_EVENT}:stop`));
   const stopped = new AbortController();

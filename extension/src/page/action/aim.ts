@@ -14,13 +14,30 @@ export interface Aiming {
   enabled: boolean;
   /** How to tell that it is still: by its animations alone, by watching it for a frame as well, or not at all. */
   motion: "glance" | "watch" | "ignore";
-  /** Whether to scroll it to the middle of the window if it is covered. */
-  centres: boolean;
+  /** Whether to scroll it out from under what covers it. */
+  scrollsClear: boolean;
   /** Sets the guard for this, if a point is found. */
   gesture?: Gesture;
 }
 
 export type Aim = { label: string; listensLate?: boolean } & ({ point: Point } | { fault: Fault; middle?: Point });
+
+/**
+ * The places, down and across, at which a covered element is tried. Sticky headers and frozen columns lie along the
+ * edges, but may reach past the middle. The middle comes again at the end, so that a refusal leaves the element there.
+ */
+const PLACES: [ScrollLogicalPosition, ScrollLogicalPosition][] = [
+  ["center", "center"],
+  ["end", "end"],
+  ["start", "start"],
+  ["center", "end"],
+  ["end", "center"],
+  ["center", "start"],
+  ["start", "center"],
+  ["end", "start"],
+  ["start", "end"],
+  ["center", "center"],
+];
 
 /** Where the node lies in its viewport, as text that differs if it has moved. */
 export function placeInView(node: Node) {
@@ -71,7 +88,7 @@ function isAnimated(target: Target) {
 }
 
 /** A point where the pointer meets this node and no other control, or else why there is none. */
-export async function aim(node: Node, { key, enabled, motion, centres, gesture }: Aiming): Promise<Aim> {
+export async function aim(node: Node, { key, enabled, motion, scrollsClear, gesture }: Aiming): Promise<Aim> {
   const target = targetOf(node, key);
   let moved = false;
   if (motion === "watch") {
@@ -98,8 +115,9 @@ export async function aim(node: Node, { key, enabled, motion, centres, gesture }
   };
 
   let seen = pass(look);
-  if (centres && "fault" in seen && seen.fault.state === "covered") {
-    centre(node);
+  for (const place of scrollsClear ? PLACES.keys() : []) {
+    if (!("fault" in seen) || seen.fault.state !== "covered") break;
+    scrollToPlace(node, place);
     seen = pass(look);
   }
   if (gesture && "point" in seen) guard(target, gesture);
@@ -126,10 +144,11 @@ export function middleOf(node: Node, key: number | undefined): { fault?: Fault; 
   return { fault: target.fault({ shown: true }), point: pointsIn(target.ownBoxes())[0] };
 }
 
-/** Scrolls a node to the middle of the window, where it is clear of sticky headers. */
-export function centre(node: Node) {
+/** Scrolls a node to one of `PLACES`, if there are that many. */
+export function scrollToPlace(node: Node, place: number) {
+  const [block, inline] = PLACES[place] ?? [];
   const element = node instanceof Element ? node : node.parentElement;
-  element?.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+  if (block) element?.scrollIntoView({ block, inline, behavior: "instant" });
 }
 
 /** Whether a press here goes past the document: to one inside it, to a plug-in, or to the window's scroll bar. */

@@ -14,7 +14,6 @@ export interface Fault {
   detail?: string;
 }
 
-/** @param key Of its ref, if it has one. */
 /** What an action needs of its element. */
 export interface Needs {
   shown?: boolean;
@@ -22,6 +21,7 @@ export interface Needs {
   editable?: boolean;
 }
 
+/** @param key Of its ref, if it has one. */
 export function targetOf(node: Node, key: number | null | undefined) {
   const element = node instanceof Element ? node : (parentOf(node) ?? document.documentElement);
   const control = controlAround(element);
@@ -83,12 +83,25 @@ export function targetOf(node: Node, key: number | null | undefined) {
     return said !== "" || part.width * part.height >= 0.5 * whole.width * whole.height;
   }
 
+  /**
+   * A dropdown is often a search field and a box that shows the choice, one over the other. Whichever of them is the
+   * combobox, a press on the other opens it.
+   */
+  function isPartOfDropdown(hit: Element, pressed: Element | undefined) {
+    if (roleOf(element) !== "combobox") return false;
+    if (holds(element, hit)) return pressed?.matches("input:read-write") ?? false;
+    const box = parentOf(element);
+    if (!box || !holds(box, hit) || (pressed && !holds(pressed, element))) return false;
+    return box.getBoundingClientRect().height <= 2 * element.getBoundingClientRect().height;
+  }
+
   /** Whether a press on `hit` is a press on the element. One on another control inside it is not. */
   function accepts(hit: Element | undefined) {
     if (!hit) return false;
     if (hit === element) return true;
     const holder = holds(element, hit) ? element : findStandIns().find((one) => holds(one, hit));
     const pressed = controlAround(hit);
+    if (isPartOfDropdown(hit, pressed)) return true;
     if (!holder) {
       const isPart = control !== undefined && control !== element && pressed === control;
       return isPart && getComputedStyle(element).pointerEvents === "none";

@@ -207,6 +207,11 @@ export async function unrestAfterFrame(answered: boolean): Promise<Unrest> {
   return present?.unrest(answered);
 }
 
+/** Whether a press or a key has arrived during the watch. */
+export function hasHeardInput() {
+  return Boolean(present?.seen.touched.size);
+}
+
 /** Whether a timer or an answer that the action set going is due. */
 export function isScriptDue() {
   return isDue("soon");

@@ -4,7 +4,7 @@
 // only how long to wait, and nothing that it says is shown.
 
 import { CAUSES_EVENT } from "./events.ts";
-import { type Wrapper, isNative, wrap } from "./wrap.ts";
+import { type Wrapper, isNative, runsScripts, wrap } from "./wrap.ts";
 
 /**
  * Other worlds ask by sending the window an event named `tabrelay-action:soon` or `tabrelay-action:late`, which is cancelled
@@ -12,13 +12,14 @@ import { type Wrapper, isNative, wrap } from "./wrap.ts";
  * @param hovers Whether what the pointer's movement starts counts as well.
  */
 export default function followCauses(hovers: boolean) {
+  if (!runsScripts()) return;
   const [SOON_MS, LATE_MS, LIFE_MS] = [1000, 3000, 60_000];
   /** A clock that an action starts sets one timer after another for ever. */
   const [LONGEST_CHAIN, CHAIN_MS] = [8, 1200];
   /** How many steps of promise callbacks after a caused one still count as caused. */
   const PROMISE_STEPS = 40;
   const INPUTS = `pointerdown mousedown pointerup mouseup click dblclick contextmenu keydown keypress keyup beforeinput
-    input change paste submit focus blur focusin focusout wheel dragstart drop dragend
+    input change paste submit focus blur focusin focusout wheel dragstart drop dragend hashchange popstate
     ${hovers ? "pointerover pointerenter pointermove mouseover mouseenter mousemove mouseout dragenter dragover" : ""}`
     .trim()
     .split(/\s+/);

@@ -2,3 +2,12 @@
 
 /** Begins the names of the events by which the library asks what an action has set going (`causes.ts`). */
 export const CAUSES_EVENT = "tabrelay-action";
+
+/** Tells that the page has called a function which may bring up a prompt of the browser's (`prompts.ts`). */
+export const PROMPT_EVENT = "tabrelay-prompt";
+/** Stops what agents' scripts have left running (`stoppable.ts`). */
+export const STOP_EVENT = "tabrelay-stop";
+/** The debugger has let go on purpose (`early.ts`). */
+export const LET_GO_EVENT = "tabrelay-let-go";
+/** The tab has left its session, so all of tabrelay's listeners and wrappers come off. */
+export const LEAVE_EVENT = "tabrelay-leave";

@@ -24,3 +24,8 @@ export function isNative(owner: object | undefined, name: string) {
     Function.prototype.toString.call(present) === `function ${name}() { [native code] }`
   );
 }
+
+/** In a frame that may run no scripts there is nothing to follow, and each listener would put an error in its console. */
+export function runsScripts() {
+  return !matchMedia("(scripting: none)").matches;
+}

@@ -4,6 +4,7 @@ import { reveal } from "../../action/aim.ts";
 import { resolve } from "../../action/resolve.ts";
 import { PageElement } from "../../driver/element.ts";
 import { Failure } from "../../failure.ts";
+import { boxOutOfFrame } from "../../page/geometry.ts";
 import { type Picture, capture, capturePage, toPoint } from "../../reading/capture.ts";
 import { type Block, text } from "../../result.ts";
 import { type Session, saveSessions } from "../../state/sessions.ts";
@@ -58,13 +59,7 @@ async function boxOf(element: PageElement) {
   let box = await element.ask("boxOf");
   for (let { frame } = element; frame.parentId !== undefined;) {
     const owner = await PageElement.holding(element.page, frame);
-    const { origin, scale } = await owner.ask("contentBox");
-    box = {
-      x: origin.x + box.x * scale,
-      y: origin.y + box.y * scale,
-      width: box.width * scale,
-      height: box.height * scale,
-    };
+    box = boxOutOfFrame(box, await owner.ask("frameMatrix"));
     frame = owner.frame;
   }
   return box;

@@ -1,0 +1,5 @@
+// The tab has left its session.
+
+import { LEAVE_EVENT } from "../own-world/events.ts";
+
+dispatchEvent(new Event(LEAVE_EVENT));

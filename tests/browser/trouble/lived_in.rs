@@ -1,0 +1,84 @@
+//! A browser as people have it: with workers, and beside a password manager.
+
+use serde_json::json;
+
+use crate::rig::{Browser, Mode, Person, Tab, Web};
+use kit::eventually;
+
+in_both_modes!(a_page_works_beside_workers_and_a_password_manager);
+
+async fn a_page_works_beside_workers_and_a_password_manager(mode: Mode) {
+    let (web, browser) = (Web::serve().await.secure(), Browser::lived_in(mode));
+    let tab = Tab::open(&browser).await;
+    workers_of_every_kind_run(&tab, &web).await;
+    signing_in_works(&tab, &web).await;
+    the_person_gets_the_menu_back(&tab, &web).await;
+}
+
+async fn workers_of_every_kind_run(tab: &Tab, web: &Web) {
+    tab.go(&web.url("a", "workers.html")).await;
+    tab.click("Start").await;
+    for place in ["page", "frame"] {
+        let ran = format!("In the {place}: classic module nested shared audio paint service.");
+        tab.ok("wait_for", json!({"text": ran, "timeout": 15}))
+            .await;
+    }
+}
+
+async fn signing_in_works(tab: &Tab, web: &Web) {
+    let (user, pass) = (
+        "a-rather-long-user-name",
+        "and-a-longer-pass-phrase-to-type",
+    );
+    let pages = ["delay=0", "delay=15", "delay=60", "delay=200", "badge"];
+    for (round, query) in pages.into_iter().enumerate() {
+        tab.go(&web.url("a", &format!("login.html?{query}"))).await;
+        for (field, text) in [("User", user), ("Password", pass)] {
+            match round % 3 {
+                0 => tab.click(field).await + &tab.act("type", json!({"text": text})).await,
+                1 => {
+                    tab.act("type", json!({"ref": tab.find(field).await, "text": text}))
+                        .await
+                }
+                _ => tab.fill(field, text).await,
+            };
+        }
+        let read = tab.ok("read_page", json!({})).await;
+        assert!(!read.contains("vault-owner"), "{read}");
+        let blurs = tab
+            .js("heard.filter((one) => one === 'blur user').length")
+            .await;
+        assert!(blurs.parse::<u8>().unwrap() <= 2, "{query}: {blurs}");
+        tab.click("button Log in").await;
+        let (_, sent) = web.submissions.at(round).await;
+        assert_eq!(sent, format!("user={user}&pass={pass}"), "{query}");
+    }
+    assert_eq!(web.submissions.len(), pages.len());
+}
+
+async fn the_person_gets_the_menu_back(tab: &Tab, web: &Web) {
+    async fn until_menus(person: &mut Person, count: usize) {
+        let has_them =
+            async || (person.targets("vault-menu.html").await.len() == count).then_some(());
+        eventually("the password manager's frames", has_them).await;
+    }
+    let mut person = Person::at(&tab.browser).await;
+    tab.go(&web.url("a", "login.html?badge")).await;
+    tab.text().await;
+    until_menus(&mut person, 0).await;
+    let asking = tab.call("ask_person", json!({"message": "Please log in"}));
+    until_menus(&mut person, 1).await;
+    person.answer("Please log in", "Done").await;
+    asking.await.assert_ok();
+    assert!(tab.text().await.contains("Password"));
+    until_menus(&mut person, 0).await;
+
+    person
+        .browser(&format!("chrome.tabs.ungroup({})", tab.id))
+        .await;
+    until_menus(&mut person, 1).await;
+    let page = person.look_at("login.html?badge").await;
+    let wrapped = "[print, open, Notification.requestPermission].filter((one) => String(one).startsWith('function ()')).length";
+    let is_bare = async || (person.evaluate(&page, wrapped).await == 0).then_some(());
+    eventually("the page's own functions", is_bare).await;
+}
