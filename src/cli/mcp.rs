@@ -179,6 +179,7 @@ impl Launch {
         };
         let backend = Backend {
             relay: relay.clone(),
+            run_slots: Default::default(),
             options: SessionOptions {
                 name: settings.session.clone(),
                 browser: None,

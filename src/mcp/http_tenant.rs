@@ -51,6 +51,7 @@ impl TenantService {
     /// `stop` ends the streams on which clients only listen.
     pub(super) fn new(key: Option<Key>, mut backend: Backend, stop: &CancellationToken) -> Self {
         backend.tenant = key.as_ref().and_then(|key| key.name.clone());
+        backend.run_slots = Default::default();
         let tenant = Tenant::new(backend.clone());
         let mut sessions = LocalSessionManager::default();
         sessions.session_config.keep_alive = Some(IDLE_LIMIT);

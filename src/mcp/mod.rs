@@ -24,7 +24,7 @@ use std::time::Duration;
 
 pub(crate) use self::exchange::to_mcp;
 use crate::relay::{Relay, SessionOptions};
-use crate::session::{Agent, Audience, Session};
+use crate::session::{Agent, Audience, RunSlots, Session};
 
 /// Where a server's calls go.
 #[derive(Clone)]
@@ -35,6 +35,7 @@ pub(crate) struct Backend {
     pub(crate) call_timeout: Duration,
     /// The name of the token that a client of `--http` came with.
     pub(crate) tenant: Option<String>,
+    pub(crate) run_slots: RunSlots,
 }
 
 impl Backend {
@@ -42,6 +43,7 @@ impl Backend {
         if let Some(tenant) = &self.tenant {
             agent.put_under(tenant);
         }
-        self.relay.session_for(self.audience, agent, &self.options)
+        self.relay
+            .session_for(self.audience, agent, &self.options, self.run_slots.clone())
     }
 }

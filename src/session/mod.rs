@@ -46,6 +46,7 @@ use self::plan::steps;
 pub use self::result::ToolResult;
 use self::running::OVERTIME;
 pub(crate) use self::running::{Consent, Event, Running};
+pub(crate) use self::runs::RunSlots;
 use self::runs::Runs;
 use self::store::Store;
 use self::tabs::Known;
@@ -107,7 +108,12 @@ struct StepOptions {
 impl Relay {
     /// Opens a session. It chooses its browser at its first call.
     pub fn session(&self, options: &SessionOptions) -> Session {
-        self.session_for(Audience::Alone, Agent::default(), options)
+        self.session_for(
+            Audience::Alone,
+            Agent::default(),
+            options,
+            RunSlots::default(),
+        )
     }
 
     pub(crate) fn session_for(
@@ -115,6 +121,7 @@ impl Relay {
         audience: Audience,
         agent: Agent,
         options: &SessionOptions,
+        run_slots: RunSlots,
     ) -> Session {
         let channel = self.channel(options, audience == Audience::Alone);
         if let Some(name) = &agent.name {
@@ -129,7 +136,7 @@ impl Relay {
             store,
             order: Mutex::default(),
             partial_file: Mutex::default(),
-            runs: Runs::default(),
+            runs: Runs::new(run_slots),
         }))
     }
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::http_client::serve;
 use crate::{connect, relay};
-use kit::{Agent, Answer, Extension, Host, Pending, Reply, Sandbox};
+use kit::{Agent, Answer, Extension, Host, Pending, Reply, Sandbox, eventually};
 
 fn run(agent: &Agent, code: &str) -> Pending {
     agent.call("run_script", json!({"code": code}))
@@ -149,13 +149,27 @@ async fn a_cancel_stops_a_script_and_a_busy_one_holds_up_nobody() {
 }
 
 #[tokio::test]
-async fn over_http_a_script_runs_too() {
+async fn over_http_a_tenants_sessions_share_its_room_for_scripts() {
     let (sandbox, extension) = (Sandbox::new(), Extension::companion("laptop"));
     let _host = Host::start(sandbox.host(), &extension).await;
     let (_server, client) = serve(relay(&sandbox).arg("--no-auth")).await;
     let script = json!({"code": "open('a.test'); return click('Go').length"});
-    let reply = client.open_session().await.call("run_script", script).await;
-    reply.assert_says("6\nRan 2 steps.");
+    let run = async |script: Value| client.open_session().await.call("run_script", script).await;
+    run(script.clone()).await.assert_says("6\nRan 2 steps.");
+
+    extension.hold("held");
+    let held = (1..=16).map(|tab| run(json!({"code": format!("click('held', {{tab: {tab}}})")})));
+    let one_more = async {
+        eventually("the scripts", async || {
+            (extension.runs("held") == 16).then_some(())
+        })
+        .await;
+        let refused = run(script.clone()).await;
+        refused.assert_outcome("not_sent").assert_says("16 scripts");
+        extension.release("held");
+    };
+    tokio::join!(futures_util::future::join_all(held), one_more);
+    run(script).await.assert_ok();
 }
 
 #[tokio::test]

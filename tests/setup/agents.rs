@@ -401,7 +401,7 @@ async fn completions_know_the_commands_and_their_values() {
     for shell in ["bash", "zsh", "fish"] {
         assert_has(
             &machine.run(&["completions", shell]).await,
-            &["doctor", "ci-headless"],
+            &["doctor", "ci-headless", "screenshot", "submit"],
         );
     }
 }

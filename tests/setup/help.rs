@@ -67,3 +67,13 @@ async fn tools_prints_what_an_agent_is_offered() {
         &["`navigate`"],
     );
 }
+
+#[tokio::test]
+async fn a_command_that_finds_no_browser_names_the_launched_profiles_that_are_open() {
+    let machine = Machine::new();
+    let _supervisors = crate::launch::Supervisors(&machine);
+    let launching = machine.tabrelay(&["tabs", "--launch", "dev", "--headless"]);
+    exits(launching.output().await, 0);
+    let lost = machine.tabrelay(&["tabs", "--wait", "10ms"]).output().await;
+    assert_has(&exits(lost, 1).stderr, &["add `--launch dev`"]);
+}

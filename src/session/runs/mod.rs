@@ -24,9 +24,14 @@ use crate::script::{Engine, Message, Thrown, VerbCall};
 use crate::wire::TabId;
 
 /// How many scripts may be running or paused at once. Each has a thread, and memory of its own.
-const MOST_RUNS: usize = 8;
+const MOST_RUNS: usize = 16;
 const PAUSED_FOR: Duration = Duration::from_secs(30 * 60);
 const NAME_PREFIX: &str = "run_";
+
+/// The room for running and paused scripts. Clones share it, as the sessions of one tenant do, so
+/// that opening more sessions gives a tenant no more of the server's memory.
+#[derive(Clone)]
+pub(crate) struct RunSlots(Arc<Semaphore>);
 
 /// A session's runs.
 pub(super) struct Runs {
@@ -62,16 +67,18 @@ struct Step {
     tried_for: Duration,
 }
 
-impl Default for Runs {
+impl Default for RunSlots {
     fn default() -> Self {
-        Self {
-            slots: Arc::new(Semaphore::new(MOST_RUNS)),
-            table: Arc::default(),
-        }
+        Self(Arc::new(Semaphore::new(MOST_RUNS)))
     }
 }
 
 impl Runs {
+    pub(super) fn new(RunSlots(slots): RunSlots) -> Self {
+        let table = Arc::default();
+        Self { slots, table }
+    }
+
     fn table(&self) -> MutexGuard<'_, Table> {
         self.table.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -94,7 +101,7 @@ impl Runs {
         }
         let slot = self.slots.clone().try_acquire_owned();
         let slot = slot.map_err(|_| {
-            format!("{MOST_RUNS} scripts are running already. Wait for one to end.")
+            format!("{MOST_RUNS} scripts are running or paused already. Wait for one to end.")
         })?;
         let engine = Engine::start(code.to_owned(), args);
         Ok(Run {
