@@ -10448,20 +10448,221 @@ function parseChord(written) {
   return { held, modifiers, key: key2 };
 }
 
+// src/driver/survey.ts
+var PRESSES = /* @__PURE__ */ new Set(["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"]);
+var FRAMEWORK_LISTENERS = 40;
+var MOST_ELEMENTS_ASKED = 2e4;
+var MOST_LISTENING = 1e3;
+var MOST_ROUNDS = 8;
+var BATCH = 100;
+async function survey(page, frame, key2) {
+  const root = await PageElement.from(page, frame, "surveyRoot", key2, MOST_ELEMENTS_ASKED);
+  const inner = page.frames.filter(({ parentId }) => parentId === frame.id);
+  await Promise.all([
+    revealClosedRoots(page, frame),
+    // A frame whose scripts are switched off may have no world to ask in, and has no listeners either.
+    root && findListeners(page, frame, root.backendNodeId).catch(ignore),
+    ...inner.map((one) => markOwner(page, one).catch(ignore))
+  ]);
+  page.check();
+}
+async function revealClosedRoots(page, frame) {
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const { deepSerializedValue } = await callLibrary(page, frame, "value", "suspectedHosts", [], {
+      objectGroup: HANDLES,
+      serializationOptions: { serialization: "deep", maxDepth: 1, additionalParameters: { maxNodeDepth: 0 } }
+    });
+    const hosts = deepSerializedValue?.value ?? [];
+    const roots = hosts.flatMap(({ value }) => value?.shadowRoot?.value?.backendNodeId ?? []);
+    if (!roots.length) return;
+    await teach(page, frame, roots, "learnClosedRoots");
+  }
+}
+async function findListeners(page, frame, root) {
+  const all = await listenersBelow(page, frame, root);
+  const inner = page.frames.filter(({ parentId, target }) => parentId === frame.id && target === frame.target);
+  const foreign = await Promise.all(inner.map((one) => listenersInFrame(page, frame, one).catch(ignore)));
+  const foreignIds = new Set(foreign.flatMap((some) => some ?? []).map(({ backendNodeId }) => backendNodeId));
+  const listeners = all.filter(({ backendNodeId }) => !foreignIds.has(backendNodeId));
+  const ids = [...Map.groupBy(listeners, ({ backendNodeId }) => backendNodeId ?? 0)].filter(([id, own]) => id && own.length < FRAMEWORK_LISTENERS && own.some(({ type: type2 }) => PRESSES.has(type2))).map(([id]) => id).slice(0, MOST_LISTENING);
+  await teach(page, frame, await page.ask(frame, "keepListeners", ids), "learnListeners");
+}
+async function listenersBelow(page, frame, backendNodeId) {
+  const { objectId = "" } = (await page.send("DOM.resolveNode", { backendNodeId }, frame)).object;
+  const { listeners } = await page.send("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true }, frame);
+  page.send("Runtime.releaseObject", { objectId }, frame).catch(ignore);
+  return listeners;
+}
+async function listenersInFrame(page, parent, frame) {
+  const { backendNodeId } = await page.send("DOM.getFrameOwner", { frameId: frame.id }, parent);
+  return listenersBelow(page, parent, backendNodeId);
+}
+async function teach(page, frame, backendNodeIds, name) {
+  for (let start = 0; start < backendNodeIds.length; start += BATCH) {
+    const ids = backendNodeIds.slice(start, start + BATCH);
+    const nodes = await Promise.all(
+      ids.map(async (id) => {
+        const node = new PageElement(page, frame, id);
+        return await node.handle().catch(ignore) ? node : null;
+      })
+    );
+    await askLibrary(page, frame, name, [ids, ...nodes]);
+  }
+}
+async function markOwner(page, frame) {
+  await (await PageElement.holding(page, frame)).ask("learnFrame", frame.id);
+}
+
+// src/page/targets/syntax.ts
+var QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
+var PLACE = new RegExp(String.raw`^(.*\S)\s+in\s+(${QUOTED})$`, "s");
+var NAMED2 = new RegExp(String.raw`^(?:([a-z]+)\s+)?(${QUOTED})$`, "is");
+function unquote(quoted2) {
+  return quoted2.slice(1, -1).replace(/\\(["\\])/g, "$1");
+}
+function readingsOf(written) {
+  const whole = written.trim();
+  if (whole.startsWith("css=")) return [{ css: whole.slice("css=".length), places: [] }];
+  const places = [];
+  let head = whole;
+  for (let found; found = PLACE.exec(head); head = found[1] ?? "") places.push(unquote(found[2] ?? ""));
+  const [, role, quoted2] = NAMED2.exec(head) ?? [];
+  const readings = places.length ? [{ name: whole, places: [] }] : [];
+  if (quoted2) readings.push({ role: role?.toLowerCase(), name: unquote(quoted2), places });
+  readings.push({ name: head, places });
+  if (/^[a-z]+$/i.test(head)) readings.push({ role: head.toLowerCase(), places });
+  return readings;
+}
+
+// src/reading/caveats.ts
+var MOST_ELEMENTS = 1e5;
+var Caveats = class {
+  #loading = false;
+  #tooLarge = false;
+  #partLists = [];
+  add({ loading, tooLarge, partLists }) {
+    this.#loading ||= loading;
+    this.#tooLarge ||= tooLarge;
+    this.#partLists.push(...partLists);
+  }
+  notes() {
+    const lists = this.#partLists.slice(0, 3).join(", ");
+    return [
+      this.#loading && "[The page is still loading, so there may be more. Use wait_for, or read it again.]",
+      lists && `[Only part of the rows of ${lists} is on the page. Scroll there, and read again, for the others.]`,
+      this.#tooLarge && `[This is partial: the page is too large, and only ${MOST_ELEMENTS} of its elements were read in full. Narrow it with ref_id, or use find with a rare word.]`
+    ].flatMap((note) => note || []);
+  }
+};
+
 // src/action/resolve.ts
-async function resolve(page, ref2) {
+var NoSingleMatch = class extends Failure {
+  constructor(message, count2) {
+    super(message);
+    this.count = count2;
+  }
+  count;
+};
+var REF = /^ref_\d+$/;
+var MOST_LISTED = 24;
+var LOOKUP_REST_MS = 80;
+var MOST_LOOKUPS = 4;
+var lookedUp = /* @__PURE__ */ new WeakSet();
+var isRef = (written) => REF.test(written.trim());
+function resolve(page, written, use = "press", waitMs = READY_MS) {
+  return isRef(written) ? resolveRef(page, written) : resolveTarget(page, written, use, waitMs);
+}
+async function followingTargets(page, step) {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await step();
+    } catch (error) {
+      const isStale = error instanceof Refusal && error.fault.state === "stale";
+      if (!isStale || !lookedUp.delete(page) || hasActed(page.call) || attempt === MOST_LOOKUPS) throw error;
+    }
+  }
+}
+async function resolveRef(page, written) {
+  const ref2 = written.trim();
   const found = (await refsOf(page.tab.tabId)).lookUp(ref2);
   const frame = page.frames.find(({ id }) => id === found?.frameId);
   if (found && frame) {
     await page.permitFrame(frame);
-    const element = await PageElement.orReason(page, frame, "nodeOrMismatch", [found.token, found.key]).catch(ignore);
-    if (element instanceof PageElement) return Object.assign(element, { ref: ref2, key: found.key });
-    if (element) throw new Failure(element.replace(`ref_${found.token}_${found.key}`, ref2));
+    const [element, checked3] = await Promise.all([
+      PageElement.from(page, frame, "keyedNode", found.token, found.key).catch(ignore),
+      page.ask(frame, "checkRef", found.token, found.key).catch(ignore)
+    ]);
+    if (checked3?.refusal) throw new Failure(checked3.refusal);
+    if (element && checked3) {
+      page.call.targets.set(written, checked3.target);
+      return Object.assign(element, { ref: ref2, name: ref2, key: found.key });
+    }
   }
   page.check();
   throw new Failure(
     `${ref2} is stale or unknown: its element is not on this page. Call read_page or find for current refs.`
   );
+}
+async function resolveTarget(page, written, use, waitMs) {
+  const [{ css, name: blank } = {}] = readingsOf(written);
+  if (blank === "") throw new Failure('Give a ref such as ref_1, or a target such as Save or button "Save".');
+  const fault = css !== void 0 && await page.ask(page.top, "faultOfSelector", css);
+  if (fault) throw new Failure(`${fault} Write one such as css=#save, or the control's name.`);
+  lookedUp.add(page);
+  let looks = 0;
+  const look2 = async () => {
+    if (looks++) page.frames = await page.listFrames();
+    const answers2 = await lookIn(page, page.top, { written, use, mostElements: MOST_ELEMENTS });
+    const best2 = Math.min(...answers2.map(({ rank }) => rank ?? Infinity));
+    const matching3 = answers2.filter(({ rank }) => rank === best2);
+    const [only] = matching3;
+    const match = matching3.length === 1 && only?.count === 1 ? only.matches[0] : void 0;
+    if (!only || !match) return { answers: answers2, matching: matching3 };
+    await page.permitFrame(only.frame);
+    const element = await PageElement.from(page, only.frame, "keyedNode", only.token, match.key).catch(ignore);
+    const name = match.name + (/\sin\s+".*"$/s.exec(written.trim())?.[0] ?? "");
+    const resolved2 = element && Object.assign(element, { ref: name, name, key: match.key });
+    return { answers: answers2, matching: matching3, resolved: resolved2 };
+  };
+  const { answers, matching: matching2, resolved } = await page.call.poll(waitMs, look2, (seen) => seen.resolved, LOOKUP_REST_MS);
+  if (resolved) return resolved;
+  const count2 = matching2.reduce((sum, answer4) => sum + answer4.count, 0);
+  throw new NoSingleMatch(count2 > 1 ? severalMatches(written, matching2, count2) : noMatch(written, answers), count2);
+}
+async function lookIn(page, frame, lookup) {
+  if (!page.mayRead(frame)) return [];
+  await survey(page, frame);
+  const answer4 = await page.ask(frame, "lookUpTarget", lookup);
+  if (!page.mayRead(frame)) return [];
+  if (answer4.tooLarge && !lookup.written.trim().startsWith("css="))
+    throw new Failure("The page is too large to be sure that a name has one match. Use find for a ref, or css=.");
+  const placesOf = (inner) => answer4.frames.find(({ id }) => id === inner.id)?.inPlace;
+  const below = await inEach(
+    page.frames.filter(placesOf),
+    (inner) => lookIn(page, inner, { ...lookup, inPlace: placesOf(inner) })
+  );
+  page.check();
+  return [{ ...answer4, frame }, ...below.flatMap((some) => some ?? [])];
+}
+function severalMatches(written, matching2, count2) {
+  const lines2 = matching2.flatMap(({ matches }) => matches.map(({ line }) => line)).slice(0, MOST_LISTED);
+  const more = count2 > lines2.length ? [`and ${count2 - lines2.length} more.`] : [];
+  const advice = 'Use one of these refs, or add its role or its row, as in button "Ship" in "Order 1":';
+  return [`The target ${clip(written, 200)} has ${count2} matches. ${advice}`, ...lines2, ...more, ""].join("\n");
+}
+function noMatch(written, answers) {
+  const nearest = answers.flatMap((answer4) => answer4.nearest).sort((a, b) => b.score - a.score);
+  const phrase = answers.every(({ missingPhrase }) => missingPhrase) ? answers[0]?.missingPhrase : void 0;
+  const sentences = [
+    `Nothing that is shown matches the target ${clip(written, 200)}.`,
+    phrase && `No row, card, dialog or section has the words ${JSON.stringify(clip(phrase, 100))}.`,
+    / in [^"]+$/.test(written) && 'To name a row, put its words in quotes, as in Ship in "Order 1".',
+    answers[0]?.isBehindModal && "A dialog is open, and hides what is behind it.",
+    nearest.length ? "These come nearest:" : "Call read_page for what is there."
+  ];
+  const lines2 = nearest.slice(0, MOST_LISTED).map(({ line }) => `
+${line}`);
+  return sentences.filter(Boolean).join(" ") + lines2.join("") + (lines2.length ? "\n" : "");
 }
 
 // src/action/scroll.ts
@@ -10630,71 +10831,6 @@ function canvas(width, height) {
   if (!pen) throw new Error("no canvas is available");
   pen.imageSmoothingQuality = "high";
   return pen;
-}
-
-// src/driver/survey.ts
-var PRESSES = /* @__PURE__ */ new Set(["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"]);
-var FRAMEWORK_LISTENERS = 40;
-var MOST_ELEMENTS_ASKED = 2e4;
-var MOST_LISTENING = 1e3;
-var MOST_ROUNDS = 8;
-var BATCH = 100;
-async function survey(page, frame, key2) {
-  const root = await PageElement.from(page, frame, "surveyRoot", key2, MOST_ELEMENTS_ASKED);
-  const inner = page.frames.filter(({ parentId }) => parentId === frame.id);
-  await Promise.all([
-    revealClosedRoots(page, frame),
-    // A frame whose scripts are switched off may have no world to ask in, and has no listeners either.
-    root && findListeners(page, frame, root.backendNodeId).catch(ignore),
-    ...inner.map((one) => markOwner(page, one).catch(ignore))
-  ]);
-  page.check();
-}
-async function revealClosedRoots(page, frame) {
-  for (let round = 0; round < MOST_ROUNDS; round++) {
-    const { deepSerializedValue } = await callLibrary(page, frame, "value", "suspectedHosts", [], {
-      objectGroup: HANDLES,
-      serializationOptions: { serialization: "deep", maxDepth: 1, additionalParameters: { maxNodeDepth: 0 } }
-    });
-    const hosts = deepSerializedValue?.value ?? [];
-    const roots = hosts.flatMap(({ value }) => value?.shadowRoot?.value?.backendNodeId ?? []);
-    if (!roots.length) return;
-    await teach(page, frame, roots, "learnClosedRoots");
-  }
-}
-async function findListeners(page, frame, root) {
-  const all = await listenersBelow(page, frame, root);
-  const inner = page.frames.filter(({ parentId, target }) => parentId === frame.id && target === frame.target);
-  const foreign = await Promise.all(inner.map((one) => listenersInFrame(page, frame, one).catch(ignore)));
-  const foreignIds = new Set(foreign.flatMap((some) => some ?? []).map(({ backendNodeId }) => backendNodeId));
-  const listeners = all.filter(({ backendNodeId }) => !foreignIds.has(backendNodeId));
-  const ids = [...Map.groupBy(listeners, ({ backendNodeId }) => backendNodeId ?? 0)].filter(([id, own]) => id && own.length < FRAMEWORK_LISTENERS && own.some(({ type: type2 }) => PRESSES.has(type2))).map(([id]) => id).slice(0, MOST_LISTENING);
-  await teach(page, frame, await page.ask(frame, "keepListeners", ids), "learnListeners");
-}
-async function listenersBelow(page, frame, backendNodeId) {
-  const { objectId = "" } = (await page.send("DOM.resolveNode", { backendNodeId }, frame)).object;
-  const { listeners } = await page.send("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true }, frame);
-  page.send("Runtime.releaseObject", { objectId }, frame).catch(ignore);
-  return listeners;
-}
-async function listenersInFrame(page, parent, frame) {
-  const { backendNodeId } = await page.send("DOM.getFrameOwner", { frameId: frame.id }, parent);
-  return listenersBelow(page, parent, backendNodeId);
-}
-async function teach(page, frame, backendNodeIds, name) {
-  for (let start = 0; start < backendNodeIds.length; start += BATCH) {
-    const ids = backendNodeIds.slice(start, start + BATCH);
-    const nodes = await Promise.all(
-      ids.map(async (id) => {
-        const node = new PageElement(page, frame, id);
-        return await node.handle().catch(ignore) ? node : null;
-      })
-    );
-    await askLibrary(page, frame, name, [ids, ...nodes]);
-  }
-}
-async function markOwner(page, frame) {
-  await (await PageElement.holding(page, frame)).ask("learnFrame", frame.id);
 }
 
 // src/action/fields/focus.ts
@@ -11395,8 +11531,9 @@ async function type(page, args) {
     args,
     async (action) => {
       typing = new Typing(page, action);
-      const done = `Typed ${[...text2].length} characters.`;
-      await typing.type(args.ref ? await focusOn(page, args.ref) : await focusForText(page), text2, done);
+      const named2 = args.ref ? await focusOn(page, args.ref) : void 0;
+      const done = `Typed ${[...text2].length} characters${named2?.into ?? ""}.`;
+      await typing.type(named2 ?? await focusForText(page), text2, done);
       if (typing.suggests) action.patience = SUGGEST_MS;
       return done;
     },
@@ -11418,7 +11555,7 @@ async function key(page, args) {
     if (/(^|[\s+])\S(\s|$)/.test(written.replace(/(ctrl|control|cmd|meta|alt)\+\S+/gi, ""))) {
       if ((named2 ?? await findFocus(page)).field.secret) page.call.passwords.add(written);
     }
-    const done = `Pressed ${written}${repeat > 1 ? `, ${repeat} times` : ""}.`;
+    const done = `Pressed ${written}${repeat > 1 ? `, ${repeat} times` : ""}${named2?.into ?? ""}.`;
     for (let left = repeat * chords.length, at2 = 0; left--; at2++) {
       if (!left) page.summary = done;
       await pressChord(page, chords[at2 % chords.length], named2);
@@ -11441,10 +11578,10 @@ async function pressChord(page, chord, named2) {
   }
 }
 async function focusOn(page, ref2) {
-  const named2 = await resolve(page, ref2);
-  const seen = await giveFocus(await fieldOf(named2), ref2);
+  const named2 = await resolve(page, ref2, "fill");
+  const seen = await giveFocus(await fieldOf(named2), named2.name);
   await requireSame(named2);
-  return seen;
+  return { ...seen, into: isRef(ref2) ? "" : ` in ${named2.name}` };
 }
 
 // src/tools/save-download.ts
@@ -11556,7 +11693,7 @@ async function pageShot(page, shrink) {
 }
 async function elementShot(page, ref2, shrink) {
   const picture = await page.read("all", async () => {
-    const element = await resolve(page, ref2);
+    const element = await resolve(page, ref2, "look");
     await reveal(element);
     const [box, view2] = [await boxOf(element), await page.ask(page.top, "viewport")];
     if (box.width < 1 || box.height < 1)
@@ -11663,7 +11800,7 @@ function clicking2(button, count2, verb) {
 }
 async function hover(page, args) {
   const modifiers = modifiersOf(args);
-  const { at: at2, name } = await spot(page, args);
+  const { at: at2, name } = await spot(page, args, "look");
   if (at2 instanceof PageElement) await hoverOn(at2, name, modifiers);
   else {
     page.pointer.push(at2);
@@ -11674,8 +11811,8 @@ async function hover(page, args) {
 async function dragTo(page, args) {
   const modifiers = modifiersOf(args);
   if (!args.start_ref && !args.start_coordinate) throw new Failure("A drag needs a start_coordinate or a start_ref.");
-  const end = await spot(page, args);
-  const start = await spotOf(page, args.start_ref, () => needed(args, "start_coordinate"));
+  const end = await spot(page, args, "look");
+  const start = await spotOf(page, args.start_ref, "look", () => needed(args, "start_coordinate"));
   await drag(page, start, end, modifiers);
   return `Dragged from ${start.name} to ${end.name}.`;
 }
@@ -11683,18 +11820,17 @@ async function turnWheel(page, args, action) {
   const direction = needed(args, "scroll_direction");
   const pixels = (args.scroll_amount ?? 3) * NOTCH_PIXELS;
   const modifiers = modifiersOf(args);
-  const over = args.ref || args.coordinate ? await spot(page, args) : void 0;
+  const over = args.ref || args.coordinate ? await spot(page, args, "look") : void 0;
   const effect = await scroll(page, over, { direction, pixels, modifiers });
   action.toldEffect = true;
   return `Turned the wheel ${direction} by ${pixels} pixels. ${effect}`;
 }
 async function scrollToRef(page, args, action) {
-  const ref2 = needed(args, "ref");
-  const element = await resolve(page, ref2);
-  await ready(element, ref2, { shown: true });
+  const element = await resolve(page, needed(args, "ref"), "look");
+  await ready(element, element.name, { shown: true });
   await commit(page, "scroll", () => reveal(element));
   action.toldEffect = true;
-  return `Scrolled ${ref2} into view.`;
+  return `Scrolled ${element.name} into view.`;
 }
 async function wait(page, args) {
   const seconds = args.duration ?? 1;
@@ -11704,12 +11840,13 @@ async function wait(page, args) {
 function modifiersOf(args) {
   return parseModifiers(args.modifiers ?? "");
 }
-function spot(page, args) {
+function spot(page, args, use = "press") {
   if (!args.ref && !args.coordinate) throw new Failure("This action needs a coordinate or a ref.");
-  return spotOf(page, args.ref, () => needed(args, "coordinate"));
+  return spotOf(page, args.ref, use, () => needed(args, "coordinate"));
 }
-async function spotOf(page, ref2, coordinate) {
-  if (ref2) return { name: ref2, at: await resolve(page, ref2) };
+async function spotOf(page, ref2, use, coordinate) {
+  const element = ref2 && await resolve(page, ref2, use);
+  if (element) return { name: element.name, at: element };
   return { name: `(${coordinate().join(", ")})`, at: await toPoint(page, coordinate()) };
 }
 
@@ -12005,7 +12142,7 @@ async function fileUpload(page, args) {
   let agreedSite;
   for (; ; ) {
     await page.admit("top");
-    const element = await resolve(page, ref2);
+    const element = await resolve(page, ref2, "upload");
     const site = siteOf(element);
     if (host.allowsUnlisted || !marked.length || site === agreedSite) return uploadTo(element, files2, args);
     await requireConsent(page.call, {
@@ -12095,27 +12232,6 @@ function best(matches, { items, matching: matching2 }) {
   const least = (scored[0]?.score ?? 0) / 4;
   return scored.filter(({ score }) => score >= least).map(({ match }) => match);
 }
-
-// src/reading/caveats.ts
-var MOST_ELEMENTS = 1e5;
-var Caveats = class {
-  #loading = false;
-  #tooLarge = false;
-  #partLists = [];
-  add({ loading, tooLarge, partLists }) {
-    this.#loading ||= loading;
-    this.#tooLarge ||= tooLarge;
-    this.#partLists.push(...partLists);
-  }
-  notes() {
-    const lists = this.#partLists.slice(0, 3).join(", ");
-    return [
-      this.#loading && "[The page is still loading, so there may be more. Use wait_for, or read it again.]",
-      lists && `[Only part of the rows of ${lists} is on the page. Scroll there, and read again, for the others.]`,
-      this.#tooLarge && `[This is partial: the page is too large, and only ${MOST_ELEMENTS} of its elements were read in full. Narrow it with ref_id, or use find with a rare word.]`
-    ].flatMap((note) => note || []);
-  }
-};
 
 // src/reading/search.ts
 async function search(page, query, most) {
@@ -12337,22 +12453,24 @@ async function formInput(page, args) {
   const { ref: ref2, value } = args;
   await page.admit("top");
   let set;
+  let used = "";
   return perform(
     page,
     args,
     async (action) => {
-      const named2 = await resolve(page, ref2);
+      const named2 = await resolve(page, ref2, "fill");
       let seen = await fieldOf(named2);
       const fill2 = fillerFor(seen.field);
       if (seen.field.disabled || seen.field.readOnly) {
-        await ready(seen.element, ref2, { enabled: true, editable: seen.field.readOnly });
+        await ready(seen.element, named2.name, { enabled: true, editable: seen.field.readOnly });
         await requireSame(named2);
         seen = await inspect(seen.element);
       }
-      set = { seen, filling: await fill2({ seen, name: ref2, key: named2.key, value, action }) };
-      return set.filling.done;
+      set = { seen, filling: await fill2({ seen, name: named2.name, key: named2.key, value, action }) };
+      if (!isRef(ref2)) used = `Used ${named2.name}. `;
+      return used + set.filling.done;
     },
-    { check: async () => set && readBack(set.seen, set.filling) }
+    { check: async () => set && used + await readBack(set.seen, set.filling) }
   );
 }
 function fillerFor({ kind, tag, type: type2, suggests, searches }) {
@@ -12971,7 +13089,7 @@ async function readPage(page, args) {
   const room = Math.max(1, Math.min(asked ?? page.call.room - NOTES_CHARS, MOST_CHARS));
   const ref2 = args.ref_id;
   const { lines: lines2, more, notes } = await page.read("text", async () => {
-    const start = ref2 ? await resolve(page, ref2) : { frame: page.top };
+    const start = ref2 ? await resolve(page, ref2, "look") : { frame: page.top };
     const outline = await readOutline(page, start, { interactiveOnly, depth, skip, room });
     if (start instanceof PageElement && !outline.lines.length && !await start.ask("isShown")) {
       throw new Failure(`${ref2} is hidden now. Call read_page without ref_id for what is shown.`);
@@ -13059,7 +13177,11 @@ async function tabsCreate(call) {
 function onPage(tool, caption2) {
   return (call, args) => {
     const work = async (page) => {
-      const blocks = await withDialogs(page, args.action === "dialog" ? {} : args, () => tool(page, args));
+      const blocks = await withDialogs(
+        page,
+        args.action === "dialog" ? {} : args,
+        () => followingTargets(page, () => tool(page, args))
+      );
       if (caption2 && !page.tab.dialog) await recordStill(page, caption2(args));
       return blocks;
     };
@@ -13075,7 +13197,7 @@ async function uploadImage(page, args) {
   const file = { name: args.filename ?? "screenshot.jpg", mimeType: "image/jpeg", data: data3 };
   if (!args.ref === !args.coordinate) throw new Failure("Give either a ref or a coordinate.");
   await page.admit(args.ref ? "top" : "all");
-  const element = args.ref ? await resolve(page, args.ref) : await PageElement.at(page, await toPoint(page, needed(args, "coordinate")));
+  const element = args.ref ? await resolve(page, args.ref, "upload") : await PageElement.at(page, await toPoint(page, needed(args, "coordinate")));
   return uploadTo(element, [file], args);
 }
 
@@ -13158,15 +13280,30 @@ function conditionsOf(page, { text: coming, text_gone: going, url, ref: ref2 }) 
       unmet: `the URL does not contain ${quoted2(url)}`,
       holds: async () => maskUrl((await page.info()).url ?? "").includes(url)
     },
-    ref2 && {
-      met: `${ref2} is shown and enabled`,
-      unmet: `${ref2} is hidden or disabled`,
-      holds: async () => (await resolve(page, ref2)).ask("isUsable")
-    }
+    ref2 && usable(page, ref2)
   ].filter((condition) => typeof condition === "object");
   if (!conditions.length)
     throw new Failure("Give text, text_gone, url or ref. To wait a fixed time, use the action wait.");
   return conditions;
+}
+function usable(page, ref2) {
+  const condition = {
+    met: `${ref2} is shown and enabled`,
+    unmet: `${ref2} is hidden or disabled`,
+    async holds() {
+      try {
+        const element = await resolve(page, ref2, "look", 0);
+        condition.met = `${element.name} is shown and enabled`;
+        condition.unmet = `${element.name} is hidden or disabled`;
+        return await element.ask("isUsable");
+      } catch (error) {
+        if (!(error instanceof NoSingleMatch)) throw error;
+        condition.unmet = `${ref2} has ${error.count || "no"} matches`;
+        return false;
+      }
+    }
+  };
+  return condition;
 }
 
 // src/tools/index.ts

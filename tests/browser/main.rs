@@ -29,5 +29,6 @@ mod rig;
 mod scripts;
 mod sessions;
 mod sites;
+mod targets;
 mod text;
 mod trouble;

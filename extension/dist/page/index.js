@@ -382,7 +382,7 @@ function generated(element, side) {
   for (const [token2, quoted] of content.matchAll(/[\w-]+\((?:"(?:\\.|[^"\\])*"|[^)])*\)|"((?:\\.|[^"\\])*)"|\//g)) {
     found = token2 === "/" ? "" : found + (quoted ?? "");
   }
-  found = found.replace(/\\([\da-f]{1,6}) ?|\\(.)/gi, (_, code, plain2) => plain2 ?? String.fromCodePoint(parseInt(code, 16))).replace(new RegExp("\\p{Co}", "gu"), "");
+  found = found.replace(/\\([\da-f]{1,6}) ?|\\(.)/gi, (_, code, plain3) => plain3 ?? String.fromCodePoint(parseInt(code, 16))).replace(new RegExp("\\p{Co}", "gu"), "");
   if (!found.trim()) return "";
   return asDrawn(style.display === "inline" ? found : ` ${found} `, style);
 }
@@ -539,107 +539,60 @@ function guessName(element) {
 }
 
 // src/page/refs/sameness.ts
-var NUMBER = /\d+(?:[.,:]\d+)*/g;
-var AGO = /\b(just now|(a few|an?|\d+) ?(s|m|h|d|sec|second|min|minute|hr|hour|day|week|month|year|moment)s? ago)\b/g;
-var COUNTING = [
-  /\d+:\d\d(:\d\d)?(\.\d+)?( ?[ap]m\b)?/gi,
-  /\d[\d.,]*( ?[-–] ?\d[\d.,]*)? ?(of|\/) ?\d[\d.,]*(?![\d/])/g,
-  /[([]\d[\d.,]*\+?[)\]]/g,
-  /[$€£¥] ?\d[\d.,]*|\d[\d.,]* ?[$€£¥%]/g,
-  new RegExp("(?<![#\\w-])(?<!\\b(?:order|invoice|ticket|issue|item|row|record|user|task|job|room|no\\.?) )\\d{1,3}([.,]\\d+)* ?(?=\\p{L})", "giu"),
-  new RegExp("(?<=\\b(count|counter|total|score|qty|quantity|cart|basket|inbox|unread|clicked|like|in|\\p{L}+s):? )\\d[\\d.,]*", "giu")
-];
-var TOGGLES = [
-  "play pause resume stop start paused playing running stopped",
-  "show hide more less fewer expand collapse open close view see read all",
-  "on off enable disable enabled disabled",
-  "add added remove removed in",
-  "yes no",
-  "light dark",
-  "enter exit",
-  "join joined leave",
-  "edit done save",
-  "ascending descending sorted",
-  "active inactive activate deactivate",
-  "connect disconnect connected"
-].map((words) => new Set(`${words} to from turn`.split(" ")));
-function without(written, patterns) {
-  const marked = patterns.reduce(
-    (rest, pattern) => rest.replace(pattern, "\0"),
-    written.toLowerCase().replace(AGO, "\0")
-  );
-  return marked.replace(new RegExp("\\0\\s*(\\p{L}+?)s?(?!\\p{L})", "gu"), "\0$1").replace(/\s*\0\s*/g, "\0");
+var NAMING_SHARE = 0.8;
+function withoutSpacing(written) {
+  return written.replace(/\s+/g, "");
 }
-function shapeOf(written) {
-  return without(written, [NUMBER]);
+function countsPlaces(column) {
+  const numbers = column.flatMap((written) => /^\D?\d+\D?$/.test(written) ? Number(written.replace(/\D/g, "")) : []);
+  const [first] = numbers;
+  if (first === void 0 || numbers.length < column.length - 1) return false;
+  return numbers.length === 1 ? first <= 1 : numbers.every((number, at) => number === first + at);
 }
-function onlyCounts(before, now) {
-  const [a, b] = [before, now].map((written) => without(written, COUNTING).replace(/\0/g, " ").trim());
-  return a === b;
+function keyOf(row, list) {
+  const key = [];
+  for (const [at, own] of row.texts.entries()) {
+    const column = list.flatMap(({ texts, columns }) => texts[columns.indexOf(row.columns[at] ?? "")] ?? []);
+    if (column.indexOf(own) !== column.lastIndexOf(own)) continue;
+    key.push(at);
+    if (new Set(column).size >= Math.max(NAMING_SHARE * column.length, list.length / 2) && !countsPlaces(column))
+      return key;
+  }
+  return [...row.texts.keys()];
 }
-function toggles(before, now) {
-  const [a = [], b = []] = [before, now].map((written) => [
-    ...without(written, COUNTING).match(/[\p{L}\p{N}]+/gu) ?? []
-  ]);
-  const [gone, come] = [a.filter((word) => !b.includes(word)), b.filter((word) => !a.includes(word))];
-  if (!gone.length && !come.length) return a.join() === b.join();
-  if (gone.length && come.length && TOGGLES.some((words) => [...gone, ...come].every((word) => words.has(word))))
+function keeps(before, at, now) {
+  const gained = now.length - before.length;
+  if (now.slice(Math.max(0, at + Math.min(0, gained)), at + Math.max(0, gained) + 1).includes(before[at] ?? ""))
     return true;
-  const stem = (word) => word.replace(/^(un|de(?=sel))/, "").replace(/(ing|ed|e)$/, "").replace(/(.)\1$/, "$1");
-  const [from, to] = [gone[0], come[0]];
-  if (!from || !to || /\d/.test(from) || stem(from) !== stem(to)) return false;
-  return gone.length === 1 || come.length === 1;
+  const start = before.slice(0, at + 1).join("");
+  return now.some((_, last) => now.slice(0, last + 1).join("") === start);
 }
-function isSameName(before, now, { isToggle, numbersTell }) {
-  if (before === now) return true;
-  const numbersOf = (written) => written.match(NUMBER)?.join();
-  if (numbersTell && numbersOf(before) !== numbersOf(now)) return false;
-  const isBare = (written) => !new RegExp("\\p{L}", "u").test(written);
-  if (isBare(before) && isBare(now) && shapeOf(before) === shapeOf(now)) return true;
-  return onlyCounts(before, now) || isToggle && toggles(before, now);
-}
-function leadOf({ texts }, neighbours) {
-  let length = texts.findIndex((written) => new RegExp("\\p{L}", "u").test(written.toLowerCase().replace(AGO, ""))) + 1 || texts.length;
-  const start = /^\d+\.?$/.test(texts[0] ?? "") && Number.parseInt(texts[0] ?? "") < 1e3 ? 1 : 0;
-  const begins = (other) => texts.slice(start, length).every((written, at) => other.texts[start + at] === written);
-  while (length < texts.length && neighbours.some(begins)) length += 1;
-  return length;
-}
-function isSameRow(before, neighboursBefore, now, neighboursNow, whole) {
-  const allOf = ({ texts, rest }) => `${texts.join("\n")}
+function allOf({ texts, rest }) {
+  return `${withoutSpacing(texts.join(""))}
 ${rest}`;
-  if (before.key && now.key && before.key !== now.key) return false;
-  const [said, says] = [allOf(before), allOf(now)];
+}
+function isSameRow(before, now, listNow, whole) {
+  const { row, list } = before;
+  if (row.id && now.id && row.id !== now.id) return false;
+  const [said, says] = [allOf(row), allOf(now)];
   if (said === says) return true;
-  const [were, are] = [neighboursBefore.map(allOf), neighboursNow().map(allOf)];
+  const were = list.filter((other) => other !== row).map(allOf);
+  const are = listNow().filter((other) => other !== now).map(allOf);
   if (are.includes(said) && !were.includes(said) || were.includes(says) && !are.includes(says)) return false;
-  const lead = before.texts.slice(0, whole ? Infinity : leadOf(before, neighboursBefore));
-  const shapeAt = ({ texts }) => shapeOf(texts.slice(0, lead.length).join("\n"));
-  const numbersTell = neighboursBefore.some((other) => shapeAt(other) === shapeAt(before));
-  const othersStayed = were.length > 0 && were.join() === are.join();
-  const matches = (old, present4) => {
-    if (present4 === void 0) return false;
-    if (old !== present4 && /^#?\d+$/.test(old) && !othersStayed) return false;
-    return isSameName(old, present4, { isToggle: !whole && lead.length > 1 && old !== lead.at(-1), numbersTell });
-  };
-  let spare = Math.max(0, now.texts.length - before.texts.length);
-  let at = 0;
-  return lead.every((old) => {
-    while (!matches(old, now.texts[at++])) if (spare-- <= 0) return false;
-    return true;
-  });
+  const [old, present4] = [row.texts.map(withoutSpacing), now.texts.map(withoutSpacing)];
+  if (old.join("") === present4.join("")) return true;
+  return (whole ? [...old.keys()] : keyOf(row, list)).every((at) => keeps(old, at, present4));
 }
 
-// src/page/refs/identity.ts
+// src/page/refs/rows.ts
 var MOST_ROWS = 3;
 var MOST_TEXTS = 8;
 var MOST_VISITED2 = 150;
 var MOST_NEIGHBOURS = 50;
-var KEYS = ["data-id", "data-key", "data-row-id", "data-row-key", "data-item-id"];
+var IDS = ["data-id", "data-key", "data-row-id", "data-row-key", "data-item-id"];
 var ROW = "li, tr, article, [role=row], [role=listitem], [role=article], [role=option], [role=treeitem]";
 var DIALOG = "dialog, [role=dialog], [role=alertdialog]";
 var NEVER_ROW = /^(html|body|main|td|th|tbody|thead|slot|label)$/;
-var PAGING = /^\W*(next|previous|prev|back|forward|older|newer)\b|^[<>‹›«»←→]$/i;
 function once(make, element) {
   const known = memo(make, () => /* @__PURE__ */ new Map());
   if (!known.has(element)) known.set(element, make(element));
@@ -656,22 +609,29 @@ function isAlike(a, b) {
   if (!sameKind(x, y) || !sameKind(x?.nextElementSibling ?? null, y?.nextElementSibling ?? null)) return false;
   return sameKind(a, b) || a.childElementCount > 1 || !a.classList.length || !b.classList.length;
 }
+function isDeclaredRow(element) {
+  return element.matches(ROW) || !isCell(element) && IDS.some((name) => element.hasAttribute(name));
+}
+function isCell(element) {
+  return NEVER_ROW.test(element.localName) || /cell/.test(element.getAttribute("role") ?? "");
+}
 function isRecord(element) {
-  if (NEVER_ROW.test(element.localName) || /cell/.test(element.getAttribute("role") ?? "")) return false;
-  if (element.matches(ROW) || KEYS.some((name) => element.hasAttribute(name))) return true;
+  if (isCell(element) || element.parentElement?.localName === "thead") return false;
+  if (isDeclaredRow(element)) return true;
   if (element.matches(DIALOG)) {
-    return !element.querySelector("input, select, textarea, [role=grid]") && once(rowOf, element).texts.length <= 4;
+    return !element.querySelector("input, select, textarea, [role=grid]") && rowOf(element).texts.length <= 4;
   }
   if (!element.firstElementChild && !shadowOf(element)) return false;
   const [previous, next] = [element.previousElementSibling, element.nextElementSibling];
   if (previous || next) return isAlike(element, previous) || isAlike(element, next);
-  return /(row|item|card)(\s|$)/i.test(element.getAttribute("class") ?? "") && once(rowOf, element).texts.length < MOST_TEXTS;
+  return /(row|item|card)(\s|$)/i.test(element.getAttribute("class") ?? "") && rowOf(element).texts.length < MOST_TEXTS;
 }
-function rowOf(element) {
+var rowOf = (element) => once(readRow, element);
+function readRow(element) {
   const texts = [];
   const labels = [];
   let [rest, visits] = ["", 0];
-  const add = (holder, into) => {
+  const add = (holder, into, cell) => {
     const tag = holder.localName;
     if (/^(script|style|svg|template)$/.test(tag)) return;
     if (/^(input|textarea|select)$/.test(tag)) {
@@ -684,26 +644,35 @@ ${valueOf(holder).slice(0, 80)}`);
       rest += `
 ${(holder.getAttribute("href") ?? holder.getAttribute("src"))?.slice(0, 200)}`;
     if (tag === "button" || holder.getAttribute("role") === "button") into = holder === element ? into : labels;
+    if (holder instanceof HTMLTableCellElement) cell ||= String(holder.cellIndex);
+    cell ||= holder.getAttribute("aria-colindex") ?? "";
+    const kind = cell || (holder === element ? "" : `${tag}.${holder.classList[0]}`);
     let written = tag === "img" ? holder.getAttribute("alt") ?? "" : "";
     const end = () => {
-      if (written.trim()) into.push(clip(tidy(asDrawn(written, getComputedStyle(holder))), 120));
+      if (written.trim()) into.push({ text: clip(tidy(asDrawn(written, getComputedStyle(holder))), 120), kind });
       written = "";
     };
     for (const child of childrenOf(holder)) {
       if (texts.length >= MOST_TEXTS || ++visits > MOST_VISITED2) break;
       if (child instanceof Text) written += child.data;
+      else if (child instanceof Element && child.localName === "mark") written += child.textContent;
       else if (child instanceof Element) {
         end();
-        add(child, into);
+        add(child, into, cell);
       }
     }
     end();
   };
-  add(element, texts);
-  const key = KEYS.map((name) => element.getAttribute(name)).find(Boolean) ?? "";
-  if (texts.length) return { texts, rest: `${rest}
-${labels.join("\n")}`, key };
-  return { texts: labels.length > 1 && element.matches(ROW) ? labels.slice(0, MOST_TEXTS) : [], rest, key };
+  add(element, texts, "");
+  if (texts.length) rest += `
+${labels.map(({ text }) => text).join("\n")}`;
+  const said = texts.length || labels.length < 2 || !element.matches(ROW) ? texts : labels.slice(0, MOST_TEXTS);
+  return {
+    texts: said.map(({ text }) => text),
+    columns: said.map(({ kind }, at) => `${kind} ${said.slice(0, at).filter((other) => other.kind === kind).length}`),
+    rest,
+    id: IDS.map((name) => element.getAttribute(name)).find(Boolean) ?? ""
+  };
 }
 function listAround(element) {
   const known = memo(listAround, () => /* @__PURE__ */ new Map());
@@ -717,25 +686,37 @@ function listAround(element) {
     }
     if (way === "previousElementSibling") members.reverse();
   }
-  const list = members.map((member) => once(rowOf, member));
+  const list = members.map(rowOf);
   const place = members.indexOf(element);
   for (const member of members.slice(place, place + MOST_NEIGHBOURS / 2)) known.set(member, list);
   return list;
 }
-function rowsAround(element) {
+var rowsAround = (element) => once(findRows, element);
+function findRows(element) {
   const parent = parentOf(element);
-  const outer = parent && !element.matches(DIALOG) ? once(rowsAround, parent) : [];
-  const row = isRecord(element) ? once(rowOf, element) : void 0;
-  if (!row || !(row.texts.length || row.key || row.rest)) return outer;
+  const outer = parent && !element.matches(DIALOG) ? rowsAround(parent) : [];
+  const isControl2 = () => !isDeclaredRow(element) && isInteractive(roleOf(element));
+  const row = isRecord(element) && !isControl2() ? rowOf(element) : void 0;
+  if (!row || !(row.texts.length || row.id || row.rest)) return outer;
   return [{ element: new WeakRef(element), row, list: listAround(element) }, ...outer].slice(0, MOST_ROWS);
 }
+function keyTextOf({ row, list }) {
+  const key = keyOf(row, list);
+  const isOwn = (at2) => !list.some((other) => other !== row && other.texts.includes(row.texts[at2] ?? ""));
+  const at = key.findLast(isOwn);
+  return at === void 0 ? row.texts.join(" ") : row.texts[at] ?? "";
+}
+
+// src/page/refs/identity.ts
+var NO_ROW = { texts: [], columns: [], rest: "", id: "" };
+var holdsValue = (role) => isField(role) || role === "combobox";
 function ownName(node, role) {
   if (!(node instanceof Element)) {
     const holder = parentOf(node);
     return holder ? clip(tidy(asDrawn(node.textContent ?? "", getComputedStyle(holder))), 200) : "";
   }
   const { name, from } = nameOf(node, role, { withoutControls: true });
-  if (isField(role) || role === "combobox") {
+  if (holdsValue(role)) {
     if (from !== "label") return "";
     const labels = node.hasAttribute("aria-labelledby") ? node.ariaLabelledByElements ?? [] : [];
     const own = labels.some((label2) => node.contains(label2)) ? tidy(node.textContent) : "";
@@ -743,98 +724,59 @@ function ownName(node, role) {
   }
   if (name && (from !== "hint" || role)) return clip(name, 200);
   const isLeaf = /^(|cell|gridcell|rowheader)$/.test(role) && node.childElementCount <= 3 && node !== document.body;
-  const texts = isLeaf ? once(rowOf, node).texts : [];
+  const texts = isLeaf ? rowOf(node).texts : [];
   return texts.length <= 3 ? texts[0] ?? "" : "";
-}
-function hasNumberedPeer(node, name) {
-  if (!/\d/.test(name)) return false;
-  const own = tidy(node.textContent ?? "");
-  let at = node;
-  for (let level = 0; at && level < 3; at = parentOf(at), level++) {
-    if (!(at instanceof Element)) continue;
-    if (level && at.textContent.length > own.length + 40) break;
-    const here = at;
-    const peers = [at.previousElementSibling, at.nextElementSibling];
-    if (peers.some((peer) => peer?.localName === here.localName && once(shapeSaid, peer) === once(shapeSaid, here)))
-      return true;
-  }
-  return false;
-}
-function shapeSaid(element) {
-  return shapeOf(tidy(element.getAttribute("aria-label") ?? element.textContent.slice(0, 300)));
 }
 function identityOf(node) {
   const element = node instanceof Element ? node : parentOf(node);
   const role = node instanceof Element ? roleOf(node) : "text";
-  const name = ownName(node, role);
-  const state = ["aria-pressed", "aria-expanded", "aria-checked"].map((key) => element?.getAttribute(key)).join("");
-  const pages = /^(button|link|)$/.test(role) && PAGING.test(name);
-  const rows = element ? once(rowsAround, element) : [];
   const content = isInteractive(role) && !isField(role) ? (node.textContent ?? "").slice(0, 500) : "";
   return {
     role,
-    name,
+    name: ownName(node, role),
     content,
-    state,
-    numbersTell: hasNumberedPeer(node, name),
-    rows: pages ? rows.filter(({ list }) => list.length > 2) : rows
+    hovered: content !== "" && element?.matches(":hover") === true,
+    rows: element ? rowsAround(element) : []
   };
 }
-function difference(node, before, now) {
-  const describe2 = ({ role, name }, row) => {
-    const said = row ? clip(row.texts.join(" "), 80) || clip(tidy(row.rest), 80) : "";
-    const key = row?.key ? ` (id ${JSON.stringify(clip(row.key, 40))})` : "";
-    const place = said && said !== name ? ` in the row ${JSON.stringify(said)}` : "";
-    return `${role || "element"}${name && ` ${JSON.stringify(clip(name, 80))}`}${place}${key}`;
-  };
-  for (const [level, { element, row, list }] of before.rows.entries()) {
-    const kept = element.deref();
+function describe({ role, name }, row) {
+  const said = row ? clip(row.texts.join(" "), 80) || clip(tidy(row.rest), 80) : "";
+  const id = row?.id ? ` (id ${JSON.stringify(clip(row.id, 40))})` : "";
+  const place = said && said !== name ? ` in the row ${JSON.stringify(said)}` : "";
+  return `${role || "element"}${name && ` ${JSON.stringify(clip(name, 80))}`}${place}${id}`;
+}
+function difference(node, before, now, wasUsed) {
+  for (const [level, was] of before.rows.entries()) {
+    const kept = was.element.deref();
     const holder = kept && holds(kept, node) ? kept : now.rows[level]?.element.deref();
-    const present4 = holder ? once(rowOf, holder) : { texts: [], rest: "", key: "" };
-    const others = () => holder ? listAround(holder).filter((other) => other !== present4) : [];
-    const whole = holder?.matches(DIALOG) ?? false;
-    const wraps = row.texts.length === 1 && row.texts[0] === before.name && present4.texts[0] === now.name;
-    const compared = wraps ? { ...present4, texts: row.texts } : present4;
-    if (!isSameRow(
-      row,
-      list.filter((other) => other !== row),
-      compared,
-      others,
-      whole
-    )) {
-      return { was: describe2(before, row), is: describe2(now, present4) };
-    }
+    const row = holder ? rowOf(holder) : NO_ROW;
+    const list = () => holder ? listAround(holder) : [];
+    if (isSameRow(was, row, list, holder?.matches(DIALOG) ?? false)) continue;
+    if (wasUsed && holder && isOnlyWrapper(holder, was, before.name)) continue;
+    return { was: describe(before, was.row), is: describe(now, row) };
   }
-  if (hasSameName(node, before, now)) return void 0;
-  return { was: describe2(before, before.rows[0]?.row), is: describe2(now, now.rows[0]?.row) };
+  const isSameRole = before.role === now.role || holdsValue(before.role) && holdsValue(now.role);
+  if (isSameRole && (wasUsed || hasSameName(node, before, now))) return void 0;
+  return { was: describe(before, before.rows[0]?.row), is: describe(now, now.rows[0]?.row) };
+}
+function isOnlyWrapper(holder, { row, list }, name) {
+  if (row.id) return false;
+  if (list.length === 1) return !isDeclaredRow(holder) && !holder.matches(DIALOG);
+  const others = (all, own) => all.flatMap((other) => other === own ? [] : allOf(other)).join();
+  const othersStayed = others(list, row) === others(listAround(holder), rowOf(holder));
+  return othersStayed && withoutSpacing(row.texts.join("")) === withoutSpacing(name);
 }
 function hasSameName(node, before, now) {
-  const holdsValue = (role) => isField(role) || role === "combobox";
-  if (holdsValue(before.role) && holdsValue(now.role)) {
-    const [short = "", long = ""] = [before.name, now.name].sort((a, b) => a.length - b.length);
-    if (!short || long.startsWith(short) && new RegExp("^(\\W{2}| \\p{Ll}|\\W?$)", "u").test(long.slice(short.length))) return true;
-  } else if (before.role !== now.role) return false;
-  if (before.name === now.name || !before.name && !isInteractive(before.role)) return true;
-  const overlaps = before.name.includes(now.name) || now.name.includes(before.name);
+  if (withoutSpacing(before.name) === withoutSpacing(now.name)) return true;
+  if (!before.name && !isInteractive(before.role)) return true;
+  const overlaps = ` ${before.name} `.includes(` ${now.name} `) || ` ${now.name} `.includes(` ${before.name} `);
   const isNamedByContent = node instanceof Element && !node.hasAttribute("aria-label") && !node.hasAttribute("aria-labelledby");
-  if (overlaps && isNamedByContent && before.content.trim() && before.content === now.content) return true;
-  const nearest = before.rows[0];
-  const wasAnothers = nearest?.list.some((other) => other !== nearest.row && other.texts[0] === now.name);
-  const isOwnRow = nearest?.row.texts[0] === before.name;
-  if (wasAnothers && isOwnRow) return false;
-  if (node instanceof Element && /^(button|switch)$/.test(now.role) && !isOwnRow) {
-    const showsChoice = /^(true|menu|listbox)$/.test(node.ariaHasPopup ?? "") && !node.hasAttribute("aria-label");
-    if (showsChoice || before.state && now.state && before.state !== now.state) return true;
-  }
-  const isToggle = /^(button|switch|checkbox|link|menuitem\w*|disclosure|text|columnheader|)$/.test(now.role);
-  const inRow = nearest !== void 0 && !isOwnRow && nearest.row.texts.length > 0;
-  const numbersTell = !inRow && (before.numbersTell || isOwnRow && nearest.list.some((other) => other !== nearest.row && shapeOf(other.texts[0] ?? "") === shapeOf(before.name)));
-  return isSameName(before.name, now.name, { isToggle, numbersTell });
+  return overlaps && isNamedByContent && before.hovered !== now.hovered && before.content === now.content;
 }
 function rowTextOf(node) {
   const parent = parentOf(node);
-  const nearest = parent && once(rowsAround, parent)[0];
-  return nearest && nearest.list.length > 1 ? nearest.row.texts.join(" ") : "";
+  const nearest2 = parent && rowsAround(parent)[0];
+  return nearest2 && nearest2.list.length > 1 ? nearest2.row.texts.join(" ") : "";
 }
 
 // src/page/refs/keys.ts
@@ -842,13 +784,34 @@ var token = crypto.getRandomValues(new Uint32Array(2)).reduce((all, part) => all
 var MOST_KEYS = 1e5;
 var entries = /* @__PURE__ */ new Map();
 var latest = /* @__PURE__ */ new WeakMap();
+var used = /* @__PURE__ */ new Map();
 var count = 0;
+function changeOf(key, node, now) {
+  const before = entries.get(key)?.identity ?? now;
+  const hasMovedHere = ([other, said]) => said === node.textContent && said !== before.content && (other.textContent !== said || !other.isConnected);
+  const beside = used.get(key);
+  return difference(node, before, now, beside !== void 0 && ![...beside].some(hasMovedHere));
+}
+function noteUse(element) {
+  for (const node of [element, ...childrenOf(element).filter((child) => child instanceof Text)]) {
+    const key = latest.get(node);
+    if (key === void 0 || used.has(key) || pass(() => changeOf(key, node, identityOf(node)))) continue;
+    const beside = [element.previousElementSibling, element.nextElementSibling].filter((other) => other !== null);
+    used.set(key, new Map(beside.map((other) => [other, other.textContent])));
+  }
+}
+function renewUsed() {
+  for (const key of used.keys()) {
+    const node = nodeOf(key);
+    if (node && latest.get(node) === key) keyFor(node);
+  }
+  used.clear();
+}
 function keyFor(node) {
   return pass(() => {
     const identity = identityOf(node);
     const known = latest.get(node) ?? 0;
-    const entry = entries.get(known);
-    const key = entry && !difference(node, entry.identity, identity) ? known : ++count;
+    const key = entries.has(known) && !changeOf(known, node, identity) ? known : ++count;
     entries.delete(key);
     entries.set(key, { node: new WeakRef(node), identity });
     latest.set(node, key);
@@ -864,16 +827,17 @@ function nodeOf(key) {
   return node && isOnPage(node) ? node : void 0;
 }
 function mismatch(key) {
-  const [node, entry] = [nodeOf(key), entries.get(key)];
-  const advice = "Call read_page or find for current refs.";
-  if (!node || !entry) return `${placeholder(key)} is stale or unknown: its element is not on this page. ${advice}`;
-  const changed = pass(() => difference(node, entry.identity, identityOf(node)));
-  return changed && `${placeholder(key)} is stale: it was ${changed.was}, and is now ${changed.is}. ${advice}`;
+  const node = nodeOf(key);
+  const ref = placeholder(key);
+  if (!node)
+    return `${ref} is stale or unknown: its element is not on this page. Call read_page or find for current refs.`;
+  const changed = pass(() => changeOf(key, node, identityOf(node)));
+  return changed && `${ref} is stale: it was ${changed.was}, and is now ${changed.is} [${refFor(node)}]. Use that ref if you mean it.`;
 }
 var refFor = (node) => placeholder(keyFor(node));
 var keyCount = () => count;
-function nodeOrMismatch(ofToken, key) {
-  return ofToken === token ? mismatch(key) ?? nodeOf(key) : void 0;
+function keyedNode(ofToken, key) {
+  return ofToken === token ? nodeOf(key) : void 0;
 }
 
 // src/page/view/shaping.ts
@@ -953,12 +917,12 @@ function dropEchoes(item, fromContent) {
 function simplify(item) {
   if (item.name || item.interactive) return item;
   const [only, second] = item.children;
-  const isCell = /^(cell|gridcell|rowheader|term|definition)$/.test(item.role);
-  if (isCell && only?.role === "text" && !second && only.name.length <= NAME_CHARS) {
+  const isCell2 = /^(cell|gridcell|rowheader|term|definition)$/.test(item.role);
+  if (isCell2 && only?.role === "text" && !second && only.name.length <= NAME_CHARS) {
     return Object.assign(item, { name: only.name, children: only.children });
   }
   if (item.details.length) return item;
-  if (only && !second && (item.role === "listitem" || isCell && only.interactive))
+  if (only && !second && (item.role === "listitem" || isCell2 && only.interactive))
     return Object.assign(only, { inline: false });
   return only || !/^(alert|status|log|list|listitem|group|form|figure|article|banner|contentinfo)$/.test(item.role) ? item : void 0;
 }
@@ -1552,10 +1516,10 @@ function passedDown({ element, style, role, marked }, outer) {
   const isInert = marked && element.hasAttribute("inert");
   const ariaHidden = outer.ariaHidden || marked && element.getAttribute("aria-hidden") === "true";
   if ((ariaHidden || isInert) && isOutOfSight(element, style)) return void 0;
-  const isControl = isInteractive(role) && role !== "listbox" && role !== "combobox";
+  const isControl2 = isInteractive(role) && role !== "listbox" && role !== "combobox";
   return {
-    hand: !(isControl && !element.firstElementChild) && style.cursor === "pointer",
-    inControl: outer.inControl || isControl,
+    hand: !(isControl2 && !element.firstElementChild) && style.cursor === "pointer",
+    inControl: outer.inControl || isControl2,
     inName: role || ariaHidden !== outer.ariaHidden ? false : outer.inName || namesControl(element),
     ariaHidden,
     inert: isInert || outer.inert && !element.matches(":modal")
@@ -1789,12 +1753,12 @@ function subtree(node, { interactiveOnly = false, maxLines = 50 } = {}) {
     return { lines, more: shown.length - lines.length };
   });
 }
-function describe(node) {
+function describe2(node) {
   const { role, name, brief, details, interactive } = pass(() => itemOf(node));
   return { role, name: name || brief || "", details, interactive };
 }
 function label(node) {
-  const { role, name } = describe(node);
+  const { role, name } = describe2(node);
   const said = clip(name, 80) || (isField(role) ? "" : textOf(node, 60));
   const id = node instanceof Element && node.getAttribute("id");
   const kind = role || `<${node.nodeName.toLowerCase()}${id ? ` id=${JSON.stringify(clip(id, 60))}` : ""}>`;
@@ -2156,11 +2120,13 @@ __export(queries_exports, {
   beginReading: () => beginReading,
   blockKeys: () => blockKeys,
   boxOf: () => boxOf,
+  checkRef: () => checkRef,
   documentBytes: () => documentBytes,
   documentText: () => documentText,
   elementAt: () => elementAt,
   endGuard: () => endGuard,
   faultOf: () => faultOf,
+  faultOfSelector: () => faultOfSelector,
   fieldFor: () => fieldFor,
   fileInputOf: () => fileInputOf,
   focusedElement: () => focusedElement,
@@ -2180,6 +2146,7 @@ __export(queries_exports, {
   isUsable: () => isUsable,
   keepListeners: () => keepListeners,
   keepOut: () => keepOut,
+  keyedNode: () => keyedNode,
   learnClosedRoots: () => learnClosedRoots,
   learnFrame: () => learnFrame,
   learnListeners: () => learnListeners,
@@ -2187,11 +2154,11 @@ __export(queries_exports, {
   listDocument: () => listDocument,
   listOptions: () => listOptions,
   listedOption: () => listedOption,
+  lookUpTarget: () => lookUpTarget,
   markPanels: () => markPanels,
   measurePanels: () => measurePanels,
   middleOf: () => middleOf,
   nextPaint: () => nextPaint,
-  nodeOrMismatch: () => nodeOrMismatch,
   noteOtherLists: () => noteOtherLists,
   obstacleAt: () => obstacleAt,
   onlyMatch: () => onlyMatch,
@@ -2649,6 +2616,22 @@ function passesPressOn(node) {
   return /^(IFRAME|FRAME|EMBED|OBJECT|HTML)$/.test(node.nodeName);
 }
 
+// src/page/refs/use.ts
+var MOST_LEVELS2 = 3;
+function followUse(over) {
+  function hear(event) {
+    if (event instanceof KeyboardEvent && event.key !== "Enter" && event.key !== " ") return;
+    if (event.type !== "input" && !event.isTrusted) return;
+    const path = event.composedPath().filter((one) => one instanceof Element);
+    const control = path[0] && controlAround(path[0]);
+    for (const element of control ? path.filter((one) => holds(control, one)) : path.slice(0, MOST_LEVELS2))
+      noteUse(element);
+  }
+  for (const type of ["click", "keydown", "input"])
+    addEventListener(type, hear, { capture: true, passive: true, signal: over });
+  over.addEventListener("abort", renewUsed);
+}
+
 // src/page/action/visibility.ts
 function followVisibility() {
   const SMALL_DOCUMENT = 1500;
@@ -2855,6 +2838,7 @@ function watch(visibility, id) {
   }
   const options = { capture: true, passive: true, signal: stopped.signal };
   for (const type of ["pointerdown", "keydown", "wheel", "input", "drop"]) addEventListener(type, hear, options);
+  followUse(stopped.signal);
   let latest2;
   const expectFrame = () => {
     const input = { isDrawn: false };
@@ -2957,13 +2941,13 @@ function listChanges(id) {
   const said = /* @__PURE__ */ new Set();
   const briefIn = /* @__PURE__ */ new Set();
   const restyled = [];
-  const nearest = (node, test) => {
+  const nearest2 = (node, test) => {
     for (let at = node; at; at = parentOf(at)) if (test(at)) return at;
     return void 0;
   };
   const isAlert = (node) => node instanceof Element && node.matches(ALERT);
   const isInUse = (alert) => isShown(alert) && (alert.childElementCount > 0 || alert.textContent.trim() !== "");
-  const isTold = (node) => nearest(node, (around) => told.has(around));
+  const isTold = (node) => nearest2(node, (around) => told.has(around));
   function add(kind, spell) {
     const count2 = counts.get(kind) ?? 0;
     if (count2 >= MOST_OF_A_KIND) return void changes.push({ kind, lines: [], more: 1 });
@@ -3007,7 +2991,7 @@ function listChanges(id) {
     for (const [field, was] of seen.values) if (watch2?.stateOf(field) !== was) fields.add(field);
     for (const node of [...seen.texts.keys(), ...seen.placed.keys()].slice(0, MOST_EXAMINED)) {
       if (!node.parentElement?.isContentEditable) continue;
-      const editor = nearest(
+      const editor = nearest2(
         node,
         (around) => around instanceof HTMLElement && !around.parentElement?.isContentEditable
       );
@@ -3015,7 +2999,7 @@ function listChanges(id) {
     }
     for (const field of fields) {
       const shown = [field, ...field instanceof HTMLInputElement && field.labels || []].find(isShown);
-      if (!shown || seen.placed.get(field)?.wasThere === false || !describe(shown).interactive) continue;
+      if (!shown || seen.placed.get(field)?.wasThere === false || !describe2(shown).interactive) continue;
       const isEmptied = isField(roleOf(field)) && !valueOf(field);
       add("field", () => ({ lines: [line(shown) + (isEmptied ? " (empty)" : "")] }));
       told.add(field);
@@ -3048,19 +3032,19 @@ function listChanges(id) {
       } else if (!wasShown) came.add(element);
       else if (!came.has(element)) went(element);
     }
-    const outermost = [...came].filter((node) => !nearest(node, (around) => around !== node && came.has(around)));
+    const outermost = [...came].filter((node) => !nearest2(node, (around) => around !== node && came.has(around)));
     const alertsFirst = [...outermost.filter(isAlert), ...outermost.filter((node) => !isAlert(node))];
     for (const [at, node] of alertsFirst.entries()) {
       if (at > MOST_EXAMINED) changes.push({ kind: "appeared", lines: [], more: 1 });
       if (at > MOST_EXAMINED || isTold(node) || !isShown(node)) continue;
       const text = gone.size ? formerText(node) : "";
       const isRedrawn = text !== "" && text.length < 200 && gone.get(text)?.pop() !== void 0;
-      const holdsAlert = nearest(node, isAlert) || [...node.querySelectorAll(ALERT)].some(isInUse);
+      const holdsAlert = nearest2(node, isAlert) || [...node.querySelectorAll(ALERT)].some(isInUse);
       const beside = [node.previousSibling, node.nextSibling];
       const hasNewText = beside.some((other) => other instanceof Text && seen.placed.has(other) && other.data.trim());
       const block = blockAround(hasNewText && parentOf(node) || node);
       const isShort = block.childNodes.length <= 10 && (block.textContent ?? "").length < 300;
-      const isInLine = isShort && (hasNewText || !describe(node).role);
+      const isInLine = isShort && (hasNewText || !describe2(node).role);
       const part = isInLine ? block : node;
       add(isRedrawn ? "redrawn" : holdsAlert ? "alert" : "appeared", () => subtree(part, { maxLines: MOST_LINES }));
       told.add(part);
@@ -3094,7 +3078,7 @@ function listChanges(id) {
       if (tidy(was) === tidy(is) || !isShown(holder) || isTold(holder)) continue;
       const block = controlAround(holder) ?? blockAround(holder);
       const part = block.childNodes.length > 30 || (block.textContent ?? "").length > 1e3 ? holder : block;
-      const kind = nearest(holder, isAlert) ? "alert" : tidy(was) ? "changed" : "appeared";
+      const kind = nearest2(holder, isAlert) ? "alert" : tidy(was) ? "changed" : "appeared";
       add(kind, () => subtree(part, { maxLines: 8 }));
       told.add(part);
     }
@@ -3215,7 +3199,7 @@ function markPanels(node, axis) {
   const offset = (panel) => axis === "x" ? panel.scrollLeft : panel.scrollTop;
   const marks = panelsAround(node, axis).map((panel) => ({ panel, from: offset(panel) }));
   measureMarked = () => marks.map(({ panel, from }) => {
-    const { role, name } = describe(panel);
+    const { role, name } = describe2(panel);
     const named = `${role || "panel"}${name && ` ${JSON.stringify(clip(name, 60))}`}`;
     return {
       panel: panel === document.scrollingElement ? "" : `${named} [${refFor(panel)}]`,
@@ -3421,6 +3405,379 @@ function boxOf(node) {
   return { x, y, width, height };
 }
 
+// src/page/targets/syntax.ts
+var QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
+var PLACE = new RegExp(String.raw`^(.*\S)\s+in\s+(${QUOTED})$`, "s");
+var NAMED = new RegExp(String.raw`^(?:([a-z]+)\s+)?(${QUOTED})$`, "is");
+var UNSPACED2 = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
+function unquote(quoted) {
+  return quoted.slice(1, -1).replace(/\\(["\\])/g, "$1");
+}
+function readingsOf(written) {
+  const whole = written.trim();
+  if (whole.startsWith("css=")) return [{ css: whole.slice("css=".length), places: [] }];
+  const places = [];
+  let head = whole;
+  for (let found; found = PLACE.exec(head); head = found[1] ?? "") places.push(unquote(found[2] ?? ""));
+  const [, role, quoted] = NAMED.exec(head) ?? [];
+  const readings = places.length ? [{ name: whole, places: [] }] : [];
+  if (quoted) readings.push({ role: role?.toLowerCase(), name: unquote(quoted), places });
+  readings.push({ name: head, places });
+  if (/^[a-z]+$/i.test(head)) readings.push({ role: head.toLowerCase(), places });
+  return readings;
+}
+function writeTarget(role, name, place) {
+  const quote = (words) => `"${words.replace(/["\\]/g, "\\$&")}"`;
+  return [role, name && quote(name), place && `in ${quote(place)}`].filter(Boolean).join(" ");
+}
+function plain2(written) {
+  return written.normalize("NFC").toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replaceAll("\u2026", "...").replace(/[\u00ad\u200b-\u200f\ufeff]/g, "").replace(/\s+/g, " ").trim();
+}
+function comparable(name) {
+  return plain2(name).replace(/(?<=[^\s:*：])[\s:*：]+$/, "").replace(/(?<!\d) | (?!\d)/g, "");
+}
+function runsOn(before, after) {
+  const [left, right] = [before.at(-1) ?? "", after[0] ?? ""];
+  if (/^[\p{L}\p{N}\p{M}_]{2}$/u.test(left + right)) return !UNSPACED2.test(left + right);
+  return /\d[.,:/-]\d/.test(before.slice(-2) + right) || /\d[.,:/-]\d/.test(left + after.slice(0, 2));
+}
+function placesOfPhrase(text, phrase) {
+  const found = [];
+  const isCut = (at) => runsOn(text.slice(Math.max(0, at - 2), at), text.slice(at, at + 2));
+  for (let at = phrase ? text.indexOf(phrase) : -1; at >= 0; at = text.indexOf(phrase, at + 1))
+    if (!isCut(at) && !isCut(at + phrase.length)) found.push(at);
+  return found;
+}
+function likeness2(name, wanted) {
+  const pairsOf = (written) => {
+    const padded = ` ${plain2(written).slice(0, 100)} `;
+    return new Set(Array.from({ length: padded.length - 1 }, (_, at) => padded.slice(at, at + 2)));
+  };
+  const [a, b] = [pairsOf(name), pairsOf(wanted)];
+  return 2 * [...a].filter((pair) => b.has(pair)).length / (a.size + b.size);
+}
+
+// src/page/targets/places.ts
+var SECTION = `section, fieldset, form, nav, aside, header, footer, details, figure, table, [role=region],
+  [role=group], [role=radiogroup], [role=form], [role=search], [role=navigation], [role=complementary], [role=banner],
+  [role=contentinfo], [role=tabpanel], [role=table], [role=grid], [role=treegrid], [role=toolbar], [role=menu],
+  [role=menubar], [role=tablist], [role=listbox], [role=tree], [role=alert], [role=status], ${DIALOG}`;
+var MOST_MENTIONS = 2e3;
+var Layout = class {
+  constructor(items) {
+    this.items = items;
+    for (const item of items) {
+      for (let at = elementOf(item); at; at = parentOf(at)) {
+        const held = this.#held.get(at);
+        if (held) held.push(item);
+        else this.#held.set(at, [item]);
+      }
+    }
+  }
+  items;
+  #held = /* @__PURE__ */ new Map();
+  in(element) {
+    return this.#held.get(element) ?? [];
+  }
+  /** Whether a box has a control and some other words, as a row has and a cell has not. */
+  looksLikeRow(box) {
+    const items = this.in(box);
+    return items.some(({ interactive }) => interactive) && items.filter((one) => one.name || one.interactive).length > 1;
+  }
+  isRow(box) {
+    if (isDeclaredRow(box)) return true;
+    if (/^(td|th|html|body|main|label)$/.test(box.localName) || /cell|header/.test(box.role ?? "")) return false;
+    if (isRecord(box) && this.looksLikeRow(box)) return true;
+    const startOf = (one) => {
+      const first = childrenOf(one).find((child) => child instanceof Element || child.textContent?.trim());
+      return first instanceof Element ? `${first.localName}.${first.classList[0]}` : "text";
+    };
+    const isPeer = (other) => other?.localName === box.localName && (box.classList[0] ? other.classList.contains(box.classList[0]) : !other.classList.length) && startOf(other) === startOf(box) && this.looksLikeRow(other);
+    return isPeer(box.previousElementSibling) || isPeer(box.nextElementSibling);
+  }
+};
+function elementOf({ node }) {
+  return node instanceof Element ? node : parentOf(node);
+}
+function wordsOf({ name, role, node }) {
+  const value = node instanceof Element && (isField(role) || role === "combobox") ? heldBy(node, role) : "";
+  return plain2(`${name} ${value}`);
+}
+function mentionsOf(items, phrase) {
+  const said = items.map((item) => ({ item, words: wordsOf(item), start: 0 })).filter(({ words }) => words);
+  let text = "";
+  for (const one of said) [one.start, text] = [text.length, `${text}${one.words} `];
+  let at = 0;
+  return placesOfPhrase(text, phrase).slice(0, MOST_MENTIONS).map((start) => {
+    while ((said[at + 1]?.start ?? Infinity) <= start) at += 1;
+    let end = at;
+    while ((said[end + 1]?.start ?? Infinity) < start + phrase.length) end += 1;
+    return [said[at]?.item, said[end]?.item];
+  });
+}
+function partsOfRow(row) {
+  const [index, grid] = [row.getAttribute("aria-rowindex"), row.closest("[role=grid], [role=treegrid]")];
+  const parts = index && grid ? [...grid.querySelectorAll(`[aria-rowindex="${CSS.escape(index)}"][role=row]`)] : [];
+  return parts.length > 1 ? parts.filter((part) => part.closest("[role=grid], [role=treegrid]") === grid) : [row];
+}
+function levelOf({ role, details }) {
+  return role === "heading" ? Number(details.find((one) => one.startsWith("level="))?.slice(6) ?? 2) : Infinity;
+}
+function placeAround(first, phrase, layout) {
+  const start = elementOf(first);
+  if (!start) return void 0;
+  const heading = layout.items.findLast((item) => item.role === "heading" && holds(item.node, start));
+  let box;
+  for (let element = start; element; element = parentOf(element)) {
+    const items = layout.in(element);
+    const isSection = element.matches(SECTION) && !(element.localName === "header" && heading);
+    if (isDeclaredRow(element))
+      return { element, items: partsOfRow(element).flatMap((p) => layout.in(p)), isRow: true };
+    if (heading && element !== heading.node && holds(element, heading.node)) {
+      const after = items.slice(items.indexOf(heading) + 1);
+      const end = after.findIndex((item) => levelOf(item) <= levelOf(heading));
+      const own = [heading, ...end < 0 ? after : after.slice(0, end)];
+      const isAlone = end < 0 && !items.some((item) => item !== heading && levelOf(item) <= levelOf(heading));
+      const goesOn = own.some(
+        (item) => (item.interactive || item.role === "iframe") && !holds(heading.node, item.node)
+      );
+      if (isSection || goesOn || end >= 0 || layout.isRow(element))
+        return { element, items: isAlone ? items : own, isRow: false };
+    } else if (isSection) {
+      const isWhole = first.node === element || comparable(first.name) === comparable(phrase);
+      const isTitle = isWhole && items.find(({ name }) => name) === first || element.matches(DIALOG);
+      return { element, items: isTitle ? items : items.filter((item) => !isInOtherRow(item, start)), isRow: false };
+    } else if (!heading && layout.isRow(element)) return { element, items, isRow: true };
+    if (!box && layout.looksLikeRow(element)) box = element;
+  }
+  const isOwn = (item) => {
+    let around = elementOf(item);
+    while (around && !layout.in(around).some(({ interactive, name }) => name && !interactive)) {
+      if (holds(around, start)) break;
+      around = parentOf(around);
+    }
+    return around !== void 0 && holds(around, start);
+  };
+  return box && box !== document.body ? { element: box, items: layout.in(box).filter(isOwn), isRow: true } : void 0;
+}
+function isInOtherRow(item, mention) {
+  const element = elementOf(item);
+  const nearest2 = element && rowsAround(element)[0];
+  const holder = nearest2?.element.deref();
+  return holder !== void 0 && !holds(holder, mention) && nearest2?.row.texts.some((text) => text !== item.name);
+}
+function itemsIn(items, written) {
+  const [phrase, layout] = [plain2(written), new Layout(items)];
+  const places = mentionsOf(items, phrase).flatMap(([first, last]) => {
+    const place = placeAround(first, phrase, layout);
+    return place && (first === last || place.isRow && place.items.includes(last)) ? { ...place, first } : [];
+  });
+  const isNamedSo = ({ element, isRow: isRow2 }) => isRow2 && plain2(keyTextOf({ row: rowOf(element), list: listAround(element) })) === phrase;
+  const named = new Set(places.filter(isNamedSo).map(({ element }) => element));
+  const lists = new Set([...named].map(parentOf));
+  const holdsAnother = (outer) => {
+    const own = new Set(outer.items);
+    return places.some((inner) => inner.items.length < own.size && own.has(inner.first));
+  };
+  const smallest = places.filter(
+    // Among "Ann" and "Ann Lee", the row that is called "Ann" is meant.
+    (place) => (named.has(place.element) || !place.isRow || !lists.has(parentOf(place.element))) && !holdsAnother(place)
+  );
+  const inside = new Set(smallest.flatMap((place) => place.items));
+  return { items: items.filter((item) => inside.has(item)), isMentioned: places.length > 0 };
+}
+
+// src/page/targets/wording.ts
+function placeOf(node, name) {
+  const parent = parentOf(node);
+  if (!parent) return "";
+  const rows = rowsAround(parent).flatMap((around) => {
+    const [element, key] = [around.element.deref(), keyTextOf(around)];
+    if (!element || element.matches(DIALOG) || !key) return [];
+    return { isDeclared: isDeclaredRow(element), phrase: key.replace(/(?<=.{100})\s\S*…$/, ""), ...around };
+  });
+  const telling = rows.filter(({ phrase }) => !` ${phrase} `.includes(` ${name} `) || !name);
+  const isOwn = ({ row: row2, list }) => !list.some((other) => other !== row2 && other.texts.join() === row2.texts.join());
+  const others = telling.filter(({ phrase }) => comparable(phrase) !== comparable(name));
+  const row = others.find(({ isDeclared }) => isDeclared) ?? others.find(isOwn);
+  if (row) return row.phrase;
+  const section = parent.closest(SECTION);
+  if (!section) return "";
+  const heading = section.querySelector(":scope > :is(h1, h2, h3, h4, h5, h6)");
+  return nameOf(section, roleOf(section)).name || (heading ? textOf(heading, 200) : "");
+}
+function targetFor(node) {
+  const { role, name } = describe2(node);
+  const said = name || (role ? "" : textOf(node, 200));
+  if (!said && node instanceof Element && node.id) return `css=#${CSS.escape(node.id)}`;
+  return writeTarget(role || "text", said, placeOf(node, said));
+}
+function checkRef(ofToken, key) {
+  const node = keyedNode(ofToken, key);
+  if (!node) return void 0;
+  return pass(() => {
+    const refusal = mismatch(key);
+    return { refusal, target: refusal ? "" : targetFor(node) };
+  });
+}
+
+// src/page/targets/lookup.ts
+var MOST_LISTED = 8;
+var MOST_DESCRIBED = 100;
+var BARE = { role: "", name: "", details: [], interactive: false, children: [] };
+var LEAST_LIKENESS = 0.3;
+var POPUP = "[role=listbox], [role=menu], [role=dialog], [role=alertdialog], [role=tree], [role=grid]";
+var takesValue = ({ role }) => isField(role) || /^(combobox|listbox|checkbox|radio|switch|radiogroup|menuitem(checkbox|radio))$/.test(role);
+var isControl = ({ interactive }) => interactive;
+var takesFiles = ({ details }) => details.includes("type=file");
+var isTable = ({ role }) => /^(table|grid|treegrid)$/.test(role);
+var isChoiceGroup = (item) => item.role === "group" && [...descend(item.children)].some((child) => takesValue(child));
+var ANYTHING = [isControl, ({ role }) => !/^(text|heading)$/.test(role), () => true];
+var KINDS = {
+  press: [isControl],
+  fill: [takesValue, isChoiceGroup, isControl],
+  upload: [takesFiles, isControl, () => true],
+  look: ANYTHING,
+  inspect: ANYTHING,
+  table: [isTable]
+};
+function isOnTop(element) {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const hit = element.getRootNode().elementFromPoint(x + width / 2, y + height / 2);
+  return hit !== null && holds(element, hit);
+}
+function reachOf({ modals }) {
+  const dialogs = modals.filter(({ behind }) => !behind).map(({ node }) => node);
+  const modal = dialogs.findLast(isOnTop) ?? dialogs.at(-1);
+  return (node) => {
+    if (!modal || holds(modal, node)) return true;
+    const element = node instanceof Element ? node : parentOf(node);
+    return element !== void 0 && isOnTop(element.closest(POPUP) ?? element);
+  };
+}
+function flatten(items, into = []) {
+  for (const item of items) {
+    into.push(item);
+    if (item.role !== "combobox" || !(item.node instanceof HTMLSelectElement)) flatten(item.children, into);
+  }
+  return into;
+}
+function looseLabels(items) {
+  const labels = /* @__PURE__ */ new Map();
+  for (const [at, item] of items.entries()) {
+    if (!takesValue(item) || !(item.node instanceof Element)) continue;
+    const before = items.slice(Math.max(0, at - 3), at).findLast(({ name, interactive }) => name || interactive);
+    const isUnnamed = !item.name || item.name === item.node.getAttribute("placeholder") || item.role === "radio";
+    if (isUnnamed && before && !before.interactive) labels.set(item, before.name);
+  }
+  return labels;
+}
+function matchesOf({ name, role }, use, items) {
+  const ofRole = role ? items.filter((item) => item.role === role) : items;
+  if (name === void 0) return [ofRole];
+  const wanted = comparable(name);
+  const isIt = (said) => typeof said === "string" && comparable(said) === wanted;
+  const twice = plain2(`${name} ${name}`);
+  const named = ofRole.filter(
+    (item) => isIt(item.name || item.brief) || new RegExp("\\p{L}", "u").test(name) && plain2(item.name) === twice
+  );
+  const loose = looseLabels(items);
+  const hinted = ofRole.filter(
+    (item) => takesValue(item) && wanted !== "" && (isIt(loose.get(item)) && (use === "fill" || item.role !== "radio") || item.node instanceof Element && isIt(item.node.getAttribute("placeholder")))
+  );
+  if (role) return [named, hinted];
+  const [first = [], ...others] = KINDS[use].map((isKind) => named.filter(isKind));
+  return use === "fill" ? [first, ...others.slice(0, 1), hinted, ...others.slice(1)] : [first, hinted, ...others];
+}
+function withoutWrappers(matches) {
+  if (matches.length > MOST_LISTED) return matches;
+  return matches.filter((outer) => !matches.some((inner) => inner.role !== outer.role && isInside(inner, outer)));
+}
+function isInside(inner, outer) {
+  return inner.node !== outer.node && holds(outer.node, inner.node);
+}
+function lineOf2(item) {
+  const place = placeOf(item.node, item.name);
+  const line2 = format({ ...item, role: item.role || "group", name: clip(item.name, 80) }, refFor(item.node), true);
+  return place ? `${line2} in ${JSON.stringify(clip(place, 80))}` : line2;
+}
+function matchOf(item) {
+  const said = clip(item.name || item.brief || "", 80);
+  const name = item.role ? `${item.role}${said && ` ${JSON.stringify(said)}`}` : label(item.node);
+  return { key: keyFor(item.node), name: `${name} [${refFor(item.node)}]`, line: lineOf2(item) };
+}
+function faultOfSelector(css) {
+  try {
+    document.createDocumentFragment().querySelector(css);
+    return void 0;
+  } catch {
+    return `${JSON.stringify(css)} is not a CSS selector.`;
+  }
+}
+function lookUpTarget({ written, use, mostElements, inPlace = [] }) {
+  return pass(() => {
+    const { items: tree, found } = documentItems(mostElements);
+    const isInReach = reachOf(found);
+    const all = flatten(tree);
+    const counts = ({ node, details }) => !details.includes("inert") && isInReach(node) && (use === "upload" || !details.includes("hidden"));
+    const readings = readingsOf(written);
+    let missingPhrase;
+    const scopes = readings.map(
+      ({ places }, at) => (inPlace[at] ? [] : places).reduce((items, phrase) => {
+        const inside = itemsIn(items, phrase);
+        if (!inside.isMentioned) missingPhrase ??= phrase;
+        return inside.items;
+      }, all)
+    );
+    const selected = (css) => found.roots.flatMap((root) => [...root.querySelectorAll(css)]).filter((element) => use === "inspect" || isShown(element) || element.matches("[type=file]")).map((element, at) => {
+      const item = at < MOST_DESCRIBED ? itemOf(element) : BARE;
+      const marks = [!isShown(element) && "hidden", element.closest("[inert]") && "inert"];
+      return { ...item, node: element, details: [...item.details, ...marks.flatMap((mark) => mark || [])] };
+    });
+    let best2;
+    for (const [at, wanted] of readings.entries()) {
+      const groups = wanted.css === void 0 ? matchesOf(wanted, use, scopes[at] ?? []) : [selected(wanted.css)];
+      const usable = [...groups.map((group) => group.filter(counts)), ...use === "inspect" ? groups : []];
+      const level = usable.findIndex((group) => group.length);
+      const items = usable[level];
+      if (!items) continue;
+      const inFront = items.filter(({ behind }) => !behind);
+      const kept = inFront.length ? inFront : items;
+      best2 = { rank: at * 10 + level, items: wanted.css === void 0 ? withoutWrappers(kept) : kept };
+      break;
+    }
+    const frames = all.flatMap((item) => {
+      const id = item.role === "iframe" && counts(item) && frameIds.get(item.node);
+      return id ? { id, inPlace: scopes.map((scope) => scope.includes(item)) } : [];
+    });
+    return {
+      token,
+      rank: best2?.rank,
+      count: best2?.items.length ?? 0,
+      matches: best2?.items.slice(0, MOST_LISTED).map(matchOf) ?? [],
+      nearest: best2 ? [] : nearest(readings, use, all, scopes.at(-1) ?? [], counts),
+      missingPhrase,
+      isBehindModal: !best2 && found.modals.length > 0,
+      tooLarge: found.left < 0,
+      frames
+    };
+  });
+}
+function nearest(readings, use, all, scope, counts) {
+  const { name = "", role, places } = readings.find((one) => one.places.length) ?? readings[0] ?? { places: [] };
+  const inScope = new Set(places.length ? scope : []);
+  const [isKind = isControl] = KINDS[use];
+  const scored = all.flatMap((item) => {
+    const alike = item.name ? likeness2(item.name, name) : 0;
+    const isOfKind = role ? item.role === role : isKind(item) || item.role === name;
+    if (!isOfKind && alike < (item.interactive ? LEAST_LIKENESS : 1)) return [];
+    return { item, score: (alike < LEAST_LIKENESS ? 0 : alike) + Number(inScope.has(item)) + Number(isOfKind) / 10 };
+  });
+  const sorted = scored.sort((a, b) => b.score - a.score).slice(0, 10 * MOST_LISTED);
+  const isWorthIt = ({ score }) => use !== "press" || score > 0.1 || (sorted[0]?.score ?? 0) <= 0.1;
+  return sorted.filter((one) => isWorthIt(one) && counts(one.item)).slice(0, use === "fill" ? 3 * MOST_LISTED : MOST_LISTED).map(({ item, score }) => ({ line: lineOf2(item), score }));
+}
+
 // src/page/view/document-text.ts
 function documentText(markdown, limit) {
   const [LINE, PARAGRAPH, NEWLINE, SPACE, TAB] = ["\uFDD0", "\uFDD1", "\uFDD2", "\uFDD3", "\uFDD4"];
@@ -3549,9 +3906,9 @@ function documentText(markdown, limit) {
 
 // src/page/view/sighting.ts
 function sighting(words) {
-  const plain2 = (text) => text.normalize().replace(/\s+/g, " ").trim().toLowerCase();
+  const plain3 = (text) => text.normalize().replace(/\s+/g, " ").trim().toLowerCase();
   const root = document.body ?? document.documentElement;
-  if (root && plain2(textOf(root, Infinity)).includes(plain2(words))) return "shown";
+  if (root && plain3(textOf(root, Infinity)).includes(plain3(words))) return "shown";
   return document.readyState === "loading" ? "unknown" : "absent";
 }
 function isUsable(node) {

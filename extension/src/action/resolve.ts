@@ -1,22 +1,159 @@
-// The first step of an action: from a ref to the element that it names.
+// The first step of an action: from a ref or a target to the element that it names.
+//
+// A ref names a node as the thing that it was when it was read (`page/refs`). A target is looked up now, in every frame
+// that the session may read (`page/targets`), and must have exactly one match. That match gets a ref, so from here on
+// both are guarded in the same way.
 
+import { inEach } from "../driver/driver.ts";
 import { PageElement } from "../driver/element.ts";
+import type { Frame } from "../driver/frames.ts";
+import { survey } from "../driver/survey.ts";
 import { Failure, ignore } from "../failure.ts";
+import type { Queries } from "../page/index.ts";
+import type { Lookup, Use } from "../page/targets/lookup.ts";
+import { readingsOf } from "../page/targets/syntax.ts";
+import { MOST_ELEMENTS } from "../reading/caveats.ts";
+import { clip } from "../result.ts";
 import { refsOf } from "../state/refs.ts";
 import type { Page } from "../tabs/page.ts";
+import { hasActed } from "./gate.ts";
+import { READY_MS, Refusal } from "./ready.ts";
 
-/** The element that a ref names, if it is still the thing that was read. */
-export async function resolve(page: Page, ref: string) {
+export type Resolved = PageElement & {
+  /** For messages: the ref as it was written, or the role, name and ref of a target's match. */
+  name: string;
+};
+
+/** A target that has no match, or several. */
+export class NoSingleMatch extends Failure {
+  constructor(
+    message: string,
+    readonly count: number,
+  ) {
+    super(message);
+  }
+}
+
+type Answer = ReturnType<Queries["lookUpTarget"]> & { frame: Frame };
+
+const REF = /^ref_\d+$/;
+const MOST_LISTED = 24;
+/** A lookup walks the whole page, so it is repeated less often than other checks. */
+const LOOKUP_REST_MS = 80;
+const MOST_LOOKUPS = 4;
+/** The steps that have looked up a target. */
+const lookedUp = new WeakSet<Page>();
+
+export const isRef = (written: string) => REF.test(written.trim());
+
+/**
+ * @param use What the step does with the element, which decides between a field and a button of the same name.
+ * @param waitMs How long a target waits for its one match.
+ */
+export function resolve(page: Page, written: string, use: Use = "press", waitMs = READY_MS): Promise<Resolved> {
+  return isRef(written) ? resolveRef(page, written) : resolveTarget(page, written, use, waitMs);
+}
+
+/**
+ * Runs a step again if the page replaced or reused a target's match before anything was sent. A target means whatever
+ * has that name now, so that is no fault of the agent's.
+ */
+export async function followingTargets<T>(page: Page, step: () => Promise<T>): Promise<T> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await step();
+    } catch (error) {
+      const isStale = error instanceof Refusal && error.fault.state === "stale";
+      if (!isStale || !lookedUp.delete(page) || hasActed(page.call) || attempt === MOST_LOOKUPS) throw error;
+    }
+  }
+}
+
+async function resolveRef(page: Page, written: string) {
+  const ref = written.trim();
   const found = (await refsOf(page.tab.tabId)).lookUp(ref);
   const frame = page.frames.find(({ id }) => id === found?.frameId);
   if (found && frame) {
     await page.permitFrame(frame);
-    const element = await PageElement.orReason(page, frame, "nodeOrMismatch", [found.token, found.key]).catch(ignore);
-    if (element instanceof PageElement) return Object.assign(element, { ref, key: found.key });
-    if (element) throw new Failure(element.replace(`ref_${found.token}_${found.key}`, ref));
+    const [element, checked] = await Promise.all([
+      PageElement.from(page, frame, "keyedNode", found.token, found.key).catch(ignore),
+      page.ask(frame, "checkRef", found.token, found.key).catch(ignore),
+    ]);
+    if (checked?.refusal) throw new Failure(checked.refusal);
+    if (element && checked) {
+      page.call.targets.set(written, checked.target);
+      return Object.assign(element, { ref, name: ref, key: found.key });
+    }
   }
   page.check();
   throw new Failure(
     `${ref} is stale or unknown: its element is not on this page. Call read_page or find for current refs.`,
   );
+}
+
+async function resolveTarget(page: Page, written: string, use: Use, waitMs: number) {
+  const [{ css, name: blank } = {}] = readingsOf(written);
+  if (blank === "") throw new Failure('Give a ref such as ref_1, or a target such as Save or button "Save".');
+  const fault = css !== undefined && (await page.ask(page.top, "faultOfSelector", css));
+  if (fault) throw new Failure(`${fault} Write one such as css=#save, or the control's name.`);
+  lookedUp.add(page);
+
+  let looks = 0;
+  const look = async () => {
+    if (looks++) page.frames = await page.listFrames();
+    const answers = await lookIn(page, page.top, { written, use, mostElements: MOST_ELEMENTS });
+    const best = Math.min(...answers.map(({ rank }) => rank ?? Infinity));
+    const matching = answers.filter(({ rank }) => rank === best);
+    const [only] = matching;
+    const match = matching.length === 1 && only?.count === 1 ? only.matches[0] : undefined;
+    if (!only || !match) return { answers, matching };
+    await page.permitFrame(only.frame);
+    const element = await PageElement.from(page, only.frame, "keyedNode", only.token, match.key).catch(ignore);
+    const name = match.name + (/\sin\s+".*"$/s.exec(written.trim())?.[0] ?? "");
+    const resolved = element && Object.assign(element, { ref: name, name, key: match.key });
+    return { answers, matching, resolved };
+  };
+  // Several matches are waited out too, as a dialog that is fading away may hold one of them.
+  const { answers, matching, resolved } = await page.call.poll(waitMs, look, (seen) => seen.resolved, LOOKUP_REST_MS);
+  if (resolved) return resolved;
+  const count = matching.reduce((sum, answer) => sum + answer.count, 0);
+  throw new NoSingleMatch(count > 1 ? severalMatches(written, matching, count) : noMatch(written, answers), count);
+}
+
+/** The answers of a frame and of those that are shown in it. */
+async function lookIn(page: Page, frame: Frame, lookup: Lookup): Promise<Answer[]> {
+  if (!page.mayRead(frame)) return [];
+  await survey(page, frame);
+  const answer = await page.ask(frame, "lookUpTarget", lookup);
+  // The page may have moved to another site while it was being read.
+  if (!page.mayRead(frame)) return [];
+  if (answer.tooLarge && !lookup.written.trim().startsWith("css="))
+    throw new Failure("The page is too large to be sure that a name has one match. Use find for a ref, or css=.");
+  const placesOf = (inner: Frame) => answer.frames.find(({ id }) => id === inner.id)?.inPlace;
+  const below = await inEach(page.frames.filter(placesOf), (inner) =>
+    lookIn(page, inner, { ...lookup, inPlace: placesOf(inner) }),
+  );
+  page.check();
+  return [{ ...answer, frame }, ...below.flatMap((some) => some ?? [])];
+}
+
+function severalMatches(written: string, matching: Answer[], count: number) {
+  const lines = matching.flatMap(({ matches }) => matches.map(({ line }) => line)).slice(0, MOST_LISTED);
+  const more = count > lines.length ? [`and ${count - lines.length} more.`] : [];
+  const advice = 'Use one of these refs, or add its role or its row, as in button "Ship" in "Order 1":';
+  return [`The target ${clip(written, 200)} has ${count} matches. ${advice}`, ...lines, ...more, ""].join("\n");
+}
+
+function noMatch(written: string, answers: Answer[]) {
+  const nearest = answers.flatMap((answer) => answer.nearest).sort((a, b) => b.score - a.score);
+  const phrase = answers.every(({ missingPhrase }) => missingPhrase) ? answers[0]?.missingPhrase : undefined;
+  const sentences = [
+    `Nothing that is shown matches the target ${clip(written, 200)}.`,
+    phrase && `No row, card, dialog or section has the words ${JSON.stringify(clip(phrase, 100))}.`,
+    / in [^"]+$/.test(written) && 'To name a row, put its words in quotes, as in Ship in "Order 1".',
+    answers[0]?.isBehindModal && "A dialog is open, and hides what is behind it.",
+    nearest.length ? "These come nearest:" : "Call read_page for what is there.",
+  ];
+  const lines = nearest.slice(0, MOST_LISTED).map(({ line }) => `\n${line}`);
+  return sentences.filter(Boolean).join(" ") + lines.join("") + (lines.length ? "\n" : "");
 }

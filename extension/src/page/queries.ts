@@ -15,7 +15,9 @@ export { focusedElement, hasFocus, passwordThatLostFocus, reusedFor } from "./fi
 export { afterKey, blockKeys, endGuard, guardKeys, guardedField } from "./fields/key-guard.ts";
 export { listOptions, listedOption, noteOtherLists, refOfOption } from "./fields/options.ts";
 export { boxOf, elementAt, frameMatrix, hasArea, rootElement } from "./geometry.ts";
-export { nodeOrMismatch } from "./refs/keys.ts";
+export { keyedNode } from "./refs/keys.ts";
+export { faultOfSelector, lookUpTarget } from "./targets/lookup.ts";
+export { checkRef } from "./targets/wording.ts";
 export { documentText } from "./view/document-text.ts";
 export { beginReading, goOnReading, search } from "./view/outline.ts";
 export { isUsable, sighting } from "./view/sighting.ts";

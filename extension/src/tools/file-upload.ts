@@ -38,7 +38,7 @@ export async function fileUpload(page: Page, args: ToolArguments["file_upload"])
   let agreedSite: string | undefined;
   for (;;) {
     await page.admit("top");
-    const element = await resolve(page, ref);
+    const element = await resolve(page, ref, "upload");
     const site = siteOf(element);
     if (host.allowsUnlisted || !marked.length || site === agreedSite) return uploadTo(element, files, args);
     await requireConsent(page.call, {

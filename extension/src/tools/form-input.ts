@@ -6,7 +6,7 @@ import { type Seen, fieldOf, inspect, inspectAgain, requireSame } from "../actio
 import { holds } from "../action/fields/held.ts";
 import { perform } from "../action/perform.ts";
 import { ready } from "../action/ready.ts";
-import { resolve } from "../action/resolve.ts";
+import { isRef, resolve } from "../action/resolve.ts";
 import { Failure } from "../failure.ts";
 import type { Field } from "../page/fields/field.ts";
 import type { Block } from "../result.ts";
@@ -16,22 +16,24 @@ export async function formInput(page: Page, args: ToolArguments["form_input"]): 
   const { ref, value } = args;
   await page.admit("top");
   let set: { seen: Seen; filling: Filling } | undefined;
+  let used = "";
   return perform(
     page,
     args,
     async (action) => {
-      const named = await resolve(page, ref);
+      const named = await resolve(page, ref, "fill");
       let seen = await fieldOf(named);
       const fill = fillerFor(seen.field);
       if (seen.field.disabled || seen.field.readOnly) {
-        await ready(seen.element, ref, { enabled: true, editable: seen.field.readOnly });
+        await ready(seen.element, named.name, { enabled: true, editable: seen.field.readOnly });
         await requireSame(named);
         seen = await inspect(seen.element);
       }
-      set = { seen, filling: await fill({ seen, name: ref, key: named.key, value, action }) };
-      return set.filling.done;
+      set = { seen, filling: await fill({ seen, name: named.name, key: named.key, value, action }) };
+      if (!isRef(ref)) used = `Used ${named.name}. `;
+      return used + set.filling.done;
     },
-    { check: async () => set && readBack(set.seen, set.filling) },
+    { check: async () => set && used + (await readBack(set.seen, set.filling)) },
   );
 }
 

@@ -17,7 +17,7 @@ export async function readPage(page: Page, args: ToolArguments["read_page"]): Pr
   const room = Math.max(1, Math.min(asked ?? page.call.room - NOTES_CHARS, MOST_CHARS));
   const ref = args.ref_id;
   const { lines, more, notes } = await page.read("text", async () => {
-    const start = ref ? await resolve(page, ref) : { frame: page.top };
+    const start = ref ? await resolve(page, ref, "look") : { frame: page.top };
     const outline = await readOutline(page, start, { interactiveOnly, depth, skip, room });
     if (start instanceof PageElement && !outline.lines.length && !(await start.ask("isShown"))) {
       throw new Failure(`${ref} is hidden now. Call read_page without ref_id for what is shown.`);

@@ -1,6 +1,7 @@
 // What a tool is, and what surrounds every tool that works on a page.
 
 import { type DialogArguments, withDialogs } from "../action/dialogs.ts";
+import { followingTargets } from "../action/resolve.ts";
 import { recordStill } from "../recording/film.ts";
 import type { Block } from "../result.ts";
 import type { Call } from "../state/call.ts";
@@ -21,7 +22,9 @@ export function onPage<A extends DialogArguments & { tabId?: number; action?: st
 ) {
   return (call: Call, args: A) => {
     const work = async (page: Page) => {
-      const blocks = await withDialogs(page, args.action === "dialog" ? {} : args, () => tool(page, args));
+      const blocks = await withDialogs(page, args.action === "dialog" ? {} : args, () =>
+        followingTargets(page, () => tool(page, args)),
+      );
       if (caption && !page.tab.dialog) await recordStill(page, caption(args));
       return blocks;
     };

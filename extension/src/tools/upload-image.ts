@@ -16,7 +16,7 @@ export async function uploadImage(page: Page, args: ToolArguments["upload_image"
   if (!args.ref === !args.coordinate) throw new Failure("Give either a ref or a coordinate.");
   await page.admit(args.ref ? "top" : "all");
   const element = args.ref
-    ? await resolve(page, args.ref)
+    ? await resolve(page, args.ref, "upload")
     : await PageElement.at(page, await toPoint(page, needed(args, "coordinate")));
   return uploadTo(element, [file], args);
 }

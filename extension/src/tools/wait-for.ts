@@ -2,7 +2,7 @@
 // loads, and under the same checks as a reading, so it cannot be used to probe a site that is not allowed.
 
 import { watchChanges } from "../action/changes.ts";
-import { resolve } from "../action/resolve.ts";
+import { NoSingleMatch, resolve } from "../action/resolve.ts";
 import { awakeNow } from "../clock.ts";
 import { survey } from "../driver/survey.ts";
 import { Failure } from "../failure.ts";
@@ -102,13 +102,29 @@ function conditionsOf(
       unmet: `the URL does not contain ${quoted(url)}`,
       holds: async () => maskUrl((await page.info()).url ?? "").includes(url),
     },
-    ref && {
-      met: `${ref} is shown and enabled`,
-      unmet: `${ref} is hidden or disabled`,
-      holds: async () => (await resolve(page, ref)).ask("isUsable"),
-    },
+    ref && usable(page, ref),
   ].filter((condition) => typeof condition === "object");
   if (!conditions.length)
     throw new Failure("Give text, text_gone, url or ref. To wait a fixed time, use the action wait.");
   return conditions;
+}
+
+function usable(page: Page, ref: string) {
+  const condition: Condition = {
+    met: `${ref} is shown and enabled`,
+    unmet: `${ref} is hidden or disabled`,
+    async holds() {
+      try {
+        const element = await resolve(page, ref, "look", 0);
+        condition.met = `${element.name} is shown and enabled`;
+        condition.unmet = `${element.name} is hidden or disabled`;
+        return await element.ask("isUsable");
+      } catch (error) {
+        if (!(error instanceof NoSingleMatch)) throw error;
+        condition.unmet = `${ref} has ${error.count || "no"} matches`;
+        return false;
+      }
+    },
+  };
+  return condition;
 }

@@ -1,4 +1,4 @@
-//! Clicks by ref on pages that move, cover, reorder and reuse their controls at random. The page itself says what
+//! Clicks by ref and by target on pages that move, cover, reorder and reuse their controls at random. The page itself says what
 //! each event reached. `TABRELAY_CLICKS` sets how many clicks there are, and `TABRELAY_SEED` the first page's seed.
 
 use futures_util::future::join_all;
@@ -9,6 +9,12 @@ use crate::rig::Mode;
 
 in_both_modes!(no_click_reaches_another_control_and_each_success_is_true);
 
+#[derive(Clone, Copy, PartialEq)]
+enum By {
+    Ref,
+    Target,
+}
+
 const RECORDS: [&str; 8] = [
     "Alder", "Birch", "Cedar", "Elm", "Fir", "Hazel", "Larch", "Maple",
 ];
@@ -18,10 +24,18 @@ fn variable(name: &str) -> Option<usize> {
 }
 
 async fn no_click_reaches_another_control_and_each_success_is_true(mode: Mode) {
-    let clicks =
-        variable("TABRELAY_CLICKS").unwrap_or(if mode == Mode::Headless { 200 } else { 20 });
+    click_at_random(mode, By::Ref, if mode == Mode::Headless { 200 } else { 20 }).await;
+}
+
+#[tokio::test]
+async fn no_click_by_target_reaches_another_control() {
+    click_at_random(Mode::Headless, By::Target, 100).await;
+}
+
+async fn click_at_random(mode: Mode, by: By, usual_count: usize) {
+    let clicks = variable("TABRELAY_CLICKS").unwrap_or(usual_count);
     let seed = variable("TABRELAY_SEED").unwrap_or(1);
-    let pages = (seed..seed + 4).map(|seed| play(mode, seed, clicks.div_ceil(4)));
+    let pages = (seed..seed + 4).map(|seed| play(mode, by, seed, clicks.div_ceil(4)));
     let failures = join_all(pages).await.concat();
     println!(
         "{} of {clicks} clicks failed: {failures:#?}",
@@ -31,7 +45,7 @@ async fn no_click_reaches_another_control_and_each_success_is_true(mode: Mode) {
 }
 
 /// Gives the results of the clicks that failed for no fault of the agent's.
-async fn play(mode: Mode, seed: usize, clicks: usize) -> Vec<String> {
+async fn play(mode: Mode, by: By, seed: usize, clicks: usize) -> Vec<String> {
     let stage = Stage::open(mode).await;
     let place = match seed % 4 {
         0 => String::new(),
@@ -49,8 +63,12 @@ async fn play(mode: Mode, seed: usize, clicks: usize) -> Vec<String> {
             ["Open", "Delete"][round / 3 % 2],
         );
         for stirred in [true, false] {
-            let outline = stage.ok("read_page", json!({})).await;
-            let target = ref_in(&outline[outline.find(record).unwrap()..], verb);
+            let target = if by == By::Ref {
+                let outline = stage.ok("read_page", json!({})).await;
+                ref_in(&outline[outline.find(record).unwrap()..], verb)
+            } else {
+                format!("{verb} in \"{record}\"")
+            };
             if stirred {
                 stage.js("await ask('stir')").await;
             }
@@ -83,7 +101,10 @@ async fn play(mode: Mode, seed: usize, clicks: usize) -> Vec<String> {
             );
 
             // A ref whose row now shows another record has to be refused, and the agent reads again.
-            if reply.is_error() && noted["reused"] == true && reply.text().contains("is now") {
+            // A target follows its record by itself, unless the button has gone down already.
+            let may_refuse = by == By::Ref || !events.is_empty();
+            let is_reused = noted["reused"] == true && reply.text().contains("is now");
+            if reply.is_error() && is_reused && may_refuse {
                 continue;
             }
             failures.extend(reply.is_error().then_some(story));

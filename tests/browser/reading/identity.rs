@@ -38,7 +38,7 @@ async fn a_reused_row_is_refused_and_then_gets_a_new_ref(mode: Mode) {
 }
 
 #[tokio::test]
-async fn other_records_are_told_from_counters_clocks_and_toggles() {
+async fn a_ref_lasts_while_its_name_and_its_rows_key_do() {
     let (tab, _web) = visit(Mode::Headless, "records.html").await;
     let mut wrong = Vec::new();
     for (group, stays) in [("another", false), ("same", true)] {
@@ -58,4 +58,42 @@ async fn read_after_change(tab: &Tab, case: &str) -> String {
     tab.js(&format!("change({case:?})")).await;
     let reading = tab.call("read_page", json!({"ref_id": reference}));
     reading.await.text()
+}
+
+#[tokio::test]
+async fn the_sessions_own_action_renews_the_name_of_that_control_alone() {
+    let (tab, _web) = visit(Mode::Headless, "stage.html").await;
+    let markup = r#"
+        <style>.tab:not(:hover) b { display: none }</style>
+        <p><button onclick="this.firstChild.textContent = log.push('t') % 2 ? 'Anhalten' : 'Abspielen';
+            pay.textContent = 'Zahle ' + log.length"><span>Abspielen</span></button><button><span>Ton</span></button>
+        <p><button id=pay onclick="log.push('paid')">Zahle 0</button>
+        <p><a class=tab href=# onclick="log.push('tab')">Notizen <b>zu</b></a>
+        <p><button onclick="this.textContent = this.nextSibling.textContent; this.nextSibling.remove()">Erle</button><button>Birke</button></p>
+        <table><tr><td>58<td onclick="this.textContent = 'Ulme'">Esche<td onclick="log.push('cell')">Nord
+               <tr><td>31<td>Eibe<td>West</table>"#;
+    tab.js(&format!("show({})", json!(markup))).await;
+    let mut refs = Vec::new();
+    for name in ["Abspielen", "Zahle", "Notizen", "Erle", "Esche", "Nord"] {
+        refs.push(json!({"action": "left_click", "ref": tab.find(name).await}));
+    }
+    let [toggle, pay, hovered, reused, edited, beside] = &refs[..] else {
+        unreachable!()
+    };
+
+    let report = tab.ok("computer", toggle.clone()).await;
+    let kept = format!(r#"button "Anhalten" [{}]"#, toggle["ref"].as_str().unwrap());
+    assert!(report.contains(&kept), "{report}");
+    tab.act("double_click", json!({"ref": toggle["ref"]})).await;
+    let refusal = r#"it was button "Zahle 0", and is now button "Zahle 3" ["#;
+    let refused = tab.fails("computer", pay.clone(), refusal).await;
+    let renewed = refused.split(['[', ']']).nth(1).unwrap();
+    tab.act("left_click", json!({"ref": renewed})).await;
+
+    for click in [hovered, reused, edited, beside, edited] {
+        tab.ok("computer", click.clone()).await;
+    }
+    tab.fails("computer", reused.clone(), r#"is now button "Birke""#)
+        .await;
+    assert_eq!(tab.js("log.join()").await, "t,t,t,paid,tab,cell");
 }

@@ -2,6 +2,7 @@
 
 import { nextFrame, nextTask } from "../drawing.ts";
 import { CAUSES_EVENT } from "../own-world/events.ts";
+import { followUse } from "../refs/use.ts";
 import { valueOf } from "../view/text.ts";
 import { focused } from "../view/tree.ts";
 import { type Visibility, followVisibility } from "./visibility.ts";
@@ -110,6 +111,7 @@ function watch(visibility: Visibility, id: string) {
   }
   const options = { capture: true, passive: true, signal: stopped.signal };
   for (const type of ["pointerdown", "keydown", "wheel", "input", "drop"]) addEventListener(type, hear, options);
+  followUse(stopped.signal);
   /** The latest input, and whether a frame has been drawn since. */
   let latest: { isDrawn: boolean } | undefined;
   const expectFrame = () => {

@@ -1,136 +1,88 @@
-// Whether a node is still the thing that it was when it was read. Lists reuse their nodes for other records,
-// so a changed name, or changed leading text in its row, makes it another thing. A counter, a clock and a
-// toggle's label do not. Where that is in doubt it is another thing: a refusal costs one more reading, and a
-// wrong click may cost a record. This touches no DOM, so it is tested without a browser.
+// Whether a row still shows the record that it showed when it was read. Lists reuse their nodes for other records,
+// so a row is known by its key: the first text that tells it from its neighbours. The rest may change freely.
+// Where the key is in doubt it takes in more text: a refusal costs one more step, and a wrong click may cost a record.
+// This touches no DOM, so it is tested without a browser.
 
 /** What a row, a card or a small dialog says. */
 export interface Row {
   /** Its first pieces of text. */
   texts: string[];
+  /** For each text, where in the row it stands. Texts of different rows with the same column are compared. */
+  columns: string[];
   /** What else tells it apart: the values of its fields, and where its links go. */
   rest: string;
   /** The id that the page gave its record, if any. */
-  key: string;
+  id: string;
 }
 
-const NUMBER = /\d+(?:[.,:]\d+)*/g;
-const AGO = /\b(just now|(a few|an?|\d+) ?(s|m|h|d|sec|second|min|minute|hr|hour|day|week|month|year|moment)s? ago)\b/g;
-/** The ways in which numbers that count or measure are written, unlike those that name a record. */
-const COUNTING = [
-  /\d+:\d\d(:\d\d)?(\.\d+)?( ?[ap]m\b)?/gi,
-  /\d[\d.,]*( ?[-–] ?\d[\d.,]*)? ?(of|\/) ?\d[\d.,]*(?![\d/])/g,
-  /[([]\d[\d.,]*\+?[)\]]/g,
-  /[$€£¥] ?\d[\d.,]*|\d[\d.,]* ?[$€£¥%]/g,
-  /(?<![#\w-])(?<!\b(?:order|invoice|ticket|issue|item|row|record|user|task|job|room|no\.?) )\d{1,3}([.,]\d+)* ?(?=\p{L})/giu,
-  /(?<=\b(count|counter|total|score|qty|quantity|cart|basket|inbox|unread|clicked|like|in|\p{L}+s):? )\d[\d.,]*/giu,
-];
-const TOGGLES = [
-  "play pause resume stop start paused playing running stopped",
-  "show hide more less fewer expand collapse open close view see read all",
-  "on off enable disable enabled disabled",
-  "add added remove removed in",
-  "yes no",
-  "light dark",
-  "enter exit",
-  "join joined leave",
-  "edit done save",
-  "ascending descending sorted",
-  "active inactive activate deactivate",
-  "connect disconnect connected",
-].map((words) => new Set(`${words} to from turn`.split(" ")));
+/** A column names records if at least this share of the rows have a text of their own in it. A status has fewer. */
+const NAMING_SHARE = 0.8;
 
-/** Text with a mark for each number that `patterns` find. */
-function without(written: string, patterns: RegExp[]) {
-  const marked = patterns.reduce(
-    (rest, pattern) => rest.replace(pattern, "\0"),
-    written.toLowerCase().replace(AGO, "\0"),
-  );
-  return marked.replace(/\0\s*(\p{L}+?)s?(?!\p{L})/gu, "\0$1").replace(/\s*\0\s*/g, "\0");
+export function withoutSpacing(written: string) {
+  return written.replace(/\s+/g, "");
 }
 
-/** Text without its numbers. */
-export function shapeOf(written: string) {
-  return without(written, [NUMBER]);
-}
-
-function onlyCounts(before: string, now: string) {
-  // A count often shows only once it is above zero.
-  const [a, b] = [before, now].map((written) => without(written, COUNTING).replace(/\0/g, " ").trim());
-  return a === b;
-}
-
-/** Whether two labels are the two sides of one toggle: "Follow Ann" and "Unfollow Ann", "Play" and "Pause". */
-function toggles(before: string, now: string) {
-  const [a = [], b = []] = [before, now].map((written) => [
-    ...(without(written, COUNTING).match(/[\p{L}\p{N}]+/gu) ?? []),
-  ]);
-  const [gone, come] = [a.filter((word) => !b.includes(word)), b.filter((word) => !a.includes(word))];
-  if (!gone.length && !come.length) return a.join() === b.join();
-  if (gone.length && come.length && TOGGLES.some((words) => [...gone, ...come].every((word) => words.has(word))))
-    return true;
-  const stem = (word: string) =>
-    word
-      .replace(/^(un|de(?=sel))/, "")
-      .replace(/(ing|ed|e)$/, "")
-      .replace(/(.)\1$/, "$1");
-  const [from, to] = [gone[0], come[0]];
-  if (!from || !to || /\d/.test(from) || stem(from) !== stem(to)) return false;
-  return gone.length === 1 || come.length === 1;
+/** Whether a column only numbers the places of a list. Such a number stays when the record goes. */
+function countsPlaces(column: string[]) {
+  const numbers = column.flatMap((written) => (/^\D?\d+\D?$/.test(written) ? Number(written.replace(/\D/g, "")) : []));
+  const [first] = numbers;
+  // One row may be the list's header.
+  if (first === undefined || numbers.length < column.length - 1) return false;
+  return numbers.length === 1 ? first <= 1 : numbers.every((number, at) => number === first + at);
 }
 
 /**
- * @param kind `numbersTell`: a neighbour's name differed from this one only in its numbers, as the days of a calendar
- * do.
+ * Which of a row's texts make up its key: the first that names it, with any before that which no neighbour shares.
+ * If none names it, all do.
+ * @param list The rows around it, in order, itself among them.
+ * @returns Indices of `texts`.
  */
-export function isSameName(
-  before: string,
-  now: string,
-  { isToggle, numbersTell }: { isToggle: boolean; numbersTell: boolean },
-) {
-  if (before === now) return true;
-  const numbersOf = (written: string) => written.match(NUMBER)?.join();
-  if (numbersTell && numbersOf(before) !== numbersOf(now)) return false;
-  const isBare = (written: string) => !/\p{L}/u.test(written);
-  if (isBare(before) && isBare(now) && shapeOf(before) === shapeOf(now)) return true;
-  return onlyCounts(before, now) || (isToggle && toggles(before, now));
+export function keyOf(row: Row, list: Row[]) {
+  const key: number[] = [];
+  for (const [at, own] of row.texts.entries()) {
+    const column = list.flatMap(({ texts, columns }) => texts[columns.indexOf(row.columns[at] ?? "")] ?? []);
+    if (column.indexOf(own) !== column.lastIndexOf(own)) continue;
+    key.push(at);
+    if (new Set(column).size >= Math.max(NAMING_SHARE * column.length, list.length / 2) && !countsPlaces(column))
+      return key;
+  }
+  return [...row.texts.keys()];
 }
 
-/** How many of a row's texts name it: up to the first with a letter, and on until no neighbour begins so. */
-function leadOf({ texts }: Row, neighbours: Row[]) {
-  let length = texts.findIndex((written) => /\p{L}/u.test(written.toLowerCase().replace(AGO, ""))) + 1 || texts.length;
-  // Rows often begin with their place in the list, which stays when the record goes.
-  const start = /^\d+\.?$/.test(texts[0] ?? "") && Number.parseInt(texts[0] ?? "") < 1000 ? 1 : 0;
-  const begins = (other: Row) => texts.slice(start, length).every((written, at) => other.texts[start + at] === written);
-  while (length < texts.length && neighbours.some(begins)) length += 1;
-  return length;
+/** Whether `now` still has one of the texts of `before`, in its place. */
+function keeps(before: string[], at: number, now: string[]) {
+  // The pointer's arrival can add a piece of text, such as a handle or a hint, which moves those after it.
+  const gained = now.length - before.length;
+  if (now.slice(Math.max(0, at + Math.min(0, gained)), at + Math.max(0, gained) + 1).includes(before[at] ?? ""))
+    return true;
+  // Highlighting cuts the same text into other pieces.
+  const start = before.slice(0, at + 1).join("");
+  return now.some((_, last) => now.slice(0, last + 1).join("") === start);
 }
 
-/** @param whole Whether all of its text names it, as with a question in a dialog. */
-export function isSameRow(before: Row, neighboursBefore: Row[], now: Row, neighboursNow: () => Row[], whole: boolean) {
-  const allOf = ({ texts, rest }: Row) => `${texts.join("\n")}\n${rest}`;
-  if (before.key && now.key && before.key !== now.key) return false;
-  const [said, says] = [allOf(before), allOf(now)];
+/** All that a row says, to be compared with another's. */
+export function allOf({ texts, rest }: Row) {
+  return `${withoutSpacing(texts.join(""))}\n${rest}`;
+}
+
+/**
+ * @param before A row as it was read, and the list that it was in.
+ * @param whole Whether all of its text is its key, as with a question in a dialog.
+ */
+export function isSameRow(before: { row: Row; list: Row[] }, now: Row, listNow: () => Row[], whole: boolean) {
+  const { row, list } = before;
+  if (row.id && now.id && row.id !== now.id) return false;
+  const [said, says] = [allOf(row), allOf(now)];
   if (said === says) return true;
 
   // A record that has gone to another row, or come from one, shows that the rows are reused.
-  const [were, are] = [neighboursBefore.map(allOf), neighboursNow().map(allOf)];
+  const were = list.filter((other) => other !== row).map(allOf);
+  const are = listNow()
+    .filter((other) => other !== now)
+    .map(allOf);
   if ((are.includes(said) && !were.includes(said)) || (were.includes(says) && !are.includes(says))) return false;
 
-  const lead = before.texts.slice(0, whole ? Infinity : leadOf(before, neighboursBefore));
-  const shapeAt = ({ texts }: Row) => shapeOf(texts.slice(0, lead.length).join("\n"));
-  const numbersTell = neighboursBefore.some((other) => shapeAt(other) === shapeAt(before));
-  const othersStayed = were.length > 0 && were.join() === are.join();
-  const matches = (old: string, present: string | undefined): boolean => {
-    if (present === undefined) return false;
-    // A number on its own may be the record's, unless nothing else in the list has changed.
-    if (old !== present && /^#?\d+$/.test(old) && !othersStayed) return false;
-    return isSameName(old, present, { isToggle: !whole && lead.length > 1 && old !== lead.at(-1), numbersTell });
-  };
-  // The pointer's arrival can add a piece of text, such as a handle or a hint.
-  let spare = Math.max(0, now.texts.length - before.texts.length);
-  let at = 0;
-  return lead.every((old) => {
-    while (!matches(old, now.texts[at++])) if (spare-- <= 0) return false;
-    return true;
-  });
+  const [old, present] = [row.texts.map(withoutSpacing), now.texts.map(withoutSpacing)];
+  if (old.join("") === present.join("")) return true;
+  return (whole ? [...old.keys()] : keyOf(row, list)).every((at) => keeps(old, at, present));
 }

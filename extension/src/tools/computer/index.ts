@@ -13,6 +13,7 @@ import { resolve } from "../../action/resolve.ts";
 import { scroll } from "../../action/scroll.ts";
 import { PageElement } from "../../driver/element.ts";
 import { Failure } from "../../failure.ts";
+import type { Use } from "../../page/targets/lookup.ts";
 import { toPoint } from "../../reading/capture.ts";
 import { type Block, text } from "../../result.ts";
 import type { Page } from "../../tabs/page.ts";
@@ -69,7 +70,7 @@ function clicking(button: "left" | "right", count: number, verb: string) {
 
 async function hover(page: Page, args: Args): Promise<string> {
   const modifiers = modifiersOf(args);
-  const { at, name } = await spot(page, args);
+  const { at, name } = await spot(page, args, "look");
   if (at instanceof PageElement) await hoverOn(at, name, modifiers);
   else {
     page.pointer.push(at);
@@ -81,8 +82,8 @@ async function hover(page: Page, args: Args): Promise<string> {
 async function dragTo(page: Page, args: Args): Promise<string> {
   const modifiers = modifiersOf(args);
   if (!args.start_ref && !args.start_coordinate) throw new Failure("A drag needs a start_coordinate or a start_ref.");
-  const end = await spot(page, args);
-  const start = await spotOf(page, args.start_ref, () => needed(args, "start_coordinate"));
+  const end = await spot(page, args, "look");
+  const start = await spotOf(page, args.start_ref, "look", () => needed(args, "start_coordinate"));
 
   await drag(page, start, end, modifiers);
   return `Dragged from ${start.name} to ${end.name}.`;
@@ -92,20 +93,19 @@ async function turnWheel(page: Page, args: Args, action: Action): Promise<string
   const direction = needed(args, "scroll_direction");
   const pixels = (args.scroll_amount ?? 3) * NOTCH_PIXELS;
   const modifiers = modifiersOf(args);
-  const over = args.ref || args.coordinate ? await spot(page, args) : undefined;
+  const over = args.ref || args.coordinate ? await spot(page, args, "look") : undefined;
   const effect = await scroll(page, over, { direction, pixels, modifiers });
   action.toldEffect = true;
   return `Turned the wheel ${direction} by ${pixels} pixels. ${effect}`;
 }
 
 async function scrollToRef(page: Page, args: Args, action: Action): Promise<string> {
-  const ref = needed(args, "ref");
-  const element = await resolve(page, ref);
-  await ready(element, ref, { shown: true });
+  const element = await resolve(page, needed(args, "ref"), "look");
+  await ready(element, element.name, { shown: true });
   // What the page loads as it scrolls is this action's doing.
   await commit(page, "scroll", () => reveal(element));
   action.toldEffect = true;
-  return `Scrolled ${ref} into view.`;
+  return `Scrolled ${element.name} into view.`;
 }
 
 async function wait(page: Page, args: ToolArguments["computer"]): Promise<Block[]> {
@@ -119,13 +119,14 @@ function modifiersOf(args: Args) {
 }
 
 /** Where the call points, by ref or by coordinate. */
-function spot(page: Page, args: Args) {
+function spot(page: Page, args: Args, use: Use = "press") {
   if (!args.ref && !args.coordinate) throw new Failure("This action needs a coordinate or a ref.");
-  return spotOf(page, args.ref, () => needed(args, "coordinate"));
+  return spotOf(page, args.ref, use, () => needed(args, "coordinate"));
 }
 
 /** @param coordinate Asked for only without a ref. */
-async function spotOf(page: Page, ref: string | undefined, coordinate: () => number[]): Promise<Spot> {
-  if (ref) return { name: ref, at: await resolve(page, ref) };
+async function spotOf(page: Page, ref: string | undefined, use: Use, coordinate: () => number[]): Promise<Spot> {
+  const element = ref && (await resolve(page, ref, use));
+  if (element) return { name: element.name, at: element };
   return { name: `(${coordinate().join(", ")})`, at: await toPoint(page, coordinate()) };
 }

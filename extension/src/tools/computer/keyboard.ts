@@ -14,7 +14,7 @@ import { Typing } from "../../action/fields/typing.ts";
 import { ON_MAC, press } from "../../action/keyboard.ts";
 import { type Chord, parseChord } from "../../action/keys.ts";
 import { perform } from "../../action/perform.ts";
-import { resolve } from "../../action/resolve.ts";
+import { isRef, resolve } from "../../action/resolve.ts";
 import { mayMeanCmd, windowShortcut } from "../../action/shortcuts.ts";
 import { Failure } from "../../failure.ts";
 import type { Block } from "../../result.ts";
@@ -32,8 +32,9 @@ async function type(page: Page, args: ToolArguments["computer"]): Promise<Block[
     args,
     async (action) => {
       typing = new Typing(page, action);
-      const done = `Typed ${[...text].length} characters.`;
-      await typing.type(args.ref ? await focusOn(page, args.ref) : await focusForText(page), text, done);
+      const named = args.ref ? await focusOn(page, args.ref) : undefined;
+      const done = `Typed ${[...text].length} characters${named?.into ?? ""}.`;
+      await typing.type(named ?? (await focusForText(page)), text, done);
       if (typing.suggests) action.patience = SUGGEST_MS;
       return done;
     },
@@ -56,7 +57,7 @@ async function key(page: Page, args: ToolArguments["computer"]): Promise<Block[]
     // Keys can spell a password too.
     if (/(^|[\s+])\S(\s|$)/.test(written.replace(/(ctrl|control|cmd|meta|alt)\+\S+/gi, "")))
       if ((named ?? (await findFocus(page))).field.secret) page.call.passwords.add(written);
-    const done = `Pressed ${written}${repeat > 1 ? `, ${repeat} times` : ""}.`;
+    const done = `Pressed ${written}${repeat > 1 ? `, ${repeat} times` : ""}${named?.into ?? ""}.`;
     for (let left = repeat * chords.length, at = 0; left--; at++) {
       if (!left) page.summary = done;
       await pressChord(page, chords[at % chords.length] as Chord, named);
@@ -86,9 +87,9 @@ async function pressChord(page: Page, chord: Chord, named?: Seen) {
 }
 
 async function focusOn(page: Page, ref: string) {
-  const named = await resolve(page, ref);
-  const seen = await giveFocus(await fieldOf(named), ref);
+  const named = await resolve(page, ref, "fill");
+  const seen = await giveFocus(await fieldOf(named), named.name);
   // Taking the focus scrolls, at which a long list gives its rows to other records.
   await requireSame(named);
-  return seen;
+  return { ...seen, into: isRef(ref) ? "" : ` in ${named.name}` };
 }

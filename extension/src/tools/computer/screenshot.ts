@@ -41,7 +41,7 @@ async function pageShot(page: Page, shrink: number) {
 
 async function elementShot(page: Page, ref: string, shrink: number) {
   const picture = await page.read("all", async () => {
-    const element = await resolve(page, ref);
+    const element = await resolve(page, ref, "look");
     await reveal(element);
     const [box, view] = [await boxOf(element), await page.ask(page.top, "viewport")];
     if (box.width < 1 || box.height < 1)

@@ -1,0 +1,237 @@
+// Looks a target up among the items of this document's outline, so that it finds what a reading shows and nothing else.
+
+import { keyFor, refFor, token } from "../refs/keys.ts";
+import { label } from "../view/outline.ts";
+import { isField } from "../view/roles.ts";
+import { type Item, descend, format } from "../view/shaping.ts";
+import { clip } from "../view/text.ts";
+import { frameIds, holds, isShown, parentOf, pass } from "../view/tree.ts";
+import { type Findings, documentItems, itemOf } from "../view/walk.ts";
+import { itemsIn } from "./places.ts";
+import { type Wanted, comparable, likeness, plain, readingsOf } from "./syntax.ts";
+import { placeOf } from "./wording.ts";
+
+/**
+ * What a step does with its element. That decides which of several things with one name is meant. To `inspect` is to
+ * `look`, also at what is out of reach if nothing else matches.
+ */
+export type Use = "press" | "fill" | "upload" | "look" | "inspect" | "table";
+
+export interface Lookup {
+  written: string;
+  use: Use;
+  mostElements: number;
+  /** For each reading, whether this frame as a whole lies in the place that it names. */
+  inPlace?: boolean[];
+}
+
+export interface Match {
+  key: number;
+  /** Its role, name and ref. */
+  name: string;
+  /** Its line, with its row. */
+  line: string;
+}
+
+const MOST_LISTED = 8;
+/** Of a selector's matches. The others are only counted. */
+const MOST_DESCRIBED = 100;
+const BARE = { role: "", name: "", details: [], interactive: false, children: [] };
+const LEAST_LIKENESS = 0.3;
+const POPUP = "[role=listbox], [role=menu], [role=dialog], [role=alertdialog], [role=tree], [role=grid]";
+
+const takesValue = ({ role }: Item) =>
+  isField(role) || /^(combobox|listbox|checkbox|radio|switch|radiogroup|menuitem(checkbox|radio))$/.test(role);
+const isControl = ({ interactive }: Item) => interactive;
+const takesFiles = ({ details }: Item) => details.includes("type=file");
+const isTable = ({ role }: Item) => /^(table|grid|treegrid)$/.test(role);
+const isChoiceGroup = (item: Item) =>
+  item.role === "group" && [...descend(item.children)].some((child) => takesValue(child));
+
+const ANYTHING = [isControl, ({ role }: Item) => !/^(text|heading)$/.test(role), () => true];
+/** What a bare name may mean, the likeliest first. Words that are no control's are never pressed by a bare name. */
+const KINDS: Record<Use, ((item: Item) => boolean)[]> = {
+  press: [isControl],
+  fill: [takesValue, isChoiceGroup, isControl],
+  upload: [takesFiles, isControl, () => true],
+  look: ANYTHING,
+  inspect: ANYTHING,
+  table: [isTable],
+};
+
+/** Whether the middle of an element is in view and covered by nothing. */
+function isOnTop(element: Element) {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const hit = (element.getRootNode() as Document | ShadowRoot).elementFromPoint(x + width / 2, y + height / 2);
+  return hit !== null && holds(element, hit);
+}
+
+/** The test for what an open modal dialog leaves in reach: itself, and the lists and menus that open over it. */
+function reachOf({ modals }: Findings) {
+  const dialogs = modals.filter(({ behind }) => !behind).map(({ node }) => node as Element);
+  const modal = dialogs.findLast(isOnTop) ?? dialogs.at(-1);
+  return (node: Node) => {
+    if (!modal || holds(modal, node)) return true;
+    const element = node instanceof Element ? node : parentOf(node);
+    return element !== undefined && isOnTop(element.closest(POPUP) ?? element);
+  };
+}
+
+/** Every item in the order of the page, but for the options of a closed list. */
+function flatten(items: Item[], into: Item[] = []) {
+  for (const item of items) {
+    into.push(item);
+    if (item.role !== "combobox" || !(item.node instanceof HTMLSelectElement)) flatten(item.children, into);
+  }
+  return into;
+}
+
+/** The fields that have no name, each with the words that stand before it. Many pages never tie the two together. */
+function looseLabels(items: Item[]) {
+  const labels = new Map<Item, string>();
+  for (const [at, item] of items.entries()) {
+    if (!takesValue(item) || !(item.node instanceof Element)) continue;
+    const before = items.slice(Math.max(0, at - 3), at).findLast(({ name, interactive }) => name || interactive);
+    const isUnnamed = !item.name || item.name === item.node.getAttribute("placeholder") || item.role === "radio";
+    if (isUnnamed && before && !before.interactive) labels.set(item, before.name);
+  }
+  return labels;
+}
+
+/** The matches for one reading of a target, as groups of which the first that has any counts. */
+function matchesOf({ name, role }: Wanted, use: Use, items: Item[]): Item[][] {
+  const ofRole = role ? items.filter((item) => item.role === role) : items;
+  if (name === undefined) return [ofRole];
+  const wanted = comparable(name);
+  const isIt = (said: string | null | undefined) => typeof said === "string" && comparable(said) === wanted;
+  // A picture and its caption give a control the same words twice.
+  const twice = plain(`${name} ${name}`);
+  const named = ofRole.filter(
+    (item) => isIt(item.name || item.brief) || (/\p{L}/u.test(name) && plain(item.name) === twice),
+  );
+  const loose = looseLabels(items);
+  const hinted = ofRole.filter(
+    (item) =>
+      takesValue(item) &&
+      wanted !== "" &&
+      ((isIt(loose.get(item)) && (use === "fill" || item.role !== "radio")) ||
+        (item.node instanceof Element && isIt(item.node.getAttribute("placeholder")))),
+  );
+  if (role) return [named, hinted];
+  const [first = [], ...others] = KINDS[use].map((isKind) => named.filter(isKind));
+  return use === "fill" ? [first, ...others.slice(0, 1), hinted, ...others.slice(1)] : [first, hinted, ...others];
+}
+
+/** A link that fills a menu's item is one control with two lines. */
+function withoutWrappers(matches: Item[]) {
+  if (matches.length > MOST_LISTED) return matches;
+  return matches.filter((outer) => !matches.some((inner) => inner.role !== outer.role && isInside(inner, outer)));
+}
+
+function isInside(inner: Item, outer: Item) {
+  return inner.node !== outer.node && holds(outer.node, inner.node);
+}
+
+function lineOf(item: Item) {
+  const place = placeOf(item.node, item.name);
+  const line = format({ ...item, role: item.role || "group", name: clip(item.name, 80) }, refFor(item.node), true);
+  return place ? `${line} in ${JSON.stringify(clip(place, 80))}` : line;
+}
+
+function matchOf(item: Item): Match {
+  const said = clip(item.name || item.brief || "", 80);
+  const name = item.role ? `${item.role}${said && ` ${JSON.stringify(said)}`}` : label(item.node);
+  return { key: keyFor(item.node), name: `${name} [${refFor(item.node)}]`, line: lineOf(item) };
+}
+
+/** Why a selector cannot be used, if it cannot. */
+export function faultOfSelector(css: string) {
+  try {
+    document.createDocumentFragment().querySelector(css);
+    return undefined;
+  } catch {
+    return `${JSON.stringify(css)} is not a CSS selector.`;
+  }
+}
+
+/**
+ * This document's answer: its best matches, with a rank that is lower for a likelier reading, or else what comes
+ * nearest. The frames in it are for the worker to ask.
+ */
+export function lookUpTarget({ written, use, mostElements, inPlace = [] }: Lookup) {
+  return pass(() => {
+    const { items: tree, found } = documentItems(mostElements);
+    const isInReach = reachOf(found);
+    const all = flatten(tree);
+    const counts = ({ node, details }: Item) =>
+      !details.includes("inert") && isInReach(node) && (use === "upload" || !details.includes("hidden"));
+    const readings = readingsOf(written);
+    let missingPhrase: string | undefined;
+    const scopes = readings.map(({ places }, at) =>
+      (inPlace[at] ? [] : places).reduce((items, phrase) => {
+        const inside = itemsIn(items, phrase);
+        if (!inside.isMentioned) missingPhrase ??= phrase;
+        return inside.items;
+      }, all),
+    );
+
+    const selected = (css: string) =>
+      found.roots
+        .flatMap((root) => [...root.querySelectorAll(css)])
+        .filter((element) => use === "inspect" || isShown(element) || element.matches("[type=file]"))
+        .map((element, at): Item => {
+          const item = at < MOST_DESCRIBED ? itemOf(element) : BARE;
+          const marks = [!isShown(element) && "hidden", element.closest("[inert]") && "inert"];
+          return { ...item, node: element, details: [...item.details, ...marks.flatMap((mark) => mark || [])] };
+        });
+    let best: { rank: number; items: Item[] } | undefined;
+    for (const [at, wanted] of readings.entries()) {
+      const groups = wanted.css === undefined ? matchesOf(wanted, use, scopes[at] ?? []) : [selected(wanted.css)];
+      const usable = [...groups.map((group) => group.filter(counts)), ...(use === "inspect" ? groups : [])];
+      const level = usable.findIndex((group) => group.length);
+      const items = usable[level];
+      if (!items) continue;
+      // A page hides from screen readers what it has put behind a menu, and the copies that it draws for show.
+      const inFront = items.filter(({ behind }) => !behind);
+      const kept = inFront.length ? inFront : items;
+      best = { rank: at * 10 + level, items: wanted.css === undefined ? withoutWrappers(kept) : kept };
+      break;
+    }
+
+    const frames = all.flatMap((item) => {
+      const id = item.role === "iframe" && counts(item) && frameIds.get(item.node);
+      return id ? { id, inPlace: scopes.map((scope) => scope.includes(item)) } : [];
+    });
+    return {
+      token,
+      rank: best?.rank,
+      count: best?.items.length ?? 0,
+      matches: best?.items.slice(0, MOST_LISTED).map(matchOf) ?? [],
+      nearest: best ? [] : nearest(readings, use, all, scopes.at(-1) ?? [], counts),
+      missingPhrase,
+      isBehindModal: !best && found.modals.length > 0,
+      tooLarge: found.left < 0,
+      frames,
+    };
+  });
+}
+
+/** What the agent may have meant: things with a like name, above all in the place that it named. */
+function nearest(readings: Wanted[], use: Use, all: Item[], scope: Item[], counts: (item: Item) => boolean) {
+  const { name = "", role, places } = readings.find((one) => one.places.length) ?? readings[0] ?? { places: [] };
+  const inScope = new Set(places.length ? scope : []);
+  const [isKind = isControl] = KINDS[use];
+  const scored = all.flatMap((item) => {
+    const alike = item.name ? likeness(item.name, name) : 0;
+    const isOfKind = role ? item.role === role : isKind(item) || item.role === name;
+    if (!isOfKind && alike < (item.interactive ? LEAST_LIKENESS : 1)) return [];
+    return { item, score: (alike < LEAST_LIKENESS ? 0 : alike) + Number(inScope.has(item)) + Number(isOfKind) / 10 };
+  });
+  const sorted = scored.sort((a, b) => b.score - a.score).slice(0, 10 * MOST_LISTED);
+  // An unknown field is answered with the fields that there are.
+  const isWorthIt = ({ score }: { score: number }) => use !== "press" || score > 0.1 || (sorted[0]?.score ?? 0) <= 0.1;
+  return sorted
+    .filter((one) => isWorthIt(one) && counts(one.item))
+    .slice(0, use === "fill" ? 3 * MOST_LISTED : MOST_LISTED)
+    .map(({ item, score }) => ({ line: lineOf(item), score }));
+}

@@ -1,0 +1,50 @@
+// An element as a target, for a script that is to find it again on a later visit.
+
+import { keyedNode, mismatch } from "../refs/keys.ts";
+import { DIALOG, isDeclaredRow, keyTextOf, rowsAround } from "../refs/rows.ts";
+import { nameOf } from "../view/names.ts";
+import { describe } from "../view/outline.ts";
+import { roleOf } from "../view/roles.ts";
+import { textOf } from "../view/text.ts";
+import { parentOf, pass } from "../view/tree.ts";
+import { SECTION } from "./places.ts";
+import { comparable, writeTarget } from "./syntax.ts";
+
+/** The phrase that names the row, or else the section, around a node. Empty if there is none. */
+export function placeOf(node: Node, name: string) {
+  const parent = parentOf(node);
+  if (!parent) return "";
+  const rows = rowsAround(parent).flatMap((around) => {
+    const [element, key] = [around.element.deref(), keyTextOf(around)];
+    if (!element || element.matches(DIALOG) || !key) return [];
+    // A long text is kept only in part, and its last word may be cut.
+    return { isDeclared: isDeclaredRow(element), phrase: key.replace(/(?<=.{100})\s\S*…$/, ""), ...around };
+  });
+  const telling = rows.filter(({ phrase }) => !` ${phrase} `.includes(` ${name} `) || !name);
+  const isOwn = ({ row, list }: (typeof rows)[number]) =>
+    !list.some((other) => other !== row && other.texts.join() === row.texts.join());
+  const others = telling.filter(({ phrase }) => comparable(phrase) !== comparable(name));
+  const row = others.find(({ isDeclared }) => isDeclared) ?? others.find(isOwn);
+  if (row) return row.phrase;
+  const section = parent.closest(SECTION);
+  if (!section) return "";
+  const heading = section.querySelector(":scope > :is(h1, h2, h3, h4, h5, h6)");
+  return nameOf(section, roleOf(section)).name || (heading ? textOf(heading, 200) : "");
+}
+
+function targetFor(node: Node) {
+  const { role, name } = describe(node);
+  const said = name || (role ? "" : textOf(node, 200));
+  if (!said && node instanceof Element && node.id) return `css=#${CSS.escape(node.id)}`;
+  return writeTarget(role || "text", said, placeOf(node, said));
+}
+
+/** Why a key must be refused, or else its node as a target. Nothing for another document's key. */
+export function checkRef(ofToken: string, key: number) {
+  const node = keyedNode(ofToken, key);
+  if (!node) return undefined;
+  return pass(() => {
+    const refusal = mismatch(key);
+    return { refusal, target: refusal ? "" : targetFor(node) };
+  });
+}
