@@ -18,7 +18,7 @@ const LAYERS: &[&str] = &[
     "script",
     "tools",
     "wire config",
-    "files ids memory pdf",
+    "files ids rules memory pdf",
 ];
 
 type Module = Vec<String>;

@@ -45,6 +45,7 @@ mod reference;
 mod relay;
 mod router;
 mod script;
+mod rules;
 mod session;
 mod setup;
 mod share;

@@ -1,8 +1,10 @@
 //! `tabrelay pipe`: this process's stdio, joined to a host's socket.
 
 use std::process::ExitCode;
+use std::time::Duration;
 
-use tokio::io::{AsyncWriteExt, BufReader};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::time::timeout;
 
 use super::process::{Error, Invocation, Result, block_on};
 use crate::config::Settings;
@@ -10,7 +12,7 @@ use crate::link::local::START_BROWSER;
 use crate::link::local::census::{self, Occupant};
 use crate::net::socket::{self, Address};
 use crate::net::stdio;
-use crate::wire::HostInfo;
+use crate::wire::{HostInfo, Object};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,6 +23,8 @@ Examples:
 A relay starts this command by itself; it is not for typing into.";
 
 const BUFFER: usize = 64 << 10;
+/// A relay's first frame is there from the start. Only a person at a terminal sends none.
+const FIRST_FRAME_TIME: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -29,9 +33,13 @@ pub(super) struct Args {}
 pub(super) fn run(_: Args, invocation: &Invocation) -> Result {
     let settings = invocation.settings()?;
     block_on(async {
-        let host = socket::connect(&choose(&settings).await?).await?;
-        let (from_host, mut to_host) = tokio::io::split(host);
-        let (input, mut output, _restore) = stdio::open();
+        let (mut input, mut output, _restore) = stdio::open();
+        let mut start = Vec::new();
+        let sought = timeout(FIRST_FRAME_TIME, read_sought(&mut input, &mut start));
+        let (sought, found) = tokio::join!(sought, census::take(settings.socket_dir.clone()));
+        let address = choose(&settings, &found, sought.ok().flatten().as_deref())?;
+        let (from_host, mut to_host) = tokio::io::split(socket::connect(address).await?);
+        to_host.write_all(&start).await?;
         let (mut input, mut from_host) = (
             BufReader::with_capacity(BUFFER, input),
             BufReader::with_capacity(BUFFER, from_host),
@@ -50,9 +58,26 @@ pub(super) fn run(_: Args, invocation: &Invocation) -> Result {
     })
 }
 
-/// The host of the browser that the settings name, or the only one.
-async fn choose(settings: &Settings) -> Result<Address> {
-    let found = census::take(settings.socket_dir.clone()).await;
+/// The browser that the relay's first frame names. What is read on the way is left in `start`.
+async fn read_sought(input: &mut (impl AsyncRead + Unpin), start: &mut Vec<u8>) -> Option<String> {
+    loop {
+        if let Some((length, rest)) = start.split_first_chunk()
+            && let Some(frame) = rest.get(..u32::from_le_bytes(*length) as usize)
+        {
+            return Object::parse(&frame.to_vec().into()).ok()?.get("browser");
+        }
+        if start.len() > BUFFER || input.read_buf(start).await.ok()? == 0 {
+            return None;
+        }
+    }
+}
+
+/// Among the hosts that the settings allow, the one that the relay seeks, or else the only one.
+fn choose<'a>(
+    settings: &Settings,
+    found: &'a [(Address, Occupant)],
+    sought: Option<&str>,
+) -> Result<&'a Address> {
     let ours = found
         .iter()
         .filter_map(|(address, occupant)| match occupant {
@@ -60,36 +85,32 @@ async fn choose(settings: &Settings) -> Result<Address> {
             Occupant::Stock | Occupant::Silent => None,
         });
     let ours: Vec<_> = ours.collect();
-    let is_wanted = |(_, host): &&(_, &HostInfo)| {
-        settings.browser.as_ref().is_none_or(|wanted| {
-            let is_named = |name: &String| name.to_lowercase() == wanted.to_lowercase();
-            id_of(host) == *wanted || host.name.as_ref().is_some_and(is_named)
-        })
+    let mut wanted = ours.clone();
+    wanted.retain(|(_, host)| settings.browser.iter().all(|pin| host.answers_to(pin)));
+    let mut narrow = |fits: &dyn Fn(&HostInfo) -> bool| {
+        if wanted.iter().any(|(_, host)| fits(host)) {
+            wanted.retain(|(_, host)| fits(host));
+        }
     };
+    narrow(&|host| sought.is_some_and(|sought| host.answers_to(sought)));
+    // Copies of a profile answer to the same id.
+    narrow(&|host| sought == Some(&host.run_id()));
     let describe = |(_, host): &(_, &HostInfo)| match &host.name {
-        Some(name) => format!("{} ({name:?})", id_of(host)),
-        None => id_of(host),
+        Some(name) => format!("{} ({name:?})", host.browser_id()),
+        None => host.browser_id().0,
     };
     let open = ours.iter().map(describe).collect::<Vec<_>>().join(", ");
-    Err(Error::failed(
-        match ours.iter().filter(is_wanted).collect::<Vec<_>>()[..] {
-            [(address, _)] => return Ok((*address).clone()),
-            [] if found.is_empty() => {
-                format!("no browser's host runs on this machine. {START_BROWSER}")
-            }
-            [] if ours.is_empty() => {
-                "no host of tabrelay's answers on this machine, and the stock host \
+    Err(Error::failed(match wanted[..] {
+        [(address, _)] => return Ok(address),
+        [] if found.is_empty() => {
+            format!("no browser's host runs on this machine. {START_BROWSER}")
+        }
+        [] if ours.is_empty() => {
+            "no host of tabrelay's answers on this machine, and the stock host \
             cannot be piped. Run `tabrelay doctor` there."
-                    .to_owned()
-            }
-            [] => format!("no open browser has that id or name; these are open: {open}"),
-            _ => format!("several browsers are open: {open}. Add --browser ID to `tabrelay pipe`."),
-        },
-    ))
-}
-
-fn id_of(host: &HostInfo) -> String {
-    let id = host.device_id.clone();
-    id.unwrap_or_else(|| crate::ids::DeviceId::of_host(&host.epoch))
-        .0
+                .to_owned()
+        }
+        [] => format!("no open browser has that id or name; these are open: {open}"),
+        _ => format!("several browsers are open: {open}. Add --browser ID to `tabrelay pipe`."),
+    }))
 }

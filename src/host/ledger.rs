@@ -14,9 +14,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::rules::{Rule, keeps};
 use super::scheduler::JobId;
 use crate::ids::{ClientId, Epoch};
+use crate::rules::{Rule, keeps};
 use crate::wire::{Answer, Outcome, TabId, Ticket};
 
 /// What keeping any answer is taken to cost, besides its payload.

@@ -16,7 +16,6 @@ mod owners;
 mod paired;
 mod program;
 mod recent_sessions;
-pub(crate) mod rules;
 mod scheduler;
 mod sharing;
 mod uplink;

@@ -22,6 +22,7 @@ use super::choice::{Choice, Nameless, Unbound, has_id, has_name, pinned, the_onl
 use super::routes::{Route, RouteId, Routes};
 use super::twins::Run;
 use crate::ids::DeviceId;
+use crate::rules::{Rule, keeps};
 use crate::wire::{HostInfo, Path, Scope, Tabs};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -150,8 +151,8 @@ impl Binding {
     }
 
     fn may_use(&self, route: &Route) -> bool {
-        self.pin()
-            .is_none_or(|pin| has_id(route, pin) || has_name(route, pin))
+        let pin = self.pin().filter(|_| keeps(Rule::PinOutranksChoice));
+        pin.is_none_or(|pin| has_id(route, pin) || has_name(route, pin))
     }
 
     pub(super) fn last_seen(&self) -> Option<Instant> {
@@ -240,6 +241,9 @@ impl Binding {
             }
             self.adopt(the_only(routes, allowed.into_iter())?);
             self.track_runs(routes);
+        } else if !keeps(Rule::StoredBrowserIsKept) {
+            self.chosen = None;
+            return self.bind(routes);
         } else if self.pin().is_some() || choice.browser.0.contains('@') {
             // Only a route can show that it fits the pin, and a twin is known only by its run.
             return Err(Unbound::NoBrowser);

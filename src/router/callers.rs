@@ -10,6 +10,7 @@ use super::routes::RouteId;
 use super::state::{Output, Router};
 use crate::ids::DeviceId;
 use crate::link::Command;
+use crate::rules::{Rule, keeps};
 use crate::wire::{Path, Tabs, limits};
 
 impl Router {
@@ -94,6 +95,11 @@ impl Router {
             Some(explain::too_large(call.args.size(), limits::REQUEST))
         } else {
             (pending >= limits::CALLS_PER_SESSION).then(explain::too_many)
+        };
+        let deadline = if keeps(Rule::DeadlineIsTheCallers) {
+            deadline
+        } else {
+            now + self.timeouts.call
         };
         let seq = self.admit(session, call, Purpose::Caller, deadline);
         match refusal {

@@ -8,6 +8,7 @@ use super::binding::Binding;
 use super::choice::has_id;
 use super::routes::{RouteId, Routes};
 use crate::ids::{ClientId, DeviceId};
+use crate::rules::{Rule, keeps};
 use crate::wire::{Answer, Request, Scope, control};
 
 /// Past this many the oldest is given up. Its host ends that session once the relay is gone.
@@ -66,7 +67,7 @@ impl Farewells {
                 });
             }
             // Nobody else's host can end a session.
-            ours.count() > 0 || ways.count() == 0
+            (ours.count() > 0 || ways.count() == 0) && keeps(Rule::FarewellIsSentAgain)
         });
         due
     }

@@ -7,6 +7,7 @@ use super::outflow::{Flight, Outflow};
 use super::twins::{Run, Sighting, Twins};
 use crate::ids::{DeviceId, Epoch};
 use crate::link::{LinkId, Offer, RouteNo, SETTLE, SILENCE, Trouble};
+use crate::rules::{Rule, keeps};
 use crate::wire::{HostInfo, Path};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -112,7 +113,8 @@ impl Routes {
         self.links().any(|(id, link)| {
             let is_mute_bridge = || link.path == Path::Cloud && self.of_link(id).is_empty();
             link.starting.is_some_and(|since| {
-                let is_brief = is_decided || is_mute_bridge();
+                let is_brief =
+                    is_decided || is_mute_bridge() || !keeps(Rule::SilentSocketIsWaitedFor);
                 now < since + if is_brief { SETTLE } else { SILENCE }
             })
         })

@@ -106,7 +106,10 @@ impl Browser {
                     judge.ran(call, self.index, now)?,
                 )
             }
-            None => return Ok(()),
+            None => {
+                judge.heard_end(frame["sessionId"].as_str().unwrap_or_default());
+                return Ok(());
+            }
         };
         let id = Some(&frame["params"]["tool_use_id"]).filter(|_| self.echoes);
         if let Some(record) = frame.get("record") {

@@ -1,6 +1,8 @@
 //! The promises, checked against what callers and browsers see.
 
-use super::plan::{Plan, PlannedCall, client, content};
+use std::collections::BTreeSet;
+
+use super::plan::{Plan, PlannedCall, client, content, session_id};
 use crate::router::{Delivered, Failure, Seq};
 use crate::wire::{Outcome, Ticket};
 
@@ -49,6 +51,8 @@ pub(super) struct Judge {
     calls: Vec<Record>,
     timeout: u64,
     must_succeed: bool,
+    /// The sessions that have run a call and ended, and whose browsers have not heard so.
+    unheard_ends: BTreeSet<String>,
     pub(super) tally: Tally,
 }
 
@@ -73,7 +77,8 @@ impl Judge {
         };
         Self {
             calls: plan.calls.iter().map(record).collect(),
-            timeout: plan.timeout,
+            timeout: plan.timeout - plan.queued,
+            unheard_ends: BTreeSet::new(),
             must_succeed: plan.must_succeed,
             tally: Tally::default(),
         }
@@ -207,6 +212,24 @@ impl Judge {
                     "was never written, and was reported as unknown",
                 )
             }
+        }
+    }
+
+    pub(super) fn sessions_ended(&mut self, relay: usize) {
+        let ran = self.calls.iter().filter(|call| call.runs > 0);
+        let own = ran.filter(|call| call.planned.relay == relay);
+        self.unheard_ends
+            .extend(own.map(|call| session_id(relay, call.planned.host)));
+    }
+
+    pub(super) fn heard_end(&mut self, session_id: &str) {
+        self.unheard_ends.remove(session_id);
+    }
+
+    pub(super) fn at_rest(&self) -> Judged<Tally> {
+        match self.unheard_ends.first() {
+            Some(session) => Err(format!("the end of session {session} was lost")),
+            None => Ok(self.tally),
         }
     }
 

@@ -15,6 +15,7 @@ mod net;
 mod plan;
 mod relay;
 mod sealed;
+mod sessions;
 mod turns;
 mod world;
 
@@ -24,7 +25,7 @@ use std::time::Duration;
 use self::judge::{Judged, Tally};
 use self::plan::{Fuse, Plan, Step};
 use self::world::World;
-use crate::host::rules::{BROKEN, Rule};
+use crate::rules::{BROKEN, Rule};
 
 const BEAT: Duration = Duration::from_millis(200);
 /// As many as a debug build runs in some twenty seconds.
@@ -99,6 +100,23 @@ fn the_promises_hold_on_sealed_links() {
     assert!(count < 100 || tally.resumed > 0, "{tally:?}");
 }
 
+fn run_sessions(seed: u64) -> Judged<Tally> {
+    let ended = World::new(Plan::draw_sessions(seed)).run();
+    ended.map_err(|broken| format!("sessions, SIM_SEED={seed}: {broken}"))
+}
+
+#[test]
+fn sessions_keep_to_their_browsers_beside_silent_hosts() {
+    let first = setting("SIM_SEED", 0);
+    let seeds = first..first + setting("SIM_SCHEDULES", SCHEDULES).div_ceil(5);
+    let tallies = seeds.map(|seed| run_sessions(seed).unwrap_or_else(|broken| panic!("{broken}")));
+    let tally = tallies.fold(Tally::default(), |sum, one| sum + one);
+    assert!(
+        first > 0 || (tally.replied > 0 && tally.not_sent > 0),
+        "{tally:?}"
+    );
+}
+
 /// Orders of events too rare for the seeds that every run covers.
 #[test]
 fn the_promises_hold_in_rare_schedules() {
@@ -163,9 +181,17 @@ fn may_need(plan: &Plan, rule: Rule) -> bool {
 
 /// One test for each rule, so that a rule whose loss goes unnoticed is named.
 macro_rules! losses_are_caught {
-    ($($test:ident: $rule:ident,)*) => {
+    (hosts: $($test:ident: $rule:ident,)* ; relays: $($relay_test:ident: $relay_rule:ident,)*) => {
         /// Does not compile if a rule has no test.
-        const _: fn(Rule) = |rule| match rule { $(Rule::$rule)|* => {} };
+        const _: fn(Rule) = |rule| match rule { $(Rule::$rule)|* | $(Rule::$relay_rule)|* => {} };
+        $(
+            #[test]
+            fn $relay_test() {
+                BROKEN.set(Some(Rule::$relay_rule));
+                let caught = (0..SCHEDULES / 5).find_map(|seed| run_sessions(seed).err());
+                println!("{}", caught.expect("no schedule broke a promise"));
+            }
+        )*
         $(
             #[test]
             fn $test() {
@@ -181,6 +207,7 @@ macro_rules! losses_are_caught {
 }
 
 losses_are_caught! {
+    hosts:
     catches_a_host_that_runs_another_epochs_call: OtherEpochIsRefused,
     catches_a_host_that_takes_another_connections_copy: OtherConnectionIsRefused,
     catches_a_host_that_admits_an_expired_copy: ExpiredCopyIsRefused,
@@ -203,4 +230,11 @@ losses_are_caught! {
     catches_a_host_that_refuses_in_its_successors_name: RefusalBindsNoSuccessor,
     catches_a_successor_that_runs_a_call_out_of_order: PassedCallIsRefused,
     catches_a_stopped_host_that_ends_its_calls: StoppedHostEndsNoResumableCall,
+    ; relays:
+    catches_a_relay_that_guesses_what_a_silent_socket_is: OnlyAnAnswerIsEvidence,
+    catches_a_relay_that_passes_over_a_silent_socket_early: SilentSocketIsWaitedFor,
+    catches_a_relay_that_gives_up_a_stored_browser: StoredBrowserIsKept,
+    catches_a_relay_whose_pin_can_be_undone: PinOutranksChoice,
+    catches_a_relay_that_starts_a_second_timeout: DeadlineIsTheCallers,
+    catches_a_relay_that_ends_a_session_only_once: FarewellIsSentAgain,
 }

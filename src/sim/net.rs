@@ -38,6 +38,8 @@ pub(super) enum Fault {
     BlackHole(u64),
     /// Frames to the dialler, or to the listener, are held for so long.
     Stall(u64, [bool; 2]),
+    /// Wires that are dialled within this time carry nothing until it is over.
+    Mute(u64),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,6 +112,10 @@ impl Net {
             |(on, (_, until)): &(&Leg, &(Fault, u64))| leg.crosses(**on) && self.now < *until;
         match self.outages.iter().find(is_met).map(|(_, outage)| outage) {
             Some((Fault::Refuse(_), _)) => self.close(wire, End::Dialler),
+            Some((Fault::Mute(_), until)) => {
+                self.wires[wire].clear_at = [*until; 2];
+                self.send(wire, End::Listener, Packet::Open);
+            }
             Some(_) => self.wires[wire].lost = true,
             None => self.send(wire, End::Listener, Packet::Open),
         }
@@ -143,13 +149,14 @@ impl Net {
     }
 
     pub(super) fn inflict(&mut self, leg: Leg, fault: Fault) {
-        if let Fault::Refuse(lasts) | Fault::BlackHole(lasts) = fault {
+        if let Fault::Refuse(lasts) | Fault::BlackHole(lasts) | Fault::Mute(lasts) = fault {
             self.outages.insert(leg, (fault, self.now + lasts));
         }
         for id in 0..self.wires.len() {
             let wire = &mut self.wires[id];
             match fault {
                 _ if !wire.leg.crosses(leg) || wire.broken => {}
+                Fault::Mute(_) => {}
                 Fault::BlackHole(_) => wire.lost = true,
                 Fault::Stall(lasts, ends) => {
                     for (at, _) in wire

@@ -9,7 +9,7 @@ use crate::wire::window::TINY;
 
 pub(super) const RELAYS: usize = 2;
 /// Calls and faults begin within this time.
-const STORM: u64 = 4000;
+pub(super) const STORM: u64 = 4000;
 
 pub(super) fn client(relay: usize) -> ClientId {
     ClientId(format!("relay{relay}"))
@@ -17,6 +17,10 @@ pub(super) fn client(relay: usize) -> ClientId {
 
 pub(super) fn device(host: usize) -> String {
     format!("device-{host}")
+}
+
+pub(super) fn session_id(relay: usize, host: usize) -> String {
+    format!("{relay}-{host}")
 }
 
 /// The content of a call's reply. Where pieces are tiny, it takes several.
@@ -65,6 +69,18 @@ pub(super) enum Step {
     UpgradeHost(usize),
     StartHost(usize),
     RestartBridge,
+    /// All of this relay's.
+    EndSessions(usize),
+}
+
+/// How a relay's session for each host knows its browser.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Sessions {
+    Pinned,
+    /// The first relay's by a stored choice. The second's by a pin, which the stored choice contradicts.
+    Named,
+    /// It does not, so it must not guess.
+    Free,
 }
 
 pub(super) struct Plan {
@@ -80,7 +96,12 @@ pub(super) struct Plan {
     pub(super) has_local_path: bool,
     /// Whether every call and reply on the cloud path travels in pieces of a few bytes.
     pub(super) tiny_pieces: bool,
+    pub(super) sessions: Sessions,
+    /// Whether the relays know from the start that each socket is a host of ours.
+    pub(super) knows_hosts: bool,
     pub(super) timeout: u64,
+    /// How much of its time each call has used up before it reaches the router.
+    pub(super) queued: u64,
     pub(super) kept_bytes: usize,
     /// No epoch ends and the deadline is far, so every call must get its reply.
     pub(super) must_succeed: bool,
@@ -96,9 +117,13 @@ impl Plan {
         if seed % 2 == 1 {
             plan.add_host_faults();
         }
-        plan.steps.sort_by_key(|(at, _)| *at);
-        plan.steps.reverse();
-        plan
+        plan.sorted()
+    }
+
+    pub(super) fn sorted(mut self) -> Self {
+        self.steps.sort_by_key(|(at, _)| *at);
+        self.steps.reverse();
+        self
     }
 
     fn add_host_faults(&mut self) {
@@ -152,7 +177,7 @@ impl Plan {
         }
     }
 
-    fn draw_link_faults(seed: u64) -> Self {
+    pub(super) fn draw_link_faults(seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
         let must_succeed = rng.u8(..4) == 0;
         let hosts = if rng.u8(..5) == 0 { 2 } else { 1 };
@@ -209,6 +234,9 @@ impl Plan {
             outlives: false,
             waiting_calls: None,
             sealed: false,
+            sessions: Sessions::Pinned,
+            knows_hosts: true,
+            queued: 0,
             tiny_pieces: seed % 5 == 4,
             has_local_path: rng.u8(..4) > 0,
             timeout: if must_succeed {

@@ -8,8 +8,9 @@ use super::BEAT;
 use super::judge::{Judge, Judged};
 use super::line::{self, Line};
 use super::net::{End, Leg, Net, Packet, WireId};
-use super::plan::{Plan, PlannedCall, client, device};
+use super::plan::{Plan, PlannedCall, Sessions, client, device, session_id};
 use super::sealed::SealedLink;
+use crate::ids::DeviceId;
 use crate::link::bridge_client::News;
 use crate::link::retry::Retry;
 use crate::link::{Command, Event, LinkId, Say, cloud, stream};
@@ -21,6 +22,7 @@ const CLOUD: LinkId = LinkId(u64::MAX);
 
 struct Socket {
     retry: Retry,
+    was_ours: bool,
     /// The wire's number is also the route's.
     connection: Option<(WireId, stream::StreamProtocol)>,
 }
@@ -49,16 +51,25 @@ impl Relay {
         let mut sockets = Vec::new();
         router.handle_link_opened(CLOUD, Path::Cloud, String::new(), now);
         for host in 0..plan.hosts {
+            let (session, scope_id) = (SessionId(host as u64), Some(session_id(index, host)));
+            let named = plan.sessions == Sessions::Named;
+            let is_pinned = plan.sessions == Sessions::Pinned || (named && index > 0);
             let spec = SessionSpec {
-                scope_id: Some(format!("{index}-{host}")),
-                pin: Some(device(host)),
+                scope_id: scope_id.clone(),
+                named,
+                pin: is_pinned.then(|| device(host)),
                 ..SessionSpec::default()
             };
-            router.handle_session(SessionId(host as u64), spec);
+            router.handle_session(session, spec);
+            if named {
+                let stored = DeviceId(device(if is_pinned { 1 - host } else { host }));
+                router.handle_resume(session, scope_id, Some(stored.into()));
+            }
             if plan.has_local_path {
                 router.handle_link_opened(LinkId(host as u64), Path::Local, String::new(), now);
                 sockets.push(Socket {
                     retry: line::retry(net),
+                    was_ours: plan.knows_hosts,
                     connection: None,
                 });
             }
@@ -68,7 +79,7 @@ impl Relay {
         Self {
             index,
             router,
-            timeout: time,
+            timeout: Duration::from_millis(plan.timeout - plan.queued),
             line: Line::new(Leg::Cloud(index), &connect, net),
             protocol,
             sealed: plan.sealed.then(|| SealedLink::new(index)),
@@ -77,7 +88,7 @@ impl Relay {
     }
 
     pub(super) fn is_at_rest(&self) -> bool {
-        !self.router.demand().pending
+        !self.router.demand().pending && !self.router.owes_far_farewell()
     }
 
     pub(super) fn deadline(&self, net: &Net) -> Option<u64> {
@@ -113,6 +124,10 @@ impl Relay {
         )
     }
 
+    pub(super) fn end_sessions(&mut self, net: &Net) {
+        self.router.handle_shutdown(net.instant());
+    }
+
     pub(super) fn cancel(&mut self, seq: Seq, net: &Net) {
         self.router.handle_cancel([seq], net.instant());
     }
@@ -139,7 +154,7 @@ impl Relay {
                         wire as u64,
                         "n",
                         "stand-in".into(),
-                        true,
+                        socket.was_ours,
                         BEAT,
                         now,
                     ),
@@ -197,7 +212,7 @@ impl Relay {
     /// Moves everything that the machines have to say, until they are quiet.
     pub(super) fn flush(&mut self, net: &mut Net, judge: &mut Judge) -> Judged {
         loop {
-            self.flush_links(net);
+            self.flush_links(net)?;
             match self.router.poll() {
                 Some(Output::Link(link, command)) => {
                     if let Command::Send(_, request) = &command {
@@ -247,7 +262,7 @@ impl Relay {
         }
     }
 
-    fn flush_links(&mut self, net: &mut Net) {
+    fn flush_links(&mut self, net: &mut Net) -> Judged {
         if let Some(sealed) = &mut self.sealed {
             for event in sealed.flush(&self.line, net) {
                 self.router.handle_event(CLOUD, event, net.instant());
@@ -260,13 +275,18 @@ impl Relay {
             }
         }
         for host in 0..self.sockets.len() {
-            let Some((wire, protocol)) = &mut self.sockets[host].connection else {
+            let socket = &mut self.sockets[host];
+            let Some((wire, protocol)) = &mut socket.connection else {
                 continue;
             };
             while let Some(say) = protocol.poll() {
                 match say {
                     Say::ToPeer(frame) => net.write(*wire, End::Listener, frame),
+                    Say::ToRouter(Event::Up(_, offer)) if offer.host.is_none() => {
+                        return Err("a host of ours was taken for the stock one".into());
+                    }
                     Say::ToRouter(event) => {
+                        socket.was_ours |= matches!(event, Event::Up(..));
                         self.router
                             .handle_event(LinkId(host as u64), event, net.instant())
                     }
@@ -276,5 +296,6 @@ impl Relay {
                 self.hang_up(host, net);
             }
         }
+        Ok(())
     }
 }

@@ -61,7 +61,7 @@ impl World {
                     .iter()
                     .all(|browser| browser.deadline().is_none());
             if at_rest && self.plan.steps.is_empty() && self.net.deadline().is_none() {
-                return Ok(self.judge.tally);
+                return self.judge.at_rest();
             }
             if self.net.now > HORIZON {
                 return Err("some table never emptied".into());
@@ -227,6 +227,10 @@ impl World {
                 self.hosts[index]
                     .get_or_insert_with(|| Host::start(index, &self.plan, browser, net));
                 self.flush_host(index)?;
+            }
+            Step::EndSessions(relay) => {
+                self.relays[relay].end_sessions(net);
+                self.judge.sessions_ended(relay);
             }
             Step::RestartBridge => {
                 self.bridge.restart(net);

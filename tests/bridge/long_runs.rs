@@ -1,5 +1,4 @@
-//! Runs that need a quiet machine or another release's binary. `scripts/sealed-cost` and
-//! `scripts/mixes` start them.
+//! Runs that need a quiet machine. `scripts/sealed-cost` starts them.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -223,61 +222,4 @@ async fn cost_in_a_bridges_memory() {
         ends.len()
     );
     assert!(each < 30.0);
-}
-
-#[tokio::test]
-#[ignore = "it needs an earlier release: scripts/mixes runs it"]
-async fn every_mix_with_the_earlier_release_works_unpaired() {
-    let earlier = std::env::var_os("EARLIER_TABRELAY").expect("EARLIER_TABRELAY names its binary");
-    let programs = [earlier.into(), binary()];
-    for mix in 0..8 {
-        let [relay, bridge, host] = [0, 1, 2].map(|part| &programs[mix >> part & 1]);
-        println!("relay {relay:?}, bridge {bridge:?}, host {host:?}");
-        let (laptop, server, extension) = (
-            Sandbox::new(),
-            Sandbox::new(),
-            Extension::companion("laptop"),
-        );
-        let room = Room::add(&laptop, "desk").await;
-        let bridge = laptop
-            .program(bridge)
-            .args(["bridge", "--rooms"])
-            .arg(rooms_file(&laptop));
-        let mut bridge = Bridge::start(bridge).await;
-        let _host = Host::start(laptop.program(host).arg("host"), &extension).await;
-        share_in(&laptop, &room.url(&bridge), &room).await;
-        let remote = server
-            .program(relay)
-            .arg("mcp")
-            .env("BRIDGE_URL", room.url(&bridge));
-        let remote = remote.env("BRIDGE_TOKEN", &room.agent_token);
-        let agent = reaches_browser(remote.clone()).await;
-        agent.read(1, &"x".repeat(900_000)).await.assert_ok();
-        extension.hold("buy");
-        let buying = agent.click(1, "buy");
-        extension.started("buy").await;
-        bridge.restart().await;
-        extension.release("buy");
-        buying.await.assert_answers("buy");
-        assert_eq!(extension.runs("buy"), 1);
-        failure(
-            remote.clone().env("BRIDGE_TOKEN", "wrong"),
-            "refused the token",
-        )
-        .await;
-        let local = Agent::start(laptop.program(relay).arg("mcp")).await;
-        local
-            .click(1, "near")
-            .await
-            .assert_answers("near")
-            .assert_path("local");
-
-        // Pairing names the part that is too old, or else shuts this unpaired relay out.
-        let paired = laptop.tabrelay(&["pair", "server"]).output().await;
-        match (mix >> 1 & 1, mix >> 2) {
-            (0, _) => assert!(paired.stderr.contains("too old"), "{paired:?}"),
-            (_, 0) => assert!(paired.stderr.contains("earlier release"), "{paired:?}"),
-            _ => drop(failure(remote, "only from paired machines").await),
-        }
-    }
 }

@@ -92,3 +92,27 @@ async fn each_way_in_which_the_command_fails_reaches_the_agent_in_its_own_words(
     reaches_browser(script("exec $PIPE --browser home")).await;
     assert!(work.calls.is_empty());
 }
+
+#[tokio::test]
+async fn a_session_gets_its_own_browser_back_once_a_second_is_open() {
+    let (laptop, server) = (Sandbox::new(), Sandbox::new());
+    let (work, home) = (Extension::companion("work"), Extension::companion("home"));
+    let mut own = Host::start(laptop.host(), &work).await;
+    let named = relay(&server, &laptop, "exec $PIPE")
+        .env("BRIDGE_SESSION", "job")
+        .env("BRIDGE_WAIT", "50s");
+    let agent = reaches_browser(named.clone()).await;
+    let _other = Host::start(laptop.host(), &home).await;
+    own.close().await;
+    // The link now leads to the only browser that is open.
+    eventually("the link to reach the other browser", async || {
+        let listed = agent.call("list_connected_browsers", serde_json::json!({}));
+        listed.await.text().contains("\"home\"").then_some(())
+    })
+    .await;
+    let _own = Host::start(laptop.host(), &work).await;
+    agent.click(1, "back").await.assert_answers("back");
+    let restarted = Agent::start(named).await;
+    restarted.click(1, "again").await.assert_answers("again");
+    assert!(home.calls.is_empty());
+}

@@ -10,6 +10,7 @@ mod failover;
 mod hosts;
 mod limits;
 mod liveness;
+mod own_browser;
 mod pieces;
 mod redialling;
 #[cfg(target_os = "linux")]

@@ -94,9 +94,9 @@ impl Director<'_> {
     async fn play(&mut self) -> Result<(), String> {
         let path = self.scenario.transport.usual_path();
         let unserved = format!("no call was answered over the {path} path");
-        for seat in self.rig.seats.iter() {
-            let agent = self.rig.start_relay().await?;
-            // A click that is sent before the host has introduced itself cannot be resumed.
+        for (number, seat) in self.rig.seats.iter().enumerate() {
+            let agent = self.rig.start_relay(number).await?;
+            // The first click must not be timed with the relay's start.
             if self.options.relay.is_none() {
                 timeout(self.options.patience, agent.read_until_path(path))
                     .await
@@ -106,6 +106,9 @@ impl Director<'_> {
         }
         self.meet(Expectation::Path(path)).await.ok_or(unserved)?;
         self.note(Instant::now(), format!("calls flow over the {path} path"));
+        if self.scenario.second_browser {
+            self.rig.open_second_browser().await;
+        }
 
         let mut rng = fastrand::Rng::with_seed(self.options.seed);
         let heartbeat = setting(self.scenario, "BRIDGE_HEARTBEAT", 1);
@@ -281,6 +284,19 @@ impl Director<'_> {
             rules,
         );
         tally.broken.extend(unmet);
+        if let Some(marker) = self.rig.ran_elsewhere().first() {
+            tally
+                .broken
+                .push(format!("{marker} ran in another browser"));
+        }
+        // Without its ticket a call could start after its deadline or its cancel.
+        let calls = &self.rig.stage.extension.calls;
+        let unticketed = calls.count(|call| call.request["record"].is_null());
+        if rules.names_outcomes && unticketed > 0 {
+            tally
+                .broken
+                .push(format!("{unticketed} calls were sent with no ticket"));
+        }
         let usual = self.scenario.transport.usual_path();
         Report {
             scenario: self.scenario.name.clone(),

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::scenario::{Load, Scenario};
 use super::step::{Fault, Leg, Role};
-use kit::{Agent, Answer, Extension, Launch, Port, Process, Proxy, Sandbox, Stage};
+use kit::{Agent, Answer, Extension, Host, Launch, Port, Process, Proxy, Sandbox, Stage};
 
 /// What the command line sets for every scenario.
 #[derive(Clone)]
@@ -42,6 +42,9 @@ impl Seat {
 pub struct Rig {
     pub seats: Rc<[Seat]>,
     relay: Launch,
+    named: bool,
+    /// The browser that no session has chosen.
+    second: Option<(Extension, Host)>,
     pub stage: Stage,
 }
 
@@ -71,6 +74,8 @@ impl Rig {
         Self {
             seats,
             relay,
+            named: scenario.named,
+            second: None,
             stage,
         }
     }
@@ -117,14 +122,33 @@ impl Rig {
             Role::Host => self.stage.restart_host().await,
             Role::Relay => {
                 self.kill(role).await;
-                self.seats[0].agent.replace(Some(self.start_relay().await?));
+                self.seats[0]
+                    .agent
+                    .replace(Some(self.start_relay(0).await?));
             }
         }
         Ok(())
     }
 
-    pub async fn start_relay(&self) -> Result<Agent, String> {
-        let agent = Agent::spawn(self.relay.clone());
+    pub async fn open_second_browser(&mut self) {
+        let extension = Extension::companion("second");
+        let host = Host::start(self.stage.sandbox.host(), &extension).await;
+        self.second = Some((extension, host));
+    }
+
+    /// The markers of the calls that ran in the second browser.
+    pub fn ran_elsewhere(&self) -> Vec<String> {
+        let second = self.second.iter();
+        second
+            .flat_map(|(extension, _)| extension.markers())
+            .collect()
+    }
+
+    pub async fn start_relay(&self, seat: usize) -> Result<Agent, String> {
+        let name = self
+            .named
+            .then(|| ("BRIDGE_SESSION", format!("agent{seat}")));
+        let agent = Agent::spawn(self.relay.clone().envs(name.as_slice()));
         if agent
             .try_initialize("2025-06-18", json!({}))
             .await

@@ -32,6 +32,12 @@ pub struct Scenario {
     /// Whether the relays are paired with the host, so that their cloud path is a sealed link.
     #[serde(default)]
     pub sealed: bool,
+    /// Whether each agent has a named session, which its relay takes up again after a restart.
+    #[serde(default)]
+    pub named: bool,
+    /// Whether another browser opens once calls flow. No call may run in it.
+    #[serde(default)]
+    pub second_browser: bool,
     /// Whether a call may end as `not_sent` or `unknown`, if that is the truth.
     #[serde(default)]
     pub may_fail: bool,
@@ -146,6 +152,8 @@ impl Scenario {
             about: String::new(),
             transport,
             sealed: false,
+            named: false,
+            second_browser: false,
             may_fail: true,
             repeat: 1,
             steps: Vec::new(),

@@ -7,7 +7,7 @@ use super::remote::Machine;
 use super::{Broker, Caller, Conn, Output};
 use crate::host::incoming::{CallCopy, Incoming};
 use crate::host::ledger::Admission;
-use crate::host::rules::{Rule, keeps};
+use crate::rules::{Rule, keeps};
 use crate::wire::{Answer, Dialect, Identity, Json, Object, Outcome, PONG, Reply, control, limits};
 
 impl Broker {

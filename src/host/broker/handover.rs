@@ -16,9 +16,9 @@ use serde::Deserialize;
 use super::jobs::{Job, Record};
 use super::{Broker, Conn};
 use crate::host::ledger::Ledger;
-use crate::host::rules::{Rule, keeps};
 use crate::host::scheduler::JobId;
 use crate::ids::Epoch;
+use crate::rules::{Rule, keeps};
 use crate::wire::{Answer, Outcome, Process, Ticket};
 
 /// To find a moment with no call running, a leaving host starts none for this long, in milliseconds.

@@ -6,8 +6,8 @@ use super::remote::Machine;
 use super::{Broker, Conn, Output};
 use crate::host::incoming::CallCopy;
 use crate::host::recent_sessions::Visit;
-use crate::host::rules::{Rule, keeps};
 use crate::host::scheduler::JobId;
+use crate::rules::{Rule, keeps};
 use crate::wire::{
     Answer, Json, Object, Outcome, Path, Process, TabId, Ticket, VERSION, tabs_named_in,
 };

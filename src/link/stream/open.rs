@@ -22,7 +22,10 @@ pub(crate) fn frame(stream: impl Io + 'static) -> HostStream {
 
 /// Connects, and gives the process at the other end if this one can see it.
 pub(crate) async fn open(address: &Address) -> io::Result<(HostStream, Option<u32>)> {
-    let stream = tokio::time::timeout(PATIENCE, socket::connect(address)).await??;
+    // Connecting looks up the socket's path, which may be on a mount that hangs.
+    let (address, runtime) = (address.clone(), tokio::runtime::Handle::current());
+    let connect = move || runtime.block_on(socket::connect(&address));
+    let stream = tokio::time::timeout(PATIENCE, tokio::task::spawn_blocking(connect)).await???;
     let pid = stream.peer_pid();
     Ok((frame(stream), pid))
 }

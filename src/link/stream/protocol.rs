@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 
 use crate::ids::DeviceId;
 use crate::link::{Event, Gate, Liveness, Offer, RouteNo, Say, Signal, Trouble};
+use crate::rules::{Rule, keeps};
 use crate::wire::{Answer, HostInfo, Identity, Object, PLATFORM, Reply, Request, framing, limits};
 
 pub(crate) struct StreamProtocol {
@@ -45,7 +46,7 @@ impl StreamProtocol {
         // The question is the first ping.
         liveness.doubt();
         liveness.poll(now);
-        Self {
+        let mut protocol = Self {
             no,
             says: [Say::ToPeer(Identity::ask(&probe).encode())].into(),
             probe,
@@ -57,7 +58,11 @@ impl StreamProtocol {
             suspect: false,
             ended: None,
             refused: false,
+        };
+        if !keeps(Rule::OnlyAnAnswerIsEvidence) {
+            protocol.offer_stock(None);
         }
+        protocol
     }
 
     pub(crate) fn poll(&mut self) -> Option<Say> {

@@ -1,4 +1,4 @@
-//! The rules that make a call run once, by name.
+//! The rules that make a call run once, in time and in its own browser, by name.
 //!
 //! Outside tests every rule is simply kept. The simulation switches them off one at a time, to show
 //! that it catches the loss of each.
@@ -18,7 +18,7 @@ pub(crate) enum Rule {
     CancelStopsAQueuedCall,
     CancelMarksAnUnseenCall,
     ClientIsKeptUntilItsLastExpiry,
-    // The rest are for a host that follows another in its epoch.
+    // These are for a host that follows another in its epoch.
     StartedCallsAreInherited,
     LostResultLeavesItsMark,
     InheritedCallKeepsItsTab,
@@ -28,20 +28,27 @@ pub(crate) enum Rule {
     RefusalBindsNoSuccessor,
     PassedCallIsRefused,
     StoppedHostEndsNoResumableCall,
+    // These are the relay's.
+    OnlyAnAnswerIsEvidence,
+    SilentSocketIsWaitedFor,
+    StoredBrowserIsKept,
+    PinOutranksChoice,
+    DeadlineIsTheCallers,
+    FarewellIsSentAgain,
 }
 
 #[cfg(not(test))]
-pub(super) const fn keeps(_: Rule) -> bool {
+pub(crate) const fn keeps(_: Rule) -> bool {
     true
 }
 
 #[cfg(test)]
 thread_local! {
-    /// The rule that hosts on this thread break.
+    /// The rule that is broken on this thread.
     pub(crate) static BROKEN: std::cell::Cell<Option<Rule>> = const { std::cell::Cell::new(None) };
 }
 
 #[cfg(test)]
-pub(super) fn keeps(rule: Rule) -> bool {
+pub(crate) fn keeps(rule: Rule) -> bool {
     BROKEN.get() != Some(rule)
 }
