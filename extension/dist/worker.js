@@ -547,6 +547,7 @@ function sessionFor(id, path, caller = {}) {
     stopped: false
   };
   session2.usedAt = now;
+  if (!sessions.has(id)) inheritEnd(session2, caller);
   const machine = printable(caller.machine) || void 0;
   if (session2.path !== path || session2.machine !== machine) {
     Object.assign(session2, { path, machine });
@@ -558,6 +559,31 @@ function sessionFor(id, path, caller = {}) {
     void saveSessions();
   }
   return session2;
+}
+function inheritEnd(session2, { agent, agentKey }) {
+  if (typeof agentKey !== "string") return;
+  session2.agentKey = `${printable(agentKey)} ${printable(agent)}`;
+  for (const earlier of endedAlike(session2)) {
+    session2.stopped = true;
+    if (earlier.over) sessions.delete(earlier.id);
+  }
+}
+function endedAlike({ agentKey }) {
+  return [...sessions.values()].filter((other) => other.stopped && agentKey && other.agentKey === agentKey);
+}
+function keepIfEndedByPerson(session2) {
+  const alike = endedAlike(session2);
+  if (!session2.stopped || alike.length !== 1) return false;
+  session2.over = true;
+  void saveSessions();
+  return true;
+}
+function letBack(session2) {
+  for (const each of [session2, ...endedAlike(session2)]) {
+    each.stopped = false;
+    if (each.over) sessions.delete(each.id);
+  }
+  return saveSessions();
 }
 function ownerOf(tabId) {
   for (const session2 of sessions.values()) {
@@ -13386,7 +13412,7 @@ function serve(connection, message) {
   } else if (message.type === "session_end") {
     const session2 = sessions.get(message.sessionId);
     for (const call of running.keys()) if (call.session === session2) call.stop("The session has ended.");
-    if (session2) void endSession(session2);
+    if (session2 && !keepIfEndedByPerson(session2)) void endSession(session2);
   }
 }
 async function respond(connection, request) {
@@ -13420,7 +13446,7 @@ async function respond(connection, request) {
 }
 function sessionOf({ params, path, machine, owner }) {
   const scope = params?.session_scope;
-  const caller = { agent: scope?.agent, machine };
+  const caller = { agent: scope?.agent, agentKey: scope?.agentKey, machine };
   const session2 = sessionFor(String(scope?.sessionId ?? ""), path === "cloud" ? "cloud" : "local", caller);
   return owner ? Object.assign(session2, { owner }) : session2;
 }
@@ -13500,9 +13526,13 @@ async function dropLostTabs() {
 }
 
 // src/host/connect.ts
-var PROTOCOL = 1;
+var PROTOCOL = 2;
 var FIRST_RETRY_MS = 50;
 var LONGEST_RETRY_MS = 1e4;
+var REVIVE_MS = 1500;
+function setRevivingAlarm() {
+  void chrome.alarms.create("revive", { when: Date.now() + REVIVE_MS });
+}
 function keepConnected(ready3, tools2) {
   let current3;
   let announcedName = null;
@@ -13517,7 +13547,6 @@ function keepConnected(ready3, tools2) {
       device_id: settings.deviceId,
       name: settings.name,
       tools: tools2(),
-      echoes_ids: true,
       ...more
     });
   }
@@ -13526,12 +13555,11 @@ function keepConnected(ready3, tools2) {
     if (current3) return;
     let offered = journal.handOver();
     let upgrading = false;
-    async function welcome(epoch) {
+    async function welcome() {
       const messages = offered?.messages ?? [];
       offered = void 0;
-      if (epoch !== journal.epoch) journal.renew();
+      setRevivingAlarm();
       stopOrphans();
-      if (epoch !== journal.epoch) return;
       for (const message of messages) connection.send(message);
       upgrading = await isUpgradeDue();
       if (upgrading) connection.send({ type: "leave" });
@@ -13545,7 +13573,7 @@ function keepConnected(ready3, tools2) {
         allowsUnlisted: message.sites === "allow"
       });
       changed.raise();
-      if (offered) void welcome(message.epoch);
+      if (offered) void welcome();
     });
     connection.closed.addEventListener("abort", async () => {
       Object.assign(host, { connected: false, shared: false, problem: connection.closed.reason });
@@ -13561,9 +13589,10 @@ function keepConnected(ready3, tools2) {
     setCurrent(connection);
   }
   changed.listen(() => settings.name !== announcedName && hello());
-  chrome.alarms.onAlarm.addListener(() => {
-    journal.sweep();
-    void open2();
+  chrome.alarms.onAlarm.addListener(({ name }) => {
+    if (name === "connect") journal.sweep();
+    if (host.connected) setRevivingAlarm();
+    else void open2();
   });
   chrome.runtime.onStartup.addListener(open2);
   void chrome.alarms.create("connect", { periodInMinutes: 0.5 });
@@ -13734,10 +13763,7 @@ var COMMANDS = {
     return listSite(site, rule);
   },
   end: (id) => endSession(session(id), { byPerson: true }),
-  letBack(id) {
-    session(id).stopped = false;
-    return saveSessions();
-  },
+  letBack: (id) => letBack(session(id)),
   async handOver(id) {
     const tab = await currentTab();
     if (tab?.id === void 0 || placeOf(tab.url ?? "").kind === "closed") {

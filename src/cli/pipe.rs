@@ -11,7 +11,6 @@ use crate::config::Settings;
 use crate::link::local::START_BROWSER;
 use crate::link::local::census::{self, Occupant};
 use crate::net::socket::{self, Address};
-use crate::net::stdio;
 use crate::wire::{HostInfo, Object};
 
 const EXAMPLES: &str = "\
@@ -33,7 +32,7 @@ pub(super) struct Args {}
 pub(super) fn run(_: Args, invocation: &Invocation) -> Result {
     let settings = invocation.settings()?;
     block_on(async {
-        let (mut input, mut output, _restore) = stdio::open();
+        let (mut input, mut output) = (tokio::io::stdin(), tokio::io::stdout());
         let mut start = Vec::new();
         let sought = timeout(FIRST_FRAME_TIME, read_sought(&mut input, &mut start));
         let (sought, found) = tokio::join!(sought, census::take(settings.socket_dir.clone()));

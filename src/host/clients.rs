@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 use std::io;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use tokio::sync::mpsc;
+use tokio::task::{JoinSet, spawn_blocking};
 use tokio_util::task::TaskTracker;
 
 use super::broker::Conn;
@@ -39,10 +41,17 @@ pub(super) enum Carrier {
     },
 }
 
+/// What a look at the socket's folder found. It runs on another thread, since a mount can hang.
+enum Upkeep {
+    Reachable(bool),
+    Bound(io::Result<Listener>),
+}
+
 pub(super) struct Clients {
     dir: Option<PathBuf>,
     beat: Duration,
-    listener: Option<Listener>,
+    listener: Option<Arc<Listener>>,
+    upkeep: JoinSet<Upkeep>,
     /// Whether a failure to listen has been logged.
     complained: bool,
     paused_until: Instant,
@@ -59,6 +68,7 @@ impl Clients {
             dir,
             beat,
             listener: None,
+            upkeep: JoinSet::new(),
             complained: false,
             paused_until: Instant::now(),
             outboxes: HashMap::new(),
@@ -70,17 +80,34 @@ impl Clients {
 
     /// Listens, unless the socket is there already. Something may have cleaned it away.
     pub(super) fn ensure_listening(&mut self) {
-        if self.listener.as_ref().is_some_and(Listener::is_reachable) {
-            return;
-        }
-        self.listener = None;
-        match Listener::bind(self.dir.as_deref()) {
-            Ok(listener) => {
-                tracing::info!("listening on {}", listener.address());
-                (self.listener, self.complained) = (Some(listener), false);
+        match self.listener.clone() {
+            _ if !self.upkeep.is_empty() => {}
+            Some(listener) => {
+                let look = move || Upkeep::Reachable(listener.is_reachable());
+                self.upkeep.spawn_blocking(look);
             }
-            Err(_) if self.complained => {}
-            Err(error) => {
+            None => self.bind(),
+        }
+    }
+
+    fn bind(&mut self) {
+        let (old, dir) = (self.listener.take(), self.dir.clone());
+        self.upkeep.spawn_blocking(move || {
+            drop(old);
+            Upkeep::Bound(Listener::bind(dir.as_deref()))
+        });
+    }
+
+    fn handle_upkeep(&mut self, upkeep: Upkeep) {
+        match upkeep {
+            Upkeep::Reachable(true) => {}
+            Upkeep::Reachable(false) => self.bind(),
+            Upkeep::Bound(Ok(listener)) => {
+                tracing::info!("listening on {}", listener.address());
+                (self.listener, self.complained) = (Some(Arc::new(listener)), false);
+            }
+            Upkeep::Bound(Err(_)) if self.complained => {}
+            Upkeep::Bound(Err(error)) => {
                 tracing::warn!("cannot listen for relays, and will keep trying: {error}");
                 self.complained = true;
             }
@@ -101,6 +128,7 @@ impl Clients {
             };
             tokio::select! {
                 Some((conn, received)) = self.inbox.recv() => return News::Received(conn, received),
+                Some(Ok(upkeep)) = self.upkeep.join_next() => self.handle_upkeep(upkeep),
                 accepted = accept => match accepted {
                     Ok(stream) => return News::Accepted(stream),
                     Err(error) => {
@@ -151,8 +179,15 @@ impl Clients {
     }
 
     /// Removes the socket, and writes what the clients are still owed.
-    pub(super) async fn close(self) {
-        let tasks = self.tasks.clone();
+    pub(super) async fn close(mut self) {
+        let (tasks, listener) = (self.tasks.clone(), self.listener.take());
+        let mut upkeep = std::mem::take(&mut self.upkeep);
+        let remove = async {
+            let last = upkeep.join_next().await;
+            spawn_blocking(move || drop((last, listener))).await
+        };
+        // The socket goes first, so that a client whose connection ends does not dial it again.
+        let _ = tokio::time::timeout(FAREWELL, remove).await;
         drop(self);
         tasks.close();
         tasks.wait().await;

@@ -23,7 +23,7 @@ mod watch;
 
 use std::time::{Duration, Instant, SystemTime};
 
-use tokio::io::Join;
+use tokio::io::{Join, Stdin, Stdout};
 use tokio::task::JoinSet;
 
 use self::broker::{Broker, Conn, Output, Setup};
@@ -36,9 +36,9 @@ use crate::config::{Settings, Sites};
 use crate::ids::{self, Epoch};
 use crate::link::sealed::pairings_file::PairingsFile;
 use crate::link::sleep_until;
+use crate::net::Received;
 use crate::net::changes::SleepWatch;
 use crate::net::framed::Framed;
-use crate::net::{Received, stdio};
 use crate::wire::framing::{Decoder, HEAD};
 use crate::wire::{Dialect, Json, Process, limits};
 
@@ -81,7 +81,7 @@ struct Host {
     settings: Settings,
     clock: Clock,
     broker: Broker,
-    chrome: Framed<Join<stdio::Input, stdio::Output>>,
+    chrome: Framed<Join<Stdin, Stdout>>,
     clients: Clients,
     uplink: Option<Uplink>,
     paired: Paired,
@@ -100,12 +100,11 @@ pub(crate) async fn run(settings: Settings, on_look: OnLook, stop: impl Future<O
         sites: settings.sites.unwrap_or(Sites::Ask),
         kept_bytes: broker::KEPT_BYTES,
     };
-    let (input, output, _restore) = stdio::open();
     let mut host = Host {
         broker: Broker::new(setup, clock.now()),
         clock,
         chrome: Framed::new(
-            tokio::io::join(input, output),
+            tokio::io::join(tokio::io::stdin(), tokio::io::stdout()),
             Decoder::new(limits::REPLY_FRAME, HEAD),
         ),
         clients: Clients::new(settings.socket_dir.clone(), settings.heartbeat),

@@ -1,4 +1,4 @@
-//! Bytes alone: dialling, proxies, TLS, WebSockets, local sockets, stdio and framing.
+//! Bytes alone: dialling, proxies, TLS, WebSockets, local sockets and framing.
 //!
 //! Nothing here decides when to dial or what to say. That is the job of `link`.
 
@@ -9,7 +9,6 @@ mod packed;
 mod received;
 pub(crate) mod seal;
 pub(crate) mod socket;
-pub(crate) mod stdio;
 pub(crate) mod ws;
 pub(crate) mod ws_bytes;
 

@@ -25,8 +25,9 @@ pub(crate) use self::process::{Life, Process};
 pub(crate) use self::request::{Request, Scope, Ticket, control};
 pub(crate) use self::tabs::{TabId, Tabs, tabs_named_in};
 
-/// The version of tabrelay's additions to the stock protocol.
-pub(crate) const PROTOCOL: u32 = 1;
+/// The version of tabrelay's additions to the stock protocol. A relay, a host and an extension work
+/// together only if theirs is the same, so it rises when a frame or a tool gains a field.
+pub(crate) const PROTOCOL: u32 = 2;
 /// This release.
 pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::rig::{Browser, Mode, Person, Tab, Web, listed_tabs};
-use kit::eventually;
+use kit::{Agent, eventually};
 
 in_both_modes!(
     the_popup_shows_sessions_as_text_and_can_pause_and_end_them,
@@ -149,4 +149,43 @@ async fn the_debugger_lets_go_of_an_idle_tab(mode: Mode) {
             .await
             .contains("1 of 1")
     );
+}
+
+#[tokio::test]
+async fn an_ended_agent_stays_out_when_its_client_restarts_the_server() {
+    let browser = Browser::start(Mode::Headless, &[], &[]);
+    let start = |name, folder| {
+        let relay = browser.relay().current_dir(browser.sandbox.folder(folder));
+        Agent::start_as(name, relay)
+    };
+    let new_tab = |agent: &Agent| agent.call("tabs_create_mcp", json!({}));
+    let mut agent = start("shopper", "shop").await;
+    new_tab(&agent).await.assert_ok();
+    let mut person = Person::at(&browser).await;
+    let popup = person.open_popup().await;
+    person.press(&popup, "shopper", "End").await;
+    person.reads(&popup, "Let back").await;
+
+    for is_killed in [false, true] {
+        if is_killed {
+            agent.process.kill().await;
+        } else {
+            agent.close_stdin();
+            agent.process.exit().await;
+        }
+        agent = start("shopper", "shop").await;
+        let refused = new_tab(&agent).await;
+        refused
+            .assert_outcome("not_sent")
+            .assert_says("ended this session");
+    }
+    for (name, folder) in [("reviewer", "shop"), ("shopper", "elsewhere")] {
+        new_tab(&start(name, folder).await).await.assert_ok();
+    }
+    person.press(&popup, "shopper", "Let back").await;
+    eventually("the agent to be let back", async || {
+        (!new_tab(&agent).await.is_error()).then_some(())
+    })
+    .await;
+    new_tab(&start("shopper", "shop").await).await.assert_ok();
 }

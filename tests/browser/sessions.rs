@@ -72,7 +72,9 @@ async fn a_tab_that_a_page_opens_joins_its_session_in_the_background(mode: Mode)
 
 async fn tabs_and_refs_survive_the_host_and_the_worker(mode: Mode) {
     let (web, browser) = (Web::serve().await, Browser::start(mode, &[], &[]));
-    let tab = Tab::open(&browser).await;
+    // This waits for the browser's start, so that the session under test need not.
+    Tab::open(&browser).await;
+    let tab = Tab::open_with(&browser, browser.relay().without("BRIDGE_WAIT")).await;
     tab.go(&web.url("a", "shop.html")).await;
     let gift = json!({"ref": tab.find("Gift wrap").await});
     let replaced = async |old: &std::path::PathBuf| {
@@ -104,16 +106,7 @@ async fn tabs_and_refs_survive_the_host_and_the_worker(mode: Mode) {
         (!second.exists()).then_some(())
     })
     .await;
-    // Any tab event wakes the worker; left alone, its alarm would within 30 s.
-    person
-        .send(None, "Target.createTarget", json!({"url": "about:blank"}))
-        .await;
-    eventually("a new host", async || {
-        sockets_in(&browser.sockets)
-            .into_iter()
-            .find(|new| *new != first)
-    })
-    .await;
+    // Nothing but its own alarm wakes it, and the call waits no longer than BRIDGE_WAIT allows by default.
     assert_eq!(listed_tabs(&tab.agent).await, [tab.id]);
     tab.act("left_click", gift).await;
     assert_eq!(tab.js("bought.join()").await, "gift,gift");

@@ -129,7 +129,7 @@ async fn arguments_may_nest_to_the_limit_and_no_deeper() {
             "{reply:?}"
         );
     }
-    assert_eq!(stage.extension.calls.count(|call| call.tool == "find"), 1);
+    assert_eq!(stage.extension.runs("a"), 1);
     agent.click(1, "next").await.assert_answers("next");
 }
 

@@ -219,3 +219,29 @@ async fn a_sessionless_client_is_asked_through_the_result() {
     );
     assert_eq!(browser.count("tool_call"), 1);
 }
+
+#[tokio::test]
+async fn a_parked_read_answers_no_equal_call_once_its_page_may_have_changed() {
+    let sandbox = Sandbox::new();
+    let mut browser = Browser::start().await;
+    let agent = askable(browser.relay(&sandbox).env("BRIDGE_CALL_TIMEOUT", "4s")).await;
+    until_listed(&agent).await;
+    let read = || agent.call("get_page_text", json!({"tabId": 1}));
+    let answer = async |peer: &mut Peer, id: &Value, text: &str| {
+        let result = json!({"type": "tool_result", "tool_use_id": id, "content": text});
+        peer.send(&result).await;
+    };
+    let parked = read();
+    let first = browser.prompt().await;
+    parked.await.assert_says("waiting for approval");
+    answer(&mut browser.peer, &first, "the old page").await;
+
+    let click = agent.click(1, "next");
+    let call = browser.peer.expect("tool_call").await;
+    answer(&mut browser.peer, &call["tool_use_id"], "ran next").await;
+    click.await.assert_answers("next");
+    let again = read();
+    let call = browser.peer.expect("tool_call").await;
+    answer(&mut browser.peer, &call["tool_use_id"], "the new page").await;
+    assert_eq!(again.await.text(), "the new page");
+}

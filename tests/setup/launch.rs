@@ -159,6 +159,13 @@ async fn two_launches_of_a_profile_share_one_browser_that_outlives_them_and_that
         &["work", " open "],
     );
 
+    let careful = Agent::start(relay(&machine, "work").env("BRIDGE_SITES", "ask")).await;
+    let refused = careful.call("tabs_create_mcp", json!({})).await;
+    refused
+        .assert_outcome("not_sent")
+        .assert_says("tabrelay browser work --close");
+    drop(careful);
+
     assert_ne!(only_browser(&start("other").await).await, id);
     let status = machine
         .command(&["status", "--json"])
@@ -271,4 +278,46 @@ async fn a_launch_that_cannot_work_says_why_and_leaves_nothing() {
         "no agent needs the person's browser:\n{report}"
     );
     assert_has(&report, &["FAIL  launch", "no Chrome", "1 failed"]);
+}
+
+#[tokio::test]
+async fn a_browser_starts_when_a_call_needs_it_and_again_after_a_failure_or_a_crash() {
+    let machine = Machine::new();
+    let _supervisors = Supervisors(&machine);
+    let path = std::env::var("PATH").unwrap();
+    let tries = machine.root().join("tries");
+    let fails_once = machine.write(
+        "fails-once",
+        format!(
+            "#!/bin/sh\nexport PATH='{path}'\necho >>{tries:?}\n\
+             [ $(wc -l <{tries:?}) = 1 ] && echo 'no room' >&2 && exit 1\nexec chromium \"$@\"\n"
+        ),
+    );
+    fs::set_permissions(&fails_once, fs::Permissions::from_mode(0o755)).unwrap();
+    let relay = relay(&machine, "temp").env("BRIDGE_CHROME_PATH", &fails_once);
+    let mut agent = Agent::start(relay).await;
+    agent.request("tools/list", json!({})).await.assert_ok();
+    agent.call("bridge_status", json!({})).await.assert_ok();
+    assert!(supervisors(&machine).is_empty() && !tries.exists());
+
+    let failed = agent.call("tabs_create_mcp", json!({})).await;
+    failed.assert_outcome("not_sent").assert_says("no room");
+    only_browser(&agent).await;
+
+    let is_browser = |line: &str| line.contains("--user-data-dir") && !line.contains("--type=");
+    for (pid, _) in processes(&machine)
+        .iter()
+        .filter(|(_, line)| is_browser(line))
+    {
+        kill(Pid::from_raw(*pid), Signal::SIGKILL).unwrap();
+    }
+    eventually("only the relay to be left", async || {
+        (processes(&machine).len() == 1).then_some(())
+    })
+    .await;
+    only_browser(&agent).await;
+    agent.close_stdin();
+    agent.process.exit().await;
+    all_ended(&machine).await;
+    assert_eq!(temp_folders(&machine), 0);
 }

@@ -1,5 +1,6 @@
 // Keeps a host running. Opening a port starts one, so a dead host is started again by retrying for ever: by
-// timer while the worker lives, and by an alarm once Chrome has stopped it.
+// timer while the worker lives, and by an alarm once Chrome has stopped it. A host ends with its worker, and
+// cannot wake another, so while there is a host an alarm is always about to ring.
 
 import { host, settings } from "../state/settings.ts";
 import { changed } from "../state/store.ts";
@@ -9,9 +10,15 @@ import { isIdle, serve, sessionOwners, stopOrphans } from "./dispatch.ts";
 import { journal } from "./journal.ts";
 import { isUpgradeDue, reloadUpgraded } from "./upgrade.ts";
 
-const PROTOCOL = 1;
+const PROTOCOL = 2;
 const FIRST_RETRY_MS = 50;
 const LONGEST_RETRY_MS = 10_000;
+const REVIVE_MS = 1500;
+
+/** Chrome lets a repeating alarm ring only twice a minute, so this one is set anew each time. */
+function setRevivingAlarm() {
+  void chrome.alarms.create("revive", { when: Date.now() + REVIVE_MS });
+}
 
 export function keepConnected(ready: Promise<unknown>, tools: () => string[]) {
   let current: HostConnection | undefined;
@@ -28,7 +35,6 @@ export function keepConnected(ready: Promise<unknown>, tools: () => string[]) {
       device_id: settings.deviceId,
       name: settings.name,
       tools: tools(),
-      echoes_ids: true,
       ...more,
     });
   }
@@ -40,13 +46,11 @@ export function keepConnected(ready: Promise<unknown>, tools: () => string[]) {
     let offered: ReturnType<typeof journal.handOver> | undefined = journal.handOver();
     let upgrading = false;
 
-    /** @param epoch A host that names none has an epoch of its own, as older releases do. */
-    async function welcome(epoch: unknown) {
+    async function welcome() {
       const messages = offered?.messages ?? [];
       offered = undefined;
-      if (epoch !== journal.epoch) journal.renew();
+      setRevivingAlarm();
       stopOrphans();
-      if (epoch !== journal.epoch) return;
       for (const message of messages) connection.send(message);
       upgrading = await isUpgradeDue();
       if (upgrading) connection.send({ type: "leave" });
@@ -61,7 +65,7 @@ export function keepConnected(ready: Promise<unknown>, tools: () => string[]) {
         allowsUnlisted: message.sites === "allow",
       });
       changed.raise();
-      if (offered) void welcome(message.epoch);
+      if (offered) void welcome();
     });
     connection.closed.addEventListener("abort", async () => {
       Object.assign(host, { connected: false, shared: false, problem: connection.closed.reason });
@@ -79,9 +83,10 @@ export function keepConnected(ready: Promise<unknown>, tools: () => string[]) {
   }
 
   changed.listen(() => settings.name !== announcedName && hello());
-  chrome.alarms.onAlarm.addListener(() => {
-    journal.sweep();
-    void open();
+  chrome.alarms.onAlarm.addListener(({ name }) => {
+    if (name === "connect") journal.sweep();
+    if (host.connected) setRevivingAlarm();
+    else void open();
   });
   chrome.runtime.onStartup.addListener(open);
   void chrome.alarms.create("connect", { periodInMinutes: 0.5 });

@@ -4,7 +4,7 @@ import { explain, failedAs } from "../action/outcome.ts";
 import { text } from "../result.ts";
 import { Call } from "../state/call.ts";
 import { logAction } from "../state/history.ts";
-import { refusalFor, sessionFor, sessions } from "../state/sessions.ts";
+import { keepIfEndedByPerson, refusalFor, sessionFor, sessions } from "../state/sessions.ts";
 import { changed } from "../state/store.ts";
 import { endSession } from "../tabs/membership.ts";
 import { runTool } from "../tools/index.ts";
@@ -49,7 +49,7 @@ export function serve(connection: HostConnection, message: HostMessage) {
   } else if (message.type === "session_end") {
     const session = sessions.get(message.sessionId);
     for (const call of running.keys()) if (call.session === session) call.stop("The session has ended.");
-    if (session) void endSession(session);
+    if (session && !keepIfEndedByPerson(session)) void endSession(session);
   }
 }
 
@@ -86,7 +86,7 @@ async function respond(connection: HostConnection, request: ToolRequest) {
 
 function sessionOf({ params, path, machine, owner }: ToolRequest) {
   const scope = params?.session_scope;
-  const caller = { agent: scope?.agent, machine };
+  const caller = { agent: scope?.agent, agentKey: scope?.agentKey, machine };
   const session = sessionFor(String(scope?.sessionId ?? ""), path === "cloud" ? "cloud" : "local", caller);
   // It is stored with the session's first tab, and until then there is nothing to close.
   return owner ? Object.assign(session, { owner }) : session;

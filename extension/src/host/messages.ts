@@ -9,7 +9,7 @@ export interface ToolRequest {
     tool_use_id?: string;
     tool?: unknown;
     args?: unknown;
-    session_scope?: { sessionId?: unknown; agent?: unknown };
+    session_scope?: { sessionId?: unknown; agent?: unknown; agentKey?: unknown };
   };
   record?: CallRecord;
   timeout_ms?: number;
@@ -24,4 +24,4 @@ export type HostMessage =
   | ToolRequest
   | { type: "cancel"; tool_use_id: string }
   | { type: "session_end"; sessionId: string }
-  | { type: "host_state"; epoch?: string; shared?: boolean; sites?: string };
+  | { type: "host_state"; shared?: boolean; sites?: string };

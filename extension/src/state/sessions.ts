@@ -38,7 +38,14 @@ export interface Session {
   usedAt: number;
   /** The person ended it; its calls are refused until they let it back. */
   stopped: boolean;
+  /** The same in each session that one agent gets when it restarts its server. Named sessions have none. */
+  agentKey?: string;
+  /** Its relay has gone. It is kept only so that the person's "End" holds for the agent's next session. */
+  over?: boolean;
 }
+
+/** What a call says of its agent. */
+type Caller = { agent?: unknown; agentKey?: unknown; machine?: unknown };
 
 /** A named session never says that it has ended, so one with no tabs is forgotten after this long. */
 const FORGET_MS = 60 * 60 * 1000;
@@ -64,7 +71,7 @@ export function saveSessions() {
 }
 
 /** The session that a call names, made at its first call. */
-export function sessionFor(id: string, path: string, caller: { agent?: unknown; machine?: unknown } = {}) {
+export function sessionFor(id: string, path: string, caller: Caller = {}) {
   const now = Date.now();
   const session: Session = sessions.get(id) ?? {
     id,
@@ -76,6 +83,7 @@ export function sessionFor(id: string, path: string, caller: { agent?: unknown; 
     stopped: false,
   };
   session.usedAt = now;
+  if (!sessions.has(id)) inheritEnd(session, caller);
   const machine = printable(caller.machine) || undefined;
   if (session.path !== path || session.machine !== machine) {
     Object.assign(session, { path, machine });
@@ -87,6 +95,38 @@ export function sessionFor(id: string, path: string, caller: { agent?: unknown; 
     void saveSessions();
   }
   return session;
+}
+
+/** A new session starts as ended if the person has ended an earlier one of its agent. */
+function inheritEnd(session: Session, { agent, agentKey }: Caller) {
+  if (typeof agentKey !== "string") return;
+  session.agentKey = `${printable(agentKey)} ${printable(agent)}`;
+  for (const earlier of endedAlike(session)) {
+    session.stopped = true;
+    if (earlier.over) sessions.delete(earlier.id);
+  }
+}
+
+function endedAlike({ agentKey }: Session) {
+  return [...sessions.values()].filter((other) => other.stopped && agentKey && other.agentKey === agentKey);
+}
+
+/** Call it when a session's relay has gone. Returns whether the session stays, for its agent's next one. */
+export function keepIfEndedByPerson(session: Session) {
+  const alike = endedAlike(session);
+  if (!session.stopped || alike.length !== 1) return false;
+  session.over = true;
+  void saveSessions();
+  return true;
+}
+
+/** Undoes the person's "End", for this session and for those that its agent starts later. */
+export function letBack(session: Session) {
+  for (const each of [session, ...endedAlike(session)]) {
+    each.stopped = false;
+    if (each.over) sessions.delete(each.id);
+  }
+  return saveSessions();
 }
 
 export function ownerOf(tabId: number) {

@@ -6,7 +6,7 @@ import { placeOf } from "../places.ts";
 import { answer, questions } from "../sites/questions.ts";
 import { siteFromText } from "../sites/rules.ts";
 import { histories, historyChanged } from "../state/history.ts";
-import { labelOf, ownerOf, saveSessions, sessions } from "../state/sessions.ts";
+import { labelOf, letBack, ownerOf, saveSessions, sessions } from "../state/sessions.ts";
 import { changeSettings, host, listSite, settings } from "../state/settings.ts";
 import { changed } from "../state/store.ts";
 import { adoptTab, endSession } from "../tabs/membership.ts";
@@ -32,10 +32,7 @@ const COMMANDS = {
     return listSite(site, rule);
   },
   end: (id: string) => endSession(session(id), { byPerson: true }),
-  letBack(id: string) {
-    session(id).stopped = false;
-    return saveSessions();
-  },
+  letBack: (id: string) => letBack(session(id)),
   async handOver(id: string) {
     const tab = await currentTab();
     if (tab?.id === undefined || placeOf(tab.url ?? "").kind === "closed") {

@@ -8,9 +8,7 @@ use crate::host::incoming::CallCopy;
 use crate::host::recent_sessions::Visit;
 use crate::host::scheduler::JobId;
 use crate::rules::{Rule, keeps};
-use crate::wire::{
-    Answer, Json, Object, Outcome, Path, Process, TabId, Ticket, VERSION, tabs_named_in,
-};
+use crate::wire::{Answer, Json, Object, Outcome, Path, Process, TabId, Ticket, tabs_named_in};
 
 /// How long a call with no ticket may wait to start, in milliseconds; a stock client waits as long.
 const UNTICKETED: u64 = 60_000;
@@ -277,14 +275,14 @@ impl Broker {
         if job.has_lost_access {
             return Err("its access through the bridge ended before its turn came".into());
         }
-        // The extension enforces this, so one that may not know the mark gets no such call.
+        // The extension enforces this, and the stock one does not know the mark.
         let is_read_only = job.machine.as_ref().is_some_and(|far| far.read_only);
-        let companion = self.extension.companion.as_ref();
-        if is_read_only && companion.is_none_or(|hello| hello.version != VERSION) {
-            return Err(format!(
-                "this machine is paired to read only, which takes tabrelay's own extension at {VERSION}. Run \
-                 `tabrelay doctor --fix` on the browser's machine"
-            ));
+        if is_read_only && self.extension.companion.is_none() {
+            return Err(
+                "this machine is paired to read only, which takes tabrelay's own extension. Run \
+                 `tabrelay setup` on the browser's machine"
+                    .into(),
+            );
         }
         let Some(Unstarted {
             params,

@@ -11,7 +11,8 @@ use crate::net::socket::Address;
 use crate::wire::HostInfo;
 
 pub(crate) const START_BROWSER: &str = "Open the browser with its extension enabled (for a profile of tabrelay's own, run \
-    `tabrelay browser NAME`); if it is open, run `tabrelay doctor`.";
+    `tabrelay browser NAME`). If it is open, its extension may be restarting: call again, and if \
+    that fails too, run `tabrelay doctor`.";
 
 pub(super) struct SocketDialer {
     address: Address,

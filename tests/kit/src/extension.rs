@@ -21,7 +21,7 @@ use super::{Journal, Task, frame, read_frame};
 const CHROME_FRAME_LIMIT: usize = 1 << 20;
 
 /// The version of the protocol that the binary under test speaks.
-pub const PROTOCOL: u32 = 1;
+pub const PROTOCOL: u32 = 2;
 
 const TOOLS: &str = "browser_batch choose_browser computer file_upload find form_input get_page_text gif_creator \
     javascript_tool navigate read_console_messages read_network_requests read_page resize_window tabs_close_mcp \

@@ -34,7 +34,7 @@ mod wait;
 
 pub use agent::{Agent, Pending};
 pub use bridge::{Bridge, Peer};
-pub use extension::{Answer, Call, Extension, NativePort};
+pub use extension::{Answer, Call, Extension, NativePort, PROTOCOL};
 pub use foreign_bridge::{ForeignBridge, Welcome};
 pub use frames::{SocketClient, frame, read_frame};
 pub use host::Host;

@@ -11,7 +11,7 @@ use crate::host::incoming::Incoming;
 use crate::ids::ClientId;
 use crate::link::{Command, Event, LinkId, Offer};
 use crate::router::{self, Delivered, Failure, Output, Router, Seq, SessionId, Timeouts};
-use crate::wire::{Answer, Dialect, Json, Object, Outcome, Path, Reply};
+use crate::wire::{Answer, Dialect, Json, Object, Outcome, PROTOCOL, Path, Reply};
 
 /// 256 kbit/s, in bytes a millisecond.
 const SLOW: usize = 32;
@@ -130,8 +130,8 @@ impl World {
         self.pieces.handle_closed(self.conn);
         self.conn += 1;
         let host = json!({
-            "protocol": 1, "version": "", "epoch": "e", "clock": self.now / 1000, "via": self.conn,
-            "pid": 1, "platform": "", "device_id": "d", "max_request": 1 << 24, "pieces": true,
+            "protocol": PROTOCOL, "version": "", "epoch": "e", "clock": self.now / 1000, "via": self.conn,
+            "pid": 1, "platform": "", "device_id": "d", "max_request": 1 << 24,
         });
         let now = self.instant();
         let offer = Offer::of_host(serde_json::from_value(host).unwrap(), now);
