@@ -337,8 +337,8 @@ function dropRefs(tabId) {
 // src/driver/sources.ts
 var sources = /* @__PURE__ */ new Map();
 async function loadSources() {
-  const load2 = async (entry) => sources.set(entry, await (await fetch(chrome.runtime.getURL(`page/${entry}.js`))).text());
-  await Promise.all(define_PAGE_ENTRIES_default.map(load2));
+  const load3 = async (entry) => sources.set(entry, await (await fetch(chrome.runtime.getURL(`page/${entry}.js`))).text());
+  await Promise.all(define_PAGE_ENTRIES_default.map(load3));
 }
 function sourceOf(entry) {
   return sources.get(entry) ?? "";
@@ -1178,7 +1178,7 @@ var Requests = class {
   abandon(frameId) {
     for (const entry of this.#open.values()) if (!frameId || entry.frameId === frameId) this.#open.delete(entry.id);
   }
-  began(event, { sources: sources2, target, load: load2 }) {
+  began(event, { sources: sources2, target, load: load3 }) {
     const { requestId: id, request, type: type2 = "Other", documentURL, redirectResponse, redirectHasExtraInfo } = event;
     const hop = redirectResponse && this.answered(id, redirectResponse, redirectHasExtraInfo);
     if (hop) hop.end = "redirected";
@@ -1191,7 +1191,7 @@ var Requests = class {
       name: `req_${++this.#count}`,
       id,
       target,
-      load: load2,
+      load: load3,
       method: request.method,
       url: clip(request.url, LONGEST_URL),
       type: type2,
@@ -1277,31 +1277,83 @@ function faultOfRequest({ status, problem }) {
 }
 
 // src/driver/values.ts
+var PREVIEW_CHARS = 100;
 function show({ value, description, preview, type: type2, subtype }) {
   if (!preview || subtype && subtype !== "array") return description ?? (type2 === "undefined" ? type2 : String(value));
-  const items = preview.properties.map((item) => subtype ? item.value : `${item.name}: ${item.value}`);
-  const body = [...items, ...preview.overflow ? ["\u2026"] : []].join(", ");
+  const items = preview.properties.map((item) => (subtype ? "" : `${JSON.stringify(item.name)}:`) + previewed(item));
+  const body = [...items, ...preview.overflow ? ["\u2026"] : []].join();
   return subtype ? `[${body}]` : `{${body}}`;
+}
+function previewed({ type: type2, subtype, value }) {
+  if (type2 === "string") return JSON.stringify(value);
+  return isSimple({ type: type2, subtype, value }) ? String(value) : "\u2026";
+}
+function isSimple({ type: type2, subtype, value = "" }) {
+  return type2 === "string" ? value.length < PREVIEW_CHARS : /^(number|boolean|undefined)$/.test(type2) || subtype === "null";
+}
+function isPartial({ type: type2, subtype, objectId, preview, className }) {
+  if (type2 !== "object" || !objectId || /^(node|date|regexp|promise)$/.test(subtype ?? "")) return false;
+  const isPlain = className === "Object" || className === "Array";
+  return !preview || !isPlain || preview.overflow || !preview.properties.every(isSimple);
+}
+function showWhole(value, written) {
+  let copy;
+  try {
+    copy = Object(JSON.parse(written));
+  } catch {
+  }
+  if (value.subtype === "error") {
+    const rest = copy ? ` ${JSON.stringify({ ...copy, error: void 0 })}` : "";
+    return show(value).replace(/(?=\n {4}at )|$/, () => rest);
+  }
+  const hasChanged = value.preview?.properties.some(
+    (item) => copy && isSimple(item) && item.name in copy && String(copy[item.name]) !== item.value
+  );
+  return hasChanged ? `${show(value)} (which has since become ${written})` : written;
+}
+function joinArguments([first], texts) {
+  if (first?.type !== "string") return texts.join(" ");
+  const [template = "", ...rest] = texts;
+  if (!rest.length) return template;
+  const filled = template.replace(/%([sdifoOc%])/g, (gap, kind) => {
+    if (kind === "%") return "%";
+    const text2 = rest.shift();
+    return text2 === void 0 ? gap : kind === "c" ? "" : text2;
+  });
+  return [filled, ...rest].join(" ");
 }
 
 // src/driver/logs.ts
-var LONGEST_TEXT = 2e3;
+var LONGEST_URL2 = 2e3;
+var LONGEST_TEXT = 1e4;
+var MOST_COMPLETED = 300;
 var Logs = class {
   messages = new Ring();
+  /** How many messages there have been. */
+  count = 0;
   requests = new Requests();
-  load = { number: 0, loaderId: "", url: "" };
+  load = { number: 0, loaderId: "", url: "", at: -Infinity };
   /**
    * A page sends its old messages again whenever it is asked to go on. For each stream of them, the time of
    * the newest, and the time up to which they were recorded before.
    */
   #streams = /* @__PURE__ */ new Map();
   #recordedUntil = 0;
+  #tab;
+  /**
+   * A value can change, and goes with its page, so a message is completed as soon as it comes. That costs a command,
+   * so the messages of a noisy page are completed only when they are read.
+   */
+  #completions = new Allowance(100, 10);
+  constructor(tab) {
+    this.#tab = tab;
+  }
   /** The tab's top frame shows this document. */
   loaded({ loaderId, url, unreachableUrl }) {
     if (loaderId === this.load.loaderId) return;
     const number = this.load.number || url.startsWith("http") || unreachableUrl ? this.load.number + 1 : 0;
-    const { method } = this.requests.find(loaderId) ?? {};
-    this.load = { number, loaderId, url: clip(unreachableUrl ?? url, LONGEST_TEXT), method };
+    const { method, status } = this.requests.find(loaderId) ?? {};
+    this.load = { number, loaderId, url: clip(unreachableUrl ?? url, LONGEST_URL2), at: awakeNow(), method, status };
     for (const entry of this.requests.ring.entries) if (entry.id === loaderId) entry.load = this.load;
   }
   /** The debugger has let go. */
@@ -1319,27 +1371,61 @@ var Logs = class {
     if (stream) stream.recordedUntil = stream.newest;
   }
   logged({ type: type2, args, timestamp }, sources2, target) {
-    const level = type2 === "assert" ? "error" : type2;
-    this.#add(`Runtime ${target}`, timestamp, { level, text: args.map(show).join(" "), sources: sources2 });
+    if (type2 === "endGroup") return;
+    const [level, start] = type2 === "assert" ? ["error", "Assertion failed: "] : [type2, ""];
+    this.#addValues(target, timestamp, { level, sources: sources2 }, args, (texts) => start + joinArguments(args, texts));
   }
   thrown({ exceptionDetails: { text: text2, exception }, timestamp }, sources2, target) {
-    const said = exception ? `${text2} ${show(exception)}` : text2;
-    this.#add(`Runtime ${target}`, timestamp, { level: "error", text: said, sources: sources2 });
+    const message = { level: "error", sources: sources2, isUncaught: true };
+    this.#addValues(target, timestamp, message, exception ? [exception] : [], (texts) => [text2, ...texts].join(" "));
   }
   reported({ level, text: text2, url, timestamp }, sources2, target) {
     if (level === "verbose") return;
-    const message = { level, text: url ? `${text2} (${url})` : text2, sources: sources2, url: url && clip(url, LONGEST_TEXT) };
+    const message = { level, text: url ? `${text2} (${url})` : text2, sources: sources2, url: url && clip(url, LONGEST_URL2) };
     this.#add(`Log ${target}`, timestamp, message);
+  }
+  /** Resolves once these messages have their values in full, as far as their pages still hold them. */
+  complete(messages) {
+    const partial = messages.flatMap(({ complete }) => complete ?? []);
+    return Promise.all(partial.slice(-MOST_COMPLETED).map((complete) => complete()));
+  }
+  /** @param word Makes the message's text of its values' texts. */
+  #addValues(target, timestamp, rest, values, word) {
+    const message = this.#add(`Runtime ${target}`, timestamp, { ...rest, text: word(values.map(show)) });
+    if (!message || !values.some(isPartial)) return;
+    let completing;
+    message.complete = () => completing ??= Promise.all(values.map((value) => this.#whole(value, target))).then((texts) => {
+      message.text = bounded2(word(texts));
+      message.complete = void 0;
+    });
+    if (this.#completions.take(values.filter(isPartial).length, performance.now())) void message.complete();
+  }
+  async #whole(value, target) {
+    if (!isPartial(value)) return show(value);
+    const { objectId } = value;
+    const request = {
+      objectId,
+      functionDeclaration: sourceOf("own-world/value"),
+      arguments: [{ objectId }, { value: LONGEST_TEXT }, { value: true }],
+      silent: true
+    };
+    const answer4 = await this.#tab.send("Runtime.callFunctionOn", request, target).catch(ignore);
+    return answer4 && !answer4.exceptionDetails ? showWhole(value, String(answer4.result.value)) : show(value);
   }
   #add(streamName, timestamp, message) {
     const stream = this.#streams.get(streamName) ?? { newest: 0, recordedUntil: this.#recordedUntil };
-    if (timestamp <= stream.recordedUntil) return;
+    if (timestamp <= stream.recordedUntil) return void 0;
     stream.newest = Math.max(stream.newest, timestamp);
     this.#streams.set(streamName, stream);
-    const text2 = clip(message.text, LONGEST_TEXT);
-    this.messages.push({ ...message, text: text2, sources: originsOf(message.sources), load: this.load });
+    const [text2, sources2] = [bounded2(message.text), originsOf(message.sources)];
+    const added = { ...message, number: ++this.count, text: text2, sources: sources2, load: this.load };
+    this.messages.push(added);
+    return added;
   }
 };
+function bounded2(text2) {
+  return clip(text2, LONGEST_TEXT, "\u2026 [cut: the rest was not kept]");
+}
 
 // src/driver/prompts.ts
 var UNASKED_MS = 300;
@@ -1426,11 +1512,15 @@ var SILENCE_MS = 400;
 var BURST_MS = 10;
 var REPEATS_OF_A_POLL = 3;
 var MOST_KEPT = 300;
+var START_MS = 1e4;
+var BETWEEN_PARTS_MS = 250;
 var Traffic = class {
   #log;
   /** When each kind was last seen with no cause in an action. */
   #rhythms = /* @__PURE__ */ new Map();
   #watch;
+  /** The latest request for data that a page made by itself, and how many it has made each after the last's answer. */
+  #fetching;
   constructor(log) {
     this.#log = log;
   }
@@ -1452,10 +1542,24 @@ var Traffic = class {
   }
   /** Those that are still under way. */
   pending(now) {
-    return this.made().filter((request) => this.#isOpen(request) && now - (request.heardAt ?? now) < SILENCE_MS);
+    return this.made().filter((request) => this.#isPending(request, now));
+  }
+  #isPending(request, now) {
+    return this.#isOpen(request) && now - (request.heardAt ?? now) < SILENCE_MS;
+  }
+  /** Whether a page that has just loaded is still fetching by itself. Its own `load` event says nothing of that. */
+  isStarting(load3, now) {
+    const { latest, inTurn = 0 } = this.#fetching ?? {};
+    if (latest?.load !== load3 || now - load3.at > START_MS) return false;
+    if (inTurn > 1 && now - (latest.heardAt ?? -Infinity) < BETWEEN_PARTS_MS) return true;
+    return this.#log.open().some((request) => isOwnFetch(request) && this.#isPending(request, now));
   }
   began(request, now) {
     if (!AWAITED.has(request.type) || !/^https?:/.test(request.url) || !request.isOfDocument) return;
+    if (isOwnFetch(request)) {
+      const { latest, inTurn = 0 } = this.#fetching?.latest.load === request.load && this.#fetching || {};
+      this.#fetching = { latest: request, inTurn: inTurn + (latest?.status ? 1 : 0) };
+    }
     const [watch, kind] = [this.#watch, kindOf(request)];
     const isSure = request.isCaused || request.type === "Document" || watch?.requests.has(request.id);
     if (watch?.hasActed() && (isSure || !this.#isBackground(watch, kind, now))) {
@@ -1478,6 +1582,9 @@ var Traffic = class {
     return (repeats.get(kind) ?? 0) >= REPEATS_OF_A_POLL;
   }
 };
+function isOwnFetch({ type: type2, isCaused, isOfDocument }) {
+  return (type2 === "XHR" || type2 === "Fetch") && isOfDocument && !isCaused;
+}
 function kindOf({ method, url }) {
   return `${method} ${url.replace(/[?#].*/s, "").replace(/\d+/g, "0").slice(0, 300)}`;
 }
@@ -1510,7 +1617,7 @@ var Debuggee = class {
   /** Raised after every event. */
   changed = new Signal();
   frames = new FrameTable();
-  logs = new Logs();
+  logs = new Logs(this);
   traffic = new Traffic(this.logs.requests);
   passwords = new UrlPasswords();
   flood = new FloodLimit(this);
@@ -9175,10 +9282,13 @@ var LONGEST_LINE = 400;
 var FIRST_LINES = 3;
 var HEADINGS = {
   failed: "Failed requests:",
+  thrown: "Uncaught errors:",
   alert: "Alerts and dialogs:",
   field: "Fields:",
   page: "The page begins:",
+  unlike: "Not on the last page:",
   appeared: "Appeared:",
+  framed: "A frame begins:",
   changed: "Changed:",
   gone: "Gone:",
   moved: "Moved:",
@@ -9191,7 +9301,7 @@ function wordReport(entries) {
   const sections = Object.entries(HEADINGS).map(([kind, heading]) => {
     const own = entries.filter((entry) => entry.kind === kind);
     const lines3 = own.flatMap((entry) => entry.lines).map((line) => (heading ? "  " : "") + shorten(line));
-    return { heading, lines: lines3, shown: 0, more: own.reduce((sum, { more = 0 }) => sum + more, 0) };
+    return { heading, lines: lines3, shown: 0 };
   }).filter(({ lines: lines3 }) => lines3.length);
   let room = MOST_CHARS3;
   for (const most of [1, FIRST_LINES, Infinity]) {
@@ -9204,10 +9314,25 @@ function wordReport(entries) {
       }
     }
   }
-  const left = sections.reduce((sum, { lines: lines3, shown: shown2, more }) => sum + lines3.length - shown2 + more, 0);
+  const unlisted = entries.reduce((sum, { more = 0 }) => sum + more, 0);
+  const left = sections.reduce((sum, { lines: lines3, shown: shown2 }) => sum + lines3.length - shown2, sections.length && unlisted);
   const lines2 = sections.flatMap(({ heading, lines: lines3, shown: shown2 }) => shown2 ? [heading, ...lines3.slice(0, shown2)] : []);
-  if (left) lines2.push(`[${left} more ${left === 1 ? "line is" : "lines are"} left out. Call read_page for the rest.]`);
+  const atLeast = entries.some(({ isPartial: isPartial2 }) => isPartial2) ? ", at least" : "";
+  if (left)
+    lines2.push(
+      `[${left} more ${left === 1 ? "line is" : "lines are"} left out${atLeast}. Call read_page for the rest.]`
+    );
   return lines2.filter(Boolean).join("\n");
+}
+function withoutEchoes(entries, sentence) {
+  const told = sentence.match(/"(?:[^"\\]|\\.)*"|\b(?:un)?checked\b/g) ?? [];
+  return entries.filter(({ kind, lines: [line = ""] }) => {
+    const details = line.slice(line.search(/\[ref_\d+\]/));
+    if (kind !== "field" || /\binvalid\b/.test(details)) return true;
+    const at2 = told.findIndex((value) => details.includes(value.startsWith('"') ? ` value=${value}` : ` ${value}`));
+    if (at2 >= 0) told.splice(at2, 1);
+    return at2 < 0;
+  });
 }
 function shorten(line) {
   if (line.length <= LONGEST_LINE) return line;
@@ -9216,7 +9341,11 @@ function shorten(line) {
 }
 
 // src/action/changes.ts
+var SHOWS_PDF = "The tab shows a PDF, which get_page_text reads.";
 var REPORT_MS = 3e3;
+var MOST_ERRORS = 3;
+var FEW_LINES = 8;
+var lastListings = /* @__PURE__ */ new WeakMap();
 async function watchChanges(page, { causes, resumes } = {}) {
   const changes = new Changes(page, causes !== void 0, resumes);
   try {
@@ -9234,13 +9363,15 @@ var Changes = class {
   #page;
   /** The document that each frame showed at the start. */
   #loaders;
+  #messagesBefore;
   #isStopped = false;
   /** @param ofAction Requests then count only once input has been sent. */
   constructor(page, ofAction, id = crypto.randomUUID()) {
     this.#id = id;
     this.#page = page;
     this.frames = page.frames.filter((frame) => page.mayRead(frame));
-    this.#loaders = new Map(page.frames.map(({ id: id2, loaderId }) => [id2, loaderId]));
+    this.#loaders = new Map(page.tab.frames.all().map(({ id: id2, loaderId }) => [id2, loaderId]));
+    this.#messagesBefore = page.tab.logs.count;
     this.traffic = page.tab.traffic;
     this.traffic.begin(() => !ofAction || hasActed(page.call));
   }
@@ -9259,20 +9390,34 @@ var Changes = class {
     );
     page.check();
   }
-  /** What has changed so far, or `otherwise` if nothing has. */
-  async report(otherwise = NOTHING) {
+  /**
+   * What has changed so far, or `otherwise` if nothing has.
+   * @param options `toldStatus`: the caller gives the status of the tab's document itself.
+   */
+  async report(otherwise = NOTHING, { toldStatus = false } = {}) {
     const listing = this.#list();
     if (!await within(this.#page.call.atMost(REPORT_MS), listing))
       return "The page is too busy to say what changed. Call read_page to see it.";
     const { entries, whole } = await listing;
     const unknown = otherwise && "What changed could not be seen. Call read_page to see the page.";
-    return wordReport([...this.failures(), ...entries]) || (whole ? otherwise : unknown);
+    const news = [...this.failures(toldStatus), ...withoutEchoes(entries, this.#page.summary ?? "")];
+    return wordReport(news) || (whole ? otherwise : unknown);
   }
-  failures() {
-    return this.traffic.made().flatMap((request) => {
+  /** The requests that failed and the exceptions that nothing caught. They need no answer from the page. */
+  failures(toldStatus = false) {
+    const { call, tab } = this.#page;
+    const failed = this.traffic.made().flatMap((request) => {
       const fault = faultOfRequest(request);
-      return fault && this.mayShow(request) ? { kind: "failed", lines: [`${briefRequest(request)}: ${fault} (${request.name})`] } : [];
+      const isTold = toldStatus && request.id === tab.logs.load.loaderId;
+      return fault && !isTold && this.mayShow(request) ? `${briefRequest(request)}: ${fault} (${request.name})` : [];
     });
+    const thrown = tab.logs.messages.entries.filter((one) => one.number > this.#messagesBefore && one.isUncaught && allowsAll(call.session, one.sources)).map(({ text: text2 }) => briefError(text2));
+    const errors = [...new Set(thrown)];
+    if (errors.length > MOST_ERRORS) errors.splice(MOST_ERRORS, Infinity, "read_console_messages has the others.");
+    return [
+      { kind: "failed", lines: failed },
+      { kind: "thrown", lines: errors }
+    ];
   }
   mayShow({ url, frameId, type: type2 }) {
     const { call, tab } = this.#page;
@@ -9289,17 +9434,38 @@ var Changes = class {
   }
   async #list() {
     const page = this.#page;
-    if (page.tab.frames.all().some(({ id }) => this.#isReplaced(id)))
+    if (!page.frames.length || page.tab.frames.all().some(({ id }) => this.#isReplaced(id)))
       page.frames = await page.listFrames().catch(() => page.frames);
     const frames = page.frames.filter((frame) => page.mayRead(frame));
     const lists = await inEach(frames, async (frame) => {
-      const entries = this.#isReplaced(frame.id) ? await page.ask(frame, "listDocument") : await page.ask(frame, "listChanges", this.#id);
-      return page.mayRead(frame) ? entries : [];
+      const entries2 = this.#isReplaced(frame.id) ? await this.#listDocument(frame) : await page.ask(frame, "listChanges", this.#id);
+      return page.mayRead(frame) ? entries2 : [];
     });
     page.check();
-    return { entries: lists.flatMap((list2) => list2 ?? []), whole: lists[0] !== void 0 };
+    const ownLines = lists[0]?.reduce((sum, { lines: lines2, more = 0 }) => sum + lines2.length + more, 0) ?? 0;
+    const entries = lists.flatMap(
+      (list2 = [], at2) => at2 && this.navigated && ownLines >= FEW_LINES ? list2.filter(({ kind }) => kind !== "framed") : list2
+    );
+    return { entries, whole: lists[0] !== void 0 };
+  }
+  async #listDocument(frame) {
+    const page = this.#page;
+    if (frame.mimeType === "application/pdf") return [{ kind: "note", lines: [SHOWS_PDF] }];
+    if (frame.parentId !== void 0) return (await page.ask(frame, "listDocument", [])).changes;
+    const last = lastListings.get(page.tab);
+    const isLast = last && last.loaderId === this.#loaders.get(frame.id);
+    const isComparable = isLast && URL.parse(last.url)?.origin === URL.parse(frame.url)?.origin;
+    const isAskedAgain = last?.url === frame.url && deedsOf(page.call).includes("load");
+    const { changes, keys } = await page.ask(frame, "listDocument", isComparable && !isAskedAgain ? last.keys : []);
+    lastListings.set(page.tab, { loaderId: frame.loaderId, url: frame.url, keys });
+    return changes;
   }
 };
+function briefError(text2) {
+  const [message = "", place] = maskQuery(text2).split(/\n {4}at /);
+  const said = JSON.stringify(clip(message.replace(/^Uncaught (\(in promise\) )?/, ""), 200));
+  return place ? `${said} at ${clip(place.replace(/\s+/g, " "), 150)}` : said;
+}
 function briefRequest({ method, url }) {
   const { origin, pathname } = new URL(url);
   return `${method} ${clip(origin + pathname, 150)}`;
@@ -9321,13 +9487,17 @@ var Settling = class {
     const { tab } = page;
     this.#page = page;
     this.#changes = changes;
-    this.#before = { ...tab.main, joining: tab.joining, note: tab.notes.at(-1) };
+    this.#before = { ...tab.main, load: tab.logs.load, joining: tab.joining, note: tab.notes.at(-1) };
     this.#answersSeen = changes.traffic.ended;
   }
   /** Whether a load that the action began is under way. */
   get loading() {
     const { main } = this.#page.tab;
     return main.loading && (!this.#before.loading || main.commits > this.#before.commits);
+  }
+  /** Whether a page that the action loaded is still fetching its parts. */
+  get #starting() {
+    return this.#changes.navigated && this.#page.tab.traffic.isStarting(this.#page.tab.logs.load, awakeNow());
   }
   /** Whether the tab's address has changed. */
   get moved() {
@@ -9346,24 +9516,28 @@ var Settling = class {
     const { call, tab } = this.#page;
     const { traffic } = this.#changes;
     const start = awakeNow();
-    let end = start + call.atMost(SETTLE_MS);
+    const latestEnd = start + call.atMost(SETTLE_MS);
+    let end = latestEnd;
+    let { load: load3 } = this.#before;
     const left = () => end - awakeNow();
     const requests = () => traffic.pending(awakeNow());
     const leaving = () => this.loading || awakeNow() - tab.main.loadAskedAt < LOAD_BEGINS_MS;
+    const isBusy = () => leaving() || requests().length > 0 || this.#starting;
     let looksLeft = tab.targets.size ? 2 : 1;
     let unrest;
     while (left() > 0) {
-      if (this.#changes.navigated && !leaving()) end = Math.min(end, awakeNow() + NEW_PAGE_MS);
-      if (leaving() || requests().length) {
+      if (leaving()) end = latestEnd;
+      else if (load3 !== tab.logs.load) [load3, end] = [tab.logs.load, Math.min(latestEnd, awakeNow() + NEW_PAGE_MS)];
+      if (isBusy()) {
         unrest = void 0;
-        await call.until(tab.changed, () => !leaving() && !requests().length, Math.min(RECHECK_MS, left()));
+        await call.until(tab.changed, () => !isBusy(), Math.min(RECHECK_MS, left()));
         continue;
       }
       const answers = traffic.ended;
       unrest = await this.#look(left(), answers > this.#answersSeen);
       this.#answersSeen = answers;
       const isPatient = awakeNow() - start < patience && !traffic.made().length;
-      const isQuiet = !unrest && !leaving() && !requests().length && traffic.ended === answers;
+      const isQuiet = !unrest && !isBusy() && traffic.ended === answers;
       if (--looksLeft <= 0 && isQuiet && !isPatient) break;
     }
     if (tab.main.windowsOpened > this.#before.windowsOpened)
@@ -9373,18 +9547,19 @@ var Settling = class {
   }
   /**
    * What is going on in the frames once the next has been drawn. A page that is being left answers nothing until
-   * the next has come, so a load ends the look.
+   * the next has come, so a load ends the look, as does a frame that goes.
    */
   async #look(ms, answered2) {
     const page = this.#page;
-    const frames = this.#changes.navigated ? [] : this.#changes.frames;
+    const isThere = ({ target }) => target === void 0 || page.tab.targets.has(target);
+    const frames = this.#changes.navigated ? [] : this.#changes.frames.filter(isThere);
     let found;
     const looking = frames.length ? inEach(frames, (frame) => page.ask(frame, "unrestAfterFrame", answered2)) : page.listFrames().then((now) => inEach(now.slice(0, 1), (frame) => page.ask(frame, "unrestAfterFrame", false)));
     void looking.catch(() => []).then((unrests) => {
       found = unrests;
       page.tab.changed.raise();
     });
-    await page.call.until(page.tab.changed, () => found !== void 0 || this.loading, ms);
+    await page.call.until(page.tab.changed, () => found !== void 0 || this.loading || !frames.every(isThere), ms);
     return found ? found.find(Boolean) : "silence";
   }
   #pending(unrest) {
@@ -9395,6 +9570,7 @@ var Settling = class {
       const others = named2 && requests.length > 1 ? ` and ${requests.length - 1} more` : "";
       return `The page is still waiting for ${named2 ? briefRequest(named2) : "a request"}${others}; use wait_for to see the end.`;
     }
+    if (this.#starting) return "The page is still fetching its parts; use wait_for to see the end.";
     if (unrest === "animation") return "An animation is still running.";
     return unrest === "script" ? "The page is still at work; use wait_for to see the end." : void 0;
   }
@@ -11821,7 +11997,7 @@ function clicking2(button, count2, verb) {
     const done = page.summary = `${verb} ${name}.`;
     if (at2 instanceof PageElement) return done + await clickOn(at2, name, how);
     await clickAt(page, at2, name, how);
-    return done;
+    return page.call.control ? `${verb} ${name}, on ${page.call.control}.` : done;
   });
 }
 async function hover(page, args) {
@@ -12521,9 +12697,35 @@ async function readBack(seen, { done, isHeld, restate }) {
   throw new Failure(`The page ${how}. ${holds(field)}. Look for the reason on the page, or try the type action.`);
 }
 
-// src/tools/get-page-text.ts
+// src/reading/quoting.ts
+var LIKE_OURS = new RegExp("^(?=[^\\S\\r\\n\\u2028\\u2029]*(?:\\[\\p{Lu}[^\\]\\n]*\\s|Title: .*\\nURL: )|(?<=^Title: .*\\n)URL: )", "gmu");
+function quoteOwnLines(pageText2) {
+  return pageText2.replace(LIKE_OURS, "\\");
+}
+
+// src/reading/pdf.ts
 var MOST_PDF_BYTES = 32 * 1024 * 1024;
 var pdfs = /* @__PURE__ */ new WeakMap();
+async function pdfText(page, frame) {
+  const kept = pdfs.get(page.member);
+  if (kept?.loaderId === frame.loaderId) return kept.body;
+  const unreadable = (why) => new Failure(`The PDF's text cannot be had: ${why.replace(/\.$/, "")}. Take a screenshot to read it.`, {
+    complete: true
+  });
+  const file = await page.ask(frame, "documentBytes", MOST_PDF_BYTES);
+  if ("problem" in file) throw unreadable(file.problem);
+  const extracting = page.call.host.ask("pdf_text", file).catch((error) => Promise.reject(unreadable(messageOf(error).replace("The host reports: ", ""))));
+  const { pages, gaps = [] } = await page.call.race(extracting);
+  const parts = pages.map((words, at2) => {
+    const gap = gaps[at2] && `[${gaps[at2]}. Take a screenshot to read it.]`;
+    return [`[Page ${at2 + 1} of ${pages.length}]`, quoteOwnLines(words.trim()), gap].filter(Boolean).join("\n");
+  });
+  const body = parts.join("\n\n") || "[This PDF has no pages.]";
+  pdfs.set(page.member, { loaderId: frame.loaderId, body });
+  return body;
+}
+
+// src/tools/get-page-text.ts
 async function pageText(page, args) {
   const markdown = args.format === "markdown";
   return page.read("text", async () => {
@@ -12539,24 +12741,9 @@ ${pieceFor(page.call, body, args)}`)];
 async function textOf(page, frame, markdown) {
   if (frame.mimeType === "application/pdf") return pdfText(page, frame);
   await revealClosedRoots(page, frame);
-  const { body, isPartial } = await page.ask(frame, "documentText", markdown, MOST_CHARS);
-  return isPartial ? `${body}
+  const { body, isPartial: isPartial2 } = await page.ask(frame, "documentText", markdown, MOST_CHARS);
+  return isPartial2 ? `${body}
 [The text goes on past ${MOST_CHARS} characters. Use find for the rest.]` : body;
-}
-async function pdfText(page, frame) {
-  const kept = pdfs.get(page.member);
-  if (kept?.loaderId === frame.loaderId) return kept.body;
-  const unreadable = (why) => new Failure(`The PDF's text cannot be had: ${why.replace(/\.$/, "")}. Take a screenshot to read it.`, {
-    complete: true
-  });
-  const file = await page.ask(frame, "documentBytes", MOST_PDF_BYTES);
-  if ("problem" in file) throw unreadable(file.problem);
-  const extracting = page.call.host.ask("pdf_text", file).catch((error) => Promise.reject(unreadable(messageOf(error))));
-  const { pages } = await page.call.race(extracting);
-  const body = pages.some((words) => words.trim()) ? pages.map((words, at2) => `[Page ${at2 + 1} of ${pages.length}]
-${words.trim()}`).join("\n\n") : "[This PDF holds no text that can be extracted; it may be a scan. Take a screenshot to read it.]";
-  pdfs.set(page.member, { loaderId: frame.loaderId, body });
-  return body;
 }
 async function framesText(page, parent, markdown) {
   const parts = [];
@@ -12726,17 +12913,24 @@ async function javascript(page, args) {
   }
   longValues.delete(page.member);
   const script = await prepareScript(page, expression, call.whole ? MOST_CHARS : LONGEST_VALUE);
-  call.holdup = "The script did not finish in time. Start long work without awaiting it, and look at its result in a later call.";
+  call.holdup = "The script did not finish in time, and was stopped. Start long work without awaiting it, and look at its result in a later call.";
   try {
     page.summary = "The script is waiting for a dialog. It goes on once that is answered, but its value is not kept.";
     const ended = await commit(page, "script", script);
     if ("thrown" in ended)
-      throw new Failure(`The script threw, and whatever it did before that stands: ${clip(ended.thrown, 4e3)}`, {
-        complete: true
-      });
+      throw new Failure(
+        `The script threw, and whatever it did before that stands: ${clip(quoteOwnLines(ended.thrown), 4e3)}`,
+        {
+          complete: true
+        }
+      );
     if (call.whole) return [wholeValue(ended)];
-    const value = clip(ended.value, LONGEST_VALUE, `
-[The value goes on past ${LONGEST_VALUE} characters.]`);
+    const value = clip(
+      unmistakable(ended.value),
+      LONGEST_VALUE,
+      `
+[The value goes on past ${LONGEST_VALUE} characters.]`
+    );
     const shown2 = pieceFor(call, value, {}, SAME_CODE);
     if (shown2 !== value) longValues.set(page.member, { expression, value });
     return [text(shown2)];
@@ -12751,6 +12945,9 @@ async function javascript(page, args) {
     call.holdup = void 0;
   }
 }
+function unmistakable(value) {
+  return quoteOwnLines(value) === value ? value : JSON.stringify(value);
+}
 function wholeValue({ value, type: type2 }) {
   if (value.length > MOST_CHARS)
     throw new Failure(`The code ran, but its value is over ${MOST_CHARS} characters. Return less at a time.`, {
@@ -12758,6 +12955,72 @@ function wholeValue({ value, type: type2 }) {
     });
   return type2 === "string" ? data(value.toWellFormed()) : type2 === "undefined" ? data(null) : text(value);
 }
+
+// src/action/arrival.ts
+var LOAD_MS = 1e4;
+var MOST_HOPS = 5;
+var Arrival = class {
+  #page;
+  #watch;
+  constructor(page) {
+    this.#page = page;
+  }
+  /**
+   * To be called just before the load is asked for. The caller must `stop` it.
+   * @param mayStay Whether the present document may take the new address itself. Otherwise nothing is asked of it.
+   */
+  async watch(mayStay) {
+    const page = this.#page;
+    if (mayStay) page.frames = await page.listFrames().catch(() => []);
+    const changes = await watchChanges(page, { causes: "presses" });
+    this.#watch = { changes, settling: new Settling(page, changes) };
+  }
+  stop() {
+    this.#watch?.changes.stop();
+  }
+  /** Returns only if the session may use the site at which the tab has landed. */
+  async permit() {
+    const { call, tab } = this.#page;
+    const [landed = ""] = tab.frames.sources(tab.frames.mainId);
+    call.effect = "The navigation ran, and was redirected to a site that has not been read.";
+    await permit(call, landed);
+    call.effect = void 0;
+  }
+  /** Waits for what a page that has loaded does next. Gives a sentence about what is still going on, or nothing. */
+  async follow() {
+    const { call, tab } = this.#page;
+    for (let hop = 0; this.#watch && hop < MOST_HOPS; hop++) {
+      if (tab.main.loading) return "The page is still loading; what has arrived can be used.";
+      if (this.#isPdf) return SHOWS_PDF;
+      const pending = await this.#watch.settling.wait();
+      const isSentOn = tab.main.loading;
+      if (isSentOn) await call.until(tab.changed, () => !tab.main.loading && !tab.regaining, LOAD_MS);
+      await this.permit();
+      if (!isSentOn) return pending;
+    }
+    return "The page keeps sending the tab on to another.";
+  }
+  /** @param pending From `follow`. */
+  async report(pending) {
+    const page = this.#page;
+    const { call, tab } = page;
+    const isReadable = !this.#isPdf && !(await page.info()).pendingUrl;
+    const changes = isReadable && await this.#watch?.changes.report("", { toldStatus: true }).catch(ignore);
+    page.check();
+    const { title, url } = describeTab(call.session, await page.info());
+    const { status } = tab.logs.load;
+    const lines2 = [
+      `Navigated tab ${tab.tabId} to ${url}`,
+      `Title: ${title}`,
+      Number(status) >= 400 && `Status: ${status}`
+    ];
+    return [...lines2, pending, changes].filter(Boolean).join("\n");
+  }
+  get #isPdf() {
+    const { frames } = this.#page.tab;
+    return frames.get(frames.mainId)?.mimeType === "application/pdf";
+  }
+};
 
 // src/driver/history.ts
 function historyOf(page) {
@@ -12769,33 +13032,40 @@ function stopLoading(page) {
 
 // src/tools/navigate.ts
 var ANSWER_MS4 = 3e4;
-var LOAD_MS = 1e4;
 var LAG_MS = 5e3;
 var ABORT_LAG_MS = 1e3;
 var STEPS2 = new Map(Object.entries({ back: -1, reload: 0, forward: 1 }));
 async function navigate(page, args) {
+  const { tab } = page;
+  const arrival = new Arrival(page);
+  try {
+    if (!await load2(page, args.url.trim(), args.force, arrival))
+      return [text("The address gave no page to show, so the tab stays where it was.")];
+    const pending = await arrival.follow();
+    if (tab.loadError && tab.frames.get(tab.frames.mainId)?.unreachableUrl) throw failedToLoad(page, tab.loadError);
+    return [text(await arrival.report(pending))];
+  } finally {
+    arrival.stop();
+  }
+}
+async function load2(page, wanted, force, arrival) {
   const { call, tab } = page;
-  const wanted = args.url.trim();
-  const step = STEPS2.get(wanted.toLowerCase());
-  tab.mayLeave = args.force ?? false;
+  tab.mayLeave = force ?? false;
   page.summary = "The page has begun to load.";
-  const before = step === void 0 ? await open(page, wanted) : await traverse(page, step);
+  const step = STEPS2.get(wanted.toLowerCase());
+  const before = step === void 0 ? await open(page, wanted, arrival) : await traverse(page, step, arrival);
   if (tab.main.refusalsToLeave > before.refusalsToLeave) {
     tab.notes.pop();
     throw new Failure(`${NOT_LEFT} Pass force: true to discard them.`, { complete: true });
   }
   const showsWarning = () => isWarning(tab.loadError ?? "") && tab.main.commits > before.commits;
-  const loaded2 = await call.until(tab.changed, () => !tab.main.loading && !tab.regaining || showsWarning(), LOAD_MS);
-  if (tab.main.commits === before.commits)
-    return [text("The address gave no page to show, so the tab stays where it was.")];
-  await permitLanding(page);
-  if (step !== void 0 && tab.loadError) throw failedToLoad(tab.loadError);
-  const { title, url } = describeTab(call.session, await page.info());
-  const state = loaded2 ? "" : "\nThe page is still loading; what has arrived can be used.";
-  return [text(`Navigated tab ${tab.tabId} to ${url}
-Title: ${title}${state}`)];
+  await call.until(tab.changed, () => !tab.main.loading && !tab.regaining || showsWarning(), LOAD_MS);
+  if (tab.main.commits === before.commits) return false;
+  await arrival.permit();
+  if (step !== void 0 && tab.loadError) throw failedToLoad(page, tab.loadError);
+  return true;
 }
-async function open(page, typed) {
+async function open(page, typed, arrival) {
   const { call, tab } = page;
   const url = completeUrl(typed);
   if (!url)
@@ -12807,6 +13077,7 @@ async function open(page, typed) {
   tab.passwords.learn(url);
   await permit(call, url);
   await takeHold(page);
+  await arrival.watch(url.includes("#") && url.split("#")[0] === (await page.info()).url?.split("#")[0]);
   const before = { ...tab.main };
   const going = commit(page, "load", (input2) => input2.navigate(url).catch(cutOff), { destination: url });
   if (!await within(call.atMost(ANSWER_MS4), going)) throw await giveUp(page);
@@ -12822,19 +13093,22 @@ async function open(page, typed) {
   } else {
     const shown2 = () => tab.main.commits > before.commits && (!tab.main.loading || isWarning(errorText));
     await call.until(tab.changed, shown2, LAG_MS);
-    if (errorText === "net::ERR_BLOCKED_BY_CLIENT") await permitLanding(page);
-    throw failedToLoad(errorText);
+    if (errorText === "net::ERR_BLOCKED_BY_CLIENT") await arrival.permit();
+    throw failedToLoad(page, errorText);
   }
   return before;
 }
 function cutOff(error) {
   return CUT_OFF.test(messageOf(error)) ? Promise.resolve({}) : Promise.reject(error);
 }
-function failedToLoad(error) {
-  const next = barrierOf(error) ?? "Check the address, and that the browser's machine can reach it.";
+function failedToLoad({ tab }, error) {
+  const { status } = tab.logs.load;
+  if (error === "net::ERR_HTTP_RESPONSE_CODE_FAILURE" && Number(status))
+    return new Failure(`The server answered with status ${status}, and sent no page.`, { complete: true });
+  const next = barrierOf(error, tab.proxyAsked) ?? "Check the address, and that the browser's machine can reach it.";
   return new Failure(`The page failed to load: ${error}. ${next}`, { complete: true });
 }
-async function traverse(page, step) {
+async function traverse(page, step, arrival) {
   const { call, tab } = page;
   const blanked = await takeHold(page);
   const { currentIndex, entries } = await historyOf(page);
@@ -12848,6 +13122,8 @@ async function traverse(page, step) {
       "The page is the answer to a form, and reloading would send that form again. Pass force: true to do so, or navigate to an address."
     );
   }
+  const originOf2 = (url = "") => URL.parse(url)?.origin;
+  await arrival.watch(!reloads && originOf2(entry.url) === originOf2(entries[currentIndex]?.url));
   const before = { ...tab.main };
   await commit(page, "load", (input2) => reloads ? input2.reload() : input2.traverse(entry.id), {
     destination: entry.url
@@ -12899,13 +13175,6 @@ async function giveUp(page) {
     { complete: true }
   );
 }
-async function permitLanding(page) {
-  const { frames } = page.tab;
-  const [landed = ""] = frames.sources(frames.mainId);
-  page.call.effect = "The navigation ran, and was redirected to a site that has not been read.";
-  await permit(page.call, landed);
-  page.call.effect = void 0;
-}
 
 // src/reading/logs.ts
 var DEFAULT_LIMIT = 100;
@@ -12929,18 +13198,21 @@ async function listLog(page, ring, args, noun, query, choose) {
     return [text(`No ${noun} match${dropped}. ${advice}`)];
   }
   const most = Math.floor(Math.max(1, limit ?? DEFAULT_LIMIT));
-  const own = rows.filter(({ load: load2 }) => load2 === present).slice(-most);
-  const earlier = rows.filter(({ load: load2 }) => load2 !== present);
+  const own = rows.filter(({ load: load3 }) => load3 === present).slice(-most);
+  const earlier = rows.filter(({ load: load3 }) => load3 !== present);
   const room = Math.min(most - own.length, limit === void 0 ? EARLIER_LIMIT : Infinity);
   const shown2 = [...earlier.slice(Math.max(0, earlier.length - room)), ...own];
-  const loads = [.../* @__PURE__ */ new Set([present, ...shown2.map(({ load: load2 }) => load2)])].sort((a, b) => b.number - a.number);
-  const lines2 = loads.flatMap((load2) => {
-    const under = shown2.filter((row) => row.load === load2).map(({ line }) => line);
-    return [headingOf(page, load2, load2 === present), ...under.length ? under : ["(none)"]];
+  const loads = [.../* @__PURE__ */ new Set([present, ...shown2.map(({ load: load3 }) => load3)])].sort((a, b) => b.number - a.number);
+  const lines2 = loads.flatMap((load3) => {
+    const under = shown2.filter((row) => row.load === load3).map(({ line }) => indented(line));
+    return [headingOf(page, load3, load3 === present), ...under.length ? under : ["(none)"]];
   });
   const body = `The last ${shown2.length} of ${rows.length} ${noun}${dropped}:
 ${lines2.join("\n")}`;
   return [text(pieceFor(page.call, body, { offset: offset2 }))];
+}
+function indented(entry) {
+  return entry.replace(/\r\n|[\n\v\f\r\x85\u2028\u2029]/g, "\n  ");
 }
 function droppedFrom({ overflowed, shed }) {
   const older = overflowed ? "; older ones were dropped" : "";
@@ -12953,14 +13225,19 @@ function headingOf({ call }, { number, url }, isPresent) {
 
 // src/tools/read-console-messages.ts
 var PATTERN_MS = 5e3;
+var VALUES_MS = 3e3;
+var LISTED_CHARS = 2e3;
 async function readConsole(page, args) {
   const [onlyErrors, pattern] = [args.onlyErrors ?? false, args.pattern ?? ""];
   await page.admit("top", { errorPage: true });
   await page.call.race(page.tab.flood.resumeAll());
   const { messages } = page.tab.logs;
   return listLog(page, messages, args, "console messages", `${onlyErrors} ${pattern}`, async () => {
-    const rows = messages.entries.filter((entry) => maySee(page, entry) && (!onlyErrors || entry.level === "error")).map((entry) => ({ ...entry, line: maskUrl(`[${entry.level}] ${entry.text}`) }));
-    if (!pattern) return rows;
+    const wanted = messages.entries.filter((entry) => maySee(page, entry) && (!onlyErrors || entry.level === "error"));
+    await within(page.call.atMost(VALUES_MS), page.tab.logs.complete(wanted));
+    const rows = wanted.map((entry) => ({ ...entry, line: maskUrl(`[${entry.level}] ${entry.text}`) }));
+    const mark = "\u2026 [cut: a pattern that matches this message gives more]";
+    if (!pattern) return rows.map((row) => ({ ...row, line: clip(row.line, LISTED_CHARS, mark) }));
     const lines2 = rows.map(({ line }) => line);
     const matches = await matching(page, lines2, pattern);
     return rows.filter((_, index) => matches[index]);
@@ -13360,11 +13637,11 @@ var IMPLEMENTATIONS = {
 };
 var tools = /* @__PURE__ */ new Map();
 async function loadTools() {
-  const load2 = async ([name, run3]) => {
+  const load3 = async ([name, run3]) => {
     const definition = await (await fetch(chrome.runtime.getURL(`definitions/${name}.json`))).json();
     return { definition, run: run3 };
   };
-  for (const tool of await Promise.all(Object.entries(IMPLEMENTATIONS).map(load2)))
+  for (const tool of await Promise.all(Object.entries(IMPLEMENTATIONS).map(load3)))
     tools.set(tool.definition.name, tool);
 }
 function announcedTools() {
@@ -13627,6 +13904,7 @@ function watchTabs(restored) {
   cancelledByPerson.listen(whenReady(debuggingCancelled));
   chrome.tabs.onRemoved.addListener(whenReady((tabId) => releaseTab(tabId)));
   chrome.tabs.onUpdated.addListener(whenReady((tabId, change2) => "groupId" in change2 && releaseIfUngrouped(tabId)));
+  chrome.tabs.onUpdated.addListener(whenReady((tabId, change2) => change2.status === "complete" && loaded2(tabId)));
   chrome.tabs.onActivated.addListener(whenReady(activated));
   chrome.webNavigation.onCreatedNavigationTarget.addListener(whenReady(pageOpenedTab));
   chrome.tabs.onReplaced.addListener(whenReady(replaceTab));
@@ -13651,6 +13929,14 @@ function activated({ tabId, windowId: windowId2 }) {
   if (!member?.disposable) return;
   member.disposable = false;
   void saveSessions();
+}
+async function loaded2(tabId) {
+  const tab = knownDebuggee(tabId);
+  await tab?.regaining;
+  if (!tab?.main.loading || !tab.frames.all().some(({ mimeType }) => mimeType === "application/pdf")) return;
+  if ((await chrome.tabs.get(tabId).catch(ignore))?.status !== "complete") return;
+  tab.main.loading = false;
+  tab.changed.raise();
 }
 function zoomed({ tabId }) {
   const tab = knownDebuggee(tabId);

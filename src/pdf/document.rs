@@ -17,8 +17,12 @@ use super::{fields, layout};
 /// A scanner's stamp or a page number is shorter than this, and a page's own text is longer.
 const STAMP_GLYPHS: usize = 100;
 
+/// A page's text, and what a person sees there that the text lacks. The two stay apart, so that a
+/// file cannot forge the note.
+pub(super) type PageText = (String, Option<String>);
+
 /// The text of each page, or why the file gives none.
-pub(super) fn pages(file: Vec<u8>) -> Result<Vec<String>, &'static str> {
+pub(super) fn pages(file: Vec<u8>) -> Result<Vec<PageText>, &'static str> {
     let pdf = Pdf::new(file).map_err(|error| match error {
         LoadPdfError::Decryption(DecryptionError::PasswordProtected) => {
             "it needs a password. Once the person has typed that (ask_person), the page shows it"
@@ -30,7 +34,7 @@ pub(super) fn pages(file: Vec<u8>) -> Result<Vec<String>, &'static str> {
     Ok(pdf.pages().iter().map(|page| text(page, &cache)).collect())
 }
 
-fn text<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> String {
+fn text<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> PageText {
     let (width, height) = page.render_dimensions();
     let area = Rect::new(0.0, 0.0, width.into(), height.into());
     let to_screen = page.initial_transform(true).to_kurbo();
@@ -66,9 +70,7 @@ fn text<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> String {
     } else if text.is_empty() && (content.has_shapes || content.pictured > 0.0) {
         "This page has only pictures or shapes, and words in those cannot be extracted".to_owned()
     } else {
-        return text;
+        return (text, None);
     };
-    format!("{text}\n[{gap}. Take a screenshot to read it.]")
-        .trim_start()
-        .to_owned()
+    (text, Some(gap))
 }

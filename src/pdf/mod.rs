@@ -27,15 +27,19 @@ pub(crate) const COMMAND: &str = "pdf-text";
 const TIME_LIMIT: Duration = Duration::from_secs(40);
 const MAX_OUTPUT: u64 = 12 << 20;
 
-/// Answers the extension's `{"data": BASE64}` with `{"pages": [TEXT]}`. It blocks.
+/// Answers the extension's `{"data": BASE64}` with `{"pages": [TEXT], "gaps": [NOTE or null]}`.
+/// It blocks.
 pub(crate) fn text(params: &str) -> Result<Value, String> {
     let params: Value = serde_json::from_str(params).map_err(|error| error.to_string())?;
     let file = BASE64_STANDARD
         .decode(params["data"].as_str().unwrap_or_default())
         .map_err(|error| error.to_string())?;
     let output = run_parser(file).map_err(|error| format!("the PDF's parser {error}"))?;
-    match serde_json::from_slice::<Result<Vec<String>, String>>(&output) {
-        Ok(pages) => Ok(json!({"pages": pages?})),
+    match serde_json::from_slice::<Result<Vec<document::PageText>, String>>(&output) {
+        Ok(pages) => {
+            let (pages, gaps): (Vec<_>, Vec<_>) = pages?.into_iter().unzip();
+            Ok(json!({"pages": pages, "gaps": gaps}))
+        }
         Err(_) => Err("the PDF is damaged, or holds more than 12 MiB of text".into()),
     }
 }

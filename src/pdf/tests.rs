@@ -47,7 +47,9 @@ impl File<'_> {
             "xref\n0 {size}\n0000000000 65535 f \n{places}\
              trailer\n<</Size {size}/Root 1 0 R{trailer}>>\nstartxref\n{start}\n%%EOF"
         );
-        pages(file.into()).map(|pages| pages.concat())
+        let (text, gap) = pages(file.into())?.remove(0);
+        let gap = gap.map(|gap| format!("\n[{gap}]")).unwrap_or_default();
+        Ok(format!("{text}{gap}").trim_start().to_owned())
     }
 }
 

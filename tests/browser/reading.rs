@@ -22,8 +22,14 @@ in_both_modes!(
 async fn the_outline_can_be_narrowed(mode: Mode) {
     let (tab, _web) = visit(mode, "shop.html").await;
     let all = tab.ok("read_page", json!({})).await;
+    let (first, bar) = (
+        all.lines().next().unwrap(),
+        tab.find("navigation Top").await,
+    );
+    assert_eq!(first, format!("navigation \"Top\" [{bar}]"));
     for line in [
-        "navigation \"Top\" [ref_1]\n  link \"Help\" [ref_2] href=\"/pointer.html\"",
+        "]\n  link \"Help\" [ref_",
+        "] href=\"/pointer.html\"",
         "heading \"Fruit\"",
         "text \"Pears\"",
     ] {
@@ -34,17 +40,17 @@ async fn the_outline_can_be_narrowed(mode: Mode) {
     assert_eq!(controls.lines().count(), 7, "{controls}");
     assert!(controls.contains("clickable \"Gift wrap\""));
     let top = tab.ok("read_page", json!({"depth": 1})).await;
-    assert_eq!(top, "navigation \"Top\" [ref_1]\nmain [ref_4]");
-    let part = tab.ok("read_page", json!({"ref_id": "ref_1"})).await;
+    assert!(
+        top.starts_with(&format!("{first}\nmain [ref_")) && top.lines().count() == 2,
+        "{top}"
+    );
+    let part = tab.ok("read_page", json!({"ref_id": bar})).await;
     assert!(
         part.contains("searchbox") && !part.contains("Fruit"),
         "{part}"
     );
     let cut = tab.ok("read_page", json!({"max_chars": 30})).await;
-    assert!(
-        cut.starts_with("navigation \"Top\" [ref_1]\n[Cut at 30"),
-        "{cut}"
-    );
+    assert!(cut.starts_with(&format!("{first}\n[Cut at 30")), "{cut}");
 }
 
 async fn a_ref_names_one_element_for_as_long_as_it_lives(mode: Mode) {

@@ -5,6 +5,8 @@ use serde_json::json;
 
 use crate::rig::{Browser, Mode, Tab, Web, visit};
 
+mod values;
+
 in_both_modes!(
     all_that_shows_is_read_as_text_or_markdown,
     long_results_come_in_pieces_that_fit_the_client,
@@ -109,7 +111,16 @@ async fn a_pdf_gives_its_text_in_a_tab_and_in_a_frame(mode: Mode) {
         text.contains("Approve") && text.contains("[Page 1 of 1]"),
         "{text}"
     );
-    tab.go(&web.url("a", "paper.pdf")).await;
-    let text = tab.text().await;
-    assert!(text.contains("[Page 1 of 1]"), "{text}");
+    for _ in 0..3 {
+        let loaded = tab.go(&web.url("a", "paper.pdf")).await;
+        assert!(
+            loaded.ends_with("shows a PDF, which get_page_text reads."),
+            "{loaded}"
+        );
+        let text = tab.text().await;
+        assert!(
+            text.contains("[Page 1 of 1]") && !text.contains("loading"),
+            "{text}"
+        );
+    }
 }

@@ -2616,6 +2616,138 @@ function passesPressOn(node) {
   return /^(IFRAME|FRAME|EMBED|OBJECT|HTML)$/.test(node.nodeName);
 }
 
+// src/page/action/messages.ts
+var DIALOG2 = "dialog, [role=dialog], [role=alertdialog]";
+var ALERT = `${DIALOG2}, [role=alert], [role=status], [aria-live=assertive], [aria-live=polite]`;
+var FIELD2 = "input:not([type=hidden], [type=submit], [type=button]), select, textarea";
+var INVALID = "[aria-invalid=true], :is(input, select, textarea).is-invalid";
+var CLASSED = "error success flash alert toast notice messagelist invalid-feedback".split(" ").map((word) => `[class*=${word} i]`).join();
+var MESSAGE_CLASS = /(^|[-_])(errors?|success|flash|alert|toast|notice)($|[-_])|^(error(note|list)|messagelist|invalid-feedback)$/i;
+var LOOK_CLASS = /^(text|bg|btn|button|border|badge|label|icon|octicon|fa|no)-/i;
+var LONGEST_MESSAGE = 600;
+var MOST_EXAMINED = 300;
+var MOST_FOUND = 12;
+function findMessages() {
+  const found = [];
+  const add = (element, isField2) => {
+    if (!found.some((known) => holds(known.element, element))) found.push({ element, isField: isField2 });
+  };
+  for (const element of [...document.querySelectorAll(`${ALERT}, ${INVALID}, ${CLASSED}`)].slice(0, MOST_EXAMINED)) {
+    if (found.length >= MOST_FOUND || !isShown(element)) continue;
+    const classes = [...element.classList].filter((name) => MESSAGE_CLASS.test(name) && !LOOK_CLASS.test(name));
+    const fields = element.matches(FIELD2) ? [element] : [...element.querySelectorAll(FIELD2)].filter(isShown);
+    if (element.matches(DIALOG2)) add(element, false);
+    else if (element.matches(INVALID)) add(element, true);
+    else if (fields.length) {
+      const isWrong = fields.length <= 2 && classes.some((name) => /error/i.test(name));
+      if (isWrong) for (const field of fields) add(field, true);
+    } else if (isShort(element) && (element.matches(ALERT) || classes.length && standsAlone(element)))
+      add(element, false);
+  }
+  return found;
+}
+function isShort(element) {
+  const { length } = element.textContent.replace(/\s+/g, " ").trim();
+  return length > 0 && length <= LONGEST_MESSAGE;
+}
+function standsAlone(element) {
+  return !element.closest("table, pre, code, nav") && !controlAround(element);
+}
+
+// src/page/action/arrival.ts
+var MAIN = "main, [role=main]";
+var SURROUNDINGS = /^(navigation|banner|contentinfo|complementary)$/;
+var GROUPING2 = /^(row|listitem|article)$/;
+var MOST_ELEMENTS = 2e3;
+var MOST_LINES = 20;
+var FEW_LINES = 5;
+var MESSAGE_LINES = 10;
+var TEXT_CHARS2 = 200;
+var SHORTEST_REPEAT = 3;
+function listDocument(known = []) {
+  if (!document.body || innerWidth <= 1 || innerHeight <= 1) return { changes: [], keys: [] };
+  return pass(() => {
+    const messages = findMessages();
+    const main = [...document.querySelectorAll(MAIN)].find(isShown);
+    const isLarge = document.getElementsByTagName("*").length > MOST_ELEMENTS;
+    const { items, found } = main && isLarge ? itemsOf(main, MOST_ELEMENTS) : documentItems(MOST_ELEMENTS);
+    const all = rowsOf2(items).filter(({ item }) => saysSomething(item));
+    const rest = all.filter(({ item }) => !messages.some(({ element }) => holds(element, item.node)));
+    const inside = rest.filter(({ inSurroundings }) => !inSurroundings);
+    const content = [...inside.filter(({ inMain }) => inMain), ...inside.filter(({ inMain }) => !inMain)];
+    const fresh = content.length > FEW_LINES ? withoutRepeats(content, new Set(known)) : content;
+    const chosen = (fresh.length || messages.length ? fresh : content.length ? content : rest).slice(0, MOST_LINES);
+    const changes = messages.map(({ element, isField: isField2 }) => {
+      if (!isField2) return { kind: "alert", ...subtree(element, { maxLines: MESSAGE_LINES }) };
+      return { kind: "alert", lines: [line(element) + (element.ariaInvalid === "true" ? "" : " (marked as wrong)")] };
+    });
+    const isStart = !fresh.length || fresh.length === content.length;
+    const kind = window !== top ? "framed" : isStart ? "page" : "unlike";
+    changes.push({
+      kind,
+      lines: linesOf2(chosen),
+      more: rest.length - chosen.length,
+      isPartial: isLarge || found.left < 0
+    });
+    return { changes, keys: all.map(({ key }) => key) };
+  });
+}
+function saysSomething({ role, name, interactive, details }) {
+  return role !== "main" && !details.includes("(not read)") && (name !== "" || interactive || role === "iframe");
+}
+function rowsOf2(items) {
+  const latest2 = [];
+  return listed(items, {}).map(({ item, level }) => {
+    const outer = latest2[level - 1];
+    const { role, name, details } = item;
+    const key = hash([outer?.place ?? 0, role, name, ...details.filter((one) => one !== "focused")].join("\n"));
+    return latest2[level] = {
+      item,
+      outer,
+      key,
+      place: name && role !== "main" ? key : outer?.place ?? 0,
+      inMain: role === "main" || (outer?.inMain ?? false),
+      inSurroundings: SURROUNDINGS.test(role) || (outer?.inSurroundings ?? false)
+    };
+  });
+}
+function hash(text) {
+  let sum = 2166136261;
+  for (let at = 0; at < text.length; at++) sum = Math.imul(sum ^ text.charCodeAt(at), 16777619);
+  return sum;
+}
+function withoutRepeats(rows, known) {
+  const kept = [];
+  let run = [];
+  for (const row of rows) {
+    if (known.has(row.key)) run.push(row);
+    else {
+      kept.push(...kept.length && run.length < SHORTEST_REPEAT ? run : [], row);
+      run = [];
+    }
+  }
+  return kept;
+}
+function linesOf2(rows) {
+  const lines = [];
+  const levels = /* @__PURE__ */ new Map();
+  const write = (row) => {
+    if (!row) return 0;
+    const known = levels.get(row);
+    if (known !== void 0) return known;
+    const { item } = row;
+    const level = write(row.outer);
+    if (!saysSomething(item) && !GROUPING2.test(item.role)) return level;
+    const details = item.details.filter((one) => !one.startsWith("href="));
+    const short = { ...item, name: clip(item.name, TEXT_CHARS2), details };
+    lines.push("  ".repeat(level) + format(short, refFor(item.node), false));
+    levels.set(row, level + 1);
+    return level + 1;
+  };
+  for (const row of rows) write(row);
+  return lines;
+}
+
 // src/page/refs/use.ts
 var MOST_LEVELS2 = 3;
 function followUse(over) {
@@ -2925,11 +3057,11 @@ function stopWatch(id) {
 // src/page/action/changes.ts
 function listChanges(id) {
   const MOST_OF_A_KIND = 25;
-  const MOST_EXAMINED = 400;
-  const MOST_LINES = 30;
-  const ALERT = "dialog, [role=dialog], [role=alertdialog], [role=alert], [role=status], [aria-live=assertive], [aria-live=polite]";
+  const MOST_EXAMINED2 = 400;
+  const MOST_LINES2 = 30;
   const STATE = /^(aria-(checked|selected|expanded|pressed|disabled|invalid|current|valuenow|valuetext|label|sort|readonly)|disabled|open|readonly|required|href|alt|placeholder|role)$/;
   const ENDED = /^(aria-)?(selected|expanded|pressed|disabled|invalid|current|readonly|open)$/;
+  const PICTURE = "svg, img, i, [class*=icon i], [class*=check i]";
   const UNSEEN = /^(script|style|link|meta|template|noscript|title|textarea)$/;
   const watch2 = watchNamed(id);
   if (!watch2) return void 0;
@@ -2974,6 +3106,8 @@ function listChanges(id) {
     return tidy(found);
   }
   function formerLine(node, text) {
+    const frame = !text && node instanceof Element && (node.matches("iframe") ? node : node.querySelector("iframe"));
+    if (frame) return [`iframe ${JSON.stringify(clip(frame.ariaLabel ?? frame.getAttribute("title") ?? "", 80))}`];
     const role = node instanceof Element ? roleOf(node) : "";
     const given = node instanceof Element && ["aria-label", "alt", "placeholder"].map((name2) => node.getAttribute(name2));
     const name = given && given.find(Boolean) || (isField(role) ? "" : text);
@@ -2989,7 +3123,7 @@ function listChanges(id) {
   function listFields() {
     const fields = new Set(seen.edited);
     for (const [field, was] of seen.values) if (watch2?.stateOf(field) !== was) fields.add(field);
-    for (const node of [...seen.texts.keys(), ...seen.placed.keys()].slice(0, MOST_EXAMINED)) {
+    for (const node of [...seen.texts.keys(), ...seen.placed.keys()].slice(0, MOST_EXAMINED2)) {
       if (!node.parentElement?.isContentEditable) continue;
       const editor = nearest2(
         node,
@@ -3010,9 +3144,18 @@ function listChanges(id) {
     const came = /* @__PURE__ */ new Set();
     const moved = [];
     let examined = 0;
+    const marked = /* @__PURE__ */ new Map();
+    const noteMark = (node, parent, what) => {
+      const isMark = node instanceof Element && !isInteractive(roleOf(node)) && !node.querySelector("a, button, input");
+      const control = isMark && parent && isShown(parent) ? controlAround(parent) : void 0;
+      const isPicture = isMark && (node.matches(PICTURE) || node.querySelector(PICTURE));
+      if (control && isPicture) marked.set(control, (marked.get(control) ?? what) === what ? what : "changed");
+      return control !== void 0;
+    };
     const went = (node, parent) => {
-      if (examined++ > MOST_EXAMINED) return void changes.push({ kind: "gone", lines: [], more: 1 });
+      if (examined++ > MOST_EXAMINED2) return void changes.push({ kind: "gone", lines: [], more: 1 });
       const text = formerText(node, parent);
+      if (!text && noteMark(node, parent ?? parentOf(node), "went")) return;
       gone.set(text, [...gone.get(text) ?? [], node]);
     };
     for (const [node, { wasThere, parent }] of seen.placed) {
@@ -3035,19 +3178,35 @@ function listChanges(id) {
     const outermost = [...came].filter((node) => !nearest2(node, (around) => around !== node && came.has(around)));
     const alertsFirst = [...outermost.filter(isAlert), ...outermost.filter((node) => !isAlert(node))];
     for (const [at, node] of alertsFirst.entries()) {
-      if (at > MOST_EXAMINED) changes.push({ kind: "appeared", lines: [], more: 1 });
-      if (at > MOST_EXAMINED || isTold(node) || !isShown(node)) continue;
-      const text = gone.size ? formerText(node) : "";
+      if (at > MOST_EXAMINED2) changes.push({ kind: "appeared", lines: [], more: 1 });
+      if (at > MOST_EXAMINED2 || isTold(node) || !isShown(node)) continue;
+      if (node === document.body || node.matches(MAIN) || node.querySelector(MAIN)) {
+        for (const change of listDocument().changes) add(change.kind, () => change);
+        told.add(node);
+        continue;
+      }
+      const text = formerText(node);
+      if (!text && noteMark(node, parentOf(node), "came")) continue;
       const isRedrawn = text !== "" && text.length < 200 && gone.get(text)?.pop() !== void 0;
+      if (isRedrawn) {
+        if (seen.placed.has(node)) add("redrawn", () => subtree(node, { maxLines: MOST_LINES2 }));
+        told.add(node);
+        continue;
+      }
       const holdsAlert = nearest2(node, isAlert) || [...node.querySelectorAll(ALERT)].some(isInUse);
       const beside = [node.previousSibling, node.nextSibling];
       const hasNewText = beside.some((other) => other instanceof Text && seen.placed.has(other) && other.data.trim());
       const block = blockAround(hasNewText && parentOf(node) || node);
-      const isShort = block.childNodes.length <= 10 && (block.textContent ?? "").length < 300;
-      const isInLine = isShort && (hasNewText || !describe2(node).role);
+      const isShort2 = block.childNodes.length <= 10 && (block.textContent ?? "").length < 300;
+      const isInLine = isShort2 && (hasNewText || !describe2(node).role);
       const part = isInLine ? block : node;
-      add(isRedrawn ? "redrawn" : holdsAlert ? "alert" : "appeared", () => subtree(part, { maxLines: MOST_LINES }));
+      add(holdsAlert ? "alert" : "appeared", () => subtree(part, { maxLines: MOST_LINES2 }));
       told.add(part);
+    }
+    for (const [control, what] of marked) {
+      const hasNewState = [...seen.attributes.get(control)?.keys() ?? []].some((name) => STATE.test(name));
+      if (isTold(control) || hasNewState) continue;
+      add("changed", () => ({ lines: [`${line(control)} (a mark in it ${what})`] }));
     }
     for (const [text, nodes] of gone) for (const node of nodes) add("gone", () => ({ lines: formerLine(node, text) }));
     for (const node of moved) if (!isTold(node) && isShown(node)) add("moved", () => ({ lines: [line(node)] }));
@@ -3084,7 +3243,7 @@ function listChanges(id) {
     }
   }
   function listStates() {
-    for (const [element, old] of [...seen.attributes].slice(0, 5 * MOST_EXAMINED)) {
+    for (const [element, old] of [...seen.attributes].slice(0, 5 * MOST_EXAMINED2)) {
       const names = [...old].filter(([name, was]) => element.getAttribute(name) !== was).map(([name]) => name);
       if (!names.length || !isShown(element) || isTold(element)) continue;
       if (!names.some((name) => STATE.test(name))) {
@@ -3099,7 +3258,7 @@ function listChanges(id) {
       const suffix = ended.length ? ` (no longer ${ended.join(", ").replaceAll("aria-", "")})` : "";
       const subject = element instanceof HTMLDetailsElement && element.querySelector("summary") || element;
       if (element instanceof HTMLDetailsElement && element.open && names.includes("open"))
-        add("changed", () => subtree(element, { maxLines: MOST_LINES }));
+        add("changed", () => subtree(element, { maxLines: MOST_LINES2 }));
       else if (roleOf(subject)) add("changed", () => ({ lines: [line(subject) + suffix] }));
     }
   }
@@ -3142,10 +3301,6 @@ function listChanges(id) {
     for (const list of [listRefusedFields, listFields, listParts, listTexts, listStates, listNotes, listStyles]) list();
   });
   return changes;
-}
-function listDocument() {
-  if (!document.body || innerWidth <= 1 || innerHeight <= 1) return [];
-  return [{ kind: window === top ? "page" : "appeared", ...subtree(document.body, { maxLines: 40 }) }];
 }
 
 // src/page/action/scroll.ts

@@ -1,17 +1,27 @@
 // Watches a tab over a stretch of time, in every frame that the session may read, and reports what changed.
 
 import { awaitsAgent } from "../driver/dialogs.ts";
+import type { Debuggee } from "../driver/debuggee.ts";
 import { inEach } from "../driver/driver.ts";
 import { followCausesIn } from "../driver/evaluate.ts";
+import type { Frame } from "../driver/frames.ts";
 import { type Exchange, faultOfRequest } from "../driver/requests.ts";
 import { clip } from "../result.ts";
+import { maskQuery } from "../secrets.ts";
 import { allowsAll, verdict } from "../sites/permission.ts";
 import type { Page } from "../tabs/page.ts";
 import { within } from "../waiting.ts";
-import { hasActed } from "./gate.ts";
-import { type Entry, NOTHING, wordReport } from "./report.ts";
+import { deedsOf, hasActed } from "./gate.ts";
+import { type Entry, NOTHING, withoutEchoes, wordReport } from "./report.ts";
 
+export const SHOWS_PDF = "The tab shows a PDF, which get_page_text reads.";
 const REPORT_MS = 3000;
+const MOST_ERRORS = 3;
+/** A new page's frames are listed only if it has fewer lines of its own than this, as they are mostly adverts. */
+const FEW_LINES = 8;
+
+/** The keys of the lines of each tab's latest listed document, by which the next one's listing leaves repeats out. */
+const lastListings: WeakMap<Debuggee, { loaderId: string; url: string; keys: number[] }> = new WeakMap();
 
 /**
  * Begins to watch. The caller must `stop` it.
@@ -39,6 +49,7 @@ export class Changes {
   #page;
   /** The document that each frame showed at the start. */
   #loaders;
+  #messagesBefore;
   #isStopped = false;
 
   /** @param ofAction Requests then count only once input has been sent. */
@@ -46,7 +57,8 @@ export class Changes {
     this.#id = id;
     this.#page = page;
     this.frames = page.frames.filter((frame) => page.mayRead(frame));
-    this.#loaders = new Map(page.frames.map(({ id, loaderId }) => [id, loaderId]));
+    this.#loaders = new Map(page.tab.frames.all().map(({ id, loaderId }) => [id, loaderId]));
+    this.#messagesBefore = page.tab.logs.count;
     this.traffic = page.tab.traffic;
     this.traffic.begin(() => !ofAction || hasActed(page.call));
   }
@@ -68,23 +80,37 @@ export class Changes {
     page.check();
   }
 
-  /** What has changed so far, or `otherwise` if nothing has. */
-  async report(otherwise: string = NOTHING) {
+  /**
+   * What has changed so far, or `otherwise` if nothing has.
+   * @param options `toldStatus`: the caller gives the status of the tab's document itself.
+   */
+  async report(otherwise: string = NOTHING, { toldStatus = false } = {}) {
     const listing = this.#list();
     if (!(await within(this.#page.call.atMost(REPORT_MS), listing)))
       return "The page is too busy to say what changed. Call read_page to see it.";
     const { entries, whole } = await listing;
     const unknown = otherwise && "What changed could not be seen. Call read_page to see the page.";
-    return wordReport([...this.failures(), ...entries]) || (whole ? otherwise : unknown);
+    const news = [...this.failures(toldStatus), ...withoutEchoes(entries, this.#page.summary ?? "")];
+    return wordReport(news) || (whole ? otherwise : unknown);
   }
 
-  failures(): Entry[] {
-    return this.traffic.made().flatMap((request) => {
+  /** The requests that failed and the exceptions that nothing caught. They need no answer from the page. */
+  failures(toldStatus = false): Entry[] {
+    const { call, tab } = this.#page;
+    const failed = this.traffic.made().flatMap((request) => {
       const fault = faultOfRequest(request);
-      return fault && this.mayShow(request)
-        ? { kind: "failed", lines: [`${briefRequest(request)}: ${fault} (${request.name})`] }
-        : [];
+      const isTold = toldStatus && request.id === tab.logs.load.loaderId;
+      return fault && !isTold && this.mayShow(request) ? `${briefRequest(request)}: ${fault} (${request.name})` : [];
     });
+    const thrown = tab.logs.messages.entries
+      .filter((one) => one.number > this.#messagesBefore && one.isUncaught && allowsAll(call.session, one.sources))
+      .map(({ text }) => briefError(text));
+    const errors = [...new Set(thrown)];
+    if (errors.length > MOST_ERRORS) errors.splice(MOST_ERRORS, Infinity, "read_console_messages has the others.");
+    return [
+      { kind: "failed", lines: failed },
+      { kind: "thrown", lines: errors },
+    ];
   }
 
   mayShow({ url, frameId, type }: Exchange) {
@@ -104,19 +130,44 @@ export class Changes {
 
   async #list() {
     const page = this.#page;
-    if (page.tab.frames.all().some(({ id }) => this.#isReplaced(id)))
+    if (!page.frames.length || page.tab.frames.all().some(({ id }) => this.#isReplaced(id)))
       page.frames = await page.listFrames().catch(() => page.frames);
     const frames = page.frames.filter((frame) => page.mayRead(frame));
     const lists = await inEach(frames, async (frame) => {
       const entries = this.#isReplaced(frame.id)
-        ? await page.ask(frame, "listDocument")
+        ? await this.#listDocument(frame)
         : await page.ask(frame, "listChanges", this.#id);
       // The frame may have moved to another site while it was being read.
       return page.mayRead(frame) ? entries : [];
     });
     page.check();
-    return { entries: lists.flatMap((list) => list ?? []), whole: lists[0] !== undefined };
+    const ownLines = lists[0]?.reduce((sum, { lines, more = 0 }) => sum + lines.length + more, 0) ?? 0;
+    const entries = lists.flatMap((list = [], at) =>
+      at && this.navigated && ownLines >= FEW_LINES ? list.filter(({ kind }) => kind !== "framed") : list,
+    );
+    return { entries, whole: lists[0] !== undefined };
   }
+
+  async #listDocument(frame: Frame): Promise<Entry[]> {
+    const page = this.#page;
+    if (frame.mimeType === "application/pdf") return [{ kind: "note", lines: [SHOWS_PDF] }];
+    if (frame.parentId !== undefined) return (await page.ask(frame, "listDocument", [])).changes;
+    const last = lastListings.get(page.tab);
+    const isLast = last && last.loaderId === this.#loaders.get(frame.id);
+    const isComparable = isLast && URL.parse(last.url)?.origin === URL.parse(frame.url)?.origin;
+    // Whoever asks for the same page again wants it as it was, and not only what differs.
+    const isAskedAgain = last?.url === frame.url && deedsOf(page.call).includes("load");
+    const { changes, keys } = await page.ask(frame, "listDocument", isComparable && !isAskedAgain ? last.keys : []);
+    lastListings.set(page.tab, { loaderId: frame.loaderId, url: frame.url, keys });
+    return changes;
+  }
+}
+
+/** An exception on one line, with the place where it was thrown. */
+function briefError(text: string) {
+  const [message = "", place] = maskQuery(text).split(/\n {4}at /);
+  const said = JSON.stringify(clip(message.replace(/^Uncaught (\(in promise\) )?/, ""), 200));
+  return place ? `${said} at ${clip(place.replace(/\s+/g, " "), 150)}` : said;
 }
 
 /** A request in a few words. The query is left out, as it may hold what was typed into a password field. */

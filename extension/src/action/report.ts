@@ -2,7 +2,8 @@
 
 import { clip } from "../result.ts";
 
-export type Entry = { kind: keyof typeof HEADINGS; lines: string[]; more?: number };
+/** `more`: how many lines were left out. `isPartial`: there are others, which were not counted. */
+export type Entry = { kind: keyof typeof HEADINGS; lines: string[]; more?: number; isPartial?: boolean };
 
 export const NOTHING = "Nothing changed.";
 const MOST_CHARS = 1500;
@@ -13,10 +14,13 @@ const FIRST_LINES = 3;
 /** In order of importance. The lines of a kind with no heading are sentences. */
 const HEADINGS = {
   failed: "Failed requests:",
+  thrown: "Uncaught errors:",
   alert: "Alerts and dialogs:",
   field: "Fields:",
   page: "The page begins:",
+  unlike: "Not on the last page:",
   appeared: "Appeared:",
+  framed: "A frame begins:",
   changed: "Changed:",
   gone: "Gone:",
   moved: "Moved:",
@@ -32,7 +36,7 @@ export function wordReport(entries: Entry[]) {
     .map(([kind, heading]) => {
       const own = entries.filter((entry) => entry.kind === kind);
       const lines = own.flatMap((entry) => entry.lines).map((line) => (heading ? "  " : "") + shorten(line));
-      return { heading, lines, shown: 0, more: own.reduce((sum, { more = 0 }) => sum + more, 0) };
+      return { heading, lines, shown: 0 };
     })
     .filter(({ lines }) => lines.length);
   let room = MOST_CHARS;
@@ -46,10 +50,28 @@ export function wordReport(entries: Entry[]) {
       }
     }
   }
-  const left = sections.reduce((sum, { lines, shown, more }) => sum + lines.length - shown + more, 0);
+  const unlisted = entries.reduce((sum, { more = 0 }) => sum + more, 0);
+  const left = sections.reduce((sum, { lines, shown }) => sum + lines.length - shown, sections.length && unlisted);
   const lines = sections.flatMap(({ heading, lines, shown }) => (shown ? [heading, ...lines.slice(0, shown)] : []));
-  if (left) lines.push(`[${left} more ${left === 1 ? "line is" : "lines are"} left out. Call read_page for the rest.]`);
+  const atLeast = entries.some(({ isPartial }) => isPartial) ? ", at least" : "";
+  if (left)
+    lines.push(
+      `[${left} more ${left === 1 ? "line is" : "lines are"} left out${atLeast}. Call read_page for the rest.]`,
+    );
   return lines.filter(Boolean).join("\n");
+}
+
+/** Leaves out the line of a field, where it would only repeat the value that the action's own sentence gives. */
+export function withoutEchoes(entries: Entry[], sentence: string) {
+  const told: string[] = sentence.match(/"(?:[^"\\]|\\.)*"|\b(?:un)?checked\b/g) ?? [];
+  return entries.filter(({ kind, lines: [line = ""] }) => {
+    const details = line.slice(line.search(/\[ref_\d+\]/));
+    if (kind !== "field" || /\binvalid\b/.test(details)) return true;
+    const at = told.findIndex((value) => details.includes(value.startsWith('"') ? ` value=${value}` : ` ${value}`));
+    // Another field that came to hold the same is news.
+    if (at >= 0) told.splice(at, 1);
+    return at < 0;
+  });
 }
 
 /** Cuts the text of a long line, and keeps its ref. */

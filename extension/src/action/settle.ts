@@ -3,6 +3,7 @@
 
 import { awakeNow } from "../clock.ts";
 import { inEach } from "../driver/driver.ts";
+import type { Frame } from "../driver/frames.ts";
 import type { Page } from "../tabs/page.ts";
 import { type Changes, briefRequest } from "./changes.ts";
 
@@ -25,7 +26,7 @@ export class Settling {
     const { tab } = page;
     this.#page = page;
     this.#changes = changes;
-    this.#before = { ...tab.main, joining: tab.joining, note: tab.notes.at(-1) };
+    this.#before = { ...tab.main, load: tab.logs.load, joining: tab.joining, note: tab.notes.at(-1) };
     this.#answersSeen = changes.traffic.ended;
   }
 
@@ -33,6 +34,11 @@ export class Settling {
   get loading() {
     const { main } = this.#page.tab;
     return main.loading && (!this.#before.loading || main.commits > this.#before.commits);
+  }
+
+  /** Whether a page that the action loaded is still fetching its parts. */
+  get #starting() {
+    return this.#changes.navigated && this.#page.tab.traffic.isStarting(this.#page.tab.logs.load, awakeNow());
   }
 
   /** Whether the tab's address has changed. */
@@ -54,18 +60,22 @@ export class Settling {
     const { call, tab } = this.#page;
     const { traffic } = this.#changes;
     const start = awakeNow();
-    let end = start + call.atMost(SETTLE_MS);
+    const latestEnd = start + call.atMost(SETTLE_MS);
+    let end = latestEnd;
+    let { load } = this.#before;
     const left = () => end - awakeNow();
     const requests = () => traffic.pending(awakeNow());
     const leaving = () => this.loading || awakeNow() - tab.main.loadAskedAt < LOAD_BEGINS_MS;
+    const isBusy = () => leaving() || requests().length > 0 || this.#starting;
     // What another process does in answer to a message from this one takes a frame longer to show.
     let looksLeft = tab.targets.size ? 2 : 1;
     let unrest: string | undefined;
     while (left() > 0) {
-      if (this.#changes.navigated && !leaving()) end = Math.min(end, awakeNow() + NEW_PAGE_MS);
-      if (leaving() || requests().length) {
+      if (leaving()) end = latestEnd;
+      else if (load !== tab.logs.load) [load, end] = [tab.logs.load, Math.min(latestEnd, awakeNow() + NEW_PAGE_MS)];
+      if (isBusy()) {
         unrest = undefined;
-        await call.until(tab.changed, () => !leaving() && !requests().length, Math.min(RECHECK_MS, left()));
+        await call.until(tab.changed, () => !isBusy(), Math.min(RECHECK_MS, left()));
         continue;
       }
       const answers = traffic.ended;
@@ -73,7 +83,7 @@ export class Settling {
       this.#answersSeen = answers;
 
       const isPatient = awakeNow() - start < patience && !traffic.made().length;
-      const isQuiet = !unrest && !leaving() && !requests().length && traffic.ended === answers;
+      const isQuiet = !unrest && !isBusy() && traffic.ended === answers;
       if (--looksLeft <= 0 && isQuiet && !isPatient) break;
     }
     if (tab.main.windowsOpened > this.#before.windowsOpened)
@@ -84,11 +94,12 @@ export class Settling {
 
   /**
    * What is going on in the frames once the next has been drawn. A page that is being left answers nothing until
-   * the next has come, so a load ends the look.
+   * the next has come, so a load ends the look, as does a frame that goes.
    */
   async #look(ms: number, answered: boolean) {
     const page = this.#page;
-    const frames = this.#changes.navigated ? [] : this.#changes.frames;
+    const isThere = ({ target }: Frame) => target === undefined || page.tab.targets.has(target);
+    const frames = this.#changes.navigated ? [] : this.#changes.frames.filter(isThere);
     let found: (string | undefined)[] | undefined;
     const looking = frames.length
       ? inEach(frames, (frame) => page.ask(frame, "unrestAfterFrame", answered))
@@ -99,7 +110,7 @@ export class Settling {
         found = unrests;
         page.tab.changed.raise();
       });
-    await page.call.until(page.tab.changed, () => found !== undefined || this.loading, ms);
+    await page.call.until(page.tab.changed, () => found !== undefined || this.loading || !frames.every(isThere), ms);
     return found ? found.find(Boolean) : "silence";
   }
 
@@ -111,6 +122,7 @@ export class Settling {
       const others = named && requests.length > 1 ? ` and ${requests.length - 1} more` : "";
       return `The page is still waiting for ${named ? briefRequest(named) : "a request"}${others}; use wait_for to see the end.`;
     }
+    if (this.#starting) return "The page is still fetching its parts; use wait_for to see the end.";
     if (unrest === "animation") return "An animation is still running.";
     return unrest === "script" ? "The page is still at work; use wait_for to see the end." : undefined;
   }

@@ -78,7 +78,7 @@ export class Debuggee {
   changed = new Signal();
 
   frames = new FrameTable();
-  logs = new Logs();
+  logs: Logs = new Logs(this);
   traffic = new Traffic(this.logs.requests);
   passwords = new UrlPasswords();
   flood: FloodLimit = new FloodLimit(this);

@@ -4,6 +4,7 @@
 // a request off in ways that hide this, so any other new request counts too, unless it continues something that the
 // page was doing anyway: a poll with a rhythm, or a long poll that was open when the action began.
 
+import type { PageLoad } from "./logs.ts";
 import type { Exchange, Requests } from "./requests.ts";
 import { keepNewest } from "./ring.ts";
 
@@ -14,6 +15,10 @@ const SILENCE_MS = 400;
 const BURST_MS = 10;
 const REPEATS_OF_A_POLL = 3;
 const MOST_KEPT = 300;
+/** A page that fetches later than this is at work, and no longer starting. */
+const START_MS = 10_000;
+/** The longest pause of a page that fetches its parts one after another. */
+const BETWEEN_PARTS_MS = 250;
 
 interface Watch {
   /** Whether the action's input has been sent. */
@@ -30,6 +35,8 @@ export class Traffic {
   /** When each kind was last seen with no cause in an action. */
   readonly #rhythms = new Map<string, { at: number; gap?: number }>();
   #watch: Watch | undefined;
+  /** The latest request for data that a page made by itself, and how many it has made each after the last's answer. */
+  #fetching: { latest: Exchange; inTurn: number } | undefined;
 
   constructor(log: Requests) {
     this.#log = log;
@@ -57,11 +64,27 @@ export class Traffic {
 
   /** Those that are still under way. */
   pending(now: number) {
-    return this.made().filter((request) => this.#isOpen(request) && now - (request.heardAt ?? now) < SILENCE_MS);
+    return this.made().filter((request) => this.#isPending(request, now));
+  }
+
+  #isPending(request: Exchange, now: number) {
+    return this.#isOpen(request) && now - (request.heardAt ?? now) < SILENCE_MS;
+  }
+
+  /** Whether a page that has just loaded is still fetching by itself. Its own `load` event says nothing of that. */
+  isStarting(load: PageLoad, now: number) {
+    const { latest, inTurn = 0 } = this.#fetching ?? {};
+    if (latest?.load !== load || now - load.at > START_MS) return false;
+    if (inTurn > 1 && now - (latest.heardAt ?? -Infinity) < BETWEEN_PARTS_MS) return true;
+    return this.#log.open().some((request) => isOwnFetch(request) && this.#isPending(request, now));
   }
 
   began(request: Exchange, now: number) {
     if (!AWAITED.has(request.type) || !/^https?:/.test(request.url) || !request.isOfDocument) return;
+    if (isOwnFetch(request)) {
+      const { latest, inTurn = 0 } = (this.#fetching?.latest.load === request.load && this.#fetching) || {};
+      this.#fetching = { latest: request, inTurn: inTurn + (latest?.status ? 1 : 0) };
+    }
     const [watch, kind] = [this.#watch, kindOf(request)];
     const isSure = request.isCaused || request.type === "Document" || watch?.requests.has(request.id);
     if (watch?.hasActed() && (isSure || !this.#isBackground(watch, kind, now))) {
@@ -86,6 +109,10 @@ export class Traffic {
     repeats.set(kind, (repeats.get(kind) ?? 0) + 1);
     return (repeats.get(kind) ?? 0) >= REPEATS_OF_A_POLL;
   }
+}
+
+function isOwnFetch({ type, isCaused, isOfDocument }: Exchange) {
+  return (type === "XHR" || type === "Fetch") && isOfDocument && !isCaused;
 }
 
 /** The same for each round of a poll. */

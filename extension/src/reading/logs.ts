@@ -54,11 +54,16 @@ export async function listLog(
   const shown = [...earlier.slice(Math.max(0, earlier.length - room)), ...own];
   const loads = [...new Set([present, ...shown.map(({ load }) => load)])].sort((a, b) => b.number - a.number);
   const lines = loads.flatMap((load) => {
-    const under = shown.filter((row) => row.load === load).map(({ line }) => line);
+    const under = shown.filter((row) => row.load === load).map(({ line }) => indented(line));
     return [headingOf(page, load, load === present), ...(under.length ? under : ["(none)"])];
   });
   const body = `The last ${shown.length} of ${rows.length} ${noun}${dropped}:\n${lines.join("\n")}`;
   return [text(pieceFor(page.call, body, { offset }))];
+}
+
+/** An entry's later lines are the page's text, and are indented so that none can pass for an entry or a heading. */
+function indented(entry: string) {
+  return entry.replace(/\r\n|[\n\v\f\r\x85\u2028\u2029]/g, "\n  ");
 }
 
 function droppedFrom({ overflowed, shed }: Ring<unknown>) {

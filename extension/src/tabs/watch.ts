@@ -25,6 +25,7 @@ export function watchTabs(restored: Promise<unknown>) {
   cancelledByPerson.listen(whenReady(debuggingCancelled));
   chrome.tabs.onRemoved.addListener(whenReady((tabId) => releaseTab(tabId)));
   chrome.tabs.onUpdated.addListener(whenReady((tabId, change) => "groupId" in change && releaseIfUngrouped(tabId)));
+  chrome.tabs.onUpdated.addListener(whenReady((tabId, change) => change.status === "complete" && loaded(tabId)));
   chrome.tabs.onActivated.addListener(whenReady(activated));
   chrome.webNavigation.onCreatedNavigationTarget.addListener(whenReady(pageOpenedTab));
   chrome.tabs.onReplaced.addListener(whenReady(replaceTab));
@@ -51,6 +52,17 @@ function activated({ tabId, windowId }: { tabId: number; windowId: number }) {
   if (!member?.disposable) return;
   member.disposable = false;
   void saveSessions();
+}
+
+/** A PDF's viewer ends the debugger's hold in the middle of a load, and the next hold never hears of that load's end. */
+async function loaded(tabId: number) {
+  const tab = knownDebuggee(tabId);
+  await tab?.regaining;
+  if (!tab?.main.loading || !tab.frames.all().some(({ mimeType }) => mimeType === "application/pdf")) return;
+  // Another load may have begun since.
+  if ((await chrome.tabs.get(tabId).catch(ignore))?.status !== "complete") return;
+  tab.main.loading = false;
+  tab.changed.raise();
 }
 
 function zoomed({ tabId }: { tabId: number }) {

@@ -3,17 +3,12 @@
 import { PageElement } from "../driver/element.ts";
 import type { Frame } from "../driver/frames.ts";
 import { revealClosedRoots } from "../driver/survey.ts";
-import { Failure, ignore, messageOf } from "../failure.ts";
+import { Failure, ignore } from "../failure.ts";
+import { pdfText } from "../reading/pdf.ts";
 import { type Block, MOST_CHARS, clip, pieceFor, text } from "../result.ts";
 import { describeTab } from "../sites/describe.ts";
 import { nameOf } from "../sites/permission.ts";
-import type { Member } from "../state/sessions.ts";
 import type { Page } from "../tabs/page.ts";
-
-const MOST_PDF_BYTES = 32 * 1024 * 1024;
-
-/** Each tab's latest PDF. */
-const pdfs: WeakMap<Member, { loaderId: string; body: string }> = new WeakMap();
 
 export async function pageText(page: Page, args: ToolArguments["get_page_text"]): Promise<Block[]> {
   const markdown = args.format === "markdown";
@@ -30,26 +25,6 @@ async function textOf(page: Page, frame: Frame, markdown: boolean) {
   await revealClosedRoots(page, frame);
   const { body, isPartial } = await page.ask(frame, "documentText", markdown, MOST_CHARS);
   return isPartial ? `${body}\n[The text goes on past ${MOST_CHARS} characters. Use find for the rest.]` : body;
-}
-
-async function pdfText(page: Page, frame: Frame) {
-  const kept = pdfs.get(page.member);
-  if (kept?.loaderId === frame.loaderId) return kept.body;
-  const unreadable = (why: string) =>
-    new Failure(`The PDF's text cannot be had: ${why.replace(/\.$/, "")}. Take a screenshot to read it.`, {
-      complete: true,
-    });
-  const file = await page.ask(frame, "documentBytes", MOST_PDF_BYTES);
-  if ("problem" in file) throw unreadable(file.problem);
-  const extracting = page.call.host
-    .ask("pdf_text", file)
-    .catch((error) => Promise.reject(unreadable(messageOf(error))));
-  const { pages }: { pages: string[] } = await page.call.race(extracting);
-  const body = pages.some((words) => words.trim())
-    ? pages.map((words, at) => `[Page ${at + 1} of ${pages.length}]\n${words.trim()}`).join("\n\n")
-    : "[This PDF holds no text that can be extracted; it may be a scan. Take a screenshot to read it.]";
-  pdfs.set(page.member, { loaderId: frame.loaderId, body });
-  return body;
 }
 
 async function framesText(page: Page, parent: Frame, markdown: boolean): Promise<string[]> {

@@ -3,6 +3,7 @@
 import { commit } from "../action/gate.ts";
 import { prepareScript } from "../driver/evaluate.ts";
 import { Failure, messageOf } from "../failure.ts";
+import { quoteOwnLines } from "../reading/quoting.ts";
 import { type Block, MOST_CHARS, clip, data, pieceFor, text } from "../result.ts";
 import type { Member } from "../state/sessions.ts";
 import type { Page } from "../tabs/page.ts";
@@ -28,16 +29,23 @@ export async function javascript(page: Page, args: ToolArguments["javascript_too
   longValues.delete(page.member);
   const script = await prepareScript(page, expression, call.whole ? MOST_CHARS : LONGEST_VALUE);
   call.holdup =
-    "The script did not finish in time. Start long work without awaiting it, and look at its result in a later call.";
+    "The script did not finish in time, and was stopped. Start long work without awaiting it, and look at its result in a later call.";
   try {
     page.summary = "The script is waiting for a dialog. It goes on once that is answered, but its value is not kept.";
     const ended = await commit(page, "script", script);
     if ("thrown" in ended)
-      throw new Failure(`The script threw, and whatever it did before that stands: ${clip(ended.thrown, 4000)}`, {
-        complete: true,
-      });
+      throw new Failure(
+        `The script threw, and whatever it did before that stands: ${clip(quoteOwnLines(ended.thrown), 4000)}`,
+        {
+          complete: true,
+        },
+      );
     if (call.whole) return [wholeValue(ended)];
-    const value = clip(ended.value, LONGEST_VALUE, `\n[The value goes on past ${LONGEST_VALUE} characters.]`);
+    const value = clip(
+      unmistakable(ended.value),
+      LONGEST_VALUE,
+      `\n[The value goes on past ${LONGEST_VALUE} characters.]`,
+    );
     const shown = pieceFor(call, value, {}, SAME_CODE);
     if (shown !== value) longValues.set(page.member, { expression, value });
     return [text(shown)];
@@ -51,6 +59,11 @@ export async function javascript(page: Page, args: ToolArguments["javascript_too
   } finally {
     call.holdup = undefined;
   }
+}
+
+/** A text with a line that reads as one of tabrelay's own is given as a JSON string, which loses nothing of it. */
+function unmistakable(value: string) {
+  return quoteOwnLines(value) === value ? value : JSON.stringify(value);
 }
 
 /** The relay reads a text as JSON where it can, so the values that it would misread go as data. */

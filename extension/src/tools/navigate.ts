@@ -1,6 +1,7 @@
 // `navigate`. It is also the way out of a crashed, hung or refused page, so it asks nothing of the page
 // that it leaves. The destination is checked first, and the place where the tab lands afterwards.
 
+import { Arrival, LOAD_MS } from "../action/arrival.ts";
 import { commit, commitToBrowser } from "../action/gate.ts";
 import { ALIVE_MS, CUT_OFF } from "../driver/debuggee.ts";
 import { NOT_LEFT } from "../driver/dialogs.ts";
@@ -9,44 +10,60 @@ import { barrierOf, isWarning } from "../driver/trouble.ts";
 import { Failure, ignore, messageOf } from "../failure.ts";
 import { type Block, clip, text } from "../result.ts";
 import { MASK } from "../secrets.ts";
-import { describeTab } from "../sites/describe.ts";
 import { permit } from "../sites/permission.ts";
 import { completeUrl } from "../sites/rules.ts";
 import { saveSessions } from "../state/sessions.ts";
 import type { Page } from "../tabs/page.ts";
 import { within } from "../waiting.ts";
 
-/** How long a server may take to answer, and then how long its page may take to load. */
+/** How long a server may take to answer. */
 const ANSWER_MS = 30_000;
-const LOAD_MS = 10_000;
 /** How long the event that follows an answer may lag behind it. */
 const LAG_MS = 5000;
 const ABORT_LAG_MS = 1000;
 const STEPS = new Map(Object.entries({ back: -1, reload: 0, forward: 1 }));
 
 export async function navigate(page: Page, args: ToolArguments["navigate"]): Promise<Block[]> {
+  const { tab } = page;
+  const arrival = new Arrival(page);
+  try {
+    if (!(await load(page, args.url.trim(), args.force, arrival)))
+      return [text("The address gave no page to show, so the tab stays where it was.")];
+    const pending = await arrival.follow();
+    // The page may have sent the tab on to one that failed.
+    if (tab.loadError && tab.frames.get(tab.frames.mainId)?.unreachableUrl) throw failedToLoad(page, tab.loadError);
+    return [text(await arrival.report(pending))];
+  } finally {
+    arrival.stop();
+  }
+}
+
+/** Loads the tab's page again, and asks nothing of it. Gives whether a page came. */
+export async function reload(page: Page, force: boolean | undefined) {
+  const arrival = new Arrival(page);
+  return load(page, "reload", force, arrival).finally(() => arrival.stop());
+}
+
+/** Gives whether a page came. */
+async function load(page: Page, wanted: string, force: boolean | undefined, arrival: Arrival) {
   const { call, tab } = page;
-  const wanted = args.url.trim();
-  const step = STEPS.get(wanted.toLowerCase());
-  tab.mayLeave = args.force ?? false;
+  tab.mayLeave = force ?? false;
   page.summary = "The page has begun to load.";
-  const before = step === undefined ? await open(page, wanted) : await traverse(page, step);
+  const step = STEPS.get(wanted.toLowerCase());
+  const before = step === undefined ? await open(page, wanted, arrival) : await traverse(page, step, arrival);
   if (tab.main.refusalsToLeave > before.refusalsToLeave) {
     tab.notes.pop();
     throw new Failure(`${NOT_LEFT} Pass force: true to discard them.`, { complete: true });
   }
   const showsWarning = () => isWarning(tab.loadError ?? "") && tab.main.commits > before.commits;
-  const loaded = await call.until(tab.changed, () => (!tab.main.loading && !tab.regaining) || showsWarning(), LOAD_MS);
-  if (tab.main.commits === before.commits)
-    return [text("The address gave no page to show, so the tab stays where it was.")];
-  await permitLanding(page);
-  if (step !== undefined && tab.loadError) throw failedToLoad(tab.loadError);
-  const { title, url } = describeTab(call.session, await page.info());
-  const state = loaded ? "" : "\nThe page is still loading; what has arrived can be used.";
-  return [text(`Navigated tab ${tab.tabId} to ${url}\nTitle: ${title}${state}`)];
+  await call.until(tab.changed, () => (!tab.main.loading && !tab.regaining) || showsWarning(), LOAD_MS);
+  if (tab.main.commits === before.commits) return false;
+  await arrival.permit();
+  if (step !== undefined && tab.loadError) throw failedToLoad(page, tab.loadError);
+  return true;
 }
 
-async function open(page: Page, typed: string) {
+async function open(page: Page, typed: string, arrival: Arrival) {
   const { call, tab } = page;
   const url = completeUrl(typed);
   if (!url)
@@ -58,6 +75,7 @@ async function open(page: Page, typed: string) {
   tab.passwords.learn(url);
   await permit(call, url);
   await takeHold(page);
+  await arrival.watch(url.includes("#") && url.split("#")[0] === (await page.info()).url?.split("#")[0]);
   const before = { ...tab.main };
   const going = commit(page, "load", (input) => input.navigate(url).catch(cutOff), { destination: url });
   if (!(await within(call.atMost(ANSWER_MS), going))) throw await giveUp(page);
@@ -74,8 +92,8 @@ async function open(page: Page, typed: string) {
   } else {
     const shown = () => tab.main.commits > before.commits && (!tab.main.loading || isWarning(errorText));
     await call.until(tab.changed, shown, LAG_MS);
-    if (errorText === "net::ERR_BLOCKED_BY_CLIENT") await permitLanding(page);
-    throw failedToLoad(errorText);
+    if (errorText === "net::ERR_BLOCKED_BY_CLIENT") await arrival.permit();
+    throw failedToLoad(page, errorText);
   }
   return before;
 }
@@ -85,12 +103,15 @@ function cutOff(error: unknown): Promise<{ errorText?: string }> {
   return CUT_OFF.test(messageOf(error)) ? Promise.resolve({}) : Promise.reject(error);
 }
 
-function failedToLoad(error: string) {
-  const next = barrierOf(error) ?? "Check the address, and that the browser's machine can reach it.";
+function failedToLoad({ tab }: Page, error: string) {
+  const { status } = tab.logs.load;
+  if (error === "net::ERR_HTTP_RESPONSE_CODE_FAILURE" && Number(status))
+    return new Failure(`The server answered with status ${status}, and sent no page.`, { complete: true });
+  const next = barrierOf(error, tab.proxyAsked) ?? "Check the address, and that the browser's machine can reach it.";
   return new Failure(`The page failed to load: ${error}. ${next}`, { complete: true });
 }
 
-async function traverse(page: Page, step: number) {
+async function traverse(page: Page, step: number, arrival: Arrival) {
   const { call, tab } = page;
   const blanked = await takeHold(page);
   const { currentIndex, entries } = await historyOf(page);
@@ -104,6 +125,8 @@ async function traverse(page: Page, step: number) {
       "The page is the answer to a form, and reloading would send that form again. Pass force: true to do so, or navigate to an address.",
     );
   }
+  const originOf = (url = "") => URL.parse(url)?.origin;
+  await arrival.watch(!reloads && originOf(entry.url) === originOf(entries[currentIndex]?.url));
   const before = { ...tab.main };
   await commit(page, "load", (input) => (reloads ? input.reload() : input.traverse(entry.id)), {
     destination: entry.url,
@@ -172,12 +195,4 @@ async function giveUp(page: Page) {
     "The server did not answer in time, so loading was stopped and the tab stays where it was. It may have received the request. Check that it is up.",
     { complete: true },
   );
-}
-
-async function permitLanding(page: Page) {
-  const { frames } = page.tab;
-  const [landed = ""] = frames.sources(frames.mainId);
-  page.call.effect = "The navigation ran, and was redirected to a site that has not been read.";
-  await permit(page.call, landed);
-  page.call.effect = undefined;
 }

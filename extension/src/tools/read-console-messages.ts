@@ -3,11 +3,15 @@
 import { matchInPage } from "../driver/evaluate.ts";
 import { Failure, messageOf } from "../failure.ts";
 import { listLog, maySee } from "../reading/logs.ts";
-import type { Block } from "../result.ts";
+import { type Block, clip } from "../result.ts";
 import { maskUrl } from "../secrets.ts";
 import type { Page } from "../tabs/page.ts";
+import { within } from "../waiting.ts";
 
 const PATTERN_MS = 5000;
+const VALUES_MS = 3000;
+/** Unless a pattern picks it, a message is cut here. */
+const LISTED_CHARS = 2000;
 
 export async function readConsole(page: Page, args: ToolArguments["read_console_messages"]): Promise<Block[]> {
   const [onlyErrors, pattern] = [args.onlyErrors ?? false, args.pattern ?? ""];
@@ -15,10 +19,11 @@ export async function readConsole(page: Page, args: ToolArguments["read_console_
   await page.call.race(page.tab.flood.resumeAll());
   const { messages } = page.tab.logs;
   return listLog(page, messages, args, "console messages", `${onlyErrors} ${pattern}`, async () => {
-    const rows = messages.entries
-      .filter((entry) => maySee(page, entry) && (!onlyErrors || entry.level === "error"))
-      .map((entry) => ({ ...entry, line: maskUrl(`[${entry.level}] ${entry.text}`) }));
-    if (!pattern) return rows;
+    const wanted = messages.entries.filter((entry) => maySee(page, entry) && (!onlyErrors || entry.level === "error"));
+    await within(page.call.atMost(VALUES_MS), page.tab.logs.complete(wanted));
+    const rows = wanted.map((entry) => ({ ...entry, line: maskUrl(`[${entry.level}] ${entry.text}`) }));
+    const mark = "… [cut: a pattern that matches this message gives more]";
+    if (!pattern) return rows.map((row) => ({ ...row, line: clip(row.line, LISTED_CHARS, mark) }));
     const lines = rows.map(({ line }) => line);
     const matches = await matching(page, lines, pattern);
     return rows.filter((_, index) => matches[index]);

@@ -19,7 +19,11 @@ const MOST_LINES: usize = 8;
 const MOST_IMAGES: usize = 3;
 const MOST_PRINTED_BYTES: usize = 16 << 20;
 /// The sections of an action's report that matter even if later steps succeed.
-const WARNING_HEADINGS: [&str; 2] = ["Failed requests:", "Alerts and dialogs:"];
+const WARNING_HEADINGS: [&str; 3] = [
+    "Failed requests:",
+    "Uncaught errors:",
+    "Alerts and dialogs:",
+];
 
 /// Steps that one line of the script took one after another.
 struct Stretch {
@@ -233,7 +237,8 @@ fn warnings_in(report: &str) -> impl Iterator<Item = &str> {
             Some(entry) => is_wanted.then_some(entry),
             None => {
                 is_wanted = WARNING_HEADINGS.contains(&line);
-                None
+                // `navigate` gives this line only for a page that is an error.
+                line.starts_with("Status: ").then_some(line)
             }
         })
 }

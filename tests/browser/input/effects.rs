@@ -5,6 +5,8 @@ use serde_json::json;
 use super::stage::{Stage, assert_tells, ref_in};
 use crate::rig::{Mode, listed_tabs};
 
+mod outcomes;
+
 in_both_modes!(
     a_result_has_what_the_click_started_with_refs_that_work,
     a_window_that_closes_itself_is_no_error,

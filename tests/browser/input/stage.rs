@@ -36,6 +36,7 @@ impl Stage {
             .route("/save", any(delayed))
             .route("/poll", any(delayed))
             .route("/never", any(std::future::pending::<()>))
+            .route("/missing", any((StatusCode::NOT_FOUND, "No such page")))
             .route("/broken", any(StatusCode::INTERNAL_SERVER_ERROR));
         let stage = Self {
             pages: Pages::serve_with(repository().join("fixtures/pages"), routes).await,

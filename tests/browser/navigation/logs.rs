@@ -24,7 +24,7 @@ async fn console_messages_are_filtered_and_bounded(mode: Mode) {
     assert!(
         read(json!({}))
             .await
-            .contains("[log] started 42 {ready: true}\n[warning] low on ink")
+            .contains("[log] started 42 {\"ready\":true}\n[warning] low on ink")
     );
     let errors = read(json!({"onlyErrors": true})).await;
     assert!(

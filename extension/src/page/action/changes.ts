@@ -6,24 +6,39 @@ import { blockAround, controlAround, describe, label, line, subtree } from "../v
 import { isField, isInteractive, roleOf } from "../view/roles.ts";
 import { clip, isMasked, textOf, tidy, valueOf } from "../view/text.ts";
 import { childrenOf, focused, holds, isOnPage, isShown, parentOf, pass } from "../view/tree.ts";
+import { MAIN, listDocument } from "./arrival.ts";
+import { ALERT } from "./messages.ts";
 import { watchNamed } from "./watch.ts";
 
-export type Kind =
-  "alert" | "field" | "appeared" | "changed" | "gone" | "brief" | "moved" | "redrawn" | "restyled" | "note" | "page";
+export { listDocument };
 
-/** `more`: how many lines were left out. */
-export type Change = { kind: Kind; lines: string[]; more?: number };
+export type Kind =
+  | "alert"
+  | "field"
+  | "appeared"
+  | "changed"
+  | "gone"
+  | "brief"
+  | "moved"
+  | "redrawn"
+  | "restyled"
+  | "note"
+  | "page"
+  | "unlike"
+  | "framed";
+
+/** `more`: how many lines were left out. `isPartial`: there are others, which were not counted. */
+export type Change = { kind: Kind; lines: string[]; more?: number; isPartial?: boolean };
 
 /** What has changed since the watch began. Nothing if this document is not the one that was watched. */
 export function listChanges(id: string): Change[] | undefined {
   const MOST_OF_A_KIND = 25;
   const MOST_EXAMINED = 400;
   const MOST_LINES = 30;
-  const ALERT =
-    "dialog, [role=dialog], [role=alertdialog], [role=alert], [role=status], [aria-live=assertive], [aria-live=polite]";
   const STATE =
     /^(aria-(checked|selected|expanded|pressed|disabled|invalid|current|valuenow|valuetext|label|sort|readonly)|disabled|open|readonly|required|href|alt|placeholder|role)$/;
   const ENDED = /^(aria-)?(selected|expanded|pressed|disabled|invalid|current|readonly|open)$/;
+  const PICTURE = "svg, img, i, [class*=icon i], [class*=check i]";
   const UNSEEN = /^(script|style|link|meta|template|noscript|title|textarea)$/;
 
   const watch = watchNamed(id);
@@ -81,6 +96,8 @@ export function listChanges(id: string): Change[] | undefined {
   }
 
   function formerLine(node: Node, text: string) {
+    const frame = !text && node instanceof Element && (node.matches("iframe") ? node : node.querySelector("iframe"));
+    if (frame) return [`iframe ${JSON.stringify(clip(frame.ariaLabel ?? frame.getAttribute("title") ?? "", 80))}`];
     const role = node instanceof Element ? roleOf(node) : "";
     const given =
       node instanceof Element && ["aria-label", "alt", "placeholder"].map((name) => node.getAttribute(name));
@@ -123,9 +140,20 @@ export function listChanges(id: string): Change[] | undefined {
     const came: Set<Node> = new Set();
     const moved: Node[] = [];
     let examined = 0;
+    /** The controls in which something with no words came or went, as a tick does. */
+    const marked: Map<Element, string> = new Map();
+    const noteMark = (node: Node, parent: Node | undefined, what: "came" | "went") => {
+      const isMark = node instanceof Element && !isInteractive(roleOf(node)) && !node.querySelector("a, button, input");
+      const control = isMark && parent && isShown(parent) ? controlAround(parent) : undefined;
+      // A ripple is an empty box.
+      const isPicture = isMark && (node.matches(PICTURE) || node.querySelector(PICTURE));
+      if (control && isPicture) marked.set(control, (marked.get(control) ?? what) === what ? what : "changed");
+      return control !== undefined;
+    };
     const went = (node: Node, parent?: Node) => {
       if (examined++ > MOST_EXAMINED) return void changes.push({ kind: "gone", lines: [], more: 1 });
       const text = formerText(node, parent);
+      if (!text && noteMark(node, parent ?? parentOf(node), "went")) return;
       gone.set(text, [...(gone.get(text) ?? []), node]);
     };
     for (const [node, { wasThere, parent }] of seen.placed) {
@@ -151,8 +179,21 @@ export function listChanges(id: string): Change[] | undefined {
     for (const [at, node] of alertsFirst.entries()) {
       if (at > MOST_EXAMINED) changes.push({ kind: "appeared", lines: [], more: 1 });
       if (at > MOST_EXAMINED || isTold(node) || !isShown(node)) continue;
-      const text = gone.size ? formerText(node) : "";
+      if (node === document.body || (node as Element).matches(MAIN) || (node as Element).querySelector(MAIN)) {
+        // The page has gone to another of its views without a load.
+        for (const change of listDocument().changes) add(change.kind, () => change);
+        told.add(node);
+        continue;
+      }
+      const text = formerText(node);
+      if (!text && noteMark(node, parentOf(node), "came")) continue;
       const isRedrawn = text !== "" && text.length < 200 && gone.get(text)?.pop() !== undefined;
+      if (isRedrawn) {
+        // What was only hidden before keeps its refs, and so does all that is around it.
+        if (seen.placed.has(node)) add("redrawn", () => subtree(node, { maxLines: MOST_LINES }));
+        told.add(node);
+        continue;
+      }
       const holdsAlert = nearest(node, isAlert) || [...(node as Element).querySelectorAll(ALERT)].some(isInUse);
       // An element in a line of text is told with that line.
       const beside = [node.previousSibling, node.nextSibling];
@@ -161,8 +202,14 @@ export function listChanges(id: string): Change[] | undefined {
       const isShort = block.childNodes.length <= 10 && (block.textContent ?? "").length < 300;
       const isInLine = isShort && (hasNewText || !describe(node).role);
       const part = isInLine ? block : node;
-      add(isRedrawn ? "redrawn" : holdsAlert ? "alert" : "appeared", () => subtree(part, { maxLines: MOST_LINES }));
+      add(holdsAlert ? "alert" : "appeared", () => subtree(part, { maxLines: MOST_LINES }));
       told.add(part);
+    }
+    for (const [control, what] of marked) {
+      // A state that has changed says more.
+      const hasNewState = [...(seen.attributes.get(control)?.keys() ?? [])].some((name) => STATE.test(name));
+      if (isTold(control) || hasNewState) continue;
+      add("changed", () => ({ lines: [`${line(control)} (a mark in it ${what})`] }));
     }
     for (const [text, nodes] of gone) for (const node of nodes) add("gone", () => ({ lines: formerLine(node, text) }));
     for (const node of moved) if (!isTold(node) && isShown(node)) add("moved", () => ({ lines: [line(node)] }));
@@ -269,10 +316,4 @@ export function listChanges(id: string): Change[] | undefined {
     for (const list of [listRefusedFields, listFields, listParts, listTexts, listStates, listNotes, listStyles]) list();
   });
   return changes;
-}
-
-/** The start of the outline of a document that came during the action. */
-export function listDocument(): Change[] {
-  if (!document.body || innerWidth <= 1 || innerHeight <= 1) return [];
-  return [{ kind: window === top ? "page" : "appeared", ...subtree(document.body, { maxLines: 40 }) }];
 }

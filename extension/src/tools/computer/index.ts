@@ -64,7 +64,7 @@ function clicking(button: "left" | "right", count: number, verb: string) {
     const done = (page.summary = `${verb} ${name}.`);
     if (at instanceof PageElement) return done + (await clickOn(at, name, how));
     await clickAt(page, at, name, how);
-    return done;
+    return page.call.control ? `${verb} ${name}, on ${page.call.control}.` : done;
   });
 }
 

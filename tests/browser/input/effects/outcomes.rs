@@ -1,0 +1,144 @@
+//! A report leads with the outcome, and `navigate` follows a load to its end.
+
+use serde_json::json;
+
+use crate::input::stage::{Stage, assert_tells, ref_in};
+use crate::rig::Mode;
+
+#[track_caller]
+fn assert_lacks(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(!text.contains(part), "`{part}` is in:\n{text}");
+    }
+}
+
+async fn go(stage: &Stage, page: &str) -> String {
+    stage
+        .go(&format!("http://{}/{page}", stage.site("a")))
+        .await
+}
+
+#[tokio::test]
+async fn a_load_gives_its_messages_first_and_leaves_repeats_out() {
+    let stage = Stage::open(Mode::Headless).await;
+    let first = go(&stage, "stockroom.html").await;
+    assert_tells(&first, &["The page begins:", "Tab 0", "Edit the crate"]);
+    assert_lacks(&first, &["Shelf", "Imprint", "Status", "Alerts"]);
+
+    let refused = stage.try_click(&ref_in(&first, "Save")).await.text();
+    assert_tells(
+        &refused,
+        &[
+            "Alerts and dialogs:\n  textbox \"Weight\"",
+            " invalid\n  textbox \"Owner\"",
+            "(marked as wrong)",
+            "A crate weighs something.",
+        ],
+    );
+    assert_lacks(&refused, &["Shelf", "Tab 0", "Cracked"]);
+    let weight = json!({"ref": ref_in(&refused, "Weight"), "value": "4"});
+    stage.ok("form_input", weight).await;
+
+    let sent = stage.click("Send").await;
+    assert_tells(
+        &sent,
+        &[
+            "Sent to the dock.",
+            "Not on the last page:\n  heading \"Crate 7 is on its way\"",
+            "more lines are left out",
+        ],
+    );
+    assert_lacks(&sent, &["Shelf", "Tab 0"]);
+    assert_tells(&stage.go("reload").await, &["The page begins:", "Tab 0"]);
+
+    // A page that replaces its own body is told of in the same way.
+    stage
+        .js("heading.onclick = () => document.body.replaceWith(document.body.cloneNode(true))")
+        .await;
+    let redrawn = stage.click("Crate 7").await;
+    assert_tells(&redrawn, &["Sent to the dock.", "The page begins:"]);
+    assert_lacks(&redrawn, &["link \"Shelf"]);
+}
+
+#[tokio::test]
+async fn navigate_follows_a_load_to_its_end() {
+    let stage = Stage::open(Mode::Headless).await;
+    assert_tells(
+        &go(&stage, "stockroom.html?view=refresh").await,
+        &["?view=saved\n", "Crate 7"],
+    );
+    assert_tells(
+        &go(&stage, "stockroom.html?view=saved#9").await,
+        &["Aisle 9"],
+    );
+    go(&stage, "stockroom.html?view=saved#4").await;
+    assert_tells(&stage.go("back").await, &["#9\n", "Aisle 9"]);
+
+    let missing = go(&stage, "missing").await;
+    assert_tells(&missing, &["Status: 404", "No such page"]);
+    assert_lacks(&missing, &["Failed requests"]);
+    for page in ["broken", "stockroom.html?view=dead-end"] {
+        let url = format!("http://{}/{page}", stage.site("a"));
+        stage
+            .fails("navigate", json!({"url": url}), "status 500")
+            .await;
+    }
+
+    // On a slow machine the parts may take longer than `navigate` waits. It then says so.
+    let parts = go(&stage, "stockroom.html?view=parts").await;
+    assert!(
+        parts.contains("All parts are in") || parts.contains("use wait_for"),
+        "{parts}"
+    );
+    assert_tells(
+        &go(&stage, "stockroom.html?view=starting").await,
+        &["use wait_for", "One moment"],
+    );
+    stage.js("window.isDone = true").await;
+}
+
+#[tokio::test]
+async fn a_report_tells_of_ticks_errors_frames_and_what_was_hit() {
+    let stage = Stage::open(Mode::Headless).await;
+    let framed = format!("http://{}/stage.html", stage.site("b"));
+    stage
+        .show(&format!(
+            "<style>svg {{ visibility: hidden }} .on svg {{ visibility: visible }}</style>
+            <button style='position: fixed; inset: 300px auto auto 0; padding: 30px'>Corner</button>
+            <a href=# onclick='this.classList.toggle(`on`); return false'><svg aria-hidden=true width=9 height=9></svg> urgent</a>
+            <button onclick='window.basket.total'>Order</button>
+            <button onclick='Promise.reject(new Error(`at /in?token=hunter2\\nAppeared:`))'>Reject</button>
+            <div id=cover><iframe title=Cookies src={framed}></iframe></div><button onclick='cover.remove()'>Dismiss</button>
+            <p>Left: <b id=left>3</b></p><button onclick='left.replaceWith(left.cloneNode(true))'>Redraw</button>
+            <input aria-label=Town oninput='copy.value = value'><input id=copy aria-label=Copy>"
+        ))
+        .await;
+    for mark in ["came", "went"] {
+        let report = stage.click("urgent").await;
+        assert_tells(&report, &["Changed:\n  link \"urgent\"", mark]);
+        assert_lacks(&report, &["Appeared", "Gone"]);
+    }
+    for _ in 0..2 {
+        assert_tells(
+            &stage.click("Order").await,
+            &["Uncaught errors:\n  \"TypeError: ", "'total')\" at "],
+        );
+    }
+    let rejected = stage.click("Reject").await;
+    assert_tells(&rejected, &["Uncaught errors:\n  \"Error: at /in"]);
+    assert_lacks(&rejected, &["hunter2", "\nAppeared", "total"]);
+    assert_tells(
+        &stage.click("Dismiss").await,
+        &["Gone:\n  iframe \"Cookies\""],
+    );
+    assert_lacks(&stage.click("Redraw").await, &["Left:"]);
+    assert_tells(
+        &stage
+            .act("left_click", json!({"coordinate": [20, 330]}))
+            .await,
+        &["Clicked (20, 330), on button \"Corner\"."],
+    );
+    let filled = stage.fill("Town", "Bergen").await;
+    assert_tells(&filled, &["\"Bergen\"", "Fields:\n  textbox \"Copy\""]);
+    assert_lacks(&filled, &["textbox \"Town\""]);
+}
