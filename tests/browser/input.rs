@@ -2,6 +2,7 @@
 
 mod chance;
 mod effects;
+mod gate;
 mod gestures;
 mod guard;
 mod reach;
