@@ -28,9 +28,8 @@ pub(crate) fn renew_extension(socket_dir: Option<&Path>, installed: Option<PathB
     let Some(folder) = folder else {
         return;
     };
-    // A checkout is its developer's. A folder with no build holds a release that cannot reload itself.
-    let build = fs::read_to_string(folder.join("build.js"));
-    if build.is_ok_and(|build| !build.contains("\"source\""))
+    // A folder with no build holds a release that cannot reload itself.
+    if folder.join("build.js").exists()
         && let Err(error) = extension::unpack(&folder)
     {
         tracing::warn!(

@@ -1,5 +1,5 @@
 //! An extension that takes its time. The companion also keeps a journal for its next host, as
-//! `extension/host/journal.js` does.
+//! `extension/src/host/journal.ts` does.
 
 use std::collections::BTreeMap;
 

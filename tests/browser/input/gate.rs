@@ -43,7 +43,10 @@ async fn nothing_new_is_sent_after_a_stop_and_not_sent_is_true() {
     let mut stopped = 0;
     for (tool, arguments) in trial.actions().await {
         let mut wait = 1;
-        while trial.stops_at(wait, STOPS[(seed + stopped) % 4], tool, &arguments).await {
+        while trial
+            .stops_at(wait, STOPS[(seed + stopped) % 4], tool, &arguments)
+            .await
+        {
             (wait, stopped) = (wait + 1, stopped + 1);
         }
         assert!(wait > 2, "{arguments} was never stopped");
@@ -66,9 +69,19 @@ impl Trial {
         person.evaluate(&popup, CHOOSING).await;
         let acts = read("extension/src/page/acts.ts");
         let exported = acts.split(['{', '}']).skip(1).step_by(2);
-        let changers = exported.flat_map(|names| names.split(',')).map(|name| name.trim().to_owned());
+        let changers = exported
+            .flat_map(|names| names.split(','))
+            .map(|name| name.trim().to_owned());
         let changers = changers.collect();
-        Self { tab, web, person, worker, popup, page, changers }
+        Self {
+            tab,
+            web,
+            person,
+            worker,
+            popup,
+            page,
+            changers,
+        }
     }
 
     async fn actions(&self) -> Vec<(&'static str, Value)> {
@@ -81,26 +94,53 @@ impl Trial {
         });
         vec![
             ("computer", json!({"action": "left_click", "ref": order})),
-            ("computer", json!({"action": "double_click", "coordinate": [30, 18]})),
+            (
+                "computer",
+                json!({"action": "double_click", "coordinate": [30, 18]}),
+            ),
             ("computer", json!({"action": "hover", "ref": order})),
-            ("computer", json!({"action": "left_click_drag", "start_ref": order, "ref": find("Cart").await})),
-            ("computer", json!({"action": "scroll", "scroll_direction": "down"})),
+            (
+                "computer",
+                json!({"action": "left_click_drag", "start_ref": order, "ref": find("Cart").await}),
+            ),
+            (
+                "computer",
+                json!({"action": "scroll", "scroll_direction": "down"}),
+            ),
             ("computer", json!({"action": "key", "text": "shift+a b"})),
-            ("computer", json!({"action": "type", "ref": town, "text": "a\tb"})),
+            (
+                "computer",
+                json!({"action": "type", "ref": town, "text": "a\tb"}),
+            ),
             ("form_input", json!({"ref": size, "value": "Large"})),
-            ("form_input", json!({"ref": find("Wrapped").await, "value": true})),
-            ("file_upload", json!({"ref": find("Photo").await, "paths": [photo]})),
-            ("javascript_tool", json!({"action": "javascript_exec", "text": "await got.push('script')"})),
+            (
+                "form_input",
+                json!({"ref": find("Wrapped").await, "value": true}),
+            ),
+            (
+                "file_upload",
+                json!({"ref": find("Photo").await, "paths": [photo]}),
+            ),
+            (
+                "javascript_tool",
+                json!({"action": "javascript_exec", "text": "await got.push('script')"}),
+            ),
             ("browser_batch", json!({"actions": steps})),
-            ("navigate", json!({"url": self.web.url("a", "every-input.html#next")})),
+            (
+                "navigate",
+                json!({"url": self.web.url("a", "every-input.html#next")}),
+            ),
         ]
     }
 
     /// Makes the call, and stops it at this wait. Gives false if the call has fewer.
     async fn stops_at(&mut self, wait: usize, stop: Stop, tool: &str, arguments: &Value) -> bool {
         // The debugger has let go if the last stop was a pause, and attaching again is no part of an action.
-        self.tab.js("history.replaceState(0, '', location.pathname), reset()").await;
-        self.in_worker(&format!("holdAnswers.from({wait}, {:?})", self.changers)).await;
+        self.tab
+            .js("history.replaceState(0, '', location.pathname), reset()")
+            .await;
+        self.in_worker(&format!("holdAnswers.from({wait}, {:?})", self.changers))
+            .await;
         let call = match tool {
             "browser_batch" => self.tab.agent.call(tool, arguments.clone()),
             _ => self.tab.call(tool, arguments.clone()),
@@ -123,7 +163,8 @@ impl Trial {
             self.tab.agent.call("tabs_context_mcp", json!({})).await;
         }
         let slept = if stop == Stop::Sleep { 3_600_000 } else { 0 };
-        self.in_worker(&format!("holdAnswers.release({slept})")).await;
+        self.in_worker(&format!("holdAnswers.release({slept})"))
+            .await;
         let reply = match stop {
             Stop::Cancel => None,
             _ => Some(call.await),
@@ -136,8 +177,14 @@ impl Trial {
         let case = format!("{stop:?} at wait {wait} of {tool} {arguments}: {reply:?}");
         assert_eq!(late, json!([]), "{case}");
         if let Some(reply) = reply.filter(kit::Reply::is_error) {
-            assert!(reply.outcome() != Some("not_sent") || got == "", "{got} {case}");
-            assert!(stop != Stop::Sleep || reply.text().contains("asleep"), "{case}");
+            assert!(
+                reply.outcome() != Some("not_sent") || got == "",
+                "{got} {case}"
+            );
+            assert!(
+                stop != Stop::Sleep || reply.text().contains("asleep"),
+                "{case}"
+            );
         }
         self.choose(stop, false).await;
         true
@@ -146,10 +193,14 @@ impl Trial {
     async fn choose(&mut self, stop: Stop, is_on: bool) {
         let site = self.web.site("a");
         let choice = match stop {
-            Stop::Pause => format!("choose('pause', [{is_on}], ({{paused}}) => paused === {is_on})"),
+            Stop::Pause => {
+                format!("choose('pause', [{is_on}], ({{paused}}) => paused === {is_on})")
+            }
             Stop::Withdrawal => {
                 let rule = if is_on { "'never'" } else { "" };
-                format!("choose('listSite', ['{site}', {rule}], ({{sites}}) => sites.length > 0 === {is_on})")
+                format!(
+                    "choose('listSite', ['{site}', {rule}], ({{sites}}) => sites.length > 0 === {is_on})"
+                )
             }
             Stop::Cancel | Stop::Sleep => return,
         };

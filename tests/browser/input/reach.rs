@@ -34,7 +34,10 @@ async fn a_frame_that_runs_no_scripts_gets_no_errors(mode: Mode) {
 async fn actions_leave_no_listeners_and_a_page_keeps_its_own_fetch(mode: Mode) {
     let web = Web::serve().await;
     // A site of its own has a process of its own, whose listeners are counted.
-    let (tab, url) = (Tab::open(&Browser::shared(mode)).await, web.url("counted", "every-input.html?counted"));
+    let (tab, url) = (
+        Tab::open(&Browser::shared(mode)).await,
+        web.url("counted", "every-input.html?counted"),
+    );
     tab.go(&url).await;
     tab.js(
         "const plain = fetch;
@@ -51,8 +54,12 @@ async fn actions_leave_no_listeners_and_a_page_keeps_its_own_fetch(mode: Mode) {
             tab.act("type", json!({"ref": "Town", "text": "a"})).await;
         }
         tab.js("0").await;
-        person.send(Some(&page), "HeapProfiler.collectGarbage", json!({})).await;
-        let counters = person.send(Some(&page), "Memory.getDOMCounters", json!({})).await;
+        person
+            .send(Some(&page), "HeapProfiler.collectGarbage", json!({}))
+            .await;
+        let counters = person
+            .send(Some(&page), "Memory.getDOMCounters", json!({}))
+            .await;
         counts.push(counters["jsEventListeners"].as_u64().unwrap());
     }
     assert!(counts[1] <= counts[0], "{counts:?}");
