@@ -6,6 +6,7 @@ import { loadSources } from "./driver/sources.ts";
 import { keepConnected } from "./host/connect.ts";
 import { dropLostTabs, takeOver } from "./host/upgrade.ts";
 import { keepBlocking } from "./sites/blocker.ts";
+import { serveMocks } from "./sites/mocking.ts";
 import { restoreQuestions } from "./sites/questions.ts";
 import { restoreSessions } from "./state/sessions.ts";
 import { restoreSettings } from "./state/settings.ts";
@@ -28,5 +29,6 @@ const ready = takeOver().then(() =>
 watchTabs(ready);
 stopScriptsWhenUnwanted();
 keepBlocking(ready);
+serveMocks();
 serveUi(ready);
 keepConnected(ready.then(dropLostTabs), announcedTools);

@@ -82,6 +82,11 @@ fn check_call(tool: &str, args: &mut Value, at: &str) -> Result<(), BadArgument>
     if tool == "javascript_tool" {
         fields.entry("action").or_insert("javascript_exec".into());
     }
+    if tool == "mock_request"
+        && let Some(body @ (Value::Object(_) | Value::Array(_))) = fields.get_mut("body")
+    {
+        *body = body.to_string().into();
+    }
     let Some(definition) = definition::named(tool) else {
         return Ok(());
     };

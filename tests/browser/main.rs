@@ -17,6 +17,7 @@ macro_rules! in_both_modes {
 }
 
 mod app;
+mod debugging;
 mod files;
 mod forms;
 mod input;

@@ -26,6 +26,7 @@ function clearTimeout(id) {
 // src/page/acts.ts
 var acts_exports = {};
 __export(acts_exports, {
+  callOfferedTool: () => callOfferedTool,
   insertAtOnce: () => insertAtOnce,
   leaveAndReturn: () => leaveAndReturn,
   offerPaste: () => offerPaste,
@@ -34,6 +35,29 @@ __export(acts_exports, {
   takeFocus: () => takeFocus,
   toggle: () => toggle
 });
+
+// src/page/debug/page-tools.ts
+var LONGEST_ANSWER = 1e6;
+function contextOf() {
+  const isOffered = "modelContext" in Document.prototype;
+  const context = isOffered ? Reflect.get(Document.prototype, "modelContext", document) : void 0;
+  return context && "getTools" in context ? context : void 0;
+}
+async function ownTools() {
+  const all = await contextOf()?.getTools().catch(() => []);
+  return all?.filter((tool) => tool.window === window);
+}
+async function offeredTools() {
+  return (await ownTools())?.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
+}
+async function callOfferedTool(_root, name, input) {
+  const [context, tool] = [contextOf(), (await ownTools())?.find((one) => one.name === name)];
+  if (!context || !tool) return { refused: true };
+  return context.executeTool(tool, input).then(
+    (answer) => ({ answer: answer?.slice(0, LONGEST_ANSWER) ?? null }),
+    (error) => ({ failed: error.message })
+  );
+}
 
 // src/page/view/tree.ts
 var PLAIN_HOSTS = /^(article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$/;
@@ -1350,12 +1374,12 @@ function scrollingOf(element, style) {
 // src/page/view/items.ts
 var BRIEF_CHARS = 100;
 var UNREAD_NAMED = 5;
-function makeItem(element, subject, role, children, clickable) {
+function makeItem(element, subject2, role, children, clickable) {
   const [first] = children;
   const isOneText = first?.node.parentNode === element && first.role === "text" && !element.firstElementChild;
-  const { name, from } = nameOf(subject, role, { known: isOneText ? first.name : void 0 });
-  const value = heldBy(subject, role);
-  const details = detailsOf(subject, role, name, value);
+  const { name, from } = nameOf(subject2, role, { known: isOneText ? first.name : void 0 });
+  const value = heldBy(subject2, role);
+  const details = detailsOf(subject2, role, name, value);
   const item = { role, name, details, interactive: clickable || isInteractive(role), node: element, children };
   let fromContent = from === "content";
   item.inline = role === "link" && fromContent;
@@ -1549,10 +1573,10 @@ function visit(element, outer, parts, found, level) {
   if (display === "none") return;
   if (tag === "br") return void parts.push({ words: " ", node: element });
   const visible = style.visibility === "visible";
-  const subject = tag === "label" && hiddenChoiceOf(element) || element;
-  let role = visible ? roleOf(subject) : "";
+  const subject2 = tag === "label" && hiddenChoiceOf(element) || element;
+  let role = visible ? roleOf(subject2) : "";
   if (visible && tag !== "embed" && frameIds.has(element)) role = "iframe";
-  const seen = { element, subject, style, display, visible, role, marked: element.hasAttributes(), level };
+  const seen = { element, subject: subject2, style, display, visible, role, marked: element.hasAttributes(), level };
   const around = passedDown(seen, outer);
   if (!around) return;
   if (around.ariaHidden && DECORATIVE.test(role)) seen.role = role = "";
@@ -1579,7 +1603,7 @@ function visit(element, outer, parts, found, level) {
     for (const piece of [edge, inner, edge].flat()) parts.push(piece);
     return;
   }
-  const item = makeItem(element, subject, role || (clickable ? "clickable" : "group"), children, clickable);
+  const item = makeItem(element, subject2, role || (clickable ? "clickable" : "group"), children, clickable);
   if (scrolling) item.details.push(scrolling);
   if (part) item.details.push(part);
   if (part) found.partLists.push(item);
@@ -1633,11 +1657,11 @@ function documentItems(mostElements, wanted) {
 function itemOf(node) {
   const bare = { role: "", name: "", details: [], interactive: false, node, children: [] };
   if (!(node instanceof Element)) return { ...bare, role: "text", name: textOf(node, 2e3) };
-  const subject = hiddenChoiceOf(node) ?? node;
-  const role = roleOf(subject);
+  const subject2 = hiddenChoiceOf(node) ?? node;
+  const role = roleOf(subject2);
   if (isInteractive(role)) {
     const words = isField(role) ? "" : textOf(node, BRIEF_CHARS2);
-    return makeItem(node, subject, role, textItems(words, node), false);
+    return makeItem(node, subject2, role, textItems(words, node), false);
   }
   const isSpecial = seemsClickable(node) || /cell|header/.test(role);
   const own = isSpecial ? itemsOf(node, BRIEF_CHARS2).items.find((item2) => item2.node === node) : void 0;
@@ -2119,8 +2143,11 @@ __export(queries_exports, {
   awaitVerdict: () => awaitVerdict,
   beginReading: () => beginReading,
   blockKeys: () => blockKeys,
+  boxModel: () => boxModel,
   boxOf: () => boxOf,
   checkRef: () => checkRef,
+  computedStyles: () => computedStyles,
+  culpritOf: () => culpritOf,
   documentBytes: () => documentBytes,
   documentText: () => documentText,
   elementAt: () => elementAt,
@@ -2135,10 +2162,11 @@ __export(queries_exports, {
   goOnReading: () => goOnReading,
   guardKeys: () => guardKeys,
   guardedField: () => guardedField,
-  hasArea: () => hasArea,
+  hasArea: () => hasArea2,
   hasFocus: () => hasFocus,
   hasHeardInput: () => hasHeardInput,
   holdBackMenu: () => holdBackMenu,
+  identify: () => identify,
   inspectField: () => inspectField,
   isHovered: () => isHovered,
   isScriptDue: () => isScriptDue,
@@ -2161,6 +2189,8 @@ __export(queries_exports, {
   nextPaint: () => nextPaint,
   noteOtherLists: () => noteOtherLists,
   obstacleAt: () => obstacleAt,
+  obstaclesOf: () => obstaclesOf,
+  offeredTools: () => offeredTools,
   onlyMatch: () => onlyMatch,
   opensPicker: () => opensPicker,
   passesPressOn: () => passesPressOn,
@@ -2175,10 +2205,12 @@ __export(queries_exports, {
   sighting: () => sighting,
   startWatch: () => startWatch,
   stopWatch: () => stopWatch,
+  styledElement: () => styledElement,
   surveyRoot: () => surveyRoot,
   suspectedHosts: () => suspectedHosts,
   unrestAfterFrame: () => unrestAfterFrame,
   viewport: () => viewport,
+  vitals: () => vitals,
   wheelPointFor: () => wheelPointFor,
   wheelPointForPage: () => wheelPointForPage
 });
@@ -2478,8 +2510,8 @@ function targetOf(node, key) {
     const stale = typeof key === "number" ? mismatch(key) : gone;
     if (stale) return { state: "stale", detail: stale };
     if (shown && !isShown(node) && !findStandIns().some(isShown)) return { state: "hidden" };
-    const subject = control instanceof HTMLLabelElement && control.control || control || element;
-    if (enabled && isDisabled(subject)) return { state: "disabled" };
+    const subject2 = control instanceof HTMLLabelElement && control.control || control || element;
+    if (enabled && isDisabled(subject2)) return { state: "disabled" };
     const takesText = /^(textarea|text|search|url|tel|email|password|number|date.*|time|month|week)$/;
     const field = element;
     const isLocked = field.readOnly && takesText.test(field.type) || element.ariaReadOnly === "true";
@@ -3256,10 +3288,10 @@ function listChanges(id) {
         (name) => ENDED.test(name) && !isOff(old.get(name)) && isOff(element.getAttribute(name))
       );
       const suffix = ended.length ? ` (no longer ${ended.join(", ").replaceAll("aria-", "")})` : "";
-      const subject = element instanceof HTMLDetailsElement && element.querySelector("summary") || element;
+      const subject2 = element instanceof HTMLDetailsElement && element.querySelector("summary") || element;
       if (element instanceof HTMLDetailsElement && element.open && names.includes("open"))
         add("changed", () => subtree(element, { maxLines: MOST_LINES2 }));
-      else if (roleOf(subject)) add("changed", () => ({ lines: [line(subject) + suffix] }));
+      else if (roleOf(subject2)) add("changed", () => ({ lines: [line(subject2) + suffix] }));
     }
   }
   function listStyles() {
@@ -3368,6 +3400,280 @@ function measurePanels() {
   const travels = measureMarked?.() ?? [];
   measureMarked = void 0;
   return travels;
+}
+
+// src/page/debug/naming.ts
+var MOST_CLASSES = 4;
+function selectorOf(element) {
+  const id = element.getAttribute("id");
+  const classes = [...element.classList].slice(0, MOST_CLASSES).map((name) => `.${CSS.escape(name)}`);
+  return `${element.localName}${id ? `#${CSS.escape(id)}` : ""}${classes.join("")}`.slice(0, 50);
+}
+function identify(element) {
+  const [words] = / ".*"$/.exec(label(element).replace(/^<.*?>/, "")) ?? [""];
+  return `${selectorOf(element)}${words.length > 34 ? `${words.slice(0, 32).toWellFormed()}\u2026"` : words} [${refFor(element)}]`;
+}
+
+// src/page/debug/obstacles.ts
+var culprits = [];
+function culpritOf(index) {
+  return culprits[index];
+}
+function obstaclesOf(element, spot) {
+  return pass(() => {
+    const chain = [];
+    for (let at = element; at; at = parentOf(at)) chain.push(at);
+    const [hidden, locked] = [whyHidden(element, chain), whyLocked(element, chain)];
+    const isHit = isShown(element) && !locked.some(({ stopsPointer }) => stopsPointer);
+    const { finding, point } = isHit && !hidden.some(({ hasNoBox }) => hasNoBox) ? reach(element, chain, spot) : {};
+    const findings = [...hidden, ...locked, ...finding ? [finding] : []];
+    culprits = findings.map(({ culprit }) => culprit);
+    return { obstacles: findings.map(({ reason, properties }) => ({ reason, properties })), point };
+  });
+}
+function subject(culprit, element) {
+  return culprit === element ? "it" : `its ancestor ${identify(culprit)}`;
+}
+function whyHidden(element, chain) {
+  const findings = [];
+  const blame = (culprit, words, ...properties) => culprit && findings.push({ culprit, reason: `Hidden: ${subject(culprit, element)} ${words}.`, properties });
+  const having = (property, value) => chain.findLast((at) => getComputedStyle(at).getPropertyValue(property) === value);
+  const style = getComputedStyle(element);
+  if (!isShown(element)) {
+    const undisplayed = having("display", "none");
+    blame(
+      undisplayed,
+      undisplayed?.hasAttribute("hidden") ? "has the attribute hidden" : "is not displayed",
+      "display"
+    );
+    const isShut = (at, level) => level > 0 && at.matches("details:not([open])") && chain[level - 1]?.localName !== "summary";
+    blame(chain.find(isShut), "is closed");
+    blame(having("content-visibility", "hidden"), "does not draw its content", "content-visibility");
+    if (/hidden|collapse/.test(style.visibility)) blame(element, "is invisible", "visibility");
+    if (!findings.length) blame(element, "is not drawn, as no slot or parent shows it");
+    return findings;
+  }
+  blame(having("opacity", "0"), "is fully transparent", "opacity");
+  if (!targetOf(element, void 0).ownBoxes().some(({ width, height }) => width && height)) {
+    const scaled = chain.find((at) => at instanceof HTMLElement && at.offsetWidth && at.offsetHeight && !hasArea(at));
+    if (scaled) blame(scaled, "is scaled to nothing", "transform", "scale");
+    else blame(element, "has no area", "width", "height");
+    return findings.map((finding) => ({ ...finding, hasNoBox: true }));
+  }
+  const hasText = [...element.childNodes].some((child) => child instanceof Text && child.data.trim());
+  const backdrop = chain.map((at) => getComputedStyle(at)).find((one) => !isClear(one.backgroundColor) || one.backgroundImage !== "none");
+  if (hasText && backdrop?.backgroundImage !== void 0 && backdrop.backgroundImage !== "none") return findings;
+  if (hasText && (isClear(style.color) || style.color === backdrop?.backgroundColor))
+    blame(element, "has text that does not differ from its background", "color");
+  return findings;
+}
+function isClear(colour) {
+  return /^rgba\(.*, 0\)$|\/ 0\)$/.test(colour);
+}
+function hasArea(element) {
+  const { width, height } = element.getBoundingClientRect();
+  return width > 0 && height > 0;
+}
+function whyLocked(element, chain) {
+  const findings = [];
+  const blame = (culprit, reason, stopsPointer, ...properties) => findings.push({ culprit, reason, stopsPointer, properties });
+  const control = targetOf(element, void 0).control ?? element;
+  if (isDisabled(control)) {
+    const [selector, attribute] = control.matches(":disabled") ? [":disabled[disabled]", "disabled"] : ["[aria-disabled=true]", 'aria-disabled="true"'];
+    const culprit = chain.find((at) => at.matches(selector)) ?? control;
+    blame(culprit, `Disabled: ${subject(culprit, element)} has the attribute ${attribute}.`, false);
+  }
+  if (element.matches("input[readonly], textarea[readonly]"))
+    blame(element, "Read-only: it has the attribute readonly.", false);
+  const inert = chain.find((at) => at.hasAttribute("inert"));
+  const modals = [...document.querySelectorAll("dialog:modal")];
+  const modal = modals.some((one) => holds(one, element)) ? void 0 : modals.at(-1);
+  if (inert) blame(inert, `Inert: ${subject(inert, element)} has the attribute inert.`, true);
+  else if (modal) blame(modal, `Inert: the modal dialog ${identify(modal)} is open.`, true);
+  if (getComputedStyle(element).pointerEvents === "none" && control === element)
+    blame(element, "The pointer passes through it.", true, "pointer-events");
+  return findings;
+}
+function reach(element, chain, spot) {
+  const target = targetOf(element, void 0);
+  const points = () => spot ? [spot] : pointsIn([...target.ownBoxes(), ...target.standInBoxes()]);
+  const isOwn = (hit) => target.accepts(hit) || hit !== void 0 && holds(element, hit);
+  const free = () => points().find(({ x, y }) => isOwn(target.hitAt(x, y)));
+  const isDrawnAt = ({ x, y }) => element.getRootNode().elementsFromPoint(x, y).some((hit) => holds(element, hit));
+  const point = free();
+  if (point) return { point };
+  const clipper = points().some(isDrawnAt) ? void 0 : clipperOf(element, chain);
+  if (clipper) {
+    const reason = `Hidden: it lies outside ${subject(clipper, element)}, which cuts it off.`;
+    return { finding: { culprit: clipper, reason, properties: ["overflow", "height"] } };
+  }
+  if (spot && !pointsIn([new DOMRect(spot.x, spot.y, 1, 1)]).length) return {};
+  const places = chain.map((at) => ({ at, left: at.scrollLeft, top: at.scrollTop }));
+  const options = { block: "center", inline: "center", behavior: "instant" };
+  if (!spot && window === top) element.scrollIntoView(options);
+  try {
+    if (free()) return {};
+    const covered = points().find(isDrawnAt);
+    const hit = covered && target.hitAt(covered.x, covered.y);
+    if (hit) return { finding: coverOf(element, hit) };
+    const cut = chain.find((at) => getComputedStyle(at).clipPath !== "none" || getComputedStyle(at).clip !== "auto");
+    if (cut && points().length)
+      return {
+        finding: {
+          culprit: cut,
+          reason: `Hidden: ${subject(cut, element)} is clipped away.`,
+          properties: ["clip-path", "clip"]
+        }
+      };
+    if (window !== top && isWithinScrolling(element)) return {};
+    const placed = chain.find((at) => isPlaced(at)) ?? element;
+    const reason = `Out of reach: no scrolling brings it into the window, as ${subject(placed, element)} is placed outside.`;
+    return { finding: { culprit: placed, reason, properties: ["position", "inset", "transform", "margin"] } };
+  } finally {
+    for (const { at, left, top: top2 } of places) at.scrollTo({ left, top: top2, behavior: "instant" });
+  }
+}
+function isWithinScrolling(element) {
+  const { right, bottom } = element.getBoundingClientRect();
+  return right + scrollX > 0 && bottom + scrollY > 0;
+}
+function isPlaced(element) {
+  const { position, transform, translate } = getComputedStyle(element);
+  return position !== "static" || transform !== "none" || translate !== "none";
+}
+function clipperOf(element, chain) {
+  const box = element.getBoundingClientRect();
+  for (const at of chain.slice(1).filter((one) => !one.matches("html, body"))) {
+    const [{ overflowX, overflowY }, edge] = [getComputedStyle(at), at.getBoundingClientRect()];
+    const isBeside = Math.min(box.right, edge.right) <= Math.max(box.left, edge.left);
+    const isBeyond = Math.min(box.bottom, edge.bottom) <= Math.max(box.top, edge.top);
+    if (isBeside && /hidden|clip/.test(overflowX) || isBeyond && /hidden|clip/.test(overflowY)) return at;
+    if (/auto|scroll/.test(overflowX + overflowY)) return hasArea(at) ? void 0 : at;
+  }
+  return void 0;
+}
+function coverOf(element, hit) {
+  let culprit = hit;
+  for (let at = hit; at && !holds(at, element); at = parentOf(at)) {
+    if (!isPlaced(at)) continue;
+    culprit = at;
+    if (getComputedStyle(at).position !== "relative") break;
+  }
+  return { culprit, reason: `Covered by ${identify(culprit)}.`, properties: ["position", "z-index"] };
+}
+
+// src/page/debug/styles.ts
+function styledElement(node) {
+  return node instanceof Element ? node : parentOf(node);
+}
+function computedStyles(element, names) {
+  const style = getComputedStyle(element);
+  const scratch = new CSSStyleSheet();
+  scratch.insertRule("a {}");
+  const trial = scratch.cssRules[0].style;
+  const longhandsOf = (name) => {
+    trial.cssText = "";
+    trial.setProperty(name, "inherit");
+    return [...trial];
+  };
+  const animations = {};
+  for (const animation of element.getAnimations()) {
+    const keys = animation.effect.getKeyframes().flatMap(Object.keys);
+    const properties = keys.filter((key) => key !== "offset").map((key) => key.replace(/[A-Z]/g, "-$&").toLowerCase());
+    for (const longhand of properties.flatMap(longhandsOf)) animations[longhand] = nameOf2(animation);
+  }
+  return {
+    values: Object.fromEntries(names.map((name) => [name, style.getPropertyValue(name).slice(0, 500)])),
+    longhands: Object.fromEntries(names.map((name) => [name, longhandsOf(name)])),
+    flow: { writingMode: style.writingMode, direction: style.direction },
+    animations
+  };
+}
+function nameOf2(animation) {
+  if (animation instanceof CSSAnimation) return `the animation ${animation.animationName}`;
+  return animation instanceof CSSTransition ? "a transition" : "a script's animation";
+}
+function boxModel(element) {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const { padding, borderWidth, margin, boxSizing, display } = getComputedStyle(element);
+  return {
+    x,
+    y,
+    width,
+    height,
+    padding,
+    borderWidth,
+    margin,
+    boxSizing,
+    display,
+    isDrawn: element.getClientRects().length > 0
+  };
+}
+
+// src/page/debug/vitals.ts
+var [BURST_GAP_MS, LONGEST_BURST_MS] = [1e3, 5e3];
+var TASK_MS = 50;
+function vitals(until) {
+  const recording = globalThis.tabrelayTimings;
+  if (!recording) return void 0;
+  const entries2 = [...recording.entries, ...recording.observer.takeRecords()];
+  recording.observer.disconnect();
+  recording.additions.disconnect();
+  globalThis.tabrelayTimings = void 0;
+  const watchedMs = until - performance.timeOrigin;
+  const ofType = (type) => entries2.filter(
+    (entry) => entry.entryType === type && (type === "largest-contentful-paint" || entry.startTime < watchedMs)
+  );
+  const paint = ofType("largest-contentful-paint").at(-1);
+  const tasks = ofType("longtask").map(({ duration }) => duration);
+  const scripts = ofType("long-animation-frame").flatMap((frame) => frame.scripts);
+  const [script] = scripts.sort((a, b) => b.duration - a.duration);
+  const [navigation] = performance.getEntriesByType("navigation");
+  return {
+    watchedMs,
+    firstByteMs: navigation?.responseStart ?? 0,
+    paint: paint && { ms: paint.startTime, element: nameOf3(paint.element), url: paint.url.slice(0, 2e3) },
+    shift: worstBurst(ofType("layout-shift"), recording),
+    tasks: {
+      count: tasks.length,
+      longestMs: Math.max(0, ...tasks),
+      blockingMs: tasks.reduce((sum, ms) => sum + ms - TASK_MS, 0),
+      script: script && script.duration >= TASK_MS ? { url: script.sourceURL.slice(0, 2e3), name: script.sourceFunctionName.slice(0, 40) } : void 0
+    }
+  };
+}
+function nameOf3(node) {
+  const element = node?.isConnected ? styledElement(node) : void 0;
+  return element ? identify(element) : "an element that is gone";
+}
+function impactOf({ previousRect: from, currentRect: to }) {
+  return Math.max(from.width * from.height, to.width * to.height) * Math.hypot(to.x - from.x, to.y - from.y);
+}
+function worstBurst(shifts, { pushers }) {
+  const bursts = [];
+  for (const shift of shifts.filter(({ hadRecentInput }) => !hadRecentInput)) {
+    const burst = bursts.at(-1) ?? [];
+    const since = (earlier) => shift.startTime - (earlier?.startTime ?? -Infinity);
+    if (since(burst.at(-1)) < BURST_GAP_MS && since(burst[0]) < LONGEST_BURST_MS) burst.push(shift);
+    else bursts.push([shift]);
+  }
+  const scoreOf = (burst) => burst.reduce((sum, { value }) => sum + value, 0);
+  const [worst = []] = bursts.sort((a, b) => scoreOf(b) - scoreOf(a));
+  const [largest] = worst.toSorted((a, b) => b.value - a.value);
+  const [moved] = largest?.sources.toSorted((a, b) => impactOf(b) - impactOf(a)) ?? [];
+  const pusher = largest && pushers.get(largest);
+  return {
+    score: scoreOf(worst),
+    count: worst.length,
+    largest: moved && {
+      ms: largest?.startTime ?? 0,
+      element: nameOf3(moved.node),
+      others: (largest?.sources.length ?? 1) - 1,
+      right: moved.currentRect.x - moved.previousRect.x,
+      down: moved.currentRect.y - moved.previousRect.y,
+      pusher: pusher?.isConnected ? nameOf3(pusher) : void 0
+    }
+  };
 }
 
 // src/page/document-bytes.ts
@@ -3545,7 +3851,7 @@ function frameMatrix(holder) {
 function hostOf({ parentNode }) {
   return parentNode instanceof ShadowRoot ? parentNode.host : null;
 }
-function hasArea(element) {
+function hasArea2(element) {
   const { width, height } = element.getBoundingClientRect();
   return width > 1 && height > 1 && element.checkVisibility({ visibilityProperty: true });
 }

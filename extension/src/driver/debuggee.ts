@@ -28,6 +28,7 @@ import { BINDING, handleEvent } from "./events.ts";
 import { type Domain, FloodLimit } from "./flood.ts";
 import { type Frame, FrameTable } from "./frames.ts";
 import { Logs } from "./logs.ts";
+import { endDelays } from "./mocks.ts";
 import { Prompts } from "./prompts.ts";
 import { callOf } from "./sources.ts";
 import { Traffic } from "./traffic.ts";
@@ -329,6 +330,8 @@ export class Debuggee {
   async detach() {
     // A tab that has left its session may have another owner by now, whose hold this would end.
     if (this.#dropped) return;
+    const answering = endDelays(this);
+    if (answering) await within(TIDY_MS, answering);
     this.#letGo();
     await chrome.debugger.detach({ tabId: this.tabId }).catch((error) => {
       if (/Cannot (attach|access)/.test(messageOf(error))) stillHeld.add(this.tabId);

@@ -1,5 +1,5 @@
-// Makes a tab appear to its pages as its session chose: its size, device, colours, language and place. The
-// choices are stored with the session, and are sent to each of the tab's processes whenever they differ from
+// Makes a tab appear to its pages as its session chose: its size, device, colours, language, place and network.
+// The choices are stored with the session, and are sent to each of the tab's processes whenever they differ from
 // what that process has.
 
 import { ignore } from "../failure.ts";
@@ -7,6 +7,7 @@ import { ownerOf } from "../state/sessions.ts";
 import type { AskingCommand, Target } from "./commands.ts";
 import type { Debuggee } from "./debuggee.ts";
 import { type Device, identityOf } from "./devices.ts";
+import { type Mock, patternsOf } from "./mocks.ts";
 import { callOf } from "./sources.ts";
 
 export interface Emulation {
@@ -19,12 +20,16 @@ export interface Emulation {
 }
 
 /** Part of a session's record of a tab. */
-export type Choices = { viewport?: { width: number; height: number }; emulation?: Emulation };
+export type Choices = { viewport?: { width: number; height: number }; emulation?: Emulation; mocks?: Mock[] };
 
 type Setting = [AskingCommand, object];
 
-/** The command that sets each feature. Those that come before `media` are for the tab's own process alone. */
-function commandsFor({ viewport, emulation = {} }: Choices, zoom: number): Record<string, Setting> {
+/** The command that sets each feature. */
+function commandsFor(
+  { viewport, emulation = {}, mocks }: Choices,
+  zoom: number,
+  isCold: boolean,
+): Record<string, Setting> {
   const { colorScheme = "", device, locale, timezone = "", offline = false } = emulation;
   const languages = locale && [...new Set([locale, locale.replace(/-.*/, "")])].join(",");
   return {
@@ -41,6 +46,10 @@ function commandsFor({ viewport, emulation = {} }: Choices, zoom: number): Recor
       "Network.emulateNetworkConditions",
       { offline, latency: 0, downloadThroughput: -1, uploadThroughput: -1 },
     ],
+    // What a cache or a service worker answers would never meet a mock.
+    cache: ["Network.setCacheDisabled", { cacheDisabled: isCold || Boolean(mocks) }],
+    serviceWorker: ["Network.setBypassServiceWorker", { bypass: Boolean(mocks) }],
+    mocks: mocks ? ["Fetch.enable", { patterns: patternsOf(mocks) }] : ["Fetch.disable", {}],
   };
 }
 
@@ -57,10 +66,15 @@ function sizeCommand(viewport: Choices["viewport"], device: Emulation["device"],
   ];
 }
 
-const UNCHANGED = commandsFor({}, 1);
+/** The features that only the tab's own process has, and the only ones that a worker does not take from its page. */
+const OF_THE_TAB = ["size", "touch"];
+const OF_WORKERS = ["cache", "serviceWorker"];
+const UNCHANGED = commandsFor({}, 1, false);
 
 export class Emulator {
   #tab;
+  /** Whether the tab loads everything as on a first visit, for `measure_page`. */
+  isCold = false;
   #processes: Map<Target, { sent: Map<string, string>; placeScript?: string }> = new Map();
 
   constructor(tab: Debuggee) {
@@ -73,33 +87,38 @@ export class Emulator {
 
   /** Whether the page would notice more than a new size if the debugger let go. */
   get isNeeded() {
-    return this.#choices.emulation !== undefined;
+    return this.#choices.emulation !== undefined || this.#choices.mocks !== undefined;
   }
 
-  get isOffline() {
-    return this.#choices.emulation?.offline === true;
+  get shapesNetwork() {
+    return this.#choices.emulation?.offline === true || this.#choices.mocks !== undefined || this.isCold;
   }
 
   /** Brings every process of the tab up to date. A frame may go meanwhile, or hang, so none is waited for. */
   async apply() {
-    for (const target of this.#tab.targets.keys()) void this.applyTo(target).catch(ignore);
+    for (const target of [...this.#tab.targets.keys(), ...this.#tab.workers.keys()])
+      void this.applyTo(target).catch(ignore);
     await this.applyTo(undefined);
   }
 
   async applyTo(target: Target) {
     const choices = this.#choices;
-    if (!choices.viewport && !choices.emulation && !this.#processes.has(target)) return;
+    if (!choices.viewport && !this.isNeeded && !this.isCold && !this.#processes.has(target)) return;
     const zoom = choices.viewport && target === undefined ? await chrome.tabs.getZoom(this.#tab.tabId) : 1;
     const process = this.#processes.get(target) ?? { sent: new Map() };
     this.#processes.set(target, process);
-    for (const [feature, command] of Object.entries(commandsFor(choices, zoom))) {
-      if (target !== undefined && (feature === "size" || feature === "touch")) continue;
+    const isWorker = this.#tab.workers.has(target ?? "");
+    // All are sent before any is awaited, as a new frame answers nothing until it is told to run.
+    const sending = Object.entries(commandsFor(choices, zoom, this.isCold)).map(async ([feature, command]) => {
+      if (isWorker ? !OF_WORKERS.includes(feature) : target !== undefined && OF_THE_TAB.includes(feature)) return;
       const wanted = JSON.stringify(command);
-      if (wanted === (process.sent.get(feature) ?? JSON.stringify(UNCHANGED[feature]))) continue;
+      if (wanted === (process.sent.get(feature) ?? JSON.stringify(UNCHANGED[feature]))) return;
       await this.#tab.send(command[0], command[1] as never, target);
       process.sent.set(feature, wanted);
-    }
-    await this.#setPlace(target, choices.emulation?.place ?? null);
+    });
+    await Promise.allSettled(sending);
+    await Promise.all(sending);
+    if (!isWorker) await this.#setPlace(target, choices.emulation?.place ?? null);
   }
 
   /** The rest ends with the debugger's hold, but a pretended place would stay in the page. */

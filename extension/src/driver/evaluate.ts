@@ -3,6 +3,7 @@
 import type { Protocol } from "devtools-protocol";
 import { Failure, ignore } from "../failure.ts";
 import type { Driver } from "./driver.ts";
+import type { PageElement } from "./element.ts";
 import type { Frame } from "./frames.ts";
 import type { Input } from "./input.ts";
 import { returned } from "./scripts.ts";
@@ -11,6 +12,7 @@ import { STOPPABLE, stoppableForm } from "./stoppable.ts";
 import { show } from "./values.ts";
 
 const SCRIPT_HANDLES = "tabrelay-script";
+const HANDED = "tabrelay.element";
 
 /** `type` is what `typeof` says of the value. */
 export type Evaluated = { value: string; type: string } | { thrown: string };
@@ -19,14 +21,21 @@ export type Evaluated = { value: string; type: string } | { thrown: string };
  * Gives what the gate is to send to run an agent's code. The code runs in the very context whose site was checked, so
  * a page that moves at that moment takes the code with it and cannot pass it on to the next site.
  * @param limit The value is cut a little past this many characters.
+ * @param element The code then runs in this element's frame, and knows it as `element`.
  */
-export async function prepareScript(page: Driver, code: string, limit: number) {
-  const { call, tab, top } = page;
+export async function prepareScript(page: Driver, code: string, limit: number, element?: PageElement) {
+  const { call, tab } = page;
+  const frame = element?.frame ?? page.top;
   // A page with no scripts of its own has no context until one is asked for.
-  if (!tab.frames.mainContext(top.id)) await page.send("Runtime.evaluate", { expression: "0" });
-  const uniqueContextId = tab.frames.mainContext(top.id)?.uniqueId;
+  if (element) await handOver(element);
+  else if (!tab.frames.mainContext(frame.id)) await page.send("Runtime.evaluate", { expression: "0" });
+  const uniqueContextId = tab.frames.mainContext(frame.id)?.uniqueId;
   if (!uniqueContextId) throw new Failure("The page is being replaced. Try again.");
-  const expression = await madeStoppable(page, code, uniqueContextId);
+  const stoppable = await madeStoppable(page, code, uniqueContextId, frame);
+  // Blocks keep the name from the page's own scripts, and leave the code's lines and its value as they are.
+  const expression = element
+    ? `{ const element = globalThis[Symbol.for("${HANDED}")](); { ${stoppable}\n} }`
+    : stoppable;
   return async (input: Input): Promise<Evaluated> => {
     // A script that waits for a dialog outlasts its call, and goes on once that is answered.
     const stop = () => void (tab.dialog || tab.stopScripts({ isRunning: true }));
@@ -38,20 +47,38 @@ export async function prepareScript(page: Driver, code: string, limit: number) {
         awaitPromise: true,
         timeout: call.atMost(Infinity),
       };
-      let { result, exceptionDetails } = await input.evaluate({ expression, uniqueContextId, ...options });
+      let { result, exceptionDetails } = await input.evaluate(
+        { expression, uniqueContextId, ...options },
+        frame.target,
+      );
       if (!exceptionDetails && result.subtype === "promise" && result.objectId)
-        ({ result, exceptionDetails } = await page.send("Runtime.awaitPromise", { promiseObjectId: result.objectId }));
+        ({ result, exceptionDetails } = await page.send(
+          "Runtime.awaitPromise",
+          { promiseObjectId: result.objectId },
+          frame,
+        ));
       if (exceptionDetails)
         return { thrown: exceptionDetails.exception ? show(exceptionDetails.exception) : exceptionDetails.text };
-      return { value: (await spell(page, result, limit).catch(ignore)) ?? show(result), type: result.type };
+      return { value: (await spell(page, frame, result, limit).catch(ignore)) ?? show(result), type: result.type };
     } finally {
       call.signal.removeEventListener("abort", stop);
-      void tab.send("Runtime.releaseObjectGroup", { objectGroup: SCRIPT_HANDLES }).catch(ignore);
+      void tab.send("Runtime.releaseObjectGroup", { objectGroup: SCRIPT_HANDLES }, frame.target).catch(ignore);
     }
   };
 }
 
-async function madeStoppable(page: Driver, code: string, uniqueContextId: string, frame = page.top) {
+/** Leaves an element where code in its page's own world can take it from. */
+async function handOver({ page, frame, backendNodeId }: PageElement) {
+  const { objectId } = (await page.send("DOM.resolveNode", { backendNodeId, objectGroup: SCRIPT_HANDLES }, frame))
+    .object;
+  const request = {
+    functionDeclaration: sourceOf("own-world/hand-over"),
+    arguments: [{ objectId }, { value: HANDED }],
+  };
+  returned(await page.send("Runtime.callFunctionOn", { ...request, objectId }, frame));
+}
+
+async function madeStoppable(page: Driver, code: string, uniqueContextId: string, frame: Frame) {
   const form = stoppableForm(code);
   if (form === undefined) return code;
   for (const source of page.tab.frames.sources(frame.id)) page.tab.scriptedSources.add(source);
@@ -59,10 +86,10 @@ async function madeStoppable(page: Driver, code: string, uniqueContextId: string
   return form;
 }
 
-async function spell(page: Driver, { objectId, type }: Protocol.Runtime.RemoteObject, limit: number) {
+async function spell(page: Driver, frame: Frame, { objectId, type }: Protocol.Runtime.RemoteObject, limit: number) {
   if (!objectId || type !== "object") return undefined;
   const request = { functionDeclaration: sourceOf("own-world/value"), arguments: [{ objectId }, { value: limit }] };
-  return String(returned(await page.send("Runtime.callFunctionOn", { ...request, objectId })).value);
+  return String(returned(await page.send("Runtime.callFunctionOn", { ...request, objectId }, frame)).value);
 }
 
 /** Has a frame's own world follow what the next input sets going there (`page/own-world/causes.ts`). */

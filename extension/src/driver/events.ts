@@ -9,6 +9,7 @@ import type { Debuggee } from "./debuggee.ts";
 import { dialogClosed, dialogOpened } from "./dialogs.ts";
 import { downloadBegins } from "./downloads.ts";
 import { CRASHED } from "./trouble.ts";
+import { workerAttached, workerDetached } from "./workers.ts";
 
 export type Events = ProtocolMapping.Events;
 
@@ -18,15 +19,18 @@ const FILE_ASKED = "The page asked for a file. No picker was shown: use file_upl
 const LARGEST_KEPT_BODY = 200_000;
 
 const HANDLERS: { [E in keyof Events]?: (tab: Debuggee, event: Events[E][0], target: Target) => unknown } = {
-  "Target.attachedToTarget"(tab, { sessionId, targetInfo }) {
+  "Target.attachedToTarget"(tab, event, target) {
+    const { sessionId, targetInfo } = event;
     if (isPdfViewer(targetInfo.url)) tab.viewers.add(sessionId);
     else if (targetInfo.type === "iframe") tab.targets.set(sessionId, tab.setUp(sessionId).catch(ignore));
-    else tab.workers.set(sessionId, targetInfo.url);
+    else workerAttached(tab, event, target);
+    // A frame's first requests are made before `setUp` has come to its mocks.
+    if (tab.targets.has(sessionId) && tab.emulator.shapesNetwork) tab.emulator.applyTo(sessionId).catch(ignore);
     // A frame or a worker waits for this, so that the scripts that `setUp` has just sent run before a frame's own.
     tab.send("Runtime.runIfWaitingForDebugger", undefined, sessionId).catch(ignore);
   },
   "Target.detachedFromTarget"(tab, { sessionId }) {
-    if (tab.workers.delete(sessionId)) return;
+    if (workerDetached(tab, sessionId)) return;
     tab.targets.delete(sessionId);
     tab.viewers.delete(sessionId);
     tab.emulator.forget(sessionId);
@@ -114,10 +118,13 @@ const HANDLERS: { [E in keyof Events]?: (tab: Debuggee, event: Events[E][0], tar
     tab.logs.logged(event, tab.frames.sourcesOfContext(event.executionContextId, target), target),
   "Runtime.exceptionThrown": (tab, event, target) =>
     tab.logs.thrown(event, tab.frames.sourcesOfContext(event.exceptionDetails.executionContextId, target), target),
-  "Log.entryAdded": (tab, { entry }, target) => tab.logs.reported(entry, tab.frames.sourcesOfTarget(target), target),
+  "Log.entryAdded"(tab, { entry }, target) {
+    // A page repeats what its workers log, without the values.
+    if (entry.source !== "worker") tab.logs.reported(entry, tab.frames.sourcesOfTarget(target), target);
+  },
 
   "Network.requestWillBeSent"(tab, event, target) {
-    const sources = event.type === "Document" ? [] : tab.frames.sources(event.frameId);
+    const sources = event.type === "Document" ? [] : tab.frames.sourcesOfRequest(event.frameId, target);
     const request = tab.logs.requests.began(event, { sources, target, load: tab.logs.load });
     if (request) tab.traffic.began(request, awakeNow());
   },

@@ -56,8 +56,8 @@ export class FloodLimit {
     if (domain !== "Runtime" && domain !== "Log" && domain !== "Network") return;
     if (this.#allowances[domain].take(costOf(params), performance.now())) return;
     if (this.#stopped.some((one) => one.domain === domain && one.target === target)) return;
-    // Stopping the network's events would put an offline tab back online.
-    if (domain === "Network" && this.#tab.emulator.isOffline) return;
+    // Stopping the network's events would put an offline tab back online, and let the caches go round a mock.
+    if (domain === "Network" && this.#tab.emulator.shapesNetwork) return;
     this.#stopped.push({ domain, target, outdated: false });
     this.#tab.logs.shed(domain);
     void this.#tab.send(`${domain}.disable`, undefined, target).catch(ignore);

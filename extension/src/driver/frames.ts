@@ -20,6 +20,8 @@ const UNKNOWN = "unknown:";
 export class FrameTable {
   #frames: Map<string, Frame> = new Map();
   #contexts: Context[] = [];
+  /** The sources of each worker, by its debugger session. */
+  #workers: Map<Target, string[]> = new Map();
   mainId = "";
 
   add(reported: Protocol.Page.Frame, target: Target) {
@@ -67,6 +69,15 @@ export class FrameTable {
     });
   }
 
+  /** A worker counts as part of the process or the worker that started it. */
+  addWorker(target: string, url: string, parent: Target) {
+    this.#workers.set(target, [url, ...this.sourcesOfTarget(parent)]);
+  }
+
+  removeWorker(target: string) {
+    this.#workers.delete(target);
+  }
+
   /** Gives those that it removed. */
   removeContexts(gone: (context: Context) => boolean) {
     const removed = this.#contexts.filter(gone);
@@ -94,14 +105,21 @@ export class FrameTable {
     ];
   }
 
+  sourcesOfRequest(frameId: string | undefined, target: Target) {
+    return this.#workers.get(target) ?? this.sources(frameId);
+  }
+
   sourcesOfContext(id: number | undefined, target: Target) {
+    if (this.#workers.has(target)) return this.sourcesOfTarget(target);
     const context = this.#contexts.findLast((candidate) => candidate.id === id && candidate.target === target);
     // Any other context is another extension's content script.
     return context?.isMain ? this.sources(context.frameId) : [UNKNOWN];
   }
 
   /** For what the browser reports about a process without naming a frame. */
-  sourcesOfTarget(target: Target) {
+  sourcesOfTarget(target: Target): string[] {
+    const ofWorker = this.#workers.get(target);
+    if (ofWorker) return ofWorker;
     const frames = [...this.#frames.values()].filter((frame) => frame.target === target && !frame.unreachableUrl);
     return frames.length ? [...new Set(frames.flatMap(({ id }) => this.sources(id)))] : [UNKNOWN];
   }

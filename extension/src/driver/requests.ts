@@ -35,6 +35,8 @@ export interface Exchange {
   /** Only a short one comes with the event. */
   sentBody?: string;
   keptBody?: Protocol.Network.GetResponseBodyResponse;
+  /** Whether a mock answered it, and not its server. */
+  isMocked?: boolean;
   /** Why it failed. */
   problem?: string;
   end?: "finished" | "redirected" | "failed" | "lost";
@@ -66,6 +68,14 @@ export class Requests {
   #open = new Map<string, Exchange>();
   /** Another process reports these, so they can come before their request, or after its end. */
   #early: WireHeaders[] = [];
+  /** The addresses of requests that a mock answered before they were reported. */
+  #mockedEarly = new Map<string, string>();
+
+  mocked(id: string, url: string) {
+    const entry = this.find(id);
+    if (entry?.url === clip(url, LONGEST_URL)) entry.isMocked = true;
+    else keepNewest(this.#mockedEarly, id, url, MOST_OPEN);
+  }
 
   find(id: string) {
     return this.#open.get(id) ?? this.ring.entries.findLast((entry) => entry.id === id);
@@ -87,6 +97,12 @@ export class Requests {
   /** The requests of a document that has gone are not always reported as ended. With no frame, the whole page has. */
   abandon(frameId?: string) {
     for (const entry of this.#open.values()) if (!frameId || entry.frameId === frameId) this.#open.delete(entry.id);
+  }
+
+  /** A worker has ended. */
+  abandonIn(target: Target) {
+    for (const entry of this.#open.values())
+      if (entry.target === target && this.#open.delete(entry.id)) entry.end = "lost";
   }
 
   began(
@@ -115,6 +131,7 @@ export class Requests {
       isCaused:
         event.initiator?.stack?.callFrames.some(({ functionName }) => functionName === "tabrelayCaused") ?? false,
       status: "",
+      isMocked: this.#mockedEarly.get(id) === request.url,
       sources: originsOf([documentURL, ...sources]),
       sentHeaders: bounded(request.headers),
       hasSentBody: request.hasPostData ?? false,

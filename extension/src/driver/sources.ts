@@ -2,9 +2,11 @@
 
 interface Entries {
   index: typeof import("../page/index.ts").default;
+  "debug/timings": typeof import("../page/debug/timings.ts").default;
   early: typeof import("../page/early.ts").default;
   "own-world/causes": typeof import("../page/own-world/causes.ts").default;
   "own-world/files": typeof import("../page/own-world/files.ts").default;
+  "own-world/hand-over": typeof import("../page/own-world/hand-over.ts").default;
   "own-world/place": typeof import("../page/own-world/place.ts").default;
   "own-world/prompts": typeof import("../page/own-world/prompts.ts").default;
   "own-world/stoppable": typeof import("../page/own-world/stoppable.ts").default;

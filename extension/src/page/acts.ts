@@ -1,5 +1,6 @@
 // What the worker can do to an element from inside its document. Only the gate calls these (`action/gate.ts`).
 
+export { callOfferedTool } from "./debug/page-tools.ts";
 export { insertAtOnce, offerPaste } from "./fields/field.ts";
 export { takeFocus } from "./fields/focus.ts";
 export { leaveAndReturn, setValue, toggle } from "./fields/form.ts";

@@ -16,8 +16,8 @@ const BODY_MS = 1000;
 const NOT_KEPT =
   "(not kept: it was too large, the page has been left or did not read it, or the tab was idle; repeat the request to see it)";
 
-export function requestLine({ name, method, url, status, type, end }: Exchange) {
-  return `[${name}] ${method} ${maskQuery(url)} ${status || (end ? "unrecorded" : "pending")} (${type})`;
+export function requestLine({ name, method, url, status, type, end, isMocked }: Exchange) {
+  return `[${name}] ${method} ${maskQuery(url)} ${status || (end ? "unrecorded" : "pending")} (${type}${isMocked ? ", mocked" : ""})`;
 }
 
 export async function describeRequest(page: Page, entry: Exchange | undefined) {

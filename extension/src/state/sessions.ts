@@ -1,6 +1,7 @@
 // Which tabs belong to which session. This table alone grants access: a tab group only shows it.
 
 import type { Emulation } from "../driver/emulation.ts";
+import type { Mock } from "../driver/mocks.ts";
 import { settings } from "./settings.ts";
 import { changed, load, store } from "./store.ts";
 
@@ -17,6 +18,8 @@ export interface Member {
   shotScale?: number;
   /** Set by `emulate`. */
   emulation?: Emulation;
+  /** Set by `mock_request`, and never empty. */
+  mocks?: Mock[];
   /** The place where the person had pinned it. */
   pinnedAt?: number;
   /** The ids that it had before the browser replaced it. */

@@ -16,8 +16,12 @@ import { find } from "./find.ts";
 import { formInput } from "./form-input.ts";
 import { pageText } from "./get-page-text.ts";
 import { gifCreator } from "./gif-creator.ts";
+import { inspect } from "./inspect.ts";
 import { javascript } from "./javascript-tool.ts";
+import { measurePage } from "./measure-page.ts";
+import { mockRequest } from "./mock-request.ts";
 import { navigate } from "./navigate.ts";
+import { pageTools } from "./page-tools.ts";
 import { readConsole } from "./read-console-messages.ts";
 import { readNetwork } from "./read-network-requests.ts";
 import { readPage } from "./read-page.ts";
@@ -49,6 +53,10 @@ const IMPLEMENTATIONS: { [N in keyof ToolArguments]?: Tool<N> } = {
   wait_for: onPage(waitFor),
   save_download: saveDownload,
   emulate: onPage(emulate),
+  inspect: onPage(inspect),
+  mock_request: onPage(mockRequest),
+  measure_page: onPage(measurePage),
+  page_tools: onPage(pageTools),
   gif_creator: onPage(gifCreator),
   browser_batch: batch(runTool),
   export_script: exportScript,

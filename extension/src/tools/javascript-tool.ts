@@ -1,6 +1,7 @@
 // `javascript_tool`: runs an agent's code in the page, and gives its value.
 
 import { commit } from "../action/gate.ts";
+import { resolve } from "../action/resolve.ts";
 import { prepareScript } from "../driver/evaluate.ts";
 import { Failure, messageOf } from "../failure.ts";
 import { quoteOwnLines } from "../reading/quoting.ts";
@@ -19,15 +20,16 @@ const SAME_CODE = "Send the same code with it; it will not run again.";
 
 export async function javascript(page: Page, args: ToolArguments["javascript_tool"]): Promise<Block[]> {
   const { call } = page;
-  const expression = args.text;
-  await page.admit("top");
+  const { text: expression, ref } = args;
+  await page.admit(ref === undefined ? "top" : "text");
   if (args.offset) {
     const kept = longValues.get(page.member);
     if (kept?.expression === expression) return [text(pieceFor(call, kept.value, { offset: args.offset }, SAME_CODE))];
     throw new Failure("No cut value of this code is kept. Leave offset out to run the code again.");
   }
   longValues.delete(page.member);
-  const script = await prepareScript(page, expression, call.whole ? MOST_CHARS : LONGEST_VALUE);
+  const element = ref === undefined ? undefined : await resolve(page, ref, "inspect");
+  const script = await prepareScript(page, expression, call.whole ? MOST_CHARS : LONGEST_VALUE, element);
   call.holdup =
     "The script did not finish in time, and was stopped. Start long work without awaiting it, and look at its result in a later call.";
   try {

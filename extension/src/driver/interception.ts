@@ -1,0 +1,12 @@
+// The requests that the browser holds back for the extension to decide on.
+
+import type { Protocol } from "devtools-protocol";
+import { knownDebuggee } from "./debuggee.ts";
+import { type MockPolicy, answerPaused } from "./mocks.ts";
+
+export function answerHeldRequests(mayMock: MockPolicy) {
+  chrome.debugger.onEvent.addListener(({ tabId, sessionId }, method, params) => {
+    const tab = method === "Fetch.requestPaused" && knownDebuggee(tabId ?? -1);
+    if (tab) void answerPaused(tab, params as unknown as Protocol.Fetch.RequestPausedEvent, sessionId, mayMock);
+  });
+}

@@ -1,0 +1,48 @@
+// The tools that a document offers by WebMCP.
+
+export interface OfferedTool {
+  name: string;
+  description: string;
+  inputSchema?: object;
+}
+
+interface ModelContext {
+  getTools(): Promise<(OfferedTool & { window: Window })[]>;
+  executeTool(tool: OfferedTool, input: object): Promise<string | null>;
+}
+
+const LONGEST_ANSWER = 1_000_000;
+
+function contextOf() {
+  // An element named "modelContext" can take the property's place.
+  const isOffered = "modelContext" in Document.prototype;
+  const context = isOffered ? (Reflect.get(Document.prototype, "modelContext", document) as ModelContext) : undefined;
+  return context && "getTools" in context ? context : undefined;
+}
+
+/** The browser also lists the tools of other frames, and refuses a frame that may have none. */
+async function ownTools() {
+  const all = await contextOf()
+    ?.getTools()
+    .catch(() => []);
+  return all?.filter((tool) => tool.window === window);
+}
+
+/** Nothing if the browser has no WebMCP here. */
+export async function offeredTools(): Promise<OfferedTool[] | undefined> {
+  return (await ownTools())?.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
+}
+
+/** An answer of `null` means that the tool loaded another page. */
+export async function callOfferedTool(
+  _root: Element,
+  name: string,
+  input: object,
+): Promise<{ refused: true } | { failed: string } | { answer: string | null }> {
+  const [context, tool] = [contextOf(), (await ownTools())?.find((one) => one.name === name)];
+  if (!context || !tool) return { refused: true };
+  return context.executeTool(tool, input).then(
+    (answer) => ({ answer: answer?.slice(0, LONGEST_ANSWER) ?? null }),
+    (error: Error) => ({ failed: error.message }),
+  );
+}
