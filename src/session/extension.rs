@@ -29,28 +29,19 @@ impl SessionCall<'_> {
             .agent
             .room()
             .filter(|_| !tool.starts_with("tabs_"));
-        if !demands.may_be_refused() && room.is_none() {
+        let refusal = demands.refusal_for_stock();
+        if refusal.is_none() && room.is_none() {
             return Ok(demands);
         }
         let browser = self.bound_browser().await?;
-        let announced = browser.as_ref().and_then(BrowserRow::tools);
-        if let Some(refusal) = demands.refusal(announced) {
+        let is_companion = browser.is_some_and(|row| row.tools().is_some());
+        if let Some(refusal) = refusal.filter(|_| !is_companion) {
             return Err(ToolResult::not_sent(refusal));
         }
-        if let Some(room) = room.filter(|_| announced.is_some()) {
+        if let Some(room) = room.filter(|_| is_companion) {
             args["result_bytes"] = room.into();
         }
         Ok(demands)
-    }
-
-    /// Names in a browser's reply the arguments that it has no knowledge of.
-    pub(super) async fn note_ignored(&self, demands: &Demands, result: &mut ToolResult) {
-        if demands.may_be_ignored() && result.path.is_some() {
-            let browser = self.own_browser().await;
-            if let Some(ignored) = demands.ignored(browser.as_ref().and_then(BrowserRow::tools)) {
-                result.note(ignored);
-            }
-        }
     }
 
     async fn own_browser(&self) -> Option<BrowserRow> {

@@ -281,7 +281,9 @@ impl SessionCall<'_> {
         let mut result = self.follow_tabs(tool, &mut args, sent.await).await;
         self.save_or_warn().await;
         notes.into_iter().for_each(|note| result.add_note(note));
-        self.note_ignored(&demands, &mut result).await;
+        if let Some(ignored) = demands.ignored().filter(|_| result.path.is_some()) {
+            result.note(ignored);
+        }
         if tool == script::EXPORT {
             result = verb::as_script(result);
         }

@@ -33,10 +33,10 @@ struct Traits {
     /// False for a tool that only the relay calls.
     listed: Option<bool>,
     reads: Option<Reads>,
-    /// What older extensions lack: `NAME` for an argument, `NAME=VALUE` for one of its values, and
+    /// What the stock extension lacks: `NAME` for an argument, `NAME=VALUE` for one of its values, and
     /// several of these joined by `&` for their use together.
-    #[serde(default)]
-    added: Vec<String>,
+    #[serde(default, alias = "added")]
+    stock_lacks: Vec<String>,
 }
 
 /// What may run a tool.
@@ -78,16 +78,16 @@ impl Definition {
         self.tabrelay.runs_in.contains(&part)
     }
 
-    /// The entries of `added` that a call uses. `false` and 0 ask for nothing new.
-    pub(super) fn added_in(&self, args: &Value) -> impl Iterator<Item = &str> {
+    /// What a call uses that the stock extension lacks. `false` and 0 ask for nothing.
+    pub(super) fn stock_lacks(&self, args: &Value) -> impl Iterator<Item = &str> {
         let holds = |part: &str| match part.split_once('=') {
             Some((name, value)) => args[name]
                 .as_str()
                 .is_some_and(|given| given.trim().eq_ignore_ascii_case(value)),
             None => ![Value::Null, false.into(), 0.into()].contains(&args[part]),
         };
-        let added = self.tabrelay.added.iter().map(String::as_str);
-        added.filter(move |entry| entry.split('&').all(holds))
+        let lacked = self.tabrelay.stock_lacks.iter().map(String::as_str);
+        lacked.filter(move |entry| entry.split('&').all(holds))
     }
 
     pub(super) fn is_read(&self, args: &Value) -> bool {
@@ -117,12 +117,12 @@ pub(crate) fn traits_in_words(tool: &str) -> String {
             actions.join("`, `")
         ),
     };
-    match &tool.tabrelay.added[..] {
+    match &tool.tabrelay.stock_lacks[..] {
         _ if !tool.runs_in(Part::Stock) => reads + " It needs tabrelay's own extension.",
         [] => reads,
-        added => format!(
+        lacked => format!(
             "{reads} These need tabrelay's own extension: `{}`.",
-            added.join("`, `").replace('&', "` with `")
+            lacked.join("`, `").replace('&', "` with `")
         ),
     }
 }

@@ -115,10 +115,9 @@ async fn the_schemas_keep_to_what_every_model_takes() {
 }
 
 #[tokio::test]
-async fn what_an_extension_lacks_is_refused_by_name_and_never_sent() {
+async fn what_the_stock_extension_lacks_is_refused_by_name_and_never_sent() {
     let whole = json!({"action": "screenshot", "tabId": 1, "full_page": true});
-    let older = Extension::companion("laptop").announcing("tools", json!(["computer"]));
-    for extension in [Extension::stock(), older] {
+    let extension = Extension::stock();
         let sandbox = Sandbox::new();
         let (_host, agent) = connect(&sandbox, &extension).await;
         for (tool, args, lacked) in [
@@ -150,26 +149,24 @@ async fn what_an_extension_lacks_is_refused_by_name_and_never_sent() {
         );
         let quiet = json!({"action": "left_click", "tabId": 1, "ref": "a", "changes": false});
         agent.call("computer", quiet).await.assert_answers("a");
-    }
 }
 
 #[tokio::test]
-async fn an_unknown_argument_is_named_unless_the_extension_announces_it() {
+async fn an_unknown_argument_of_a_read_is_named() {
     let sandbox = Sandbox::new();
     let extension =
-        Extension::companion("laptop").announcing("tools", json!(["find", "find.newer"]));
+        Extension::companion("laptop");
     let (_host, agent) = connect(&sandbox, &extension).await;
     let reply = agent
         .call(
             "find",
-            json!({"tabId": 1, "query": "a", "newer": 1, "fuzzy": true}),
+            json!({"tabId": 1, "query": "a", "fuzzy": true}),
         )
         .await;
     assert_eq!(
         reply.text(),
         "ran a\nIgnored, as there is no such argument: find.fuzzy."
     );
-    assert_eq!(extension.started("a").await.args["newer"], 1);
 }
 
 #[tokio::test]

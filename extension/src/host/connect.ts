@@ -11,6 +11,8 @@ import { journal } from "./journal.ts";
 import { isUpgradeDue, reloadUpgraded } from "./upgrade.ts";
 
 const PROTOCOL = 2;
+const OLD_HOST =
+  "The browser's extension is newer than its host, and cannot work with it. Upgrade tabrelay on the browser's machine.";
 const FIRST_RETRY_MS = 50;
 const LONGEST_RETRY_MS = 10_000;
 const REVIVE_MS = 1500;
@@ -58,6 +60,8 @@ export function keepConnected(ready: Promise<unknown>, tools: () => string[]) {
 
     const connection = new HostConnection((message) => {
       if (message.type !== "host_state") return serve(connection, message);
+      // A newer host refuses the calls by itself.
+      if (message.protocol < PROTOCOL) connection.refusal = OLD_HOST;
       delay = FIRST_RETRY_MS;
       Object.assign(host, {
         connected: true,

@@ -13,6 +13,8 @@ export class HostConnection {
   #pieces = "";
   #asked: Map<string, { resolve: (result: never) => void; reject: (error: Error) => void }> = new Map();
   closed = this.#closed.signal;
+  /** Why none of this host's calls may run, if that is so. */
+  refusal: string | undefined;
 
   constructor(onMessage: (message: HostMessage) => void) {
     this.#native.onMessage.addListener((frame) => {

@@ -70,6 +70,7 @@ async function respond(connection: HostConnection, request: ToolRequest) {
     connection.closed.addEventListener("abort", orphaned);
   }
   running.set(call, lasting && journal.epoch);
+  if (connection.refusal) call.stop(connection.refusal);
   const body = await run(call, params);
   call.stop("The call is over.");
   lasting?.end();

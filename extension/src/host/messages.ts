@@ -24,4 +24,4 @@ export type HostMessage =
   | ToolRequest
   | { type: "cancel"; tool_use_id: string }
   | { type: "session_end"; sessionId: string }
-  | { type: "host_state"; shared?: boolean; sites?: string };
+  | { type: "host_state"; protocol: number; shared?: boolean; sites?: string };
