@@ -2478,6 +2478,8 @@ var HostConnection = class {
   #pieces = "";
   #asked = /* @__PURE__ */ new Map();
   closed = this.#closed.signal;
+  /** Why none of this host's calls may run, if that is so. */
+  refusal;
   constructor(onMessage) {
     this.#native.onMessage.addListener((frame) => {
       if (this.closed.aborted) return;
@@ -15573,6 +15575,7 @@ async function respond(connection, request) {
   }
   const lasting = record2 ? new LastingHost() : void 0;
   const call2 = new Call(lasting ?? connection, id, sessionOf(request), request.timeout_ms, request.sent_at);
+  call2.isReadOnly = request.read_only === true || params?.session_scope?.readOnly === true;
   const orphaned = () => call2.stop(ORPHANED);
   if (record2) {
     journal.setClock(request.clock, request.sent_at);
@@ -15581,6 +15584,7 @@ async function respond(connection, request) {
     connection.closed.addEventListener("abort", orphaned);
   }
   running.set(call2, lasting && journal.epoch);
+  if (connection.refusal) call2.stop(connection.refusal);
   const body = await run2(call2, params);
   call2.stop("The call is over.");
   lasting?.end();
@@ -15677,6 +15681,7 @@ async function dropLostTabs() {
 
 // src/host/connect.ts
 var PROTOCOL = 2;
+var OLD_HOST = "The browser's extension is newer than its host, and cannot work with it. Upgrade tabrelay on the browser's machine.";
 var FIRST_RETRY_MS = 50;
 var LONGEST_RETRY_MS = 1e4;
 var REVIVE_MS = 1500;
@@ -15716,6 +15721,7 @@ function keepConnected(ready3, tools2) {
     }
     const connection = new HostConnection((message) => {
       if (message.type !== "host_state") return serve(connection, message);
+      if (message.protocol < PROTOCOL) connection.refusal = OLD_HOST;
       delay = FIRST_RETRY_MS;
       Object.assign(host, {
         connected: true,

@@ -1,5 +1,6 @@
 //! What sessions ask of the router: calls, cancels, and the choice of a browser.
 
+use std::collections::BTreeSet;
 use std::time::Instant;
 
 use super::binding::{Binding, SessionId, SessionSpec};
@@ -118,7 +119,14 @@ impl Router {
 
     /// Nobody waits for these calls any more.
     pub(crate) fn handle_cancel(&mut self, seqs: impl IntoIterator<Item = Seq>, now: Instant) {
-        seqs.into_iter().for_each(|seq| self.withdraw(seq));
+        let is_at_host = |seq: &Seq| self.calls.get(seq).is_some_and(|it| it.epoch().is_some());
+        let (at_host, others): (BTreeSet<_>, _) = seqs.into_iter().partition(is_at_host);
+        others.into_iter().for_each(|seq| self.withdraw(seq));
+        // The latest goes first. Stopping a call frees its tab, where the next one would start.
+        for seq in at_host.into_iter().rev() {
+            self.withdraw(seq);
+            self.dispatch(now);
+        }
         self.dispatch(now);
     }
 

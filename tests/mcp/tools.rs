@@ -118,50 +118,46 @@ async fn the_schemas_keep_to_what_every_model_takes() {
 async fn what_the_stock_extension_lacks_is_refused_by_name_and_never_sent() {
     let whole = json!({"action": "screenshot", "tabId": 1, "full_page": true});
     let extension = Extension::stock();
-        let sandbox = Sandbox::new();
-        let (_host, agent) = connect(&sandbox, &extension).await;
-        for (tool, args, lacked) in [
-            ("computer", whole.clone(), "full_page"),
-            (
-                "computer",
-                json!({"action": "save_pdf", "tabId": 1}),
-                "save_pdf",
-            ),
-            ("navigate", json!({"url": " Reload", "tabId": 1}), "reload"),
-            ("wait_for", json!({"text": "a", "tabId": 1}), "wait_for"),
-            (
-                "browser_batch",
-                json!({"actions": [{"name": "computer", "input": whole}]}),
-                "full_page",
-            ),
-        ] {
-            agent
-                .call(tool, args)
-                .await
-                .assert_outcome("not_sent")
-                .assert_says(lacked);
-        }
-        assert_eq!(
-            extension
-                .calls
-                .count(|call| call.tool != "tabs_context_mcp"),
-            0
-        );
-        let quiet = json!({"action": "left_click", "tabId": 1, "ref": "a", "changes": false});
-        agent.call("computer", quiet).await.assert_answers("a");
+    let sandbox = Sandbox::new();
+    let (_host, agent) = connect(&sandbox, &extension).await;
+    for (tool, args, lacked) in [
+        ("computer", whole.clone(), "full_page"),
+        (
+            "computer",
+            json!({"action": "save_pdf", "tabId": 1}),
+            "save_pdf",
+        ),
+        ("navigate", json!({"url": " Reload", "tabId": 1}), "reload"),
+        ("wait_for", json!({"text": "a", "tabId": 1}), "wait_for"),
+        (
+            "browser_batch",
+            json!({"actions": [{"name": "computer", "input": whole}]}),
+            "full_page",
+        ),
+    ] {
+        agent
+            .call(tool, args)
+            .await
+            .assert_outcome("not_sent")
+            .assert_says(lacked);
+    }
+    assert_eq!(
+        extension
+            .calls
+            .count(|call| call.tool != "tabs_context_mcp"),
+        0
+    );
+    let quiet = json!({"action": "left_click", "tabId": 1, "ref": "a", "changes": false});
+    agent.call("computer", quiet).await.assert_answers("a");
 }
 
 #[tokio::test]
 async fn an_unknown_argument_of_a_read_is_named() {
     let sandbox = Sandbox::new();
-    let extension =
-        Extension::companion("laptop");
+    let extension = Extension::companion("laptop");
     let (_host, agent) = connect(&sandbox, &extension).await;
     let reply = agent
-        .call(
-            "find",
-            json!({"tabId": 1, "query": "a", "fuzzy": true}),
-        )
+        .call("find", json!({"tabId": 1, "query": "a", "fuzzy": true}))
         .await;
     assert_eq!(
         reply.text(),

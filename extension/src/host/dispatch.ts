@@ -62,6 +62,7 @@ async function respond(connection: HostConnection, request: ToolRequest) {
   }
   const lasting = record ? new LastingHost() : undefined;
   const call = new Call(lasting ?? connection, id, sessionOf(request), request.timeout_ms, request.sent_at);
+  call.isReadOnly = request.read_only === true || params?.session_scope?.readOnly === true;
   const orphaned = () => call.stop(ORPHANED);
   if (record) {
     journal.setClock(request.clock, request.sent_at);

@@ -9,7 +9,7 @@ export interface ToolRequest {
     tool_use_id?: string;
     tool?: unknown;
     args?: unknown;
-    session_scope?: { sessionId?: unknown; agent?: unknown; agentKey?: unknown };
+    session_scope?: { sessionId?: unknown; agent?: unknown; agentKey?: unknown; readOnly?: unknown };
   };
   record?: CallRecord;
   timeout_ms?: number;
@@ -18,6 +18,7 @@ export interface ToolRequest {
   path?: string;
   machine?: string;
   owner?: unknown;
+  read_only?: boolean;
 }
 
 export type HostMessage =

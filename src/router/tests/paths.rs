@@ -237,6 +237,23 @@ fn a_cancel_is_resumed_like_a_call() {
 }
 
 #[test]
+fn a_queued_call_is_cancelled_before_the_one_that_holds_its_tab() {
+    let mut rig = both(|rig| rig.ours("e"));
+    let (running, queued) = (rig.click(1), rig.click(1));
+    rig.router.handle_cancel([running, queued], rig.now);
+    rig.collect();
+    let cancels = rig
+        .commands
+        .iter()
+        .filter_map(|(_, command)| match command {
+            Command::Send(_, request) if request.tool == control::CANCEL => request.ticket.as_ref(),
+            _ => None,
+        });
+    let order = Vec::from_iter(cancels.map(|ticket| ticket.seq));
+    assert_eq!(order, [queued, running]);
+}
+
+#[test]
 fn a_prompt_holds_the_deadline_and_a_yes_after_the_end_is_a_no() {
     let mut rig = both(|_| stock("d"));
     let click = rig.click(1);
