@@ -7,6 +7,7 @@
 //! line that lies below it.
 
 use super::glyphs::Glyph;
+use super::table::{self, Row};
 use super::words::{self, Phrase};
 
 /// A phrase this many font sizes wide is as long as a line of running text.
@@ -37,6 +38,17 @@ impl Line {
         }
         self.span.left = self.span.left.min(other.left);
         self.span.right = self.span.right.max(other.right);
+    }
+
+    fn into_row(self) -> Row {
+        let cells = words::cells(self.phrases);
+        let letters = cells.iter().flat_map(|cell| cell.text.chars());
+        Row {
+            reads_leftwards: words::reads_leftwards(letters).unwrap_or(false),
+            cells,
+            baseline: self.span.baseline,
+            size: self.span.size,
+        }
     }
 
     fn overlaps(&self, other: &Self) -> bool {
@@ -70,17 +82,6 @@ impl Block {
         let is_higher = |last: &Line| last.span.baseline < other.span.baseline;
         self.lines.last().is_some_and(is_higher) && self.lines.iter().any(|own| own.overlaps(other))
     }
-
-    /// Its lines as text. A word that was broken at a line's end is whole again.
-    fn into_text(self) -> Vec<String> {
-        let lines = self.lines.into_iter().map(|line| words::line(line.phrases));
-        let mut lines = Vec::from_iter(lines.filter(|line| !line.is_empty()));
-        for nth in 1..lines.len() {
-            let (before, after) = lines.split_at_mut(nth);
-            words::mend_break(&mut before[nth - 1], &mut after[0]);
-        }
-        lines
-    }
 }
 
 /// The text of a page's own glyphs, and of those that its annotations and fields lay over them.
@@ -93,8 +94,18 @@ pub(super) fn text(content: Vec<Glyph>, annotations: Vec<Glyph>) -> String {
         let (lines, is_prose) = (vec![line], false);
         place(&mut page, Block { lines, is_prose }, BESIDE);
     }
-    let lines = page.into_iter().flat_map(Block::into_text);
-    Vec::from_iter(lines.filter(|line| !line.is_empty())).join("\n")
+    let rows = page.into_iter().enumerate().flat_map(|(nth, block)| {
+        let rows = block.lines.into_iter().map(Line::into_row);
+        rows.filter(|row| !row.cells.is_empty()).map(move |row| (nth, row))
+    });
+    let (blocks, rows): (Vec<_>, Vec<_>) = rows.unzip();
+    let mut lines = table::lines(&rows);
+    for nth in (1..lines.len()).filter(|&nth| blocks[nth] == blocks[nth - 1]) {
+        let (before, after) = lines.split_at_mut(nth);
+        words::mend_break(&mut before[nth - 1], &mut after[0]);
+    }
+    lines.retain(|line| !line.is_empty());
+    lines.join("\n")
 }
 
 /// Browsers draw vertical Chinese and Japanese as upright glyphs, each right below the last.

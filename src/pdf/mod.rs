@@ -8,6 +8,7 @@ mod document;
 mod fields;
 mod glyphs;
 mod layout;
+mod table;
 #[cfg(test)]
 mod tests;
 mod words;

@@ -240,3 +240,29 @@ fn what_cannot_be_read_is_named() {
     assert!(locked.read().unwrap_err().contains("needs a password"));
     assert!(pages(b"<html>".into()).unwrap_err().contains("damaged"));
 }
+
+#[test]
+fn an_empty_cell_keeps_the_others_under_their_headers() {
+    let expected = "Item\tOut\tIn\tLeft\nRent\t950\t\t250\nPay\t\t3100\t3350\n\t950\t3100";
+    // The figures stand to the right of their headers, as they do when only they are aligned right.
+    let row = |y, cells: [&str; 4], shift: u32| {
+        let cells = cells.into_iter().zip([50_u32, 150, 250, 350]);
+        String::from_iter(cells.map(|(cell, x)| column(x + shift, y, &[cell])))
+    };
+    for shift in [0, 40] {
+        let table = [
+            row(700, ["Item", "Out", "In", "Left"], 0),
+            row(680, ["Rent", "950", "", "250"], shift),
+            row(660, ["Pay", "", "3100", "3350"], shift),
+            row(640, ["", "950", "3100", ""], shift),
+        ];
+        assert_eq!(text_of(&table.concat()), expected);
+    }
+    let typed = File {
+        content: "BT /T 10 Tf 14 TL 50 700 Td (Item   Out     In   Left) Tj \
+            (Rent   950           250) ' (Pay          3100   3350) ' (       950   3100) ' ET",
+        fonts: "/T<</Subtype/Type1/BaseFont/Courier>>",
+        ..File::default()
+    };
+    assert_eq!(typed.read().unwrap(), expected);
+}

@@ -1,14 +1,17 @@
 //! Makes words of the glyphs of one line. A PDF need not hold spaces, and draws Arabic and Hebrew in
 //! the order in which they stand, so both the spaces and the order of letters are worked out here.
 
+use std::ops::Range;
+
 use icu_normalizer::ComposingNormalizerBorrowed as Normalizer;
 use unicode_bidi::{BidiClass, Level, ParagraphBidiInfo, bidi_class};
 
 use super::glyphs::Glyph;
+use super::table::Cell;
 
 /// The least gaps, in font sizes, that part two words and two cells.
 const WORD_GAP: f64 = 0.12;
-const CELL_GAP: f64 = 1.2;
+const CELL_GAP: f64 = 1.15;
 /// The widest gap between the letters of a spaced-out heading.
 const MAX_TRACKING: f64 = 0.4;
 /// Accents that TeX draws as glyphs of their own, and the same as combining marks.
@@ -79,26 +82,55 @@ fn accented(letter: &Glyph, accent: &Glyph) -> Option<Glyph> {
     })
 }
 
-/// The line's text, with a tab between cells.
-pub(super) fn line(mut phrases: Vec<Phrase>) -> String {
+/// The cells of a line, from left to right. Running text is one cell.
+pub(super) fn cells(mut phrases: Vec<Phrase>) -> Vec<Cell> {
     phrases.sort_by(|one, other| one.0[0].left.total_cmp(&other.0[0].left));
-    let mut parts = Vec::new();
+    let mut cells: Vec<(Vec<&str>, Range<f64>)> = Vec::new();
     let mut last: Option<&Glyph> = None;
+    let mut spaces = 0;
     for phrase in &phrases {
         let tracking = phrase.tracking();
         for glyph in phrase.0.iter().filter(|glyph| !glyph.text.is_empty()) {
-            parts.extend(last.and_then(|last| separator(last, glyph, tracking)));
-            parts.push(glyph.text.as_str());
+            // A typewriter's table parts its cells with several spaces. One is only stretched.
+            let is_near = |across: &Range<f64>| {
+                let last = last.unwrap_or(glyph);
+                let from = if spaces == 1 { last.right } else { across.end };
+                is_space(glyph) || glyph.left - from < CELL_GAP * last.size.max(glyph.size)
+            };
+            match cells.last_mut().filter(|(_, across)| is_near(across)) {
+                Some((parts, across)) => {
+                    parts.extend(last.filter(|last| are_apart(last, glyph, tracking)).map(|_| " "));
+                    parts.push(&glyph.text);
+                    if !is_space(glyph) {
+                        across.end = across.end.max(glyph.right);
+                    }
+                }
+                None if is_space(glyph) => {}
+                None => cells.push((vec![&glyph.text], glyph.left..glyph.right)),
+            }
+            spaces = if is_space(glyph) { spaces + 1 } else { 0 };
             // A combining mark has no width, and stands anywhere over its letter.
             last = Some(glyph)
                 .filter(|glyph| glyph.right > glyph.left)
                 .or(last);
         }
     }
-    let text = plain_letters(&in_reading_order(parts).concat());
-    let cells = text.split('\t').map(str::split_whitespace);
-    let cells = cells.map(|words| Vec::from_iter(words).join(" "));
-    Vec::from_iter(cells.filter(|cell| !cell.is_empty())).join("\t")
+    let cell = |(parts, across)| {
+        let text = plain_letters(&in_reading_order(parts).concat());
+        let text = Vec::from_iter(text.split_whitespace()).join(" ");
+        Cell { text, across }
+    };
+    cells.into_iter().map(cell).collect()
+}
+
+/// Whether most of these letters are Arabic or Hebrew. Nothing if none is.
+pub(super) fn reads_leftwards(letters: impl Iterator<Item = char>) -> Option<bool> {
+    let (mut leftwards, mut rightwards) = (0, 0);
+    for class in letters.map(bidi_class) {
+        leftwards += usize::from(matches!(class, BidiClass::R | BidiClass::AL));
+        rightwards += usize::from(class == BidiClass::L);
+    }
+    (leftwards > 0).then_some(leftwards >= rightwards)
 }
 
 /// Moves the rest of a hyphenated word up to its start. A name, a code or an address keeps its hyphen.
@@ -117,32 +149,24 @@ pub(super) fn mend_break(line: &mut String, next: &mut String) {
     }
 }
 
-fn separator(before: &Glyph, after: &Glyph, tracking: f64) -> Option<&'static str> {
+fn are_apart(before: &Glyph, after: &Glyph, tracking: f64) -> bool {
     // Raised cents and a footnote's number are no part of the figure before them.
     let parts_figures = before.text.ends_with(char::is_numeric)
         && after.text.starts_with(char::is_numeric)
         && (before.baseline - after.baseline).abs() > WORD_GAP * before.size;
     let gap = gap(before, after);
     let overlaps = gap < -CELL_GAP;
-    if gap >= CELL_GAP {
-        Some("\t")
-    } else {
-        (gap > WORD_GAP + tracking || overlaps || parts_figures).then_some(" ")
-    }
+    gap > WORD_GAP + tracking || overlaps || parts_figures
 }
 
 /// The rules that lay out text of both directions also undo that layout. Each part moves whole,
 /// since a ligature's own letters are in reading order already.
 fn in_reading_order(parts: Vec<&str>) -> Vec<&str> {
     let firsts = String::from_iter(parts.iter().filter_map(|part| part.chars().next()));
-    let count = |classes: &[BidiClass]| {
-        let is_counted = |letter: &char| classes.contains(&bidi_class(*letter));
-        firsts.chars().filter(is_counted).count()
-    };
-    let level = match count(&[BidiClass::R, BidiClass::AL]) {
-        0 => return parts,
-        leftwards if leftwards >= count(&[BidiClass::L]) => Level::rtl(),
-        _ => Level::ltr(),
+    let level = match reads_leftwards(firsts.chars()) {
+        None => return parts,
+        Some(true) => Level::rtl(),
+        Some(false) => Level::ltr(),
     };
     let levels =
         ParagraphBidiInfo::new(&firsts, Some(level)).reordered_levels_per_char(0..firsts.len());
