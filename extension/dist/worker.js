@@ -9772,8 +9772,12 @@ async function prepareScript(page, code, limit, element) {
           { promiseObjectId: result.objectId },
           frame
         ));
-      if (exceptionDetails)
-        return { thrown: exceptionDetails.exception ? show(exceptionDetails.exception) : exceptionDetails.text };
+      if (exceptionDetails) {
+        const { exception, text: text2 } = exceptionDetails;
+        if (!exception) return { thrown: text2 };
+        const written = await spell(page, frame, exception, limit).catch(ignore);
+        return { thrown: written === void 0 ? show(exception) : showWhole(exception, written) };
+      }
       return { value: await spell(page, frame, result, limit).catch(ignore) ?? show(result), type: result.type };
     } finally {
       call2.signal.removeEventListener("abort", stop);
@@ -9864,7 +9868,8 @@ function wordReport(entries) {
   return lines2.filter(Boolean).join("\n");
 }
 function withoutEchoes(entries, sentence) {
-  const told = sentence.match(/"(?:[^"\\]|\\.)*"|\b(?:un)?checked\b/g) ?? [];
+  const told = sentence.replace(/"(?:[^"\\]|\\.)*"( \[ref_)?/g, (quoted2, isName) => isName ? "" : quoted2).match(/"(?:[^"\\]|\\.)*"|\b(?:un)?checked\b/g) ?? [];
+  if (sentence.includes("Set the password.")) told.push("type=password");
   return entries.filter(({ kind, lines: [line = ""] }) => {
     const details = line.slice(line.search(/\[ref_\d+\]/));
     if (kind !== "field" || /\binvalid\b/.test(details)) return true;
@@ -10145,7 +10150,7 @@ async function run({ page, changes, settling, reports }, input2, { check, patien
     const pending = await settling.wait(action.patience);
     if (check && !changes.navigated && !settling.loading) {
       call2.effect = void 0;
-      done = await check(done) ?? done;
+      done = page.summary = await check(done) ?? done;
       call2.effect = `The action itself ran: ${done}`;
     }
     const sentences = [done, settling.moved && !settling.loading && await whereNow(page), pending];

@@ -96,7 +96,8 @@ pub(super) fn text(content: Vec<Glyph>, annotations: Vec<Glyph>) -> String {
     }
     let rows = page.into_iter().enumerate().flat_map(|(nth, block)| {
         let rows = block.lines.into_iter().map(Line::into_row);
-        rows.filter(|row| !row.cells.is_empty()).map(move |row| (nth, row))
+        rows.filter(|row| !row.cells.is_empty())
+            .map(move |row| (nth, row))
     });
     let (blocks, rows): (Vec<_>, Vec<_>) = rows.unzip();
     let mut lines = table::lines(&rows);

@@ -69,10 +69,17 @@ fn places_in(columns: &[Range<f64>], row: &Row) -> Option<Vec<usize>> {
         (!spans).then_some(nth)
     };
     let places: Vec<_> = row.cells.iter().map(place).collect::<Option<_>>()?;
-    places.is_sorted_by(|one, next| one < next).then_some(places)
+    places
+        .is_sorted_by(|one, next| one < next)
+        .then_some(places)
 }
 
-fn joined(row: &Row, places: impl IntoIterator<Item = usize>, columns: usize, leftwards: bool) -> String {
+fn joined(
+    row: &Row,
+    places: impl IntoIterator<Item = usize>,
+    columns: usize,
+    leftwards: bool,
+) -> String {
     let mut texts = vec![""; columns.max(row.cells.len())];
     for (cell, place) in row.cells.iter().zip(places) {
         texts[place] = &cell.text;

@@ -99,7 +99,10 @@ pub(super) fn cells(mut phrases: Vec<Phrase>) -> Vec<Cell> {
             };
             match cells.last_mut().filter(|(_, across)| is_near(across)) {
                 Some((parts, across)) => {
-                    parts.extend(last.filter(|last| are_apart(last, glyph, tracking)).map(|_| " "));
+                    parts.extend(
+                        last.filter(|last| are_apart(last, glyph, tracking))
+                            .map(|_| " "),
+                    );
                     parts.push(&glyph.text);
                     if !is_space(glyph) {
                         across.end = across.end.max(glyph.right);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { wordReport } from "../../src/action/report.ts";
+import { withoutEchoes, wordReport } from "../../src/action/report.ts";
 
 test("the most important comes first, and nothing gives nothing", () => {
   const entries = [
@@ -25,4 +25,21 @@ test("a long list crowds out no other kind, and every line is shown or counted",
 test("a long line keeps its ref", () => {
   const report = wordReport([{ kind: "changed", lines: [`text "${"word ".repeat(400)}" [ref_9]`] }]);
   assert.ok(report.length < 500 && report.endsWith('…" [ref_9]'));
+});
+
+test("a field is left out only where the action's sentence gives its value", () => {
+  const kept = (sentence, ...lines) =>
+    withoutEchoes(
+      lines.map((line) => ({ kind: "field", lines: [line] })),
+      sentence,
+    ).flatMap(({ lines }) => lines);
+  const [town, copy] = ['textbox "Town" [ref_1] value="Oslo"', 'textbox "Copy" [ref_2] value="Oslo"'];
+  assert.deepEqual(kept('The value is now "Oslo".', town, copy), [copy]);
+  assert.deepEqual(kept('The value is now "Os".', town), [town]);
+  assert.deepEqual(kept('The value is now "Oslo".', `${town} invalid`), [`${town} invalid`]);
+  assert.deepEqual(kept("Typed 4 characters.", town), [town]);
+  const box = 'checkbox "Agree" [ref_3] checked';
+  assert.deepEqual(kept("It is now checked.", box), []);
+  assert.deepEqual(kept('Clicked checkbox "Keep checked" [ref_3].', box), [box]);
+  assert.deepEqual(kept('Clicked button "Oslo" [ref_4].', town), [town]);
 });

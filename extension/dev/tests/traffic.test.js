@@ -3,6 +3,8 @@ import { test } from "node:test";
 import { Requests, faultOfRequest } from "../../src/driver/requests.ts";
 import { Traffic } from "../../src/driver/traffic.ts";
 
+const LOAD = { at: 0 };
+
 function tab() {
   const log = new Requests();
   const traffic = new Traffic(log);
@@ -17,7 +19,7 @@ function tab() {
       const request = { method: "GET", url: `https://a.test${path}`, headers: {} };
       const event = { requestId, request, type, initiator, loaderId: "L", frameId: "F", documentURL: "" };
       hasActed = acted;
-      traffic.began(log.began(event, { sources: [] }), now);
+      traffic.began(log.began(event, { sources: [], load: LOAD }), now);
       return requestId;
     },
     finish: (requestId) => log.finished(requestId),
@@ -94,4 +96,27 @@ test("a new document ends the old one's requests", () => {
   assert.deepEqual(awaited(1), ["/save"]);
   log.abandon();
   assert.deepEqual(awaited(2), []);
+});
+
+test("a new page is starting while it fetches by itself, and between parts that it fetches in turn", () => {
+  const { log, traffic, start, finish } = tab();
+  const answer = (id, now) => {
+    log.answered(id, { status: 200, headers: {} }, false);
+    log.heardFrom(id, now);
+    finish(id);
+  };
+  assert.equal(traffic.isStarting(LOAD, 0), false);
+  const first = start("/a", 10);
+  assert.equal(traffic.isStarting(LOAD, 20), true);
+  answer(first, 30);
+  assert.equal(traffic.isStarting(LOAD, 40), false);
+  answer(start("/b", 50), 60);
+  answer(start("/c", 70), 80);
+  assert.equal(traffic.isStarting(LOAD, 200), true);
+  assert.equal(traffic.isStarting({ at: 100 }, 200), false);
+  assert.equal(traffic.isStarting(LOAD, 1000), false);
+  start("/clicked", 1000, { caused: true });
+  assert.equal(traffic.isStarting(LOAD, 1010), false);
+  start("/late", 11_000);
+  assert.equal(traffic.isStarting(LOAD, 11_010), false);
 });

@@ -85,7 +85,7 @@ async function run(
     const pending = await settling.wait(action.patience);
     if (check && !changes.navigated && !settling.loading) {
       call.effect = undefined;
-      done = (await check(done)) ?? done;
+      done = page.summary = (await check(done)) ?? done;
       call.effect = `The action itself ran: ${done}`;
     }
     const sentences = [done, settling.moved && !settling.loading && (await whereNow(page)), pending];

@@ -63,7 +63,12 @@ export function wordReport(entries: Entry[]) {
 
 /** Leaves out the line of a field, where it would only repeat the value that the action's own sentence gives. */
 export function withoutEchoes(entries: Entry[], sentence: string) {
-  const told: string[] = sentence.match(/"(?:[^"\\]|\\.)*"|\b(?:un)?checked\b/g) ?? [];
+  // A name that stands before a ref is no value.
+  const told: string[] =
+    sentence
+      .replace(/"(?:[^"\\]|\\.)*"( \[ref_)?/g, (quoted, isName) => (isName ? "" : quoted))
+      .match(/"(?:[^"\\]|\\.)*"|\b(?:un)?checked\b/g) ?? [];
+  if (sentence.includes("Set the password.")) told.push("type=password");
   return entries.filter(({ kind, lines: [line = ""] }) => {
     const details = line.slice(line.search(/\[ref_\d+\]/));
     if (kind !== "field" || /\binvalid\b/.test(details)) return true;

@@ -9,7 +9,7 @@ import type { Input } from "./input.ts";
 import { returned } from "./scripts.ts";
 import { callOf, sourceOf } from "./sources.ts";
 import { STOPPABLE, stoppableForm } from "./stoppable.ts";
-import { show } from "./values.ts";
+import { show, showWhole } from "./values.ts";
 
 const SCRIPT_HANDLES = "tabrelay-script";
 const HANDED = "tabrelay.element";
@@ -57,8 +57,12 @@ export async function prepareScript(page: Driver, code: string, limit: number, e
           { promiseObjectId: result.objectId },
           frame,
         ));
-      if (exceptionDetails)
-        return { thrown: exceptionDetails.exception ? show(exceptionDetails.exception) : exceptionDetails.text };
+      if (exceptionDetails) {
+        const { exception, text } = exceptionDetails;
+        if (!exception) return { thrown: text };
+        const written = await spell(page, frame, exception, limit).catch(ignore);
+        return { thrown: written === undefined ? show(exception) : showWhole(exception, written) };
+      }
       return { value: (await spell(page, frame, result, limit).catch(ignore)) ?? show(result), type: result.type };
     } finally {
       call.signal.removeEventListener("abort", stop);

@@ -25,6 +25,10 @@ async fn a_script_gives_its_value_whole() {
     ] {
         tab.script(code).await.assert_ok().assert_says(words);
     }
+    let thrown = tab
+        .script("throw new Error('outer', {cause: {why: 'inner'}})")
+        .await;
+    thrown.assert_says(r#"Error: outer {"cause":{"why":"inner"}}"#);
     let exact = [
         (
             "framed.contentDocument.querySelector('em')",
