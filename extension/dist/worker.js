@@ -9817,6 +9817,72 @@ async function matchInPage(page, lines2, pattern, ms2) {
   return (await page.send("Runtime.evaluate", { expression, contextId, returnByValue: true, timeout: ms2 })).result.value;
 }
 
+// src/driver/survey.ts
+init_define_PAGE_ENTRIES();
+var PRESSES = /* @__PURE__ */ new Set(["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"]);
+var FRAMEWORK_LISTENERS = 40;
+var MOST_ELEMENTS_ASKED = 2e4;
+var MOST_LISTENING = 1e3;
+var MOST_ROUNDS = 8;
+var BATCH = 100;
+async function survey(page, frame, key2) {
+  const root = await PageElement.from(page, frame, "surveyRoot", key2, MOST_ELEMENTS_ASKED);
+  const inner = page.frames.filter(({ parentId }) => parentId === frame.id);
+  await Promise.all([
+    revealClosedRoots(page, frame),
+    // A frame whose scripts are switched off may have no world to ask in, and has no listeners either.
+    root && findListeners(page, frame, root.backendNodeId).catch(ignore),
+    ...inner.map((one) => markOwner(page, one).catch(ignore))
+  ]);
+  page.check();
+}
+async function revealClosedRoots(page, frame) {
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const { deepSerializedValue } = await callLibrary(page, frame, "value", "suspectedHosts", [], {
+      objectGroup: HANDLES,
+      serializationOptions: { serialization: "deep", maxDepth: 1, additionalParameters: { maxNodeDepth: 0 } }
+    });
+    const hosts = deepSerializedValue?.value ?? [];
+    const roots = hosts.flatMap(({ value }) => value?.shadowRoot?.value?.backendNodeId ?? []);
+    if (!roots.length) return;
+    await teach(page, frame, roots, "learnClosedRoots");
+  }
+}
+async function findListeners(page, frame, root) {
+  const all = await listenersBelow(page, frame, root);
+  const inner = page.frames.filter(({ parentId, target }) => parentId === frame.id && target === frame.target);
+  const foreign = await Promise.all(inner.map((one) => listenersInFrame(page, frame, one).catch(ignore)));
+  const foreignIds = new Set(foreign.flatMap((some) => some ?? []).map(({ backendNodeId }) => backendNodeId));
+  const listeners = all.filter(({ backendNodeId }) => !foreignIds.has(backendNodeId));
+  const ids = [...Map.groupBy(listeners, ({ backendNodeId }) => backendNodeId ?? 0)].filter(([id, own]) => id && own.length < FRAMEWORK_LISTENERS && own.some(({ type: type2 }) => PRESSES.has(type2))).map(([id]) => id).slice(0, MOST_LISTENING);
+  await teach(page, frame, await page.ask(frame, "keepListeners", ids), "learnListeners");
+}
+async function listenersBelow(page, frame, backendNodeId) {
+  const { objectId = "" } = (await page.send("DOM.resolveNode", { backendNodeId }, frame)).object;
+  const { listeners } = await page.send("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true }, frame);
+  page.send("Runtime.releaseObject", { objectId }, frame).catch(ignore);
+  return listeners;
+}
+async function listenersInFrame(page, parent, frame) {
+  const { backendNodeId } = await page.send("DOM.getFrameOwner", { frameId: frame.id }, parent);
+  return listenersBelow(page, parent, backendNodeId);
+}
+async function teach(page, frame, backendNodeIds, name) {
+  for (let start = 0; start < backendNodeIds.length; start += BATCH) {
+    const ids = backendNodeIds.slice(start, start + BATCH);
+    const nodes = await Promise.all(
+      ids.map(async (id) => {
+        const node = new PageElement(page, frame, id);
+        return await node.handle().catch(ignore) ? node : null;
+      })
+    );
+    await askLibrary(page, frame, name, [ids, ...nodes]);
+  }
+}
+async function markOwner(page, frame) {
+  await (await PageElement.holding(page, frame)).ask("learnFrame", frame.id);
+}
+
 // src/action/report.ts
 init_define_PAGE_ENTRIES();
 var NOTHING = "Nothing changed.";
@@ -9888,6 +9954,7 @@ function shorten(line) {
 var SHOWS_PDF = "The tab shows a PDF, which get_page_text reads.";
 var REPORT_MS = 3e3;
 var MOST_ERRORS = 3;
+var MOST_SURVEYED = 2e3;
 var FEW_LINES = 8;
 var lastListings = /* @__PURE__ */ new WeakMap();
 async function watchChanges(page, { causes, resumes } = {}) {
@@ -9944,8 +10011,9 @@ var Changes = class {
       return "The page is too busy to say what changed. Call read_page to see it.";
     const { entries, whole } = await listing2;
     const unknown = otherwise && "What changed could not be seen. Call read_page to see the page.";
-    const news = [...this.failures(toldStatus), ...withoutEchoes(entries, this.#page.summary ?? "")];
-    return wordReport(news) || (whole ? otherwise : unknown);
+    const news = withoutEchoes(entries, this.#page.summary ?? "");
+    const report2 = wordReport([...this.failures(toldStatus), ...news]);
+    return report2 || news.length < entries.length ? report2 : whole ? otherwise : unknown;
   }
   /** The requests that failed and the exceptions that nothing caught. They need no answer from the page. */
   failures(toldStatus = false) {
@@ -9995,6 +10063,7 @@ var Changes = class {
   async #listDocument(frame) {
     const page = this.#page;
     if (frame.mimeType === "application/pdf") return [{ kind: "note", lines: [SHOWS_PDF] }];
+    if (await PageElement.from(page, frame, "surveyRoot", void 0, MOST_SURVEYED)) await survey(page, frame);
     if (frame.parentId !== void 0) return (await page.ask(frame, "listDocument", [])).changes;
     const last = lastListings.get(page.tab);
     const isLast = last && last.loaderId === this.#loaders.get(frame.id);
@@ -11224,72 +11293,6 @@ function parseChord(written) {
 
 // src/action/resolve.ts
 init_define_PAGE_ENTRIES();
-
-// src/driver/survey.ts
-init_define_PAGE_ENTRIES();
-var PRESSES = /* @__PURE__ */ new Set(["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"]);
-var FRAMEWORK_LISTENERS = 40;
-var MOST_ELEMENTS_ASKED = 2e4;
-var MOST_LISTENING = 1e3;
-var MOST_ROUNDS = 8;
-var BATCH = 100;
-async function survey(page, frame, key2) {
-  const root = await PageElement.from(page, frame, "surveyRoot", key2, MOST_ELEMENTS_ASKED);
-  const inner = page.frames.filter(({ parentId }) => parentId === frame.id);
-  await Promise.all([
-    revealClosedRoots(page, frame),
-    // A frame whose scripts are switched off may have no world to ask in, and has no listeners either.
-    root && findListeners(page, frame, root.backendNodeId).catch(ignore),
-    ...inner.map((one) => markOwner(page, one).catch(ignore))
-  ]);
-  page.check();
-}
-async function revealClosedRoots(page, frame) {
-  for (let round = 0; round < MOST_ROUNDS; round++) {
-    const { deepSerializedValue } = await callLibrary(page, frame, "value", "suspectedHosts", [], {
-      objectGroup: HANDLES,
-      serializationOptions: { serialization: "deep", maxDepth: 1, additionalParameters: { maxNodeDepth: 0 } }
-    });
-    const hosts = deepSerializedValue?.value ?? [];
-    const roots = hosts.flatMap(({ value }) => value?.shadowRoot?.value?.backendNodeId ?? []);
-    if (!roots.length) return;
-    await teach(page, frame, roots, "learnClosedRoots");
-  }
-}
-async function findListeners(page, frame, root) {
-  const all = await listenersBelow(page, frame, root);
-  const inner = page.frames.filter(({ parentId, target }) => parentId === frame.id && target === frame.target);
-  const foreign = await Promise.all(inner.map((one) => listenersInFrame(page, frame, one).catch(ignore)));
-  const foreignIds = new Set(foreign.flatMap((some) => some ?? []).map(({ backendNodeId }) => backendNodeId));
-  const listeners = all.filter(({ backendNodeId }) => !foreignIds.has(backendNodeId));
-  const ids = [...Map.groupBy(listeners, ({ backendNodeId }) => backendNodeId ?? 0)].filter(([id, own]) => id && own.length < FRAMEWORK_LISTENERS && own.some(({ type: type2 }) => PRESSES.has(type2))).map(([id]) => id).slice(0, MOST_LISTENING);
-  await teach(page, frame, await page.ask(frame, "keepListeners", ids), "learnListeners");
-}
-async function listenersBelow(page, frame, backendNodeId) {
-  const { objectId = "" } = (await page.send("DOM.resolveNode", { backendNodeId }, frame)).object;
-  const { listeners } = await page.send("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true }, frame);
-  page.send("Runtime.releaseObject", { objectId }, frame).catch(ignore);
-  return listeners;
-}
-async function listenersInFrame(page, parent, frame) {
-  const { backendNodeId } = await page.send("DOM.getFrameOwner", { frameId: frame.id }, parent);
-  return listenersBelow(page, parent, backendNodeId);
-}
-async function teach(page, frame, backendNodeIds, name) {
-  for (let start = 0; start < backendNodeIds.length; start += BATCH) {
-    const ids = backendNodeIds.slice(start, start + BATCH);
-    const nodes = await Promise.all(
-      ids.map(async (id) => {
-        const node = new PageElement(page, frame, id);
-        return await node.handle().catch(ignore) ? node : null;
-      })
-    );
-    await askLibrary(page, frame, name, [ids, ...nodes]);
-  }
-}
-async function markOwner(page, frame) {
-  await (await PageElement.holding(page, frame)).ask("learnFrame", frame.id);
-}
 
 // src/page/targets/syntax.ts
 init_define_PAGE_ENTRIES();

@@ -2689,7 +2689,7 @@ function standsAlone(element) {
 // src/page/action/arrival.ts
 var MAIN = "main, [role=main]";
 var SURROUNDINGS = /^(navigation|banner|contentinfo|complementary)$/;
-var GROUPING2 = /^(row|listitem|article)$/;
+var GROUPING2 = /^(row|listitem|article|dialog|alertdialog|alert|status)$/;
 var MOST_ELEMENTS = 2e3;
 var MOST_LINES = 20;
 var FEW_LINES = 5;
@@ -2703,14 +2703,19 @@ function listDocument(known = []) {
     const main = [...document.querySelectorAll(MAIN)].find(isShown);
     const isLarge = document.getElementsByTagName("*").length > MOST_ELEMENTS;
     const { items, found } = main && isLarge ? itemsOf(main, MOST_ELEMENTS) : documentItems(MOST_ELEMENTS);
-    const all = rowsOf2(items).filter(({ item }) => saysSomething(item));
+    const all = rowsOf2(items).filter(isWorthLine);
     const rest = all.filter(({ item }) => !messages.some(({ element }) => holds(element, item.node)));
     const inside = rest.filter(({ inSurroundings }) => !inSurroundings);
-    const content = [...inside.filter(({ inMain }) => inMain), ...inside.filter(({ inMain }) => !inMain)];
-    const fresh = content.length > FEW_LINES ? withoutRepeats(content, new Set(known)) : content;
+    const [own, around] = [inside.filter(({ inMain }) => inMain), inside.filter(({ inMain }) => !inMain)];
+    const repeats = new Set(known);
+    const content = own.length ? [...own, ...around.filter(({ key }) => known.length && !repeats.has(key))] : around;
+    const fresh = content.length > FEW_LINES ? withoutRepeats(content, repeats) : content;
     const chosen = (fresh.length || messages.length ? fresh : content.length ? content : rest).slice(0, MOST_LINES);
     const changes = messages.map(({ element, isField: isField2 }) => {
-      if (!isField2) return { kind: "alert", ...subtree(element, { maxLines: MESSAGE_LINES }) };
+      if (!isField2) {
+        const rows = rowsOf2(itemsOf(element, MOST_ELEMENTS).items).filter(isWorthLine);
+        return { kind: "alert", lines: linesOf2(rows.slice(0, MESSAGE_LINES)), more: rows.slice(MESSAGE_LINES).length };
+      }
       return { kind: "alert", lines: [line(element) + (element.ariaInvalid === "true" ? "" : " (marked as wrong)")] };
     });
     const isStart = !fresh.length || fresh.length === content.length;
@@ -2727,9 +2732,21 @@ function listDocument(known = []) {
 function saysSomething({ role, name, interactive, details }) {
   return role !== "main" && !details.includes("(not read)") && (name !== "" || interactive || role === "iframe");
 }
+function isWorthLine({ item, outer }) {
+  if (!saysSomething(item) || item.role === "option" && outer?.item.role === "combobox") return false;
+  return item.interactive || item.role === "iframe" || item.name !== outer?.item.name && /[^\s/|·›»]/.test(item.name);
+}
+function foldHeaders(items) {
+  return items.map((item) => {
+    const { role, children } = item;
+    const isHeader = role === "row" && children.length > 1 && children.every((cell) => cell.role === "columnheader");
+    if (isHeader) return { ...item, name: children.map(({ name }) => name).join(" | "), children: [] };
+    return { ...item, children: foldHeaders(children) };
+  });
+}
 function rowsOf2(items) {
   const latest2 = [];
-  return listed(items, {}).map(({ item, level }) => {
+  return listed(foldHeaders(items), {}).map(({ item, level }) => {
     const outer = latest2[level - 1];
     const { role, name, details } = item;
     const key = hash([outer?.place ?? 0, role, name, ...details.filter((one) => one !== "focused")].join("\n"));

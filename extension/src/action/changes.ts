@@ -3,9 +3,11 @@
 import { awaitsAgent } from "../driver/dialogs.ts";
 import type { Debuggee } from "../driver/debuggee.ts";
 import { inEach } from "../driver/driver.ts";
+import { PageElement } from "../driver/element.ts";
 import { followCausesIn } from "../driver/evaluate.ts";
 import type { Frame } from "../driver/frames.ts";
 import { type Exchange, faultOfRequest } from "../driver/requests.ts";
+import { survey } from "../driver/survey.ts";
 import { clip } from "../result.ts";
 import { maskQuery } from "../secrets.ts";
 import { allowsAll, verdict } from "../sites/permission.ts";
@@ -17,6 +19,8 @@ import { type Entry, NOTHING, withoutEchoes, wordReport } from "./report.ts";
 export const SHOWS_PDF = "The tab shows a PDF, which get_page_text reads.";
 const REPORT_MS = 3000;
 const MOST_ERRORS = 3;
+/** A larger page is listed without what only the debugger can see, as asking for that would slow every load. */
+const MOST_SURVEYED = 2000;
 /** A new page's frames are listed only if it has fewer lines of its own than this, as they are mostly adverts. */
 const FEW_LINES = 8;
 
@@ -90,8 +94,10 @@ export class Changes {
       return "The page is too busy to say what changed. Call read_page to see it.";
     const { entries, whole } = await listing;
     const unknown = otherwise && "What changed could not be seen. Call read_page to see the page.";
-    const news = [...this.failures(toldStatus), ...withoutEchoes(entries, this.#page.summary ?? "")];
-    return wordReport(news) || (whole ? otherwise : unknown);
+    const news = withoutEchoes(entries, this.#page.summary ?? "");
+    const report = wordReport([...this.failures(toldStatus), ...news]);
+    // Where the action's own sentence has told the only change, there is nothing to add.
+    return report || news.length < entries.length ? report : whole ? otherwise : unknown;
   }
 
   /** The requests that failed and the exceptions that nothing caught. They need no answer from the page. */
@@ -151,6 +157,7 @@ export class Changes {
   async #listDocument(frame: Frame): Promise<Entry[]> {
     const page = this.#page;
     if (frame.mimeType === "application/pdf") return [{ kind: "note", lines: [SHOWS_PDF] }];
+    if (await PageElement.from(page, frame, "surveyRoot", undefined, MOST_SURVEYED)) await survey(page, frame);
     if (frame.parentId !== undefined) return (await page.ask(frame, "listDocument", [])).changes;
     const last = lastListings.get(page.tab);
     const isLast = last && last.loaderId === this.#loaders.get(frame.id);

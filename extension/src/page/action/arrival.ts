@@ -2,7 +2,7 @@
 // content, without navigation and without what the last page also had. It is a view of the outline's walk.
 
 import { refFor } from "../refs/keys.ts";
-import { line, subtree } from "../view/outline.ts";
+import { line } from "../view/outline.ts";
 import { type Item, format, listed } from "../view/shaping.ts";
 import { clip } from "../view/text.ts";
 import { holds, isShown, pass } from "../view/tree.ts";
@@ -13,7 +13,7 @@ import { findMessages } from "./messages.ts";
 export const MAIN = "main, [role=main]";
 const SURROUNDINGS = /^(navigation|banner|contentinfo|complementary)$/;
 /** With no name these are worth a line only to keep what is in them together. */
-const GROUPING = /^(row|listitem|article)$/;
+const GROUPING = /^(row|listitem|article|dialog|alertdialog|alert|status)$/;
 const MOST_ELEMENTS = 2000;
 const MOST_LINES = 20;
 /** Content as short as this is given whole, as leaving repeats out would save nothing. */
@@ -44,14 +44,20 @@ export function listDocument(known: number[] = []): { changes: Change[]; keys: n
     const main = [...document.querySelectorAll(MAIN)].find(isShown);
     const isLarge = document.getElementsByTagName("*").length > MOST_ELEMENTS;
     const { items, found } = main && isLarge ? itemsOf(main, MOST_ELEMENTS) : documentItems(MOST_ELEMENTS);
-    const all = rowsOf(items).filter(({ item }) => saysSomething(item));
+    const all = rowsOf(items).filter(isWorthLine);
     const rest = all.filter(({ item }) => !messages.some(({ element }) => holds(element, item.node)));
     const inside = rest.filter(({ inSurroundings }) => !inSurroundings);
-    const content = [...inside.filter(({ inMain }) => inMain), ...inside.filter(({ inMain }) => !inMain)];
-    const fresh = content.length > FEW_LINES ? withoutRepeats(content, new Set(known)) : content;
+    const [own, around] = [inside.filter(({ inMain }) => inMain), inside.filter(({ inMain }) => !inMain)];
+    const repeats = new Set(known);
+    // What lies around the main content is of interest only if it is known to be new.
+    const content = own.length ? [...own, ...around.filter(({ key }) => known.length && !repeats.has(key))] : around;
+    const fresh = content.length > FEW_LINES ? withoutRepeats(content, repeats) : content;
     const chosen = (fresh.length || messages.length ? fresh : content.length ? content : rest).slice(0, MOST_LINES);
     const changes = messages.map(({ element, isField }): Change => {
-      if (!isField) return { kind: "alert", ...subtree(element, { maxLines: MESSAGE_LINES }) };
+      if (!isField) {
+        const rows = rowsOf(itemsOf(element, MOST_ELEMENTS).items).filter(isWorthLine);
+        return { kind: "alert", lines: linesOf(rows.slice(0, MESSAGE_LINES)), more: rows.slice(MESSAGE_LINES).length };
+      }
       return { kind: "alert", lines: [line(element) + (element.ariaInvalid === "true" ? "" : " (marked as wrong)")] };
     });
     const isStart = !fresh.length || fresh.length === content.length;
@@ -70,9 +76,25 @@ function saysSomething({ role, name, interactive, details }: Item) {
   return role !== "main" && !details.includes("(not read)") && (name !== "" || interactive || role === "iframe");
 }
 
+/** Not so a list's options, a heading that repeats its group's name, or a slash between two links. */
+function isWorthLine({ item, outer }: Row) {
+  if (!saysSomething(item) || (item.role === "option" && outer?.item.role === "combobox")) return false;
+  return item.interactive || item.role === "iframe" || (item.name !== outer?.item.name && /[^\s/|·›»]/.test(item.name));
+}
+
+/** A table's header as one line, so that its controls for sorting leave room for the rows. */
+function foldHeaders(items: Item[]): Item[] {
+  return items.map((item) => {
+    const { role, children } = item;
+    const isHeader = role === "row" && children.length > 1 && children.every((cell) => cell.role === "columnheader");
+    if (isHeader) return { ...item, name: children.map(({ name }) => name).join(" | "), children: [] };
+    return { ...item, children: foldHeaders(children) };
+  });
+}
+
 function rowsOf(items: Item[]) {
   const latest: Row[] = [];
-  return listed(items, {}).map(({ item, level }) => {
+  return listed(foldHeaders(items), {}).map(({ item, level }) => {
     const outer = latest[level - 1];
     const { role, name, details } = item;
     const key = hash([outer?.place ?? 0, role, name, ...details.filter((one) => one !== "focused")].join("\n"));

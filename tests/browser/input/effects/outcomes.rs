@@ -38,6 +38,8 @@ async fn a_load_gives_its_messages_first_and_leaves_repeats_out() {
     assert_lacks(&refused, &["Shelf", "Tab 0", "Cracked"]);
     let weight = json!({"ref": ref_in(&refused, "Weight"), "value": "4"});
     stage.ok("form_input", weight).await;
+    let owner = stage.fill("Owner", "Ida").await;
+    assert!(owner.ends_with("The value is now \"Ida\"."), "{owner}");
 
     let sent = stage.click("Send").await;
     assert_tells(
