@@ -7,6 +7,8 @@ import { fileURLToPath } from "node:url";
 
 import { type BuildOptions, build } from "esbuild";
 
+import { readPastFields } from "./past-fields.ts";
+
 const root = fileURLToPath(new URL("..", import.meta.url));
 const MARK = "// Generated from extension/src by `npm run build`. Do not edit.";
 const COMMON = {
@@ -29,16 +31,22 @@ const pageEntries = filesIn("src/page")
   )
   .map((path) => path.slice(0, -".ts".length));
 
-const pages = pageEntries.map((entry) =>
-  build({
+const pages = pageEntries.map(async (entry) => {
+  const isLibrary = entry === "index";
+  // Nothing calls `pastFields` until the bundle is rewritten, so it is named here to be kept.
+  const keep = isLibrary ? `import { pastFields } from "./src/page/past-fields.ts"; tabrelayEntry = pastFields;` : "";
+  const { outputFiles } = await build({
     ...COMMON,
-    stdin: { contents: `import run from "./src/page/${entry}.ts"; tabrelayEntry = run;`, resolveDir: root },
+    stdin: { contents: `${keep} import run from "./src/page/${entry}.ts"; tabrelayEntry = run;`, resolveDir: root },
     inject: entry.startsWith("own-world/") ? [] : ["src/page/timers.ts"],
     outfile: `dist/page/${entry}.js`,
     banner: { js: `(function () {\n${MARK}\n"use strict";\nlet tabrelayEntry;` },
     footer: { js: "return tabrelayEntry.apply(undefined, arguments);\n})" },
-  }),
-);
+  });
+  return {
+    outputFiles: outputFiles.map(({ path, text }) => ({ path, text: isLibrary ? readPastFields(text) : text })),
+  };
+});
 /** Content scripts, which run when they are injected. */
 const content = build({
   ...COMMON,

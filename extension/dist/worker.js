@@ -1910,11 +1910,11 @@ var Prompts = class {
     if (!kind || !Object.hasOwn(ASKS, kind)) return;
     this.#end((prompt) => prompt.kind === kind);
     if (change2 !== "begins") return;
-    const known = kind;
-    const emulating = known === "location" ? ", or emulate to give the page a place of your choice" : "";
+    const known2 = kind;
+    const emulating = known2 === "location" ? ", or emulate to give the page a place of your choice" : "";
     this.#begin(
-      known,
-      `The browser is asking the person ${ASKS[known]}. Use ask_person to have that answered${emulating}.`
+      known2,
+      `The browser is asking the person ${ASKS[known2]}. Use ask_person to have that answered${emulating}.`
     );
   }
   /** A frame has asked to load `url`, which may be another program's to open. */
@@ -2161,8 +2161,8 @@ var Debuggee = class {
   }
   /** A script context in `frame` that shares the page's DOM, but that its scripts cannot tamper with. */
   worldOf({ id, target }) {
-    const known = this.worlds.get(id);
-    if (known) return known;
+    const known2 = this.worlds.get(id);
+    if (known2) return known2;
     const made = this.send("Page.createIsolatedWorld", { frameId: id, worldName: WORLD }, target).then(
       ({ executionContextId }) => executionContextId
     );
@@ -2376,7 +2376,7 @@ var Debuggee = class {
   #forgetHold() {
     this.frames.removeFrames(({ target }) => target !== void 0);
     this.frames.removeContexts(() => true);
-    for (const known of [this.targets, this.workers, this.viewers, this.worlds]) known.clear();
+    for (const known2 of [this.targets, this.workers, this.viewers, this.worlds]) known2.clear();
     this.flood = new FloodLimit(this);
     this.emulator = new Emulator(this);
     this.logs.pause();
@@ -2823,9 +2823,9 @@ var Driver = class {
       const gone = call2.until(tab.changed, () => !tab.targets.has(target)).catch(ignore);
       frames.push(...await Promise.race([setUp.then(() => treeOf(target)).catch(ignore), gone.then(ignore)]) ?? []);
     }
-    for (const known of this.frames) {
-      const listed2 = frames.find(({ loaderId }) => loaderId === known.loaderId);
-      if (listed2) known.target = listed2.target;
+    for (const known2 of this.frames) {
+      const listed2 = frames.find(({ loaderId }) => loaderId === known2.loaderId);
+      if (listed2) known2.target = listed2.target;
     }
     return frames;
   }
@@ -7728,10 +7728,10 @@ pp$1.regexp_groupSpecifier = function(state) {
       state.raise("Invalid group");
     }
     var trackDisjunction = this.options.ecmaVersion >= 16;
-    var known = state.groupNames[state.lastStringValue];
-    if (known) {
+    var known2 = state.groupNames[state.lastStringValue];
+    if (known2) {
       if (trackDisjunction) {
-        for (var i2 = 0, list2 = known; i2 < list2.length; i2 += 1) {
+        for (var i2 = 0, list2 = known2; i2 < list2.length; i2 += 1) {
           var altID = list2[i2];
           if (!altID.separatedFrom(state.branchID)) {
             state.raise("Duplicate capture group name");
@@ -7742,7 +7742,7 @@ pp$1.regexp_groupSpecifier = function(state) {
       }
     }
     if (trackDisjunction) {
-      (known || (state.groupNames[state.lastStringValue] = [])).push(state.branchID);
+      (known2 || (state.groupNames[state.lastStringValue] = [])).push(state.branchID);
     } else {
       state.groupNames[state.lastStringValue] = true;
     }
@@ -9817,6 +9817,47 @@ async function matchInPage(page, lines2, pattern, ms2) {
   return (await page.send("Runtime.evaluate", { expression, contextId, returnByValue: true, timeout: ms2 })).result.value;
 }
 
+// src/driver/internals.ts
+init_define_PAGE_ENTRIES();
+var STATES = new Set(
+  "checked pressed expanded selected disabled required readonly invalid level valuetext modal".split(" ")
+);
+var known = /* @__PURE__ */ new WeakMap();
+async function revealInternals(page, frame, backendNodeIds) {
+  if (!backendNodeIds.length) return false;
+  const read = await Promise.all(backendNodeIds.map((id) => internalsOf(page, frame, id).catch(ignore)));
+  const found2 = read.filter((one) => one !== void 0);
+  const frames = known.get(page.tab) ?? /* @__PURE__ */ new Map();
+  known.set(page.tab, frames.set(frame.id, { loaderId: frame.loaderId, ids: found2.map(({ id }) => id) }));
+  const nodes = found2.map(({ element }) => element);
+  const all = found2.map(({ internals }) => internals);
+  return found2.length > 0 && await askLibrary(page, frame, "learnInternals", [all, ...nodes]) === true;
+}
+async function refreshInternals(page, frame) {
+  const last = known.get(page.tab)?.get(frame.id);
+  if (last?.loaderId === frame.loaderId) await revealInternals(page, frame, last.ids);
+}
+async function internalsOf(page, frame, id) {
+  const { nodes } = await page.send(
+    "Accessibility.getPartialAXTree",
+    { backendNodeId: id, fetchRelatives: false },
+    frame
+  );
+  const [node] = nodes;
+  if (!node || node.ignored || node.role?.type !== "role" || /^(generic|none)$/.test(node.role.value)) return void 0;
+  const element = new PageElement(page, frame, id);
+  await element.handle();
+  return { id, element, internals: { role: node.role.value, states: statesOf(node) } };
+}
+function statesOf({ properties = [], name, value }) {
+  const states2 = {};
+  for (const { name: name2, value: value2 } of properties) if (STATES.has(name2)) states2[name2] = String(value2.value);
+  if (typeof value?.value === "number") states2.valuenow = String(value.value);
+  const source = name?.sources?.find(({ value: value2, superseded }) => value2 && !superseded);
+  if (source?.attribute === "aria-label") states2.label = String(name?.value);
+  return states2;
+}
+
 // src/driver/survey.ts
 init_define_PAGE_ENTRIES();
 var PRESSES = /* @__PURE__ */ new Set(["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"]);
@@ -9826,26 +9867,35 @@ var MOST_LISTENING = 1e3;
 var MOST_ROUNDS = 8;
 var BATCH = 100;
 async function survey(page, frame, key2) {
-  const root = await PageElement.from(page, frame, "surveyRoot", key2, MOST_ELEMENTS_ASKED);
-  const inner = page.frames.filter(({ parentId }) => parentId === frame.id);
-  await Promise.all([
-    revealClosedRoots(page, frame),
+  const listening = PageElement.from(page, frame, "surveyRoot", key2, MOST_ELEMENTS_ASKED).then(
     // A frame whose scripts are switched off may have no world to ask in, and has no listeners either.
-    root && findListeners(page, frame, root.backendNodeId).catch(ignore),
-    ...inner.map((one) => markOwner(page, one).catch(ignore))
-  ]);
+    (root) => root && findListeners(page, frame, root.backendNodeId).catch(ignore)
+  );
+  await Promise.all([listening, surveyForText(page, frame)]);
+}
+async function surveyForText(page, frame) {
+  const inner = page.frames.filter(({ parentId }) => parentId === frame.id);
+  await Promise.all([revealInsides(page, frame), ...inner.map((one) => markOwner(page, one).catch(ignore))]);
   page.check();
 }
-async function revealClosedRoots(page, frame) {
-  for (let round = 0; round < MOST_ROUNDS; round++) {
-    const { deepSerializedValue } = await callLibrary(page, frame, "value", "suspectedHosts", [], {
+async function revealInsides(page, frame) {
+  for (let round = 1; ; round++) {
+    const { deepSerializedValue } = await callLibrary(page, frame, "value", "suspects", [], {
       objectGroup: HANDLES,
-      serializationOptions: { serialization: "deep", maxDepth: 1, additionalParameters: { maxNodeDepth: 0 } }
+      serializationOptions: { serialization: "deep", maxDepth: 2, additionalParameters: { maxNodeDepth: 0 } }
     });
-    const hosts = deepSerializedValue?.value ?? [];
+    const lists = deepSerializedValue?.value ?? [];
+    const [hosts = [], custom = []] = lists.map(({ value }) => value);
     const roots = hosts.flatMap(({ value }) => value?.shadowRoot?.value?.backendNodeId ?? []);
-    if (!roots.length) return;
-    await teach(page, frame, roots, "learnClosedRoots");
+    const byReference = new Map(hosts.map((host2) => [host2.weakLocalObjectReference, host2.value]));
+    const ids = custom.flatMap(
+      (one) => (one.value ?? byReference.get(one.weakLocalObjectReference))?.backendNodeId ?? []
+    );
+    const [, hasMore] = await Promise.all([
+      teach(page, frame, roots, "learnClosedRoots"),
+      revealInternals(page, frame, ids)
+    ]);
+    if (!(roots.length || hasMore) || round === MOST_ROUNDS) return;
   }
 }
 async function findListeners(page, frame, root) {
@@ -10050,7 +10100,7 @@ var Changes = class {
       page.frames = await page.listFrames().catch(() => page.frames);
     const frames = page.frames.filter((frame) => page.mayRead(frame));
     const lists = await inEach(frames, async (frame) => {
-      const entries2 = this.#isReplaced(frame.id) ? await this.#listDocument(frame) : await page.ask(frame, "listChanges", this.#id);
+      const entries2 = this.#isReplaced(frame.id) ? await this.#listDocument(frame) : await refreshInternals(page, frame).then(() => page.ask(frame, "listChanges", this.#id));
       return page.mayRead(frame) ? entries2 : [];
     });
     page.check();
@@ -10678,10 +10728,10 @@ var Page = class extends Driver {
   }
   /** The URLs of the frames that have content. The browser knows of a new one before the debugger does. */
   async #frameUrls() {
-    const known = await this.call.race(chrome.webNavigation.getAllFrames({ tabId: this.tab.tabId })) ?? [];
+    const known2 = await this.call.race(chrome.webNavigation.getAllFrames({ tabId: this.tab.tabId })) ?? [];
     const failed = new Set(this.frames.map(({ unreachableUrl }) => unreachableUrl));
     return [
-      ...known.filter((frame) => frame.documentLifecycle === "active" && !(frame.errorOccurred && failed.has(frame.url))).map(({ url }) => url).filter((url) => !isOfOtherExtension(url)),
+      ...known2.filter((frame) => frame.documentLifecycle === "active" && !(frame.errorOccurred && failed.has(frame.url))).map(({ url }) => url).filter((url) => !isOfOtherExtension(url)),
       ...this.frames.filter((frame) => !frame.unreachableUrl).flatMap(({ id }) => this.tab.frames.sources(id))
     ];
   }
@@ -11319,21 +11369,38 @@ function readingsOf(written) {
 // src/reading/caveats.ts
 init_define_PAGE_ENTRIES();
 var MOST_ELEMENTS = 1e5;
+var FRAME_CHANGED = "not read: it changed meanwhile, so read again";
+function frameToRead(page, { id, isUnloaded }) {
+  if (isUnloaded) return "not loaded yet: scroll to it, or wait";
+  const frame = page.frames.find((one) => one.id === id);
+  if (!frame) return FRAME_CHANGED;
+  return page.mayRead(frame) ? frame : `from ${nameOf(frame.unreachableUrl ?? frame.url)}: refused or not loaded`;
+}
 var Caveats = class {
   #loading = false;
   #tooLarge = false;
   #partLists = [];
-  add({ loading, tooLarge, partLists }) {
+  #unseenChars = 0;
+  #unreadFrames = 0;
+  add({ loading, tooLarge, partLists, unseenChars }) {
     this.#loading ||= loading;
     this.#tooLarge ||= tooLarge;
     this.#partLists.push(...partLists);
+    this.#unseenChars += unseenChars;
   }
-  notes() {
-    const lists = this.#partLists.slice(0, 3).join(", ");
+  /** For a reading that has no line on which to say so. */
+  addUnreadFrame() {
+    this.#unreadFrames += 1;
+  }
+  notes({ tab }) {
+    const isLoading = this.#loading || tab.main.loading || tab.traffic.isStarting(tab.logs.load, awakeNow());
+    const lists = this.#partLists.slice(0, 3).map(({ ref: ref2, part }) => /^\d/.test(part) ? `${ref2} (${part})` : ref2);
     return [
-      this.#loading && "[The page is still loading, so there may be more. Use wait_for, or read it again.]",
-      lists && `[Only part of the rows of ${lists} is on the page. Scroll there, and read again, for the others.]`,
-      this.#tooLarge && `[This is partial: the page is too large, and only ${MOST_ELEMENTS} of its elements were read in full. Narrow it with ref_id, or use find with a rare word.]`
+      isLoading && "[The page is still loading, so there may be more. Use wait_for, or read it again.]",
+      lists.length > 0 && `[Only part of the rows of ${lists.join(", ")} is on the page. Scroll there and read again, or use read_table.]`,
+      this.#tooLarge && `[This is partial: the page is too large, and only ${MOST_ELEMENTS} of its elements were read in full. Narrow it with ref_id, or use find with a rare word.]`,
+      this.#unreadFrames > 0 && `[Frames that could not be read: ${this.#unreadFrames}. read_page says why.]`,
+      this.#unseenChars > 0 && `[Left out: ${this.#unseenChars} characters of text that a person cannot see.]`
     ].flatMap((note) => note || []);
   }
 };
@@ -12402,9 +12469,9 @@ async function fileNamed(call2, id) {
   if (!id) await call2.poll(FIRST_MS, downloads, ({ length }) => length);
   const file = id ? filesOf(call2.session.id).find((one) => one.id === id) : downloads().at(-1);
   if (file) return file;
-  const known = downloads().slice(-10).map((one) => one.id);
+  const known2 = downloads().slice(-10).map((one) => one.id);
   throw new Failure(
-    known.length ? `This session has no download with that id. Its latest are ${known.join(", ")}.` : "This session has no download. Click the link or button that starts one, or navigate to the file."
+    known2.length ? `This session has no download with that id. Its latest are ${known2.join(", ")}.` : "This session has no download. Click the link or button that starts one, or navigate to the file."
   );
 }
 async function pieceOfPdf({ id, name }, blob, offset2) {
@@ -12690,8 +12757,8 @@ function askedOf(args) {
       return Intl.getCanonicalLocales(name.replaceAll("_", "-"))[0];
     }),
     timezone: checked2(args.timezone, 'a time zone, such as "Asia/Tokyo"', (timeZone) => {
-      const known = new Intl.DateTimeFormat("en", { timeZone }).resolvedOptions().timeZone;
-      return known.toLowerCase() === timeZone.toLowerCase() ? known : timeZone;
+      const known2 = new Intl.DateTimeFormat("en", { timeZone }).resolvedOptions().timeZone;
+      return known2.toLowerCase() === timeZone.toLowerCase() ? known2 : timeZone;
     }),
     place: args.geolocation,
     offline: args.offline
@@ -12991,6 +13058,9 @@ init_define_PAGE_ENTRIES();
 // src/page/view/shaping.ts
 init_define_PAGE_ENTRIES();
 
+// src/page/view/boxes.ts
+init_define_PAGE_ENTRIES();
+
 // src/page/view/ranking.ts
 var FILLERS = new Set("a an the of for to in on at with and or that this is near under my its from".split(" "));
 var FIELD = "field input box entry";
@@ -13057,20 +13127,23 @@ function best(matches2, { items, matching: matching2 }) {
 
 // src/reading/search.ts
 async function search(page, query, most) {
+  const caveats = new Caveats();
   async function searchFrame(frame) {
     await survey(page, frame);
     const options = { query, most, mostElements: MOST_ELEMENTS };
     const found2 = await page.ask(frame, "search", options);
-    const inner = page.frames.filter((one) => found2.frames.includes(one.id) && page.mayRead(one));
-    const below = await Promise.all(inner.map((one) => searchFrame(one).catch(ignore)));
+    const inner = found2.frames.map((shown2) => frameToRead(page, shown2));
+    const below = await Promise.all(
+      inner.map(async (one) => typeof one === "string" ? void 0 : searchFrame(one).catch(ignore))
+    );
+    for (const some of below) if (!some) caveats.addUnreadFrame();
     return [found2, ...below.flatMap((some) => some ?? [])];
   }
   const all = await searchFrame(page.top);
   page.check();
-  const caveats = new Caveats();
   const tally = { items: 0, matching: [] };
   for (const found2 of all) {
-    caveats.add(found2.caveats);
+    caveats.add({ ...found2.caveats, unseenChars: 0 });
     tally.items += found2.tally.items;
     tally.matching = found2.tally.matching.map((count3, at2) => count3 + (tally.matching[at2] ?? 0));
   }
@@ -13080,7 +13153,7 @@ async function search(page, query, most) {
     ({ matches: matches2, count: count3 }) => ranked.some((one) => one === matches2.at(-1)) ? count3 - matches2.length : 0
   );
   const count2 = unsent.reduce((sum, some) => sum + some, ranked.length);
-  return { lines: ranked.slice(0, most).map(({ line }) => line), count: count2, notes: caveats.notes() };
+  return { lines: ranked.slice(0, most).map(({ line }) => line), count: count2, notes: caveats.notes(page) };
 }
 
 // src/tools/find.ts
@@ -13327,14 +13400,21 @@ async function readBack(seen, { done, isHeld, restate }) {
 // src/tools/get-page-text.ts
 init_define_PAGE_ENTRIES();
 
+// src/reading/text.ts
+init_define_PAGE_ENTRIES();
+
 // src/reading/pdf.ts
 init_define_PAGE_ENTRIES();
 
 // src/reading/quoting.ts
 init_define_PAGE_ENTRIES();
 var LIKE_OURS = new RegExp("^(?=[^\\S\\r\\n\\u2028\\u2029]*(?:\\[\\p{Lu}[^\\]\\n]*\\s|Title: .*\\nURL: )|(?<=^Title: .*\\n)URL: )", "gmu");
-function quoteOwnLines(pageText2) {
-  return pageText2.replace(LIKE_OURS, "\\");
+var LINK = /\[(?:\\.|[^\]\\\n])*\]\((?:https?|mailto|tel):/y;
+function quoteOwnLines(pageText2, isMarkdown = false) {
+  return pageText2.replace(LIKE_OURS, (_, at2) => {
+    LINK.lastIndex = at2;
+    return isMarkdown && LINK.test(pageText2) ? "" : "\\";
+  });
 }
 
 // src/reading/pdf.ts
@@ -13359,44 +13439,45 @@ async function pdfText(page, frame) {
   return body;
 }
 
+// src/reading/text.ts
+async function readText(page, markdown) {
+  const caveats = new Caveats();
+  async function textOf(frame) {
+    if (frame.mimeType === "application/pdf") return pdfText(page, frame);
+    await surveyForText(page, frame);
+    const read = await page.ask(frame, "documentText", markdown, MOST_CHARS);
+    caveats.add(read.caveats);
+    const rest = read.isPartial ? `
+[The text goes on past ${MOST_CHARS} characters. Use find for the rest.]` : "";
+    const parts = [quoteOwnLines(read.body, markdown) + rest];
+    for (const shown2 of read.frames) parts.push(await frameText(frameToRead(page, shown2)));
+    return parts.join("\n\n");
+  }
+  async function frameText(frame) {
+    if (typeof frame === "string") return `[Frame ${frame}]`;
+    const explained = (error) => error instanceof Failure ? `[${error.message}]` : void 0;
+    const body2 = await textOf(frame).catch(explained);
+    page.check();
+    if (body2 === void 0) return `[Frame ${FRAME_CHANGED}]`;
+    return `[Frame: ${clip(describeTab(page.call.session, frame).url, 200)}]
+${body2}`;
+  }
+  const body = await textOf(page.top);
+  return { body, notes: caveats.notes(page) };
+}
+
 // src/tools/get-page-text.ts
 async function pageText(page, args) {
-  const markdown = args.format === "markdown";
   return page.read("text", async () => {
-    const body = [await textOf(page, page.top, markdown), ...await framesText(page, page.top, markdown)].join("\n\n");
+    const { body, notes } = await readText(page, args.format === "markdown");
     const { title, url } = describeTab(page.call.session, await page.info());
-    const loading = page.tab.main.loading ? "\nThe page is still loading, so more may come." : "";
-    return [text(`Title: ${title}
-URL: ${url}${loading}
+    const heading = `Title: ${title}
+URL: ${url}
 
-${pieceFor(page.call, body, args)}`)];
+`;
+    if (page.call.whole) return [heading + pieceFor(page.call, body, args), ...notes].map(text);
+    return [text(heading + pieceFor(page.call, [body, ...notes].join("\n"), args))];
   });
-}
-async function textOf(page, frame, markdown) {
-  if (frame.mimeType === "application/pdf") return pdfText(page, frame);
-  await revealClosedRoots(page, frame);
-  const { body, isPartial: isPartial2 } = await page.ask(frame, "documentText", markdown, MOST_CHARS);
-  return isPartial2 ? `${body}
-[The text goes on past ${MOST_CHARS} characters. Use find for the rest.]` : body;
-}
-async function framesText(page, parent, markdown) {
-  const parts = [];
-  for (const frame of page.frames.filter(({ parentId }) => parentId === parent.id)) {
-    const owner = await PageElement.holding(page, frame).catch(ignore);
-    if (!await owner?.ask("hasArea").catch(ignore)) continue;
-    const explained = (error) => error instanceof Failure ? `[${error.message}]` : void 0;
-    const body = page.mayRead(frame) ? await textOf(page, frame, markdown).catch(explained) : void 0;
-    page.check();
-    if (body === void 0)
-      parts.push(`[Frame from ${nameOf(frame.unreachableUrl ?? frame.url)}: refused or not loaded]`);
-    else
-      parts.push(
-        `[Frame: ${clip(describeTab(page.call.session, frame).url, 200)}]
-${body}`,
-        ...await framesText(page, frame, markdown)
-      );
-  }
-  return parts;
 }
 
 // src/tools/gif-creator.ts
@@ -15042,8 +15123,8 @@ function scriptsIn(page, target, urls) {
 var PLACE2 = /(https?:\/\/[^\s()]{1,2000}(?:\([^\s()]{1,100}\)[^\s()]{0,500}){0,5}):(\d+):(\d+)(?=\)|$)/gm;
 var rewritten = /* @__PURE__ */ new WeakMap();
 function sourceText(message) {
-  const known = rewritten.get(message);
-  return known?.from === message.text ? known.to : message.text;
+  const known2 = rewritten.get(message);
+  return known2?.from === message.text ? known2.to : message.text;
 }
 async function mapStacks(page, messages) {
   const maps = new SourceMaps(page);
@@ -15236,18 +15317,19 @@ async function readOutline(page, start, { interactiveOnly, depth, skip, room }) 
     }
   }
   async function addFrame(owner, level) {
-    const frame = page.frames.find(({ id }) => id === owner.id);
-    if (!frame) return;
+    const frame = frameToRead(page, owner);
     const place = lines2.length - 1;
-    const read = page.mayRead(frame) && await add(frame, level + owner.level).then(() => true, ignore);
+    const whyNot = typeof frame === "string" ? frame : await add(frame, level + owner.level).then(ignore, () => FRAME_CHANGED);
     page.check();
-    if (read || !owner.printed) return;
-    const remark = ` (from ${nameOf(frame.unreachableUrl ?? frame.url)}: refused or not loaded)`;
+    if (!whyNot) return;
+    if (interactiveOnly && !owner.printed) caveats.addUnreadFrame();
+    if (!owner.printed) return;
+    const remark = ` (${whyNot})`;
     lines2[place] += remark;
     room -= remark.length;
   }
   await add(start.frame, 0, start.key);
-  return { lines: lines2, more, notes: caveats.notes() };
+  return { lines: lines2, more, notes: caveats.notes(page) };
 }
 
 // src/tools/read-page.ts
@@ -15383,6 +15465,19 @@ async function uploadImage(page, args) {
 
 // src/tools/wait-for.ts
 init_define_PAGE_ENTRIES();
+
+// src/reading/sighting.ts
+init_define_PAGE_ENTRIES();
+async function sighting(page, words, frame = page.top) {
+  await surveyForText(page, frame);
+  const { verdict: verdict2, frames } = await page.ask(frame, "sighting", words);
+  if (verdict2 === "shown") return verdict2;
+  const inner = frames.map((shown2) => frameToRead(page, shown2)).filter((one) => typeof one !== "string");
+  const below = await Promise.all(inner.map((one) => sighting(page, words, one).catch(() => "unknown")));
+  return below.includes("shown") ? "shown" : below.includes("unknown") ? "unknown" : verdict2;
+}
+
+// src/tools/wait-for.ts
 var DEFAULT_SECONDS = 10;
 var LOOK_MS4 = 100;
 var REST_PER_LOOK = 3;
@@ -15435,26 +15530,16 @@ async function look(page, reach, conditions, end) {
 }
 function conditionsOf(page, { text: coming, text_gone: going, url, ref: ref2 }) {
   const quoted2 = (words) => JSON.stringify(clip(maskUrl(words), 200));
-  const surveyed = /* @__PURE__ */ new Set();
-  const shows2 = async (words) => {
-    const readable = page.frames.filter((frame) => page.mayRead(frame));
-    const sightings = readable.map(async (frame) => {
-      if (!surveyed.has(frame.loaderId)) await survey(page, frame);
-      surveyed.add(frame.loaderId);
-      return page.ask(frame, "sighting", words);
-    });
-    return Promise.all(sightings.map((one, index) => index ? one.catch(() => "absent") : one));
-  };
   const conditions = [
     coming?.trim() && {
       met: `${quoted2(coming)} is on the page`,
       unmet: `${quoted2(coming)} is not on the page`,
-      holds: async () => (await shows2(coming)).includes("shown")
+      holds: async () => await sighting(page, coming) === "shown"
     },
     going?.trim() && {
       met: `${quoted2(going)} is not on the page`,
       unmet: `${quoted2(going)} is still on the page, or the page is still arriving`,
-      holds: async () => (await shows2(going)).every((one) => one === "absent")
+      holds: async () => await sighting(page, going) === "absent"
     },
     url && {
       met: `the URL contains ${quoted2(url)}`,

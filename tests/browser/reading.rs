@@ -1,8 +1,10 @@
 //! The tools that read a page, and the refs that they give.
 
 mod complete;
+mod drawn;
 mod identity;
 mod large;
+mod layouts;
 mod line;
 mod oracle;
 

@@ -19,8 +19,8 @@ async fn all_that_shows_is_read_as_text_or_markdown(mode: Mode) {
     assert_eq!(
         tab.text().await.split_once("\n\n").unwrap().1,
         format!(
-            "Tea guide\n\nRead the shop first, or [this](http://x.test).\nThen a_b*c.\n\nBoil\nwater\nPour\n\
-             Kind\tPrice\nA|B\t4\n5\nif (a) {{\n    b();\n}}\n{tail}"
+            "Tea guide\n\nRead the shop first, or [this](http://x.test).\nThen a_b*c.\n\n3. Boil\nwater\n4. Pour\n\
+             Kind\tPrice\nA|B\t4\nA|B\t5\nif (a) {{\n    b();\n}}\n{tail}"
         )
     );
     let markdown = tab.ok("get_page_text", json!({"format": "markdown"})).await;
@@ -28,7 +28,7 @@ async fn all_that_shows_is_read_as_text_or_markdown(mode: Mode) {
         markdown.split_once("\n\n").unwrap().1,
         format!(
             "# Tea guide\n\nRead [the **shop**]({}) first, or \\[this\\](http://x.test).\nThen `a_b*c`.\n\n\
-             3. Boil\n   - water\n4. Pour\n\n| Kind | Price |\n| --- | --- |\n| A\\|B | 4 |\n| | 5 |\n\n\
+             3. Boil\n   - water\n4. Pour\n\n| Kind | Price |\n| --- | --- |\n| A\\|B | 4 |\n| A\\|B | 5 |\n\n\
              ```\nif (a) {{\n    b();\n}}\n```\n\n{tail}",
             web.url("a", "shop.html?a=%281%29")
         )

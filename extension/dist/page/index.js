@@ -23,6 +23,17 @@ function clearTimeout(id) {
   pending.delete(id);
 }
 
+// src/page/past-fields.ts
+function pastFields(owner) {
+  if (!(owner instanceof HTMLFormElement)) return owner;
+  return new Proxy(owner, {
+    get(form, name) {
+      const value = Reflect.get(HTMLFormElement.prototype, name, form);
+      return typeof value === "function" ? value.bind(form) : value;
+    }
+  });
+}
+
 // src/page/acts.ts
 var acts_exports = {};
 __export(acts_exports, {
@@ -60,17 +71,11 @@ async function callOfferedTool(_root, name, input) {
 }
 
 // src/page/view/tree.ts
-var PLAIN_HOSTS = /^(article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$/;
-var CHILDLESS = /* @__PURE__ */ new Set(["input", "iframe", "frame", "video", "audio", "textarea", "progress", "meter", "noscript"]);
-var UNCONTAINED = /* @__PURE__ */ new Set(["inline", "contents", "table-row"]);
-var FEW_HOSTS = 300;
-var MOST_SUSPECTS = 2e3;
-var MOST_SURVEYED = 3e5;
 var closed = /* @__PURE__ */ new WeakMap();
 var closedList = [];
-var checked = /* @__PURE__ */ new WeakMap();
 var listening = /* @__PURE__ */ new WeakSet();
 var listenerNodes = /* @__PURE__ */ new Map();
+var internals = /* @__PURE__ */ new WeakMap();
 var frameIds = /* @__PURE__ */ new WeakMap();
 var memos;
 function pass(work) {
@@ -88,7 +93,7 @@ function memo(key, make) {
   return memos.get(key);
 }
 function shadowOf(element) {
-  return element.shadowRoot ?? closed.get(element);
+  return pastFields(element).shadowRoot ?? closed.get(element);
 }
 function childrenOf(node) {
   if (node instanceof HTMLSlotElement) {
@@ -97,42 +102,24 @@ function childrenOf(node) {
   }
   const children = [];
   const holder = node instanceof Element && shadowOf(node) || node;
-  for (let child = holder.firstChild; child; child = child.nextSibling) children.push(child);
+  for (let child = pastFields(holder).firstChild; child; child = pastFields(child).nextSibling) children.push(child);
   return children;
 }
 function parentOf(node) {
-  const parent = node.parentNode;
+  const parent = pastFields(node).parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return void 0;
   const root = shadowOf(parent);
   if (!root) return parent;
-  const slot = node.assignedSlot;
-  return slot ?? [...root.querySelectorAll("slot")].find((one) => one.assignedNodes().includes(node)) ?? parent;
+  const slot = pastFields(node).assignedSlot;
+  return slot ?? [...pastFields(root).querySelectorAll("slot")].find((one) => one.assignedNodes().includes(node)) ?? parent;
 }
 function holds(outer, inner) {
   for (let node = inner; node; node = parentOf(node)) if (node === outer) return true;
   return false;
 }
 function isOnPage(node) {
-  return node.isConnected && node.ownerDocument === document;
-}
-function isShown(node) {
-  const element = node instanceof Element ? node : parentOf(node);
-  if (!element || !isOnPage(node)) return false;
-  if (element !== node && !shownChildrenOf(element, getComputedStyle(element)).includes(node)) return false;
-  if (element.checkVisibility({ visibilityProperty: true })) return true;
-  const { display, visibility } = getComputedStyle(element);
-  const boxless = display === "contents" || display !== "none" && /^(option|optgroup)$/.test(element.localName);
-  const parent = parentOf(element);
-  return boxless && visibility === "visible" && parent !== void 0 && isShown(parent);
-}
-function shownChildrenOf(element, style, display = "") {
-  const tag = element.localName;
-  if (CHILDLESS.has(tag)) return [];
-  const children = childrenOf(element);
-  if (children.length && !UNCONTAINED.has(display) && style.contentVisibility === "hidden") return [];
-  if (tag !== "details" || element.hasAttribute("open")) return children;
-  return children.filter((child) => child.nodeName === "SUMMARY").slice(0, 1);
+  return pastFields(node).isConnected && pastFields(node).ownerDocument === document;
 }
 function closedRoots() {
   closedList = closedList.filter((root) => root.deref());
@@ -143,38 +130,8 @@ function focused() {
   for (let inner; element && (inner = shadowOf(element)?.activeElement); ) element = inner;
   return element;
 }
-function suspectedHosts() {
-  const hosts = [];
-  const roots = [document];
-  let left = MOST_SURVEYED;
-  for (const root of roots) {
-    const all = root.querySelectorAll("*");
-    for (let at = 0; at < all.length && left-- > 0; at++) {
-      const element = all[at];
-      const inner = shadowOf(element);
-      if (inner) roots.push(inner);
-      else if (PLAIN_HOSTS.test(element.localName) || isCustom(element)) hosts.push(element);
-    }
-  }
-  const suspects = [];
-  for (const host of hosts) {
-    const look = lookOf(host) || (hosts.length <= FEW_HOSTS ? "plain" : "");
-    if (!look || checked.get(host) === look) continue;
-    checked.set(host, look);
-    if (suspects.push(host) === MOST_SUSPECTS) break;
-  }
-  return suspects;
-}
 function isCustom(element) {
-  return element instanceof HTMLElement && element.localName.includes("-");
-}
-function lookOf(host) {
-  const first = host.firstElementChild;
-  const unexplained = first ? !first.checkVisibility() && !getComputedStyle(first).display : !host.textContent.trim();
-  if (!unexplained && !isCustom(host)) return "";
-  if (!host.checkVisibility({ contentVisibilityAuto: true }) && !isCustom(host) && !host.checkVisibility()) return "";
-  const { width, height } = host.getBoundingClientRect();
-  return height || isCustom(host) ? `${Math.round(width)} ${Math.round(height)} ${host.matches(":defined")}` : "";
+  return element instanceof HTMLElement && pastFields(element).localName.includes("-");
 }
 function learnClosedRoot(root) {
   if (closed.has(root.host)) return;
@@ -194,7 +151,233 @@ function learnListener(id, node) {
   listening.add(node);
   listenerNodes.set(id, new WeakRef(node));
 }
-var listens = (element) => listening.has(element) || element.hasAttribute("onclick");
+var listens = (element) => listening.has(element) || pastFields(element).hasAttribute("onclick");
+
+// src/page/view/boxes.ts
+var isBox = (child) => "sight" in child;
+function makeBox(sight, role) {
+  const { element, display, style } = pastFields(sight);
+  const isInline = display === "inline" || display === "contents" || display.startsWith("ruby");
+  return {
+    element,
+    tag: style.tag,
+    sight,
+    role,
+    flow: isInline && style.tag !== "text" ? "inline" : display.startsWith("inline-") ? "piece" : "block",
+    children: [],
+    seenChars: 0,
+    unseenChars: 0,
+    mayHoldIcon: false,
+    isCut: false,
+    unread: void 0,
+    marker: "",
+    ticked: false,
+    part: "",
+    grid: void 0,
+    slots: void 0
+  };
+}
+function makeRun(words, node, source) {
+  return { words, node, seen: true, keepsSpaces: false, struck: false, lead: "", source };
+}
+function boxesIn(box, isLeaf = () => false, found = []) {
+  for (const child of pastFields(box).children) {
+    if (!isBox(child)) continue;
+    found.push(child);
+    if (!isLeaf(child)) boxesIn(child, isLeaf, found);
+  }
+  return found;
+}
+function runsIn(box, found = []) {
+  for (const child of pastFields(box).children) {
+    if (isBox(child)) runsIn(child, found);
+    else found.push(child);
+  }
+  return found;
+}
+var [STRIKE, STRIKE_END, RAISED] = ["\uFDD5", "\uFDD6", "\uFDD7"];
+function spelled({ words, lead, struck }, shown = words) {
+  return (lead === "^" ? RAISED : lead) + (struck ? shown.replace(/\S([^]*\S)?/, `${STRIKE}$&${STRIKE_END}`) : shown);
+}
+function withMarks(written) {
+  if (!/[\ufdd5\ufdd7]/.test(written)) return written;
+  const joined = written.replace(/\ufdd6( *)\ufdd5|^\s*\ufdd7/g, "$1");
+  return joined.replace(/[\ufdd5\ufdd6]/g, "~~").replaceAll(RAISED, "^");
+}
+
+// src/page/view/generated.ts
+var TOKENS = /([\w-]+)\(((?:"(?:\\.|[^"\\])*"|[^)])*)\)|"((?:\\.|[^"\\])*)"|\//g;
+var BULLETS = /^(none|disc|circle|square|disclosure-|")/;
+var MOST_COUNTED = 2e4;
+var ROMAN = Object.entries({
+  m: 1e3,
+  cm: 900,
+  d: 500,
+  cd: 400,
+  c: 100,
+  xc: 90,
+  l: 50,
+  xl: 40,
+  x: 10,
+  ix: 9,
+  v: 5,
+  iv: 4,
+  i: 1
+});
+function generatedWords(element, side, content) {
+  let words = "";
+  for (const [token2, call, inside = "", quoted] of content.matchAll(TOKENS)) {
+    if (token2 === "/") words = "";
+    else if (quoted !== void 0) words += unescaped(quoted);
+    else if (call === "counter" || call === "counters") {
+      const [, name = "", between, kind = "decimal"] = /^([^,]+)(?:, "(.*)")?(?:, (.+))?$/.exec(inside) ?? [];
+      const values = memo(countersOfDocument, countersOfDocument).get(element)?.[side]?.get(name) ?? [];
+      const numerals = values.slice(between === void 0 ? -1 : 0).map((value) => numeral(value, kind));
+      words += numerals.join(unescaped(between ?? ""));
+    }
+  }
+  return words;
+}
+function unescaped(quoted) {
+  return quoted.replace(
+    /\\([\da-f]{1,6}) ?|\\(.)/gi,
+    (_, code, one) => one ?? String.fromCodePoint(parseInt(code, 16))
+  );
+}
+function countersOfDocument() {
+  const shown = /* @__PURE__ */ new Map();
+  const counters = [];
+  let left = MOST_COUNTED;
+  const changesIn = (list) => [...list.matchAll(/(\S+) (-?\d+)/g)].map(([, name = "", value]) => ({ name, value: Number(value) }));
+  const apply = (style, own) => {
+    const innermost = (name) => counters.findLast((one) => one.name === name) ?? reset({ name, value: 0 });
+    const reset = (counter) => {
+      const at = counters.findLastIndex(({ name }) => name === counter.name);
+      return counters[at >= own ? at : counters.length] = counter;
+    };
+    changesIn(style.counterReset).forEach(reset);
+    for (const { name, value } of changesIn(style.counterIncrement)) innermost(name).value += value;
+    for (const { name, value } of changesIn(style.counterSet)) innermost(name).value = value;
+  };
+  const visit3 = (element, own) => {
+    const style = getComputedStyle(element);
+    if (left-- <= 0 || style.display === "none") return;
+    apply(style, own);
+    const inner = counters.length;
+    const visitSide = (side) => {
+      const pseudo = getComputedStyle(element, side);
+      if (pseudo.content === "none" || pseudo.display === "none") return;
+      apply(pseudo, inner);
+      const values = /* @__PURE__ */ new Map();
+      for (const { name, value } of counters) values.set(name, [...values.get(name) ?? [], value]);
+      shown.set(element, { ...shown.get(element), [side]: values });
+    };
+    visitSide("::before");
+    for (const child of childrenOf(element)) if (child instanceof Element) visit3(child, inner);
+    visitSide("::after");
+    counters.length = inner;
+  };
+  visit3(document.documentElement, 0);
+  return shown;
+}
+function numberItems(list) {
+  const items = pastFields(list).children.filter(isBox).filter(({ sight }) => sight.display === "list-item");
+  const numberIn = (element, name) => parseInt(pastFields(element).getAttribute(name) ?? "");
+  const step = list.element instanceof HTMLOListElement && list.element.reversed ? -1 : 1;
+  const start = numberIn(list.element, "start");
+  let next = Number.isNaN(start) ? step < 0 ? items.length : 1 : start;
+  for (const item of items) {
+    const { style } = pastFields(item.sight);
+    const own = pastFields(style).attributes.includes("value") ? numberIn(item.element, "value") : NaN;
+    if (!Number.isNaN(own)) next = own;
+    const kind = style.getPropertyValue("list-style-type");
+    if (!BULLETS.test(kind)) item.marker = `${numeral(next, kind)}.`;
+    next += step;
+  }
+}
+function numeral(value, kind) {
+  let written = "";
+  if (/-(alpha|latin)$/.test(kind)) {
+    for (let rest = value; rest > 0; rest = Math.floor((rest - 1) / 26)) {
+      written = String.fromCharCode(97 + (rest - 1) % 26) + written;
+    }
+  } else if (kind.endsWith("-roman") && value < 4e3) {
+    let rest = value;
+    for (const [letters, worth] of ROMAN) for (; rest >= worth; rest -= worth) written += letters;
+  }
+  written ||= String(value).padStart(kind === "decimal-leading-zero" ? 2 : 1, "0");
+  return kind.startsWith("upper-") ? written.toUpperCase() : written;
+}
+
+// src/page/view/order.ts
+var SLACK = 2;
+function putInDrawnOrder(box) {
+  const { children, sight } = pastFields(box);
+  const places = [];
+  const placed = [];
+  for (let at = 0; at < children.length; at++) {
+    const child = children[at];
+    if (!isBox(child)) {
+      if (child.seen && child.source === "text" && child.words.trim()) return;
+      continue;
+    }
+    const { display, position, veil } = child.sight;
+    if (child.flow === "inline" && display !== "contents") {
+      if (child.seenChars) return;
+      continue;
+    }
+    const keepsTurn = position === "fixed" || position === "sticky" || veil && veil.how !== "transparent";
+    const edges = keepsTurn ? void 0 : edgesOf(child);
+    if (!edges) continue;
+    places.push(at);
+    placed.push({ child, edges });
+  }
+  if (placed.length < 2) return;
+  if (pastFields(sight).style.getPropertyValue("direction") === "rtl") for (const one of placed) one.edges = mirrored(one.edges);
+  if (!placed.some(({ edges }, at) => at > 0 && comesBefore(edges, placed[at - 1]?.edges ?? edges))) return;
+  const { columnCount, columnWidth, writingMode } = pastFields(sight).style.computed;
+  if (columnCount !== "auto" || columnWidth !== "auto" || writingMode !== "horizontal-tb") return;
+  inReadingOrder(placed).forEach(({ child }, at) => {
+    children[places[at] ?? 0] = child;
+    if (child.flow === "piece") pastFields(child).children.unshift(makeRun(" ", child.element, "style"));
+  });
+}
+function edgesOf(box) {
+  const { rect } = box.sight;
+  if (rect.width > 0 && rect.height > 0) return rect;
+  let all;
+  for (const child of pastFields(box).children) {
+    const edges = isBox(child) && !child.sight.veil && child.sight.position !== "fixed" && edgesOf(child);
+    if (!edges) continue;
+    const { left, right, top: top2, bottom } = all ?? edges;
+    all = {
+      left: Math.min(left, edges.left),
+      right: Math.max(right, edges.right),
+      top: Math.min(top2, edges.top),
+      bottom: Math.max(bottom, edges.bottom)
+    };
+  }
+  return all;
+}
+function mirrored({ left, right, top: top2, bottom }) {
+  return { left: -right, right: -left, top: top2, bottom };
+}
+function comesBefore(one, other) {
+  if (one.left >= other.right - SLACK) return false;
+  if (one.top < other.top && one.bottom <= other.top + SLACK) return true;
+  return one.left < other.left && one.right <= other.left + SLACK && one.top < other.bottom - SLACK;
+}
+function inReadingOrder(placed) {
+  const lines = [];
+  let bottom = -Infinity;
+  for (const one of placed.toSorted((a, b) => a.edges.top - b.edges.top)) {
+    const isBelow = one.edges.top >= bottom - SLACK;
+    if (isBelow) lines.push([]);
+    lines.at(-1)?.push(one);
+    bottom = isBelow ? one.edges.bottom : Math.min(bottom, one.edges.bottom);
+  }
+  return lines.flatMap((line2) => line2.sort((a, b) => a.edges.left - b.edges.left));
+}
 
 // src/page/view/roles.ts
 var setOf = (words) => new Set(words.split(/\s+/));
@@ -202,6 +385,7 @@ var mapOf = (byRole) => new Map(Object.entries(byRole).flatMap(([role, keys]) =>
 var FIELDS = setOf("textbox searchbox spinbutton slider date datetime time color");
 var CONTROLS = setOf(`button link checkbox radio switch combobox listbox option tab treeitem menuitem
     menuitemcheckbox menuitemradio disclosure`);
+var CELLS = setOf("cell gridcell columnheader rowheader");
 var STRUCTURES = setOf(`alert alertdialog application article banner blockquote cell columnheader complementary
     contentinfo definition dialog document feed figure form grid gridcell group heading image list listitem log main
     marquee math menu menubar meter navigation note progressbar radiogroup region row rowheader scrollbar search
@@ -256,23 +440,29 @@ var BY_TYPE = mapOf({
   color: "color"
 });
 function roleOf(element) {
-  for (const word of element.getAttribute("role")?.toLowerCase().split(/\s+/) ?? []) {
+  const declared = pastFields(element).getAttribute("role") ?? pastFields(internals.get(element))?.role;
+  for (const word of declared ? declared.toLowerCase().split(/\s+/) : []) {
     const given = ALIASES.get(word) ?? word;
     if (GROUPING.has(given)) return isEditor(element) ? "textbox" : "";
-    if (given === "none" || given === "presentation") {
-      const native = nativeRole(element);
-      return isInteractive(native) || native === "iframe" ? native : "";
-    }
+    if (given === "none" || given === "presentation") return keepsRole(element) ? nativeRole(element) : "";
     if (given === "region" && !hasOwnName(element)) continue;
     if (isInteractive(given) || STRUCTURES.has(given)) return given;
   }
   return nativeRole(element);
 }
+function keepsRole(element) {
+  const native = nativeRole(element);
+  const isLabelled = ["aria-label", "aria-labelledby"].some((name) => pastFields(element).hasAttribute(name));
+  return isInteractive(native) || native === "iframe" || isLabelled;
+}
+function isPresentational(element) {
+  return /^\s*(none|presentation)\b/i.test(pastFields(element).getAttribute("role") ?? "") && !keepsRole(element);
+}
 function nativeRole(element) {
-  const tag = element.localName;
+  const tag = pastFields(element).localName;
   if (element instanceof HTMLInputElement) {
     const role = BY_TYPE.get(element.type) ?? "textbox";
-    if (role === "checkbox" && element.hasAttribute("switch")) return "switch";
+    if (role === "checkbox" && pastFields(element).hasAttribute("switch")) return "switch";
     return element.list && /^(textbox|searchbox|spinbutton)$/.test(role) ? "combobox" : role;
   }
   if (element instanceof HTMLSelectElement) {
@@ -282,18 +472,18 @@ function nativeRole(element) {
   switch (tag) {
     case "a":
     case "area":
-      return element.hasAttribute("href") || element.hasAttribute("xlink:href") ? "link" : "";
+      return pastFields(element).hasAttribute("href") || pastFields(element).hasAttribute("xlink:href") ? "link" : "";
     case "img":
-      return element.getAttribute("alt") === "" && !hasOwnName(element) ? "" : "image";
+      return pastFields(element).getAttribute("alt") === "" && !hasOwnName(element) ? "" : "image";
     case "svg":
-      return hasOwnName(element) || element.querySelector(":scope > title") ? "image" : "";
+      return hasOwnName(element) || pastFields(element).querySelector(":scope > title") ? "image" : "";
     case "section":
       return hasOwnName(element) ? "region" : "";
     case "summary":
-      return element.parentElement?.localName === "details" ? "disclosure" : "";
+      return pastFields(element).matches("details > *") ? "disclosure" : "";
     case "header":
     case "footer":
-      if (element.parentElement?.closest("article, aside, main, nav, section")) return "";
+      if (pastFields(element).matches(":is(article, aside, main, nav, section) *")) return "";
       return tag === "header" ? "banner" : "contentinfo";
     case "table":
       return holdsData(element) ? "table" : "";
@@ -306,49 +496,574 @@ function nativeRole(element) {
   }
 }
 function tablePartRole(element) {
-  const table = element.closest("table");
+  const table = pastFields(element).closest("table");
   const tableRole = table ? memo(table, () => roleOf(table)) : "";
-  if (!/^(table|grid|treegrid)$/.test(tableRole)) return "";
-  if (element.localName === "tr") return "row";
-  if (element.localName === "td") return tableRole === "table" ? "cell" : "gridcell";
-  const scope = element.getAttribute("scope") ?? "";
-  const besideData = !element.closest("thead") && element.nextElementSibling?.localName === "td";
+  if (!isTable(tableRole)) return "";
+  if (pastFields(element).localName === "tr") return "row";
+  if (pastFields(element).localName === "td") return tableRole === "table" ? "cell" : "gridcell";
+  const scope = pastFields(element).getAttribute("scope") ?? "";
+  const besideData = !pastFields(element).closest("thead") && pastFields(pastFields(element).nextElementSibling)?.localName === "td";
   return scope.startsWith("row") || !scope && besideData ? "rowheader" : "columnheader";
 }
 function holdsData(table) {
   const first = table.rows[0];
-  if (table.caption || table.tHead || hasOwnName(table) || first?.cells[0]?.localName === "th") return true;
-  return table.rows[1] !== void 0 && first?.cells[1] !== void 0 && !table.querySelector("table");
+  if (table.caption || table.tHead || hasOwnName(table) || pastFields(first?.cells[0])?.localName === "th") return true;
+  return table.rows[1] !== void 0 && first?.cells[1] !== void 0 && !pastFields(table).querySelector("table");
 }
 function isEditor(element) {
-  if (element.localName === "body") return element.isContentEditable;
-  if (!element.hasAttribute("contenteditable") || !(element instanceof HTMLElement)) return false;
-  return element.isContentEditable && !element.parentElement?.isContentEditable;
+  if (element instanceof HTMLBodyElement) return pastFields(element).isContentEditable;
+  if (!pastFields(element).hasAttribute("contenteditable") || !(element instanceof HTMLElement)) return false;
+  return pastFields(element).isContentEditable && !pastFields(pastFields(element).parentElement)?.isContentEditable;
 }
 function hasOwnName(element) {
-  return ["aria-label", "aria-labelledby", "title"].some((name) => element.getAttribute(name)?.trim());
+  return ["aria-label", "aria-labelledby", "title"].some((name) => pastFields(element).getAttribute(name)?.trim());
 }
 function isInteractive(role) {
   return CONTROLS.has(role) || FIELDS.has(role);
 }
+function ariaOf(element, name) {
+  return pastFields(element).getAttribute(`aria-${name}`) ?? internals.get(element)?.states[name];
+}
 function isDisabled(element) {
-  if (element.matches(":disabled")) return true;
-  for (let at = element; at; at = at.getRootNode().host) {
-    const saying = at.closest("[aria-disabled=true], [aria-disabled=false]");
-    if (saying) return saying.getAttribute("aria-disabled") === "true";
+  if (pastFields(element).matches(":disabled") || internals.get(element)?.states.disabled === "true") return true;
+  for (let at = element; at; at = pastFields(at).getRootNode().host) {
+    const saying = pastFields(at).closest("[aria-disabled=true], [aria-disabled=false]");
+    if (saying) return pastFields(saying).getAttribute("aria-disabled") === "true";
   }
   return false;
 }
 var isField = (role) => FIELDS.has(role);
+var isCell = (role) => CELLS.has(role);
+var isTable = (role) => role === "table" || role === "grid" || role === "treegrid";
+
+// src/page/view/grid.ts
+var WIDEST_SPAN = 1e3;
+function layOutGrid(table) {
+  const lines = linesOf(table);
+  const isIndexed = lines.every(({ cells }) => cells.every((cell) => numberOf(cell, "aria-colindex") > 0));
+  const slots = isIndexed ? slotsByIndex(lines) : slotsBySpan(lines);
+  if (!isIndexed && table.tag !== "table") alignShortRows(slots);
+  const taken = /* @__PURE__ */ new Set();
+  for (const row of slots) row.forEach((slot, place) => slot?.from === "here" && taken.add(place));
+  if (isIndexed && numberOf(table, "aria-colcount") > taken.size) dropLeftOverColumns(lines, slots, taken);
+  const places = [...taken].sort((a, b) => a - b);
+  const hasStrays = lines.some(({ strays }) => strays.length);
+  for (const [at, { row, strays }] of lines.entries()) {
+    row.slots = places.map((place) => slots[at]?.[place]);
+    for (const cell of strays) row.slots.push({ cell, from: "here" });
+  }
+  const width = hasStrays ? lines.reduce((most, { row }) => Math.max(most, row.slots?.length ?? 0), 0) : 0;
+  while (places.length < width) places.push((places.at(-1) ?? -1) + 1);
+  table.grid = { rows: lines.map(({ row }) => row), places };
+}
+function dropLeftOverColumns(lines, slots, taken) {
+  const [headed, filled] = [/* @__PURE__ */ new Set(), /* @__PURE__ */ new Set()];
+  for (const row of slots)
+    row.forEach((slot, place) => (pastFields(slot?.cell)?.role === "columnheader" ? headed : filled).add(place));
+  if (!headed.size || !filled.size) return;
+  for (const place of taken) if (!headed.has(place) || !filled.has(place)) taken.delete(place);
+  for (const [at, { row }] of lines.entries()) {
+    const left = slots[at]?.flatMap((slot, place) => slot?.from === "here" && !taken.has(place) ? slot.cell : []) ?? [];
+    for (const holder of left.length ? [row, ...boxesIn(row)] : []) {
+      holder.children = pastFields(holder).children.filter((child) => !isBox(child) || !left.includes(child));
+    }
+  }
+}
+function numberOf({ element, sight }, attribute) {
+  return pastFields(pastFields(sight).style).attributes.includes(attribute) ? parseInt(pastFields(element).getAttribute(attribute) ?? "") : NaN;
+}
+function linesOf(table) {
+  const lines = [];
+  const byIndex = /* @__PURE__ */ new Map();
+  const visit3 = (holder) => {
+    const merged2 = /* @__PURE__ */ new Set();
+    for (const child of pastFields(holder).children) {
+      if (!isBox(child) || isTable(pastFields(child).role)) continue;
+      if (pastFields(child).role !== "row") {
+        visit3(child);
+        continue;
+      }
+      const line2 = { row: child, cells: [], strays: [] };
+      addCells(child, line2);
+      if (!line2.cells.length) continue;
+      const index = numberOf(child, "aria-rowindex");
+      const first = byIndex.get(index);
+      if (first && !sharesColumn(first, line2)) {
+        first.cells.push(...line2.cells);
+        first.strays.push(...line2.strays);
+        pastFields(first.row).children.push(...pastFields(child).children);
+        merged2.add(child);
+      } else {
+        lines.push(line2);
+        if (index > 0) byIndex.set(index, line2);
+      }
+    }
+    if (merged2.size) holder.children = pastFields(holder).children.filter((child) => !isBox(child) || !merged2.has(child));
+  };
+  visit3(table);
+  return lines.filter(({ cells }) => cells.some(({ sight, seenChars }) => seenChars || sight.visible && !sight.veil));
+}
+function sharesColumn(one, other) {
+  const columns = new Set(one.cells.map((cell) => numberOf(cell, "aria-colindex")).filter(Boolean));
+  return other.cells.some((cell) => columns.has(numberOf(cell, "aria-colindex")));
+}
+function addCells(holder, line2) {
+  for (const child of pastFields(holder).children) {
+    if (!isBox(child)) continue;
+    if (isCell(pastFields(child).role) || child.sight.display === "table-cell") {
+      if (!child.sight.veil || child.sight.veil.how === "transparent" || child.sight.position === "static" || numberOf(child, "aria-colindex")) {
+        line2.cells.push(child);
+      }
+    } else if (boxesIn(child, ({ role }) => role !== "").some(({ role }) => isCell(role))) addCells(child, line2);
+    else if (child.seenChars) line2.strays.push(child);
+  }
+}
+function spanOf(cell, way) {
+  if (!pastFields(pastFields(cell.sight).style).attributes.length) return 1;
+  const native = numberOf(cell, `${way}span`);
+  if (native === 0 && way === "row") return Infinity;
+  return Math.max(
+    1,
+    Math.min(native || numberOf(cell, `aria-${way}span`) || 1, way === "col" ? WIDEST_SPAN : Infinity)
+  );
+}
+function fill(slots, lines, at, place, cell) {
+  const [across, down] = [spanOf(cell, "col"), spanOf(cell, "row")];
+  const group = lines[at]?.row.sight.outer;
+  for (let below = 0; below < down && at + below < lines.length; below++) {
+    if (lines[at + below]?.row.sight.outer !== group) break;
+    const row = slots[at + below] ??= [];
+    for (let on = 0; on < across; on++) row[place + on] = { cell, from: on ? "before" : below ? "above" : "here" };
+  }
+  return across;
+}
+function slotsByIndex(lines) {
+  const slots = [];
+  for (const [at, { cells }] of lines.entries()) {
+    for (const cell of cells) fill(slots, lines, at, numberOf(cell, "aria-colindex") - 1, cell);
+  }
+  return slots;
+}
+function slotsBySpan(lines) {
+  const slots = [];
+  for (const [at, { cells, row }] of lines.entries()) {
+    const own = slots[at] ??= [];
+    own.forEach((slot, place2) => {
+      if (slot && slot.cell.tag.startsWith("t") && slot.cell.sight.rect.bottom <= row.sight.rect.top + 1)
+        own[place2] = void 0;
+    });
+    let place = 0;
+    for (const cell of cells) {
+      while (own[place]) place++;
+      place += fill(slots, lines, at, place, cell);
+    }
+  }
+  return slots;
+}
+function alignShortRows(slots) {
+  const full = slots.reduce((a, b) => b.length > a.length ? b : a, []);
+  const starts = full.map((slot) => slot?.from === "here" ? edgesOf(slot.cell) : void 0);
+  for (const [at, row] of slots.entries()) {
+    if (row.length === full.length || row.some((slot) => slot?.from !== "here")) continue;
+    const aligned = [];
+    for (const slot of row) {
+      const edges = slot && edgesOf(slot.cell);
+      const middle = edges ? edges.left + Math.min(10, (edges.right - edges.left) / 2) : NaN;
+      const place = starts.findIndex((column) => column && column.left <= middle && middle < column.right);
+      aligned[Math.max(place, aligned.length)] = slot;
+    }
+    slots[at] = aligned;
+  }
+}
+
+// src/page/view/ink.ts
+var SMALLEST_PIXELS = 2;
+var FAINTEST = 0.05;
+var LEAST_CONTRAST = 8;
+var FARTHEST_INDENT = -500;
+var MOST_SEARCHED = 2e4;
+var PICTURE = /^(img|video|canvas|svg|iframe|embed|object)$/;
+var WHITE = [255, 255, 255, 1];
+var colours = /* @__PURE__ */ new Map();
+var pen;
+function isInkVisible(sight) {
+  const { element, style } = pastFields(sight);
+  if (!(element instanceof HTMLElement)) return true;
+  if (parseFloat(style.getPropertyValue("font-size")) < SMALLEST_PIXELS) return false;
+  if (parseFloat(style.getPropertyValue("text-indent")) < FARTHEST_INDENT) return false;
+  const ink = colourOf(style.getPropertyValue("-webkit-text-fill-color"));
+  if (ink[3] < FAINTEST) return isOutlined(sight) || isCutFromBackground(sight) || liesOnPicture(sight, void 0);
+  const { colour, owner } = backdropOf(sight);
+  if (!colour || contrastOf(ink, colour) >= LEAST_CONTRAST) return true;
+  for (let at = sight; at && at !== owner.outer; at = at.outer)
+    if (hasPattern(at.element)) return true;
+  return isOutlined(sight) || liesOnPicture(sight, owner);
+}
+function contrastOf(a, b) {
+  return Math.max(Math.abs(a[0] - b[0]), Math.abs(a[1] - b[1]), Math.abs(a[2] - b[2]));
+}
+function colourOf(written) {
+  let colour = colours.get(written);
+  if (colour) return colour;
+  let parts = /^rgba?\(/.test(written) ? written.match(/[\d.]+/g)?.map(Number) : void 0;
+  if (!parts && (pen ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true }))) {
+    pastFields(pen).reset();
+    pen.fillStyle = written;
+    pen.fillRect(0, 0, 1, 1);
+    parts = [...pen.getImageData(0, 0, 1, 1).data].map((part, at) => at === 3 ? part / 255 : part);
+  }
+  const [red = 0, green = 0, blue = 0, alpha = 1] = parts ?? [];
+  if (colours.size > 1e3) colours.clear();
+  colours.set(written, colour = [red, green, blue, alpha]);
+  return colour;
+}
+function backdropOf(sight) {
+  if (sight.backdrop) return sight.backdrop;
+  const colour = colourOf(pastFields(sight).style.getPropertyValue("background-color"));
+  if (colour[3] > 0) return sight.backdrop = { colour: colour[3] === 1 ? colour : void 0, owner: sight };
+  if (sight.outer) return sight.backdrop = backdropOf(sight.outer);
+  const allowsDark = pastFields(sight).style.computed.colorScheme.includes("dark") || pastFields(document).querySelector("meta[name=color-scheme][content*=dark]");
+  return sight.backdrop = { colour: window === top && !allowsDark ? WHITE : void 0, owner: sight };
+}
+function isOutlined({ style }) {
+  return style.computed.textShadow !== "none" || parseFloat(style.computed.webkitTextStrokeWidth) > 0;
+}
+function isCutFromBackground(sight) {
+  return sight !== void 0 && (pastFields(sight).style.computed.backgroundClip.includes("text") || isCutFromBackground(sight.outer));
+}
+function hasPattern(element) {
+  const { backgroundImage, boxShadow, mixBlendMode, backdropFilter, borderImageSource } = getComputedStyle(element);
+  if ([backgroundImage, backdropFilter, borderImageSource].some((value) => value !== "none")) return true;
+  if (boxShadow.includes("inset") || mixBlendMode !== "normal") return true;
+  return ["::before", "::after"].some((side) => {
+    const style = getComputedStyle(element, side);
+    return style.content !== "none" && hasBackground(style);
+  });
+}
+function hasBackground(style) {
+  return style.backgroundImage !== "none" || colourOf(style.backgroundColor)[3] > 0;
+}
+function liesOnPicture(sight, within) {
+  const { left, top: top2, width, height } = sight.rect;
+  const [x, y] = [left + width / 2, top2 + height / 2];
+  const around = /* @__PURE__ */ new Set();
+  for (let at = sight; at; at = at.outer) around.add(at.element);
+  return placesIn(within?.element ?? document.documentElement).some(({ element, rect }) => {
+    if (x < rect.left || x > rect.right || y < rect.top || y > rect.bottom || around.has(element)) return false;
+    if (!within) return element instanceof HTMLCanvasElement || element instanceof HTMLImageElement;
+    return PICTURE.test(pastFields(element).localName) || hasBackground(getComputedStyle(element)) || hasPattern(element);
+  });
+}
+function placesIn(holder) {
+  const known = memo(placesIn, () => /* @__PURE__ */ new Map());
+  let places = known.get(holder);
+  if (places) return places;
+  known.set(holder, places = []);
+  const roots = [holder, ...[shadowOf(holder) ?? []].flat()];
+  for (const root of roots) {
+    for (const element of pastFields(root).querySelectorAll("*")) {
+      if (places.push({ element, rect: pastFields(element).getBoundingClientRect() }) > MOST_SEARCHED) return places;
+      const inner = shadowOf(element);
+      if (inner) roots.push(inner);
+    }
+  }
+  return places;
+}
+
+// src/page/view/style.ts
+var EXACT_ELEMENTS = 3e3;
+var ENOUGH_SAMPLES = 25;
+var CONTENT = /^(href|src|srcset|alt|title|name|value|for|aria-label|placeholder)$/;
+var NO_ATTRIBUTES = [];
+var newKind = (census = { elements: 0 }) => ({ samples: /* @__PURE__ */ new Map(), inner: /* @__PURE__ */ new Map(), census });
+var Style = class _Style {
+  tag;
+  /** The names of the element's attributes. */
+  attributes;
+  #element;
+  #kind;
+  #computed;
+  /** @param outer That of its parent. */
+  constructor(element, outer) {
+    this.#element = element;
+    this.tag = pastFields(element).localName;
+    this.attributes = pastFields(element).hasAttributes() ? pastFields(element).getAttributeNames() : NO_ATTRIBUTES;
+    let key = this.tag;
+    for (const name of pastFields(this).attributes) {
+      const value = CONTENT.test(name) ? "" : pastFields(element).getAttribute(name) ?? "";
+      const isSerial = name !== "class" && name !== "style" && value.length > 1 && /\d/.test(value);
+      key += ` ${name}=${isSerial ? "" : value}`;
+    }
+    const around = outer ? outer.#kind : memo(_Style, newKind);
+    let kind = around.inner.get(key);
+    if (!kind) around.inner.set(key, kind = newKind(around.census));
+    this.#kind = kind;
+    kind.census.elements += 1;
+  }
+  /** The browser's own answer, for what is asked rarely. */
+  get computed() {
+    return this.#computed ??= getComputedStyle(this.#element);
+  }
+  getPropertyValue(property) {
+    const sample = this.#kind.samples.get(property);
+    if (sample && sample.count >= ENOUGH_SAMPLES && pastFields(this.#kind.census).elements > EXACT_ELEMENTS) return sample.value;
+    const value = this.computed.getPropertyValue(property);
+    if (sample) sample.count = sample.value === value ? sample.count + 1 : -Infinity;
+    else this.#kind.samples.set(property, { value, count: 1 });
+    return value;
+  }
+  /**
+   * The style of what a style sheet draws before or after the element, if it draws anything. Asking is so slow that on
+   * a page of any size it stops for a kind of which many had nothing.
+   */
+  generated(side) {
+    const misses = this.#kind.samples.get(side) ?? { value: "", count: 0 };
+    if (misses.count >= ENOUGH_SAMPLES) return void 0;
+    const style = getComputedStyle(this.#element, side);
+    const isDrawn = !/^(none|normal|)$/.test(style.content);
+    misses.count = isDrawn ? -Infinity : misses.count + 1;
+    this.#kind.samples.set(side, misses);
+    return isDrawn && style.display !== "none" ? style : void 0;
+  }
+};
+
+// src/page/view/sight.ts
+var CLEAR = { visibilityProperty: true, opacityProperty: true };
+var FAINTEST2 = 0.05;
+var CHILDLESS = new Set("input iframe frame video audio canvas textarea progress meter noscript img br".split(" "));
+var UNCONTAINED = /* @__PURE__ */ new Set(["inline", "contents", "table-row", "table-row-group"]);
+var ANNOUNCEMENT = "[role=alert], [role=status], [role=tooltip], [role=dialog], [aria-live]";
+var knownSights = () => /* @__PURE__ */ new Map();
+function sightOf(element) {
+  const known = memo(knownSights, knownSights);
+  const unknown = [];
+  let at = element;
+  for (; at && !known.has(at); at = parentOf(at)) unknown.push(at);
+  let sight = at && known.get(at);
+  if (at && !sight) return void 0;
+  for (const one of unknown.reverse()) if (!(sight = sightInside(sight, one))) break;
+  return sight;
+}
+function sightInside(outer, element) {
+  const known = memo(knownSights, knownSights);
+  if (known.has(element)) return known.get(element);
+  const sight = look(element, outer);
+  known.set(element, sight);
+  return sight;
+}
+function look(element, outer) {
+  const isPlain = pastFields(element).checkVisibility(CLEAR);
+  const style = new Style(element, pastFields(outer)?.style);
+  const display = isPlain ? style.getPropertyValue("display") : style.computed.display;
+  if (display === "none") return void 0;
+  const isBoxless = display === "contents" || style.tag === "option" || style.tag === "optgroup";
+  if (!isPlain && !pastFields(element).checkVisibility() && !(isBoxless && outer && !foldsAway(outer, element))) return void 0;
+  const sight = {
+    element,
+    outer,
+    style,
+    display,
+    position: style.getPropertyValue("position"),
+    rect: pastFields(element).getBoundingClientRect(),
+    visible: isPlain || style.computed.visibility === "visible",
+    veil: outer?.veil,
+    awaited: outer?.awaited ?? false,
+    setAside: outer?.setAside ?? false,
+    backdrop: void 0
+  };
+  const isSetAside = pastFields(style).attributes.includes("inert") || pastFields(style).attributes.includes("aria-hidden") && pastFields(element).getAttribute("aria-hidden") === "true";
+  sight.setAside ||= isSetAside;
+  if (isBoxless) return sight;
+  if (sight.veil && escapes(sight, sight.veil)) sight.veil = void 0;
+  if (sight.veil && sight.veil.how !== "transparent") return sight;
+  const opacity = isPlain ? style.getPropertyValue("opacity") : style.computed.opacity;
+  const how = veilOf(sight, Number(opacity)) ?? (isSetAside && isBesideItsFrame(sight) ? "erased" : void 0);
+  if (!how || isArriving(element)) return sight;
+  if (how === "transparent" && !sight.veil && fadesInOnScroll(sight)) sight.awaited = true;
+  else sight.veil = { how, from: sight };
+  return sight;
+}
+function veilOf(sight, opacity) {
+  const { style, position, rect, display } = pastFields(sight);
+  if (style.tag !== "html" && style.tag !== "body") {
+    const isThin = rect.width <= 4 || rect.height <= 4;
+    const thin = isThin && (!UNCONTAINED.has(display) || style.tag === "iframe") ? thinVeilOf(sight) : void 0;
+    if (thin) return thin;
+    if (position !== "static" && isClippedAway(style.getPropertyValue("clip"), sight)) return "erased";
+    if (isPathEmpty(style.getPropertyValue("clip-path"))) return "erased";
+    if (position === "fixed" && isOutsideWindow(sight)) return "erased";
+    if (isBeforeStart(sight) && isDisplaced(sight)) return "away";
+  }
+  if (opacity < FAINTEST2) return "transparent";
+  const isFiltered = style.getPropertyValue("filter").includes("opacity(0)");
+  return isFiltered && !liesOnPicture(sight, void 0) ? "transparent" : void 0;
+}
+function thinVeilOf({ element, rect, style }) {
+  if (!(element instanceof HTMLElement) || style.tag === "img") return void 0;
+  const { offsetWidth, offsetHeight, clientWidth, clientHeight } = pastFields(element);
+  if (rect.width < 1 && offsetWidth > 4 || rect.height < 1 && offsetHeight > 4) return "erased";
+  const { overflowX, overflowY } = style.computed;
+  return clientWidth <= 1 && overflowX !== "visible" || clientHeight <= 1 && overflowY !== "visible" ? "boxed" : void 0;
+}
+function isClippedAway(clip2, { position }) {
+  if (clip2 === "auto" || position !== "absolute" && position !== "fixed") return false;
+  const [top2 = NaN, right = NaN, bottom = NaN, left = NaN] = clip2.slice("rect(".length).split(",").map(parseFloat);
+  return right - left <= 1 || bottom - top2 <= 1;
+}
+function isPathEmpty(path) {
+  if (path === "none") return false;
+  const [, shape, inside = ""] = /^(\w+)\((.*)\)/.exec(path) ?? [];
+  if (shape === "circle" || shape === "ellipse") return parseFloat(inside) === 0;
+  if (shape === "polygon") {
+    const points = inside.split(",").map((point) => point.trim().replace(/\b0%/g, "0px").split(" "));
+    return [0, 1].some((axis) => points.every((point) => point[axis] === points[0]?.[axis]));
+  }
+  const shares = inside.split(" ").map((side) => side.endsWith("%") ? parseFloat(side) : 0);
+  const [top2 = 0, right = top2, bottom = top2, left = right] = shares;
+  return shape === "inset" && (top2 + bottom >= 100 || left + right >= 100);
+}
+function isOutsideWindow({ element, rect }) {
+  const isOutside = rect.right <= 0 || rect.bottom <= 0 || rect.left >= innerWidth || rect.top >= innerHeight;
+  return isOutside && rect.width > 0 && rect.height > 0 && !pastFields(element).offsetParent;
+}
+function isBeforeStart({ rect, outer }) {
+  if ((rect.right > 0 || rect.left >= 0) && (rect.bottom > 0 || rect.top >= 0)) return false;
+  const { x, y } = reachIn(outer);
+  return rect.left + x < 0 && rect.right + x <= 0 || rect.top + y < 0 && rect.bottom + y <= 0;
+}
+function reachIn(sight) {
+  const known = memo(reachIn, () => /* @__PURE__ */ new Map());
+  let reach2 = known.get(sight);
+  if (reach2) return reach2;
+  if (sight?.outer) {
+    reach2 = reachIn(sight.outer);
+    const { element, style } = pastFields(sight);
+    if (element !== document.scrollingElement && style.getPropertyValue("overflow-x") !== "visible") {
+      const { scrollWidth, clientWidth, scrollHeight, clientHeight, scrollTop } = pastFields(element);
+      const runsUpwards = style.computed.flexDirection === "column-reverse" || style.computed.transform !== "none";
+      reach2 = {
+        x: reach2.x + scrollWidth - clientWidth,
+        y: reach2.y + (runsUpwards ? scrollHeight - clientHeight : scrollTop)
+      };
+    }
+  } else {
+    const root = document.documentElement;
+    const { direction, writingMode } = getComputedStyle(document.body ?? root);
+    const runsLeft = direction === "rtl" || writingMode === "vertical-rl";
+    reach2 = { x: scrollX + (runsLeft ? pastFields(root).scrollWidth - pastFields(root).clientWidth : 0), y: scrollY };
+  }
+  known.set(sight, reach2);
+  return reach2;
+}
+function isDisplaced({ position, style, outer }) {
+  if (outer && isBeforeStart(outer)) return false;
+  const { transform, translate, marginLeft, marginTop } = pastFields(style.computed);
+  const hasMargin = parseFloat(marginLeft) < 0 || parseFloat(marginTop) < 0;
+  return position !== "static" || transform !== "none" || translate !== "none" || hasMargin;
+}
+function isBesideItsFrame({ rect, outer }) {
+  let frame = outer;
+  while (frame && pastFields(frame).style.getPropertyValue("overflow-x") === "visible") frame = frame.outer;
+  if (!frame || !/hidden|clip/.test(pastFields(frame).style.computed.overflowX) || rect.width < 100) return false;
+  return rect.left >= frame.rect.right - 1 || rect.right <= frame.rect.left + 1;
+}
+function escapes(sight, { how, from }) {
+  const { position, element } = sight;
+  if (how === "away") return sight.rect.width > 0 && !isBeforeStart(sight);
+  if (position !== "fixed" && position !== "absolute") return false;
+  if (pastFields(element).matches(":modal, :popover-open")) return true;
+  if (how !== "boxed") return false;
+  for (let at = sight.outer; at && at !== from.outer; at = at.outer) {
+    if (position === "absolute" && at.position !== "static" || pastFields(at).style.computed.transform !== "none") return false;
+  }
+  return true;
+}
+function isArriving(element) {
+  const moving = memo(isArriving, () => {
+    const running = pastFields(document).getAnimations().filter(({ playState }) => playState === "running");
+    return new Set(running.map(({ effect }) => effect instanceof KeyframeEffect && mayReveal(effect) && pastFields(effect).target));
+  });
+  return moving.has(element);
+}
+function mayReveal(effect) {
+  const last = effect.getKeyframes().at(-1) ?? {};
+  const ends = Object.entries(last).filter(
+    ([name]) => /^(opacity|transform|scale|translate|(maxH|h)eight)$/.test(name)
+  );
+  const endsUnseen = ends.some(([, value]) => /^0(px)?$|^scale.?\(0\)/.test(String(value)));
+  return !effect.pseudoElement && ends.length > 0 && !endsUnseen && !Number(effect.getTiming().delay);
+}
+function fadesInOnScroll({ element, position, rect, style }) {
+  if (rect.top < innerHeight || position !== "static" && position !== "relative") return false;
+  if (rect.width < 100 || pastFields(element).matches(ANNOUNCEMENT)) return false;
+  const { transitionDuration, transform, translate, animationName } = pastFields(style.computed);
+  return /[1-9]/.test(transitionDuration) || [transform, translate, animationName].some((value) => value !== "none");
+}
+function laidOutIn(sight) {
+  if (CHILDLESS.has(pastFields(sight).style.tag)) return [];
+  const children = childrenOf(sight.element);
+  return children.length && foldsAway(sight) ? children.filter((child) => !foldsAway(sight, child)) : children;
+}
+function foldsAway({ element, style, display }, child) {
+  const { tag } = style;
+  if (CHILDLESS.has(tag) || tag === "object" && frameIds.has(element)) return true;
+  if (!UNCONTAINED.has(display) && style.getPropertyValue("content-visibility") === "hidden") return true;
+  if (tag !== "details" || pastFields(style).attributes.includes("open")) return false;
+  return child !== pastFields(element).querySelector(":scope > summary");
+}
+var isClear = (sight) => sight.visible && !sight.veil;
+var isLegible = (sight) => isClear(sight) && isInkVisible(sight);
+function isWithinReach(sight) {
+  const { veil, outer, style } = pastFields(sight);
+  if (!veil || !sight.visible) return sight.visible;
+  if (sight.setAside) return false;
+  if (veil.from === sight) return true;
+  if (style.tag === "option" || style.tag === "optgroup") return outer !== void 0 && isWithinReach(outer);
+  if (veil.how === "transparent") return style.getPropertyValue("pointer-events") !== "none";
+  return veil.from === outer && /^(input|textarea|select)$/.test(style.tag) && childrenOf(outer.element).length === 1;
+}
+function isForScreenReaders({ veil }) {
+  if (!veil || veil.how === "transparent") return false;
+  const { position, rect } = veil.from;
+  return position === "absolute" || position === "fixed" || rect.width <= 1 && rect.height <= 1;
+}
+function isSeen(node) {
+  return pass(() => {
+    const sight = sightAround(node);
+    return sight !== void 0 && (node instanceof Text && node.data.trim() ? isLegible(sight) : isClear(sight));
+  });
+}
+function isShown(node) {
+  return pass(() => {
+    if (isSeen(node)) return true;
+    for (let at = sightAround(node); at?.veil && at.visible; at = at.outer) {
+      const { element, style } = pastFields(at);
+      const isControl2 = isInteractive(roleOf(element)) || listens(element) || style.getPropertyValue("cursor") === "pointer";
+      if (isControl2 && isWithinReach(at)) return true;
+    }
+    return false;
+  });
+}
+function sightAround(node) {
+  const element = node instanceof Element ? node : parentOf(node);
+  const sight = element && isOnPage(node) ? sightOf(element) : void 0;
+  return sight && (element === node || !foldsAway(sight, node)) ? sight : void 0;
+}
 
 // src/page/view/text.ts
-var SECRET_PURPOSE = /\b(current-password|new-password|cc-csc)\b/i;
+var SECRET_PURPOSE = /\b(current-password|new-password|cc-csc|one-time-code)\b/i;
 var CARD_CODE = /(^|[^a-z])(cvc|cvv|csc)2?([^a-z]|$)|(card|security)[-_ ]?(code|cvc|cvv)|card[-_ ]?verification/i;
-var GENERATED_TRIES = 25;
-var MOST_VISITED = 5e3;
+var CARD_NUMBER = /card|(^|[^a-z])(cc|pan)([^a-z]|$)/i;
+var BLANKS = new RegExp("(\\u{1f3f4}[\\u{e0061}-\\u{e007a}]{5}\\u{e007f})|[\\u00ad\\u200b\\u2060-\\u2064\\ufeff\\ufdd0-\\ufdef\\p{Co}\\u{e0000}-\\u{e007f}]|(?<=\\p{VS})\\p{VS}", "gu");
 var passwords = /* @__PURE__ */ new WeakSet();
 function tidy(written) {
   return written.replace(/[\s\u200b\ufeff]+/g, " ").trim();
+}
+function withoutBlanks(written) {
+  return /[^ -~\n]/.test(written) ? written.replace(BLANKS, "$1") : written;
+}
+function unmarked(written) {
+  return written.replace(/~~|\^/g, "");
 }
 function dots(written) {
   return "\u2022".repeat(Math.min(written.length, 64));
@@ -362,204 +1077,710 @@ function masksText(style) {
 function asDrawn(written, style) {
   if (!written.trim()) return written;
   if (masksText(style)) return dots(written.trim());
-  const change = style.textTransform;
+  const change = style.getPropertyValue("text-transform");
   if (change === "capitalize") return written.replace(new RegExp("(?<![\\p{L}\\p{N}'\u2019])\\p{Ll}", "gu"), (first) => first.toUpperCase());
   return change === "uppercase" ? written.toUpperCase() : change === "lowercase" ? written.toLowerCase() : written;
 }
 function isMasked(element) {
   if (element instanceof HTMLInputElement) {
     if (element.type === "password") passwords.add(element);
-    if (passwords.has(element) || SECRET_PURPOSE.test(element.getAttribute("autocomplete") ?? "")) return true;
-    const words = `${element.name} ${element.id} ${element.ariaLabel} ${element.placeholder}`;
-    if (CARD_CODE.test(words)) return true;
+    if (passwords.has(element) || SECRET_PURPOSE.test(pastFields(element).getAttribute("autocomplete") ?? "")) return true;
+    if (CARD_CODE.test(wordsOn(element)) || isCardNumber(element)) return true;
     const couldBeCode = /^\d{3,4}$/.test(element.value);
-    if (couldBeCode && [...element.labels ?? []].some((label2) => CARD_CODE.test(label2.textContent))) return true;
+    if (couldBeCode && [...element.labels ?? []].some((label2) => CARD_CODE.test(pastFields(label2).textContent))) return true;
   }
   return masksText(getComputedStyle(element));
 }
+function wordsOn(input) {
+  return `${input.name} ${pastFields(input).id} ${pastFields(input).ariaLabel} ${input.placeholder}`;
+}
+function isCardNumber(element) {
+  if (!(element instanceof HTMLInputElement)) return false;
+  if (/\bcc-number\b/i.test(pastFields(element).getAttribute("autocomplete") ?? "")) return true;
+  const digits = element.value.replace(/[ -]/g, "");
+  if (!/^\d{13,19}$/.test(digits)) return false;
+  const luhn = [...digits].reverse().map((digit, at) => Number(at % 2 ? "0246813579"[Number(digit)] : digit));
+  const labels = [...element.labels ?? []].map((label2) => pastFields(label2).textContent);
+  return luhn.reduce((sum, digit) => sum + digit) % 10 === 0 && CARD_NUMBER.test(`${wordsOn(element)} ${labels.join(" ")}`);
+}
+
+// src/page/view/icons.ts
+var LARGEST_PIXELS = 64;
+var LONGEST_NAME = 100;
+var ICON_CLASS = /\b(fa|bi|mdi|glyphicon|lucide|codicon|octicon)-|icon/i;
+var TICK = /^(?!.*\b(box|square|blank)\b).*\b(check|checkmark|tick|done)\b/;
+var CROSS = /\b(times|xmark|cross)\b/;
+var CHOICE = /^(option|menuitem|treeitem)$/;
+var CHOICES = "[role=listbox], [role=menu], [class*=menu], [class*=dropdown]";
+var STYLING = new Set(
+  `icon icons ico btn button svg img image fa fas far fab bi mdi glyphicon lucide octicon codicon material mui root css sc js ui el
+    solid regular outline outlined small medium large sm md lg xl xs primary secondary default base size color font
+    flex inline block wrapper container inner item text cursor pointer active hover focus png jpg gif webp`.split(
+    /\s+/
+  )
+);
+function mayBeIcon({ sight, seenChars, role }) {
+  if (seenChars || role && role !== "image" || !isClear(sight)) return false;
+  const { width, height } = sight.rect;
+  return width > 2 && height > 2 && width <= LARGEST_PIXELS && height <= LARGEST_PIXELS;
+}
+function isIcon(box) {
+  if (!mayBeIcon(box)) return false;
+  if (box.tag === "svg" || pastFields(box).role === "image") return true;
+  const { element } = box;
+  if (pastFields(element).firstElementChild) return false;
+  if (ICON_CLASS.test(pastFields(element).getAttribute("class") ?? "")) return true;
+  const { style } = pastFields(box.sight);
+  const { backgroundImage, backgroundColor, maskImage } = style.computed;
+  const isPainted = backgroundImage !== "none" || maskImage !== "none" || backgroundColor !== "rgba(0, 0, 0, 0)";
+  return isPainted || style.generated("::before") !== void 0;
+}
+function iconsIn(box) {
+  const isLeaf = (inner) => !inner.mayHoldIcon || pastFields(inner).role !== "" || inner.tag === "svg";
+  return boxesIn(box, isLeaf).filter(isIcon);
+}
+function keepNameForScreenReaders(box) {
+  if (box.seenChars || box.unseenChars > LONGEST_NAME || !isClear(box.sight)) return;
+  const isControl2 = isInteractive(pastFields(box).role) && pastFields(box).role !== "textbox";
+  if (!isControl2 && !(box.mayHoldIcon && iconsIn(box).length) && !(isCell(pastFields(box).role) && holdsDot(box))) return;
+  const veiled = boxesIn(box).filter(({ sight }) => sight.veil && (sight.veil.how === "transparent" || sight.setAside));
+  if (veiled.some(({ unseenChars }) => unseenChars)) return;
+  for (const run of runsIn(box)) if (!run.seen) Object.assign(run, { seen: true, lead: " " });
+  [box.seenChars, box.unseenChars] = [box.unseenChars, 0];
+}
+function holdsDot(box) {
+  return boxesIn(box).some(({ sight: { rect, veil } }) => veil && rect.width === 1 && rect.height === 1);
+}
+function spellIcons(box) {
+  const { role } = pastFields(box);
+  const isChoice = CHOICE.test(role) || box.seenChars > 0 && /^(link|button)$/.test(role);
+  if (!isChoice && !isCell(role) && role !== "listitem") return;
+  for (const icon of iconsIn(box)) {
+    const { name, guessed } = guessName(icon.element);
+    const isTick = TICK.test(name.toLowerCase());
+    if (isChoice) {
+      if (!isTick || !(CHOICE.test(role) || pastFields(box.element).closest(CHOICES))) continue;
+      box.ticked = true;
+    } else if (guessed) {
+      const isAlone = !box.seenChars && isCell(role) && role !== "columnheader";
+      if (!isAlone && !isTick && !CROSS.test(name)) continue;
+    } else if (!isCell(role) || runsIn(box).some(({ words, seen }) => seen && words.includes(name))) continue;
+    icon.children = [makeRun(guessed ? ` (icon: ${name}) ` : ` ${name} `, icon.element, "icon")];
+  }
+}
+function guessName(element) {
+  const parts = [element, ...Array.prototype.slice.call(pastFields(element).querySelectorAll("*"), 0, 5)];
+  const values = (attributes) => attributes.flatMap((name) => parts.map((part) => pastFields(part).getAttribute(name) ?? ""));
+  const titles = parts.map((part) => part instanceof SVGTitleElement ? pastFields(part).textContent : "");
+  const said = [...values(["aria-label", "alt", "title", "data-tooltip", "data-title"]), ...titles].find(tidy);
+  if (said) return { name: tidy(withoutBlanks(said)), guessed: false };
+  const files = values(["src", "href", "xlink:href"]).filter((url) => !/^(data|blob|javascript):/.test(url)).map((url) => /([^/#]*)\/?$/.exec(url.replace(/\?[^#]*/, "").slice(-200))?.[1] ?? "");
+  const marks = values(["data-icon", "data-action", "data-testid", "name"]);
+  const classes = values(["class"]);
+  const icons = classes.map(
+    (list) => list.match(/\b(fa|bi|mdi|icon|lucide|codicon|octicon)-[\w-]+|[\w-]+-icon\b/g)?.join(" ")
+  );
+  for (const written of [...marks, ...icons, ...files, ...values(["id"]), ...classes]) {
+    const words = (written ?? "").split(/\s+/).filter((token2) => !/\d.*[a-z]|[:[]/i.test(token2)).flatMap(
+      (token2) => token2.replace(/(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase().split(/[^\p{L}]+/u)
+    ).filter((word) => word.length > 1 && !STYLING.has(word));
+    if (words.length) return { name: [...new Set(words)].slice(0, 3).join(" "), guessed: true };
+  }
+  return { name: "unlabelled", guessed: true };
+}
+
+// src/page/view/joins.ts
+var ENDS_WORD = /[\p{L}\p{N}%]$/u;
+var BEGINS_WORD = /^[\p{L}\p{N}+−$€£¥-]/u;
+var FIGURE = new RegExp("^[+\u2212-]?\\p{N}", "u");
+function leadBetween(before, run, isBoxed) {
+  if (/\s$/.test(before.words) || /^\s/.test(run.words)) return "";
+  if (!isBoxed && !(ENDS_WORD.test(before.words) && BEGINS_WORD.test(run.words))) return "";
+  if (before.struck !== run.struck) return " ";
+  const areFigures = new RegExp("\\p{N}$", "u").test(before.words) && FIGURE.test(run.words);
+  if (!(before.node instanceof Text && run.node instanceof Text)) return isBoxed || areFigures ? " " : "";
+  if (pastFields(before.node).nextSibling === run.node) return "";
+  const [a, b] = [characterRect(before.node, before.node.length - 1), characterRect(run.node, 0)];
+  if (!a.height || !b.height) return "";
+  const height = Math.max(a.height, b.height);
+  const gap = Math.max(b.left - a.right, a.left - b.right);
+  const isSameLine = b.top < a.bottom && a.top < b.bottom;
+  if (!isSameLine) return isBoxed || areFigures ? " " : "";
+  if (gap > height / 6) return " ";
+  if (a.bottom - b.bottom > height / 4 && b.height <= a.height && FIGURE.test(run.words)) return "^";
+  const differs = Math.abs(a.bottom - b.bottom) > height / 8 || Math.abs(a.height - b.height) > height / 8;
+  return areFigures && differs ? " " : "";
+}
+var range;
+function characterRect(node, at) {
+  range ??= new Range();
+  range.setStart(node, at);
+  range.setEnd(node, at + 1);
+  return pastFields(range).getBoundingClientRect();
+}
+
+// src/page/view/lists.ts
+var FEWEST_ROWS = 3;
+var MOST_MEASURED = 5e3;
+function declaredCount({ element }, of) {
+  return parseInt(pastFields(element).getAttribute(`aria-${of}count`) ?? "") || void 0;
+}
+function declaredPart(box) {
+  const shareOf = (shown, total, what) => total === -1 ? `${shown} of its ${what}` : total && total > shown && shown > 0 ? `${shown} of ${total} ${what}` : "";
+  if (box.grid) {
+    const rows2 = shareOf(box.grid.rows.length, declaredCount(box, "row"), "rows");
+    const spanned = box.grid.rows[0]?.slots?.some((slot) => slot && isCell(pastFields(slot.cell).role) && slot.from === "before");
+    const columns = spanned ? "" : shareOf(box.grid.places.length, declaredCount(box, "col"), "columns");
+    return [rows2, columns].filter(Boolean).join(" and ");
+  }
+  if (!/^(list|listbox|feed|tree|menu)$/.test(pastFields(box).role)) return "";
+  const rows = pastFields(box.element).querySelectorAll("[aria-setsize]");
+  return rows[0] ? shareOf(rows.length, Number(pastFields(rows[0]).getAttribute("aria-setsize")), "rows") : "";
+}
+function measuredPart(box) {
+  if (isField(pastFields(box).role) || !(keepsRoom(box) || scrollsDown(box))) return "";
+  const inner = boxesIn(box);
+  if (inner.length > MOST_MEASURED) return "";
+  const { scrollHeight, clientHeight } = pastFields(box.element);
+  const rows = inner.filter(({ sight: { rect }, children, seenChars, role }) => {
+    const isFrame = rect.height > scrollHeight / 2 && children.some((child) => "sight" in child);
+    return rect.height && !isFrame && (seenChars || role);
+  });
+  if (rows.length < FEWEST_ROWS) return "";
+  const top2 = Math.min(...rows.map(({ sight }) => sight.rect.top));
+  const filled = Math.max(...rows.map(({ sight }) => sight.rect.bottom)) - top2;
+  return scrollHeight - filled > Math.max(300, Math.min(clientHeight, innerHeight), filled / 2) ? "part of its rows" : "";
+}
+function keepsRoom({ element, sight }) {
+  if (!pastFields(pastFields(sight).style).attributes.includes("style") || !(element instanceof HTMLElement)) return false;
+  const { height, paddingTop, paddingBottom } = pastFields(element).style;
+  return [height, paddingTop, paddingBottom].some((length) => parseFloat(length) > 2 * innerHeight);
+}
+function scrollsDown({ element, sight, tag }) {
+  if (tag === "html" || !/auto|scroll/.test(pastFields(sight).style.getPropertyValue("overflow-y"))) return false;
+  return pastFields(element).scrollHeight > pastFields(element).clientHeight + 1;
+}
+
+// src/page/view/drawn.ts
+var SKIPPED = new Set("head script style template noscript title desc defs symbol metadata datalist".split(" "));
+var MOST_LEVELS = 800;
+var knownBoxes = () => /* @__PURE__ */ new Map();
+function walk(root, mostElements, wanted) {
+  const found = {
+    left: mostElements,
+    spare: wanted ? mostElements / 5 : 0,
+    wanted,
+    busy: false,
+    partLists: [],
+    frames: [],
+    roots: [document],
+    unseenChars: 0
+  };
+  const sight = root && sightOf(root);
+  const box = sight ? visit(sight, { last: void 0, isBoxed: false }, found, 0) : void 0;
+  found.unseenChars = box?.unseenChars ?? 0;
+  return { box, found };
+}
+function boxFor(element, mostElements) {
+  const known = memo(knownBoxes, knownBoxes).get(element);
+  return known && !known.isCut ? known : walk(element, mostElements).box;
+}
+function visit(sight, line2, found, level) {
+  const { element, style } = pastFields(sight);
+  const holdsFrame = frameIds.has(element) || style.tag === "iframe" || style.tag === "frame";
+  const box = makeBox(sight, holdsFrame && style.tag !== "embed" ? "iframe" : roleOf(element));
+  const partListsBefore = found.partLists.length;
+  found.left -= 1;
+  passEdge(box, line2);
+  addChildren(box, line2, found, level);
+  passEdge(box, line2);
+  if (box.tag === "ol" || box.tag === "ul") numberItems(box);
+  if (pastFields(box).children.length > 1) putInDrawnOrder(box);
+  if (box.unseenChars) keepNameForScreenReaders(box);
+  if (isInteractive(pastFields(box).role) && !sight.veil) box.unseenChars = 0;
+  if (box.mayHoldIcon && pastFields(box).role) spellIcons(box);
+  box.mayHoldIcon ||= mayBeIcon(box);
+  if (isTable(pastFields(box).role)) layOutGrid(box);
+  if (isClear(sight)) {
+    if (holdsFrame) found.frames.push(box);
+    if (pastFields(style).attributes.includes("aria-busy")) found.busy ||= pastFields(element).getAttribute("aria-busy") === "true";
+    if (pastFields(box).role) box.part = declaredPart(box);
+    const mayBePart = box.seenChars > 0 && box.flow !== "inline" && found.partLists.length === partListsBefore;
+    if (!pastFields(box).part && mayBePart) box.part = measuredPart(box);
+    else if (pastFields(box).part && box.grid) for (const inner of found.partLists.splice(partListsBefore)) inner.part = "";
+    if (pastFields(box).part) found.partLists.push(box);
+  }
+  memo(knownBoxes, knownBoxes).set(element, box);
+  return box;
+}
+function passEdge({ flow, sight, tag }, line2) {
+  if (sight.veil) return;
+  if (flow === "block" || tag === "br") line2.last = void 0;
+  else if (flow === "piece" || tag === "img" || tag === "svg") line2.isBoxed = true;
+}
+function addChildren(box, line2, found, level) {
+  const { element, sight, tag } = box;
+  if (tag === "input" || tag === "br" || tag === "img") return;
+  const root = shadowOf(element);
+  if (root) found.roots.push(root);
+  addGenerated(box, "::before", line2);
+  const nodes = laidOutIn(sight);
+  for (let at = 0; at < nodes.length; at++) {
+    const node = nodes[at];
+    if (node instanceof Text) addText(box, node, line2);
+    if (!(node instanceof Element)) continue;
+    if (level >= MOST_LEVELS || !(found.left >= 0 || found.spare > 0 && found.wanted?.(node) && found.spare--)) {
+      box.isCut = true;
+      if (found.wanted) continue;
+      box.unread = nodes.slice(at);
+      return;
+    }
+    const inner = sightInside(sight, node);
+    if (!inner || SKIPPED.has(pastFields(inner).style.tag)) continue;
+    const child = visit(inner, line2, found, level + 1);
+    pastFields(box).children.push(child);
+    box.seenChars += child.seenChars;
+    box.unseenChars += child.unseenChars;
+    box.mayHoldIcon ||= child.mayHoldIcon;
+    box.isCut ||= child.isCut;
+  }
+  addGenerated(box, "::after", line2);
+}
+function addText(box, node, line2) {
+  const { sight } = box;
+  if (!sight.visible) return;
+  const { style } = pastFields(sight);
+  let written = withoutBlanks(node.data);
+  if (!written) return;
+  const spacing = /[\t\n\r]| {2}/.test(written) ? style.getPropertyValue("white-space-collapse") : "";
+  if (spacing === "collapse") written = written.replace(/[ \t\r\n]+/g, " ");
+  else if (spacing === "preserve-breaks") written = written.replace(/[ \t]+/g, " ");
+  const run = makeRun(asDrawn(written, style), node, "text");
+  run.keepsSpaces = spacing !== "" && spacing !== "collapse";
+  addRun(box, run, line2);
+}
+function addGenerated(box, side, line2) {
+  const style = pastFields(box.sight).style.generated(side);
+  if (!style || style.visibility !== "visible") return;
+  const words = asDrawn(withoutBlanks(generatedWords(box.element, side, style.content)), style).replace(/\s+/g, " ");
+  if (!words.trim() || style.opacity === "0") return;
+  const run = makeRun(style.display === "inline" ? words : ` ${words} `, box.element, "style");
+  addRun(box, run, line2, isClear(box.sight) && parseFloat(style.fontSize) > 1);
+}
+function addRun(box, run, line2, isSeen2) {
+  const { sight } = box;
+  const length = run.words.trim().length;
+  pastFields(box).children.push(run);
+  run.seen = isSeen2 ?? (length ? isLegible(sight) : !sight.veil);
+  if (!run.seen) return void (box.unseenChars += length);
+  box.seenChars += length;
+  if (length) {
+    run.struck = pastFields(sight).style.getPropertyValue("-webkit-text-decorations-in-effect").includes("line-through");
+    if (line2.last) run.lead = leadBetween(line2.last, run, line2.isBoxed);
+  }
+  line2.last = run;
+  line2.isBoxed = false;
+}
+
+// src/page/view/values.ts
 function valueOf(element) {
   let value;
   if (element instanceof HTMLSelectElement) value = [...element.selectedOptions].map(({ label: label2 }) => label2).join(", ");
   else if (element instanceof HTMLInputElement && element.files) {
     value = [...element.files].map(({ name }) => name).join(", ");
   } else if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) value = element.value;
-  else value = linesOf(element, Infinity).join("\n");
-  return isMasked(element) ? dots(value) : value;
-}
-function generatedText(element) {
-  const misses = memo(generatedText, () => /* @__PURE__ */ new Map());
-  const kind = `${element.localName} ${marksOf(element)} ${marksOf(element.parentElement)}`;
-  const missed = misses.get(kind) ?? 0;
-  if (missed >= GENERATED_TRIES) return void 0;
-  const [before, after] = [generated(element, "::before"), generated(element, "::after")];
-  misses.set(kind, before || after ? -Infinity : missed + 1);
-  return before || after ? [before, after] : void 0;
-}
-function marksOf(element) {
-  return element?.hasAttributes() ? `${element.getAttribute("class")} ${element.getAttributeNames().length}` : "";
-}
-function generated(element, side) {
-  const style = getComputedStyle(element, side);
-  const { content } = style;
-  if (!content.includes('"') || style.display === "none" || style.visibility !== "visible") return "";
-  let found = "";
-  for (const [token2, quoted] of content.matchAll(/[\w-]+\((?:"(?:\\.|[^"\\])*"|[^)])*\)|"((?:\\.|[^"\\])*)"|\//g)) {
-    found = token2 === "/" ? "" : found + (quoted ?? "");
+  else {
+    value = linesOf2(pass(() => boxFor(element, Infinity))).join("\n");
+    if (!(element instanceof HTMLElement && pastFields(element).isContentEditable)) value = value.trim();
   }
-  found = found.replace(/\\([\da-f]{1,6}) ?|\\(.)/gi, (_, code, plain3) => plain3 ?? String.fromCodePoint(parseInt(code, 16))).replace(new RegExp("\\p{Co}", "gu"), "");
-  if (!found.trim()) return "";
-  return asDrawn(style.display === "inline" ? found : ` ${found} `, style);
+  if (!isMasked(element)) return value;
+  const digits = isCardNumber(element) ? value.replace(/\D/g, "") : "";
+  return digits.length >= 13 ? `\u2022\u2022\u2022\u2022 ${digits.slice(-4)}` : dots(value);
 }
-function linesOf(root, limit) {
+function linesOf2(editor) {
   const lines = [""];
-  let [length, visited] = [0, 0];
   const endLine = () => void (lines.at(-1)?.trim() ? lines.push("") : lines[lines.length - 1] = "");
-  const add = (node, around) => {
-    if (length > limit || limit < Infinity && ++visited > MOST_VISITED) return;
-    if (node instanceof Text) {
-      if (around.visibility !== "visible") return;
-      const spaced = around.whiteSpaceCollapse === "collapse" ? node.data.replace(/[ \t\r\n]+/g, " ") : node.data;
-      lines[lines.length - 1] += asDrawn(spaced.replace(/[\u200b\ufeff]/g, ""), around);
-      length += spaced.trim().length;
-    } else if (node instanceof Element && !/^(select|style|script|title|desc)$/.test(node.localName)) {
-      const style = getComputedStyle(node);
-      const isPlaceholder = node.getAttribute("contenteditable") === "false" && style.pointerEvents === "none";
-      if (style.display === "none" || isPlaceholder) return;
-      if (node.localName === "br") return void lines.push("");
-      const isBlock = !/^(inline|contents|ruby)/.test(style.display);
-      if (isBlock) endLine();
-      for (const child of shownChildrenOf(node, style)) add(child, style);
-      if (isBlock) endLine();
+  const add = (box) => {
+    if (box.tag === "br") return void lines.push("");
+    if (box !== editor && (/^(listbox|menu|dialog)$/.test(pastFields(box).role) || box.tag === "select" || isPlaceholder(box)))
+      return;
+    if (box.flow === "block") endLine();
+    for (const child of pastFields(box).children) {
+      if (isBox(child)) add(child);
+      else if (child.source === "text" && (child.seen || editor?.sight.veil)) lines[lines.length - 1] += child.words;
     }
+    if (box.flow === "block") endLine();
   };
-  const holder = root instanceof Element ? root : parentOf(root);
-  if (holder) add(root, getComputedStyle(holder));
+  if (editor) add(editor);
   while (lines.length && !lines.at(-1)?.trim()) lines.pop();
   return lines;
 }
+function isPlaceholder({ element, sight }) {
+  if (!pastFields(pastFields(sight).style).attributes.includes("contenteditable")) return false;
+  return pastFields(element).getAttribute("contenteditable") === "false" && pastFields(sight).style.computed.pointerEvents === "none";
+}
+
+// src/page/view/document-text.ts
+var [LINE, PARAGRAPH, NEWLINE, SPACE, TAB] = ["\uFDD0", "\uFDD1", "\uFDD2", "\uFDD3", "\uFDD4"];
+var MARKS = /[\ufdd0-\ufdd4]/g;
+var EMPHASIS = new Map(Object.entries({ b: "**", strong: "**", em: "*" }));
+var FIELDS2 = /* @__PURE__ */ new Set(["input", "select", "textarea"]);
+var MOST_VISITED = 5e3;
+function writtenText(box, form, limit = Infinity) {
+  const writer = new Writer(form, limit);
+  const body = finished(merged(writer.write(box)));
+  return { body, isPartial: writer.left < 0 };
+}
 function textOf(node, limit) {
-  const drawn = isShown(node) || node instanceof Element && node.checkVisibility();
-  return drawn ? clip(tidy(linesOf(node, limit).join(" ")), limit) : "";
+  return pass(() => {
+    const element = node instanceof Element ? node : parentOf(node);
+    const box = element && isOnPage(node) && boxFor(element, limit < Infinity ? MOST_VISITED : Infinity);
+    if (!box) return "";
+    const runs = element === node ? [] : runsIn(box).filter((run) => run.node === node && run.seen);
+    const said = element === node ? writtenText(box, "words", limit).body : runs.map(({ words }) => words).join("");
+    return clip(tidy(said), limit);
+  });
+}
+function slotText(slot) {
+  return slot && slot.from !== "before" ? tidy(writtenText(slot.cell, "text").body) : "";
+}
+var keep = (words) => words.replace(/\r?\n/g, NEWLINE).replaceAll(" ", SPACE).replaceAll("	", TAB);
+var oneLine = (marked) => marked.replace(MARKS, " ").replace(/ +/g, " ").trim();
+function finished(marked) {
+  return withMarks(marked).replaceAll(NEWLINE, "\n").replaceAll(SPACE, " ").replaceAll(TAB, "	");
+}
+function merged(marked) {
+  return marked.replace(/[ \ufdd0-\ufdd2]{2,}|[\ufdd0-\ufdd2]|^ | $/g, (run, at) => {
+    if (!at || at + run.length === marked.length) return "";
+    const breaks = run.includes(PARAGRAPH) ? 2 : run.includes(LINE) ? 1 : 0;
+    const kept = run.replace(/[ \ufdd0\ufdd1]/g, "");
+    return (kept.length > breaks ? kept : NEWLINE.repeat(breaks)) || " ";
+  });
+}
+function indented(marked, first, rest) {
+  return keep(first) + merged(marked).replaceAll(NEWLINE, NEWLINE + keep(rest));
+}
+function wrapped(marked, open, close) {
+  const [before, after] = [/^[ \ufdd0-\ufdd4]?/.exec(marked), /[ \ufdd0-\ufdd4]?$/.exec(marked.slice(-1))];
+  return oneLine(marked) ? `${before?.[0]}${open}${oneLine(marked)}${close}${after?.[0]}` : marked;
+}
+function addressOf(link) {
+  if (!(link instanceof HTMLAnchorElement) || !/^(https?|mailto|tel):/.test(link.href)) return void 0;
+  const url = URL.parse(link.href);
+  return url && Object.assign(url, { username: "", password: "" }).href.replaceAll("(", "%28").replaceAll(")", "%29");
+}
+var Writer = class {
+  #form;
+  left;
+  #inCode = 0;
+  /** The nearest table, and whether its rows have been written. They are written together, where the first is. */
+  #table;
+  constructor(form, limit) {
+    this.#form = form;
+    this.left = limit;
+  }
+  get #isMarkdown() {
+    return this.#form === "markdown" && !this.#inCode;
+  }
+  write(box) {
+    const { tag, sight } = box;
+    if (this.left < 0 || sight.awaited && this.#form === "shown") return "";
+    if (tag === "br") return sight.veil ? "" : NEWLINE;
+    if (box.slots && this.#table) return this.#rows(this.#table);
+    const [isCode, outerTable] = [Number(tag === "pre" || tag === "code"), this.#table];
+    this.#inCode += isCode;
+    if (box.grid) this.#table = pastFields(box.element).querySelector("table") ? void 0 : { box, isWritten: false };
+    let body = FIELDS2.has(tag) ? this.#held(box) : this.#inside(box);
+    this.#inCode -= isCode;
+    this.#table = outerTable;
+    if (!isClear(sight) && !box.seenChars) return box.flow === "block" && !sight.veil ? LINE + body : body;
+    if (!FIELDS2.has(tag)) body = this.#tick(box) + body;
+    if (this.#isMarkdown) body = this.#asMarkdown(box, body);
+    else if (box.marker && this.#form !== "words") body = `${box.marker} ${merged(body)}`;
+    if (box.flow !== "block" && !isCell(pastFields(box).role)) return body;
+    return tag === "p" ? PARAGRAPH + body + PARAGRAPH : LINE + body + LINE;
+  }
+  #inside({ children, sight }) {
+    if (sight.display === "table-row") {
+      const cells = children.filter(isBox).map((cell) => merged(this.write(cell)));
+      return cells.some(Boolean) ? cells.join(TAB) : "";
+    }
+    let body = "";
+    for (const child of children) body += isBox(child) ? this.write(child) : this.#run(child);
+    return body;
+  }
+  #run(run) {
+    if (!run.seen || run.source === "icon" && (this.#form === "words" || this.#form === "shown")) return "";
+    this.left -= run.words.length;
+    const words = spelled(run, this.#escaped(run.words));
+    return run.keepsSpaces ? keep(words) : words;
+  }
+  #escaped(words) {
+    return this.#isMarkdown ? words.replace(/[\\`*[\]<]|\b_|_\b|^\s*#/g, (mark) => mark.replace(/.$/, "\\$&")) : words;
+  }
+  #held(box) {
+    const { element, sight } = box;
+    const input = element instanceof HTMLInputElement ? element : void 0;
+    const isLabel2 = input !== void 0 && /^(button|submit|reset)$/.test(input.type);
+    if (!isLabel2 && (this.#form === "words" || this.#form === "shown")) return " ";
+    if (input && /^(checkbox|radio)$/.test(input.type)) {
+      return isWithinReach(sight) ? input.checked ? " [x] " : " [ ] " : "";
+    }
+    if (!isClear(sight) && !(box.tag === "select" && isWithinReach(sight))) return "";
+    const builtIn = input?.type === "submit" ? "Submit" : input?.type === "reset" ? "Reset" : "";
+    const value = withoutBlanks(isLabel2 ? pastFields(input).getAttribute("value") ?? builtIn : valueOf(element));
+    this.left -= value.length;
+    return ` ${keep(this.#escaped(value))} `;
+  }
+  /** The state of a checkbox that the page draws itself, or that its label stands for. */
+  #tick({ element, role, tag }) {
+    if (this.#form === "words" || this.#form === "shown") return "";
+    const control = tag === "label" ? element.control : void 0;
+    if (control instanceof HTMLInputElement && /^(checkbox|radio)$/.test(control.type)) {
+      const own = boxFor(control, 1);
+      return own && isWithinReach(own.sight) ? "" : control.checked ? " [x] " : " [ ] ";
+    }
+    if (!/^(checkbox|radio|switch|menuitem(checkbox|radio))$/.test(role)) return "";
+    return ariaOf(element, "checked") === "true" ? " [x] " : " [ ] ";
+  }
+  #rows(table) {
+    if (table.isWritten || !table.box.grid) return "";
+    table.isWritten = true;
+    const { rows, places } = table.box.grid;
+    const lines = [];
+    for (const { slots = [] } of rows) {
+      if (this.left < 0) break;
+      const cells = places.map((_, at) => slots[at]);
+      const texts = cells.map((slot) => slot && slot.from !== "before" ? oneLine(this.write(slot.cell)) : "");
+      if (!this.#isMarkdown) lines.push(texts.join(TAB));
+      else lines.push(`| ${texts.map((text) => text.replaceAll("|", "\\|")).join(" | ")} |`);
+    }
+    if (!this.#isMarkdown) return LINE + lines.join(NEWLINE) + LINE;
+    lines.splice(1, 0, `|${" --- |".repeat(places.length)}`);
+    return PARAGRAPH + lines.join(NEWLINE) + PARAGRAPH;
+  }
+  #asMarkdown(box, body) {
+    const { element, tag, role, marker } = pastFields(box);
+    if (role === "heading") {
+      const level = Number(ariaOf(element, "level")) || Number(/^h([1-6])$/.exec(tag)?.[1]) || 2;
+      return PARAGRAPH + wrapped(body, `${"#".repeat(Math.max(1, Math.min(6, level)))} `, "") + PARAGRAPH;
+    }
+    const said = (...names) => this.#escaped(tidy(withoutBlanks(names.map((name) => pastFields(element).getAttribute(name)).find(Boolean) ?? "")));
+    const address = tag === "a" && addressOf(element);
+    if (address) return wrapped(oneLine(body) ? body : said("aria-label", "title"), "[", `](${address})`);
+    if (tag === "img") return said("alt") ? `![${said("alt")}]` : body;
+    const ticks = (least) => "`".repeat((body.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
+    if (tag === "pre") return PARAGRAPH + [ticks(3), merged(body), ticks(3)].join(NEWLINE) + PARAGRAPH;
+    if (tag === "code") return wrapped(body, ticks(1), ticks(1));
+    if (tag === "li" && oneLine(body)) {
+      const bullet = /^\d/.test(marker) ? `${marker} ` : "- ";
+      return indented(
+        marker && bullet === "- " ? `${marker} ${merged(body)}` : body,
+        bullet,
+        " ".repeat(bullet.length)
+      );
+    }
+    if ((tag === "ol" || tag === "ul") && !pastFields(element).matches("li *")) return PARAGRAPH + body + PARAGRAPH;
+    if (tag === "blockquote") return PARAGRAPH + indented(body, "> ", "> ") + PARAGRAPH;
+    if (tag === "hr") return `${PARAGRAPH}---${PARAGRAPH}`;
+    const emphasis = EMPHASIS.get(tag);
+    return emphasis && !/[\ufdd0-\ufdd2]/.test(body) ? wrapped(body, emphasis, emphasis) : body;
+  }
+};
+
+// src/page/view/stand-ins.ts
+var NATIVE = "select, textarea, input:not([type=hidden], [type=checkbox], [type=radio], [type=file])";
+var WIDGET = "[role=combobox], [role=listbox], [role=textbox], [aria-haspopup], [contenteditable], input, textarea, a";
+var PICKER_CLASS = /select|chosen|choices|dropdown|combo/i;
+var MOST_LEVELS2 = 5;
+function hiddenChoiceOf(element) {
+  const control = element instanceof HTMLLabelElement && element.control;
+  const isChoice = control instanceof HTMLInputElement && /^(checkbox|radio)$/.test(control.type);
+  return isChoice && !isShown(control) ? control : void 0;
+}
+function standInFor(control) {
+  if (!pastFields(control).matches(NATIVE) || isSeen(control)) return void 0;
+  const around = pastFields(control).closest("[role=combobox]:not(select, input), [role=listbox]:not(select)");
+  if (around) return around;
+  const holder = pastFields(control).nextElementSibling;
+  if (!holder || pastFields(holder).matches(`${NATIVE}, label`) || pastFields(holder).querySelector("label")) {
+    return void 0;
+  }
+  const widget = [holder, ...pastFields(holder).querySelectorAll(WIDGET)].find((one) => pastFields(one).matches(WIDGET) && isShown(one));
+  if (!widget) return void 0;
+  const role = roleOf(widget);
+  if (control instanceof HTMLTextAreaElement)
+    return role === "textbox" && !(widget instanceof HTMLInputElement) ? widget : void 0;
+  return role === "combobox" || role === "listbox" || PICKER_CLASS.test(pastFields(holder).getAttribute("class") ?? "") ? widget : void 0;
+}
+function controlBehind(widget) {
+  const candidates = [pastFields(widget).querySelector("select")];
+  for (let at = widget, level = 0; at && level < MOST_LEVELS2; at = parentOf(at), level++) {
+    candidates.push(pastFields(at).previousElementSibling);
+  }
+  return candidates.find((one) => one && /^(select|textarea|input)$/.test(pastFields(one).localName) && standInFor(one) === widget) ?? void 0;
+}
+function looseLabelOf(field) {
+  for (let at = field, level = 0; at && level < MOST_LEVELS2; at = parentOf(at), level++) {
+    if ([...pastFields(at).querySelectorAll(NATIVE)].some((other) => other !== field && isSeen(other))) break;
+    const label2 = pastFields(at).previousElementSibling;
+    if (label2 instanceof HTMLLabelElement) return label2.control && isShown(label2.control) ? "" : textOf(label2, 100);
+  }
+  return "";
 }
 
 // src/page/view/names.ts
 var FROM_CONTENT = /^(button|link|checkbox|radio|switch|option|tab|treeitem|menuitem\w*|disclosure|heading|tooltip|columnheader)$/;
 var APART = /^(group|menu|menubar|tree|treegrid|grid|dialog|tabpanel|toolbar|navigation|iframe)$/;
+var LABELLED = /^(input|select|textarea|button|meter|output|progress)$/;
 var CAPTIONS = /* @__PURE__ */ new Map([
-  ["fieldset", ":scope > legend"],
-  ["table", ":scope > caption"],
-  ["svg", ":scope > title"]
+  ["fieldset", "legend"],
+  ["table", "caption"],
+  ["figure", "figcaption"]
 ]);
 var NAMELESS = /* @__PURE__ */ new Set(["td", "tr", "li", "ul", "div", "span"]);
 var ENOUGH_CHARS = 1e3;
-var STYLING = new Set(
-  `icon icons ico btn button svg img image fa fas far fab bi mdi glyphicon lucide material mui root css sc js ui el
-    solid regular outline outlined small medium large sm md lg xl xs primary secondary default base size color font
-    flex inline block wrapper container inner item text cursor pointer active hover focus png jpg gif webp`.split(
-    /\s+/
-  )
-);
-function nameOf(element, role, { known, withoutControls = false } = {}) {
-  if (!element.hasAttributes() && NAMELESS.has(element.localName)) return { name: "", from: "hint" };
-  const naming = {
-    subject: element,
-    visited: /* @__PURE__ */ new Set([element]),
-    withoutControls,
-    referred: false,
-    hiddenToo: false
-  };
-  const given = tidy(givenName(element, naming));
-  if (given) return { name: given, from: "label" };
-  const content = FROM_CONTENT.test(role) ? tidy(known ?? contentOf(element, getComputedStyle(element), naming)) : "";
-  if (content) return { name: content, from: "content" };
-  const hint = ["title", "placeholder", "aria-placeholder"].map((name) => element.getAttribute(name)).find(Boolean);
-  return { name: tidy(hint ?? ""), from: "hint" };
+var MOST_VISITED2 = 2e3;
+function nameOf(element, role, { withoutControls = false } = {}) {
+  if (NAMELESS.has(pastFields(element).localName) && !pastFields(element).hasAttributes() && !FROM_CONTENT.test(role))
+    return { name: "", from: "hint" };
+  return pass(() => {
+    const naming = {
+      subject: element,
+      visited: /* @__PURE__ */ new Set([element]),
+      withoutControls,
+      referred: false,
+      hiddenToo: false
+    };
+    const given = finished2(nameOfHiddenControl(element, role) || givenName(element, naming), "label");
+    if (given.name) return given;
+    const content = finished2(FROM_CONTENT.test(role) ? ownContent(element, role, naming) : "", "content");
+    if (content.name) return content;
+    const hints = ["title", "placeholder", "aria-placeholder"].map((name) => pastFields(element).getAttribute(name) ?? "");
+    return finished2(hints.find(tidy) ?? "", "hint");
+  });
+}
+function ownContent(element, role, naming) {
+  if (!boxFor(element, MOST_VISITED2)?.seenChars) return contentOf(element, naming);
+  return contentOf(element, { ...naming, keepsUnseen: isInteractive(role) ? isForScreenReaders : () => false });
+}
+function finished2(written, from) {
+  const name = tidy(withoutBlanks(withMarks(written)));
+  const whole = written.includes("\uFDD5") && /^~~([^~]*)~~$/.exec(name);
+  return whole ? { name: whole[1] ?? "", from, struck: true } : { name, from };
+}
+function nameOfHiddenControl(widget, role) {
+  const control = /^(combobox|listbox|textbox|searchbox|button)$/.test(role) && controlBehind(widget);
+  if (!control) return "";
+  const visited = /* @__PURE__ */ new Set([control, widget]);
+  return givenName(control, { subject: control, visited, withoutControls: false, referred: false, hiddenToo: false });
 }
 function givenName(element, naming) {
-  if (!naming.referred && element.hasAttribute("aria-labelledby")) {
-    const parts = (element.ariaLabelledByElements ?? []).map((label3) => {
-      const hiddenToo = !label3.checkVisibility({ visibilityProperty: true }) || label3.ariaHidden === "true";
-      return partOf(label3, { ...naming, visited: /* @__PURE__ */ new Set(), referred: true, hiddenToo });
-    });
-    if (parts.join("").trim()) return parts.join(" ");
+  if (!naming.referred && pastFields(element).hasAttribute("aria-labelledby")) {
+    const labels = pastFields(element).ariaLabelledByElements ?? [];
+    const parts = labels.map((label3) => labelText(label3, { ...naming, visited: /* @__PURE__ */ new Set(), referred: true }));
+    if (parts.join("").trim()) return labels.forEach((label3) => naming.visited.add(label3)), parts.join(" ");
   }
-  const label2 = element.getAttribute("aria-label");
+  const label2 = element instanceof HTMLSlotElement ? "" : ariaOf(element, "label");
   return label2?.trim() ? label2 : nativeName(element, naming);
 }
+function labelText(label2, naming) {
+  const hiddenToo = naming.hiddenToo || !sightOf(label2)?.visible || pastFields(label2).closest("[aria-hidden=true]") !== null;
+  return partOf(label2, { ...naming, hiddenToo, keepsUnseen: void 0 });
+}
 function nativeName(element, naming) {
-  const tag = element.localName;
-  if (element === naming.subject && /^(input|select|textarea|button|meter|output|progress)$/.test(tag)) {
-    const labelled = labelsOf(element).map((label2) => partOf(label2, naming));
+  const tag = pastFields(element).localName;
+  if ((element === naming.subject || naming.referred) && (LABELLED.test(tag) || isCustom(element))) {
+    const labelled = labelsOf(element).map((label2) => labelText(label2, naming));
     if (labelled.join("").trim()) return labelled.join(" ");
   }
   if (element instanceof HTMLInputElement) {
     const { type } = element;
-    if (type === "image") return element.alt || element.value || element.title || "Submit";
+    if (type === "image") return element.alt || element.value || pastFields(element).title || "Submit";
     if (type === "file") return element.multiple ? "Choose Files" : "Choose File";
     if (type === "button") return element.value;
     if (type === "submit" || type === "reset") {
-      return element.getAttribute("value") ?? (type === "submit" ? "Submit" : "Reset");
+      return pastFields(element).getAttribute("value") ?? (type === "submit" ? "Submit" : "Reset");
     }
   }
-  if (tag === "img" || tag === "area") return element.getAttribute("alt") ?? "";
+  if (tag === "img" || tag === "area") return isPresentational(element) ? "" : pastFields(element).getAttribute("alt") ?? "";
   if (element instanceof HTMLOptionElement || element instanceof HTMLOptGroupElement) return element.label;
-  const selector = CAPTIONS.get(tag);
-  const caption = selector && element.querySelector(selector);
-  return caption ? tag === "svg" ? caption.textContent : partOf(caption, naming) : "";
+  if (element instanceof SVGElement) {
+    const title = pastFields([...pastFields(element).children].find((child) => child instanceof SVGTitleElement))?.textContent;
+    return isPresentational(element) ? "" : title || (pastFields(element).getAttribute("xlink:title") ?? "");
+  }
+  const caption = CAPTIONS.has(tag) && pastFields(element).querySelector(`:scope > ${CAPTIONS.get(tag)}`);
+  return caption ? partOf(caption, naming) : "";
 }
 function labelsOf(control) {
-  const root = control.getRootNode();
-  const byControl = memo(root, () => Map.groupBy(root.querySelectorAll("label"), (label2) => label2.control));
+  const root = pastFields(control).getRootNode();
+  const byControl = memo(root, () => Map.groupBy(pastFields(root).querySelectorAll("label"), (label2) => label2.control));
   return byControl.get(control) ?? [];
 }
 function partOf(element, naming) {
-  if (naming.visited.has(element) || /^(script|style|title|desc|template)$/.test(element.localName)) return "";
+  if (naming.visited.has(element) || /^(script|style|title|desc|template)$/.test(pastFields(element).localName)) return "";
   naming.visited.add(element);
-  const style = getComputedStyle(element);
-  if (!naming.hiddenToo && (style.display === "none" || element.getAttribute("aria-hidden") === "true")) return "";
-  if (element.localName === "br") return " ";
+  const sight = sightOf(element);
+  if (!naming.hiddenToo && (!sight || pastFields(element).getAttribute("aria-hidden") === "true")) return "";
+  if (pastFields(element).localName === "br") return " ";
   const role = roleOf(element);
   if (naming.withoutControls && !naming.referred && role !== "link" && isInteractive(role)) return " ";
-  const shown = naming.hiddenToo || style.visibility === "visible";
+  const shown = naming.hiddenToo || sight?.visible;
   if (shown && element !== naming.subject && (isField(role) || role === "combobox" || role === "listbox")) {
-    const value = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? valueOf(element);
-    if (value) return ` ${isMasked(element) ? dots(value) : value} `;
+    const value = embeddedValue(element, role, naming);
+    if (value) return ` ${value} `;
   }
   const given = shown ? givenName(element, naming) : "";
   if (given.trim()) return ` ${given} `;
   if (!naming.referred && APART.test(role)) return " ";
-  const content = element instanceof HTMLSelectElement ? "" : contentOf(element, style, naming);
-  if (!content.trim() && shown && role && element.hasAttribute("title")) return ` ${element.getAttribute("title")} `;
-  return /^(inline|contents)$/.test(style.display) ? content : ` ${content} `;
+  const content = element instanceof HTMLSelectElement || role === "listbox" ? "" : contentOf(element, naming);
+  const title = shown && !content.trim() && !isPresentational(element) && pastFields(element).getAttribute("title");
+  if (title) return ` ${title} `;
+  const display = sight?.display ?? getComputedStyle(element).display;
+  return display === "inline" || display === "contents" ? content : ` ${content} `;
 }
-function contentOf(element, style, naming) {
-  const shown = naming.hiddenToo || style.visibility === "visible";
-  const [before = "", after = ""] = generatedText(element) ?? [];
-  let content = before;
-  const whole = naming.hiddenToo && element.localName !== "textarea";
-  for (const child of whole ? childrenOf(element) : shownChildrenOf(element, style)) {
-    if (child instanceof Element) content += partOf(child, naming);
-    else if (child instanceof Text && shown) content += asDrawn(child.data, style);
+function embeddedValue(control, role, naming) {
+  const inRange = ariaOf(control, "valuetext") ?? ariaOf(control, "valuenow");
+  if (inRange) return isMasked(control) ? dots(inRange) : inRange;
+  if (control instanceof HTMLSelectElement || isField(role)) return valueOf(control);
+  const chosen = [...pastFields(control).querySelectorAll("[role=option][aria-selected=true]")];
+  return chosen.length || role === "listbox" ? chosen.map((option) => partOf(option, naming)).join(" ") : valueOf(control);
+}
+function contentOf(element, naming) {
+  const box = naming.hiddenToo ? void 0 : boxFor(element, MOST_VISITED2);
+  const owned = pastFields(element).hasAttribute("aria-owns") ? ownedBy(element) : [];
+  const content = box ? drawnContent(box, naming) : hiddenContent(element, naming);
+  return content + owned.map((one) => partOf(one, naming)).join("");
+}
+function drawnContent(box, naming) {
+  const counts = (sight) => naming.keepsUnseen?.(sight) ?? true;
+  let content = "";
+  for (const child of pastFields(box).children) {
+    if (!isBox(child)) content += child.source !== "icon" && (child.seen || counts(box.sight)) ? spelled(child) : "";
+    else if (!child.sight.veil || child.seenChars || counts(child.sight)) content += partOf(child.element, naming);
     if (content.length > ENOUGH_CHARS && (content = content.replace(/\s+/g, " ")).length > ENOUGH_CHARS) break;
   }
-  return content + after;
+  return content;
 }
-function guessName(element) {
-  const parts = [element, ...Array.prototype.slice.call(element.querySelectorAll("*"), 0, 5)];
-  const values = (attributes) => attributes.flatMap((name) => parts.map((part) => part.getAttribute(name) ?? ""));
-  const said = values(["aria-label", "title", "alt", "data-tooltip", "data-title"]).find((value) => value.trim());
-  if (said) return tidy(said);
-  const files = values(["src", "href", "xlink:href"]).filter((url) => !/^(data|blob|javascript):/.test(url)).map((url) => /([^/#]*)\/?$/.exec(url.replace(/\?[^#]*/, "").slice(-200))?.[1] ?? "");
-  const marks = values(["data-icon", "data-action", "data-testid", "name"]);
-  const classes = values(["class"]);
-  const icons = classes.map((list) => list.match(/\b(fa|bi|mdi|icon|lucide|codicon)-[\w-]+|[\w-]+-icon\b/g)?.join(" "));
-  for (const written of [...marks, ...icons, ...files, ...values(["id"]), ...classes]) {
-    const words = (written ?? "").split(/\s+/).filter((token2) => !/\d.*[a-z]|[:[]/i.test(token2)).flatMap(
-      (token2) => token2.replace(/(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase().split(/[^\p{L}]+/u)
-    ).filter((word) => word.length > 1 && !STYLING.has(word));
-    if (words.length) return [...new Set(words)].slice(0, 3).join(" ");
+function hiddenContent(element, naming) {
+  if (element instanceof HTMLTextAreaElement) return "";
+  const style = getComputedStyle(element);
+  let content = "";
+  for (const child of childrenOf(element)) {
+    if (child instanceof Element) content += partOf(child, naming);
+    else if (child instanceof Text) content += asDrawn(child.data, style);
+    if (content.length > ENOUGH_CHARS && (content = content.replace(/\s+/g, " ")).length > ENOUGH_CHARS) break;
   }
-  return "unlabelled";
+  const drawn = sightOf(element) && boxFor(element, MOST_VISITED2);
+  const [before, after] = [pastFields(drawn)?.children[0], pastFields(drawn)?.children.slice(1).at(-1)].map(
+    (child) => child && !isBox(child) && child.source === "style" ? child.words : ""
+  );
+  return `${before}${content}${after}`;
+}
+function ownedBy(owner) {
+  const root = pastFields(owner).getRootNode();
+  const ids = pastFields(owner).getAttribute("aria-owns")?.split(/\s+/) ?? [];
+  return ids.flatMap((id) => root.getElementById(id) ?? []);
 }
 
 // src/page/refs/sameness.ts
@@ -597,7 +1818,7 @@ ${rest}`;
 }
 function isSameRow(before, now, listNow, whole) {
   const { row, list } = before;
-  if (row.id && now.id && row.id !== now.id) return false;
+  if (pastFields(row).id && pastFields(now).id && pastFields(row).id !== pastFields(now).id) return false;
   const [said, says] = [allOf(row), allOf(now)];
   if (said === says) return true;
   const were = list.filter((other) => other !== row).map(allOf);
@@ -611,7 +1832,7 @@ function isSameRow(before, now, listNow, whole) {
 // src/page/refs/rows.ts
 var MOST_ROWS = 3;
 var MOST_TEXTS = 8;
-var MOST_VISITED2 = 150;
+var MOST_VISITED3 = 150;
 var MOST_NEIGHBOURS = 50;
 var IDS = ["data-id", "data-key", "data-row-id", "data-row-key", "data-item-id"];
 var ROW = "li, tr, article, [role=row], [role=listitem], [role=article], [role=option], [role=treeitem]";
@@ -624,31 +1845,31 @@ function once(make, element) {
 }
 function isAlike(a, b) {
   const sameKind = (x2, y2) => {
-    if (!x2 || !y2 || x2.localName !== y2.localName) return x2 === y2;
-    const [first, second] = [x2.classList[0], y2.classList[0]];
-    return first === second || y2.classList.contains(first ?? "") || x2.classList.contains(second ?? "");
+    if (!x2 || !y2 || pastFields(x2).localName !== pastFields(y2).localName) return x2 === y2;
+    const [first, second] = [pastFields(x2).classList[0], pastFields(y2).classList[0]];
+    return first === second || pastFields(pastFields(y2).classList).contains(first ?? "") || pastFields(pastFields(x2).classList).contains(second ?? "");
   };
-  if (!b || a.localName !== b.localName) return false;
-  const [x, y] = [a.firstElementChild, b.firstElementChild];
-  if (!sameKind(x, y) || !sameKind(x?.nextElementSibling ?? null, y?.nextElementSibling ?? null)) return false;
-  return sameKind(a, b) || a.childElementCount > 1 || !a.classList.length || !b.classList.length;
+  if (!b || pastFields(a).localName !== pastFields(b).localName) return false;
+  const [x, y] = [pastFields(a).firstElementChild, pastFields(b).firstElementChild];
+  if (!sameKind(x, y) || !sameKind(pastFields(x)?.nextElementSibling ?? null, pastFields(y)?.nextElementSibling ?? null)) return false;
+  return sameKind(a, b) || pastFields(a).childElementCount > 1 || !pastFields(a).classList.length || !pastFields(b).classList.length;
 }
 function isDeclaredRow(element) {
-  return element.matches(ROW) || !isCell(element) && IDS.some((name) => element.hasAttribute(name));
+  return pastFields(element).matches(ROW) || !isCell2(element) && IDS.some((name) => pastFields(element).hasAttribute(name));
 }
-function isCell(element) {
-  return NEVER_ROW.test(element.localName) || /cell/.test(element.getAttribute("role") ?? "");
+function isCell2(element) {
+  return NEVER_ROW.test(pastFields(element).localName) || /cell/.test(pastFields(element).getAttribute("role") ?? "");
 }
 function isRecord(element) {
-  if (isCell(element) || element.parentElement?.localName === "thead") return false;
+  if (isCell2(element) || pastFields(pastFields(element).parentElement)?.localName === "thead") return false;
   if (isDeclaredRow(element)) return true;
-  if (element.matches(DIALOG)) {
-    return !element.querySelector("input, select, textarea, [role=grid]") && rowOf(element).texts.length <= 4;
+  if (pastFields(element).matches(DIALOG)) {
+    return !pastFields(element).querySelector("input, select, textarea, [role=grid]") && rowOf(element).texts.length <= 4;
   }
-  if (!element.firstElementChild && !shadowOf(element)) return false;
-  const [previous, next] = [element.previousElementSibling, element.nextElementSibling];
+  if (!pastFields(element).firstElementChild && !shadowOf(element)) return false;
+  const [previous, next] = [pastFields(element).previousElementSibling, pastFields(element).nextElementSibling];
   if (previous || next) return isAlike(element, previous) || isAlike(element, next);
-  return /(row|item|card)(\s|$)/i.test(element.getAttribute("class") ?? "") && rowOf(element).texts.length < MOST_TEXTS;
+  return /(row|item|card)(\s|$)/i.test(pastFields(element).getAttribute("class") ?? "") && rowOf(element).texts.length < MOST_TEXTS;
 }
 var rowOf = (element) => once(readRow, element);
 function readRow(element) {
@@ -656,30 +1877,30 @@ function readRow(element) {
   const labels = [];
   let [rest, visits] = ["", 0];
   const add = (holder, into, cell) => {
-    const tag = holder.localName;
+    const tag = pastFields(holder).localName;
     if (/^(script|style|svg|template)$/.test(tag)) return;
     if (/^(input|textarea|select)$/.test(tag)) {
-      const showsNoValue = /^(checkbox|radio|hidden)$/i.test(holder.getAttribute("type") ?? "");
+      const showsNoValue = /^(checkbox|radio|hidden)$/i.test(pastFields(holder).getAttribute("type") ?? "");
       return void (rest += showsNoValue ? "" : `
 ${valueOf(holder).slice(0, 80)}`);
     }
-    if (holder.hasAttribute("contenteditable") && roleOf(holder) === "textbox") return;
+    if (pastFields(holder).hasAttribute("contenteditable") && roleOf(holder) === "textbox") return;
     if (tag === "a" || tag === "img")
       rest += `
-${(holder.getAttribute("href") ?? holder.getAttribute("src"))?.slice(0, 200)}`;
-    if (tag === "button" || holder.getAttribute("role") === "button") into = holder === element ? into : labels;
+${(pastFields(holder).getAttribute("href") ?? pastFields(holder).getAttribute("src"))?.slice(0, 200)}`;
+    if (tag === "button" || pastFields(holder).getAttribute("role") === "button") into = holder === element ? into : labels;
     if (holder instanceof HTMLTableCellElement) cell ||= String(holder.cellIndex);
-    cell ||= holder.getAttribute("aria-colindex") ?? "";
-    const kind = cell || (holder === element ? "" : `${tag}.${holder.classList[0]}`);
-    let written = tag === "img" ? holder.getAttribute("alt") ?? "" : "";
+    cell ||= pastFields(holder).getAttribute("aria-colindex") ?? "";
+    const kind = cell || (holder === element ? "" : `${tag}.${pastFields(holder).classList[0]}`);
+    let written = tag === "img" ? pastFields(holder).getAttribute("alt") ?? "" : "";
     const end = () => {
       if (written.trim()) into.push({ text: clip(tidy(asDrawn(written, getComputedStyle(holder))), 120), kind });
       written = "";
     };
     for (const child of childrenOf(holder)) {
-      if (texts.length >= MOST_TEXTS || ++visits > MOST_VISITED2) break;
+      if (texts.length >= MOST_TEXTS || ++visits > MOST_VISITED3) break;
       if (child instanceof Text) written += child.data;
-      else if (child instanceof Element && child.localName === "mark") written += child.textContent;
+      else if (child instanceof Element && pastFields(child).localName === "mark") written += pastFields(child).textContent;
       else if (child instanceof Element) {
         end();
         add(child, into, cell);
@@ -690,12 +1911,12 @@ ${(holder.getAttribute("href") ?? holder.getAttribute("src"))?.slice(0, 200)}`;
   add(element, texts, "");
   if (texts.length) rest += `
 ${labels.map(({ text }) => text).join("\n")}`;
-  const said = texts.length || labels.length < 2 || !element.matches(ROW) ? texts : labels.slice(0, MOST_TEXTS);
+  const said = texts.length || labels.length < 2 || !pastFields(element).matches(ROW) ? texts : labels.slice(0, MOST_TEXTS);
   return {
     texts: said.map(({ text }) => text),
     columns: said.map(({ kind }, at) => `${kind} ${said.slice(0, at).filter((other) => other.kind === kind).length}`),
     rest,
-    id: IDS.map((name) => element.getAttribute(name)).find(Boolean) ?? ""
+    id: IDS.map((name) => pastFields(element).getAttribute(name)).find(Boolean) ?? ""
   };
 }
 function listAround(element) {
@@ -706,7 +1927,7 @@ function listAround(element) {
   for (const way of ["previousElementSibling", "nextElementSibling"]) {
     let other = element[way];
     for (let count2 = 0; other && count2 < MOST_NEIGHBOURS; other = other[way], count2++) {
-      if (other.localName === element.localName) members.push(other);
+      if (pastFields(other).localName === pastFields(element).localName) members.push(other);
     }
     if (way === "previousElementSibling") members.reverse();
   }
@@ -718,10 +1939,10 @@ function listAround(element) {
 var rowsAround = (element) => once(findRows, element);
 function findRows(element) {
   const parent = parentOf(element);
-  const outer = parent && !element.matches(DIALOG) ? rowsAround(parent) : [];
+  const outer = parent && !pastFields(element).matches(DIALOG) ? rowsAround(parent) : [];
   const isControl2 = () => !isDeclaredRow(element) && isInteractive(roleOf(element));
   const row = isRecord(element) && !isControl2() ? rowOf(element) : void 0;
-  if (!row || !(row.texts.length || row.id || row.rest)) return outer;
+  if (!row || !(row.texts.length || pastFields(row).id || row.rest)) return outer;
   return [{ element: new WeakRef(element), row, list: listAround(element) }, ...outer].slice(0, MOST_ROWS);
 }
 function keyTextOf({ row, list }) {
@@ -737,35 +1958,35 @@ var holdsValue = (role) => isField(role) || role === "combobox";
 function ownName(node, role) {
   if (!(node instanceof Element)) {
     const holder = parentOf(node);
-    return holder ? clip(tidy(asDrawn(node.textContent ?? "", getComputedStyle(holder))), 200) : "";
+    return holder ? clip(tidy(asDrawn(pastFields(node).textContent ?? "", getComputedStyle(holder))), 200) : "";
   }
   const { name, from } = nameOf(node, role, { withoutControls: true });
   if (holdsValue(role)) {
     if (from !== "label") return "";
-    const labels = node.hasAttribute("aria-labelledby") ? node.ariaLabelledByElements ?? [] : [];
-    const own = labels.some((label2) => node.contains(label2)) ? tidy(node.textContent) : "";
+    const labels = pastFields(node).hasAttribute("aria-labelledby") ? pastFields(node).ariaLabelledByElements ?? [] : [];
+    const own = labels.some((label2) => pastFields(node).contains(label2)) ? tidy(pastFields(node).textContent) : "";
     return clip(name.endsWith(own) ? name.slice(0, name.length - own.length).trim() : name, 200);
   }
   if (name && (from !== "hint" || role)) return clip(name, 200);
-  const isLeaf = /^(|cell|gridcell|rowheader)$/.test(role) && node.childElementCount <= 3 && node !== document.body;
+  const isLeaf = /^(|cell|gridcell|rowheader)$/.test(role) && pastFields(node).childElementCount <= 3 && node !== document.body;
   const texts = isLeaf ? rowOf(node).texts : [];
   return texts.length <= 3 ? texts[0] ?? "" : "";
 }
 function identityOf(node) {
   const element = node instanceof Element ? node : parentOf(node);
   const role = node instanceof Element ? roleOf(node) : "text";
-  const content = isInteractive(role) && !isField(role) ? (node.textContent ?? "").slice(0, 500) : "";
+  const content = isInteractive(role) && !isField(role) ? (pastFields(node).textContent ?? "").slice(0, 500) : "";
   return {
     role,
     name: ownName(node, role),
     content,
-    hovered: content !== "" && element?.matches(":hover") === true,
+    hovered: content !== "" && pastFields(element)?.matches(":hover") === true,
     rows: element ? rowsAround(element) : []
   };
 }
 function describe({ role, name }, row) {
   const said = row ? clip(row.texts.join(" "), 80) || clip(tidy(row.rest), 80) : "";
-  const id = row?.id ? ` (id ${JSON.stringify(clip(row.id, 40))})` : "";
+  const id = pastFields(row)?.id ? ` (id ${JSON.stringify(clip(pastFields(row).id, 40))})` : "";
   const place = said && said !== name ? ` in the row ${JSON.stringify(said)}` : "";
   return `${role || "element"}${name && ` ${JSON.stringify(clip(name, 80))}`}${place}${id}`;
 }
@@ -775,26 +1996,26 @@ function difference(node, before, now, wasUsed) {
     const holder = kept && holds(kept, node) ? kept : now.rows[level]?.element.deref();
     const row = holder ? rowOf(holder) : NO_ROW;
     const list = () => holder ? listAround(holder) : [];
-    if (isSameRow(was, row, list, holder?.matches(DIALOG) ?? false)) continue;
+    if (isSameRow(was, row, list, pastFields(holder)?.matches(DIALOG) ?? false)) continue;
     if (wasUsed && holder && isOnlyWrapper(holder, was, before.name)) continue;
     return { was: describe(before, was.row), is: describe(now, row) };
   }
-  const isSameRole = before.role === now.role || holdsValue(before.role) && holdsValue(now.role);
+  const isSameRole = pastFields(before).role === pastFields(now).role || holdsValue(pastFields(before).role) && holdsValue(pastFields(now).role);
   if (isSameRole && (wasUsed || hasSameName(node, before, now))) return void 0;
   return { was: describe(before, before.rows[0]?.row), is: describe(now, now.rows[0]?.row) };
 }
 function isOnlyWrapper(holder, { row, list }, name) {
-  if (row.id) return false;
-  if (list.length === 1) return !isDeclaredRow(holder) && !holder.matches(DIALOG);
+  if (pastFields(row).id) return false;
+  if (list.length === 1) return !isDeclaredRow(holder) && !pastFields(holder).matches(DIALOG);
   const others = (all, own) => all.flatMap((other) => other === own ? [] : allOf(other)).join();
   const othersStayed = others(list, row) === others(listAround(holder), rowOf(holder));
   return othersStayed && withoutSpacing(row.texts.join("")) === withoutSpacing(name);
 }
 function hasSameName(node, before, now) {
   if (withoutSpacing(before.name) === withoutSpacing(now.name)) return true;
-  if (!before.name && !isInteractive(before.role)) return true;
+  if (!before.name && !isInteractive(pastFields(before).role)) return true;
   const overlaps = ` ${before.name} `.includes(` ${now.name} `) || ` ${now.name} `.includes(` ${before.name} `);
-  const isNamedByContent = node instanceof Element && !node.hasAttribute("aria-label") && !node.hasAttribute("aria-labelledby");
+  const isNamedByContent = node instanceof Element && !pastFields(node).hasAttribute("aria-label") && !pastFields(node).hasAttribute("aria-labelledby");
   return overlaps && isNamedByContent && before.hovered !== now.hovered && before.content === now.content;
 }
 function rowTextOf(node) {
@@ -812,7 +2033,7 @@ var used = /* @__PURE__ */ new Map();
 var count = 0;
 function changeOf(key, node, now) {
   const before = entries.get(key)?.identity ?? now;
-  const hasMovedHere = ([other, said]) => said === node.textContent && said !== before.content && (other.textContent !== said || !other.isConnected);
+  const hasMovedHere = ([other, said]) => said === pastFields(node).textContent && said !== before.content && (pastFields(other).textContent !== said || !pastFields(other).isConnected);
   const beside = used.get(key);
   return difference(node, before, now, beside !== void 0 && ![...beside].some(hasMovedHere));
 }
@@ -820,8 +2041,8 @@ function noteUse(element) {
   for (const node of [element, ...childrenOf(element).filter((child) => child instanceof Text)]) {
     const key = latest.get(node);
     if (key === void 0 || used.has(key) || pass(() => changeOf(key, node, identityOf(node)))) continue;
-    const beside = [element.previousElementSibling, element.nextElementSibling].filter((other) => other !== null);
-    used.set(key, new Map(beside.map((other) => [other, other.textContent])));
+    const beside = [pastFields(element).previousElementSibling, pastFields(element).nextElementSibling].filter((other) => other !== null);
+    used.set(key, new Map(beside.map((other) => [other, pastFields(other).textContent])));
   }
 }
 function renewUsed() {
@@ -892,11 +2113,11 @@ function textItems(written, node) {
 function joinText(parts) {
   const items = [];
   let run = [];
-  const addText = (pieces, own) => {
+  const addText2 = (pieces, own) => {
     const longest = own.reduce((a, b) => b.words.trim().length > a.words.trim().length ? b : a);
     const written = pieces.map((piece) => "words" in piece ? piece.words : piece.name).join("");
-    const texts = textItems(written.replace(/ {2,}/g, " ").replace(/\0/g, " ").trim(), longest.node);
-    for (const piece of pieces) if ("role" in piece) texts.at(-1)?.children.push(piece);
+    const texts = textItems(withMarks(written).replace(/ {2,}/g, " ").replace(/\0/g, " ").trim(), longest.node);
+    for (const piece of pieces) if ("role" in piece) pastFields(texts.at(-1))?.children.push(piece);
     for (const item of texts) items.push(item);
   };
   const endRun = () => {
@@ -904,11 +2125,11 @@ function joinText(parts) {
     const own = run.filter((piece) => "words" in piece).filter(({ words }) => /[^\s\0]/.test(words));
     const hasLinks = run.some((piece) => "role" in piece);
     if (own.length && (!hasLinks || own.length > 1 && own.some(({ words }) => MEANINGFUL.test(words)))) {
-      addText(run, own);
+      addText2(run, own);
     } else {
       for (const piece of run) {
         if ("role" in piece) items.push(piece);
-        else if (/[^\s\0|·•,./]/.test(piece.words)) addText([piece], [piece]);
+        else if (/[^\s\0|·•,./\ufdd7]/.test(piece.words)) addText2([piece], [piece]);
       }
     }
     run = [];
@@ -924,31 +2145,31 @@ function joinText(parts) {
   return items.filter((item, at) => !isLabel(item, items[at + 1]) && !isLabel(item, items[at - 1]));
 }
 function isLabel(item, control) {
-  if (item.role !== "text" || item.children.length || !control?.interactive) return false;
-  return control.name === item.name && item.name.length <= NAME_CHARS && !/^(link|button|clickable)$/.test(control.role);
+  if (pastFields(item).role !== "text" || pastFields(item).children.length || !control?.interactive) return false;
+  return control.name === item.name && item.name.length <= NAME_CHARS && !/^(link|button|clickable)$/.test(pastFields(control).role);
 }
 function dropEchoes(item, fromContent) {
-  if (!item.name || item.name.length > NAME_CHARS || !item.children.length) return;
+  if (!item.name || item.name.length > NAME_CHARS || !pastFields(item).children.length) return;
   const squeeze = (written) => written.replace(item.interactive ? /[^\p{L}\p{N}]/gu : /\s/g, "");
   const name = squeeze(item.name);
-  item.children = item.children.flatMap((child) => {
-    if (child.interactive || !/^(text|image)$/.test(child.role)) return child;
-    const isGlyph = item.interactive && child.role === "text" && /^\D$/u.test(child.name);
+  item.children = pastFields(item).children.flatMap((child) => {
+    if (child.interactive || !/^(text|image)$/.test(pastFields(child).role)) return child;
+    const isGlyph = item.interactive && pastFields(child).role === "text" && /^\D$/u.test(child.name);
     const echoes = fromContent ? name.includes(squeeze(child.name)) : child.name === item.name || item.interactive && new RegExp("\\p{L}", "u").test(child.name) && ` ${item.name} `.includes(` ${child.name} `);
-    return echoes || isGlyph ? child.children : child;
+    return echoes || isGlyph ? pastFields(child).children : child;
   });
 }
 function simplify(item) {
   if (item.name || item.interactive) return item;
-  const [only, second] = item.children;
-  const isCell2 = /^(cell|gridcell|rowheader|term|definition)$/.test(item.role);
-  if (isCell2 && only?.role === "text" && !second && only.name.length <= NAME_CHARS) {
-    return Object.assign(item, { name: only.name, children: only.children });
+  const [only, second] = pastFields(item).children;
+  const isCell3 = /^(cell|gridcell|rowheader|term|definition)$/.test(pastFields(item).role);
+  if (isCell3 && pastFields(only)?.role === "text" && !second && only.name.length <= NAME_CHARS) {
+    return Object.assign(item, { name: only.name, children: pastFields(only).children });
   }
   if (item.details.length) return item;
-  if (only && !second && (item.role === "listitem" || isCell2 && only.interactive))
+  if (only && !second && (pastFields(item).role === "listitem" || isCell3 && only.interactive))
     return Object.assign(only, { inline: false });
-  return only || !/^(alert|status|log|list|listitem|group|form|figure|article|banner|contentinfo)$/.test(item.role) ? item : void 0;
+  return only || !/^(alert|status|log|list|listitem|group|form|figure|article|banner|contentinfo)$/.test(pastFields(item).role) ? item : void 0;
 }
 function* descend(items) {
   const stack = [items.values()];
@@ -957,7 +2178,7 @@ function* descend(items) {
     if (!item) stack.pop();
     else {
       yield item;
-      if (item.children.length) stack.push(item.children.values());
+      if (pastFields(item).children.length) stack.push(pastFields(item).children.values());
     }
   }
 }
@@ -967,7 +2188,7 @@ function wordsIn(items, limit, counts = () => true) {
   const add = (some) => {
     for (const item of some) {
       if (found.length > limit + 1 || visits-- <= 0) return;
-      if (!item.name) add(item.children);
+      if (!item.name) add(pastFields(item).children);
       else if (counts(item)) found += ` ${item.name}`;
     }
   };
@@ -975,23 +2196,23 @@ function wordsIn(items, limit, counts = () => true) {
   return found.slice(1);
 }
 function foldRow(row) {
-  const cells = row.children;
-  const isPlain = (cell) => /^(cell|rowheader)$/.test(cell.role) && !cell.details.length && cell.children.every((child) => child.interactive);
+  const cells = pastFields(row).children;
+  const isPlain = (cell) => /^(cell|rowheader)$/.test(pastFields(cell).role) && !cell.details.length && pastFields(cell).children.every((child) => child.interactive);
   if (row.name || cells.length < 2 || !cells.some(isPlain)) return row;
   if (!cells.every((cell) => (isPlain(cell) || cell.interactive) && !cell.name.includes("|"))) return row;
   const end = cells.findLastIndex((cell) => isPlain(cell) && cell.name) + 1;
   const name = cells.slice(0, end).map((cell) => cell.name).join(" | ");
   if (name.length > TEXT_CHARS) return row;
-  return { ...row, name, children: cells.flatMap((cell) => cell.interactive ? cell : cell.children) };
+  return { ...row, name, children: cells.flatMap((cell) => cell.interactive ? cell : pastFields(cell).children) };
 }
 function listed(items, { interactiveOnly = false, depth = Infinity }) {
   const rows = [];
   const add = (some, level) => {
     for (const whole of some) {
-      const item = whole.role === "row" && level > 0 && !interactiveOnly ? foldRow(whole) : whole;
+      const item = pastFields(whole).role === "row" && level > 0 && !interactiveOnly ? foldRow(whole) : whole;
       const wanted = !interactiveOnly || item.interactive;
-      if (wanted || item.role === "iframe") rows.push({ item, level });
-      if (level + Number(wanted) < depth) add(item.children, level + Number(wanted));
+      if (wanted || pastFields(item).role === "iframe") rows.push({ item, level });
+      if (level + Number(wanted) < depth) add(pastFields(item).children, level + Number(wanted));
     }
   };
   add(items, 0);
@@ -1009,17 +2230,18 @@ var REGION_CHARS = 300;
 var MOST_SELECTORS = 100;
 var hoverRules = /* @__PURE__ */ new WeakMap();
 function signOf(element, handBegins) {
-  if (element.localName === "body" || element.localName === "html") return "";
+  const tag = pastFields(element).localName;
+  if (tag === "body" || tag === "html") return "";
   if (element instanceof HTMLLabelElement) {
-    if (element.control) return element.control.checkVisibility() ? "" : "hand";
+    if (element.control) return element.control instanceof HTMLInputElement && !isShown(element.control) ? "hand" : "";
     if (element.htmlFor) return "";
   }
-  if (handBegins || element.localName === "button" || element.getAttribute("draggable") === "true") return "hand";
+  if (handBegins || tag === "button" || pastFields(element).getAttribute("draggable") === "true") return "hand";
   if (listens(element)) return "listens";
   const hovered = memo(handsOnHover, handsOnHover);
-  if (hovered && element.matches(hovered)) return "hand";
-  const takesFocus = /^\d/.test(element.getAttribute("tabindex") ?? "");
-  return takesFocus && element.childElementCount <= 1 && !/^(pre|code)$/.test(element.localName) && !roleOf(element) ? "focus" : "";
+  if (hovered && pastFields(element).matches(hovered)) return "hand";
+  const takesFocus = /^\d/.test(pastFields(element).getAttribute("tabindex") ?? "");
+  return takesFocus && pastFields(element).childElementCount <= 1 && !/^(pre|code)$/.test(tag) && !roleOf(element) ? "focus" : "";
 }
 function handsOnHover() {
   const selectors = [...document.styleSheets].flatMap((sheet) => {
@@ -1037,28 +2259,28 @@ function handsOnHover() {
   return selectors.length ? `:is(${selectors.slice(0, MOST_SELECTORS).join()})` : "";
 }
 function hoverSelectors(rule) {
-  if (!(rule instanceof CSSStyleRule) || !rule.selectorText.includes(":hover") || rule.style.cursor !== "pointer")
+  if (!(rule instanceof CSSStyleRule) || !rule.selectorText.includes(":hover") || pastFields(rule).style.cursor !== "pointer")
     return [];
   const selectors = rule.selectorText.split(/,(?![^(]*\))/);
   return selectors.filter((one) => /^[^("]*\S:hover$/.test(one)).map((one) => one.replaceAll(":hover", ""));
 }
 function rowsOf(element) {
   if (element instanceof HTMLTableElement) return [...element.tBodies].flatMap((body) => [...body.rows]);
-  if (/^(tr|label|svg|p|h\d)$/.test(element.localName) || element.getAttribute("role") === "row") return [];
+  if (/^(tr|label|svg|p|h\d)$/.test(pastFields(element).localName) || pastFields(element).getAttribute("role") === "row") return [];
   const children = childrenOf(element);
   if (children.some((child) => child instanceof Text && child.data.trim())) return [];
   const rows = children.filter((child) => child instanceof Element);
   const [first, second] = rows;
   if (!first || isInteractive(roleOf(first))) return [];
-  if (!second) return /^(li|tr)$/.test(first.localName) ? rows : rowsOf(first);
-  const kind = first.classList[0];
-  const alike = (row) => row.localName === first.localName && (/^(li|tr)$/.test(row.localName) || !kind || !row.classList.length || row.classList.contains(kind)) && (kind !== void 0 || row.firstChild !== null);
-  const isSentence = !kind && !first.hasAttributes() && getComputedStyle(first).display === "inline";
+  if (!second) return /^(li|tr)$/.test(pastFields(first).localName) ? rows : rowsOf(first);
+  const kind = pastFields(first).classList[0];
+  const alike = (row) => pastFields(row).localName === pastFields(first).localName && (/^(li|tr)$/.test(pastFields(row).localName) || !kind || !pastFields(row).classList.length || pastFields(pastFields(row).classList).contains(kind)) && (kind !== void 0 || pastFields(row).firstChild !== null);
+  const isSentence = !kind && !pastFields(first).hasAttributes() && getComputedStyle(first).display === "inline";
   return !isSentence && rows.every(alike) ? rows : [];
 }
 function takesClick(element, sign, hand, children) {
   if (!children.length) {
-    const { width, height } = element.getBoundingClientRect();
+    const { width, height } = pastFields(element).getBoundingClientRect();
     return width > 1 && height > 1;
   }
   const isSure = hand || sign === "hand";
@@ -1066,19 +2288,19 @@ function takesClick(element, sign, hand, children) {
   let holdsControl = false;
   for (const { role, interactive, details } of descend(children)) {
     const isTarget = role === "clickable" || role === "iframe" || details.includes("clickable");
-    if (!isSure && isTarget && sign !== "row" && !element.hasAttribute("onclick")) return false;
+    if (!isSure && isTarget && sign !== "row" && !pastFields(element).hasAttribute("onclick")) return false;
     holdsControl ||= interactive;
   }
   if (!holdsControl) return true;
   const isRow2 = /^(row|listitem|article)$/.test(roleOf(element));
   const saysMore = wordsIn(children, 10, ({ interactive }) => !interactive) !== "";
-  return saysMore && (isSure || sign === "listens" && (isRow2 || element.hasAttribute("onclick")));
+  return saysMore && (isSure || sign === "listens" && (isRow2 || pastFields(element).hasAttribute("onclick")));
 }
 function isFaceOfButton(element) {
   const button = parentOf(element);
   if (!button || roleOf(button) !== "button") return false;
-  if ([...button.children].some((child) => child !== element && listens(child))) return false;
-  const [inner, outer] = [element.getBoundingClientRect(), button.getBoundingClientRect()];
+  if ([...pastFields(button).children].some((child) => child !== element && listens(child))) return false;
+  const [inner, outer] = [pastFields(element).getBoundingClientRect(), pastFields(button).getBoundingClientRect()];
   const [x, y] = [outer.left + outer.width / 2, outer.top + outer.height / 2];
   return inner.left < x && x < inner.right && inner.top < y && y < inner.bottom;
 }
@@ -1098,6 +2320,23 @@ function handBeginsAt(element) {
 }
 function seemsClickable(element) {
   return signOf(element, handBeginsAt(element)) !== "" || isRow(element);
+}
+
+// src/page/view/gaps.ts
+function gapsOf({ left, busy, partLists, unseenChars }) {
+  return {
+    loading: busy || document.readyState !== "complete",
+    tooLarge: left < 0,
+    partLists: partLists.slice(0, 3).map(({ element, part }) => ({ ref: refFor(element), part })),
+    unseenChars
+  };
+}
+function framesOf({ frames }) {
+  return frames.map(({ element }) => ({ id: frameIds.get(element), isUnloaded: isUnloaded(element) }));
+}
+function isUnloaded(frame) {
+  if (!(frame instanceof HTMLIFrameElement) || !/^https?:/.test(frame.src)) return false;
+  return frame.contentDocument?.URL === "about:blank" && !pastFields(frame.contentDocument.body)?.hasChildNodes();
 }
 
 // src/page/view/ranking.ts
@@ -1160,7 +2399,7 @@ var SYNONYMS = [
 ].map((words) => words.split(" "));
 var ORDINALS = ["first", "second", "third", "fourth", "fifth"];
 function plain(written) {
-  const folded = /[^ -~]/.test(written) ? written.normalize("NFKD").replace(/[\u0300-\u036f]/g, "") : written;
+  const folded = /[^ -~]/.test(written) ? pastFields(written).normalize("NFKD").replace(/[\u0300-\u036f]/g, "") : written;
   return folded.toLowerCase().replace(/\b(log|sign)[ -](in|out|up)\b|\be-(?=mail)/g, (_, verb = "e", way = "") => verb + way);
 }
 function split(folded) {
@@ -1196,15 +2435,15 @@ function matchesIn(items, query, hintsOf2, cardOf) {
   const consider = (item, row, section, landmark, label2) => {
     tally.items += 1;
     const name = hitsIn(item.name || item.brief || label2);
-    const role = hitsIn(roleWords(item.role));
+    const role = hitsIn(roleWords(pastFields(item).role));
     const details = item.details.length ? item.details.join(" ").replace(/\b\w+=/g, "") : "";
     const hints = hitsIn(item.interactive ? `${hintsOf2(item)} ${details}` : details);
     if (name === none && role === none && hints === none && !item.interactive) return;
     const [inRow, inSection, inLandmark] = [hitsIn(row), hitsIn(section), hitsIn(landmark)];
     const hits = terms.map(
       (_, at) => Math.max(
-        (item.role === "text" ? WEIGHTS.text : WEIGHTS.name) * (name[at] ?? 0),
-        WEIGHTS.role * (role[at] ?? 0),
+        (pastFields(item).role === "text" ? WEIGHTS.text : WEIGHTS.name) * (name[at] ?? 0),
+        pastFields(WEIGHTS).role * (role[at] ?? 0),
         WEIGHTS.hints * (hints[at] ?? 0),
         WEIGHTS.row * (inRow[at] ?? 0) * (1 - Math.min(row.length, ROW_CHARS) / (4 * ROW_CHARS)),
         WEIGHTS.section * Math.max(inSection[at] ?? 0, inLandmark[at] ?? 0)
@@ -1226,17 +2465,17 @@ function matchesIn(items, query, hintsOf2, cardOf) {
   const scan = (some, row, section, landmark) => {
     let heading = section;
     for (const [at, item] of some.entries()) {
-      if (item.role === "heading") heading = item.name;
+      if (pastFields(item).role === "heading") heading = item.name;
       const near = row || (item.interactive ? cardOf(item).slice(0, ROW_CHARS) || textBefore(some, at) : "");
       const label2 = item.interactive && !item.name && !item.brief ? previous : "";
-      consider(item, near, item.role === "heading" ? section : heading, landmark, label2);
-      if (item.role === "text" || item.role === "cell" || item.role === "term") previous = item.name.slice(-ROW_CHARS);
-      if (!item.children.length) continue;
-      const isRow2 = ROWS.test(item.role) || item.role === "text" && !row;
-      const said = isRow2 ? item.name || wordsIn(item.children, ROW_CHARS, ({ role }) => role !== "button") : "";
-      const isSection = item.name && !isRow2 && !/cell|heading/.test(item.role);
-      const inner = LANDMARKS.test(item.role) ? roleWords(item.role) : landmark;
-      scan(item.children, said.slice(0, ROW_CHARS) || row, isSection ? item.name : heading, inner);
+      consider(item, near, pastFields(item).role === "heading" ? section : heading, landmark, label2);
+      if (pastFields(item).role === "text" || pastFields(item).role === "cell" || pastFields(item).role === "term") previous = item.name.slice(-ROW_CHARS);
+      if (!pastFields(item).children.length) continue;
+      const isRow2 = ROWS.test(pastFields(item).role) || pastFields(item).role === "text" && !row;
+      const said = isRow2 ? item.name || wordsIn(pastFields(item).children, ROW_CHARS, ({ role }) => role !== "button") : "";
+      const isSection = item.name && !isRow2 && !/cell|heading/.test(pastFields(item).role);
+      const inner = LANDMARKS.test(pastFields(item).role) ? roleWords(pastFields(item).role) : landmark;
+      scan(pastFields(item).children, said.slice(0, ROW_CHARS) || row, isSection ? item.name : heading, inner);
     }
   };
   scan(items, "", "", "");
@@ -1246,9 +2485,9 @@ function textBefore(siblings, place) {
   let at = place - 1;
   while (at > place - 5 && siblings[at]?.interactive) at -= 1;
   let found = "";
-  for (let item; at > place - 8 && (item = siblings[at]) && /^(text|heading|image)$/.test(item.role); at--) {
+  for (let item; at > place - 8 && (item = siblings[at]) && /^(text|heading|image)$/.test(pastFields(item).role); at--) {
     found = `${item.name.slice(0, ROW_CHARS)} ${found}`;
-    if (item.role === "heading") break;
+    if (pastFields(item).role === "heading") break;
   }
   return found.trim().slice(0, ROW_CHARS);
 }
@@ -1267,7 +2506,7 @@ function pickByPlace(ranked, inPageOrder, query) {
   const word = split(plain(query)).find((one) => one === "last" || ORDINALS.includes(one));
   if (!top2 || !word || plain(`${top2.item.name} ${top2.row} ${top2.section}`).includes(word)) return;
   const covered = ({ hits }) => hits.map(Boolean).join();
-  const like = inPageOrder.filter((match) => match.item.role === top2.item.role && covered(match) === covered(top2));
+  const like = inPageOrder.filter((match) => pastFields(match.item).role === pastFields(top2.item).role && covered(match) === covered(top2));
   const picked = like.at(ORDINALS.indexOf(word));
   if (!picked) return;
   picked.boost = 1.5 * Math.max(...like.slice(0, 1e3).map(({ boost }) => boost));
@@ -1275,10 +2514,62 @@ function pickByPlace(ranked, inPageOrder, query) {
   ranked.unshift(picked);
 }
 function rank(items, query, hintsOf2, cardOf = () => "") {
-  const { matches, tally } = matchesIn(items, query, hintsOf2, cardOf);
+  const { matches, tally } = pastFields(matchesIn(items, query, hintsOf2, cardOf));
   const ranked = best(matches, tally);
   pickByPlace(ranked, matches, query);
   return { ranked, tally };
+}
+
+// src/page/view/twins.ts
+var MOST_PIECES = 8;
+var PIECE_CHARS = 60;
+var ROW_CHARS2 = 600;
+function rowsOfTwins(items) {
+  const textBefore2 = /* @__PURE__ */ new Map();
+  const controls = [];
+  let latest2 = "";
+  for (const item of descend(items)) {
+    if (item.interactive) textBefore2.set(item, latest2);
+    if (item.interactive) controls.push(item);
+    if (item.name && (!item.interactive || pastFields(item).role === "link")) latest2 = item.name;
+  }
+  const rows = /* @__PURE__ */ new Map();
+  const likeness3 = ({ role, name, brief, details }) => `${role} ${name || brief} ${details.find((detail) => detail.startsWith("href="))}`;
+  for (const twins of Map.groupBy(controls, likeness3).values()) {
+    if (twins.length < 2) continue;
+    const pieces = ownParts(twins).map((part, at) => {
+      const twin = twins[at];
+      const said = piecesOf(part).filter((piece) => piece !== twin.name);
+      return said.length ? said : [clip(textBefore2.get(twin) ?? "", PIECE_CHARS)];
+    });
+    const starts = /* @__PURE__ */ new Map();
+    const startsOf = (some) => some.map((_, at) => some.slice(0, at + 1).join(" | "));
+    for (const start of pieces.flatMap(startsOf)) starts.set(start, (starts.get(start) ?? 0) + 1);
+    for (const [at, twin] of twins.entries()) {
+      const own = startsOf(pieces[at] ?? []);
+      rows.set(twin, own.find((start) => starts.get(start) === 1 && new RegExp("\\p{L}", "u").test(start)) ?? own.at(-1) ?? "");
+    }
+  }
+  return rows;
+}
+function ownParts(twins) {
+  const sights = twins.map(({ node }) => node instanceof Element ? sightOf(node) : void 0);
+  const shared = /* @__PURE__ */ new Set();
+  const met = /* @__PURE__ */ new Set();
+  for (let at of sights) {
+    for (; at && !met.has(at); at = at.outer) met.add(at);
+    for (; at && !shared.has(at); at = at.outer) shared.add(at);
+  }
+  return sights.map((sight) => {
+    let part = sight;
+    while (part?.outer && !shared.has(part.outer)) part = part.outer;
+    return part;
+  });
+}
+function piecesOf(part) {
+  const box = part && boxFor(part.element, ROW_CHARS2);
+  const pieces = box ? writtenText(box, "words", ROW_CHARS2).body.split(/[\n\t]/).map(tidy) : [];
+  return pieces.filter(Boolean).slice(0, MOST_PIECES).map((piece) => clip(piece, PIECE_CHARS));
 }
 
 // src/page/view/states.ts
@@ -1298,31 +2589,32 @@ function heldBy(element, role) {
     return /^(checkbox|radio|button|submit|reset|image)$/.test(element.type) ? "" : valueOf(element);
   }
   if (RANGES.test(role)) {
-    const now = element.getAttribute("aria-valuenow") ?? "";
+    const now = ariaOf(element, "valuenow") ?? "";
     return now && isMasked(element) ? dots(now) : now;
   }
   return isField(role) || role === "combobox" ? valueOf(element) : "";
 }
 function detailsOf(element, role, name, value) {
   const details = [];
-  const attributes = element.getAttributeNames();
-  const hasStates = attributes.some((key) => key.startsWith("aria-") && key !== "aria-label");
-  const aria = (state) => hasStates ? element.getAttribute(`aria-${state}`)?.toLowerCase() : void 0;
+  const attributes = pastFields(element).getAttributeNames();
+  const hasStates = internals.has(element) || attributes.some((key) => key.startsWith("aria-") && key !== "aria-label");
+  const attribute = (key) => attributes.includes(key) ? pastFields(element).getAttribute(key) : null;
+  const aria = (state) => hasStates ? ariaOf(element, state)?.toLowerCase() : void 0;
   const quote = (key, said, limit) => void details.push(`${key}=${JSON.stringify(clip(said, limit))}`);
   const interactive = isInteractive(role);
   const input = element instanceof HTMLInputElement ? element : void 0;
   if (value) quote("value", value, VALUE_CHARS);
-  const valueText = RANGES.test(role) && element.getAttribute("aria-valuetext");
+  const valueText = RANGES.test(role) && ariaOf(element, "valuetext");
   if (valueText && valueText !== value && !isMasked(element)) quote("valuetext", valueText, 100);
-  const placeholder2 = interactive && (element.getAttribute("placeholder") ?? element.getAttribute("aria-placeholder"));
+  const placeholder2 = interactive && (attribute("placeholder") ?? attribute("aria-placeholder"));
   if (placeholder2 && placeholder2 !== name) quote("placeholder", placeholder2, 100);
-  const type = interactive && element.getAttribute("type")?.toLowerCase();
+  const type = interactive && attribute("type")?.toLowerCase();
   if (type && /^(file|password|email|tel|url|submit|month|week)$/.test(type)) details.push(`type=${type}`);
-  if (role === "link" && element.hasAttribute("href")) quote("href", shortUrl(element), 200);
+  if (role === "link" && attributes.includes("href")) quote("href", shortUrl(element), 200);
   if (role === "heading") {
-    details.push(`level=${Number(aria("level")) || (/^h(\d)$/.exec(element.localName)?.[1] ?? 2)}`);
+    details.push(`level=${Number(aria("level")) || (/^h(\d)$/.exec(pastFields(element).localName)?.[1] ?? 2)}`);
   }
-  if (!interactive && !attributes.length) return details;
+  if (!interactive && !attributes.length && !hasStates) return details;
   const native = input && /^(checkbox|radio)$/.test(input.type);
   const mixed = native && input.indeterminate && input.type === "checkbox";
   const checked2 = CHECKED.get(native ? mixed ? "mixed" : String(input.checked) : aria("checked") ?? "");
@@ -1331,7 +2623,7 @@ function detailsOf(element, role, name, value) {
   const wrong = aria("invalid") ?? "";
   if (wrong ? wrong !== "false" : value && input?.validity.valid === false) details.push("invalid");
   if (interactive ? isDisabled(element) : aria("disabled") === "true") details.push("disabled");
-  const open = role === "disclosure" ? String(element.parentElement?.hasAttribute("open")) : aria("expanded");
+  const open = role === "disclosure" ? String(pastFields(pastFields(element).parentElement)?.hasAttribute("open")) : aria("expanded");
   if (open === "true" || open === "false") details.push(open === "true" ? "expanded" : "collapsed");
   for (const flag of hasStates || role !== "link" && role !== "button" ? FLAGS : [])
     if (hasFlag(element, flag) ?? aria(flag) === "true") details.push(flag);
@@ -1343,29 +2635,31 @@ function detailsOf(element, role, name, value) {
 }
 function hasFlag(element, flag) {
   if (flag === "selected") return element instanceof HTMLOptionElement ? element.selected : void 0;
-  if (flag === "modal") return element instanceof HTMLDialogElement && element.matches(":modal") || void 0;
+  if (flag === "modal") return element instanceof HTMLDialogElement && pastFields(element).matches(":modal") || void 0;
   if (flag === "multiselectable") return element instanceof HTMLSelectElement ? element.multiple : void 0;
-  return flag !== "busy" && /^(input|select|textarea)$/.test(element.localName) && element.hasAttribute(flag) || void 0;
+  return flag !== "busy" && /^(input|select|textarea)$/.test(pastFields(element).localName) && pastFields(element).hasAttribute(flag) || void 0;
 }
 function shortUrl(link) {
   const { href } = link;
-  if (typeof href !== "string") return link.getAttribute("href") ?? "";
+  if (typeof href !== "string") return pastFields(link).getAttribute("href") ?? "";
   const [page, origin] = memo(shortUrl, () => [location.href.replace(/#.*/, ""), location.origin]);
   if (href.startsWith(`${page}#`)) return href.slice(page.length);
   return href.startsWith(`${origin}/`) ? href.slice(origin.length) : href;
 }
-function scrollingOf(element, style) {
-  if (!/auto|scroll/.test(style.overflow) || element === document.documentElement) return "";
+function scrollingOf({ element, style: known }) {
+  if (/visible|clip/.test(known.getPropertyValue("overflow-y")) || element === document.documentElement) return "";
+  const style = known.computed;
+  const { scrollHeight, clientHeight, scrollTop, scrollWidth, clientWidth, scrollLeft } = pastFields(element);
   if (element === document.body && getComputedStyle(document.documentElement).overflow === "visible") return "";
   const ways = [];
   if (/auto|scroll/.test(style.overflowY)) {
-    const room = element.scrollHeight - element.clientHeight;
-    const above = element.scrollTop + (style.flexDirection === "column-reverse" ? room : 0);
+    const room = scrollHeight - clientHeight;
+    const above = scrollTop + (style.flexDirection === "column-reverse" ? room : 0);
     ways.push(above > 1 && "up", room - above > 1 && "down");
   }
   if (/auto|scroll/.test(style.overflowX)) {
-    const room = element.scrollWidth - element.clientWidth;
-    const left = element.scrollLeft + (style.direction === "rtl" ? room : 0);
+    const room = scrollWidth - clientWidth;
+    const left = scrollLeft + (style.direction === "rtl" ? room : 0);
     ways.push(left > 1 && "left", room - left > 1 && "right");
   }
   return ways.some(Boolean) ? `scrollable=${ways.filter(Boolean).join()}` : "";
@@ -1375,15 +2669,19 @@ function scrollingOf(element, style) {
 var BRIEF_CHARS = 100;
 var UNREAD_NAMED = 5;
 function makeItem(element, subject2, role, children, clickable) {
-  const [first] = children;
-  const isOneText = first?.node.parentNode === element && first.role === "text" && !element.firstElementChild;
-  const { name, from } = nameOf(subject2, role, { known: isOneText ? first.name : void 0 });
+  const { name, from, struck } = nameOf(subject2, role);
   const value = heldBy(subject2, role);
   const details = detailsOf(subject2, role, name, value);
   const item = { role, name, details, interactive: clickable || isInteractive(role), node: element, children };
+  if (struck) details.push("struck");
+  const useGuess = ({ name: guess, guessed }) => {
+    if (guessed && guess) Object.assign(item, { guessed }).details.push("guessed");
+    return guess;
+  };
   let fromContent = from === "content";
   item.inline = role === "link" && fromContent;
   if (isField(role) || role === "combobox") {
+    item.name ||= useGuess({ name: looseLabelOf(element), guessed: true });
     const rest = textItems(value.slice(clip(value, VALUE_CHARS).length - 1), element);
     const controls = controlsIn(children);
     item.children = value.length > VALUE_CHARS ? [...rest, ...controls] : controls;
@@ -1392,46 +2690,42 @@ function makeItem(element, subject2, role, children, clickable) {
   if (clickable && role !== "clickable") details.push("clickable");
   if (clickable ? from !== "label" : !name && /^(button|link|menuitem|tab|disclosure)$/.test(role)) {
     const words = clip(
-      wordsIn(children, BRIEF_CHARS, (child) => !child.interactive || child.role === "link"),
+      wordsIn(children, BRIEF_CHARS, (child) => !child.interactive || pastFields(child).role === "link"),
       BRIEF_CHARS
     );
-    const isPlain = children.every((child) => child.role === "text");
+    const isPlain = children.every((child) => pastFields(child).role === "text");
+    const otherwise = () => isCell(role) ? "" : !children.length && nameOf(element, "button").name || useGuess(guessName(element));
     if (role === "clickable" || !clickable || isPlain) {
-      item.name = fromContent && name || tidy(words) || name || guessName(element);
+      item.name = fromContent && name || tidy(words) || name || otherwise();
       fromContent = true;
-    } else item.brief = words || guessName(element);
+    } else item.brief = words || otherwise();
   }
   dropEchoes(item, fromContent);
   return item;
 }
 function controlsIn(items) {
-  return items.flatMap((item) => item.interactive || item.role === "iframe" ? item : controlsIn(item.children));
+  return items.flatMap((item) => item.interactive || pastFields(item).role === "iframe" ? item : controlsIn(pastFields(item).children));
 }
 function namesControl(element) {
   const control = element instanceof HTMLLabelElement && element.control;
-  if (!control || !control.checkVisibility({ visibilityProperty: true }) || control.ariaHidden) return false;
-  const isNamedOtherwise = control.hasAttribute("aria-label") || control.hasAttribute("aria-labelledby");
+  if (!control || !isShown(control) || pastFields(control).ariaHidden) return false;
+  const isNamedOtherwise = pastFields(control).hasAttribute("aria-label") || pastFields(control).hasAttribute("aria-labelledby");
   return !isNamedOtherwise && isInteractive(roleOf(control)) && nameOf(control, "").name.length <= 200;
-}
-function hiddenChoiceOf(element) {
-  const control = element instanceof HTMLLabelElement && element.control;
-  const isChoice = control instanceof HTMLInputElement && /^(checkbox|radio)$/.test(control.type);
-  return isChoice && !control.checkVisibility({ visibilityProperty: true }) ? control : void 0;
 }
 function hiddenFileInput(input) {
   const item = makeItem(input, input, "button", [], false);
-  if (/^Choose Files?$/.test(item.name)) item.name = input.getAttribute("name") || input.id || item.name;
+  if (/^Choose Files?$/.test(item.name)) item.name = pastFields(input).getAttribute("name") || pastFields(input).id || item.name;
   item.details.push("hidden");
   return item;
 }
 function addAreas(image, parts) {
-  const root = image.getRootNode();
-  for (const area of root.querySelectorAll(`map[name="${CSS.escape(image.useMap.slice(1))}"] area[href]`)) {
+  const root = pastFields(image).getRootNode();
+  for (const area of pastFields(root).querySelectorAll(`map[name="${CSS.escape(image.useMap.slice(1))}"] area[href]`)) {
     parts.push(makeItem(area, area, "link", [], false));
   }
 }
 function addUnread(nodes, parts) {
-  const elements = nodes.filter((node) => node instanceof Element).filter(({ localName }) => localName !== "script");
+  const elements = nodes.filter((node) => node instanceof Element).filter((one) => pastFields(one).localName !== "script");
   if (elements.length > 2 * UNREAD_NAMED) elements.splice(UNREAD_NAMED, elements.length - 2 * UNREAD_NAMED);
   for (const node of elements.filter(isShown)) {
     const name = textOf(node, 40);
@@ -1446,82 +2740,33 @@ function addUnread(nodes, parts) {
   }
 }
 
-// src/page/view/lists.ts
-var FEWEST_ROWS = 3;
-var MOST_MEASURED = 1500;
-function declaredPart(element, role, children) {
-  let total = 0;
-  let shown = 0;
-  if (element.hasAttribute("aria-rowcount")) {
-    total = Number(element.getAttribute("aria-rowcount"));
-    for (const item of descend(children)) if (item.role === "row") shown += 1;
-  } else if (/^(list|listbox|feed|tree|menu)$/.test(role)) {
-    const rows = element.querySelectorAll("[aria-setsize]");
-    total = Number(rows[0]?.getAttribute("aria-setsize") ?? 0);
-    shown = rows.length;
-  }
-  if (total === -1) return `(shows only ${shown} of its rows)`;
-  return total > shown && shown > 0 ? `(shows only ${shown} of ${total} rows)` : "";
-}
-function measuredPart(element, children) {
-  const nodes = [];
-  for (const { node } of descend(children)) if (nodes.push(node) > MOST_MEASURED) return "";
-  if (nodes.length < FEWEST_ROWS) return "";
-  const range = document.createRange();
-  let [top2, bottom] = [Infinity, -Infinity];
-  for (const node of nodes) {
-    range.selectNode(node);
-    const box = range.getBoundingClientRect();
-    if (!box.height || node instanceof Element && node.firstElementChild && box.height > element.scrollHeight / 2)
-      continue;
-    [top2, bottom] = [Math.min(top2, box.top), Math.max(bottom, box.bottom)];
-  }
-  const empty = element.scrollHeight - (bottom - top2);
-  const isSparse = bottom > top2 && empty > Math.max(300, Math.min(element.clientHeight, innerHeight), (bottom - top2) / 2);
-  return isSparse ? "(shows only part of its rows)" : "";
-}
-function keepsRoom(element) {
-  if (!element.hasAttribute("style") || !(element instanceof HTMLElement)) return false;
-  const { height, paddingTop, paddingBottom } = element.style;
-  return [height, paddingTop, paddingBottom].some((length) => parseFloat(length) > 2 * innerHeight);
-}
-
 // src/page/view/walk.ts
-var SKIPPED = new Set("head script style template noscript title desc defs symbol metadata datalist".split(" "));
-var INLINE = /* @__PURE__ */ new Set(["inline", "contents", "ruby", "ruby-text"]);
 var DECORATIVE = /^(group|separator|canvas|figure)$/;
-var MOST_LEVELS = 800;
+var DRAWN_OVER = /^(checkbox|radio|switch|slider|combobox|option)$/;
 var BRIEF_CHARS2 = 100;
 function itemsOf(root, mostElements, wanted) {
-  const found = {
-    left: mostElements,
-    spare: wanted ? mostElements / 5 : 0,
-    wanted,
-    busy: false,
-    partLists: [],
-    rows: /* @__PURE__ */ new Set(),
-    fileInputs: /* @__PURE__ */ new Set(),
-    roots: [document],
-    modals: []
-  };
-  const parts = [];
-  const parent = parentOf(root);
-  const isDrawn = isShown(root) || root instanceof Element && root.checkVisibility();
-  if (root instanceof Element && (isDrawn || !parent)) {
-    if (parent && isRow(root)) found.rows.add(root);
-    visit(root, aroundOf(root), parts, found, 0);
-  } else if (root instanceof Text && parent && isDrawn) addWords(root.data, root, getComputedStyle(parent), parts);
-  return { items: joinText(parts), found };
+  return pass(() => {
+    const element = root instanceof Element ? root : parentOf(root) ?? null;
+    const { box, found } = walk(element, mostElements, wanted);
+    const listing = { root: box, rows: /* @__PURE__ */ new Set(), fileInputs: /* @__PURE__ */ new Set(), modals: [] };
+    const parts = [];
+    if (box && element === root) {
+      if (isRow(box.element)) listing.rows.add(box.element);
+      visit2(box, aroundOf(box.element), parts, listing);
+    } else if (box) {
+      for (const run of runsIn(box)) if (run.node === root) addWords(run, parts);
+    }
+    return { items: joinText(parts), found: { ...found, ...listing } };
+  });
 }
-function addWords(written, node, style, parts) {
-  if (!written.trim() && !written.includes("\n")) return void parts.push({ words: " ", node });
-  const words = asDrawn(/[^ -~]/.test(written) ? written.replace(/[\u200b\ufeff\p{Co}]/gu, "") : written, style);
-  const keepsSpaces = /\n| {2}/.test(words) && style.whiteSpaceCollapse !== "collapse";
-  parts.push({ words: keepsSpaces ? words.replace(/ /g, "\0") : words.replace(/\s+/g, " "), node });
+function addWords(run, parts) {
+  if (!run.seen) return;
+  const words = run.keepsSpaces ? run.words.replace(/ /g, "\0") : run.words.replace(/\s+/g, " ");
+  parts.push({ words: spelled(run, words), node: run.node });
 }
 function aroundOf(element) {
   const parent = parentOf(element);
-  const modal = memo(aroundOf, () => [...document.querySelectorAll("dialog:modal")].at(-1));
+  const modal = memo(aroundOf, () => [...pastFields(document).querySelectorAll("dialog:modal")].at(-1));
   const around = {
     hand: parent !== void 0 && getComputedStyle(parent).cursor === "pointer",
     inControl: false,
@@ -1530,129 +2775,143 @@ function aroundOf(element) {
     inert: modal !== void 0 && !holds(modal, element)
   };
   for (let above = parent; above; above = parentOf(above)) {
-    around.inControl ||= /^(a|button|summary)$/.test(above.localName) && isInteractive(roleOf(above));
-    around.ariaHidden ||= above.getAttribute("aria-hidden") === "true";
-    around.inert ||= above.hasAttribute("inert");
+    around.inControl ||= /^(a|button|summary)$/.test(pastFields(above).localName) && isInteractive(roleOf(above));
+    around.ariaHidden ||= pastFields(above).getAttribute("aria-hidden") === "true";
+    around.inert ||= pastFields(above).hasAttribute("inert");
   }
   return around;
 }
-function passedDown({ element, style, role, marked }, outer) {
-  const isInert = marked && element.hasAttribute("inert");
-  const ariaHidden = outer.ariaHidden || marked && element.getAttribute("aria-hidden") === "true";
-  if ((ariaHidden || isInert) && isOutOfSight(element, style)) return void 0;
+function passedDown({ element, sight: { style }, children, tag }, role, outer) {
+  const hides = pastFields(style).attributes.includes("aria-hidden") && pastFields(element).getAttribute("aria-hidden") === "true";
   const isControl2 = isInteractive(role) && role !== "listbox" && role !== "combobox";
   return {
-    hand: !(isControl2 && !element.firstElementChild) && style.cursor === "pointer",
+    hand: !(isControl2 && !children.some(isBox)) && style.getPropertyValue("cursor") === "pointer",
     inControl: outer.inControl || isControl2,
-    inName: role || ariaHidden !== outer.ariaHidden ? false : outer.inName || namesControl(element),
-    ariaHidden,
-    inert: isInert || outer.inert && !element.matches(":modal")
+    inName: role || hides && !pastFields(outer).ariaHidden ? false : outer.inName || tag === "label" && namesControl(element),
+    ariaHidden: pastFields(outer).ariaHidden || hides,
+    inert: pastFields(style).attributes.includes("inert") || pastFields(outer).inert && !pastFields(element).matches(":modal")
   };
 }
-function isOutOfSight(element, style) {
-  if (style.opacity === "0") return true;
-  if (style.display === "contents" || style.position === "static" && style.overflow === "visible") return false;
-  const { width, height, right, bottom } = element.getBoundingClientRect();
-  const isClipped = style.overflow !== "visible" && (width <= 1 || height <= 1);
-  return isClipped || style.position !== "relative" && (right + scrollX < 0 || bottom + scrollY < -5e3);
-}
-function signAt(element, around, outer, found) {
+function signAt(element, around, outer, listing) {
   const own = signOf(element, around.hand && !outer.hand && !outer.inControl);
   if (outer.inControl && (own !== "listens" || isFaceOfButton(element))) return "";
-  if (found.rows.has(element)) return own || "row";
+  if (listing.rows.has(element)) return own || "row";
   const rows = own && own !== "focus" ? rowsOf(element) : [];
-  for (const row of rows) found.rows.add(row);
+  for (const row of rows) listing.rows.add(row);
   return rows.length ? "" : own;
 }
-function visit(element, outer, parts, found, level) {
-  const tag = element.localName;
-  if (SKIPPED.has(tag)) return;
-  found.left -= 1;
-  const style = getComputedStyle(element);
-  const { display } = style;
-  if (display === "none") return;
+function visit2(box, outer, parts, listing) {
+  const { element, tag, sight } = box;
   if (tag === "br") return void parts.push({ words: " ", node: element });
-  const visible = style.visibility === "visible";
+  const seen = isClear(sight);
+  const isReached = isWithinReach(sight);
   const subject2 = tag === "label" && hiddenChoiceOf(element) || element;
-  let role = visible ? roleOf(subject2) : "";
-  if (visible && tag !== "embed" && frameIds.has(element)) role = "iframe";
-  const seen = { element, subject: subject2, style, display, visible, role, marked: element.hasAttributes(), level };
-  const around = passedDown(seen, outer);
-  if (!around) return;
-  if (around.ariaHidden && DECORATIVE.test(role)) seen.role = role = "";
-  if (visible && seen.marked && element.getAttribute("aria-busy") === "true") found.busy = true;
-  const isInline = INLINE.has(display) && tag !== "label";
-  const sign = visible && !isInteractive(role) ? signAt(element, around, outer, found) : "";
-  const scrolling = visible && mayScroll(seen) ? scrollingOf(element, style) : "";
-  const isLabelled = visible && seen.marked && !outer.inControl && element.hasAttribute("aria-label");
-  const hasRoom = seen.marked && keepsRoom(element);
-  const edge = isInline ? [] : [display.startsWith("inline-") && tag !== "label" ? { words: " ", node: element } : null];
-  if (!role && !sign && !scrolling && !isLabelled && !hasRoom) {
-    parts.push(...edge);
-    visitChildren(seen, around, parts, found);
-    return void parts.push(...edge);
+  let role = subject2 === element ? pastFields(box).role : roleOf(subject2);
+  if (!seen && !(isReached && isInteractive(role))) role = "";
+  const around = passedDown(box, role, outer);
+  if (pastFields(around).ariaHidden && DECORATIVE.test(role)) role = "";
+  const isInline = box.flow === "inline" && tag !== "label";
+  const sign = isReached && !isInteractive(role) ? signAt(element, around, outer, listing) : "";
+  const scrolling = seen && mayScroll(box) ? scrollingOf(sight) : "";
+  const isLabelled = seen && !outer.inControl && pastFields(pastFields(sight).style).attributes.includes("aria-label");
+  const breaksText = !sight.veil && (box.flow === "block" || tag === "label");
+  if (!role && !sign && !scrolling && !isLabelled && !pastFields(box).part) {
+    if (breaksText) parts.push(null);
+    visitChildren(box, around, parts, listing);
+    if (breaksText) parts.push(null);
+    return;
   }
   const inner = [];
-  const partListsBefore = found.partLists.length;
-  visitChildren(seen, around, inner, found);
+  visitChildren(box, around, inner, listing);
   const children = joinText(inner);
-  const clickable = sign !== "" && takesClick(element, sign, around.hand, children);
-  const mayBePart = found.partLists.length === partListsBefore && !isField(role);
-  const part = declaredPart(element, role, children) || (mayBePart && (hasRoom || /up|down/.test(scrolling)) ? measuredPart(element, children) : "");
-  if (!role && !clickable && !scrolling && !isLabelled && !part) {
-    for (const piece of [edge, inner, edge].flat()) parts.push(piece);
+  const mayTakeClick = seen ? sign !== "" : (sign === "hand" || sign === "listens") && !children.length;
+  const clickable = mayTakeClick && takesClick(element, sign, around.hand, children);
+  if (!role && !clickable && !scrolling && !isLabelled && !pastFields(box).part) {
+    for (const piece of breaksText ? [null, ...inner, null] : inner) parts.push(piece);
     return;
   }
   const item = makeItem(element, subject2, role || (clickable ? "clickable" : "group"), children, clickable);
+  if (box.ticked && !item.details.includes("selected")) item.details.push("ticked");
   if (scrolling) item.details.push(scrolling);
-  if (part) item.details.push(part);
-  if (part) found.partLists.push(item);
+  if (pastFields(box).part) item.details.push(`(shows only ${pastFields(box).part})`);
+  if (!seen) item.faint = true;
+  if (!seen && !DRAWN_OVER.test(role) && !item.details.includes("type=file")) item.details.push("unseen");
   item.inline &&= isInline;
-  addItem(item, seen, around, parts, found);
+  const first = item.inline ? runsIn(box)[0] : void 0;
+  if (first?.lead) parts.push({ words: spelled(first, ""), node: first.node });
+  addItem(item, box, around, parts, listing);
 }
-function mayScroll({ element, display, role }) {
-  if (INLINE.has(display) || display === "table-row") return false;
-  return role !== "button" && (element.firstChild !== null || role === "textbox" || !!shadowOf(element));
+function mayScroll({ element, flow, sight, role, children }) {
+  if (flow === "inline" || sight.display === "table-row") return false;
+  return role !== "button" && (children.length > 0 || role === "textbox" || !!shadowOf(element));
 }
-function visitChildren({ element, style, display, visible, level }, around, parts, found) {
-  if (element.localName === "option" || element instanceof HTMLInputElement && !element.firstChild) return;
-  const root = shadowOf(element);
-  if (root) found.roots.push(root);
-  const hasWords = visible && !around.inName;
-  const generated2 = hasWords ? generatedText(element) : void 0;
-  if (generated2?.[0]) addWords(generated2[0], element, style, parts);
-  const nodes = shownChildrenOf(element, style, display);
-  for (let at = 0; at < nodes.length; at++) {
-    const child = nodes[at];
-    if (child instanceof Text && hasWords) addWords(child.data, child, style, parts);
-    if (!(child instanceof Element)) continue;
-    if (level >= MOST_LEVELS) addUnread([child], parts);
-    else if (found.left >= 0 || found.spare > 0 && found.wanted?.(child) && found.spare--) {
-      visit(child, around, parts, found, level + 1);
-    } else if (!found.wanted) return addUnread(nodes.slice(at), parts);
+function visitChildren(box, around, parts, listing) {
+  if (box.tag === "option") return;
+  if (box.marker && isClear(box.sight)) parts.push({ words: `${box.marker} `, node: box.element });
+  if (box.slots) visitRow(box, box.slots, around, parts, listing);
+  else {
+    for (const child of pastFields(box).children) {
+      if (isBox(child)) visit2(child, around, parts, listing);
+      else if (!around.inName && !(child.source === "icon" && around.inControl)) addWords(child, parts);
+    }
   }
-  if (generated2?.[1]) addWords(generated2[1], element, style, parts);
+  if (box.unread) addUnread(box.unread, parts);
 }
-function addItem(item, { element, role, level }, around, parts, found) {
-  if (role === "image" && !item.name && !item.interactive && (around.ariaHidden || around.inControl)) return;
-  if (around.inert && item.interactive) item.details.push("inert");
-  if (around.inert || around.ariaHidden) item.behind = true;
-  if (level > 0 && item.details.includes("modal")) found.modals.push(item);
-  if (item.details.includes("type=file")) found.fileInputs.add(element);
+function visitRow(row, slots, around, parts, listing) {
+  const end = slots.findLastIndex((slot) => slot && slot.from !== "before") + 1;
+  let own = 0;
+  for (let at = 0; at < end; at++) {
+    const slot = slots[at];
+    const isHere = slot?.from === "here";
+    own += Number(isHere);
+    if (isHere && pastFields(slot.cell).role && isClear(slot.cell.sight)) {
+      visit2(slot.cell, around, parts, listing);
+      continue;
+    }
+    const inner = [];
+    if (isHere) visit2(slot.cell, around, inner, listing);
+    const [name, node] = [isHere ? "" : slotText(slot), slot?.cell.element ?? row.element];
+    parts.push(
+      simplify({ role: "cell", name, details: [], interactive: false, node, children: joinText(inner) }) ?? null
+    );
+  }
+  if (own === pastFields(row).children.length) return;
+  const cells = new Set(slots.map((slot) => slot?.cell));
+  const visitRest = (holder) => {
+    for (const child of pastFields(holder).children) {
+      if (!isBox(child)) addWords(child, parts);
+      else if (cells.has(child)) continue;
+      else if (boxesIn(child).some((inner) => cells.has(inner))) visitRest(child);
+      else visit2(child, around, parts, listing);
+    }
+  };
+  visitRest(row);
+}
+function addItem(item, box, around, parts, listing) {
+  const { element } = box;
+  if (pastFields(item).role === "image" && !item.name && !item.interactive) {
+    if (pastFields(item).children.length) return void parts.push(...pastFields(item).children);
+    if (pastFields(around).ariaHidden || around.inControl) return;
+  }
+  if (pastFields(around).inert && item.interactive) item.details.push("inert");
+  if (pastFields(around).inert || pastFields(around).ariaHidden) item.behind = true;
+  if (box !== listing.root && item.details.includes("modal")) listing.modals.push(item);
+  if (item.details.includes("type=file")) listing.fileInputs.add(element);
   parts.push(simplify(item) ?? null);
   if (element instanceof HTMLImageElement && element.useMap) addAreas(element, parts);
 }
 function documentItems(mostElements, wanted) {
-  if (!document.documentElement) return itemsOf(document, mostElements);
-  const { items, found } = itemsOf(document.documentElement, mostElements, wanted);
-  for (const modal of found.modals) {
-    const holder = items.includes(modal) ? items : [...descend(items)].find(({ children }) => children.includes(modal))?.children;
-    if (holder) items.unshift(...holder.splice(holder.indexOf(modal), 1));
-  }
-  for (const input of found.roots.flatMap((root) => [...root.querySelectorAll("input[type=file]")])) {
-    if (!found.fileInputs.has(input) && (found.left >= 0 || !isShown(input))) items.push(hiddenFileInput(input));
-  }
-  return { items, found };
+  return pass(() => {
+    const { items, found } = itemsOf(document.documentElement ?? document, mostElements, wanted);
+    for (const modal of found.modals) {
+      const holder = items.includes(modal) ? items : pastFields([...descend(items)].find(({ children }) => children.includes(modal)))?.children;
+      if (holder) items.unshift(...holder.splice(holder.indexOf(modal), 1));
+    }
+    for (const input of found.roots.flatMap((root) => [...pastFields(root).querySelectorAll("input[type=file]")])) {
+      if (!found.fileInputs.has(input) && (found.left >= 0 || !isShown(input))) items.push(hiddenFileInput(input));
+    }
+    return { items, found };
+  });
 }
 function itemOf(node) {
   const bare = { role: "", name: "", details: [], interactive: false, node, children: [] };
@@ -1661,13 +2920,16 @@ function itemOf(node) {
   const role = roleOf(subject2);
   if (isInteractive(role)) {
     const words = isField(role) ? "" : textOf(node, BRIEF_CHARS2);
-    return makeItem(node, subject2, role, textItems(words, node), false);
+    const item2 = makeItem(node, subject2, role, textItems(words, node), false);
+    if (words && boxFor(node, BRIEF_CHARS2)?.ticked && !item2.details.includes("selected")) item2.details.push("ticked");
+    return item2;
   }
   const isSpecial = seemsClickable(node) || /cell|header/.test(role);
   const own = isSpecial ? itemsOf(node, BRIEF_CHARS2).items.find((item2) => item2.node === node) : void 0;
   if (own) return own;
-  const scrolling = scrollingOf(node, getComputedStyle(node));
-  if (!role && !scrolling && !node.hasAttribute("aria-label")) return bare;
+  const sight = sightOf(node);
+  const scrolling = sight ? scrollingOf(sight) : "";
+  if (!role && !scrolling && !pastFields(node).hasAttribute("aria-label")) return bare;
   const item = makeItem(node, node, role || "group", [], false);
   if (scrolling) item.details.push(scrolling);
   return item;
@@ -1676,20 +2938,14 @@ function itemOf(node) {
 // src/page/view/outline.ts
 var MOST_INDENT = 30;
 var SUBTREE_ELEMENTS = 3e3;
-var ROW_CHARS2 = 300;
+var ROW_CHARS3 = 300;
 var RARE_COUNT = 500;
 var CARD_ELEMENTS = 1e4;
 var HINTS = ["type", "name", "id", "title", "aria-description", "autocomplete", "data-testid"];
 var reading;
-function lineOf({ item, level }, alone) {
-  return "  ".repeat(Math.min(level, MOST_INDENT)) + format(item, refFor(item.node), alone);
-}
-function caveatsOf({ left, busy, partLists }) {
-  return {
-    loading: busy || document.readyState !== "complete",
-    tooLarge: left < 0,
-    partLists: partLists.slice(0, 3).map(({ node }) => refFor(node))
-  };
+function lineOf({ item, level, near }, alone) {
+  const line2 = "  ".repeat(Math.min(level, MOST_INDENT)) + format(item, refFor(item.node), alone);
+  return near ? `${line2} near ${JSON.stringify(near)}` : line2;
 }
 function beginReading({
   key,
@@ -1702,21 +2958,26 @@ function beginReading({
     const { items, found } = key === void 0 ? documentItems(mostElements) : itemsOf(root instanceof Text ? blockAround(root) : root ?? document, mostElements);
     const own = root instanceof Text ? [...descend(items)].filter(({ node }) => node === root) : [];
     const rows = listed(own.length ? own : items, { interactiveOnly, depth });
-    reading = { rows, at: 0, interactiveOnly, found };
+    const twins = interactiveOnly ? rowsOfTwins(items) : void 0;
+    if (twins) for (const row of rows) row.near = twins.get(row.item);
+    reading = { rows, at: 0, interactiveOnly, caveats: gapsOf(found) };
     return goOnReading(wanted);
   });
 }
 function goOnReading({ skip, room }) {
   return pass(() => {
     if (!reading) throw new Error("the page was replaced while it was being read");
-    const { rows, interactiveOnly, found } = reading;
+    const { rows, interactiveOnly, caveats } = reading;
     const lines = [];
     let skipped = 0;
     let frame;
     for (let row; !frame && room >= 0 && (row = rows[reading.at]); reading.at++) {
       const printed = !interactiveOnly || row.item.interactive;
-      const id = row.item.role === "iframe" && frameIds.get(row.item.node);
-      if (id) frame = { id, level: row.level + Number(printed), printed: printed && skipped === skip };
+      const { role, node } = pastFields(row.item);
+      if (role === "iframe") {
+        const place = { level: row.level + Number(printed), printed: printed && skipped === skip };
+        frame = { id: frameIds.get(node), isUnloaded: isUnloaded(node), ...place };
+      }
       if (!printed) continue;
       if (skipped < skip) skipped += 1;
       else {
@@ -1727,23 +2988,23 @@ function goOnReading({ skip, room }) {
     }
     const done = reading.at >= rows.length;
     if (done || room < 0) reading = void 0;
-    return { lines, skipped, frame, done, caveats: caveatsOf(found) };
+    return { lines, skipped, frame, done, caveats };
   });
 }
 function mentioning(query) {
   let rare;
   let row;
   return (element) => {
-    if (row?.contains(element)) return true;
+    if (row && pastFields(row).contains(element)) return true;
     rare ??= rareWords(query);
-    const said = element.textContent.toLowerCase();
+    const said = pastFields(element).textContent.toLowerCase();
     if (!rare.some((word) => said.includes(word))) return false;
-    if (said.length < ROW_CHARS2) row = element;
+    if (said.length < ROW_CHARS3) row = element;
     return true;
   };
 }
 function rareWords(query) {
-  const all = document.documentElement.textContent.toLowerCase();
+  const all = pastFields(document.documentElement).textContent.toLowerCase();
   const words = query.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
   const counted = words.slice(0, 30).map((word) => ({ word, count: all.split(word, 1e4).length - 1 }));
   const present4 = counted.filter(({ count: count2 }) => count2).sort((a, b) => a.count - b.count);
@@ -1751,8 +3012,8 @@ function rareWords(query) {
 }
 function hintsOf({ node }) {
   if (!(node instanceof Element)) return "";
-  const hints = HINTS.map((name) => node.getAttribute(name) ?? "").join(" ");
-  return node.getAttribute("type") === "file" ? `${hints} upload` : hints;
+  const hints = HINTS.map((name) => pastFields(node).getAttribute(name) ?? "").join(" ");
+  return pastFields(node).getAttribute("type") === "file" ? `${hints} upload` : hints;
 }
 function search({ query, most, mostElements }) {
   return pass(() => {
@@ -1764,9 +3025,7 @@ function search({ query, most, mostElements }) {
       const line2 = format({ ...item, name: clip(item.name, 300) }, refFor(item.node), true);
       return { line: line2 + place("near", row) + place("in", section === row ? "" : section), hits, boost };
     });
-    const frames = [];
-    for (const { role, node } of descend(items)) if (role === "iframe") frames.push(frameIds.get(node));
-    return { matches, count: ranked.length, tally, frames, caveats: caveatsOf(found) };
+    return { matches, count: ranked.length, tally, frames: framesOf(found), caveats: gapsOf(found) };
   });
 }
 function subtree(node, { interactiveOnly = false, maxLines = 50 } = {}) {
@@ -1778,21 +3037,21 @@ function subtree(node, { interactiveOnly = false, maxLines = 50 } = {}) {
   });
 }
 function describe2(node) {
-  const { role, name, brief, details, interactive } = pass(() => itemOf(node));
+  const { role, name, brief, details, interactive } = pastFields(pass(() => itemOf(node)));
   return { role, name: name || brief || "", details, interactive };
 }
 function label(node) {
-  const { role, name } = describe2(node);
+  const { role, name } = pastFields(describe2(node));
   const said = clip(name, 80) || (isField(role) ? "" : textOf(node, 60));
-  const id = node instanceof Element && node.getAttribute("id");
-  const kind = role || `<${node.nodeName.toLowerCase()}${id ? ` id=${JSON.stringify(clip(id, 60))}` : ""}>`;
+  const id = node instanceof Element && pastFields(node).getAttribute("id");
+  const kind = role || `<${pastFields(node).nodeName.toLowerCase()}${id ? ` id=${JSON.stringify(clip(id, 60))}` : ""}>`;
   return said ? `${kind} ${JSON.stringify(said)}` : kind;
 }
 function line(node) {
   return pass(() => {
     const item = itemOf(node);
-    const name = item.role ? item.name : textOf(node, 200);
-    return format({ ...item, role: item.role || (name ? "text" : "group"), name }, refFor(node), true);
+    const name = pastFields(item).role ? item.name : textOf(node, 200);
+    return format({ ...item, role: pastFields(item).role || (name ? "text" : "group"), name }, refFor(node), true);
   });
 }
 function controlAround(node) {
@@ -1815,14 +3074,14 @@ function blockAround(node) {
 function inspectField(element) {
   const input = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement ? element : void 0;
   const style = getComputedStyle(element);
-  const is = (selector) => element.matches(selector);
+  const is = (selector) => pastFields(element).matches(selector);
   const tiny = ({ offsetWidth, offsetHeight }) => offsetWidth < 8 || offsetHeight < 4;
   const fixedList = "input:is([role=combobox], [aria-haspopup=listbox]):is([readonly], [aria-readonly=true])";
-  const unseen = () => tiny(element) || style.opacity === "0" || style.color === "rgba(0, 0, 0, 0)" || element.parentElement !== null && tiny(element.parentElement) && getComputedStyle(element.parentElement).overflow === "hidden";
-  const indirect = Boolean(Reflect.get(element, "editContext")) || is(`textarea, ${fixedList}`) && element.checkVisibility() && unseen();
+  const unseen = () => tiny(element) || style.opacity === "0" || style.color === "rgba(0, 0, 0, 0)" || pastFields(element).parentElement !== null && tiny(pastFields(element).parentElement) && getComputedStyle(pastFields(element).parentElement).overflow === "hidden";
+  const indirect = Boolean(Reflect.get(element, "editContext")) || is(`textarea, ${fixedList}`) && pastFields(element).checkVisibility() && unseen();
   const kindOf = () => {
     if (is(fixedList)) return "list";
-    if (indirect || element.isContentEditable) return "editor";
+    if (indirect || pastFields(element).isContentEditable) return "editor";
     if (is("textarea")) return "lines";
     if (is("select")) return "select";
     if (is("input:is([type=checkbox], [type=radio]), [aria-checked]:not([role=option])")) return "toggle";
@@ -1838,9 +3097,9 @@ function inspectField(element) {
   const editedText = () => {
     const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
     while (texts.nextNode()) {
-      const { parentElement, nodeValue } = texts.currentNode;
-      if (parentElement?.isContentEditable && /[^\ufeff\u200b]/.test(nodeValue ?? ""))
-        return element.innerText.replace(/[\ufeff\u200b]/g, "").replace(/\n+$/, "");
+      const { parentElement, nodeValue } = pastFields(texts.currentNode);
+      if (pastFields(parentElement)?.isContentEditable && /[^\ufeff\u200b]/.test(nodeValue ?? ""))
+        return pastFields(element).innerText.replace(/[\ufeff\u200b]/g, "").replace(/\n+$/, "");
     }
     return "";
   };
@@ -1849,27 +3108,27 @@ function inspectField(element) {
     if (input) return input.value;
     if (kind === "editor") return editedText();
     if (is("[role=listbox]"))
-      return [...element.querySelectorAll("[aria-selected=true]")].map((option) => textOf(option, 200)).join(", ");
+      return [...pastFields(element).querySelectorAll("[aria-selected=true]")].map((option) => textOf(option, 200)).join(", ");
     return kind === "list" ? textOf(element, 2e3) : "";
   };
   const text = heldText();
   const around = () => {
     let box = element;
     if (indirect) {
-      while (box.parentElement && (box === element || tiny(box))) box = box.parentElement;
-      return box.innerText;
+      while (pastFields(box).parentElement && (box === element || tiny(box))) box = pastFields(box).parentElement;
+      return pastFields(box).innerText;
     }
     if (kind !== "line" && kind !== "list") return "";
     const others = "input:not([type=hidden], [aria-hidden=true]), select, textarea, [role=listbox], [role=combobox]";
-    const alone = (outer) => outer !== document.body && [...outer.querySelectorAll(others)].every((other) => other === element);
-    for (let level = 0; level < 3 && box.parentElement && alone(box.parentElement); level++) box = box.parentElement;
+    const alone = (outer) => outer !== document.body && [...pastFields(outer).querySelectorAll(others)].every((other) => other === element);
+    for (let level = 0; level < 3 && pastFields(box).parentElement && alone(pastFields(box).parentElement); level++) box = pastFields(box).parentElement;
     return textOf(box, 2e3);
   };
   const selected = kind === "editor" && getSelection()?.isCollapsed === false;
-  const name = input?.type === "radio" ? void 0 : element.getAttribute("name");
+  const name = input?.type === "radio" ? void 0 : pastFields(element).getAttribute("name");
   return {
     kind,
-    tag: element.localName,
+    tag: pastFields(element).localName,
     type: input?.type ?? "",
     label: label(element),
     text,
@@ -1878,78 +3137,78 @@ function inspectField(element) {
     around: around(),
     maxLength: input && input.type !== "number" ? input.maxLength : -1,
     placeholder: input?.placeholder ?? "",
-    checked: element instanceof HTMLInputElement ? element.checked : element.ariaChecked === "true",
+    checked: element instanceof HTMLInputElement ? element.checked : pastFields(element).ariaChecked === "true",
     secret: isMasked(element),
-    shown: element.checkVisibility({ visibilityProperty: true }),
+    shown: pastFields(element).checkVisibility({ visibilityProperty: true }),
     disabled: isDisabled(element),
-    readOnly: !is(fixedList) && (Boolean(input?.readOnly) || element.ariaReadOnly === "true"),
-    severalLines: kind === "lines" || kind === "editor" && element.ariaMultiLine !== "false" && !is("[role=searchbox]"),
+    readOnly: !is(fixedList) && (Boolean(input?.readOnly) || pastFields(element).ariaReadOnly === "true"),
+    severalLines: kind === "lines" || kind === "editor" && pastFields(element).ariaMultiLine !== "false" && !is("[role=searchbox]"),
     code: indirect || kind === "editor" && /mono|courier|consolas|menlo/i.test(style.fontFamily),
     indirect,
     dropsEmptyLines: is(".ProseMirror"),
     suggests: is("[role=combobox], input:is([aria-autocomplete=list], [aria-autocomplete=both])") && kind !== "list",
     searches: is("[type=search], [enterkeyhint=search], [name=q], [role=search] *, search *"),
-    connected: element.isConnected,
-    selector: element.id ? `#${CSS.escape(element.id)}` : name ? `${element.localName}[name="${CSS.escape(name)}"]` : ""
+    connected: pastFields(element).isConnected,
+    selector: pastFields(element).id ? `#${CSS.escape(pastFields(element).id)}` : name ? `${pastFields(element).localName}[name="${CSS.escape(name)}"]` : ""
   };
 }
 function fieldFor(key) {
   const node = nodeOf(key);
-  let element = node instanceof Element ? node : node?.parentElement;
+  let element = node instanceof Element ? node : pastFields(node)?.parentElement;
   if (!(element instanceof HTMLElement)) return element;
-  if (element.isContentEditable) {
-    while (element.parentElement?.isContentEditable) element = element.parentElement;
+  if (pastFields(element).isContentEditable) {
+    while (pastFields(pastFields(element).parentElement)?.isContentEditable) element = pastFields(element).parentElement;
     return element;
   }
   const fields = "input:not([type=hidden], [aria-hidden=true]), select, textarea, [contenteditable], [aria-checked]";
-  if (element.matches("option, [role=option]")) return element.closest("select, [role=listbox]") ?? element;
-  if (element.matches(`${fields}, [role=listbox]`)) return element;
-  const labelled = element.closest("label")?.control;
-  if (labelled || element.matches("a, button, canvas, body")) return labelled ?? element;
-  const inside = [element, shadowOf(element)].flatMap((root) => [...root?.querySelectorAll(fields) ?? []]);
-  const usable = inside.filter((field) => field.checkVisibility() && !field.matches("[contenteditable=false]"));
-  const wraps = !element.matches("[tabindex]:not([role=combobox], [role=textbox])") || shadowOf(element);
+  if (pastFields(element).matches("option, [role=option]")) return pastFields(element).closest("select, [role=listbox]") ?? element;
+  if (pastFields(element).matches(`${fields}, [role=listbox]`)) return element;
+  const labelled = pastFields(element).closest("label")?.control;
+  if (labelled || pastFields(element).matches("a, button, canvas, body")) return labelled ?? element;
+  const inside = [element, shadowOf(element)].flatMap((root) => [...pastFields(root)?.querySelectorAll(fields) ?? []]);
+  const usable = inside.filter((field) => pastFields(field).checkVisibility() && !pastFields(field).matches("[contenteditable=false]"));
+  const wraps = !pastFields(element).matches("[tabindex]:not([role=combobox], [role=textbox])") || shadowOf(element);
   return wraps && usable.length === 1 ? usable[0] : element;
 }
 function onlyMatch(selector) {
-  const [first, second] = document.querySelectorAll(selector);
+  const [first, second] = pastFields(document).querySelectorAll(selector);
   return second ? void 0 : first;
 }
 async function offerPaste(element, formats) {
   const clipboardData = new DataTransfer();
   for (const [format2, data] of Object.entries(formats)) clipboardData.setData(format2, data);
-  const before = element.textContent;
+  const before = pastFields(element).textContent;
   const event = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
   let stopped = true;
   const passed = () => stopped = false;
   addEventListener("paste", passed);
-  element.dispatchEvent(event);
+  pastFields(element).dispatchEvent(event);
   removeEventListener("paste", passed);
-  if (event.defaultPrevented || stopped && !element.isContentEditable) return true;
+  if (event.defaultPrevented || stopped && !pastFields(element).isContentEditable) return true;
   await new Promise((resolve) => setTimeout(resolve, 20));
-  return element.textContent !== before;
+  return pastFields(element).textContent !== before;
 }
-function insertAtOnce(element, text, range) {
+function insertAtOnce(element, text, range2) {
   const area = element instanceof HTMLTextAreaElement ? element : void 0;
-  const room = area && area.maxLength >= 0 ? area.maxLength - area.value.length + range.end - range.start : Infinity;
+  const room = area && area.maxLength >= 0 ? area.maxLength - area.value.length + range2.end - range2.start : Infinity;
   const details = { inputType: "insertText", data: text.slice(0, Math.max(0, room)), bubbles: true, composed: true };
-  area?.setSelectionRange(range.start, range.end);
-  if (!element.dispatchEvent(new InputEvent("beforeinput", { ...details, cancelable: true }))) return;
+  area?.setSelectionRange(range2.start, range2.end);
+  if (!pastFields(element).dispatchEvent(new InputEvent("beforeinput", { ...details, cancelable: true }))) return;
   if (area) {
-    area.setRangeText(details.data, range.start, range.end, "end");
+    area.setRangeText(details.data, range2.start, range2.end, "end");
   } else {
-    const root = element.getRootNode();
+    const root = pastFields(element).getRootNode();
     const selected = root.getSelection()?.getRangeAt(0);
-    if (!selected || !element.contains(selected.commonAncestorContainer)) return;
+    if (!selected || !pastFields(element).contains(selected.commonAncestorContainer)) return;
     const lines = Object.assign(document.createElement("span"), { innerText: text });
-    lines.style.whiteSpace = "pre-wrap";
+    pastFields(lines).style.whiteSpace = "pre-wrap";
     selected.deleteContents();
     selected.insertNode(lines);
-    const next = lines.nextSibling;
-    if (next instanceof HTMLBRElement && !next.nextSibling && !text.endsWith("\n")) next.remove();
-    root.getSelection()?.collapse(lines, lines.childNodes.length);
+    const next = pastFields(lines).nextSibling;
+    if (next instanceof HTMLBRElement && !pastFields(next).nextSibling && !text.endsWith("\n")) pastFields(next).remove();
+    root.getSelection()?.collapse(lines, pastFields(lines).childNodes.length);
   }
-  element.dispatchEvent(new InputEvent("input", details));
+  pastFields(element).dispatchEvent(new InputEvent("input", details));
 }
 
 // src/page/own-world/events.ts
@@ -1989,18 +3248,18 @@ function begin() {
     globalThis.tabrelayEarly = void 0;
   });
   const tellOfDownload = (event) => typeof event.downloadRequest === "string" && globalThis.tabrelayTell?.("download");
-  globalThis.navigation?.addEventListener("navigate", tellOfDownload, { signal: early.left.signal });
+  pastFields(globalThis.navigation)?.addEventListener("navigate", tellOfDownload, { signal: early.left.signal });
   return early;
 }
 function hidingLostHolds(early) {
   let lostAt;
   return (event) => {
     if (!event.isTrusted || !early.isHeld) return;
-    const isActive = event.target === document.activeElement;
+    const isActive = pastFields(event).target === document.activeElement;
     if (event.type === "blur" && isActive && !document.hasFocus()) lostAt = performance.now();
     if (lostAt === void 0) return;
     if (performance.now() - lostAt > REGAIN_MS) return void (lostAt = void 0);
-    if (isActive || event.target === window) event.stopImmediatePropagation();
+    if (isActive || pastFields(event).target === window) event.stopImmediatePropagation();
     if (event.type === "focusin") lostAt = void 0;
   };
 }
@@ -2011,35 +3270,35 @@ function focusedElement() {
 }
 function takeFocus(element) {
   listenFirst().lastPressed = void 0;
-  if (element.matches(":focus")) return;
+  if (pastFields(element).matches(":focus")) return;
   const value = () => Reflect.get(element, "value");
   const before = value();
-  element.focus();
+  pastFields(element).focus();
   const masked = value() !== before || /__/.test(element instanceof HTMLInputElement ? element.value : "");
-  if (!masked && element.matches(":focus:read-write")) getSelection()?.modify("move", "forward", "documentboundary");
+  if (!masked && pastFields(element).matches(":focus:read-write")) getSelection()?.modify("move", "forward", "documentboundary");
 }
 function hasFocus(element) {
   const holder = focused();
-  if (element.isConnected) return element.matches(":focus-within") || holder === element;
-  return holder?.localName === element.localName && sharesName(element, holder);
+  if (pastFields(element).isConnected) return pastFields(element).matches(":focus-within") || holder === element;
+  return pastFields(holder)?.localName === pastFields(element).localName && sharesName(element, holder);
 }
 function sharesName(field, other) {
   return ["id", "name", "placeholder", "aria-label"].some(
-    (name) => field.getAttribute(name) && field.getAttribute(name) === other.getAttribute(name)
+    (name) => pastFields(field).getAttribute(name) && pastFields(field).getAttribute(name) === pastFields(other).getAttribute(name)
   );
 }
 function passwordThatLostFocus(element) {
   const pressed = listenFirst().lastPressed;
-  const field = pressed?.closest("label")?.control ?? pressed;
-  return field?.matches("[type=password]") && field.checkVisibility() && !isMasked(element) ? label(field) : void 0;
+  const field = pastFields(pressed)?.closest("label")?.control ?? pressed;
+  return pastFields(field)?.matches("[type=password]") && pastFields(field).checkVisibility() && !isMasked(element) ? label(field) : void 0;
 }
 function reusedFor(key) {
-  return nodeOf(key)?.isConnected ? mismatch(key) : void 0;
+  return pastFields(nodeOf(key))?.isConnected ? mismatch(key) : void 0;
 }
 
 // src/page/fields/form.ts
 function setValue(node, wanted) {
-  const trial = node.cloneNode();
+  const trial = pastFields(node).cloneNode();
   trial.value = wanted;
   const formats = {
     date: "2030-12-31",
@@ -2058,30 +3317,30 @@ function setValue(node, wanted) {
   if (node.maxLength >= 0 && !format2 && wanted.length > node.maxLength)
     return { refused: `The field takes at most ${node.maxLength} characters. For a row of boxes, use type.` };
   listenFirst().lastPressed = void 0;
-  node.focus();
+  pastFields(node).focus();
   node.value = wanted;
-  node.dispatchEvent(new InputEvent("input", { bubbles: true, composed: true }));
-  node.dispatchEvent(new Event("change", { bubbles: true }));
+  pastFields(node).dispatchEvent(new InputEvent("input", { bubbles: true, composed: true }));
+  pastFields(node).dispatchEvent(new Event("change", { bubbles: true }));
   return { done: trial.value };
 }
 function toggle(element, on) {
-  if (!on && element.matches("[type=radio], [role=radio]"))
+  if (!on && pastFields(element).matches("[type=radio], [role=radio]"))
     return { refused: "A radio button is cleared by setting another in its group." };
-  element.click();
+  pastFields(element).click();
   return { done: `${on ? "Checked" : "Unchecked"} it.` };
 }
 async function leaveAndReturn(element) {
-  element.blur();
+  pastFields(element).blur();
   await new Promise((resolve) => setTimeout(resolve, 200));
-  element.focus();
+  pastFields(element).focus();
 }
 
 // src/page/fields/options.ts
 var listedOptions = [];
 var earlierLists;
 function noteOtherLists(element) {
-  const lists = [...document.querySelectorAll("[role=listbox]")].filter((list) => list.checkVisibility());
-  earlierLists = element.ariaExpanded === "true" ? [] : lists;
+  const lists = [...pastFields(document).querySelectorAll("[role=listbox]")].filter((list) => pastFields(list).checkVisibility());
+  earlierLists = pastFields(element).ariaExpanded === "true" ? [] : lists;
 }
 function listOptions(element, key) {
   const named = key === void 0 ? void 0 : nodeOf(key);
@@ -2089,29 +3348,29 @@ function listOptions(element, key) {
     listedOptions = [...element.options];
     const options = [...element.options].map((option) => {
       const { label: label2, value, selected } = option;
-      return { label: label2, value, selected, active: false, named: option === named, disabled: option.matches(":disabled") };
+      return { label: label2, value, selected, active: false, named: option === named, disabled: pastFields(option).matches(":disabled") };
     });
     return { options, several: element.multiple };
   }
-  const root = element.getRootNode();
-  const owners = [element, element.parentElement?.closest("[role=combobox]")];
-  const ids = owners.flatMap((owner) => ["aria-controls", "aria-owns"].map((name) => owner?.getAttribute(name) ?? ""));
+  const root = pastFields(element).getRootNode();
+  const owners = [element, pastFields(pastFields(element).parentElement)?.closest("[role=combobox]")];
+  const ids = owners.flatMap((owner) => ["aria-controls", "aria-owns"].map((name) => pastFields(owner)?.getAttribute(name) ?? ""));
   const linked = ids.flatMap((id) => id.split(/\s+/)).flatMap((id) => root.getElementById(id) ?? []);
-  const opened = () => [.../* @__PURE__ */ new Set([root, document])].flatMap((scope) => [...scope.querySelectorAll("[role=listbox]")]).filter((list) => list.checkVisibility() && earlierLists?.includes(list) === false);
-  const lists = element.role === "listbox" ? [element] : linked.length ? linked : opened();
-  const shown = lists.flatMap((list) => [...list.querySelectorAll("[role=option]")]).filter((option) => option.checkVisibility({ visibilityProperty: true }));
+  const opened = () => [.../* @__PURE__ */ new Set([root, document])].flatMap((scope) => [...pastFields(scope).querySelectorAll("[role=listbox]")]).filter((list) => pastFields(list).checkVisibility() && earlierLists?.includes(list) === false);
+  const lists = pastFields(element).role === "listbox" ? [element] : linked.length ? linked : opened();
+  const shown = lists.flatMap((list) => [...pastFields(list).querySelectorAll("[role=option]")]).filter((option) => pastFields(option).checkVisibility({ visibilityProperty: true }));
   listedOptions = shown;
   const several = "[aria-multiselectable=true]";
   return {
     options: shown.map((option) => ({
-      label: option.ariaLabel ?? textOf(option, 200),
-      value: option.getAttribute("data-value") ?? option.getAttribute("value") ?? void 0,
-      selected: option.ariaSelected === "true" || option.ariaChecked === "true",
-      active: option.id !== "" && option.id === element.getAttribute("aria-activedescendant"),
+      label: pastFields(option).ariaLabel ?? textOf(option, 200),
+      value: pastFields(option).getAttribute("data-value") ?? pastFields(option).getAttribute("value") ?? void 0,
+      selected: pastFields(option).ariaSelected === "true" || pastFields(option).ariaChecked === "true",
+      active: pastFields(option).id !== "" && pastFields(option).id === pastFields(element).getAttribute("aria-activedescendant"),
       named: option === named,
-      disabled: option.ariaDisabled === "true"
+      disabled: pastFields(option).ariaDisabled === "true"
     })),
-    several: lists.some((list) => list.matches(several) || list.querySelector(several))
+    several: lists.some((list) => pastFields(list).matches(several) || pastFields(list).querySelector(several))
   };
 }
 function listedOption(index) {
@@ -2123,13 +3382,13 @@ function refOfOption(index) {
 }
 function selectOptions(element, indexes) {
   const chosen = indexes.map((index) => listedOptions[index]);
-  if (!chosen.every((option) => option instanceof HTMLOptionElement && element.contains(option)))
+  if (!chosen.every((option) => option instanceof HTMLOptionElement && pastFields(element).contains(option)))
     return { refused: "The page has just changed the list's options. Try again." };
-  element.focus();
+  pastFields(element).focus();
   element.selectedIndex = -1;
   for (const option of chosen) option.selected = true;
-  element.dispatchEvent(new InputEvent("input", { bubbles: true, composed: true }));
-  element.dispatchEvent(new Event("change", { bubbles: true }));
+  pastFields(element).dispatchEvent(new InputEvent("input", { bubbles: true, composed: true }));
+  pastFields(element).dispatchEvent(new Event("change", { bubbles: true }));
   return { done: "" };
 }
 
@@ -2162,7 +3421,6 @@ __export(queries_exports, {
   goOnReading: () => goOnReading,
   guardKeys: () => guardKeys,
   guardedField: () => guardedField,
-  hasArea: () => hasArea2,
   hasFocus: () => hasFocus,
   hasHeardInput: () => hasHeardInput,
   holdBackMenu: () => holdBackMenu,
@@ -2177,6 +3435,7 @@ __export(queries_exports, {
   keyedNode: () => keyedNode,
   learnClosedRoots: () => learnClosedRoots,
   learnFrame: () => learnFrame,
+  learnInternals: () => learnInternals,
   learnListeners: () => learnListeners,
   listChanges: () => listChanges,
   listDocument: () => listDocument,
@@ -2207,7 +3466,7 @@ __export(queries_exports, {
   stopWatch: () => stopWatch,
   styledElement: () => styledElement,
   surveyRoot: () => surveyRoot,
-  suspectedHosts: () => suspectedHosts,
+  suspects: () => suspects,
   unrestAfterFrame: () => unrestAfterFrame,
   viewport: () => viewport,
   vitals: () => vitals,
@@ -2247,7 +3506,7 @@ function nextFrame(limitMs) {
 function nextTask() {
   const { port1, port2 } = new MessageChannel();
   return new Promise((resolve) => {
-    port1.addEventListener("message", () => resolve(port1.close()), { once: true });
+    pastFields(port1).addEventListener("message", () => resolve(port1.close()), { once: true });
     port1.start();
     port2.postMessage(0);
   });
@@ -2293,11 +3552,11 @@ function keepOut(id) {
   setGuard({ id, handle, verdict: () => verdict });
 }
 function awaitVerdict(id, which) {
-  return present?.id === id ? present[which] : void 0;
+  return pastFields(present)?.id === id ? present[which] : void 0;
 }
 function askGuard(id, how) {
   const guard2 = present;
-  if (guard2?.id !== id) return void 0;
+  if (pastFields(guard2)?.id !== id) return void 0;
   if (how === "lift") lift();
   return guard2.verdict();
 }
@@ -2327,12 +3586,12 @@ function guard(target, { id, presses, whole, held, bySpot }) {
   function followRemoval(element) {
     const line2 = /* @__PURE__ */ new Set();
     let node = element;
-    for (; node; node = node instanceof ShadowRoot ? node.host : node.parentNode) line2.add(node);
+    for (; node; node = node instanceof ShadowRoot ? node.host : pastFields(node).parentNode) line2.add(node);
     let wasRemoved = false;
     const note = (records) => wasRemoved ||= records.some(({ removedNodes }) => [...removedNodes].some((one) => line2.has(one)));
     const observer = new MutationObserver(note);
     for (const one of line2) observer.observe(one, { childList: true });
-    lifted.signal.addEventListener("abort", () => observer.disconnect());
+    pastFields(lifted.signal).addEventListener("abort", () => observer.disconnect());
     return () => note(observer.takeRecords());
   }
   function conclude(reached) {
@@ -2363,7 +3622,7 @@ function guard(target, { id, presses, whole, held, bySpot }) {
         if (seen === event && (event.cancelBubble || node === window))
           present4.answered ||= target.fault({ shown: true, enabled: true }) !== void 0;
       };
-      node.addEventListener(event.type, after, { once: true, signal: lifted.signal });
+      pastFields(node).addEventListener(event.type, after, { once: true, signal: lifted.signal });
     }
   }
   function releasing(event) {
@@ -2373,13 +3632,13 @@ function guard(target, { id, presses, whole, held, bySpot }) {
       present4.release = event;
       setTimeout(() => press === present4 && endPress());
       const hit = hitOf(event);
-      const isCaptured = event instanceof PointerEvent && hit?.hasPointerCapture(event.pointerId);
+      const isCaptured = event instanceof PointerEvent && pastFields(hit)?.hasPointerCapture(event.pointerId);
       if (whole) present4.missed = faultAt(isCaptured ? present4.hit : hit);
     }
     if (!present4.missed) return;
     stopEvent(event);
-    const isThere = present4.missed.state !== "stale" && present4.hit.isConnected;
-    (isThere ? present4.hit : document.documentElement).dispatchEvent(copyOf(event, event.type));
+    const isThere = present4.missed.state !== "stale" && pastFields(present4.hit).isConnected;
+    pastFields((isThere ? present4.hit : document.documentElement)).dispatchEvent(copyOf(event, event.type));
   }
   function clicking(event) {
     const [down] = press?.events ?? [];
@@ -2387,7 +3646,7 @@ function guard(target, { id, presses, whole, held, bySpot }) {
     if (isAbandoned || !count2) return stopEvent(event);
     if (!press || !whole) return;
     const fault = press.missed ? void 0 : target.fault({});
-    if (fault && target.element.isConnected) press.missed = fault;
+    if (fault && pastFields(target.element).isConnected) press.missed = fault;
     if (press.missed) stopEvent(event);
     endPress(!press.missed);
   }
@@ -2397,20 +3656,20 @@ function guard(target, { id, presses, whole, held, bySpot }) {
     if (!ended?.release || !whole) return;
     const { missed, hit, release } = ended;
     const isClaimed = ended.events.some((event) => event.defaultPrevented);
-    const isWhole = clicked || !missed && hit.isConnected && !ended.wasRemoved();
+    const isWhole = clicked || !missed && pastFields(hit).isConnected && !ended.wasRemoved();
     const fault = isWhole ? void 0 : target.fault({ shown: true, enabled: true });
     if (fault) {
-      const isAnother = fault.state === "stale" && target.element.isConnected;
+      const isAnother = fault.state === "stale" && pastFields(target.element).isConnected;
       const isAnswer = !isAnother && count2 === presses && (ended.answered || isClaimed || !missed);
       return conclude({ stage: isAnswer ? "done" : "cut", fault });
     }
     conclude({ stage: count2 < presses ? "pressed" : "done" });
     if (isWhole) return;
-    const opensMenu = isClaimed || target.element.closest("[aria-haspopup], [aria-expanded]");
+    const opensMenu = isClaimed || pastFields(target.element).closest("[aria-haspopup], [aria-expanded]");
     if (missed && opensMenu && target.liesAt(release.clientX, release.clientY)) return;
-    const receiver = hit.isConnected ? hit : target.element;
-    receiver.dispatchEvent(copyOf(release, "click"));
-    if (count2 === 2) receiver.dispatchEvent(copyOf(release, "dblclick"));
+    const receiver = pastFields(hit).isConnected ? hit : target.element;
+    pastFields(receiver).dispatchEvent(copyOf(release, "click"));
+    if (count2 === 2) pastFields(receiver).dispatchEvent(copyOf(release, "dblclick"));
   }
   function copyOf(event, type) {
     const { clientX, clientY, screenX, screenY, button, ctrlKey, shiftKey, altKey, metaKey } = event;
@@ -2446,7 +3705,7 @@ function targetOf(node, key) {
     const { labels } = element;
     standIns = [...labels ?? []];
     if (!/^(textbox|combobox|searchbox)$/.test(roleOf(element))) return standIns;
-    const isSpeck = (one) => one.clientWidth <= 4 || one.clientHeight <= 4;
+    const isSpeck = (one) => pastFields(one).clientWidth <= 4 || pastFields(one).clientHeight <= 4;
     const { opacity, zIndex } = getComputedStyle(element);
     if (!isSpeck(element) && opacity !== "0" && !(Number(zIndex) < 0)) return standIns;
     let box = parentOf(element);
@@ -2456,7 +3715,7 @@ function targetOf(node, key) {
   }
   function roots() {
     const found = [];
-    for (let root = element.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode()) found.push(root);
+    for (let root = pastFields(element).getRootNode(); root instanceof ShadowRoot; root = pastFields(root.host).getRootNode()) found.push(root);
     return found;
   }
   function hitAt(x, y, outer = document.elementFromPoint(x, y)) {
@@ -2464,12 +3723,12 @@ function targetOf(node, key) {
       const host = hit;
       const root = shadowOf(host) ?? roots().find((one) => one.host === host);
       hit = root?.elementFromPoint(x, y) ?? null;
-      if (hit && hit !== host && hit.getRootNode() === root) continue;
-      const range = document.createRange();
-      const slotted = [...root ? host.childNodes : []].find((child) => {
+      if (hit && hit !== host && pastFields(hit).getRootNode() === root) continue;
+      const range2 = document.createRange();
+      const slotted = [...root ? pastFields(host).childNodes : []].find((child) => {
         if (!(child instanceof Text)) return false;
-        range.selectNode(child);
-        return [...range.getClientRects()].some((box) => isIn(box, x, y));
+        range2.selectNode(child);
+        return [...pastFields(range2).getClientRects()].some((box) => isIn(box, x, y));
       });
       return slotted ? parentOf(slotted) ?? host : host;
     }
@@ -2481,15 +3740,15 @@ function targetOf(node, key) {
   function isWrapped(inner) {
     const said = textOf(inner, 200);
     if (said !== textOf(element, 200)) return false;
-    const [part, whole] = [inner.getBoundingClientRect(), element.getBoundingClientRect()];
+    const [part, whole] = [pastFields(inner).getBoundingClientRect(), pastFields(element).getBoundingClientRect()];
     return said !== "" || part.width * part.height >= 0.5 * whole.width * whole.height;
   }
   function isPartOfDropdown(hit, pressed) {
     if (roleOf(element) !== "combobox") return false;
-    if (holds(element, hit)) return pressed?.matches("input:read-write") ?? false;
+    if (holds(element, hit)) return pastFields(pressed)?.matches("input:read-write") ?? false;
     const box = parentOf(element);
     if (!box || !holds(box, hit) || pressed && !holds(pressed, element)) return false;
-    return box.getBoundingClientRect().height <= 2 * element.getBoundingClientRect().height;
+    return pastFields(box).getBoundingClientRect().height <= 2 * pastFields(element).getBoundingClientRect().height;
   }
   function accepts(hit) {
     if (!hit) return false;
@@ -2503,7 +3762,7 @@ function targetOf(node, key) {
     }
     if (!pressed || holds(pressed, holder) || pressed === element) return true;
     if (holder instanceof HTMLLabelElement && holder.control === pressed) return true;
-    return holder === element && (element instanceof HTMLElement && element.isContentEditable || isWrapped(pressed));
+    return holder === element && (element instanceof HTMLElement && pastFields(element).isContentEditable || isWrapped(pressed));
   }
   function fault({ shown, enabled, editable }) {
     const gone = isOnPage(node) ? void 0 : "The element has left the page. Call read_page for what is there.";
@@ -2514,20 +3773,20 @@ function targetOf(node, key) {
     if (enabled && isDisabled(subject2)) return { state: "disabled" };
     const takesText = /^(textarea|text|search|url|tel|email|password|number|date.*|time|month|week)$/;
     const field = element;
-    const isLocked = field.readOnly && takesText.test(field.type) || element.ariaReadOnly === "true";
+    const isLocked = field.readOnly && takesText.test(field.type) || pastFields(element).ariaReadOnly === "true";
     return editable && isLocked ? { state: "read-only" } : void 0;
   }
   function coveredBy(hit) {
     return { state: "covered", detail: hit ? label(controlAround(hit) ?? hit) : "the edge of the window" };
   }
   function ownBoxes() {
-    const boxes = node instanceof Element ? [...node.getClientRects()].filter((box) => box.width && box.height) : [];
+    const boxes = node instanceof Element ? [...pastFields(node).getClientRects()].filter((box) => box.width && box.height) : [];
     return boxes.length ? boxes : contentBoxes();
   }
   function contentBoxes() {
-    const range = document.createRange();
-    range.selectNodeContents(node);
-    return [...range.getClientRects()].slice(0, 20);
+    const range2 = document.createRange();
+    range2.selectNodeContents(node);
+    return [...pastFields(range2).getClientRects()].slice(0, 20);
   }
   return {
     element,
@@ -2539,8 +3798,8 @@ function targetOf(node, key) {
     coveredBy,
     ownBoxes,
     /** A line of text is pressed on its words, and not on the empty space after them. */
-    wordBoxes: () => control || element.childElementCount > 5 ? [] : contentBoxes(),
-    standInBoxes: () => findStandIns().flatMap((one) => [...one.getClientRects()]),
+    wordBoxes: () => control || pastFields(element).childElementCount > 5 ? [] : contentBoxes(),
+    standInBoxes: () => findStandIns().flatMap((one) => [...pastFields(one).getClientRects()]),
     liesAt: (x, y) => ownBoxes().some((box) => isIn(box, x, y))
   };
 }
@@ -2559,18 +3818,18 @@ var PLACES = [
   ["center", "center"]
 ];
 function placeInView(node) {
-  const range = document.createRange();
-  range.selectNodeContents(node);
-  return JSON.stringify((node instanceof Element ? node : range).getBoundingClientRect());
+  const range2 = document.createRange();
+  range2.selectNodeContents(node);
+  return JSON.stringify(pastFields((node instanceof Element ? node : range2)).getBoundingClientRect());
 }
 function isHovered(node) {
-  return !node.isConnected || (node instanceof Element ? node : node.parentElement)?.matches(":hover") !== false;
+  return !pastFields(node).isConnected || pastFields((node instanceof Element ? node : pastFields(node).parentElement))?.matches(":hover") !== false;
 }
 function frameIsHovered(node) {
-  return node.ownerDocument?.querySelector(":hover") !== null;
+  return pastFields(pastFields(node).ownerDocument)?.querySelector(":hover") !== null;
 }
 function obstacleAt(element, point) {
-  const hit = element.getRootNode().elementFromPoint(point.x, point.y);
+  const hit = pastFields(element).getRootNode().elementFromPoint(point.x, point.y);
   return hit === element ? void 0 : hit ? label(hit) : "the edge of the window";
 }
 function pointsIn(boxes) {
@@ -2586,10 +3845,10 @@ function pointsIn(boxes) {
 }
 function isAnimated(target) {
   const moves = /^(transform|translate|scale|rotate|left|top|right|bottom|inset|margin|(min|max)?(width|height))/i;
-  return [document, ...target.roots()].flatMap((root) => root.getAnimations()).some(({ effect, playState }) => {
+  return [document, ...target.roots()].flatMap((root) => pastFields(root).getAnimations()).some(({ effect, playState }) => {
     if (playState !== "running" || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
-    if (!effect.target || effect.getComputedTiming().endTime === Infinity) return false;
-    if (!holds(effect.target, target.element)) return false;
+    if (!pastFields(effect).target || effect.getComputedTiming().endTime === Infinity) return false;
+    if (!holds(pastFields(effect).target, target.element)) return false;
     return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => moves.test(property)));
   });
 }
@@ -2603,7 +3862,7 @@ async function aim(node, { key, enabled, motion, scrollsClear, gesture }) {
     };
     moved = await place() !== await place();
   }
-  const look = () => {
+  const look2 = () => {
     const fault = target.fault({ shown: true, enabled });
     if (fault) return { fault };
     if (moved || motion !== "ignore" && isAnimated(target)) return { fault: { state: "moving" } };
@@ -2617,11 +3876,11 @@ async function aim(node, { key, enabled, motion, scrollsClear, gesture }) {
     if (!middle && !target.ownBoxes().some((box) => box.width && box.height)) return { fault: { state: "hidden" } };
     return { fault: target.coveredBy(middle && target.hitAt(middle.x, middle.y)), middle };
   };
-  let seen = pass(look);
+  let seen = pass(look2);
   for (const place of scrollsClear ? PLACES.keys() : []) {
     if (!("fault" in seen) || seen.fault.state !== "covered") break;
     scrollToPlace(node, place);
-    seen = pass(look);
+    seen = pass(look2);
   }
   if (gesture && "point" in seen) guard(target, gesture);
   return { ...seen, label: label(node), listensLate: listenFirst().isLate };
@@ -2641,11 +3900,11 @@ function middleOf(node, key) {
 }
 function scrollToPlace(node, place) {
   const [block, inline] = PLACES[place] ?? [];
-  const element = node instanceof Element ? node : node.parentElement;
-  if (block) element?.scrollIntoView({ block, inline, behavior: "instant" });
+  const element = node instanceof Element ? node : pastFields(node).parentElement;
+  if (block) pastFields(element)?.scrollIntoView({ block, inline, behavior: "instant" });
 }
 function passesPressOn(node) {
-  return /^(IFRAME|FRAME|EMBED|OBJECT|HTML)$/.test(node.nodeName);
+  return /^(IFRAME|FRAME|EMBED|OBJECT|HTML)$/.test(pastFields(node).nodeName);
 }
 
 // src/page/action/messages.ts
@@ -2664,26 +3923,26 @@ function findMessages() {
   const add = (element, isField2) => {
     if (!found.some((known) => holds(known.element, element))) found.push({ element, isField: isField2 });
   };
-  for (const element of [...document.querySelectorAll(`${ALERT}, ${INVALID}, ${CLASSED}`)].slice(0, MOST_EXAMINED)) {
+  for (const element of [...pastFields(document).querySelectorAll(`${ALERT}, ${INVALID}, ${CLASSED}`)].slice(0, MOST_EXAMINED)) {
     if (found.length >= MOST_FOUND || !isShown(element)) continue;
-    const classes = [...element.classList].filter((name) => MESSAGE_CLASS.test(name) && !LOOK_CLASS.test(name));
-    const fields = element.matches(FIELD2) ? [element] : [...element.querySelectorAll(FIELD2)].filter(isShown);
-    if (element.matches(DIALOG2)) add(element, false);
-    else if (element.matches(INVALID)) add(element, true);
+    const classes = [...pastFields(element).classList].filter((name) => MESSAGE_CLASS.test(name) && !LOOK_CLASS.test(name));
+    const fields = pastFields(element).matches(FIELD2) ? [element] : [...pastFields(element).querySelectorAll(FIELD2)].filter(isShown);
+    if (pastFields(element).matches(DIALOG2)) add(element, false);
+    else if (pastFields(element).matches(INVALID)) add(element, true);
     else if (fields.length) {
       const isWrong = fields.length <= 2 && classes.some((name) => /error/i.test(name));
       if (isWrong) for (const field of fields) add(field, true);
-    } else if (isShort(element) && (element.matches(ALERT) || classes.length && standsAlone(element)))
+    } else if (isShort(element) && (pastFields(element).matches(ALERT) || classes.length && standsAlone(element)))
       add(element, false);
   }
   return found;
 }
 function isShort(element) {
-  const { length } = element.textContent.replace(/\s+/g, " ").trim();
+  const { length } = pastFields(element).textContent.replace(/\s+/g, " ").trim();
   return length > 0 && length <= LONGEST_MESSAGE;
 }
 function standsAlone(element) {
-  return !element.closest("table, pre, code, nav") && !controlAround(element);
+  return !pastFields(element).closest("table, pre, code, nav") && !controlAround(element);
 }
 
 // src/page/action/arrival.ts
@@ -2700,8 +3959,8 @@ function listDocument(known = []) {
   if (!document.body || innerWidth <= 1 || innerHeight <= 1) return { changes: [], keys: [] };
   return pass(() => {
     const messages = findMessages();
-    const main = [...document.querySelectorAll(MAIN)].find(isShown);
-    const isLarge = document.getElementsByTagName("*").length > MOST_ELEMENTS;
+    const main = [...pastFields(document).querySelectorAll(MAIN)].find(isShown);
+    const isLarge = pastFields(document).getElementsByTagName("*").length > MOST_ELEMENTS;
     const { items, found } = main && isLarge ? itemsOf(main, MOST_ELEMENTS) : documentItems(MOST_ELEMENTS);
     const all = rowsOf2(items).filter(isWorthLine);
     const rest = all.filter(({ item }) => !messages.some(({ element }) => holds(element, item.node)));
@@ -2714,15 +3973,15 @@ function listDocument(known = []) {
     const changes = messages.map(({ element, isField: isField2 }) => {
       if (!isField2) {
         const rows = rowsOf2(itemsOf(element, MOST_ELEMENTS).items).filter(isWorthLine);
-        return { kind: "alert", lines: linesOf2(rows.slice(0, MESSAGE_LINES)), more: rows.slice(MESSAGE_LINES).length };
+        return { kind: "alert", lines: linesOf3(rows.slice(0, MESSAGE_LINES)), more: rows.slice(MESSAGE_LINES).length };
       }
-      return { kind: "alert", lines: [line(element) + (element.ariaInvalid === "true" ? "" : " (marked as wrong)")] };
+      return { kind: "alert", lines: [line(element) + (pastFields(element).ariaInvalid === "true" ? "" : " (marked as wrong)")] };
     });
     const isStart = !fresh.length || fresh.length === content.length;
     const kind = window !== top ? "framed" : isStart ? "page" : "unlike";
     changes.push({
       kind,
-      lines: linesOf2(chosen),
+      lines: linesOf3(chosen),
       more: rest.length - chosen.length,
       isPartial: isLarge || found.left < 0
     });
@@ -2733,13 +3992,13 @@ function saysSomething({ role, name, interactive, details }) {
   return role !== "main" && !details.includes("(not read)") && (name !== "" || interactive || role === "iframe");
 }
 function isWorthLine({ item, outer }) {
-  if (!saysSomething(item) || item.role === "option" && outer?.item.role === "combobox") return false;
-  return item.interactive || item.role === "iframe" || item.name !== outer?.item.name && /[^\s/|·›»]/.test(item.name);
+  if (!saysSomething(item) || pastFields(item).role === "option" && pastFields(outer?.item)?.role === "combobox") return false;
+  return item.interactive || pastFields(item).role === "iframe" || item.name !== outer?.item.name && /[^\s/|·›»]/.test(item.name);
 }
 function foldHeaders(items) {
   return items.map((item) => {
-    const { role, children } = item;
-    const isHeader = role === "row" && children.length > 1 && children.every((cell) => cell.role === "columnheader");
+    const { role, children } = pastFields(item);
+    const isHeader = role === "row" && children.length > 1 && children.every((cell) => pastFields(cell).role === "columnheader");
     if (isHeader) return { ...item, name: children.map(({ name }) => name).join(" | "), children: [] };
     return { ...item, children: foldHeaders(children) };
   });
@@ -2748,7 +4007,7 @@ function rowsOf2(items) {
   const latest2 = [];
   return listed(foldHeaders(items), {}).map(({ item, level }) => {
     const outer = latest2[level - 1];
-    const { role, name, details } = item;
+    const { role, name, details } = pastFields(item);
     const key = hash([outer?.place ?? 0, role, name, ...details.filter((one) => one !== "focused")].join("\n"));
     return latest2[level] = {
       item,
@@ -2777,7 +4036,7 @@ function withoutRepeats(rows, known) {
   }
   return kept;
 }
-function linesOf2(rows) {
+function linesOf3(rows) {
   const lines = [];
   const levels = /* @__PURE__ */ new Map();
   const write = (row) => {
@@ -2786,7 +4045,7 @@ function linesOf2(rows) {
     if (known !== void 0) return known;
     const { item } = row;
     const level = write(row.outer);
-    if (!saysSomething(item) && !GROUPING2.test(item.role)) return level;
+    if (!saysSomething(item) && !GROUPING2.test(pastFields(item).role)) return level;
     const details = item.details.filter((one) => !one.startsWith("href="));
     const short = { ...item, name: clip(item.name, TEXT_CHARS2), details };
     lines.push("  ".repeat(level) + format(short, refFor(item.node), false));
@@ -2798,19 +4057,19 @@ function linesOf2(rows) {
 }
 
 // src/page/refs/use.ts
-var MOST_LEVELS2 = 3;
+var MOST_LEVELS3 = 3;
 function followUse(over) {
   function hear(event) {
     if (event instanceof KeyboardEvent && event.key !== "Enter" && event.key !== " ") return;
     if (event.type !== "input" && !event.isTrusted) return;
     const path = event.composedPath().filter((one) => one instanceof Element);
     const control = path[0] && controlAround(path[0]);
-    for (const element of control ? path.filter((one) => holds(control, one)) : path.slice(0, MOST_LEVELS2))
+    for (const element of control ? path.filter((one) => holds(control, one)) : path.slice(0, MOST_LEVELS3))
       noteUse(element);
   }
   for (const type of ["click", "keydown", "input"])
     addEventListener(type, hear, { capture: true, passive: true, signal: over });
-  over.addEventListener("abort", renewUsed);
+  pastFields(over).addEventListener("abort", renewUsed);
 }
 
 // src/page/action/visibility.ts
@@ -2822,7 +4081,6 @@ function followVisibility() {
   const IDLE_MS = 12e4;
   const NEVER_SHOWN = /^(head|script|style|template|link|meta|noscript|br|wbr|source|track|datalist)$/;
   const OPAQUE = /^(svg|select|video|audio|canvas)$/;
-  const SEEN = { visibilityProperty: true, opacityProperty: true };
   const hidden = /* @__PURE__ */ new Set();
   const leftHidden = /* @__PURE__ */ new WeakSet();
   const fields = /* @__PURE__ */ new Set();
@@ -2837,7 +4095,7 @@ function followVisibility() {
     hidden,
     fields,
     roots,
-    refresh,
+    refresh: (...args) => pass(() => refresh(...args)),
     /** Also of one that has left the page. */
     wasHidden: (element) => hidden.has(element) || leftHidden.has(element),
     onRecords: void 0,
@@ -2866,34 +4124,29 @@ function followVisibility() {
     observer.observe(root, { subtree: true, childList: true, ...oldValues });
     self.onRoot?.(root);
   }
-  function isHidden(element) {
-    if (element.checkVisibility(SEEN)) return false;
-    if (getComputedStyle(element).display !== "contents") return true;
-    const parent = parentOf(element);
-    return !parent || isHidden(parent);
-  }
-  function walk(top2, most, flipped) {
+  function walk2(top2, most, flipped) {
     let count2 = 0;
     const stack = [top2];
     for (let element; count2 < most && (element = stack.pop()); count2++) {
-      const tag = element.localName;
+      const tag = pastFields(element).localName;
       if (NEVER_SHOWN.test(tag)) continue;
-      if (isHidden(element)) {
+      if (!isSeen(element)) {
         if (!hidden.has(element)) flipped?.(element, false);
         hidden.add(element);
         continue;
       }
       if (hidden.delete(element) && flipped) {
         flipped(element, true);
-        count2 += walk(element, most - count2, void 0);
+        count2 += walk2(element, most - count2, void 0);
         continue;
       }
-      if ((tag === "input" || tag === "textarea" || tag === "select") && fields.size < MOST_FIELDS) fields.add(element);
+      const isField2 = tag === "input" || tag === "textarea" || tag === "select" || internals.has(element);
+      if (isField2 && fields.size < MOST_FIELDS) fields.add(element);
       if (OPAQUE.test(tag)) continue;
       const shadow = shadowOf(element);
       if (shadow) observe(shadow);
       if (tag === "slot") stack.push(...element.assignedElements().reverse());
-      for (let child = (shadow ?? element).lastElementChild; child; child = child.previousElementSibling)
+      for (let child = pastFields((shadow ?? element)).lastElementChild; child; child = pastFields(child).previousElementSibling)
         stack.push(child);
     }
     return count2;
@@ -2903,33 +4156,32 @@ function followVisibility() {
     idle = setTimeout(end, IDLE_MS);
     self.flush();
     for (const root of [document, ...closedRoots()]) observe(root);
-    for (const element of hidden) if (!element.isConnected && hidden.delete(element)) leftHidden.add(element);
-    for (const element of fields) if (!element.isConnected) fields.delete(element);
-    for (const root of roots) if (!root.isConnected) roots.delete(root);
-    const look = (element, most, tell) => {
-      const parent = element?.isConnected && parentOf(element);
-      return element?.isConnected && (!parent || !isHidden(parent)) ? walk(element, most, tell) : 0;
+    for (const element of hidden) if (!pastFields(element).isConnected && hidden.delete(element)) leftHidden.add(element);
+    for (const element of fields) if (!pastFields(element).isConnected) fields.delete(element);
+    for (const root of roots) if (!pastFields(root).isConnected) roots.delete(root);
+    const look2 = (element, most, tell) => {
+      const parent = pastFields(element)?.isConnected && parentOf(element);
+      return pastFields(element)?.isConnected && (!parent || isSeen(parent)) ? walk2(element, most, tell) : 0;
     };
     for (const [element, isNew] of changed) {
-      const count2 = isNew ? look(element, BELOW, void 0) : 0;
+      const count2 = isNew ? look2(element, BELOW, void 0) : 0;
       size += count2;
       isBehind ||= count2 >= BELOW;
     }
     if (size <= SMALL_DOCUMENT || isBehind && !flipped) {
       isBehind = false;
-      size = look(document.documentElement, Infinity, flipped);
+      size = look2(document.documentElement, Infinity, flipped);
     } else {
-      for (const element of [...hidden])
-        if (element.checkVisibility(SEEN) && hidden.has(element)) look(element, BELOW, flipped);
+      for (const element of [...hidden]) if (hidden.has(element) && isSeen(element)) look2(element, BELOW, flipped);
       let left = 3 * BELOW;
       for (const [element, isNew] of changed) {
         if (isNew || left <= 0) continue;
-        left -= look(element, BELOW, flipped) + look(element.nextElementSibling, AROUND, flipped);
+        left -= look2(element, BELOW, flipped) + look2(pastFields(element).nextElementSibling, AROUND, flipped);
       }
       for (const element of touched) {
         const parent = parentOf(element);
-        for (const near of [element.nextElementSibling, parent, parent?.nextElementSibling])
-          look(near, AROUND, flipped);
+        for (const near of [pastFields(element).nextElementSibling, parent, pastFields(parent)?.nextElementSibling])
+          look2(near, AROUND, flipped);
       }
     }
     changed.clear();
@@ -2947,10 +4199,10 @@ function watch(visibility, id) {
   const LIFE_MS2 = 15 * 6e4;
   const PAINT = /color|shadow|background|outline|border|filter|fill|stroke|^(offset|computedOffset|easing|composite)$/i;
   const stopped = new AbortController();
-  const stateOf = (field) => field instanceof HTMLInputElement ? `${field.checked} ${field.value}` : field instanceof HTMLTextAreaElement ? field.value : valueOf(field);
-  const animations = () => [...visibility.roots].slice(0, 200).flatMap((root) => root.getAnimations());
-  const animated = ({ effect }) => effect instanceof KeyframeEffect ? effect.target : null;
-  const kindOf = (element) => [element, element?.parentElement].map((one) => `${one?.localName}#${one?.id.replace(/\d/g, "")}.${one?.classList[0]}`).join();
+  const stateOf = (field) => field instanceof HTMLInputElement ? `${field.checked} ${field.value}` : field instanceof HTMLTextAreaElement ? field.value : JSON.stringify(internals.get(field) ?? valueOf(field));
+  const animations = () => [...visibility.roots].slice(0, 200).flatMap((root) => pastFields(root).getAnimations());
+  const animated = ({ effect }) => effect instanceof KeyframeEffect ? pastFields(effect).target : null;
+  const kindOf = (element) => [element, pastFields(element)?.parentElement].map((one) => `${pastFields(one)?.localName}#${pastFields(one)?.id.replace(/\d/g, "")}.${pastFields(one)?.classList[0]}`).join();
   const changedBefore = visibility.changedLately();
   visibility.refresh([]);
   const seen = {
@@ -2985,11 +4237,11 @@ function watch(visibility, id) {
   visibility.onRecords = (records) => {
     mutations += records.length;
     for (const { type, target, addedNodes, removedNodes, attributeName, oldValue } of records) {
-      if (seen.placed.size + seen.attributes.size + seen.texts.size > MOST_NOTED) return;
+      if (seen.placed.size + pastFields(seen).attributes.size + seen.texts.size > MOST_NOTED) return;
       if (type === "characterData" && !seen.texts.has(target)) seen.texts.set(target, oldValue ?? "");
       if (attributeName && target instanceof Element) {
-        const old = seen.attributes.get(target) ?? /* @__PURE__ */ new Map();
-        if (!old.has(attributeName)) seen.attributes.set(target, old.set(attributeName, oldValue));
+        const old = pastFields(seen).attributes.get(target) ?? /* @__PURE__ */ new Map();
+        if (!old.has(attributeName)) pastFields(seen).attributes.set(target, old.set(attributeName, oldValue));
       }
       for (const node of removedNodes)
         if (!seen.placed.has(node)) seen.placed.set(node, { wasThere: true, parent: target });
@@ -3028,9 +4280,9 @@ function watch(visibility, id) {
   };
   for (const type of ["pointerdown", "pointerup", "keydown", "keyup", "input"])
     addEventListener(type, expectFrame, options);
-  visibility.onRoot = (root) => ["change", "invalid", "scroll"].forEach((type) => root.addEventListener(type, hear, options));
+  visibility.onRoot = (root) => ["change", "invalid", "scroll"].forEach((type) => pastFields(root).addEventListener(type, hear, options));
   visibility.roots.forEach(visibility.onRoot);
-  function look() {
+  function look2() {
     visibility.refresh(
       seen.touched,
       (element, shown) => seen.flipped.has(element) || seen.flipped.set(element, !shown)
@@ -3041,7 +4293,7 @@ function watch(visibility, id) {
     const [element, effect] = [animated(animation), animation.effect];
     if (!element || effect.pseudoElement?.match(/before|after/)) return false;
     if (!(Number(effect.getComputedTiming().endTime) <= LONGEST_ANIMATION_MS)) return false;
-    if (!element.textContent.trim() && !element.querySelector("input, button, img, slot")) return false;
+    if (!pastFields(element).textContent.trim() && !pastFields(element).querySelector("input, button, img, slot")) return false;
     return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => !PAINT.test(property)));
   }
   function unrest(answered) {
@@ -3056,7 +4308,7 @@ function watch(visibility, id) {
     const drawing = grew && drawingFrames++ < MOST_DRAWING_FRAMES;
     [grew, stirred] = [false, scripted || drawing];
     const moving = [...awaited].some(({ playState }) => playState === "running");
-    if ((scripted || moving) && mutations > mutationsLookedAt) look();
+    if ((scripted || moving) && mutations > mutationsLookedAt) look2();
     if (scripted) return "script";
     if (moving) return "animation";
     return drawing ? "drawing" : void 0;
@@ -3073,7 +4325,7 @@ function watch(visibility, id) {
     latest2 = void 0;
     return isDrawn;
   }
-  return { id, takeDrawn, seen, visibility, stateOf, look, unrest, stop };
+  return { id, takeDrawn, seen, visibility, stateOf, look: look2, unrest, stop };
 }
 function startWatch(id) {
   present2?.stop();
@@ -3081,7 +4333,7 @@ function startWatch(id) {
   present2 = watch(followed, id);
 }
 function watchNamed(id) {
-  return present2?.id === id ? present2 : void 0;
+  return pastFields(present2)?.id === id ? present2 : void 0;
 }
 async function unrestAfterFrame(answered) {
   if (present2?.takeDrawn()) await nextTask();
@@ -3098,7 +4350,7 @@ function isDue(when) {
   return !dispatchEvent(new Event(`${CAUSES_EVENT}:${when}`, { cancelable: true }));
 }
 function stopWatch(id) {
-  if (present2 && present2.id !== id) return;
+  if (present2 && pastFields(present2).id !== id) return;
   present2?.stop();
   dispatchEvent(new Event(`${CAUSES_EVENT}:stop`));
 }
@@ -3110,7 +4362,7 @@ function listChanges(id) {
   const MOST_LINES2 = 30;
   const STATE = /^(aria-(checked|selected|expanded|pressed|disabled|invalid|current|valuenow|valuetext|label|sort|readonly)|disabled|open|readonly|required|href|alt|placeholder|role)$/;
   const ENDED = /^(aria-)?(selected|expanded|pressed|disabled|invalid|current|readonly|open)$/;
-  const PICTURE = "svg, img, i, [class*=icon i], [class*=check i]";
+  const PICTURE2 = "svg, img, i, [class*=icon i], [class*=check i]";
   const UNSEEN = /^(script|style|link|meta|template|noscript|title|textarea)$/;
   const watch2 = watchNamed(id);
   if (!watch2) return void 0;
@@ -3126,8 +4378,8 @@ function listChanges(id) {
     for (let at = node; at; at = parentOf(at)) if (test(at)) return at;
     return void 0;
   };
-  const isAlert = (node) => node instanceof Element && node.matches(ALERT);
-  const isInUse = (alert) => isShown(alert) && (alert.childElementCount > 0 || alert.textContent.trim() !== "");
+  const isAlert = (node) => node instanceof Element && pastFields(node).matches(ALERT);
+  const isInUse = (alert) => isShown(alert) && (pastFields(alert).childElementCount > 0 || pastFields(alert).textContent.trim() !== "");
   const isTold = (node) => nearest2(node, (around) => told.has(around));
   function add(kind, spell) {
     const count2 = counts.get(kind) ?? 0;
@@ -3140,31 +4392,31 @@ function listChanges(id) {
     changes.push(change);
   }
   function formerText(root, parent) {
-    if (parent instanceof Element && (UNSEEN.test(parent.localName) || isMasked(parent))) return "";
+    if (parent instanceof Element && (UNSEEN.test(pastFields(parent).localName) || isMasked(parent))) return "";
     let found = "";
     const stack = [root];
     for (let node, visits = 0; found.length < 200 && visits < 300 && (node = stack.pop()); visits++) {
       if (node instanceof Text) found += ` ${seen.texts.get(node) ?? node.data}`;
-      if (!(node instanceof Element) || UNSEEN.test(node.localName)) continue;
-      if (node !== root && !seen.flipped.has(node) && (node.hasAttribute("hidden") || visibility.wasHidden(node)))
+      if (!(node instanceof Element) || UNSEEN.test(pastFields(node).localName)) continue;
+      if (node !== root && !seen.flipped.has(node) && (pastFields(node).hasAttribute("hidden") || visibility.wasHidden(node)))
         continue;
-      const marks = `${node.getAttribute("style")} ${node.getAttribute("class")}`;
+      const marks = `${pastFields(node).getAttribute("style")} ${pastFields(node).getAttribute("class")}`;
       if (isMasked(node) || /text-security|mask|secret|password/i.test(marks)) continue;
       stack.push(...childrenOf(node).slice(0, 100).reverse());
     }
     return tidy(found);
   }
   function formerLine(node, text) {
-    const frame = !text && node instanceof Element && (node.matches("iframe") ? node : node.querySelector("iframe"));
-    if (frame) return [`iframe ${JSON.stringify(clip(frame.ariaLabel ?? frame.getAttribute("title") ?? "", 80))}`];
+    const frame = !text && node instanceof Element && (pastFields(node).matches("iframe") ? node : pastFields(node).querySelector("iframe"));
+    if (frame) return [`iframe ${JSON.stringify(clip(pastFields(frame).ariaLabel ?? pastFields(frame).getAttribute("title") ?? "", 80))}`];
     const role = node instanceof Element ? roleOf(node) : "";
-    const given = node instanceof Element && ["aria-label", "alt", "placeholder"].map((name2) => node.getAttribute(name2));
+    const given = node instanceof Element && ["aria-label", "alt", "placeholder"].map((name2) => pastFields(node).getAttribute(name2));
     const name = given && given.find(Boolean) || (isField(role) ? "" : text);
     return name || isInteractive(role) ? [`${role || "text"} ${JSON.stringify(clip(name, 80))}`] : [];
   }
   function listRefusedFields() {
     for (const field of seen.invalid) {
-      if (!field.validationMessage || !(field.matches(":user-invalid") || field === focused())) continue;
+      if (!field.validationMessage || !(pastFields(field).matches(":user-invalid") || field === focused())) continue;
       const why = isMasked(field) ? "" : `: ${JSON.stringify(clip(field.validationMessage, 150))}`;
       add("alert", () => ({ lines: [`${line(field)} is not valid${why}`] }));
     }
@@ -3173,10 +4425,10 @@ function listChanges(id) {
     const fields = new Set(seen.edited);
     for (const [field, was] of seen.values) if (watch2?.stateOf(field) !== was) fields.add(field);
     for (const node of [...seen.texts.keys(), ...seen.placed.keys()].slice(0, MOST_EXAMINED2)) {
-      if (!node.parentElement?.isContentEditable) continue;
+      if (!pastFields(pastFields(node).parentElement)?.isContentEditable) continue;
       const editor = nearest2(
         node,
-        (around) => around instanceof HTMLElement && !around.parentElement?.isContentEditable
+        (around) => around instanceof HTMLElement && !pastFields(pastFields(around).parentElement)?.isContentEditable
       );
       if (editor instanceof Element) fields.add(editor);
     }
@@ -3195,9 +4447,9 @@ function listChanges(id) {
     let examined = 0;
     const marked = /* @__PURE__ */ new Map();
     const noteMark = (node, parent, what) => {
-      const isMark = node instanceof Element && !isInteractive(roleOf(node)) && !node.querySelector("a, button, input");
+      const isMark = node instanceof Element && !isInteractive(roleOf(node)) && !pastFields(node).querySelector("a, button, input");
       const control = isMark && parent && isShown(parent) ? controlAround(parent) : void 0;
-      const isPicture = isMark && (node.matches(PICTURE) || node.querySelector(PICTURE));
+      const isPicture = isMark && (pastFields(node).matches(PICTURE2) || pastFields(node).querySelector(PICTURE2));
       if (control && isPicture) marked.set(control, (marked.get(control) ?? what) === what ? what : "changed");
       return control !== void 0;
     };
@@ -3212,14 +4464,14 @@ function listChanges(id) {
       if (isOnPage(node)) {
         if (node instanceof Element && wasThere) moved.push(node);
         else if (node instanceof Element) came.add(node);
-      } else if (!isOnPage(holder) || !isShown(holder) || isTold(holder) || UNSEEN.test(node.nodeName.toLowerCase()))
+      } else if (!isOnPage(holder) || !isShown(holder) || isTold(holder) || UNSEEN.test(pastFields(node).nodeName.toLowerCase()))
         continue;
       else if (!wasThere) brief(node, holder);
       else if (node instanceof Element && (seen.flipped.get(node) ?? !visibility.wasHidden(node))) went(node, holder);
-      else if (node instanceof Text && !holder.textContent?.trim()) went(node, holder);
+      else if (node instanceof Text && !pastFields(holder).textContent?.trim()) went(node, holder);
     }
     for (const [element, wasShown] of seen.flipped) {
-      if (!isOnPage(element) || wasShown !== visibility.hidden.has(element)) {
+      if (!isOnPage(element) || wasShown !== pastFields(visibility).hidden.has(element)) {
         if (!wasShown && isOnPage(element)) brief(element);
       } else if (!wasShown) came.add(element);
       else if (!came.has(element)) went(element);
@@ -3229,7 +4481,7 @@ function listChanges(id) {
     for (const [at, node] of alertsFirst.entries()) {
       if (at > MOST_EXAMINED2) changes.push({ kind: "appeared", lines: [], more: 1 });
       if (at > MOST_EXAMINED2 || isTold(node) || !isShown(node)) continue;
-      if (node === document.body || node.matches(MAIN) || node.querySelector(MAIN)) {
+      if (node === document.body || pastFields(node).matches(MAIN) || pastFields(node).querySelector(MAIN)) {
         for (const change of listDocument().changes) add(change.kind, () => change);
         told.add(node);
         continue;
@@ -3242,18 +4494,18 @@ function listChanges(id) {
         told.add(node);
         continue;
       }
-      const holdsAlert = nearest2(node, isAlert) || [...node.querySelectorAll(ALERT)].some(isInUse);
-      const beside = [node.previousSibling, node.nextSibling];
+      const holdsAlert = nearest2(node, isAlert) || [...pastFields(node).querySelectorAll(ALERT)].some(isInUse);
+      const beside = [pastFields(node).previousSibling, pastFields(node).nextSibling];
       const hasNewText = beside.some((other) => other instanceof Text && seen.placed.has(other) && other.data.trim());
       const block = blockAround(hasNewText && parentOf(node) || node);
-      const isShort2 = block.childNodes.length <= 10 && (block.textContent ?? "").length < 300;
-      const isInLine = isShort2 && (hasNewText || !describe2(node).role);
+      const isShort2 = pastFields(block).childNodes.length <= 10 && (pastFields(block).textContent ?? "").length < 300;
+      const isInLine = isShort2 && (hasNewText || !pastFields(describe2(node)).role);
       const part = isInLine ? block : node;
       add(holdsAlert ? "alert" : "appeared", () => subtree(part, { maxLines: MOST_LINES2 }));
       told.add(part);
     }
     for (const [control, what] of marked) {
-      const hasNewState = [...seen.attributes.get(control)?.keys() ?? []].some((name) => STATE.test(name));
+      const hasNewState = [...pastFields(seen).attributes.get(control)?.keys() ?? []].some((name) => STATE.test(name));
       if (isTold(control) || hasNewState) continue;
       add("changed", () => ({ lines: [`${line(control)} (a mark in it ${what})`] }));
     }
@@ -3265,7 +4517,7 @@ function listChanges(id) {
     if (parent) briefIn.add(parent);
     add("brief", () => {
       const text = formerText(node, parent);
-      return { lines: text && !(parent?.textContent ?? "").includes(text) ? formerLine(node, text) : [] };
+      return { lines: text && !(pastFields(parent)?.textContent ?? "").includes(text) ? formerLine(node, text) : [] };
     });
   }
   function listTexts() {
@@ -3285,15 +4537,15 @@ function listChanges(id) {
     for (const [holder, { was, is }] of holders) {
       if (tidy(was) === tidy(is) || !isShown(holder) || isTold(holder)) continue;
       const block = controlAround(holder) ?? blockAround(holder);
-      const part = block.childNodes.length > 30 || (block.textContent ?? "").length > 1e3 ? holder : block;
+      const part = pastFields(block).childNodes.length > 30 || (pastFields(block).textContent ?? "").length > 1e3 ? holder : block;
       const kind = nearest2(holder, isAlert) ? "alert" : tidy(was) ? "changed" : "appeared";
       add(kind, () => subtree(part, { maxLines: 8 }));
       told.add(part);
     }
   }
   function listStates() {
-    for (const [element, old] of [...seen.attributes].slice(0, 5 * MOST_EXAMINED2)) {
-      const names = [...old].filter(([name, was]) => element.getAttribute(name) !== was).map(([name]) => name);
+    for (const [element, old] of [...pastFields(seen).attributes].slice(0, 5 * MOST_EXAMINED2)) {
+      const names = [...old].filter(([name, was]) => pastFields(element).getAttribute(name) !== was).map(([name]) => name);
       if (!names.length || !isShown(element) || isTold(element)) continue;
       if (!names.some((name) => STATE.test(name))) {
         const looks = seen.changedBefore.has(element) ? /^(class|src|data-state)$/ : /^(class|style|src|data-state)$/;
@@ -3302,10 +4554,10 @@ function listChanges(id) {
       }
       const isOff = (value) => value === null || value === "false";
       const ended = names.filter(
-        (name) => ENDED.test(name) && !isOff(old.get(name)) && isOff(element.getAttribute(name))
+        (name) => ENDED.test(name) && !isOff(old.get(name)) && isOff(pastFields(element).getAttribute(name))
       );
       const suffix = ended.length ? ` (no longer ${ended.join(", ").replaceAll("aria-", "")})` : "";
-      const subject2 = element instanceof HTMLDetailsElement && element.querySelector("summary") || element;
+      const subject2 = element instanceof HTMLDetailsElement && pastFields(element).querySelector("summary") || element;
       if (element instanceof HTMLDetailsElement && element.open && names.includes("open"))
         add("changed", () => subtree(element, { maxLines: MOST_LINES2 }));
       else if (roleOf(subject2)) add("changed", () => ({ lines: [line(subject2) + suffix] }));
@@ -3314,7 +4566,7 @@ function listChanges(id) {
   function listStyles() {
     if (changes.length) return;
     for (const element of restyled.slice(0, 3)) {
-      const [was, is] = [seen.attributes.get(element)?.get("class"), element.getAttribute("class") ?? ""];
+      const [was, is] = [pastFields(seen).attributes.get(element)?.get("class"), pastFields(element).getAttribute("class") ?? ""];
       const gained = was === void 0 ? [] : is.split(/\s+/).filter((name) => name && !was?.split(/\s+/).includes(name));
       const suffix = gained.length ? ` (new class ${JSON.stringify(clip(gained.join(" "), 60))})` : "";
       add("restyled", () => ({ lines: [line(element) + suffix] }));
@@ -3323,15 +4575,15 @@ function listChanges(id) {
   function listNotes() {
     const note = (line2) => changes.push({ kind: "note", lines: [line2] });
     const [focus, last] = [focused(), [...seen.touched].at(-1)];
-    if (focus && focus !== seen.focus && focus !== document.body && focus.localName !== "iframe" && !told.has(focus)) {
+    if (focus && focus !== pastFields(seen).focus && focus !== document.body && pastFields(focus).localName !== "iframe" && !told.has(focus)) {
       const isListed = said.size < 4 && [...said].some((lines) => lines.length < 400 && lines.includes(`[${refFor(focus)}]`));
       const isPressed = last !== void 0 && holds(focus, last) && !seen.keyed;
       if (!isListed && (!isPressed || isField(roleOf(focus)))) note(`The focus is on ${line(focus)}`);
     }
     const selection = String(getSelection());
     if (selection.trim() && selection !== seen.selection) {
-      const range = getSelection()?.rangeCount ? getSelection()?.getRangeAt(0) : void 0;
-      const shown = range && !range.collapsed ? textOf(range.commonAncestorContainer, 2e3) : "";
+      const range2 = getSelection()?.rangeCount ? getSelection()?.getRangeAt(0) : void 0;
+      const shown = range2 && !range2.collapsed ? textOf(range2.commonAncestorContainer, 2e3) : "";
       const start = clip(tidy(selection), 100);
       const isPlain = shown.includes(start.replace(/…$/, ""));
       note(isPlain ? `Selected: ${JSON.stringify(start)}` : `${selection.length} characters are selected.`);
@@ -3339,12 +4591,12 @@ function listChanges(id) {
     for (const element of seen.wheeled ? [] : [...seen.scrolled].slice(0, 2)) {
       if (!isOnPage(element) || told.has(element) || isField(roleOf(element))) continue;
       const name = element === document.scrollingElement ? "The page" : label(element);
-      note(`${name} scrolled to ${Math.round(element.scrollTop)} pixels from its top.`);
+      note(`${name} scrolled to ${Math.round(pastFields(element).scrollTop)} pixels from its top.`);
     }
     if (!changes.length && !seen.keyed && last instanceof HTMLSelectElement)
       note("The browser draws the choices of this list itself. Use form_input to choose one.");
-    if (!changes.length && last && /^(canvas|video|embed|object)$/.test(last.localName))
-      note(`No text or control changed. Take a screenshot to see what the <${last.localName}> shows.`);
+    if (!changes.length && last && /^(canvas|video|embed|object)$/.test(pastFields(last).localName))
+      note(`No text or control changed. Take a screenshot to see what the <${pastFields(last).localName}> shows.`);
   }
   pass(() => {
     for (const list of [listRefusedFields, listFields, listParts, listTexts, listStates, listNotes, listStyles]) list();
@@ -3357,7 +4609,7 @@ var measureMarked;
 function panelsAround(node, axis) {
   const page = document.scrollingElement ?? document.documentElement;
   const overflow = (one) => getComputedStyle(one)[axis === "x" ? "overflowX" : "overflowY"];
-  const hasMore = (one) => axis === "x" ? one.scrollWidth > one.clientWidth + 1 : one.scrollHeight > one.clientHeight + 1;
+  const hasMore = (one) => axis === "x" ? pastFields(one).scrollWidth > pastFields(one).clientWidth + 1 : pastFields(one).scrollHeight > pastFields(one).clientHeight + 1;
   const outermost = overflow(document.documentElement) === "visible" ? document.body : document.documentElement;
   const panels = [];
   for (let at = node instanceof Element ? node : node && parentOf(node); at; at = parentOf(at)) {
@@ -3372,10 +4624,10 @@ function wheelPointFor(node, axis) {
   const [panel] = panelsAround(node, axis);
   const isPage = !panel || panel === document.scrollingElement;
   const find = () => {
-    const area = isPage ? new DOMRect(0, 0, innerWidth, innerHeight) : panel.getBoundingClientRect();
+    const area = isPage ? new DOMRect(0, 0, innerWidth, innerHeight) : pastFields(panel).getBoundingClientRect();
     const fits = ({ x, y }, own2) => {
       const hit = target.hitAt(x, y);
-      if (!hit || (own2 ? !holds(target.element, hit) : hit.localName === "iframe")) return false;
+      if (!hit || (own2 ? !holds(target.element, hit) : pastFields(hit).localName === "iframe")) return false;
       return panelsAround(hit, axis)[0] === panel;
     };
     const own = pointsIn(target.ownBoxes()).find((point2) => fits(point2, true));
@@ -3383,7 +4635,7 @@ function wheelPointFor(node, axis) {
   };
   const point = find();
   if (point) return point;
-  (isPage ? target.element : panel).scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  pastFields((isPage ? target.element : panel)).scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
   return find();
 }
 function wheelPointForPage(axis) {
@@ -3391,25 +4643,25 @@ function wheelPointForPage(axis) {
   const middle = { x: innerWidth / 2, y: innerHeight / 2 };
   const spots = pointsIn([new DOMRect(0, 0, innerWidth, innerHeight)]).map((point) => {
     const hit = hitAt(point.x, point.y);
-    const panel = hit?.localName === "iframe" ? hit : panelsAround(hit, axis)[0];
+    const panel = pastFields(hit)?.localName === "iframe" ? hit : panelsAround(hit, axis)[0];
     const isPage = panel === document.scrollingElement;
-    const area = isPage ? innerWidth * innerHeight : (panel?.clientWidth ?? 0) * (panel?.clientHeight ?? 0);
+    const area = isPage ? innerWidth * innerHeight : (pastFields(panel)?.clientWidth ?? 0) * (pastFields(panel)?.clientHeight ?? 0);
     return { point, area };
   });
   if ((spots[0]?.area ?? 0) > innerWidth * innerHeight / 4) return middle;
   return spots.reduce((best2, spot) => spot.area > best2.area ? spot : best2, { point: middle, area: 0 }).point;
 }
 function markPanels(node, axis) {
-  const offset = (panel) => axis === "x" ? panel.scrollLeft : panel.scrollTop;
+  const offset = (panel) => axis === "x" ? pastFields(panel).scrollLeft : pastFields(panel).scrollTop;
   const marks = panelsAround(node, axis).map((panel) => ({ panel, from: offset(panel) }));
   measureMarked = () => marks.map(({ panel, from }) => {
-    const { role, name } = describe2(panel);
+    const { role, name } = pastFields(describe2(panel));
     const named = `${role || "panel"}${name && ` ${JSON.stringify(clip(name, 60))}`}`;
     return {
       panel: panel === document.scrollingElement ? "" : `${named} [${refFor(panel)}]`,
       by: Math.round(offset(panel) - from),
       at: Math.abs(Math.round(offset(panel))),
-      most: axis === "x" ? panel.scrollWidth - panel.clientWidth : panel.scrollHeight - panel.clientHeight
+      most: axis === "x" ? pastFields(panel).scrollWidth - pastFields(panel).clientWidth : pastFields(panel).scrollHeight - pastFields(panel).clientHeight
     };
   });
 }
@@ -3422,9 +4674,9 @@ function measurePanels() {
 // src/page/debug/naming.ts
 var MOST_CLASSES = 4;
 function selectorOf(element) {
-  const id = element.getAttribute("id");
-  const classes = [...element.classList].slice(0, MOST_CLASSES).map((name) => `.${CSS.escape(name)}`);
-  return `${element.localName}${id ? `#${CSS.escape(id)}` : ""}${classes.join("")}`.slice(0, 50);
+  const id = pastFields(element).getAttribute("id");
+  const classes = [...pastFields(element).classList].slice(0, MOST_CLASSES).map((name) => `.${CSS.escape(name)}`);
+  return `${pastFields(element).localName}${id ? `#${CSS.escape(id)}` : ""}${classes.join("")}`.slice(0, 50);
 }
 function identify(element) {
   const [words] = / ".*"$/.exec(label(element).replace(/^<.*?>/, "")) ?? [""];
@@ -3460,10 +4712,10 @@ function whyHidden(element, chain) {
     const undisplayed = having("display", "none");
     blame(
       undisplayed,
-      undisplayed?.hasAttribute("hidden") ? "has the attribute hidden" : "is not displayed",
+      pastFields(undisplayed)?.hasAttribute("hidden") ? "has the attribute hidden" : "is not displayed",
       "display"
     );
-    const isShut = (at, level) => level > 0 && at.matches("details:not([open])") && chain[level - 1]?.localName !== "summary";
+    const isShut = (at, level) => level > 0 && pastFields(at).matches("details:not([open])") && pastFields(chain[level - 1])?.localName !== "summary";
     blame(chain.find(isShut), "is closed");
     blame(having("content-visibility", "hidden"), "does not draw its content", "content-visibility");
     if (/hidden|collapse/.test(style.visibility)) blame(element, "is invisible", "visibility");
@@ -3472,23 +4724,23 @@ function whyHidden(element, chain) {
   }
   blame(having("opacity", "0"), "is fully transparent", "opacity");
   if (!targetOf(element, void 0).ownBoxes().some(({ width, height }) => width && height)) {
-    const scaled = chain.find((at) => at instanceof HTMLElement && at.offsetWidth && at.offsetHeight && !hasArea(at));
+    const scaled = chain.find((at) => at instanceof HTMLElement && pastFields(at).offsetWidth && pastFields(at).offsetHeight && !hasArea(at));
     if (scaled) blame(scaled, "is scaled to nothing", "transform", "scale");
     else blame(element, "has no area", "width", "height");
     return findings.map((finding) => ({ ...finding, hasNoBox: true }));
   }
-  const hasText = [...element.childNodes].some((child) => child instanceof Text && child.data.trim());
-  const backdrop = chain.map((at) => getComputedStyle(at)).find((one) => !isClear(one.backgroundColor) || one.backgroundImage !== "none");
+  const hasText = [...pastFields(element).childNodes].some((child) => child instanceof Text && child.data.trim());
+  const backdrop = chain.map((at) => getComputedStyle(at)).find((one) => !isClear2(one.backgroundColor) || one.backgroundImage !== "none");
   if (hasText && backdrop?.backgroundImage !== void 0 && backdrop.backgroundImage !== "none") return findings;
-  if (hasText && (isClear(style.color) || style.color === backdrop?.backgroundColor))
+  if (hasText && (isClear2(style.color) || style.color === backdrop?.backgroundColor))
     blame(element, "has text that does not differ from its background", "color");
   return findings;
 }
-function isClear(colour) {
+function isClear2(colour) {
   return /^rgba\(.*, 0\)$|\/ 0\)$/.test(colour);
 }
 function hasArea(element) {
-  const { width, height } = element.getBoundingClientRect();
+  const { width, height } = pastFields(element).getBoundingClientRect();
   return width > 0 && height > 0;
 }
 function whyLocked(element, chain) {
@@ -3496,14 +4748,14 @@ function whyLocked(element, chain) {
   const blame = (culprit, reason, stopsPointer, ...properties) => findings.push({ culprit, reason, stopsPointer, properties });
   const control = targetOf(element, void 0).control ?? element;
   if (isDisabled(control)) {
-    const [selector, attribute] = control.matches(":disabled") ? [":disabled[disabled]", "disabled"] : ["[aria-disabled=true]", 'aria-disabled="true"'];
-    const culprit = chain.find((at) => at.matches(selector)) ?? control;
+    const [selector, attribute] = pastFields(control).matches(":disabled") ? [":disabled[disabled]", "disabled"] : ["[aria-disabled=true]", 'aria-disabled="true"'];
+    const culprit = chain.find((at) => pastFields(at).matches(selector)) ?? control;
     blame(culprit, `Disabled: ${subject(culprit, element)} has the attribute ${attribute}.`, false);
   }
-  if (element.matches("input[readonly], textarea[readonly]"))
+  if (pastFields(element).matches("input[readonly], textarea[readonly]"))
     blame(element, "Read-only: it has the attribute readonly.", false);
-  const inert = chain.find((at) => at.hasAttribute("inert"));
-  const modals = [...document.querySelectorAll("dialog:modal")];
+  const inert = chain.find((at) => pastFields(at).hasAttribute("inert"));
+  const modals = [...pastFields(document).querySelectorAll("dialog:modal")];
   const modal = modals.some((one) => holds(one, element)) ? void 0 : modals.at(-1);
   if (inert) blame(inert, `Inert: ${subject(inert, element)} has the attribute inert.`, true);
   else if (modal) blame(modal, `Inert: the modal dialog ${identify(modal)} is open.`, true);
@@ -3516,7 +4768,7 @@ function reach(element, chain, spot) {
   const points = () => spot ? [spot] : pointsIn([...target.ownBoxes(), ...target.standInBoxes()]);
   const isOwn = (hit) => target.accepts(hit) || hit !== void 0 && holds(element, hit);
   const free = () => points().find(({ x, y }) => isOwn(target.hitAt(x, y)));
-  const isDrawnAt = ({ x, y }) => element.getRootNode().elementsFromPoint(x, y).some((hit) => holds(element, hit));
+  const isDrawnAt = ({ x, y }) => pastFields(element).getRootNode().elementsFromPoint(x, y).some((hit) => holds(element, hit));
   const point = free();
   if (point) return { point };
   const clipper = points().some(isDrawnAt) ? void 0 : clipperOf(element, chain);
@@ -3525,9 +4777,9 @@ function reach(element, chain, spot) {
     return { finding: { culprit: clipper, reason, properties: ["overflow", "height"] } };
   }
   if (spot && !pointsIn([new DOMRect(spot.x, spot.y, 1, 1)]).length) return {};
-  const places = chain.map((at) => ({ at, left: at.scrollLeft, top: at.scrollTop }));
+  const places = chain.map((at) => ({ at, left: pastFields(at).scrollLeft, top: pastFields(at).scrollTop }));
   const options = { block: "center", inline: "center", behavior: "instant" };
-  if (!spot && window === top) element.scrollIntoView(options);
+  if (!spot && window === top) pastFields(element).scrollIntoView(options);
   try {
     if (free()) return {};
     const covered = points().find(isDrawnAt);
@@ -3547,21 +4799,21 @@ function reach(element, chain, spot) {
     const reason = `Out of reach: no scrolling brings it into the window, as ${subject(placed, element)} is placed outside.`;
     return { finding: { culprit: placed, reason, properties: ["position", "inset", "transform", "margin"] } };
   } finally {
-    for (const { at, left, top: top2 } of places) at.scrollTo({ left, top: top2, behavior: "instant" });
+    for (const { at, left, top: top2 } of places) pastFields(at).scrollTo({ left, top: top2, behavior: "instant" });
   }
 }
 function isWithinScrolling(element) {
-  const { right, bottom } = element.getBoundingClientRect();
+  const { right, bottom } = pastFields(element).getBoundingClientRect();
   return right + scrollX > 0 && bottom + scrollY > 0;
 }
 function isPlaced(element) {
-  const { position, transform, translate } = getComputedStyle(element);
+  const { position, transform, translate } = pastFields(getComputedStyle(element));
   return position !== "static" || transform !== "none" || translate !== "none";
 }
 function clipperOf(element, chain) {
-  const box = element.getBoundingClientRect();
-  for (const at of chain.slice(1).filter((one) => !one.matches("html, body"))) {
-    const [{ overflowX, overflowY }, edge] = [getComputedStyle(at), at.getBoundingClientRect()];
+  const box = pastFields(element).getBoundingClientRect();
+  for (const at of chain.slice(1).filter((one) => !pastFields(one).matches("html, body"))) {
+    const [{ overflowX, overflowY }, edge] = [getComputedStyle(at), pastFields(at).getBoundingClientRect()];
     const isBeside = Math.min(box.right, edge.right) <= Math.max(box.left, edge.left);
     const isBeyond = Math.min(box.bottom, edge.bottom) <= Math.max(box.top, edge.top);
     if (isBeside && /hidden|clip/.test(overflowX) || isBeyond && /hidden|clip/.test(overflowY)) return at;
@@ -3587,14 +4839,14 @@ function computedStyles(element, names) {
   const style = getComputedStyle(element);
   const scratch = new CSSStyleSheet();
   scratch.insertRule("a {}");
-  const trial = scratch.cssRules[0].style;
+  const trial = pastFields(scratch.cssRules[0]).style;
   const longhandsOf = (name) => {
     trial.cssText = "";
     trial.setProperty(name, "inherit");
     return [...trial];
   };
   const animations = {};
-  for (const animation of element.getAnimations()) {
+  for (const animation of pastFields(element).getAnimations()) {
     const keys = animation.effect.getKeyframes().flatMap(Object.keys);
     const properties = keys.filter((key) => key !== "offset").map((key) => key.replace(/[A-Z]/g, "-$&").toLowerCase());
     for (const longhand of properties.flatMap(longhandsOf)) animations[longhand] = nameOf2(animation);
@@ -3611,7 +4863,7 @@ function nameOf2(animation) {
   return animation instanceof CSSTransition ? "a transition" : "a script's animation";
 }
 function boxModel(element) {
-  const { x, y, width, height } = element.getBoundingClientRect();
+  const { x, y, width, height } = pastFields(element).getBoundingClientRect();
   const { padding, borderWidth, margin, boxSizing, display } = getComputedStyle(element);
   return {
     x,
@@ -3623,7 +4875,7 @@ function boxModel(element) {
     margin,
     boxSizing,
     display,
-    isDrawn: element.getClientRects().length > 0
+    isDrawn: pastFields(element).getClientRects().length > 0
   };
 }
 
@@ -3660,7 +4912,7 @@ function vitals(until) {
   };
 }
 function nameOf3(node) {
-  const element = node?.isConnected ? styledElement(node) : void 0;
+  const element = pastFields(node)?.isConnected ? styledElement(node) : void 0;
   return element ? identify(element) : "an element that is gone";
 }
 function impactOf({ previousRect: from, currentRect: to }) {
@@ -3688,7 +4940,7 @@ function worstBurst(shifts, { pushers }) {
       others: (largest?.sources.length ?? 1) - 1,
       right: moved.currentRect.x - moved.previousRect.x,
       down: moved.currentRect.y - moved.previousRect.y,
-      pusher: pusher?.isConnected ? nameOf3(pusher) : void 0
+      pusher: pastFields(pusher)?.isConnected ? nameOf3(pusher) : void 0
     }
   };
 }
@@ -3718,15 +4970,15 @@ async function documentBytes(mostBytes) {
 
 // src/page/fields/files.ts
 function fileInputOf(node) {
-  const element = node instanceof Element ? node : node.parentElement;
-  const held = element?.querySelectorAll("input[type=file]");
-  return [element, element?.closest("label")?.control, held?.length === 1 && held[0]].find(
+  const element = node instanceof Element ? node : pastFields(node).parentElement;
+  const held = pastFields(element)?.querySelectorAll("input[type=file]");
+  return [element, pastFields(element)?.closest("label")?.control, held?.length === 1 && held[0]].find(
     (candidate) => candidate instanceof HTMLInputElement && candidate.type === "file"
   );
 }
 function opensPicker(node) {
   const control = controlAround(node);
-  return control !== void 0 && !control.matches(":read-write");
+  return control !== void 0 && !pastFields(control).matches(":read-write");
 }
 
 // src/page/fields/key-guard.ts
@@ -3752,10 +5004,10 @@ function guardKeys(element, widget, leaseMs) {
   let lastKey;
   let place;
   const rowOf2 = (field) => {
-    if (field.maxLength !== 1 && field.offsetWidth > 80) return [];
-    const alike = (other) => other.type === field.type && Math.abs(other.offsetWidth - field.offsetWidth) < 5;
-    for (let level = 0, outer = field.parentElement; outer && level < 3; level++, outer = outer.parentElement) {
-      const row = [...outer.querySelectorAll("input")].filter(alike);
+    if (field.maxLength !== 1 && pastFields(field).offsetWidth > 80) return [];
+    const alike = (other) => other.type === field.type && Math.abs(pastFields(other).offsetWidth - pastFields(field).offsetWidth) < 5;
+    for (let level = 0, outer = pastFields(field).parentElement; outer && level < 3; level++, outer = pastFields(outer).parentElement) {
+      const row = [...pastFields(outer).querySelectorAll("input")].filter(alike);
       if (row.length > 2) return row;
     }
     return [];
@@ -3764,13 +5016,13 @@ function guardKeys(element, widget, leaseMs) {
   const follow = () => {
     const [field, next, box] = [current(), focused(), input()];
     if (next === field) return true;
-    if (!(next instanceof HTMLElement) || !next.matches(":read-write")) return false;
-    if (!field.isConnected && sharesName(field, next) && field.getAttribute("type") === next.getAttribute("type")) {
+    if (!(next instanceof HTMLElement) || !pastFields(next).matches(":read-write")) return false;
+    if (!pastFields(field).isConnected && sharesName(field, next) && pastFields(field).getAttribute("type") === pastFields(next).getAttribute("type")) {
       fields.splice(-1, 1, next);
       return true;
     }
     const opened = widget && fields.length === 1 && lastKey !== void 0;
-    const advanced = box && next instanceof HTMLInputElement && (filled || place?.field === box) && isFull(box) && box.compareDocumentPosition(next) & Node.DOCUMENT_POSITION_FOLLOWING && (rowOf2(box).includes(next) || next.value === "" && isMasked(box) === isMasked(next));
+    const advanced = box && next instanceof HTMLInputElement && (filled || place?.field === box) && isFull(box) && pastFields(box).compareDocumentPosition(next) & pastFields(Node).DOCUMENT_POSITION_FOLLOWING && (rowOf2(box).includes(next) || next.value === "" && isMasked(box) === isMasked(next));
     if (!opened && !advanced) return false;
     fields.push(next);
     filled = false;
@@ -3808,7 +5060,7 @@ function guardKeys(element, widget, leaseMs) {
     const started = awakeNow();
     while (focused() === field && awakeNow() - started < ADVANCE_MS) await nextFrame(100);
     const row = field.maxLength === 1 ? rowOf2(field) : [];
-    if (focused() === field) row[row.indexOf(field) + 1]?.focus();
+    if (focused() === field) pastFields(row[row.indexOf(field) + 1])?.focus();
   };
   present3 = {
     fields,
@@ -3841,25 +5093,25 @@ function guardedField(index) {
 function elementAt({ x, y }) {
   let element = document.elementFromPoint(x, y);
   for (; ; ) {
-    const inner = element?.shadowRoot?.elementFromPoint(x, y);
+    const inner = pastFields(element)?.shadowRoot?.elementFromPoint(x, y);
     if (!inner || inner === element) return element;
     element = inner;
   }
 }
 function frameMatrix(holder) {
   let shape = new DOMMatrix();
-  for (let one = holder; one; one = one.assignedSlot ?? one.parentElement ?? hostOf(one)) {
+  for (let one = holder; one; one = pastFields(one).assignedSlot ?? pastFields(one).parentElement ?? hostOf(one)) {
     const { rotate, scale, transform } = getComputedStyle(one);
     const turns = /^(z )?\S+deg$/.test(rotate) ? `rotate(${rotate.replace("z ", "")})` : "";
     const stretches = scale === "none" ? "" : `scale(${scale.split(" ").slice(0, 2).join()})`;
     const { a: a2, b: b2, c: c2, d: d2 } = new DOMMatrix(`${turns} ${stretches}`.trim()).multiply(new DOMMatrix(transform));
     shape = new DOMMatrix([a2, b2, c2, d2, 0, 0]).multiply(shape);
   }
-  const { left, top: top2, width, height } = holder.getBoundingClientRect();
-  const { offsetWidth, offsetHeight, clientLeft, clientTop } = holder;
+  const { left, top: top2, width, height } = pastFields(holder).getBoundingClientRect();
+  const { offsetWidth, offsetHeight, clientLeft, clientTop } = pastFields(holder);
   const expected = Math.abs(shape.a) * offsetWidth + Math.abs(shape.c) * offsetHeight;
   const { paddingLeft, paddingTop } = getComputedStyle(holder);
-  const { a, b, c, d, e, f } = new DOMMatrix().translate(left + width / 2, top2 + height / 2).scale(expected ? width / expected : 1).multiply(shape).translate(
+  const { a, b, c, d, e, f } = pastFields(pastFields(new DOMMatrix()).translate(left + width / 2, top2 + height / 2).scale(expected ? width / expected : 1).multiply(shape)).translate(
     clientLeft + parseFloat(paddingLeft) - offsetWidth / 2,
     clientTop + parseFloat(paddingTop) - offsetHeight / 2
   );
@@ -3868,18 +5120,14 @@ function frameMatrix(holder) {
 function hostOf({ parentNode }) {
   return parentNode instanceof ShadowRoot ? parentNode.host : null;
 }
-function hasArea2(element) {
-  const { width, height } = element.getBoundingClientRect();
-  return width > 1 && height > 1 && element.checkVisibility({ visibilityProperty: true });
-}
 function rootElement() {
   return document.documentElement;
 }
 function boxOf(node) {
-  const range = new Range();
-  range.selectNode(node);
-  const own = node instanceof Element ? node.getBoundingClientRect() : void 0;
-  const { x, y, width, height } = own?.width && own.height ? own : range.getBoundingClientRect();
+  const range2 = new Range();
+  range2.selectNode(node);
+  const own = node instanceof Element ? pastFields(node).getBoundingClientRect() : void 0;
+  const { x, y, width, height } = own?.width && own.height ? own : pastFields(range2).getBoundingClientRect();
   return { x, y, width, height };
 }
 
@@ -3909,7 +5157,7 @@ function writeTarget(role, name, place) {
   return [role, name && quote(name), place && `in ${quote(place)}`].filter(Boolean).join(" ");
 }
 function plain2(written) {
-  return written.normalize("NFC").toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replaceAll("\u2026", "...").replace(/[\u00ad\u200b-\u200f\ufeff]/g, "").replace(/\s+/g, " ").trim();
+  return pastFields(written).normalize("NFC").toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replaceAll("\u2026", "...").replace(/[\u00ad\u200b-\u200f\ufeff]/g, "").replace(/\s+/g, " ").trim();
 }
 function comparable(name) {
   return plain2(name).replace(/(?<=[^\s:*：])[\s:*：]+$/, "").replace(/(?<!\d) | (?!\d)/g, "");
@@ -3964,14 +5212,14 @@ var Layout = class {
   }
   isRow(box) {
     if (isDeclaredRow(box)) return true;
-    if (/^(td|th|html|body|main|label)$/.test(box.localName) || /cell|header/.test(box.role ?? "")) return false;
+    if (/^(td|th|html|body|main|label)$/.test(pastFields(box).localName) || /cell|header/.test(pastFields(box).role ?? "")) return false;
     if (isRecord(box) && this.looksLikeRow(box)) return true;
     const startOf = (one) => {
-      const first = childrenOf(one).find((child) => child instanceof Element || child.textContent?.trim());
-      return first instanceof Element ? `${first.localName}.${first.classList[0]}` : "text";
+      const first = childrenOf(one).find((child) => child instanceof Element || pastFields(child).textContent?.trim());
+      return first instanceof Element ? `${pastFields(first).localName}.${pastFields(first).classList[0]}` : "text";
     };
-    const isPeer = (other) => other?.localName === box.localName && (box.classList[0] ? other.classList.contains(box.classList[0]) : !other.classList.length) && startOf(other) === startOf(box) && this.looksLikeRow(other);
-    return isPeer(box.previousElementSibling) || isPeer(box.nextElementSibling);
+    const isPeer = (other) => pastFields(other)?.localName === pastFields(box).localName && (pastFields(box).classList[0] ? pastFields(pastFields(other).classList).contains(pastFields(box).classList[0]) : !pastFields(other).classList.length) && startOf(other) === startOf(box) && this.looksLikeRow(other);
+    return isPeer(pastFields(box).previousElementSibling) || isPeer(pastFields(box).nextElementSibling);
   }
 };
 function elementOf({ node }) {
@@ -3994,9 +5242,9 @@ function mentionsOf(items, phrase) {
   });
 }
 function partsOfRow(row) {
-  const [index, grid] = [row.getAttribute("aria-rowindex"), row.closest("[role=grid], [role=treegrid]")];
-  const parts = index && grid ? [...grid.querySelectorAll(`[aria-rowindex="${CSS.escape(index)}"][role=row]`)] : [];
-  return parts.length > 1 ? parts.filter((part) => part.closest("[role=grid], [role=treegrid]") === grid) : [row];
+  const [index, grid] = [pastFields(row).getAttribute("aria-rowindex"), pastFields(row).closest("[role=grid], [role=treegrid]")];
+  const parts = index && grid ? [...pastFields(grid).querySelectorAll(`[aria-rowindex="${CSS.escape(index)}"][role=row]`)] : [];
+  return parts.length > 1 ? parts.filter((part) => pastFields(part).closest("[role=grid], [role=treegrid]") === grid) : [row];
 }
 function levelOf({ role, details }) {
   return role === "heading" ? Number(details.find((one) => one.startsWith("level="))?.slice(6) ?? 2) : Infinity;
@@ -4004,11 +5252,11 @@ function levelOf({ role, details }) {
 function placeAround(first, phrase, layout) {
   const start = elementOf(first);
   if (!start) return void 0;
-  const heading = layout.items.findLast((item) => item.role === "heading" && holds(item.node, start));
+  const heading = layout.items.findLast((item) => pastFields(item).role === "heading" && holds(item.node, start));
   let box;
   for (let element = start; element; element = parentOf(element)) {
     const items = layout.in(element);
-    const isSection = element.matches(SECTION) && !(element.localName === "header" && heading);
+    const isSection = pastFields(element).matches(SECTION) && !(pastFields(element).localName === "header" && heading);
     if (isDeclaredRow(element))
       return { element, items: partsOfRow(element).flatMap((p) => layout.in(p)), isRow: true };
     if (heading && element !== heading.node && holds(element, heading.node)) {
@@ -4017,13 +5265,13 @@ function placeAround(first, phrase, layout) {
       const own = [heading, ...end < 0 ? after : after.slice(0, end)];
       const isAlone = end < 0 && !items.some((item) => item !== heading && levelOf(item) <= levelOf(heading));
       const goesOn = own.some(
-        (item) => (item.interactive || item.role === "iframe") && !holds(heading.node, item.node)
+        (item) => (item.interactive || pastFields(item).role === "iframe") && !holds(heading.node, item.node)
       );
       if (isSection || goesOn || end >= 0 || layout.isRow(element))
         return { element, items: isAlone ? items : own, isRow: false };
     } else if (isSection) {
       const isWhole = first.node === element || comparable(first.name) === comparable(phrase);
-      const isTitle = isWhole && items.find(({ name }) => name) === first || element.matches(DIALOG);
+      const isTitle = isWhole && items.find(({ name }) => name) === first || pastFields(element).matches(DIALOG);
       return { element, items: isTitle ? items : items.filter((item) => !isInOtherRow(item, start)), isRow: false };
     } else if (!heading && layout.isRow(element)) return { element, items, isRow: true };
     if (!box && layout.looksLikeRow(element)) box = element;
@@ -4071,7 +5319,7 @@ function placeOf(node, name) {
   if (!parent) return "";
   const rows = rowsAround(parent).flatMap((around) => {
     const [element, key] = [around.element.deref(), keyTextOf(around)];
-    if (!element || element.matches(DIALOG) || !key) return [];
+    if (!element || pastFields(element).matches(DIALOG) || !key) return [];
     return { isDeclared: isDeclaredRow(element), phrase: key.replace(/(?<=.{100})\s\S*…$/, ""), ...around };
   });
   const telling = rows.filter(({ phrase }) => !` ${phrase} `.includes(` ${name} `) || !name);
@@ -4079,15 +5327,15 @@ function placeOf(node, name) {
   const others = telling.filter(({ phrase }) => comparable(phrase) !== comparable(name));
   const row = others.find(({ isDeclared }) => isDeclared) ?? others.find(isOwn);
   if (row) return row.phrase;
-  const section = parent.closest(SECTION);
+  const section = pastFields(parent).closest(SECTION);
   if (!section) return "";
-  const heading = section.querySelector(":scope > :is(h1, h2, h3, h4, h5, h6)");
+  const heading = pastFields(section).querySelector(":scope > :is(h1, h2, h3, h4, h5, h6)");
   return nameOf(section, roleOf(section)).name || (heading ? textOf(heading, 200) : "");
 }
 function targetFor(node) {
-  const { role, name } = describe2(node);
+  const { role, name } = pastFields(describe2(node));
   const said = name || (role ? "" : textOf(node, 200));
-  if (!said && node instanceof Element && node.id) return `css=#${CSS.escape(node.id)}`;
+  if (!said && node instanceof Element && pastFields(node).id) return `css=#${CSS.escape(pastFields(node).id)}`;
   return writeTarget(role || "text", said, placeOf(node, said));
 }
 function checkRef(ofToken, key) {
@@ -4108,8 +5356,8 @@ var POPUP = "[role=listbox], [role=menu], [role=dialog], [role=alertdialog], [ro
 var takesValue = ({ role }) => isField(role) || /^(combobox|listbox|checkbox|radio|switch|radiogroup|menuitem(checkbox|radio))$/.test(role);
 var isControl = ({ interactive }) => interactive;
 var takesFiles = ({ details }) => details.includes("type=file");
-var isTable = ({ role }) => /^(table|grid|treegrid)$/.test(role);
-var isChoiceGroup = (item) => item.role === "group" && [...descend(item.children)].some((child) => takesValue(child));
+var isTable2 = ({ role }) => /^(table|grid|treegrid)$/.test(role);
+var isChoiceGroup = (item) => pastFields(item).role === "group" && [...descend(pastFields(item).children)].some((child) => takesValue(child));
 var ANYTHING = [isControl, ({ role }) => !/^(text|heading)$/.test(role), () => true];
 var KINDS = {
   press: [isControl],
@@ -4117,11 +5365,11 @@ var KINDS = {
   upload: [takesFiles, isControl, () => true],
   look: ANYTHING,
   inspect: ANYTHING,
-  table: [isTable]
+  table: [isTable2]
 };
 function isOnTop(element) {
-  const { x, y, width, height } = element.getBoundingClientRect();
-  const hit = element.getRootNode().elementFromPoint(x + width / 2, y + height / 2);
+  const { x, y, width, height } = pastFields(element).getBoundingClientRect();
+  const hit = pastFields(element).getRootNode().elementFromPoint(x + width / 2, y + height / 2);
   return hit !== null && holds(element, hit);
 }
 function reachOf({ modals }) {
@@ -4130,13 +5378,13 @@ function reachOf({ modals }) {
   return (node) => {
     if (!modal || holds(modal, node)) return true;
     const element = node instanceof Element ? node : parentOf(node);
-    return element !== void 0 && isOnTop(element.closest(POPUP) ?? element);
+    return element !== void 0 && isOnTop(pastFields(element).closest(POPUP) ?? element);
   };
 }
 function flatten(items, into = []) {
   for (const item of items) {
     into.push(item);
-    if (item.role !== "combobox" || !(item.node instanceof HTMLSelectElement)) flatten(item.children, into);
+    if (pastFields(item).role !== "combobox" || !(item.node instanceof HTMLSelectElement)) flatten(pastFields(item).children, into);
   }
   return into;
 }
@@ -4145,13 +5393,13 @@ function looseLabels(items) {
   for (const [at, item] of items.entries()) {
     if (!takesValue(item) || !(item.node instanceof Element)) continue;
     const before = items.slice(Math.max(0, at - 3), at).findLast(({ name, interactive }) => name || interactive);
-    const isUnnamed = !item.name || item.name === item.node.getAttribute("placeholder") || item.role === "radio";
+    const isUnnamed = !item.name || item.name === pastFields(item.node).getAttribute("placeholder") || pastFields(item).role === "radio";
     if (isUnnamed && before && !before.interactive) labels.set(item, before.name);
   }
   return labels;
 }
 function matchesOf({ name, role }, use, items) {
-  const ofRole = role ? items.filter((item) => item.role === role) : items;
+  const ofRole = role ? items.filter((item) => pastFields(item).role === role) : items;
   if (name === void 0) return [ofRole];
   const wanted = comparable(name);
   const isIt = (said) => typeof said === "string" && comparable(said) === wanted;
@@ -4161,7 +5409,7 @@ function matchesOf({ name, role }, use, items) {
   );
   const loose = looseLabels(items);
   const hinted = ofRole.filter(
-    (item) => takesValue(item) && wanted !== "" && (isIt(loose.get(item)) && (use === "fill" || item.role !== "radio") || item.node instanceof Element && isIt(item.node.getAttribute("placeholder")))
+    (item) => takesValue(item) && wanted !== "" && (isIt(loose.get(item)) && (use === "fill" || pastFields(item).role !== "radio") || item.node instanceof Element && isIt(pastFields(item.node).getAttribute("placeholder")))
   );
   if (role) return [named, hinted];
   const [first = [], ...others] = KINDS[use].map((isKind) => named.filter(isKind));
@@ -4169,24 +5417,24 @@ function matchesOf({ name, role }, use, items) {
 }
 function withoutWrappers(matches) {
   if (matches.length > MOST_LISTED) return matches;
-  return matches.filter((outer) => !matches.some((inner) => inner.role !== outer.role && isInside(inner, outer)));
+  return matches.filter((outer) => !matches.some((inner) => pastFields(inner).role !== pastFields(outer).role && isInside(inner, outer)));
 }
 function isInside(inner, outer) {
   return inner.node !== outer.node && holds(outer.node, inner.node);
 }
 function lineOf2(item) {
   const place = placeOf(item.node, item.name);
-  const line2 = format({ ...item, role: item.role || "group", name: clip(item.name, 80) }, refFor(item.node), true);
+  const line2 = format({ ...item, role: pastFields(item).role || "group", name: clip(item.name, 80) }, refFor(item.node), true);
   return place ? `${line2} in ${JSON.stringify(clip(place, 80))}` : line2;
 }
 function matchOf(item) {
   const said = clip(item.name || item.brief || "", 80);
-  const name = item.role ? `${item.role}${said && ` ${JSON.stringify(said)}`}` : label(item.node);
+  const name = pastFields(item).role ? `${pastFields(item).role}${said && ` ${JSON.stringify(said)}`}` : label(item.node);
   return { key: keyFor(item.node), name: `${name} [${refFor(item.node)}]`, line: lineOf2(item) };
 }
 function faultOfSelector(css) {
   try {
-    document.createDocumentFragment().querySelector(css);
+    pastFields(document.createDocumentFragment()).querySelector(css);
     return void 0;
   } catch {
     return `${JSON.stringify(css)} is not a CSS selector.`;
@@ -4207,9 +5455,9 @@ function lookUpTarget({ written, use, mostElements, inPlace = [] }) {
         return inside.items;
       }, all)
     );
-    const selected = (css) => found.roots.flatMap((root) => [...root.querySelectorAll(css)]).filter((element) => use === "inspect" || isShown(element) || element.matches("[type=file]")).map((element, at) => {
+    const selected = (css) => found.roots.flatMap((root) => [...pastFields(root).querySelectorAll(css)]).filter((element) => use === "inspect" || isShown(element) || pastFields(element).matches("[type=file]")).map((element, at) => {
       const item = at < MOST_DESCRIBED ? itemOf(element) : BARE;
-      const marks = [!isShown(element) && "hidden", element.closest("[inert]") && "inert"];
+      const marks = [!isShown(element) && "hidden", pastFields(element).closest("[inert]") && "inert"];
       return { ...item, node: element, details: [...item.details, ...marks.flatMap((mark) => mark || [])] };
     });
     let best2;
@@ -4225,7 +5473,7 @@ function lookUpTarget({ written, use, mostElements, inPlace = [] }) {
       break;
     }
     const frames = all.flatMap((item) => {
-      const id = item.role === "iframe" && counts(item) && frameIds.get(item.node);
+      const id = pastFields(item).role === "iframe" && counts(item) && frameIds.get(item.node);
       return id ? { id, inPlace: scopes.map((scope) => scope.includes(item)) } : [];
     });
     return {
@@ -4242,12 +5490,12 @@ function lookUpTarget({ written, use, mostElements, inPlace = [] }) {
   });
 }
 function nearest(readings, use, all, scope, counts) {
-  const { name = "", role, places } = readings.find((one) => one.places.length) ?? readings[0] ?? { places: [] };
+  const { name = "", role, places } = pastFields(readings.find((one) => one.places.length) ?? readings[0] ?? { places: [] });
   const inScope = new Set(places.length ? scope : []);
   const [isKind = isControl] = KINDS[use];
   const scored = all.flatMap((item) => {
     const alike = item.name ? likeness2(item.name, name) : 0;
-    const isOfKind = role ? item.role === role : isKind(item) || item.role === name;
+    const isOfKind = role ? pastFields(item).role === role : isKind(item) || pastFields(item).role === name;
     if (!isOfKind && alike < (item.interactive ? LEAST_LIKENESS : 1)) return [];
     return { item, score: (alike < LEAST_LIKENESS ? 0 : alike) + Number(inScope.has(item)) + Number(isOfKind) / 10 };
   });
@@ -4256,148 +5504,100 @@ function nearest(readings, use, all, scope, counts) {
   return sorted.filter((one) => isWorthIt(one) && counts(one.item)).slice(0, use === "fill" ? 3 * MOST_LISTED : MOST_LISTED).map(({ item, score }) => ({ line: lineOf2(item), score }));
 }
 
-// src/page/view/document-text.ts
-function documentText(markdown, limit) {
-  const [LINE, PARAGRAPH, NEWLINE, SPACE, TAB] = ["\uFDD0", "\uFDD1", "\uFDD2", "\uFDD3", "\uFDD4"];
-  const MARKS = /[\ufdd0-\ufdd4]/g;
-  let left = limit;
-  let inCode = 0;
-  const keep = (words2) => words2.replace(/\r?\n/g, NEWLINE).replaceAll(" ", SPACE).replaceAll("	", TAB);
-  const escape = (words2) => markdown && !inCode ? words2.replace(/[\\`*[\]<]|\b_|_\b|^\s*#/g, (mark) => mark.replace(/.$/, "\\$&")) : words2;
-  const tidy2 = (marked) => marked.replace(/[ \ufdd0-\ufdd2\ufdd4]+/g, (run, at) => {
-    if (run === " " && at && at + 1 < marked.length) return run;
-    if (!at || at + run.length === marked.length) return run.replace(/[^\ufdd4]/g, "");
-    const breaks = run.includes(PARAGRAPH) ? 2 : run.includes(LINE) ? 1 : 0;
-    const kept = run.replace(/[ \ufdd0\ufdd1]/g, "");
-    return kept.includes(NEWLINE) && breaks < 2 ? kept : NEWLINE.repeat(breaks) + kept.replaceAll(NEWLINE, "") || " ";
-  });
-  const oneLine = (marked) => marked.replace(MARKS, " ").replace(/ +/g, " ").trim();
-  const indent = (marked, first, rest) => keep(first) + tidy2(marked).replaceAll(NEWLINE, NEWLINE + keep(rest));
-  const wrap = (marked, open, close) => {
-    const [before, after] = [/^[ \ufdd0-\ufdd4]?/.exec(marked), /[ \ufdd0-\ufdd4]?$/.exec(marked)];
-    return oneLine(marked) ? before + open + oneLine(marked) + close + after : marked;
-  };
-  const words = (data, style) => {
-    const { whiteSpaceCollapse: spacing, textTransform: letters } = style;
-    let shown = data.replace(MARKS, "");
-    if (spacing === "collapse") shown = shown.replace(/[ \t\r\n]+/g, " ");
-    if (shown === " " && spacing === "collapse") return shown;
-    if (style.visibility !== "visible") return "";
-    left -= shown.length;
-    if (masksText(style)) return dots(shown.trim());
-    if (letters === "uppercase") shown = shown.toUpperCase();
-    if (letters === "lowercase") shown = shown.toLowerCase();
-    if (letters === "capitalize") shown = shown.replace(new RegExp("(?<=^|\\s)\\p{L}", "gu"), (letter) => letter.toUpperCase());
-    if (spacing === "preserve-breaks")
-      return escape(shown).replace(/[ \t]+/g, " ").replaceAll("\n", NEWLINE);
-    return spacing === "collapse" ? escape(shown) : keep(escape(shown));
-  };
-  const held = (field) => {
-    if (field instanceof HTMLInputElement && /^(checkbox|radio)$/.test(field.type))
-      return field.checked ? " [x] " : " [ ] ";
-    const value = valueOf(field).replace(MARKS, "");
-    left -= value.length;
-    return ` ${keep(escape(value))} `;
-  };
-  const grid = (table) => {
-    const isShown2 = (part) => part.checkVisibility();
-    const rows = [];
-    for (const [at, row] of [...table.rows].filter(isShown2).entries()) {
-      if (left < 0) break;
-      const cells = rows[at] ??= [];
-      let column = 0;
-      for (const cell of [...row.cells].filter(isShown2)) {
-        while (column in cells) column++;
-        const [across, down] = [Math.min(cell.colSpan, 50), Math.min(cell.rowSpan || 1, table.rows.length - at)];
-        for (let nth = 0; nth < across * down; nth++)
-          (rows[at + Math.floor(nth / across)] ??= [])[column + nth % across] = "";
-        cells[column] = oneLine(read(cell)).replaceAll("|", "\\|");
-      }
-    }
-    const width = rows.reduce((most, { length }) => Math.max(most, length), 0);
-    const line2 = (cells) => `| ${Array.from({ length: width }, (_, at) => cells[at] ?? "").join(" | ")} |`;
-    const [head = [], ...body2] = rows;
-    const lines = width ? [head, Array(width).fill("---"), ...body2].map(line2) : [];
-    return (table.caption ? read(table.caption) : "") + PARAGRAPH + lines.join(NEWLINE) + PARAGRAPH;
-  };
-  const target = ({ href }) => {
-    if (!/^(https?|mailto|tel):/.test(href) || !URL.canParse(href)) return void 0;
-    const url = Object.assign(new URL(href), { username: "", password: "" });
-    return url.href.replaceAll("(", "%28").replaceAll(")", "%29");
-  };
-  const asMarkdown = (element, body2) => {
-    const name = element.localName;
-    const level = /^h([1-6])$/.exec(name)?.[1] ?? (element.role === "heading" && (element.ariaLevel ?? "2"));
-    if (level) return PARAGRAPH + wrap(body2, `${"#".repeat(Math.min(6, Number(level)) || 2)} `, "") + PARAGRAPH;
-    if (element instanceof HTMLAnchorElement && target(element)) {
-      return wrap(oneLine(body2) ? body2 : escape(element.ariaLabel ?? element.title), "[", `](${target(element)})`);
-    }
-    if (element instanceof HTMLImageElement) return element.alt.trim() && `![${escape(oneLine(element.alt))}]`;
-    const ticks = (least) => "`".repeat((body2.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
-    if (name === "pre") return PARAGRAPH + [ticks(3), tidy2(body2), ticks(3)].join(NEWLINE) + PARAGRAPH;
-    if (name === "code") return wrap(body2, ticks(1), ticks(1));
-    if (name === "li" && oneLine(body2)) {
-      const list = element.parentElement;
-      const bullet = list instanceof HTMLOListElement ? `${list.start + [...list.children].indexOf(element)}. ` : "- ";
-      return indent(body2, bullet, " ".repeat(bullet.length));
-    }
-    if (/^[ou]l$/.test(name) && !element.parentElement?.closest("li")) return PARAGRAPH + body2 + PARAGRAPH;
-    if (name === "blockquote") return PARAGRAPH + indent(body2, "> ", "> ") + PARAGRAPH;
-    if (name === "hr") return `${PARAGRAPH}---${PARAGRAPH}`;
-    const emphasis = { b: "**", strong: "**", em: "*", del: "~~", s: "~~" }[name];
-    return typeof emphasis === "string" && !/[\ufdd0-\ufdd2]/.test(body2) ? wrap(body2, emphasis, emphasis) : body2;
-  };
-  const read = (element) => {
-    const style = getComputedStyle(element);
-    const { display } = style;
-    if (left < 0 || display !== "contents" && !element.checkVisibility()) return "";
-    const name = element.localName;
-    if (name === "br") return NEWLINE;
-    const isField2 = /^(input|select|textarea)$/.test(name) && element instanceof HTMLElement;
-    const isGrid = element instanceof HTMLTableElement && !/^(none|presentation)$/.test(element.role ?? "");
-    if (markdown && !inCode && isGrid && !element.querySelector("table")) return grid(element);
-    let body2 = "";
-    const isCode = Number(name === "pre" || name === "code");
-    inCode += isCode;
-    if (isField2) body2 = style.visibility === "visible" ? held(element) : "";
-    else if (!/^(canvas|object)$/.test(name)) {
-      for (const child of shownChildrenOf(element, style)) {
-        if (child instanceof Element) body2 += read(child);
-        else if (child instanceof Text) body2 += words(child.data, style);
-      }
-      const generated2 = generatedText(element);
-      if (generated2) body2 = escape(generated2[0]) + body2 + escape(generated2[1]);
-    }
-    inCode -= isCode;
-    if (markdown && !inCode) body2 = asMarkdown(element, body2);
-    if (display === "table-cell") return tidy2(body2) + (element.nextElementSibling ? TAB : "");
-    if (/^(inline|contents|ruby)/.test(display) && name !== "text") return body2;
-    return name === "p" ? PARAGRAPH + body2 + PARAGRAPH : LINE + body2 + LINE;
-  };
-  const root = document.body ?? document.documentElement;
-  const body = tidy2(root ? pass(() => read(root)) : "");
-  return {
-    body: body.replaceAll(NEWLINE, "\n").replaceAll(SPACE, " ").replaceAll(TAB, "	"),
-    isPartial: left < 0
-  };
-}
-
 // src/page/view/sighting.ts
+function documentText(markdown, limit) {
+  return pass(() => {
+    const { box, found } = walk(document.documentElement, Infinity);
+    const written = box ? writtenText(box, markdown ? "markdown" : "text", limit) : { body: "", isPartial: false };
+    return { ...written, frames: framesOf(found), caveats: gapsOf(found) };
+  });
+}
 function sighting(words) {
-  const plain3 = (text) => text.normalize().replace(/\s+/g, " ").trim().toLowerCase();
-  const root = document.body ?? document.documentElement;
-  if (root && plain3(textOf(root, Infinity)).includes(plain3(words))) return "shown";
-  return document.readyState === "loading" ? "unknown" : "absent";
+  const folded = (text) => pastFields(unmarked(text.replaceAll("^", " "))).normalize().replace(/\s+/g, " ").trim().toLowerCase();
+  return pass(() => {
+    const { box, found } = walk(document.documentElement, Infinity);
+    const shown = box ? writtenText(box, "shown").body : "";
+    const isThere = folded(shown).includes(folded(withoutBlanks(words)));
+    const verdict = isThere ? "shown" : document.readyState === "loading" ? "unknown" : "absent";
+    return { verdict, frames: framesOf(found) };
+  });
 }
 function isUsable(node) {
   return isShown(node) && !(node instanceof Element && isDisabled(node));
 }
 
 // src/page/view/survey.ts
+var HOSTS = /^(article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$|-/;
+var FEW_HOSTS = 300;
+var MOST_SUSPECTS = 2e3;
+var MOST_SURVEYED = 3e5;
+var FEW_ELEMENTS = 3e3;
+var MOST_ASKED_FOR_ROLES = 300;
+var TRIES_FOR_ROLE = 3;
+var checked = /* @__PURE__ */ new WeakMap();
+var askedForRole = /* @__PURE__ */ new WeakSet();
+var triesByTag = /* @__PURE__ */ new Map();
+var tagsWithRoles = /* @__PURE__ */ new Set();
 function surveyRoot(key, mostElements) {
   return [document, nodeOf(key)].find(
-    (node) => (node instanceof Document || node instanceof Element) && node.getElementsByTagName("*").length <= mostElements
+    (node) => (node instanceof Document || node instanceof Element) && pastFields(node).getElementsByTagName("*").length <= mostElements
   );
+}
+function suspects() {
+  const hosts = [];
+  const roots = [document];
+  const custom = [];
+  let count2 = 0;
+  for (const root of roots) {
+    const all = pastFields(root).querySelectorAll("*");
+    for (let at = 0, end = all.length; at < end && count2++ < MOST_SURVEYED; at++) {
+      const element = all[at];
+      const tag = pastFields(element).localName;
+      if (!HOSTS.test(tag)) continue;
+      const inner = shadowOf(element);
+      if (inner) roots.push(inner);
+      else hosts.push(element);
+      if (tag.includes("-")) custom.push(element);
+    }
+  }
+  const forRoles = custom.filter((element) => mayHaveRole(element, count2 <= FEW_ELEMENTS));
+  return [unchecked(hosts), forRoles.slice(0, MOST_ASKED_FOR_ROLES)];
+}
+function mayHaveRole(element, isSmallPage) {
+  const tag = pastFields(element).localName;
+  if (pastFields(element).hasAttribute("role") || !pastFields(element).matches(":defined") || !pastFields(element).checkVisibility()) return false;
+  if (tagsWithRoles.has(tag)) return true;
+  if (askedForRole.has(element) || !(isSmallPage || pastFields(element).matches("[tabindex], :enabled, :disabled"))) return false;
+  const tries = triesByTag.get(tag) ?? 0;
+  triesByTag.set(tag, tries + 1);
+  askedForRole.add(element);
+  return tries < TRIES_FOR_ROLE;
+}
+function unchecked(hosts) {
+  const found = [];
+  for (const host of hosts) {
+    const look2 = lookOf(host) || (hosts.length <= FEW_HOSTS ? "plain" : "");
+    if (!look2 || checked.get(host) === look2) continue;
+    checked.set(host, look2);
+    if (found.push(host) === MOST_SUSPECTS) break;
+  }
+  return found;
+}
+function lookOf(host) {
+  const first = pastFields(host).firstElementChild;
+  const unexplained = first ? !pastFields(first).checkVisibility() && !getComputedStyle(first).display : !pastFields(host).textContent.trim();
+  if (!unexplained && !isCustom(host)) return "";
+  if (!pastFields(host).checkVisibility({ contentVisibilityAuto: true }) && !isCustom(host) && !pastFields(host).checkVisibility()) return "";
+  const { width, height } = pastFields(host).getBoundingClientRect();
+  return height || isCustom(host) ? `${Math.round(width)} ${Math.round(height)} ${pastFields(host).matches(":defined")}` : "";
+}
+function learnInternals(all, ...elements) {
+  const before = tagsWithRoles.size;
+  for (const [at, element] of elements.entries()) {
+    if (all[at]) internals.set(element, all[at]);
+    tagsWithRoles.add(pastFields(element).localName);
+  }
+  return tagsWithRoles.size > before;
 }
 function learnClosedRoots(_ids, ...roots) {
   for (const root of roots) if (root) learnClosedRoot(root);
@@ -4433,6 +5633,7 @@ function install() {
 }
 
 // <stdin>
+tabrelayEntry = pastFields;
 tabrelayEntry = install;
 return tabrelayEntry.apply(undefined, arguments);
 })

@@ -6,6 +6,7 @@ import { inEach } from "../driver/driver.ts";
 import { PageElement } from "../driver/element.ts";
 import { followCausesIn } from "../driver/evaluate.ts";
 import type { Frame } from "../driver/frames.ts";
+import { refreshInternals } from "../driver/internals.ts";
 import { type Exchange, faultOfRequest } from "../driver/requests.ts";
 import { survey } from "../driver/survey.ts";
 import { clip } from "../result.ts";
@@ -142,7 +143,7 @@ export class Changes {
     const lists = await inEach(frames, async (frame) => {
       const entries = this.#isReplaced(frame.id)
         ? await this.#listDocument(frame)
-        : await page.ask(frame, "listChanges", this.#id);
+        : await refreshInternals(page, frame).then(() => page.ask(frame, "listChanges", this.#id));
       // The frame may have moved to another site while it was being read.
       return page.mayRead(frame) ? entries : [];
     });

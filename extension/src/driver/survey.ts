@@ -1,4 +1,4 @@
-// Tells a document's library what no script in it can see for itself: closed shadow roots, which elements
+// Tells a document's library what no script in it can see for itself: closed shadow roots, custom elements' roles, which elements
 // listen for clicks, and which frame each frame element holds. The answers cross the worker that all agents
 // share, so each kind has a bound.
 
@@ -7,6 +7,7 @@ import type { Page } from "../tabs/page.ts";
 import { HANDLES } from "./driver.ts";
 import { PageElement } from "./element.ts";
 import type { Frame } from "./frames.ts";
+import { revealInternals } from "./internals.ts";
 import { askLibrary, callLibrary } from "./scripts.ts";
 
 const PRESSES = new Set(["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"]);
@@ -22,29 +23,42 @@ const BATCH = 100;
 
 /** @param key The node that is about to be read, if not the whole document. */
 export async function survey(page: Page, frame: Frame, key?: number) {
-  const root = await PageElement.from(page, frame, "surveyRoot", key, MOST_ELEMENTS_ASKED);
-  const inner = page.frames.filter(({ parentId }) => parentId === frame.id);
-  await Promise.all([
-    revealClosedRoots(page, frame),
+  const listening = PageElement.from(page, frame, "surveyRoot", key, MOST_ELEMENTS_ASKED).then(
     // A frame whose scripts are switched off may have no world to ask in, and has no listeners either.
-    root && findListeners(page, frame, root.backendNodeId).catch(ignore),
-    ...inner.map((one) => markOwner(page, one).catch(ignore)),
-  ]);
+    (root) => root && findListeners(page, frame, root.backendNodeId).catch(ignore),
+  );
+  await Promise.all([listening, surveyForText(page, frame)]);
+}
+
+/** All but the listeners, on which no text depends. */
+export async function surveyForText(page: Page, frame: Frame) {
+  const inner = page.frames.filter(({ parentId }) => parentId === frame.id);
+  await Promise.all([revealInsides(page, frame), ...inner.map((one) => markOwner(page, one).catch(ignore))]);
   page.check();
 }
 
-/** The debugger shows a closed root when it describes the host. */
-export async function revealClosedRoots(page: Page, frame: Frame) {
-  for (let round = 0; round < MOST_ROUNDS; round++) {
-    const { deepSerializedValue } = await callLibrary(page, frame, "value", "suspectedHosts", [], {
+type Described = { weakLocalObjectReference?: number; value?: { backendNodeId: number; shadowRoot?: Described } };
+
+/** What elements keep to themselves. The debugger shows a closed root when it describes the host. */
+async function revealInsides(page: Page, frame: Frame) {
+  for (let round = 1; ; round++) {
+    const { deepSerializedValue } = await callLibrary(page, frame, "value", "suspects", [], {
       objectGroup: HANDLES,
-      serializationOptions: { serialization: "deep", maxDepth: 1, additionalParameters: { maxNodeDepth: 0 } },
+      serializationOptions: { serialization: "deep", maxDepth: 2, additionalParameters: { maxNodeDepth: 0 } },
     });
-    const hosts: { value?: { shadowRoot?: { value?: { backendNodeId: number } } } }[] =
-      deepSerializedValue?.value ?? [];
+    const lists: { value?: Described[] }[] = deepSerializedValue?.value ?? [];
+    const [hosts = [], custom = []] = lists.map(({ value }) => value);
     const roots = hosts.flatMap(({ value }) => value?.shadowRoot?.value?.backendNodeId ?? []);
-    if (!roots.length) return;
-    await teach(page, frame, roots, "learnClosedRoots");
+    // A node that is in both lists is described only in the first.
+    const byReference = new Map(hosts.map((host) => [host.weakLocalObjectReference, host.value]));
+    const ids = custom.flatMap(
+      (one) => (one.value ?? byReference.get(one.weakLocalObjectReference))?.backendNodeId ?? [],
+    );
+    const [, hasMore] = await Promise.all([
+      teach(page, frame, roots, "learnClosedRoots"),
+      revealInternals(page, frame, ids),
+    ]);
+    if (!(roots.length || hasMore) || round === MOST_ROUNDS) return;
   }
 }
 

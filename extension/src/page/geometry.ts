@@ -61,11 +61,6 @@ export function intoFrame(point: Point, matrix: number[]): Point {
   return { x, y };
 }
 
-export function hasArea(element: Element) {
-  const { width, height } = element.getBoundingClientRect();
-  return width > 1 && height > 1 && element.checkVisibility({ visibilityProperty: true });
-}
-
 export type Box = Point & { width: number; height: number };
 
 export function rootElement() {

@@ -4,9 +4,9 @@
 import type { Frame } from "../driver/frames.ts";
 import { survey } from "../driver/survey.ts";
 import { ignore } from "../failure.ts";
-import { nameOf } from "../sites/permission.ts";
+import type { ShownFrame } from "../page/view/gaps.ts";
 import type { Page } from "../tabs/page.ts";
-import { Caveats, MOST_ELEMENTS } from "./caveats.ts";
+import { Caveats, FRAME_CHANGED, MOST_ELEMENTS, frameToRead } from "./caveats.ts";
 
 /**
  * @param start A document, or the node in it that has this key.
@@ -42,18 +42,20 @@ export async function readOutline(
     }
   }
 
-  async function addFrame(owner: { id: string; level: number; printed: boolean }, level: number) {
-    const frame = page.frames.find(({ id }) => id === owner.id);
-    if (!frame) return;
+  async function addFrame(owner: ShownFrame & { level: number; printed: boolean }, level: number) {
+    const frame = frameToRead(page, owner);
     const place = lines.length - 1;
-    const read = page.mayRead(frame) && (await add(frame, level + owner.level).then(() => true, ignore));
+    const whyNot =
+      typeof frame === "string" ? frame : await add(frame, level + owner.level).then(ignore, () => FRAME_CHANGED);
     page.check();
-    if (read || !owner.printed) return;
-    const remark = ` (from ${nameOf(frame.unreachableUrl ?? frame.url)}: refused or not loaded)`;
+    if (!whyNot) return;
+    if (interactiveOnly && !owner.printed) caveats.addUnreadFrame();
+    if (!owner.printed) return;
+    const remark = ` (${whyNot})`;
     lines[place] += remark;
     room -= remark.length;
   }
 
   await add(start.frame, 0, start.key);
-  return { lines, more, notes: caveats.notes() };
+  return { lines, more, notes: caveats.notes(page) };
 }

@@ -4,8 +4,8 @@
 import { watchChanges } from "../action/changes.ts";
 import { NoSingleMatch, resolve } from "../action/resolve.ts";
 import { awakeNow } from "../clock.ts";
-import { survey } from "../driver/survey.ts";
 import { Failure } from "../failure.ts";
+import { sighting } from "../reading/sighting.ts";
 import { type Block, clip, text } from "../result.ts";
 import { maskUrl } from "../secrets.ts";
 import type { Page, Reach } from "../tabs/page.ts";
@@ -75,27 +75,16 @@ function conditionsOf(
   { text: coming, text_gone: going, url, ref }: ToolArguments["wait_for"],
 ): Condition[] {
   const quoted = (words: string) => JSON.stringify(clip(maskUrl(words), 200));
-  const surveyed: Set<string> = new Set();
-  const shows = async (words: string) => {
-    const readable = page.frames.filter((frame) => page.mayRead(frame));
-    const sightings = readable.map(async (frame) => {
-      if (!surveyed.has(frame.loaderId)) await survey(page, frame);
-      surveyed.add(frame.loaderId);
-      return page.ask(frame, "sighting", words);
-    });
-    // A frame may go at any moment, but the top one must answer.
-    return Promise.all(sightings.map((one, index) => (index ? one.catch(() => "absent") : one)));
-  };
   const conditions = [
     coming?.trim() && {
       met: `${quoted(coming)} is on the page`,
       unmet: `${quoted(coming)} is not on the page`,
-      holds: async () => (await shows(coming)).includes("shown"),
+      holds: async () => (await sighting(page, coming)) === "shown",
     },
     going?.trim() && {
       met: `${quoted(going)} is not on the page`,
       unmet: `${quoted(going)} is still on the page, or the page is still arriving`,
-      holds: async () => (await shows(going)).every((one) => one === "absent"),
+      holds: async () => (await sighting(page, going)) === "absent",
     },
     url && {
       met: `the URL contains ${quoted(url)}`,

@@ -26,7 +26,7 @@ async fn what_markup_hides_is_read_and_secrets_are_not(mode: Mode) {
         "inside a closed root",
     ];
     outline_has(&tab, "all", &texts).await;
-    let targets = "clickable \"Row one\"\nclickable \"Row two\"\nclickable \"star\"\n";
+    let targets = "clickable \"Row one\"\nclickable \"Row two\"\nclickable \"star\" guessed\n";
     outline_has(&tab, "interactive", &[targets]).await;
 
     tab.go(&web.url("a", "order-figures.html")).await;
@@ -46,7 +46,7 @@ async fn what_markup_hides_is_read_and_secrets_are_not(mode: Mode) {
         "clickable \"handle\"",
         "clickable \"Hand on hover\"",
         "checkbox \"Drawn by hand\" unchecked",
-        "button \"trash\"\nbutton \"New folder\"\nbutton \"Draft Discard\"\n  clickable \"Discard\"\n",
+        "button \"trash\" guessed\nbutton \"New folder\"\nbutton \"Draft Discard\"\n  clickable \"Discard\"\n",
         "columnheader \"Tree\" sorted=descending",
         "  row \"Pear | 2 €\"\n    link \"Pear\" href=\"/pear\"\n    button \"Buy\"\n",
         "button \"Slotted in a closed root\"",

@@ -4,8 +4,9 @@
 import { refFor } from "../refs/keys.ts";
 import { line } from "../view/outline.ts";
 import { type Item, format, listed } from "../view/shaping.ts";
+import { isShown } from "../view/sight.ts";
 import { clip } from "../view/text.ts";
-import { holds, isShown, pass } from "../view/tree.ts";
+import { holds, pass } from "../view/tree.ts";
 import { documentItems, itemsOf } from "../view/walk.ts";
 import type { Change } from "./changes.ts";
 import { findMessages } from "./messages.ts";

@@ -2,10 +2,13 @@
 // cost follows what is said, and the rest are counted.
 
 import { refFor } from "../refs/keys.ts";
+import { textOf } from "../view/document-text.ts";
 import { blockAround, controlAround, describe, label, line, subtree } from "../view/outline.ts";
 import { isField, isInteractive, roleOf } from "../view/roles.ts";
-import { clip, isMasked, textOf, tidy, valueOf } from "../view/text.ts";
-import { childrenOf, focused, holds, isOnPage, isShown, parentOf, pass } from "../view/tree.ts";
+import { isShown } from "../view/sight.ts";
+import { clip, isMasked, tidy } from "../view/text.ts";
+import { childrenOf, focused, holds, isOnPage, parentOf, pass } from "../view/tree.ts";
+import { valueOf } from "../view/values.ts";
 import { MAIN, listDocument } from "./arrival.ts";
 import { ALERT } from "./messages.ts";
 import { watchNamed } from "./watch.ts";

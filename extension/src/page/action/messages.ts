@@ -3,7 +3,8 @@
 // what a report puts first.
 
 import { controlAround } from "../view/outline.ts";
-import { holds, isShown } from "../view/tree.ts";
+import { isShown } from "../view/sight.ts";
+import { holds } from "../view/tree.ts";
 
 const DIALOG = "dialog, [role=dialog], [role=alertdialog]";
 export const ALERT = `${DIALOG}, [role=alert], [role=status], [aria-live=assertive], [aria-live=polite]`;

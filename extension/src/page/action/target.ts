@@ -1,10 +1,11 @@
 // What counts as the element that an action is meant for, and why it cannot take input now.
 
 import { mismatch } from "../refs/keys.ts";
+import { textOf } from "../view/document-text.ts";
 import { controlAround, label } from "../view/outline.ts";
 import { isDisabled, roleOf } from "../view/roles.ts";
-import { textOf } from "../view/text.ts";
-import { holds, isOnPage, isShown, parentOf, shadowOf } from "../view/tree.ts";
+import { isShown } from "../view/sight.ts";
+import { holds, isOnPage, parentOf, shadowOf } from "../view/tree.ts";
 
 export type Target = ReturnType<typeof targetOf>;
 

@@ -4,7 +4,8 @@
 // A small document is simply gone through each time. A large one is gone through once; from then on only the
 // hidden parts, and the places that changed or had input, are looked at again.
 
-import { closedRoots, parentOf, shadowOf } from "../view/tree.ts";
+import { isSeen } from "../view/sight.ts";
+import { closedRoots, internals, parentOf, pass, shadowOf } from "../view/tree.ts";
 
 export type Visibility = ReturnType<typeof followVisibility>;
 
@@ -18,7 +19,6 @@ export function followVisibility() {
   const IDLE_MS = 120_000;
   const NEVER_SHOWN = /^(head|script|style|template|link|meta|noscript|br|wbr|source|track|datalist)$/;
   const OPAQUE = /^(svg|select|video|audio|canvas)$/;
-  const SEEN = { visibilityProperty: true, opacityProperty: true };
 
   /** The hidden elements whose parents are shown. */
   const hidden: Set<Element> = new Set();
@@ -37,7 +37,7 @@ export function followVisibility() {
     hidden,
     fields,
     roots,
-    refresh,
+    refresh: (...args: Parameters<typeof refresh>) => pass(() => refresh(...args)),
     /** Also of one that has left the page. */
     wasHidden: (element: Element): boolean => hidden.has(element) || leftHidden.has(element),
     onRecords: undefined as ((records: MutationRecord[]) => void) | undefined,
@@ -70,13 +70,6 @@ export function followVisibility() {
     self.onRoot?.(root);
   }
 
-  function isHidden(element: Element): boolean {
-    if (element.checkVisibility(SEEN)) return false;
-    if (getComputedStyle(element).display !== "contents") return true;
-    const parent = parentOf(element);
-    return !parent || isHidden(parent);
-  }
-
   /**
    * Goes through an element and what is below it.
    * @returns How many elements it saw.
@@ -87,7 +80,7 @@ export function followVisibility() {
     for (let element; count < most && (element = stack.pop()); count++) {
       const tag = element.localName;
       if (NEVER_SHOWN.test(tag)) continue;
-      if (isHidden(element)) {
+      if (!isSeen(element)) {
         if (!hidden.has(element)) flipped?.(element, false);
         hidden.add(element);
         continue;
@@ -97,7 +90,8 @@ export function followVisibility() {
         count += walk(element, most - count, undefined);
         continue;
       }
-      if ((tag === "input" || tag === "textarea" || tag === "select") && fields.size < MOST_FIELDS) fields.add(element);
+      const isField = tag === "input" || tag === "textarea" || tag === "select" || internals.has(element);
+      if (isField && fields.size < MOST_FIELDS) fields.add(element);
       if (OPAQUE.test(tag)) continue;
       const shadow = shadowOf(element);
       if (shadow) observe(shadow);
@@ -122,7 +116,7 @@ export function followVisibility() {
     for (const root of roots) if (!root.isConnected) roots.delete(root);
     const look = (element: Element | null | undefined, most: number, tell?: typeof flipped): number => {
       const parent = element?.isConnected && parentOf(element);
-      return element?.isConnected && (!parent || !isHidden(parent)) ? walk(element, most, tell) : 0;
+      return element?.isConnected && (!parent || isSeen(parent)) ? walk(element, most, tell) : 0;
     };
 
     for (const [element, isNew] of changed) {
@@ -134,8 +128,7 @@ export function followVisibility() {
       isBehind = false;
       size = look(document.documentElement, Infinity, flipped);
     } else {
-      for (const element of [...hidden])
-        if (element.checkVisibility(SEEN) && hidden.has(element)) look(element, BELOW, flipped);
+      for (const element of [...hidden]) if (hidden.has(element) && isSeen(element)) look(element, BELOW, flipped);
       let left = 3 * BELOW;
       for (const [element, isNew] of changed) {
         if (isNew || left <= 0) continue;

@@ -3,8 +3,8 @@
 import { nextFrame, nextTask } from "../drawing.ts";
 import { CAUSES_EVENT } from "../own-world/events.ts";
 import { followUse } from "../refs/use.ts";
-import { valueOf } from "../view/text.ts";
-import { focused } from "../view/tree.ts";
+import { focused, internals } from "../view/tree.ts";
+import { valueOf } from "../view/values.ts";
 import { type Visibility, followVisibility } from "./visibility.ts";
 
 export type Watch = ReturnType<typeof watch>;
@@ -29,7 +29,7 @@ function watch(visibility: Visibility, id: string) {
       ? `${field.checked} ${field.value}`
       : field instanceof HTMLTextAreaElement
         ? field.value
-        : valueOf(field);
+        : JSON.stringify(internals.get(field) ?? valueOf(field));
   const animations = () => [...visibility.roots].slice(0, 200).flatMap((root) => root.getAnimations());
   const animated = ({ effect }: Animation): Element | null => (effect instanceof KeyframeEffect ? effect.target : null);
 

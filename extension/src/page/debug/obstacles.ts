@@ -4,7 +4,8 @@ import { pointsIn } from "../action/aim.ts";
 import { targetOf } from "../action/target.ts";
 import type { Point } from "../geometry.ts";
 import { isDisabled } from "../view/roles.ts";
-import { holds, isShown, parentOf, pass } from "../view/tree.ts";
+import { isShown } from "../view/sight.ts";
+import { holds, parentOf, pass } from "../view/tree.ts";
 import { identify } from "./naming.ts";
 
 export interface Obstacle {

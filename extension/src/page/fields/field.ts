@@ -1,9 +1,10 @@
 // What kind of field an element is, and what it holds.
 
 import { nodeOf } from "../refs/keys.ts";
+import { textOf } from "../view/document-text.ts";
 import { label } from "../view/outline.ts";
 import { isDisabled } from "../view/roles.ts";
-import { isMasked, textOf } from "../view/text.ts";
+import { isMasked } from "../view/text.ts";
 import { shadowOf } from "../view/tree.ts";
 
 /**

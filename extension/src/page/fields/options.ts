@@ -1,7 +1,7 @@
 // The options of a select, and of a list that the page has built itself.
 
 import { nodeOf, refFor } from "../refs/keys.ts";
-import { textOf } from "../view/text.ts";
+import { textOf } from "../view/document-text.ts";
 
 /** `active`: Enter would choose it. `named`: the call's ref is its own. */
 export type Option = {

@@ -1,8 +1,9 @@
 // The rows, cards and small dialogs around a node, and what each of them says.
 
 import { isInteractive, roleOf } from "../view/roles.ts";
-import { asDrawn, clip, tidy, valueOf } from "../view/text.ts";
+import { asDrawn, clip, tidy } from "../view/text.ts";
 import { childrenOf, memo, parentOf, shadowOf } from "../view/tree.ts";
+import { valueOf } from "../view/values.ts";
 import { type Row, keyOf } from "./sameness.ts";
 
 export interface RowAround {

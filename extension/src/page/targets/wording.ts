@@ -2,10 +2,10 @@
 
 import { keyedNode, mismatch } from "../refs/keys.ts";
 import { DIALOG, isDeclaredRow, keyTextOf, rowsAround } from "../refs/rows.ts";
+import { textOf } from "../view/document-text.ts";
 import { nameOf } from "../view/names.ts";
 import { describe } from "../view/outline.ts";
 import { roleOf } from "../view/roles.ts";
-import { textOf } from "../view/text.ts";
 import { parentOf, pass } from "../view/tree.ts";
 import { SECTION } from "./places.ts";
 import { comparable, writeTarget } from "./syntax.ts";

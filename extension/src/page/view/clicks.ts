@@ -3,6 +3,7 @@
 
 import { isInteractive, roleOf } from "./roles.ts";
 import { type Item, descend, wordsIn } from "./shaping.ts";
+import { isShown } from "./sight.ts";
 import { childrenOf, listens, memo, parentOf } from "./tree.ts";
 
 /** Why an element seems to take a click. */
@@ -15,21 +16,20 @@ const hoverRules: WeakMap<StyleSheet, { length: number; selectors: string[] }> =
 
 /** @param handBegins Whether the pointer is a hand here, and not on the parent. */
 export function signOf(element: Element, handBegins: boolean): Sign {
-  if (element.localName === "body" || element.localName === "html") return "";
+  const tag = element.localName;
+  if (tag === "body" || tag === "html") return "";
   if (element instanceof HTMLLabelElement) {
     // A label passes its click on, so it is a target only in place of a control that is hidden.
-    if (element.control) return element.control.checkVisibility() ? "" : "hand";
+    if (element.control) return element.control instanceof HTMLInputElement && !isShown(element.control) ? "hand" : "";
     if (element.htmlFor) return "";
   }
   // A button that is given a role such as a grid's cell is still pressed.
-  if (handBegins || element.localName === "button" || element.getAttribute("draggable") === "true") return "hand";
+  if (handBegins || tag === "button" || element.getAttribute("draggable") === "true") return "hand";
   if (listens(element)) return "listens";
   const hovered = memo(handsOnHover, handsOnHover);
   if (hovered && element.matches(hovered)) return "hand";
   const takesFocus = /^\d/.test(element.getAttribute("tabindex") ?? "");
-  return takesFocus && element.childElementCount <= 1 && !/^(pre|code)$/.test(element.localName) && !roleOf(element)
-    ? "focus"
-    : "";
+  return takesFocus && element.childElementCount <= 1 && !/^(pre|code)$/.test(tag) && !roleOf(element) ? "focus" : "";
 }
 
 /** A selector for the elements that show a hand only under the pointer, by the style sheets that can be read. */

@@ -1,150 +1,212 @@
-// A document's text, plain or as Markdown.
+// What is drawn (`drawn.ts`) as plain text or Markdown.
 
-import { dots, generatedText, masksText, valueOf } from "./text.ts";
-import { pass, shownChildrenOf } from "./tree.ts";
+import { type Box, type Run, type Slot, isBox, runsIn, spelled, withMarks } from "./boxes.ts";
+import { boxFor } from "./drawn.ts";
+import { ariaOf, isCell } from "./roles.ts";
+import { isClear, isWithinReach } from "./sight.ts";
+import { clip, tidy, withoutBlanks } from "./text.ts";
+import { isOnPage, parentOf, pass } from "./tree.ts";
+import { valueOf } from "./values.ts";
 
 /**
- * What a person can read in the document, in the order in which it is drawn, with what its fields hold.
- * @param limit Reading stops a little past this many characters.
+ * `text` and `markdown` are all that can be read. `shown` leaves out what fields hold and what is yet to fade in.
+ * `words` is the page's own text alone, without fields, icons and lists' numbers.
  */
-export function documentText(markdown: boolean, limit: number) {
-  // Until `tidy`, these stand for breaks that merge with their neighbours, and for white space that must stay.
-  const [LINE, PARAGRAPH, NEWLINE, SPACE, TAB] = ["\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3", "\ufdd4"];
-  const MARKS = /[\ufdd0-\ufdd4]/g;
-  let left = limit;
-  let inCode = 0;
+export type Form = "text" | "markdown" | "shown" | "words";
 
-  const keep = (words: string) => words.replace(/\r?\n/g, NEWLINE).replaceAll(" ", SPACE).replaceAll("\t", TAB);
-  const escape = (words: string) =>
-    markdown && !inCode ? words.replace(/[\\`*[\]<]|\b_|_\b|^\s*#/g, (mark) => mark.replace(/.$/, "\\$&")) : words;
-  const tidy = (marked: string) =>
-    marked.replace(/[ \ufdd0-\ufdd2\ufdd4]+/g, (run, at) => {
-      if (run === " " && at && at + 1 < marked.length) return run;
-      if (!at || at + run.length === marked.length) return run.replace(/[^\ufdd4]/g, "");
-      const breaks = run.includes(PARAGRAPH) ? 2 : run.includes(LINE) ? 1 : 0;
-      const kept = run.replace(/[ \ufdd0\ufdd1]/g, "");
-      return kept.includes(NEWLINE) && breaks < 2 ? kept : NEWLINE.repeat(breaks) + kept.replaceAll(NEWLINE, "") || " ";
-    });
-  const oneLine = (marked: string) => marked.replace(MARKS, " ").replace(/ +/g, " ").trim();
-  const indent = (marked: string, first: string, rest: string): string =>
-    keep(first) + tidy(marked).replaceAll(NEWLINE, NEWLINE + keep(rest));
-  const wrap = (marked: string, open: string, close: string): string => {
-    const [before, after] = [/^[ \ufdd0-\ufdd4]?/.exec(marked), /[ \ufdd0-\ufdd4]?$/.exec(marked)];
-    return oneLine(marked) ? before + open + oneLine(marked) + close + after : marked;
-  };
+/** Until `finished`, these stand for breaks that merge with their neighbours, and for white space that must stay. */
+const [LINE, PARAGRAPH, NEWLINE, SPACE, TAB] = ["\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3", "\ufdd4"];
+const MARKS = /[\ufdd0-\ufdd4]/g;
+const EMPHASIS = new Map(Object.entries({ b: "**", strong: "**", em: "*" }));
+const FIELDS = new Set(["input", "select", "textarea"]);
+const MOST_VISITED = 5000;
 
-  const words = (data: string, style: CSSStyleDeclaration): string => {
-    const { whiteSpaceCollapse: spacing, textTransform: letters } = style;
-    let shown = data.replace(MARKS, "");
-    if (spacing === "collapse") shown = shown.replace(/[ \t\r\n]+/g, " ");
-    if (shown === " " && spacing === "collapse") return shown;
-    if (style.visibility !== "visible") return "";
-    left -= shown.length;
-    if (masksText(style)) return dots(shown.trim());
-    if (letters === "uppercase") shown = shown.toUpperCase();
-    if (letters === "lowercase") shown = shown.toLowerCase();
-    if (letters === "capitalize") shown = shown.replace(/(?<=^|\s)\p{L}/gu, (letter) => letter.toUpperCase());
-    if (spacing === "preserve-breaks")
-      return escape(shown)
-        .replace(/[ \t]+/g, " ")
-        .replaceAll("\n", NEWLINE);
-    return spacing === "collapse" ? escape(shown) : keep(escape(shown));
-  };
+/** @param limit Writing stops a little past this many characters. */
+export function writtenText(box: Box, form: Form, limit = Infinity) {
+  const writer = new Writer(form, limit);
+  const body = finished(merged(writer.write(box)));
+  return { body, isPartial: writer.left < 0 };
+}
 
-  const held = (field: HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement) => {
-    if (field instanceof HTMLInputElement && /^(checkbox|radio)$/.test(field.type))
-      return field.checked ? " [x] " : " [ ] ";
-    const value = valueOf(field).replace(MARKS, "");
-    left -= value.length;
-    return ` ${keep(escape(value))} `;
-  };
+/** The text that can be seen at and below a node, on one line. */
+export function textOf(node: Node, limit: number) {
+  return pass(() => {
+    const element = node instanceof Element ? node : parentOf(node);
+    const box = element && isOnPage(node) && boxFor(element, limit < Infinity ? MOST_VISITED : Infinity);
+    if (!box) return "";
+    const runs = element === node ? [] : runsIn(box).filter((run) => run.node === node && run.seen);
+    const said = element === node ? writtenText(box, "words", limit).body : runs.map(({ words }) => words).join("");
+    return clip(tidy(said), limit);
+  });
+}
 
-  const grid = (table: HTMLTableElement) => {
-    const isShown = (part: Element) => part.checkVisibility();
-    const rows: string[][] = [];
-    for (const [at, row] of [...table.rows].filter(isShown).entries()) {
-      if (left < 0) break;
-      const cells = (rows[at] ??= []);
-      let column = 0;
-      for (const cell of [...row.cells].filter(isShown)) {
-        while (column in cells) column++;
-        const [across, down] = [Math.min(cell.colSpan, 50), Math.min(cell.rowSpan || 1, table.rows.length - at)];
-        for (let nth = 0; nth < across * down; nth++)
-          (rows[at + Math.floor(nth / across)] ??= [])[column + (nth % across)] = "";
-        cells[column] = oneLine(read(cell)).replaceAll("|", "\\|");
-      }
+/** What stands in one column of a row. A cell that spans rows is repeated, so that each row is a whole record. */
+export function slotText(slot: Slot) {
+  return slot && slot.from !== "before" ? tidy(writtenText(slot.cell, "text").body) : "";
+}
+
+const keep = (words: string) => words.replace(/\r?\n/g, NEWLINE).replaceAll(" ", SPACE).replaceAll("\t", TAB);
+const oneLine = (marked: string) => marked.replace(MARKS, " ").replace(/ +/g, " ").trim();
+
+function finished(marked: string) {
+  return withMarks(marked).replaceAll(NEWLINE, "\n").replaceAll(SPACE, " ").replaceAll(TAB, "\t");
+}
+
+/** Makes one break of each run of breaks and spaces, and none at the ends. */
+function merged(marked: string) {
+  return marked.replace(/[ \ufdd0-\ufdd2]{2,}|[\ufdd0-\ufdd2]|^ | $/g, (run, at: number) => {
+    if (!at || at + run.length === marked.length) return "";
+    const breaks = run.includes(PARAGRAPH) ? 2 : run.includes(LINE) ? 1 : 0;
+    const kept = run.replace(/[ \ufdd0\ufdd1]/g, "");
+    return (kept.length > breaks ? kept : NEWLINE.repeat(breaks)) || " ";
+  });
+}
+
+function indented(marked: string, first: string, rest: string) {
+  return keep(first) + merged(marked).replaceAll(NEWLINE, NEWLINE + keep(rest));
+}
+
+function wrapped(marked: string, open: string, close: string) {
+  const [before, after] = [/^[ \ufdd0-\ufdd4]?/.exec(marked), /[ \ufdd0-\ufdd4]?$/.exec(marked.slice(-1))];
+  return oneLine(marked) ? `${before?.[0]}${open}${oneLine(marked)}${close}${after?.[0]}` : marked;
+}
+
+function addressOf(link: Element) {
+  if (!(link instanceof HTMLAnchorElement) || !/^(https?|mailto|tel):/.test(link.href)) return undefined;
+  const url = URL.parse(link.href);
+  return url && Object.assign(url, { username: "", password: "" }).href.replaceAll("(", "%28").replaceAll(")", "%29");
+}
+
+class Writer {
+  readonly #form;
+  left;
+  #inCode = 0;
+  /** The nearest table, and whether its rows have been written. They are written together, where the first is. */
+  #table: { box: Box; isWritten: boolean } | undefined;
+
+  constructor(form: Form, limit: number) {
+    this.#form = form;
+    this.left = limit;
+  }
+
+  get #isMarkdown() {
+    return this.#form === "markdown" && !this.#inCode;
+  }
+
+  write(box: Box): string {
+    const { tag, sight } = box;
+    if (this.left < 0 || (sight.awaited && this.#form === "shown")) return "";
+    if (tag === "br") return sight.veil ? "" : NEWLINE;
+    if (box.slots && this.#table) return this.#rows(this.#table);
+
+    const [isCode, outerTable] = [Number(tag === "pre" || tag === "code"), this.#table];
+    this.#inCode += isCode;
+    // A table that holds others lays out the page, and its cells are too large for one line each.
+    if (box.grid) this.#table = box.element.querySelector("table") ? undefined : { box, isWritten: false };
+    let body = FIELDS.has(tag) ? this.#held(box) : this.#inside(box);
+    this.#inCode -= isCode;
+    this.#table = outerTable;
+
+    if (!isClear(sight) && !box.seenChars) return box.flow === "block" && !sight.veil ? LINE + body : body;
+    if (!FIELDS.has(tag)) body = this.#tick(box) + body;
+    if (this.#isMarkdown) body = this.#asMarkdown(box, body);
+    else if (box.marker && this.#form !== "words") body = `${box.marker} ${merged(body)}`;
+    if (box.flow !== "block" && !isCell(box.role)) return body;
+    return tag === "p" ? PARAGRAPH + body + PARAGRAPH : LINE + body + LINE;
+  }
+
+  #inside({ children, sight }: Box) {
+    if (sight.display === "table-row") {
+      const cells = children.filter(isBox).map((cell) => merged(this.write(cell)));
+      return cells.some(Boolean) ? cells.join(TAB) : "";
     }
-    const width = rows.reduce((most, { length }) => Math.max(most, length), 0);
-    const line = (cells: string[]) => `| ${Array.from({ length: width }, (_, at) => cells[at] ?? "").join(" | ")} |`;
-    const [head = [], ...body] = rows;
-    const lines = width ? [head, Array(width).fill("---"), ...body].map(line) : [];
-    return (table.caption ? read(table.caption) : "") + PARAGRAPH + lines.join(NEWLINE) + PARAGRAPH;
-  };
+    let body = "";
+    for (const child of children) body += isBox(child) ? this.write(child) : this.#run(child);
+    return body;
+  }
 
-  const target = ({ href }: HTMLAnchorElement) => {
-    if (!/^(https?|mailto|tel):/.test(href) || !URL.canParse(href)) return undefined;
-    const url = Object.assign(new URL(href), { username: "", password: "" });
-    return url.href.replaceAll("(", "%28").replaceAll(")", "%29");
-  };
+  #run(run: Run) {
+    if (!run.seen || (run.source === "icon" && (this.#form === "words" || this.#form === "shown"))) return "";
+    this.left -= run.words.length;
+    const words = spelled(run, this.#escaped(run.words));
+    return run.keepsSpaces ? keep(words) : words;
+  }
 
-  const asMarkdown = (element: Element, body: string): string => {
-    const name = element.localName;
-    const level = /^h([1-6])$/.exec(name)?.[1] ?? (element.role === "heading" && (element.ariaLevel ?? "2"));
-    if (level) return PARAGRAPH + wrap(body, `${"#".repeat(Math.min(6, Number(level)) || 2)} `, "") + PARAGRAPH;
-    if (element instanceof HTMLAnchorElement && target(element)) {
-      return wrap(oneLine(body) ? body : escape(element.ariaLabel ?? element.title), "[", `](${target(element)})`);
+  #escaped(words: string) {
+    return this.#isMarkdown ? words.replace(/[\\`*[\]<]|\b_|_\b|^\s*#/g, (mark) => mark.replace(/.$/, "\\$&")) : words;
+  }
+
+  #held(box: Box) {
+    const { element, sight } = box;
+    const input = element instanceof HTMLInputElement ? element : undefined;
+    const isLabel = input !== undefined && /^(button|submit|reset)$/.test(input.type);
+    if (!isLabel && (this.#form === "words" || this.#form === "shown")) return " ";
+    if (input && /^(checkbox|radio)$/.test(input.type)) {
+      return isWithinReach(sight) ? (input.checked ? " [x] " : " [ ] ") : "";
     }
-    if (element instanceof HTMLImageElement) return element.alt.trim() && `![${escape(oneLine(element.alt))}]`;
+    if (!isClear(sight) && !(box.tag === "select" && isWithinReach(sight))) return "";
+    const builtIn = input?.type === "submit" ? "Submit" : input?.type === "reset" ? "Reset" : "";
+    const value = withoutBlanks(isLabel ? (input.getAttribute("value") ?? builtIn) : valueOf(element));
+    this.left -= value.length;
+    return ` ${keep(this.#escaped(value))} `;
+  }
+
+  /** The state of a checkbox that the page draws itself, or that its label stands for. */
+  #tick({ element, role, tag }: Box) {
+    if (this.#form === "words" || this.#form === "shown") return "";
+    const control = tag === "label" ? (element as HTMLLabelElement).control : undefined;
+    if (control instanceof HTMLInputElement && /^(checkbox|radio)$/.test(control.type)) {
+      const own = boxFor(control, 1);
+      return own && isWithinReach(own.sight) ? "" : control.checked ? " [x] " : " [ ] ";
+    }
+    if (!/^(checkbox|radio|switch|menuitem(checkbox|radio))$/.test(role)) return "";
+    return ariaOf(element, "checked") === "true" ? " [x] " : " [ ] ";
+  }
+
+  #rows(table: { box: Box; isWritten: boolean }) {
+    if (table.isWritten || !table.box.grid) return "";
+    table.isWritten = true;
+    const { rows, places } = table.box.grid;
+    const lines = [];
+    for (const { slots = [] } of rows) {
+      if (this.left < 0) break;
+      const cells = places.map((_, at) => slots[at]);
+      const texts = cells.map((slot) => (slot && slot.from !== "before" ? oneLine(this.write(slot.cell)) : ""));
+      if (!this.#isMarkdown) lines.push(texts.join(TAB));
+      else lines.push(`| ${texts.map((text) => text.replaceAll("|", "\\|")).join(" | ")} |`);
+    }
+    if (!this.#isMarkdown) return LINE + lines.join(NEWLINE) + LINE;
+    lines.splice(1, 0, `|${" --- |".repeat(places.length)}`);
+    return PARAGRAPH + lines.join(NEWLINE) + PARAGRAPH;
+  }
+
+  #asMarkdown(box: Box, body: string) {
+    const { element, tag, role, marker } = box;
+    if (role === "heading") {
+      const level = Number(ariaOf(element, "level")) || Number(/^h([1-6])$/.exec(tag)?.[1]) || 2;
+      return PARAGRAPH + wrapped(body, `${"#".repeat(Math.max(1, Math.min(6, level)))} `, "") + PARAGRAPH;
+    }
+    const said = (...names: string[]) =>
+      this.#escaped(tidy(withoutBlanks(names.map((name) => element.getAttribute(name)).find(Boolean) ?? "")));
+    const address = tag === "a" && addressOf(element);
+    if (address) return wrapped(oneLine(body) ? body : said("aria-label", "title"), "[", `](${address})`);
+    if (tag === "img") return said("alt") ? `![${said("alt")}]` : body;
     const ticks = (least: number) =>
       "`".repeat((body.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
-    if (name === "pre") return PARAGRAPH + [ticks(3), tidy(body), ticks(3)].join(NEWLINE) + PARAGRAPH;
-    if (name === "code") return wrap(body, ticks(1), ticks(1));
-    if (name === "li" && oneLine(body)) {
-      const list = element.parentElement;
-      const bullet = list instanceof HTMLOListElement ? `${list.start + [...list.children].indexOf(element)}. ` : "- ";
-      return indent(body, bullet, " ".repeat(bullet.length));
+    if (tag === "pre") return PARAGRAPH + [ticks(3), merged(body), ticks(3)].join(NEWLINE) + PARAGRAPH;
+    if (tag === "code") return wrapped(body, ticks(1), ticks(1));
+    if (tag === "li" && oneLine(body)) {
+      const bullet = /^\d/.test(marker) ? `${marker} ` : "- ";
+      return indented(
+        marker && bullet === "- " ? `${marker} ${merged(body)}` : body,
+        bullet,
+        " ".repeat(bullet.length),
+      );
     }
-    if (/^[ou]l$/.test(name) && !element.parentElement?.closest("li")) return PARAGRAPH + body + PARAGRAPH;
-    if (name === "blockquote") return PARAGRAPH + indent(body, "> ", "> ") + PARAGRAPH;
-    if (name === "hr") return `${PARAGRAPH}---${PARAGRAPH}`;
-    const emphasis = { b: "**", strong: "**", em: "*", del: "~~", s: "~~" }[name];
-    return typeof emphasis === "string" && !/[\ufdd0-\ufdd2]/.test(body) ? wrap(body, emphasis, emphasis) : body;
-  };
-
-  const read = (element: Element): string => {
-    const style = getComputedStyle(element);
-    const { display } = style;
-    if (left < 0 || (display !== "contents" && !element.checkVisibility())) return "";
-    const name = element.localName;
-    if (name === "br") return NEWLINE;
-    const isField = /^(input|select|textarea)$/.test(name) && element instanceof HTMLElement;
-    const isGrid = element instanceof HTMLTableElement && !/^(none|presentation)$/.test(element.role ?? "");
-    if (markdown && !inCode && isGrid && !element.querySelector("table")) return grid(element);
-
-    let body = "";
-    const isCode = Number(name === "pre" || name === "code");
-    inCode += isCode;
-    if (isField) body = style.visibility === "visible" ? held(element as HTMLInputElement) : "";
-    else if (!/^(canvas|object)$/.test(name)) {
-      for (const child of shownChildrenOf(element, style)) {
-        if (child instanceof Element) body += read(child);
-        else if (child instanceof Text) body += words(child.data, style);
-      }
-      const generated = generatedText(element);
-      if (generated) body = escape(generated[0]) + body + escape(generated[1]);
-    }
-    inCode -= isCode;
-    if (markdown && !inCode) body = asMarkdown(element, body);
-
-    if (display === "table-cell") return tidy(body) + (element.nextElementSibling ? TAB : "");
-    if (/^(inline|contents|ruby)/.test(display) && name !== "text") return body;
-    return name === "p" ? PARAGRAPH + body + PARAGRAPH : LINE + body + LINE;
-  };
-
-  const root = document.body ?? document.documentElement;
-  const body = tidy(root ? pass(() => read(root)) : "");
-  return {
-    body: body.replaceAll(NEWLINE, "\n").replaceAll(SPACE, " ").replaceAll(TAB, "\t"),
-    isPartial: left < 0,
-  };
+    if ((tag === "ol" || tag === "ul") && !element.matches("li *")) return PARAGRAPH + body + PARAGRAPH;
+    if (tag === "blockquote") return PARAGRAPH + indented(body, "> ", "> ") + PARAGRAPH;
+    if (tag === "hr") return `${PARAGRAPH}---${PARAGRAPH}`;
+    const emphasis = EMPHASIS.get(tag);
+    return emphasis && !/[\ufdd0-\ufdd2]/.test(body) ? wrapped(body, emphasis, emphasis) : body;
+  }
 }

@@ -1,54 +1,63 @@
-// Whether a list has all of its rows on the page. A long one often draws only those that are in view.
+// Whether a list or a table has all of its rows and columns on the page. A long one often draws only those in view.
 
-import { type Item, descend } from "./shaping.ts";
+import { type Box, boxesIn } from "./boxes.ts";
+import { isCell, isField } from "./roles.ts";
 
 const FEWEST_ROWS = 3;
-/** A list with more items than this is not one that draws few. */
-const MOST_MEASURED = 1500;
+/** A list with more elements than this is not one that draws few. */
+const MOST_MEASURED = 5000;
 
-/** What the page says of the rows that it leaves out, as a detail. */
-export function declaredPart(element: Element, role: string, children: Item[]) {
-  let total = 0;
-  let shown = 0;
-  if (element.hasAttribute("aria-rowcount")) {
-    total = Number(element.getAttribute("aria-rowcount"));
-    for (const item of descend(children)) if (item.role === "row") shown += 1;
-  } else if (/^(list|listbox|feed|tree|menu)$/.test(role)) {
-    const rows = element.querySelectorAll("[aria-setsize]");
-    total = Number(rows[0]?.getAttribute("aria-setsize") ?? 0);
-    shown = rows.length;
-  }
-  if (total === -1) return `(shows only ${shown} of its rows)`;
-  return total > shown && shown > 0 ? `(shows only ${shown} of ${total} rows)` : "";
+/** How many rows or columns a table says that it has. It is -1 if the table does not know. */
+export function declaredCount({ element }: Box, of: "row" | "col") {
+  return parseInt(element.getAttribute(`aria-${of}count`) ?? "") || undefined;
 }
 
-/**
- * A detail for an element that is far taller than what is in it, and so keeps room for rows that it has
- * not drawn.
- */
-export function measuredPart(element: Element, children: Item[]) {
-  const nodes = [];
-  for (const { node } of descend(children)) if (nodes.push(node) > MOST_MEASURED) return "";
-  if (nodes.length < FEWEST_ROWS) return "";
-  const range = document.createRange();
-  let [top, bottom] = [Infinity, -Infinity];
-  for (const node of nodes) {
-    range.selectNode(node);
-    const box = range.getBoundingClientRect();
-    // The list's own frame is as tall as all of its rows would be.
-    if (!box.height || (node instanceof Element && node.firstElementChild && box.height > element.scrollHeight / 2))
-      continue;
-    [top, bottom] = [Math.min(top, box.top), Math.max(bottom, box.bottom)];
+/** What the page says of the rows and columns that it leaves out, such as "20 of 500 rows". */
+export function declaredPart(box: Box) {
+  const shareOf = (shown: number, total: number | undefined, what: string) =>
+    total === -1
+      ? `${shown} of its ${what}`
+      : total && total > shown && shown > 0
+        ? `${shown} of ${total} ${what}`
+        : "";
+  if (box.grid) {
+    const rows = shareOf(box.grid.rows.length, declaredCount(box, "row"), "rows");
+    const spanned = box.grid.rows[0]?.slots?.some((slot) => slot && isCell(slot.cell.role) && slot.from === "before");
+    const columns = spanned ? "" : shareOf(box.grid.places.length, declaredCount(box, "col"), "columns");
+    return [rows, columns].filter(Boolean).join(" and ");
   }
-  const empty = element.scrollHeight - (bottom - top);
-  const isSparse =
-    bottom > top && empty > Math.max(300, Math.min(element.clientHeight, innerHeight), (bottom - top) / 2);
-  return isSparse ? "(shows only part of its rows)" : "";
+  if (!/^(list|listbox|feed|tree|menu)$/.test(box.role)) return "";
+  const rows = box.element.querySelectorAll("[aria-setsize]");
+  return rows[0] ? shareOf(rows.length, Number(rows[0].getAttribute("aria-setsize")), "rows") : "";
+}
+
+/** The same for an element that is far taller than what is in it, and so keeps room for rows that it has not drawn. */
+export function measuredPart(box: Box) {
+  if (isField(box.role) || !(keepsRoom(box) || scrollsDown(box))) return "";
+  const inner = boxesIn(box);
+  if (inner.length > MOST_MEASURED) return "";
+  const { scrollHeight, clientHeight } = box.element;
+  // The list's own frame is as tall as all of its rows would be.
+  const rows = inner.filter(({ sight: { rect }, children, seenChars, role }) => {
+    const isFrame = rect.height > scrollHeight / 2 && children.some((child) => "sight" in child);
+    return rect.height && !isFrame && (seenChars || role);
+  });
+  if (rows.length < FEWEST_ROWS) return "";
+  const top = Math.min(...rows.map(({ sight }) => sight.rect.top));
+  const filled = Math.max(...rows.map(({ sight }) => sight.rect.bottom)) - top;
+  return scrollHeight - filled > Math.max(300, Math.min(clientHeight, innerHeight), filled / 2)
+    ? "part of its rows"
+    : "";
 }
 
 /** Whether a script has sized the element, as it does the holder of a list that scrolls with the window. */
-export function keepsRoom(element: Element) {
-  if (!element.hasAttribute("style") || !(element instanceof HTMLElement)) return false;
+function keepsRoom({ element, sight }: Box) {
+  if (!sight.style.attributes.includes("style") || !(element instanceof HTMLElement)) return false;
   const { height, paddingTop, paddingBottom } = element.style;
   return [height, paddingTop, paddingBottom].some((length) => parseFloat(length) > 2 * innerHeight);
+}
+
+function scrollsDown({ element, sight, tag }: Box) {
+  if (tag === "html" || !/auto|scroll/.test(sight.style.getPropertyValue("overflow-y"))) return false;
+  return element.scrollHeight > element.clientHeight + 1;
 }

@@ -1,29 +1,28 @@
-// The name of an element, by the steps of the W3C's Accessible Name and Description Computation, and a
-// guess from the markup for a control that those steps leave nameless.
+// The name of an element, by the steps of the W3C's Accessible Name and Description Computation and its mappings for
+// HTML and SVG. Content is taken from what is drawn (`drawn.ts`), with the text that only screen readers get.
 
-import { isField, isInteractive, roleOf } from "./roles.ts";
-import { asDrawn, dots, generatedText, isMasked, tidy, valueOf } from "./text.ts";
-import { childrenOf, memo, shownChildrenOf } from "./tree.ts";
+import { type Box, isBox, spelled, withMarks } from "./boxes.ts";
+import { boxFor } from "./drawn.ts";
+import { ariaOf, isField, isInteractive, isPresentational, roleOf } from "./roles.ts";
+import { type Sight, isForScreenReaders, sightOf } from "./sight.ts";
+import { controlBehind } from "./stand-ins.ts";
+import { asDrawn, dots, isMasked, tidy, withoutBlanks } from "./text.ts";
+import { childrenOf, isCustom, memo, pass } from "./tree.ts";
+import { valueOf } from "./values.ts";
 
 const FROM_CONTENT =
   /^(button|link|checkbox|radio|switch|option|tab|treeitem|menuitem\w*|disclosure|heading|tooltip|columnheader)$/;
 /** What a control holds of these is not part of its name. */
 const APART = /^(group|menu|menubar|tree|treegrid|grid|dialog|tabpanel|toolbar|navigation|iframe)$/;
+const LABELLED = /^(input|select|textarea|button|meter|output|progress)$/;
 const CAPTIONS = new Map([
-  ["fieldset", ":scope > legend"],
-  ["table", ":scope > caption"],
-  ["svg", ":scope > title"],
+  ["fieldset", "legend"],
+  ["table", "caption"],
+  ["figure", "figcaption"],
 ]);
 const NAMELESS = new Set(["td", "tr", "li", "ul", "div", "span"]);
 const ENOUGH_CHARS = 1000;
-/** Words of class names and ids that say how a thing looks, and not what it is. */
-const STYLING = new Set(
-  `icon icons ico btn button svg img image fa fas far fab bi mdi glyphicon lucide material mui root css sc js ui el
-    solid regular outline outlined small medium large sm md lg xl xs primary secondary default base size color font
-    flex inline block wrapper container inner item text cursor pointer active hover focus png jpg gif webp`.split(
-    /\s+/,
-  ),
-);
+const MOST_VISITED = 2000;
 
 /** One computation of a name. */
 interface Naming {
@@ -35,46 +34,80 @@ interface Naming {
   referred: boolean;
   /** Inside a label that is itself hidden, whose hidden text counts. */
   hiddenToo: boolean;
+  /** Which text counts though it cannot be seen. Without this, all does. */
+  keepsUnseen?: (sight: Sight) => boolean;
 }
 
-/** @param options `known`: the text of its content, if that has been read already. */
-export function nameOf(
-  element: Element,
-  role: string,
-  { known, withoutControls = false }: { known?: string; withoutControls?: boolean } = {},
-): { name: string; from: "label" | "content" | "hint" } {
-  if (!element.hasAttributes() && NAMELESS.has(element.localName)) return { name: "", from: "hint" };
-  const naming = {
-    subject: element,
-    visited: new Set([element]),
-    withoutControls,
-    referred: false,
-    hiddenToo: false,
-  };
-  const given = tidy(givenName(element, naming));
-  if (given) return { name: given, from: "label" };
-  const content = FROM_CONTENT.test(role) ? tidy(known ?? contentOf(element, getComputedStyle(element), naming)) : "";
-  if (content) return { name: content, from: "content" };
-  const hint = ["title", "placeholder", "aria-placeholder"].map((name) => element.getAttribute(name)).find(Boolean);
-  return { name: tidy(hint ?? ""), from: "hint" };
+export interface Name {
+  name: string;
+  from: "label" | "content" | "hint";
+  /** All of it is struck out. That is a state, as on a finished task, so the name itself stays as it was. */
+  struck?: boolean;
+}
+
+export function nameOf(element: Element, role: string, { withoutControls = false } = {}): Name {
+  if (NAMELESS.has(element.localName) && !element.hasAttributes() && !FROM_CONTENT.test(role))
+    return { name: "", from: "hint" };
+  return pass(() => {
+    const naming = {
+      subject: element,
+      visited: new Set([element]),
+      withoutControls,
+      referred: false,
+      hiddenToo: false,
+    };
+    const given = finished(nameOfHiddenControl(element, role) || givenName(element, naming), "label");
+    if (given.name) return given;
+    const content = finished(FROM_CONTENT.test(role) ? ownContent(element, role, naming) : "", "content");
+    if (content.name) return content;
+    const hints = ["title", "placeholder", "aria-placeholder"].map((name) => element.getAttribute(name) ?? "");
+    return finished(hints.find(tidy) ?? "", "hint");
+  });
+}
+
+/**
+ * Beside text that can be seen, only a control's words for screen readers count. A transparent "Saved" that waits inside
+ * a button is no part of its name.
+ */
+function ownContent(element: Element, role: string, naming: Naming) {
+  if (!boxFor(element, MOST_VISITED)?.seenChars) return contentOf(element, naming);
+  return contentOf(element, { ...naming, keepsUnseen: isInteractive(role) ? isForScreenReaders : () => false });
+}
+
+function finished(written: string, from: Name["from"]): Name {
+  const name = tidy(withoutBlanks(withMarks(written)));
+  const whole = written.includes("\ufdd5") && /^~~([^~]*)~~$/.exec(name);
+  return whole ? { name: whole[1] ?? "", from, struck: true } : { name, from };
+}
+
+/** A widget's own label is often its value, so that of the control which it stands in for comes first. */
+function nameOfHiddenControl(widget: Element, role: string) {
+  const control = /^(combobox|listbox|textbox|searchbox|button)$/.test(role) && controlBehind(widget);
+  if (!control) return "";
+  const visited = new Set([control, widget]);
+  return givenName(control, { subject: control, visited, withoutControls: false, referred: false, hiddenToo: false });
 }
 
 function givenName(element: Element, naming: Naming): string {
   if (!naming.referred && element.hasAttribute("aria-labelledby")) {
-    const parts = (element.ariaLabelledByElements ?? []).map((label) => {
-      const hiddenToo = !label.checkVisibility({ visibilityProperty: true }) || label.ariaHidden === "true";
-      return partOf(label, { ...naming, visited: new Set(), referred: true, hiddenToo });
-    });
-    if (parts.join("").trim()) return parts.join(" ");
+    const labels = element.ariaLabelledByElements ?? [];
+    const parts = labels.map((label) => labelText(label, { ...naming, visited: new Set(), referred: true }));
+    // What has given its text by reference does not give it again as content.
+    if (parts.join("").trim()) return (labels.forEach((label) => naming.visited.add(label)), parts.join(" "));
   }
-  const label = element.getAttribute("aria-label");
+  const label = element instanceof HTMLSlotElement ? "" : ariaOf(element, "label");
   return label?.trim() ? label : nativeName(element, naming);
+}
+
+function labelText(label: Element, naming: Naming) {
+  const hiddenToo = naming.hiddenToo || !sightOf(label)?.visible || label.closest("[aria-hidden=true]") !== null;
+  return partOf(label, { ...naming, hiddenToo, keepsUnseen: undefined });
 }
 
 function nativeName(element: Element, naming: Naming) {
   const tag = element.localName;
-  if (element === naming.subject && /^(input|select|textarea|button|meter|output|progress)$/.test(tag)) {
-    const labelled = labelsOf(element).map((label) => partOf(label, naming));
+  if ((element === naming.subject || naming.referred) && (LABELLED.test(tag) || isCustom(element))) {
+    const labelled = labelsOf(element).map((label) => labelText(label, naming));
     if (labelled.join("").trim()) return labelled.join(" ");
   }
   if (element instanceof HTMLInputElement) {
@@ -86,11 +119,14 @@ function nativeName(element: Element, naming: Naming) {
       return element.getAttribute("value") ?? (type === "submit" ? "Submit" : "Reset");
     }
   }
-  if (tag === "img" || tag === "area") return element.getAttribute("alt") ?? "";
+  if (tag === "img" || tag === "area") return isPresentational(element) ? "" : (element.getAttribute("alt") ?? "");
   if (element instanceof HTMLOptionElement || element instanceof HTMLOptGroupElement) return element.label;
-  const selector = CAPTIONS.get(tag);
-  const caption = selector && element.querySelector(selector);
-  return caption ? (tag === "svg" ? caption.textContent : partOf(caption, naming)) : "";
+  if (element instanceof SVGElement) {
+    const title = [...element.children].find((child) => child instanceof SVGTitleElement)?.textContent;
+    return isPresentational(element) ? "" : title || (element.getAttribute("xlink:title") ?? "");
+  }
+  const caption = CAPTIONS.has(tag) && element.querySelector(`:scope > ${CAPTIONS.get(tag)}`);
+  return caption ? partOf(caption, naming) : "";
 }
 
 /** An element's own `labels` searches the whole document each time, so this does it once for all. */
@@ -104,62 +140,74 @@ function labelsOf(control: Element) {
 function partOf(element: Element, naming: Naming): string {
   if (naming.visited.has(element) || /^(script|style|title|desc|template)$/.test(element.localName)) return "";
   naming.visited.add(element);
-  const style = getComputedStyle(element);
-  if (!naming.hiddenToo && (style.display === "none" || element.getAttribute("aria-hidden") === "true")) return "";
+  const sight = sightOf(element);
+  if (!naming.hiddenToo && (!sight || element.getAttribute("aria-hidden") === "true")) return "";
   if (element.localName === "br") return " ";
   const role = roleOf(element);
   if (naming.withoutControls && !naming.referred && role !== "link" && isInteractive(role)) return " ";
-  const shown = naming.hiddenToo || style.visibility === "visible";
+  const shown = naming.hiddenToo || sight?.visible;
   if (shown && element !== naming.subject && (isField(role) || role === "combobox" || role === "listbox")) {
-    const value = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? valueOf(element);
-    if (value) return ` ${isMasked(element) ? dots(value) : value} `;
+    const value = embeddedValue(element, role, naming);
+    if (value) return ` ${value} `;
   }
   const given = shown ? givenName(element, naming) : "";
   if (given.trim()) return ` ${given} `;
   if (!naming.referred && APART.test(role)) return " ";
-  const content = element instanceof HTMLSelectElement ? "" : contentOf(element, style, naming);
-  if (!content.trim() && shown && role && element.hasAttribute("title")) return ` ${element.getAttribute("title")} `;
-  return /^(inline|contents)$/.test(style.display) ? content : ` ${content} `;
+  const content = element instanceof HTMLSelectElement || role === "listbox" ? "" : contentOf(element, naming);
+  const title = shown && !content.trim() && !isPresentational(element) && element.getAttribute("title");
+  if (title) return ` ${title} `;
+  const display = sight?.display ?? getComputedStyle(element).display;
+  return display === "inline" || display === "contents" ? content : ` ${content} `;
 }
 
-function contentOf(element: Element, style: CSSStyleDeclaration, naming: Naming) {
-  const shown = naming.hiddenToo || style.visibility === "visible";
-  const [before = "", after = ""] = generatedText(element) ?? [];
-  let content = before;
-  const whole = naming.hiddenToo && element.localName !== "textarea";
-  for (const child of whole ? childrenOf(element) : shownChildrenOf(element, style)) {
-    if (child instanceof Element) content += partOf(child, naming);
-    else if (child instanceof Text && shown) content += asDrawn(child.data, style);
+/** A control inside the label of another gives its value. */
+function embeddedValue(control: Element, role: string, naming: Naming) {
+  const inRange = ariaOf(control, "valuetext") ?? ariaOf(control, "valuenow");
+  if (inRange) return isMasked(control) ? dots(inRange) : inRange;
+  if (control instanceof HTMLSelectElement || isField(role)) return valueOf(control);
+  const chosen = [...control.querySelectorAll("[role=option][aria-selected=true]")];
+  return chosen.length || role === "listbox"
+    ? chosen.map((option) => partOf(option, naming)).join(" ")
+    : valueOf(control);
+}
+
+function contentOf(element: Element, naming: Naming) {
+  const box = naming.hiddenToo ? undefined : boxFor(element, MOST_VISITED);
+  const owned = element.hasAttribute("aria-owns") ? ownedBy(element) : [];
+  const content = box ? drawnContent(box, naming) : hiddenContent(element, naming);
+  return content + owned.map((one) => partOf(one, naming)).join("");
+}
+
+function drawnContent(box: Box, naming: Naming) {
+  const counts = (sight: Sight) => naming.keepsUnseen?.(sight) ?? true;
+  let content = "";
+  for (const child of box.children) {
+    if (!isBox(child)) content += child.source !== "icon" && (child.seen || counts(box.sight)) ? spelled(child) : "";
+    else if (!child.sight.veil || child.seenChars || counts(child.sight)) content += partOf(child.element, naming);
     if (content.length > ENOUGH_CHARS && (content = content.replace(/\s+/g, " ")).length > ENOUGH_CHARS) break;
   }
-  return content + after;
+  return content;
 }
 
-/** A name for an icon, from what its maker called it: "trash" for `<i class="fa fa-trash">`. */
-export function guessName(element: Element) {
-  const parts = [element, ...Array.prototype.slice.call(element.querySelectorAll("*"), 0, 5)];
-  const values = (attributes: string[]) =>
-    attributes.flatMap((name) => parts.map((part) => (part.getAttribute(name) ?? "") as string));
-  const said = values(["aria-label", "title", "alt", "data-tooltip", "data-title"]).find((value) => value.trim());
-  if (said) return tidy(said);
-  const files = values(["src", "href", "xlink:href"])
-    .filter((url) => !/^(data|blob|javascript):/.test(url))
-    .map((url) => /([^/#]*)\/?$/.exec(url.replace(/\?[^#]*/, "").slice(-200))?.[1] ?? "");
-  const marks = values(["data-icon", "data-action", "data-testid", "name"]);
-  const classes = values(["class"]);
-  const icons = classes.map((list) => list.match(/\b(fa|bi|mdi|icon|lucide|codicon)-[\w-]+|[\w-]+-icon\b/g)?.join(" "));
-  for (const written of [...marks, ...icons, ...files, ...values(["id"]), ...classes]) {
-    const words = (written ?? "")
-      .split(/\s+/)
-      .filter((token) => !/\d.*[a-z]|[:[]/i.test(token))
-      .flatMap((token) =>
-        token
-          .replace(/(?<=[a-z])(?=[A-Z])/g, " ")
-          .toLowerCase()
-          .split(/[^\p{L}]+/u),
-      )
-      .filter((word) => word.length > 1 && !STYLING.has(word));
-    if (words.length) return [...new Set(words)].slice(0, 3).join(" ");
+/** What is not drawn has no box, and is read from the markup. */
+function hiddenContent(element: Element, naming: Naming) {
+  if (element instanceof HTMLTextAreaElement) return "";
+  const style = getComputedStyle(element);
+  let content = "";
+  for (const child of childrenOf(element)) {
+    if (child instanceof Element) content += partOf(child, naming);
+    else if (child instanceof Text) content += asDrawn(child.data, style);
+    if (content.length > ENOUGH_CHARS && (content = content.replace(/\s+/g, " ")).length > ENOUGH_CHARS) break;
   }
-  return "unlabelled";
+  const drawn = sightOf(element) && boxFor(element, MOST_VISITED);
+  const [before, after] = [drawn?.children[0], drawn?.children.slice(1).at(-1)].map((child) =>
+    child && !isBox(child) && child.source === "style" ? child.words : "",
+  );
+  return `${before}${content}${after}`;
+}
+
+function ownedBy(owner: Element) {
+  const root = owner.getRootNode() as Document | ShadowRoot;
+  const ids = owner.getAttribute("aria-owns")?.split(/\s+/) ?? [];
+  return ids.flatMap((id) => root.getElementById(id) ?? []);
 }

@@ -4,20 +4,15 @@
 import { rowTextOf } from "../refs/identity.ts";
 import { nodeOf, refFor, token } from "../refs/keys.ts";
 import { seemsClickable } from "./clicks.ts";
+import { textOf } from "./document-text.ts";
+import { type Gaps, type ShownFrame, framesOf, gapsOf, isUnloaded } from "./gaps.ts";
 import { rank } from "./ranking.ts";
 import { isField, isInteractive, roleOf } from "./roles.ts";
 import { type Item, descend, format, listed } from "./shaping.ts";
-import { clip, textOf } from "./text.ts";
+import { clip } from "./text.ts";
 import { frameIds, parentOf, pass } from "./tree.ts";
-import { type Findings, documentItems, itemOf, itemsOf } from "./walk.ts";
-
-/** Why a reading may not be all that there is. */
-export interface Gaps {
-  loading: boolean;
-  tooLarge: boolean;
-  /** The refs of lists that show only some of their rows. */
-  partLists: string[];
-}
+import { rowsOfTwins } from "./twins.ts";
+import { documentItems, itemOf, itemsOf } from "./walk.ts";
 
 /** Deeper lines are indented no further, or a deep page would be mostly spaces. */
 const MOST_INDENT = 30;
@@ -28,19 +23,14 @@ const RARE_COUNT = 500;
 const CARD_ELEMENTS = 10_000;
 const HINTS = ["type", "name", "id", "title", "aria-description", "autocomplete", "data-testid"];
 
-let reading:
-  { rows: { item: Item; level: number }[]; at: number; interactiveOnly: boolean; found: Findings } | undefined;
+/** `near` is the start of its row, where other lines have the same role and name. */
+type Row = { item: Item; level: number; near?: string };
 
-function lineOf({ item, level }: { item: Item; level: number }, alone: boolean) {
-  return "  ".repeat(Math.min(level, MOST_INDENT)) + format(item, refFor(item.node), alone);
-}
+let reading: { rows: Row[]; at: number; interactiveOnly: boolean; caveats: Gaps } | undefined;
 
-function caveatsOf({ left, busy, partLists }: Findings): Gaps {
-  return {
-    loading: busy || document.readyState !== "complete",
-    tooLarge: left < 0,
-    partLists: partLists.slice(0, 3).map(({ node }) => refFor(node)),
-  };
+function lineOf({ item, level, near }: Row, alone: boolean) {
+  const line = "  ".repeat(Math.min(level, MOST_INDENT)) + format(item, refFor(item.node), alone);
+  return near ? `${line} near ${JSON.stringify(near)}` : line;
 }
 
 /** Walks the document, or the node that `key` names, and gives the first lines. */
@@ -60,8 +50,10 @@ export function beginReading(
         ? documentItems(mostElements)
         : itemsOf(root instanceof Text ? blockAround(root) : (root ?? document), mostElements);
     const own = root instanceof Text ? [...descend(items)].filter(({ node }) => node === root) : [];
-    const rows = listed(own.length ? own : items, { interactiveOnly, depth });
-    reading = { rows, at: 0, interactiveOnly, found };
+    const rows: Row[] = listed(own.length ? own : items, { interactiveOnly, depth });
+    const twins = interactiveOnly ? rowsOfTwins(items) : undefined;
+    if (twins) for (const row of rows) row.near = twins.get(row.item);
+    reading = { rows, at: 0, interactiveOnly, caveats: gapsOf(found) };
     return goOnReading(wanted);
   });
 }
@@ -73,14 +65,17 @@ export function beginReading(
 export function goOnReading({ skip, room }: { skip: number; room: number }) {
   return pass(() => {
     if (!reading) throw new Error("the page was replaced while it was being read");
-    const { rows, interactiveOnly, found } = reading;
+    const { rows, interactiveOnly, caveats } = reading;
     const lines = [];
     let skipped = 0;
-    let frame: { id: string; level: number; printed: boolean } | undefined;
+    let frame: (ShownFrame & { level: number; printed: boolean }) | undefined;
     for (let row; !frame && room >= 0 && (row = rows[reading.at]); reading.at++) {
       const printed = !interactiveOnly || row.item.interactive;
-      const id = row.item.role === "iframe" && frameIds.get(row.item.node);
-      if (id) frame = { id, level: row.level + Number(printed), printed: printed && skipped === skip };
+      const { role, node } = row.item;
+      if (role === "iframe") {
+        const place = { level: row.level + Number(printed), printed: printed && skipped === skip };
+        frame = { id: frameIds.get(node), isUnloaded: isUnloaded(node), ...place };
+      }
       if (!printed) continue;
       if (skipped < skip) skipped += 1;
       else {
@@ -92,7 +87,7 @@ export function goOnReading({ skip, room }: { skip: number; room: number }) {
     }
     const done = reading.at >= rows.length;
     if (done || room < 0) reading = undefined;
-    return { lines, skipped, frame, done, caveats: caveatsOf(found) };
+    return { lines, skipped, frame, done, caveats };
   });
 }
 
@@ -104,7 +99,7 @@ function mentioning(query: string) {
   let rare: string[] | undefined;
   let row: Element | undefined;
   return (element: Element) => {
-    if (row?.contains(element)) return true;
+    if (row && row.contains(element)) return true;
     rare ??= rareWords(query);
     const said = element.textContent.toLowerCase();
     if (!rare.some((word) => said.includes(word))) return false;
@@ -139,9 +134,7 @@ export function search({ query, most, mostElements }: { query: string; most: num
       const line = format({ ...item, name: clip(item.name, 300) }, refFor(item.node), true);
       return { line: line + place("near", row) + place("in", section === row ? "" : section), hits, boost };
     });
-    const frames = [];
-    for (const { role, node } of descend(items)) if (role === "iframe") frames.push(frameIds.get(node));
-    return { matches, count: ranked.length, tally, frames, caveats: caveatsOf(found) };
+    return { matches, count: ranked.length, tally, frames: framesOf(found), caveats: gapsOf(found) };
   });
 }
 

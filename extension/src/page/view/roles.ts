@@ -1,6 +1,6 @@
 // The role of an element, by ARIA and its mapping of HTML. An element that only groups others has none.
 
-import { memo } from "./tree.ts";
+import { internals, memo } from "./tree.ts";
 
 const setOf = (words: string) => new Set(words.split(/\s+/));
 const mapOf = (byRole: Record<string, string>) =>
@@ -9,6 +9,7 @@ const mapOf = (byRole: Record<string, string>) =>
 const FIELDS = setOf("textbox searchbox spinbutton slider date datetime time color");
 const CONTROLS = setOf(`button link checkbox radio switch combobox listbox option tab treeitem menuitem
     menuitemcheckbox menuitemradio disclosure`);
+const CELLS = setOf("cell gridcell columnheader rowheader");
 const STRUCTURES = setOf(`alert alertdialog application article banner blockquote cell columnheader complementary
     contentinfo definition dialog document feed figure form grid gridcell group heading image list listitem log main
     marquee math menu menubar meter navigation note progressbar radiogroup region row rowheader scrollbar search
@@ -64,18 +65,26 @@ const BY_TYPE = mapOf({
 });
 
 export function roleOf(element: Element) {
-  for (const word of element.getAttribute("role")?.toLowerCase().split(/\s+/) ?? []) {
+  const declared = element.getAttribute("role") ?? internals.get(element)?.role;
+  for (const word of declared ? declared.toLowerCase().split(/\s+/) : []) {
     const given = ALIASES.get(word) ?? word;
     if (GROUPING.has(given)) return isEditor(element) ? "textbox" : "";
-    if (given === "none" || given === "presentation") {
-      // What takes the focus cannot give up its role.
-      const native = nativeRole(element);
-      return isInteractive(native) || native === "iframe" ? native : "";
-    }
+    if (given === "none" || given === "presentation") return keepsRole(element) ? nativeRole(element) : "";
     if (given === "region" && !hasOwnName(element)) continue;
     if (isInteractive(given) || STRUCTURES.has(given)) return given;
   }
   return nativeRole(element);
+}
+
+/** What takes the focus or has a label cannot give up its role. */
+function keepsRole(element: Element) {
+  const native = nativeRole(element);
+  const isLabelled = ["aria-label", "aria-labelledby"].some((name) => element.hasAttribute(name));
+  return isInteractive(native) || native === "iframe" || isLabelled;
+}
+
+export function isPresentational(element: Element) {
+  return /^\s*(none|presentation)\b/i.test(element.getAttribute("role") ?? "") && !keepsRole(element);
 }
 
 function nativeRole(element: Element): string {
@@ -100,10 +109,10 @@ function nativeRole(element: Element): string {
     case "section":
       return hasOwnName(element) ? "region" : "";
     case "summary":
-      return element.parentElement?.localName === "details" ? "disclosure" : "";
+      return element.matches("details > *") ? "disclosure" : "";
     case "header":
     case "footer":
-      if (element.parentElement?.closest("article, aside, main, nav, section")) return "";
+      if (element.matches(":is(article, aside, main, nav, section) *")) return "";
       return tag === "header" ? "banner" : "contentinfo";
     case "table":
       return holdsData(element as HTMLTableElement) ? "table" : "";
@@ -119,7 +128,7 @@ function nativeRole(element: Element): string {
 function tablePartRole(element: Element) {
   const table = element.closest("table");
   const tableRole = table ? memo(table, () => roleOf(table)) : "";
-  if (!/^(table|grid|treegrid)$/.test(tableRole)) return "";
+  if (!isTable(tableRole)) return "";
   if (element.localName === "tr") return "row";
   if (element.localName === "td") return tableRole === "table" ? "cell" : "gridcell";
   const scope = element.getAttribute("scope") ?? "";
@@ -135,7 +144,7 @@ function holdsData(table: HTMLTableElement) {
 }
 
 function isEditor(element: Element) {
-  if (element.localName === "body") return (element as HTMLElement).isContentEditable;
+  if (element instanceof HTMLBodyElement) return element.isContentEditable;
   if (!element.hasAttribute("contenteditable") || !(element instanceof HTMLElement)) return false;
   return element.isContentEditable && !element.parentElement?.isContentEditable;
 }
@@ -148,8 +157,13 @@ export function isInteractive(role: string) {
   return CONTROLS.has(role) || FIELDS.has(role);
 }
 
+/** An ARIA state or property, from the element's attribute or else from its `ElementInternals`. */
+export function ariaOf(element: Element, name: string) {
+  return element.getAttribute(`aria-${name}`) ?? internals.get(element)?.states[name];
+}
+
 export function isDisabled(element: Element) {
-  if (element.matches(":disabled")) return true;
+  if (element.matches(":disabled") || internals.get(element)?.states.disabled === "true") return true;
   for (let at: Element | undefined = element; at; at = (at.getRootNode() as ShadowRoot).host) {
     const saying = at.closest("[aria-disabled=true], [aria-disabled=false]");
     if (saying) return saying.getAttribute("aria-disabled") === "true";
@@ -158,3 +172,7 @@ export function isDisabled(element: Element) {
 }
 
 export const isField = (role: string) => FIELDS.has(role);
+
+export const isCell = (role: string) => CELLS.has(role);
+
+export const isTable = (role: string) => role === "table" || role === "grid" || role === "treegrid";

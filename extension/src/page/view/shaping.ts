@@ -1,6 +1,8 @@
 // Makes items short without losing anything: running text becomes one item, and text that only repeats a
 // name goes. It touches no DOM, so it is tested without a browser.
 
+import { withMarks } from "./boxes.ts";
+
 /** One line of an outline, with those below it. */
 export interface Item {
   role: string;
@@ -16,6 +18,10 @@ export interface Item {
   inline?: boolean;
   /** The page has set it aside, as it does with what lies behind a dialog. */
   behind?: boolean;
+  /** Its name is a guess. */
+  guessed?: boolean;
+  /** It is a control that takes input though it cannot be seen, such as one that shows under the pointer. */
+  faint?: boolean;
 }
 
 /** A piece of running text, with its spaces. */
@@ -58,7 +64,7 @@ export function joinText(parts: Part[]) {
   const addText = (pieces: (Item | Words)[], own: Words[]) => {
     const longest = own.reduce((a, b) => (b.words.trim().length > a.words.trim().length ? b : a));
     const written = pieces.map((piece) => ("words" in piece ? piece.words : piece.name)).join("");
-    const texts = textItems(written.replace(/ {2,}/g, " ").replace(/\0/g, " ").trim(), longest.node);
+    const texts = textItems(withMarks(written).replace(/ {2,}/g, " ").replace(/\0/g, " ").trim(), longest.node);
     for (const piece of pieces) if ("role" in piece) texts.at(-1)?.children.push(piece);
     for (const item of texts) items.push(item);
   };
@@ -71,7 +77,7 @@ export function joinText(parts: Part[]) {
     } else {
       for (const piece of run) {
         if ("role" in piece) items.push(piece);
-        else if (/[^\s\0|·•,./]/.test(piece.words)) addText([piece], [piece]);
+        else if (/[^\s\0|·•,./\ufdd7]/.test(piece.words)) addText([piece], [piece]);
       }
     }
     run = [];

@@ -1,15 +1,41 @@
-// What `wait_for` looks for in a document.
+// What `get_page_text` and `wait_for` ask of a document.
 
+import { writtenText } from "./document-text.ts";
+import { walk } from "./drawn.ts";
+import { framesOf, gapsOf } from "./gaps.ts";
 import { isDisabled } from "./roles.ts";
-import { textOf } from "./text.ts";
-import { isShown } from "./tree.ts";
+import { isShown } from "./sight.ts";
+import { unmarked, withoutBlanks } from "./text.ts";
+import { pass } from "./tree.ts";
+
+/**
+ * What a person can read in the document, with what its fields hold.
+ * @param limit Writing stops a little past this many characters.
+ */
+export function documentText(markdown: boolean, limit: number) {
+  return pass(() => {
+    const { box, found } = walk(document.documentElement, Infinity);
+    const written = box ? writtenText(box, markdown ? "markdown" : "text", limit) : { body: "", isPartial: false };
+    return { ...written, frames: framesOf(found), caveats: gapsOf(found) };
+  });
+}
 
 /** Whether a document shows these words, whatever their case and spacing. */
 export function sighting(words: string) {
-  const plain = (text: string) => text.normalize().replace(/\s+/g, " ").trim().toLowerCase();
-  const root = document.body ?? document.documentElement;
-  if (root && plain(textOf(root, Infinity)).includes(plain(words))) return "shown";
-  return document.readyState === "loading" ? "unknown" : "absent";
+  // A raised figure is a word of its own.
+  const folded = (text: string) =>
+    unmarked(text.replaceAll("^", " ")).normalize().replace(/\s+/g, " ").trim().toLowerCase();
+  return pass(() => {
+    const { box, found } = walk(document.documentElement, Infinity);
+    const shown = box ? writtenText(box, "shown").body : "";
+    const isThere = folded(shown).includes(folded(withoutBlanks(words)));
+    const verdict: "shown" | "unknown" | "absent" = isThere
+      ? "shown"
+      : document.readyState === "loading"
+        ? "unknown"
+        : "absent";
+    return { verdict, frames: framesOf(found) };
+  });
 }
 
 export function isUsable(node: Node) {

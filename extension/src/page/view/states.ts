@@ -1,8 +1,10 @@
 // What a line says of an element after its ref: its value and its states.
 
-import { isDisabled, isField, isInteractive } from "./roles.ts";
-import { clip, dots, isMasked, valueOf } from "./text.ts";
-import { focused, memo } from "./tree.ts";
+import { ariaOf, isDisabled, isField, isInteractive } from "./roles.ts";
+import type { Sight } from "./sight.ts";
+import { clip, dots, isMasked } from "./text.ts";
+import { focused, internals, memo } from "./tree.ts";
+import { valueOf } from "./values.ts";
 
 export const VALUE_CHARS = 500;
 const CHECKABLE = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
@@ -22,7 +24,7 @@ export function heldBy(element: Element, role: string) {
     return /^(checkbox|radio|button|submit|reset|image)$/.test(element.type) ? "" : valueOf(element);
   }
   if (RANGES.test(role)) {
-    const now = element.getAttribute("aria-valuenow") ?? "";
+    const now = ariaOf(element, "valuenow") ?? "";
     return now && isMasked(element) ? dots(now) : now;
   }
   return isField(role) || role === "combobox" ? valueOf(element) : "";
@@ -32,25 +34,26 @@ export function heldBy(element: Element, role: string) {
 export function detailsOf(element: Element, role: string, name: string, value: string) {
   const details: string[] = [];
   const attributes = element.getAttributeNames();
-  const hasStates = attributes.some((key) => key.startsWith("aria-") && key !== "aria-label");
-  const aria = (state: string) => (hasStates ? element.getAttribute(`aria-${state}`)?.toLowerCase() : undefined);
+  const hasStates = internals.has(element) || attributes.some((key) => key.startsWith("aria-") && key !== "aria-label");
+  const attribute = (key: string) => (attributes.includes(key) ? element.getAttribute(key) : null);
+  const aria = (state: string) => (hasStates ? ariaOf(element, state)?.toLowerCase() : undefined);
   const quote = (key: string, said: string, limit: number) =>
     void details.push(`${key}=${JSON.stringify(clip(said, limit))}`);
   const interactive = isInteractive(role);
   const input = element instanceof HTMLInputElement ? element : undefined;
 
   if (value) quote("value", value, VALUE_CHARS);
-  const valueText = RANGES.test(role) && element.getAttribute("aria-valuetext");
+  const valueText = RANGES.test(role) && ariaOf(element, "valuetext");
   if (valueText && valueText !== value && !isMasked(element)) quote("valuetext", valueText, 100);
-  const placeholder = interactive && (element.getAttribute("placeholder") ?? element.getAttribute("aria-placeholder"));
+  const placeholder = interactive && (attribute("placeholder") ?? attribute("aria-placeholder"));
   if (placeholder && placeholder !== name) quote("placeholder", placeholder, 100);
-  const type = interactive && element.getAttribute("type")?.toLowerCase();
+  const type = interactive && attribute("type")?.toLowerCase();
   if (type && /^(file|password|email|tel|url|submit|month|week)$/.test(type)) details.push(`type=${type}`);
-  if (role === "link" && element.hasAttribute("href")) quote("href", shortUrl(element), 200);
+  if (role === "link" && attributes.includes("href")) quote("href", shortUrl(element), 200);
   if (role === "heading") {
     details.push(`level=${Number(aria("level")) || (/^h(\d)$/.exec(element.localName)?.[1] ?? 2)}`);
   }
-  if (!interactive && !attributes.length) return details;
+  if (!interactive && !attributes.length && !hasStates) return details;
 
   const native = input && /^(checkbox|radio)$/.test(input.type);
   const mixed = native && input.indeterminate && input.type === "checkbox";
@@ -90,19 +93,22 @@ function shortUrl(link: Element) {
 }
 
 /** The ways in which a panel can be scrolled, as a detail, or nothing if it cannot. */
-export function scrollingOf(element: Element, style: CSSStyleDeclaration) {
-  if (!/auto|scroll/.test(style.overflow) || element === document.documentElement) return "";
+export function scrollingOf({ element, style: known }: Sight) {
+  // Where either way scrolls, the other is `auto` or `hidden`.
+  if (/visible|clip/.test(known.getPropertyValue("overflow-y")) || element === document.documentElement) return "";
+  const style = known.computed;
+  const { scrollHeight, clientHeight, scrollTop, scrollWidth, clientWidth, scrollLeft } = element;
   // The body's overflow belongs to the window, unless the root has one of its own.
   if (element === document.body && getComputedStyle(document.documentElement).overflow === "visible") return "";
   const ways = [];
   if (/auto|scroll/.test(style.overflowY)) {
-    const room = element.scrollHeight - element.clientHeight;
-    const above = element.scrollTop + (style.flexDirection === "column-reverse" ? room : 0);
+    const room = scrollHeight - clientHeight;
+    const above = scrollTop + (style.flexDirection === "column-reverse" ? room : 0);
     ways.push(above > 1 && "up", room - above > 1 && "down");
   }
   if (/auto|scroll/.test(style.overflowX)) {
-    const room = element.scrollWidth - element.clientWidth;
-    const left = element.scrollLeft + (style.direction === "rtl" ? room : 0);
+    const room = scrollWidth - clientWidth;
+    const left = scrollLeft + (style.direction === "rtl" ? room : 0);
     ways.push(left > 1 && "left", room - left > 1 && "right");
   }
   return ways.some(Boolean) ? `scrollable=${ways.filter(Boolean).join()}` : "";

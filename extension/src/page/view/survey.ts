@@ -1,7 +1,24 @@
 // Takes in what only the debugger can see of a document (`driver/survey.ts`).
 
 import { nodeOf } from "../refs/keys.ts";
-import { frameIds, learnClosedRoot, learnListener } from "./tree.ts";
+import { type Internals, frameIds, internals, isCustom, learnClosedRoot, learnListener, shadowOf } from "./tree.ts";
+
+const HOSTS = /^(article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$|-/;
+/** On a page with no more possible hosts than this, each is checked for a closed root. */
+const FEW_HOSTS = 300;
+const MOST_SUSPECTS = 2000;
+const MOST_SURVEYED = 300_000;
+/** Asking for a role makes the browser build its accessibility tree, which is slow on a page with more elements. */
+const FEW_ELEMENTS = 3000;
+const MOST_ASKED_FOR_ROLES = 300;
+/** Of one tag, before it is taken to give itself no role. */
+const TRIES_FOR_ROLE = 3;
+
+/** How each looked when it was last checked for a closed root. */
+const checked: WeakMap<Element, string> = new WeakMap();
+const askedForRole: WeakSet<Element> = new WeakSet();
+const triesByTag: Map<string, number> = new Map();
+const tagsWithRoles: Set<string> = new Set();
 
 /** The document, or else the node with this key, if it has few enough elements to ask the debugger about. */
 export function surveyRoot(key: number | undefined, mostElements: number) {
@@ -9,6 +26,75 @@ export function surveyRoot(key: number | undefined, mostElements: number) {
     (node) =>
       (node instanceof Document || node instanceof Element) && node.getElementsByTagName("*").length <= mostElements,
   );
+}
+
+/** The elements to ask the debugger about: for a closed shadow root, and for a role in their `ElementInternals`. */
+export function suspects() {
+  const hosts: Element[] = [];
+  const roots: (Document | ShadowRoot)[] = [document];
+  const custom: Element[] = [];
+  let count = 0;
+  for (const root of roots) {
+    const all = root.querySelectorAll("*");
+    for (let at = 0, end = all.length; at < end && count++ < MOST_SURVEYED; at++) {
+      const element = all[at] as Element;
+      const tag = element.localName;
+      if (!HOSTS.test(tag)) continue;
+      const inner = shadowOf(element);
+      if (inner) roots.push(inner);
+      else hosts.push(element);
+      if (tag.includes("-")) custom.push(element);
+    }
+  }
+  const forRoles = custom.filter((element) => mayHaveRole(element, count <= FEW_ELEMENTS));
+  return [unchecked(hosts), forRoles.slice(0, MOST_ASKED_FOR_ROLES)];
+}
+
+function mayHaveRole(element: Element, isSmallPage: boolean) {
+  const tag = element.localName;
+  if (element.hasAttribute("role") || !element.matches(":defined") || !element.checkVisibility()) return false;
+  if (tagsWithRoles.has(tag)) return true;
+  if (askedForRole.has(element) || !(isSmallPage || element.matches("[tabindex], :enabled, :disabled"))) return false;
+  const tries = triesByTag.get(tag) ?? 0;
+  triesByTag.set(tag, tries + 1);
+  askedForRole.add(element);
+  return tries < TRIES_FOR_ROLE;
+}
+
+/**
+ * The hosts that have not been checked as they are now. A large page has too many to check all, so there it is the
+ * custom elements, and those whose size their children do not explain.
+ */
+function unchecked(hosts: Element[]) {
+  const found = [];
+  for (const host of hosts) {
+    const look = lookOf(host) || (hosts.length <= FEW_HOSTS ? "plain" : "");
+    if (!look || checked.get(host) === look) continue;
+    checked.set(host, look);
+    if (found.push(host) === MOST_SUSPECTS) break;
+  }
+  return found;
+}
+
+/** Empty for an element with no sign of a closed root, else text that changes when one may have come. */
+function lookOf(host: Element) {
+  const first = host.firstElementChild;
+  // A child that no slot takes has no style at all.
+  const unexplained = first ? !first.checkVisibility() && !getComputedStyle(first).display : !host.textContent.trim();
+  if (!unexplained && !isCustom(host)) return "";
+  if (!host.checkVisibility({ contentVisibilityAuto: true }) && !isCustom(host) && !host.checkVisibility()) return "";
+  const { width, height } = host.getBoundingClientRect();
+  return height || isCustom(host) ? `${Math.round(width)} ${Math.round(height)} ${host.matches(":defined")}` : "";
+}
+
+/** Gives whether a tag is new among those that have roles, as there may then be more elements to ask about. */
+export function learnInternals(all: Internals[], ...elements: Element[]) {
+  const before = tagsWithRoles.size;
+  for (const [at, element] of elements.entries()) {
+    if (all[at]) internals.set(element, all[at]);
+    tagsWithRoles.add(element.localName);
+  }
+  return tagsWithRoles.size > before;
 }
 
 export function learnClosedRoots(_ids: number[], ...roots: (ShadowRoot | null)[]) {

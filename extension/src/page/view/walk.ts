@@ -1,16 +1,19 @@
-// Walks the page as it is drawn, and gives an item for each thing that a person can see or reach.
+// Goes through what is drawn (`drawn.ts`), and gives an item for each thing that a person can see or reach.
 
+import { type Box, type Run, type Slot, boxesIn, isBox, runsIn, spelled } from "./boxes.ts";
 import { type Sign, isFaceOfButton, isRow, rowsOf, seemsClickable, signOf, takesClick } from "./clicks.ts";
-import { addAreas, addUnread, hiddenChoiceOf, hiddenFileInput, makeItem, namesControl } from "./items.ts";
-import { declaredPart, keepsRoom, measuredPart } from "./lists.ts";
+import { slotText, textOf } from "./document-text.ts";
+import { type Walked, boxFor, walk } from "./drawn.ts";
+import { addAreas, addUnread, hiddenFileInput, makeItem, namesControl } from "./items.ts";
 import { isField, isInteractive, roleOf } from "./roles.ts";
 import { type Item, type Part, descend, joinText, simplify, textItems } from "./shaping.ts";
+import { isClear, isShown, isWithinReach, sightOf } from "./sight.ts";
+import { hiddenChoiceOf } from "./stand-ins.ts";
 import { scrollingOf } from "./states.ts";
-import { asDrawn, generatedText, textOf } from "./text.ts";
-import { frameIds, holds, isShown, memo, parentOf, shadowOf, shownChildrenOf } from "./tree.ts";
+import { holds, memo, parentOf, pass, shadowOf } from "./tree.ts";
 
 /** What an element takes from those around it. */
-export interface Around {
+interface Around {
   /** The pointer is a hand. */
   hand: boolean;
   inControl: boolean;
@@ -20,74 +23,43 @@ export interface Around {
   inert: boolean;
 }
 
-/** An element, with what has been asked of it so far. */
-export interface Seen {
-  element: Element;
-  /** The element whose role, name and states it shows, which is nearly always itself. */
-  subject: Element;
-  style: CSSStyleDeclaration;
-  display: string;
-  visible: boolean;
-  role: string;
-  /** It has attributes. */
-  marked: boolean;
-  level: number;
-}
-
-/** What one walk has learnt besides its items. */
-export interface Findings {
-  /** How many more elements it may visit. Below zero, it has stopped short. */
-  left: number;
-  /** How many it may visit after that, among those that `wanted` picks. */
-  spare: number;
-  /** Without it, what is left is only named. */
-  wanted: ((element: Element) => boolean) | undefined;
-  busy: boolean;
-  partLists: Item[];
+/** What is noted while the items are made. */
+interface Listing {
+  root: Box | undefined;
   /** Those whose list takes clicks for them. */
   rows: Set<Element>;
   /** Those that are shown. */
   fileInputs: Set<Node>;
-  roots: (Document | ShadowRoot)[];
   modals: Item[];
 }
 
-const SKIPPED = new Set("head script style template noscript title desc defs symbol metadata datalist".split(" "));
-const INLINE = new Set(["inline", "contents", "ruby", "ruby-text"]);
+export type Findings = Walked & Listing;
+
 const DECORATIVE = /^(group|separator|canvas|figure)$/;
-const MOST_LEVELS = 800;
+/** Pages make these transparent and draw their own in the same place, so they are as good as seen. */
+const DRAWN_OVER = /^(checkbox|radio|switch|slider|combobox|option)$/;
 const BRIEF_CHARS = 100;
 
 /** The items at and below a node. */
-export function itemsOf(root: Node, mostElements: number, wanted?: Findings["wanted"]) {
-  const found: Findings = {
-    left: mostElements,
-    spare: wanted ? mostElements / 5 : 0,
-    wanted,
-    busy: false,
-    partLists: [],
-    rows: new Set(),
-    fileInputs: new Set(),
-    roots: [document],
-    modals: [],
-  };
-  const parts: Part[] = [];
-  const parent = parentOf(root);
-  const isDrawn = isShown(root) || (root instanceof Element && root.checkVisibility());
-  if (root instanceof Element && (isDrawn || !parent)) {
-    if (parent && isRow(root)) found.rows.add(root);
-    visit(root, aroundOf(root), parts, found, 0);
-  } else if (root instanceof Text && parent && isDrawn) addWords(root.data, root, getComputedStyle(parent), parts);
-  return { items: joinText(parts), found };
+export function itemsOf(root: Node, mostElements: number, wanted?: Walked["wanted"]) {
+  return pass(() => {
+    const element = root instanceof Element ? root : (parentOf(root) ?? null);
+    const { box, found } = walk(element, mostElements, wanted);
+    const listing: Listing = { root: box, rows: new Set(), fileInputs: new Set(), modals: [] };
+    const parts: Part[] = [];
+    if (box && element === root) {
+      if (isRow(box.element)) listing.rows.add(box.element);
+      visit(box, aroundOf(box.element), parts, listing);
+    } else if (box) for (const run of runsIn(box)) if (run.node === root) addWords(run, parts);
+    return { items: joinText(parts), found: { ...found, ...listing } };
+  });
 }
 
-/** @param style Of the element that holds it. */
-function addWords(written: string, node: Node, style: CSSStyleDeclaration, parts: Part[]) {
-  if (!written.trim() && !written.includes("\n")) return void parts.push({ words: " ", node });
-  const words = asDrawn(/[^ -~]/.test(written) ? written.replace(/[\u200b\ufeff\p{Co}]/gu, "") : written, style);
+function addWords(run: Run, parts: Part[]) {
+  if (!run.seen) return;
   // The spaces of code and verse mean something. They travel as NUL, which joining leaves alone.
-  const keepsSpaces = /\n| {2}/.test(words) && style.whiteSpaceCollapse !== "collapse";
-  parts.push({ words: keepsSpaces ? words.replace(/ /g, "\0") : words.replace(/\s+/g, " "), node });
+  const words = run.keepsSpaces ? run.words.replace(/ /g, "\0") : run.words.replace(/\s+/g, " ");
+  parts.push({ words: spelled(run, words), node: run.node });
 }
 
 function aroundOf(element: Element): Around {
@@ -108,134 +80,136 @@ function aroundOf(element: Element): Around {
   return around;
 }
 
-/** What the children of an element take from it, or nothing if it is set aside and out of sight. */
-function passedDown({ element, style, role, marked }: Seen, outer: Around): Around | undefined {
-  const isInert = marked && element.hasAttribute("inert");
-  const ariaHidden = outer.ariaHidden || (marked && element.getAttribute("aria-hidden") === "true");
-  if ((ariaHidden || isInert) && isOutOfSight(element, style)) return undefined;
+/** What the children of an element take from it. */
+function passedDown({ element, sight: { style }, children, tag }: Box, role: string, outer: Around): Around {
+  const hides = style.attributes.includes("aria-hidden") && element.getAttribute("aria-hidden") === "true";
   const isControl = isInteractive(role) && role !== "listbox" && role !== "combobox";
   return {
-    hand: !(isControl && !element.firstElementChild) && style.cursor === "pointer",
+    hand: !(isControl && !children.some(isBox)) && style.getPropertyValue("cursor") === "pointer",
     inControl: outer.inControl || isControl,
-    inName: role || ariaHidden !== outer.ariaHidden ? false : outer.inName || namesControl(element),
-    ariaHidden,
-    inert: isInert || (outer.inert && !element.matches(":modal")),
+    inName: role || (hides && !outer.ariaHidden) ? false : outer.inName || (tag === "label" && namesControl(element)),
+    ariaHidden: outer.ariaHidden || hides,
+    inert: style.attributes.includes("inert") || (outer.inert && !element.matches(":modal")),
   };
 }
 
-/** What is hidden from screen readers is read only if the eye can see it. */
-function isOutOfSight(element: Element, style: CSSStyleDeclaration) {
-  if (style.opacity === "0") return true;
-  if (style.display === "contents" || (style.position === "static" && style.overflow === "visible")) return false;
-  const { width, height, right, bottom } = element.getBoundingClientRect();
-  const isClipped = style.overflow !== "visible" && (width <= 1 || height <= 1);
-  return isClipped || (style.position !== "relative" && (right + scrollX < 0 || bottom + scrollY < -5000));
-}
-
 /** The sign that an element takes a click. A list that takes them for its rows hands it on to those. */
-function signAt(element: Element, around: Around, outer: Around, found: Findings): Sign {
+function signAt(element: Element, around: Around, outer: Around, listing: Listing): Sign {
   const own = signOf(element, around.hand && !outer.hand && !outer.inControl);
   if (outer.inControl && (own !== "listens" || isFaceOfButton(element))) return "";
-  if (found.rows.has(element)) return own || "row";
+  if (listing.rows.has(element)) return own || "row";
   const rows = own && own !== "focus" ? rowsOf(element) : [];
-  for (const row of rows) found.rows.add(row);
+  for (const row of rows) listing.rows.add(row);
   return rows.length ? "" : own;
 }
 
-/** Adds what an element shows to `parts`. */
-function visit(element: Element, outer: Around, parts: Part[], found: Findings, level: number) {
-  const tag = element.localName;
-  if (SKIPPED.has(tag)) return;
-  found.left -= 1;
-  const style = getComputedStyle(element);
-  const { display } = style;
-  if (display === "none") return;
+/** Adds what a box shows to `parts`. */
+function visit(box: Box, outer: Around, parts: Part[], listing: Listing) {
+  const { element, tag, sight } = box;
   if (tag === "br") return void parts.push({ words: " ", node: element });
-
-  const visible = style.visibility === "visible";
+  const seen = isClear(sight);
+  const isReached = isWithinReach(sight);
   const subject = (tag === "label" && hiddenChoiceOf(element)) || element;
-  let role = visible ? roleOf(subject) : "";
-  if (visible && tag !== "embed" && frameIds.has(element)) role = "iframe";
-  const seen: Seen = { element, subject, style, display, visible, role, marked: element.hasAttributes(), level };
-  const around = passedDown(seen, outer);
-  if (!around) return;
-  if (around.ariaHidden && DECORATIVE.test(role)) seen.role = role = "";
-  if (visible && seen.marked && element.getAttribute("aria-busy") === "true") found.busy = true;
+  let role = subject === element ? box.role : roleOf(subject);
+  if (!seen && !(isReached && isInteractive(role))) role = "";
+  const around = passedDown(box, role, outer);
+  if (around.ariaHidden && DECORATIVE.test(role)) role = "";
 
-  const isInline = INLINE.has(display) && tag !== "label";
-  const sign = visible && !isInteractive(role) ? signAt(element, around, outer, found) : "";
-  const scrolling = visible && mayScroll(seen) ? scrollingOf(element, style) : "";
-  const isLabelled = visible && seen.marked && !outer.inControl && element.hasAttribute("aria-label");
-  const hasRoom = seen.marked && keepsRoom(element);
-  /** What parts it from the text around it. */
-  const edge: Part[] = isInline
-    ? []
-    : [display.startsWith("inline-") && tag !== "label" ? { words: " ", node: element } : null];
-  if (!role && !sign && !scrolling && !isLabelled && !hasRoom) {
-    parts.push(...edge);
-    visitChildren(seen, around, parts, found);
-    return void parts.push(...edge);
+  const isInline = box.flow === "inline" && tag !== "label";
+  const sign = isReached && !isInteractive(role) ? signAt(element, around, outer, listing) : "";
+  const scrolling = seen && mayScroll(box) ? scrollingOf(sight) : "";
+  const isLabelled = seen && !outer.inControl && sight.style.attributes.includes("aria-label");
+  const breaksText = !sight.veil && (box.flow === "block" || tag === "label");
+  if (!role && !sign && !scrolling && !isLabelled && !box.part) {
+    if (breaksText) parts.push(null);
+    visitChildren(box, around, parts, listing);
+    if (breaksText) parts.push(null);
+    return;
   }
 
   const inner: Part[] = [];
-  const partListsBefore = found.partLists.length;
-  visitChildren(seen, around, inner, found);
+  visitChildren(box, around, inner, listing);
   const children = joinText(inner);
-  const clickable = sign !== "" && takesClick(element, sign, around.hand, children);
-  const mayBePart = found.partLists.length === partListsBefore && !isField(role);
-  const part =
-    declaredPart(element, role, children) ||
-    (mayBePart && (hasRoom || /up|down/.test(scrolling)) ? measuredPart(element, children) : "");
-  if (!role && !clickable && !scrolling && !isLabelled && !part) {
-    for (const piece of [edge, inner, edge].flat()) parts.push(piece);
+  const mayTakeClick = seen ? sign !== "" : (sign === "hand" || sign === "listens") && !children.length;
+  const clickable = mayTakeClick && takesClick(element, sign, around.hand, children);
+  if (!role && !clickable && !scrolling && !isLabelled && !box.part) {
+    for (const piece of breaksText ? [null, ...inner, null] : inner) parts.push(piece);
     return;
   }
 
   const item = makeItem(element, subject, role || (clickable ? "clickable" : "group"), children, clickable);
+  if (box.ticked && !item.details.includes("selected")) item.details.push("ticked");
   if (scrolling) item.details.push(scrolling);
-  if (part) item.details.push(part);
-  if (part) found.partLists.push(item);
+  if (box.part) item.details.push(`(shows only ${box.part})`);
+  if (!seen) item.faint = true;
+  if (!seen && !DRAWN_OVER.test(role) && !item.details.includes("type=file")) item.details.push("unseen");
   item.inline &&= isInline;
-  addItem(item, seen, around, parts, found);
+  const first = item.inline ? runsIn(box)[0] : undefined;
+  if (first?.lead) parts.push({ words: spelled(first, ""), node: first.node });
+  addItem(item, box, around, parts, listing);
 }
 
 /** Reading a style is slow enough to be worth skipping where its answer is known. */
-function mayScroll({ element, display, role }: Seen) {
-  if (INLINE.has(display) || display === "table-row") return false;
-  return role !== "button" && (element.firstChild !== null || role === "textbox" || !!shadowOf(element));
+function mayScroll({ element, flow, sight, role, children }: Box) {
+  if (flow === "inline" || sight.display === "table-row") return false;
+  return role !== "button" && (children.length > 0 || role === "textbox" || !!shadowOf(element));
 }
 
-function visitChildren(
-  { element, style, display, visible, level }: Seen,
-  around: Around,
-  parts: Part[],
-  found: Findings,
-) {
-  if (element.localName === "option" || (element instanceof HTMLInputElement && !element.firstChild)) return;
-  const root = shadowOf(element);
-  if (root) found.roots.push(root);
-  const hasWords = visible && !around.inName;
-  const generated = hasWords ? generatedText(element) : undefined;
-  if (generated?.[0]) addWords(generated[0], element, style, parts);
-  const nodes = shownChildrenOf(element, style, display);
-  for (let at = 0; at < nodes.length; at++) {
-    const child = nodes[at];
-    if (child instanceof Text && hasWords) addWords(child.data, child, style, parts);
-    if (!(child instanceof Element)) continue;
-    if (level >= MOST_LEVELS) addUnread([child], parts);
-    else if (found.left >= 0 || (found.spare > 0 && found.wanted?.(child) && found.spare--)) {
-      visit(child, around, parts, found, level + 1);
-    } else if (!found.wanted) return addUnread(nodes.slice(at), parts);
+function visitChildren(box: Box, around: Around, parts: Part[], listing: Listing) {
+  if (box.tag === "option") return;
+  if (box.marker && isClear(box.sight)) parts.push({ words: `${box.marker} `, node: box.element });
+  if (box.slots) visitRow(box, box.slots, around, parts, listing);
+  else {
+    for (const child of box.children) {
+      if (isBox(child)) visit(child, around, parts, listing);
+      else if (!around.inName && !(child.source === "icon" && around.inControl)) addWords(child, parts);
+    }
   }
-  if (generated?.[1]) addWords(generated[1], element, style, parts);
+  if (box.unread) addUnread(box.unread, parts);
 }
 
-function addItem(item: Item, { element, role, level }: Seen, around: Around, parts: Part[], found: Findings) {
-  if (role === "image" && !item.name && !item.interactive && (around.ariaHidden || around.inControl)) return;
+/** Gives one item for each column, so that every cell stands under its header. */
+function visitRow(row: Box, slots: Slot[], around: Around, parts: Part[], listing: Listing) {
+  const end = slots.findLastIndex((slot) => slot && slot.from !== "before") + 1;
+  let own = 0;
+  for (let at = 0; at < end; at++) {
+    const slot = slots[at];
+    const isHere = slot?.from === "here";
+    own += Number(isHere);
+    if (isHere && slot.cell.role && isClear(slot.cell.sight)) {
+      visit(slot.cell, around, parts, listing);
+      continue;
+    }
+    const inner: Part[] = [];
+    if (isHere) visit(slot.cell, around, inner, listing);
+    const [name, node] = [isHere ? "" : slotText(slot), slot?.cell.element ?? row.element];
+    parts.push(
+      simplify({ role: "cell", name, details: [], interactive: false, node, children: joinText(inner) }) ?? null,
+    );
+  }
+  if (own === row.children.length) return;
+  const cells = new Set(slots.map((slot) => slot?.cell));
+  const visitRest = (holder: Box) => {
+    for (const child of holder.children) {
+      if (!isBox(child)) addWords(child, parts);
+      else if (cells.has(child)) continue;
+      else if (boxesIn(child).some((inner) => cells.has(inner))) visitRest(child);
+      else visit(child, around, parts, listing);
+    }
+  };
+  visitRest(row);
+}
+
+function addItem(item: Item, box: Box, around: Around, parts: Part[], listing: Listing) {
+  const { element } = box;
+  if (item.role === "image" && !item.name && !item.interactive) {
+    if (item.children.length) return void parts.push(...item.children);
+    if (around.ariaHidden || around.inControl) return;
+  }
   if (around.inert && item.interactive) item.details.push("inert");
   if (around.inert || around.ariaHidden) item.behind = true;
-  if (level > 0 && item.details.includes("modal")) found.modals.push(item);
-  if (item.details.includes("type=file")) found.fileInputs.add(element);
+  if (box !== listing.root && item.details.includes("modal")) listing.modals.push(item);
+  if (item.details.includes("type=file")) listing.fileInputs.add(element);
   parts.push(simplify(item) ?? null);
   if (element instanceof HTMLImageElement && element.useMap) addAreas(element, parts);
 }
@@ -244,19 +218,20 @@ function addItem(item: Item, { element, role, level }: Seen, around: Around, par
  * The whole document. A modal dialog comes first, as it is all that the person can use, and pages put
  * theirs last. Hidden file inputs come last: pages hide them behind buttons, and `file_upload` needs one.
  */
-export function documentItems(mostElements: number, wanted?: Findings["wanted"]) {
-  if (!document.documentElement) return itemsOf(document, mostElements);
-  const { items, found } = itemsOf(document.documentElement, mostElements, wanted);
-  for (const modal of found.modals) {
-    const holder = items.includes(modal)
-      ? items
-      : [...descend(items)].find(({ children }) => children.includes(modal))?.children;
-    if (holder) items.unshift(...holder.splice(holder.indexOf(modal), 1));
-  }
-  for (const input of found.roots.flatMap((root) => [...root.querySelectorAll("input[type=file]")])) {
-    if (!found.fileInputs.has(input) && (found.left >= 0 || !isShown(input))) items.push(hiddenFileInput(input));
-  }
-  return { items, found };
+export function documentItems(mostElements: number, wanted?: Walked["wanted"]) {
+  return pass(() => {
+    const { items, found } = itemsOf(document.documentElement ?? document, mostElements, wanted);
+    for (const modal of found.modals) {
+      const holder = items.includes(modal)
+        ? items
+        : [...descend(items)].find(({ children }) => children.includes(modal))?.children;
+      if (holder) items.unshift(...holder.splice(holder.indexOf(modal), 1));
+    }
+    for (const input of found.roots.flatMap((root) => [...root.querySelectorAll("input[type=file]")])) {
+      if (!found.fileInputs.has(input) && (found.left >= 0 || !isShown(input))) items.push(hiddenFileInput(input));
+    }
+    return { items, found };
+  });
 }
 
 /** One node as an item, whether or not it is shown. Its role is empty if it only groups others. */
@@ -267,12 +242,15 @@ export function itemOf(node: Node): Item {
   const role = roleOf(subject);
   if (isInteractive(role)) {
     const words = isField(role) ? "" : textOf(node, BRIEF_CHARS);
-    return makeItem(node, subject, role, textItems(words, node), false);
+    const item = makeItem(node, subject, role, textItems(words, node), false);
+    if (words && boxFor(node, BRIEF_CHARS)?.ticked && !item.details.includes("selected")) item.details.push("ticked");
+    return item;
   }
   const isSpecial = seemsClickable(node) || /cell|header/.test(role);
   const own = isSpecial ? itemsOf(node, BRIEF_CHARS).items.find((item) => item.node === node) : undefined;
   if (own) return own;
-  const scrolling = scrollingOf(node, getComputedStyle(node));
+  const sight = sightOf(node);
+  const scrolling = sight ? scrollingOf(sight) : "";
   if (!role && !scrolling && !node.hasAttribute("aria-label")) return bare;
   const item = makeItem(node, node, role || "group", [], false);
   if (scrolling) item.details.push(scrolling);

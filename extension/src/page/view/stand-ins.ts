@@ -1,0 +1,61 @@
+// Native controls that a page hides behind a widget of its own, as Select2 does, and labels that are tied to no control.
+
+import { textOf } from "./document-text.ts";
+import { roleOf } from "./roles.ts";
+import { isSeen, isShown } from "./sight.ts";
+import { parentOf } from "./tree.ts";
+
+const NATIVE = "select, textarea, input:not([type=hidden], [type=checkbox], [type=radio], [type=file])";
+const WIDGET =
+  "[role=combobox], [role=listbox], [role=textbox], [aria-haspopup], [contenteditable], input, textarea, a";
+const PICKER_CLASS = /select|chosen|choices|dropdown|combo/i;
+const MOST_LEVELS = 5;
+
+/** Pages hide a checkbox and draw their own in its label, which then stands for it. */
+export function hiddenChoiceOf(element: Element) {
+  const control = element instanceof HTMLLabelElement && element.control;
+  const isChoice = control instanceof HTMLInputElement && /^(checkbox|radio)$/.test(control.type);
+  return isChoice && !isShown(control) ? control : undefined;
+}
+
+/** The widget that a person uses in place of a native control that cannot be seen: around it, or just after it. */
+export function standInFor(control: Element) {
+  if (!control.matches(NATIVE) || isSeen(control)) return undefined;
+  const around = control.closest("[role=combobox]:not(select, input), [role=listbox]:not(select)");
+  if (around) return around;
+  const holder = control.nextElementSibling;
+  // Another field that merely follows it is no stand-in.
+  if (!holder || holder.matches(`${NATIVE}, label`) || holder.querySelector("label")) {
+    return undefined;
+  }
+  const widget = [holder, ...holder.querySelectorAll(WIDGET)].find((one) => one.matches(WIDGET) && isShown(one));
+  if (!widget) return undefined;
+  const role = roleOf(widget);
+  if (control instanceof HTMLTextAreaElement)
+    return role === "textbox" && !(widget instanceof HTMLInputElement) ? widget : undefined;
+  return role === "combobox" || role === "listbox" || PICKER_CLASS.test(holder.getAttribute("class") ?? "")
+    ? widget
+    : undefined;
+}
+
+/** The hidden native control that a widget stands in for. */
+export function controlBehind(widget: Element) {
+  const candidates = [widget.querySelector("select")] as (Element | null)[];
+  for (let at: Element | undefined = widget, level = 0; at && level < MOST_LEVELS; at = parentOf(at), level++) {
+    candidates.push(at.previousElementSibling);
+  }
+  return (
+    candidates.find((one) => one && /^(select|textarea|input)$/.test(one.localName) && standInFor(one) === widget) ??
+    undefined
+  );
+}
+
+/** The text of a label that is tied to nothing, and stands just before this field and no other. */
+export function looseLabelOf(field: Element) {
+  for (let at: Element | undefined = field, level = 0; at && level < MOST_LEVELS; at = parentOf(at), level++) {
+    if ([...at.querySelectorAll(NATIVE)].some((other) => other !== field && isSeen(other))) break;
+    const label = at.previousElementSibling;
+    if (label instanceof HTMLLabelElement) return label.control && isShown(label.control) ? "" : textOf(label, 100);
+  }
+  return "";
+}
