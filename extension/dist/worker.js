@@ -13400,6 +13400,27 @@ async function readBack(seen, { done, isHeld, restate }) {
 // src/tools/get-page-text.ts
 init_define_PAGE_ENTRIES();
 
+// src/reading/page-tools.ts
+init_define_PAGE_ENTRIES();
+async function toolsOf(page, among = page.frames) {
+  const frames = among.filter((frame) => page.mayRead(frame));
+  const lists = await inEach(frames, (frame) => page.ask(frame, "offeredTools"));
+  if (lists.every((list2) => list2 === void 0)) return void 0;
+  const tools2 = frames.flatMap((frame, at2) => (lists[at2] ?? []).map((tool) => ({ ...tool, frame })));
+  const isShared = (name) => tools2.filter((tool) => tool.name === name).length > 1;
+  return tools2.map((tool) => {
+    const number = frames.indexOf(tool.frame);
+    return { ...tool, listedAs: number && isShared(tool.name) ? `${tool.name} (frame ${number})` : tool.name };
+  });
+}
+async function toolsNote(page) {
+  const tools2 = await toolsOf(
+    page,
+    page.frames.filter(({ target }) => target === void 0)
+  );
+  return tools2?.length ? ["[The page offers tools of its own. Call page_tools to list them.]"] : [];
+}
+
 // src/reading/text.ts
 init_define_PAGE_ENTRIES();
 
@@ -13470,7 +13491,9 @@ ${body2}`;
 async function pageText(page, args) {
   return page.read("text", async () => {
     const { body, notes } = await readText(page, args.format === "markdown");
-    const { title, url } = describeTab(page.call.session, await page.info());
+    const [info, offer] = await Promise.all([page.info(), toolsNote(page)]);
+    notes.push(...offer);
+    const { title, url } = describeTab(page.call.session, info);
     const heading = `Title: ${title}
 URL: ${url}
 
@@ -14371,6 +14394,7 @@ var Styles = class _Styles {
   async #written(declaration) {
     const { name, value, important, rule } = declaration;
     const text2 = `{ ${brief(name)}: ${brief(value)}${important ? " !important" : ""} }`;
+    if (rule.origin === "browser" && !value) return "the browser's own styles";
     if (rule.origin === "inline") return `a style attribute ${text2}`;
     if (rule.origin === "attribute") return `an HTML attribute ${text2}`;
     const place = rule.origin === "browser" ? "in the browser's own styles" : await this.#place(declaration);
@@ -14606,11 +14630,12 @@ var LONGEST_ADDRESS = 70;
 var ms = (time) => `${Math.round(time)} ms`;
 var size = (bytes) => bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(2)} MB`;
 function wordVitals(vitals, requests, addressOf) {
-  const { firstByteMs, paint, shift, tasks } = vitals;
-  const short = (url) => clip(addressOf(url).replace(/\s/g, ""), LONGEST_ADDRESS);
+  const { firstByteMs, paint, shift, unexcusedShift, tasks } = vitals;
+  const short = (url) => endsOf(addressOf(url).replace(/\s/g, ""));
   const bytes = requests.reduce((sum, one) => sum + one.bytes, 0);
   const heaviest = requests.toSorted((a, b) => b.bytes - a.bytes).slice(0, HEAVIEST);
   const script = tasks.script?.url ? `, mostly in ${tasks.script.name && `${JSON.stringify(tasks.script.name)} of `}${short(tasks.script.url)}` : "";
+  const [all, unexcused] = [shift.score.toFixed(3), unexcusedShift.toFixed(3)];
   const figures = [
     paint ? rated(
       "paint",
@@ -14618,7 +14643,12 @@ function wordVitals(vitals, requests, addressOf) {
       `Largest paint: ${ms(paint.ms)}`,
       `${paint.element}${paint.url && `, ${short(paint.url)}`}.`
     ) : { excess: 1, line: "Largest paint: none, as the page showed no text or image." },
-    rated("shift", shift.score, `Layout shift: ${shift.score.toFixed(3)}`, movement(shift)),
+    rated(
+      "shift",
+      shift.score,
+      `Layout shift: ${unexcused}${all === unexcused ? "" : ` by the Web Vitals, and ${all} with shifts just after a resize or input`}`,
+      movement(shift)
+    ),
     rated(
       "blocking",
       tasks.blockingMs,
@@ -14635,6 +14665,9 @@ function wordVitals(vitals, requests, addressOf) {
     )
   ];
   return figures.sort((a, b) => b.excess - a.excess).map(({ line }) => line);
+}
+function endsOf(address) {
+  return address.length > LONGEST_ADDRESS ? `${address.slice(0, 29)}\u2026${address.slice(30 - LONGEST_ADDRESS)}` : address;
 }
 function rated(kind, value, figure, detail) {
   const [good, poor] = BOUNDS[kind];
@@ -14998,29 +15031,6 @@ function describe2(mocks) {
 
 // src/tools/page-tools.ts
 init_define_PAGE_ENTRIES();
-
-// src/reading/page-tools.ts
-init_define_PAGE_ENTRIES();
-async function toolsOf(page, among = page.frames) {
-  const frames = among.filter((frame) => page.mayRead(frame));
-  const lists = await inEach(frames, (frame) => page.ask(frame, "offeredTools"));
-  if (lists.every((list2) => list2 === void 0)) return void 0;
-  const tools2 = frames.flatMap((frame, at2) => (lists[at2] ?? []).map((tool) => ({ ...tool, frame })));
-  const isShared = (name) => tools2.filter((tool) => tool.name === name).length > 1;
-  return tools2.map((tool) => {
-    const number = frames.indexOf(tool.frame);
-    return { ...tool, listedAs: number && isShared(tool.name) ? `${tool.name} (frame ${number})` : tool.name };
-  });
-}
-async function toolsNote(page) {
-  const tools2 = await toolsOf(
-    page,
-    page.frames.filter(({ target }) => target === void 0)
-  );
-  return tools2?.length ? ["[The page offers tools of its own. Call page_tools to list them.]"] : [];
-}
-
-// src/tools/page-tools.ts
 var MOST_CHARS7 = 2e4;
 var LONGEST_DESCRIPTION = 1e3;
 var LONGEST_SCHEMA = 4e3;
@@ -15065,7 +15075,7 @@ async function call(page, { name, frame }, input2) {
   if (!root) throw new Failure("The page is being replaced. Call page_tools again.");
   const called = page.summary = `Called the page's tool ${JSON.stringify(name)}.`;
   const logged = tab.logs.messages.entries.at(-1);
-  call2.holdup = "The page's tool did not answer in time. It may be waiting for its form to be submitted. Read the page.";
+  call2.holdup = "The page's tool did not answer in time. Read the page.";
   const ended = await commitAct(root, "script", "callOfferedTool", name, input2).catch((error) => {
     if (error instanceof Failure || !/context|navigated/i.test(messageOf(error))) throw error;
     return { answer: null };
@@ -15077,6 +15087,7 @@ async function call(page, { name, frame }, input2) {
     const cause = since.findLast((entry) => entry.text.startsWith(FAILURE_IN_CONSOLE))?.text.slice(FAILURE_IN_CONSOLE.length);
     throw new Failure(`The page's tool failed: ${JSON.stringify(clip(maskBody(cause ?? ended.failed), 1e3))}.`);
   }
+  if ("awaitsSubmit" in ended) return `${called} It filled a form in, which is not sent until you submit it.`;
   if (ended.answer === null) return called;
   const room = Math.min(MOST_CHARS7, call2.room / 2);
   return `${called} It answered: ${clip(spell3(ended.answer), room, `\u2026 [cut at ${room} characters]`)}`;
@@ -15126,11 +15137,10 @@ function sourceText(message) {
   const known2 = rewritten.get(message);
   return known2?.from === message.text ? known2.to : message.text;
 }
-async function mapStacks(page, messages) {
+async function mapStacks(page, messages, { frames = Infinity } = {}) {
   const maps = new SourceMaps(page);
-  const due = messages.filter(
-    (one) => one.load === page.tab.logs.load && rewritten.get(one)?.from !== one.text && one.text.search(PLACE2) >= 0
-  );
+  const isDone = (one) => rewritten.get(one)?.from === one.text && (rewritten.get(one)?.frames ?? 0) >= frames;
+  const due = messages.filter((one) => one.load === page.tab.logs.load && !isDone(one) && one.text.search(PLACE2) >= 0);
   const urls = new Set(due.flatMap(({ text: text2 }) => [...text2.matchAll(PLACE2)].map(([, url = ""]) => url)));
   const targets = due.length ? [void 0, ...page.tab.targets.keys(), ...page.tab.workers.keys()] : [];
   const scripts = (await Promise.all(targets.map((target) => scriptsIn(page, target, urls)))).flat();
@@ -15138,12 +15148,12 @@ async function mapStacks(page, messages) {
   const rewrite = async (message) => {
     const from = message.text;
     const places = await Promise.all(
-      [...from.matchAll(PLACE2)].map(
+      [...from.matchAll(PLACE2)].slice(0, frames).map(
         ([, url = "", line, column]) => sourcePlace(maps, byUrl.get(url) ?? [], Number(line) - 1, Number(column) - 1)
       )
     );
     if (!places.some(Boolean)) return;
-    rewritten.set(message, { from, to: from.replace(PLACE2, (place) => places.shift() ?? place) });
+    rewritten.set(message, { from, frames, to: from.replace(PLACE2, (place) => places.shift() ?? place) });
   };
   await Promise.all(due.map(rewrite));
 }

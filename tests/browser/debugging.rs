@@ -4,6 +4,7 @@ mod inspect;
 mod measuring;
 mod mocks;
 mod page_tools;
+mod remote;
 mod tool_list;
 mod workshop;
 

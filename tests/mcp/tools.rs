@@ -129,6 +129,19 @@ async fn what_the_stock_extension_lacks_is_refused_by_name_and_never_sent() {
         ),
         ("navigate", json!({"url": " Reload", "tabId": 1}), "reload"),
         ("wait_for", json!({"text": "a", "tabId": 1}), "wait_for"),
+        ("inspect", json!({"ref": "ref_1", "tabId": 1}), "inspect"),
+        (
+            "mock_request",
+            json!({"clear": true, "tabId": 1}),
+            "mock_request",
+        ),
+        ("measure_page", json!({"tabId": 1}), "measure_page"),
+        ("page_tools", json!({"tabId": 1}), "page_tools"),
+        (
+            "javascript_tool",
+            json!({"text": "1", "ref": "ref_1", "tabId": 1}),
+            "ref",
+        ),
         (
             "browser_batch",
             json!({"actions": [{"name": "computer", "input": whole}]}),

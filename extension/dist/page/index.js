@@ -64,10 +64,16 @@ async function offeredTools() {
 async function callOfferedTool(_root, name, input) {
   const [context, tool] = [contextOf(), (await ownTools())?.find((one) => one.name === name)];
   if (!context || !tool) return { refused: true };
-  return context.executeTool(tool, input).then(
+  const answering = context.executeTool(tool, input).then(
     (answer) => ({ answer: answer?.slice(0, LONGEST_ANSWER) ?? null }),
     (error) => ({ failed: error.message })
   );
+  const form = pastFields(document).querySelector(`form[toolname="${CSS.escape(name)}"]:not([toolautosubmit])`);
+  if (!form) return answering;
+  const filled = new Promise((resolve) => {
+    pastFields(context).addEventListener("toolactivated", () => resolve({ awaitsSubmit: true }), { once: true });
+  });
+  return Promise.race([answering, filled]);
 }
 
 // src/page/view/tree.ts
@@ -4672,11 +4678,16 @@ function measurePanels() {
 }
 
 // src/page/debug/naming.ts
-var MOST_CLASSES = 4;
+var MOST_PARTS = 4;
+var LONGEST_SELECTOR = 50;
 function selectorOf(element) {
   const id = pastFields(element).getAttribute("id");
-  const classes = [...pastFields(element).classList].slice(0, MOST_CLASSES).map((name) => `.${CSS.escape(name)}`);
-  return `${pastFields(element).localName}${id ? `#${CSS.escape(id)}` : ""}${classes.join("")}`.slice(0, 50);
+  const parts = [
+    ...id ? [`#${CSS.escape(id)}`] : [],
+    ...[...pastFields(element).classList].map((name) => `.${CSS.escape(name)}`)
+  ];
+  const add = (selector, part) => selector.length + part.length > LONGEST_SELECTOR ? selector : selector + part;
+  return parts.slice(0, MOST_PARTS).reduce(add, pastFields(element).localName.slice(0, LONGEST_SELECTOR));
 }
 function identify(element) {
   const [words] = / ".*"$/.exec(label(element).replace(/^<.*?>/, "")) ?? [""];
@@ -4684,6 +4695,21 @@ function identify(element) {
 }
 
 // src/page/debug/obstacles.ts
+var VEILS = {
+  transparent: { words: "is transparent", properties: ["opacity", "filter"] },
+  boxed: {
+    words: "has no room, and cuts off what is in it",
+    properties: ["overflow", "height", "max-height", "width"]
+  },
+  away: {
+    words: "is placed where no scrolling reaches",
+    properties: ["position", "inset", "transform", "translate", "margin"]
+  },
+  erased: {
+    words: "is clipped away, scaled to nothing or placed outside the window",
+    properties: ["clip", "clip-path", "transform", "scale", "position", "inset"]
+  }
+};
 var culprits = [];
 function culpritOf(index) {
   return culprits[index];
@@ -4693,8 +4719,8 @@ function obstaclesOf(element, spot) {
     const chain = [];
     for (let at = element; at; at = parentOf(at)) chain.push(at);
     const [hidden, locked] = [whyHidden(element, chain), whyLocked(element, chain)];
-    const isHit = isShown(element) && !locked.some(({ stopsPointer }) => stopsPointer);
-    const { finding, point } = isHit && !hidden.some(({ hasNoBox }) => hasNoBox) ? reach(element, chain, spot) : {};
+    const isHit = !hidden.length && !locked.some(({ stopsPointer }) => stopsPointer);
+    const { finding, point } = isHit ? reach(element, chain, spot) : {};
     const findings = [...hidden, ...locked, ...finding ? [finding] : []];
     culprits = findings.map(({ culprit }) => culprit);
     return { obstacles: findings.map(({ reason, properties }) => ({ reason, properties })), point };
@@ -4706,9 +4732,9 @@ function subject(culprit, element) {
 function whyHidden(element, chain) {
   const findings = [];
   const blame = (culprit, words, ...properties) => culprit && findings.push({ culprit, reason: `Hidden: ${subject(culprit, element)} ${words}.`, properties });
-  const having = (property, value) => chain.findLast((at) => getComputedStyle(at).getPropertyValue(property) === value);
-  const style = getComputedStyle(element);
-  if (!isShown(element)) {
+  const sight = sightOf(element);
+  if (!sight) {
+    const having = (property, value) => chain.findLast((at) => getComputedStyle(at).getPropertyValue(property) === value);
     const undisplayed = having("display", "none");
     blame(
       undisplayed,
@@ -4718,26 +4744,18 @@ function whyHidden(element, chain) {
     const isShut = (at, level) => level > 0 && pastFields(at).matches("details:not([open])") && pastFields(chain[level - 1])?.localName !== "summary";
     blame(chain.find(isShut), "is closed");
     blame(having("content-visibility", "hidden"), "does not draw its content", "content-visibility");
-    if (/hidden|collapse/.test(style.visibility)) blame(element, "is invisible", "visibility");
     if (!findings.length) blame(element, "is not drawn, as no slot or parent shows it");
     return findings;
   }
-  blame(having("opacity", "0"), "is fully transparent", "opacity");
-  if (!targetOf(element, void 0).ownBoxes().some(({ width, height }) => width && height)) {
-    const scaled = chain.find((at) => at instanceof HTMLElement && pastFields(at).offsetWidth && pastFields(at).offsetHeight && !hasArea(at));
-    if (scaled) blame(scaled, "is scaled to nothing", "transform", "scale");
-    else blame(element, "has no area", "width", "height");
-    return findings.map((finding) => ({ ...finding, hasNoBox: true }));
-  }
+  if (!sight.visible) blame(element, "is invisible", "visibility");
+  if (sight.veil) blame(sight.veil.from.element, VEILS[sight.veil.how].words, ...VEILS[sight.veil.how].properties);
+  if (findings.length) return findings;
   const hasText = [...pastFields(element).childNodes].some((child) => child instanceof Text && child.data.trim());
-  const backdrop = chain.map((at) => getComputedStyle(at)).find((one) => !isClear2(one.backgroundColor) || one.backgroundImage !== "none");
-  if (hasText && backdrop?.backgroundImage !== void 0 && backdrop.backgroundImage !== "none") return findings;
-  if (hasText && (isClear2(style.color) || style.color === backdrop?.backgroundColor))
-    blame(element, "has text that does not differ from its background", "color");
+  if (!targetOf(element, void 0).ownBoxes().some(({ width, height }) => width && height))
+    blame(element, "has no area", "width", "height");
+  else if (hasText && !isLegible(sight))
+    blame(element, "has text that is too faint or too small to be read", "color", "background-color", "font-size");
   return findings;
-}
-function isClear2(colour) {
-  return /^rgba\(.*, 0\)$|\/ 0\)$/.test(colour);
 }
 function hasArea(element) {
   const { width, height } = pastFields(element).getBoundingClientRect();
@@ -4894,6 +4912,7 @@ function vitals(until) {
     (entry) => entry.entryType === type && (type === "largest-contentful-paint" || entry.startTime < watchedMs)
   );
   const paint = ofType("largest-contentful-paint").at(-1);
+  const shifts = ofType("layout-shift");
   const tasks = ofType("longtask").map(({ duration }) => duration);
   const scripts = ofType("long-animation-frame").flatMap((frame) => frame.scripts);
   const [script] = scripts.sort((a, b) => b.duration - a.duration);
@@ -4902,7 +4921,9 @@ function vitals(until) {
     watchedMs,
     firstByteMs: navigation?.responseStart ?? 0,
     paint: paint && { ms: paint.startTime, element: nameOf3(paint.element), url: paint.url.slice(0, 2e3) },
-    shift: worstBurst(ofType("layout-shift"), recording),
+    shift: describeBurst(worstBurst(shifts), recording),
+    // The browser takes a change of the window's size for input, as when a phone is emulated, and excuses what follows.
+    unexcusedShift: scoreOf(worstBurst(shifts.filter(({ hadRecentInput }) => !hadRecentInput))),
     tasks: {
       count: tasks.length,
       longestMs: Math.max(0, ...tasks),
@@ -4918,16 +4939,20 @@ function nameOf3(node) {
 function impactOf({ previousRect: from, currentRect: to }) {
   return Math.max(from.width * from.height, to.width * to.height) * Math.hypot(to.x - from.x, to.y - from.y);
 }
-function worstBurst(shifts, { pushers }) {
+function scoreOf(burst) {
+  return burst.reduce((sum, { value }) => sum + value, 0);
+}
+function worstBurst(shifts) {
   const bursts = [];
-  for (const shift of shifts.filter(({ hadRecentInput }) => !hadRecentInput)) {
+  for (const shift of shifts) {
     const burst = bursts.at(-1) ?? [];
     const since = (earlier) => shift.startTime - (earlier?.startTime ?? -Infinity);
     if (since(burst.at(-1)) < BURST_GAP_MS && since(burst[0]) < LONGEST_BURST_MS) burst.push(shift);
     else bursts.push([shift]);
   }
-  const scoreOf = (burst) => burst.reduce((sum, { value }) => sum + value, 0);
-  const [worst = []] = bursts.sort((a, b) => scoreOf(b) - scoreOf(a));
+  return bursts.sort((a, b) => scoreOf(b) - scoreOf(a))[0] ?? [];
+}
+function describeBurst(worst, { pushers }) {
   const [largest] = worst.toSorted((a, b) => b.value - a.value);
   const [moved] = largest?.sources.toSorted((a, b) => impactOf(b) - impactOf(a)) ?? [];
   const pusher = largest && pushers.get(largest);

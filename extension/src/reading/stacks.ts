@@ -8,7 +8,7 @@ import { SourceMaps } from "./source-maps.ts";
 const PLACE = /(https?:\/\/[^\s()]{1,2000}(?:\([^\s()]{1,100}\)[^\s()]{0,500}){0,5}):(\d+):(\d+)(?=\)|$)/gm;
 
 /** A message is rewritten once, while its script is still there, and then stays so. */
-const rewritten = new WeakMap<Message, { from: string; to: string }>();
+const rewritten = new WeakMap<Message, { from: string; to: string; frames: number }>();
 
 /** A message's text, with its source's places if `mapStacks` has found them. */
 export function sourceText(message: Message) {
@@ -16,12 +16,14 @@ export function sourceText(message: Message) {
   return known?.from === message.text ? known.to : message.text;
 }
 
-/** Leaves out messages of earlier pages, as another script may have the same address by now. */
-export async function mapStacks(page: Page, messages: Message[]) {
+/**
+ * Leaves out messages of earlier pages, as another script may have the same address by now.
+ * @param options `frames`: how many places of each message are wanted. A library's map is large, so fewer is faster.
+ */
+export async function mapStacks(page: Page, messages: Message[], { frames = Infinity } = {}) {
   const maps = new SourceMaps(page);
-  const due = messages.filter(
-    (one) => one.load === page.tab.logs.load && rewritten.get(one)?.from !== one.text && one.text.search(PLACE) >= 0,
-  );
+  const isDone = (one: Message) => rewritten.get(one)?.from === one.text && (rewritten.get(one)?.frames ?? 0) >= frames;
+  const due = messages.filter((one) => one.load === page.tab.logs.load && !isDone(one) && one.text.search(PLACE) >= 0);
   const urls = new Set(due.flatMap(({ text }) => [...text.matchAll(PLACE)].map(([, url = ""]) => url)));
   // A worker's error can be logged by the page, so every process and worker is asked.
   const targets = due.length ? [undefined, ...page.tab.targets.keys(), ...page.tab.workers.keys()] : [];
@@ -30,12 +32,14 @@ export async function mapStacks(page: Page, messages: Message[]) {
   const rewrite = async (message: Message) => {
     const from = message.text;
     const places = await Promise.all(
-      [...from.matchAll(PLACE)].map(([, url = "", line, column]) =>
-        sourcePlace(maps, byUrl.get(url) ?? [], Number(line) - 1, Number(column) - 1),
-      ),
+      [...from.matchAll(PLACE)]
+        .slice(0, frames)
+        .map(([, url = "", line, column]) =>
+          sourcePlace(maps, byUrl.get(url) ?? [], Number(line) - 1, Number(column) - 1),
+        ),
     );
     if (!places.some(Boolean)) return;
-    rewritten.set(message, { from, to: from.replace(PLACE, (place) => places.shift() ?? place) });
+    rewritten.set(message, { from, frames, to: from.replace(PLACE, (place) => places.shift() ?? place) });
   };
   await Promise.all(due.map(rewrite));
 }

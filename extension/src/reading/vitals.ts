@@ -1,7 +1,6 @@
 // A measured load in words, with the figure that is furthest from good first.
 
 import type { Vitals } from "../page/debug/vitals.ts";
-import { clip } from "../result.ts";
 
 export interface Weighed {
   /** What `read_network_requests` calls it. */
@@ -26,13 +25,14 @@ const size = (bytes: number) => (bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} kB` 
 
 /** @param addressOf Gives an address as the agent may see it. */
 export function wordVitals(vitals: Vitals, requests: Weighed[], addressOf: (url: string) => string) {
-  const { firstByteMs, paint, shift, tasks } = vitals;
-  const short = (url: string) => clip(addressOf(url).replace(/\s/g, ""), LONGEST_ADDRESS);
+  const { firstByteMs, paint, shift, unexcusedShift, tasks } = vitals;
+  const short = (url: string) => endsOf(addressOf(url).replace(/\s/g, ""));
   const bytes = requests.reduce((sum, one) => sum + one.bytes, 0);
   const heaviest = requests.toSorted((a, b) => b.bytes - a.bytes).slice(0, HEAVIEST);
   const script = tasks.script?.url
     ? `, mostly in ${tasks.script.name && `${JSON.stringify(tasks.script.name)} of `}${short(tasks.script.url)}`
     : "";
+  const [all, unexcused] = [shift.score.toFixed(3), unexcusedShift.toFixed(3)];
   const figures = [
     paint
       ? rated(
@@ -42,7 +42,12 @@ export function wordVitals(vitals: Vitals, requests: Weighed[], addressOf: (url:
           `${paint.element}${paint.url && `, ${short(paint.url)}`}.`,
         )
       : { excess: 1, line: "Largest paint: none, as the page showed no text or image." },
-    rated("shift", shift.score, `Layout shift: ${shift.score.toFixed(3)}`, movement(shift)),
+    rated(
+      "shift",
+      shift.score,
+      `Layout shift: ${unexcused}${all === unexcused ? "" : ` by the Web Vitals, and ${all} with shifts just after a resize or input`}`,
+      movement(shift),
+    ),
     rated(
       "blocking",
       tasks.blockingMs,
@@ -58,6 +63,11 @@ export function wordVitals(vitals: Vitals, requests: Weighed[], addressOf: (url:
     ),
   ];
   return figures.sort((a, b) => b.excess - a.excess).map(({ line }) => line);
+}
+
+/** An address has its site at the start and its file at the end. */
+function endsOf(address: string) {
+  return address.length > LONGEST_ADDRESS ? `${address.slice(0, 29)}…${address.slice(30 - LONGEST_ADDRESS)}` : address;
 }
 
 /** `excess` is 1 where good ends and 2 where poor begins, so that figures of different kinds compare. */

@@ -60,8 +60,7 @@ async function call(page: Page, { name, frame }: Offered, input: object) {
   if (!root) throw new Failure("The page is being replaced. Call page_tools again.");
   const called = (page.summary = `Called the page's tool ${JSON.stringify(name)}.`);
   const logged = tab.logs.messages.entries.at(-1);
-  call.holdup =
-    "The page's tool did not answer in time. It may be waiting for its form to be submitted. Read the page.";
+  call.holdup = "The page's tool did not answer in time. Read the page.";
   const ended = await commitAct(root, "script", "callOfferedTool", name, input)
     .catch((error) => {
       // A tool that loads another page takes its own answer with it.
@@ -78,6 +77,7 @@ async function call(page: Page, { name, frame }: Offered, input: object) {
       ?.text.slice(FAILURE_IN_CONSOLE.length);
     throw new Failure(`The page's tool failed: ${JSON.stringify(clip(maskBody(cause ?? ended.failed), 1000))}.`);
   }
+  if ("awaitsSubmit" in ended) return `${called} It filled a form in, which is not sent until you submit it.`;
   if (ended.answer === null) return called;
   const room = Math.min(MOST_CHARS, call.room / 2);
   return `${called} It answered: ${clip(spell(ended.answer), room, `… [cut at ${room} characters]`)}`;

@@ -114,7 +114,7 @@ async fn what_hides_covers_or_disables_an_element_is_named() {
         (
             "cut",
             &[
-                "outside its ancestor div.drawer",
+                "its ancestor div.drawer",
                 "{ overflow: hidden }",
                 "{ height: 0 }",
             ],
@@ -128,11 +128,8 @@ async fn what_hides_covers_or_disables_an_element_is_named() {
             "ghost",
             &["The pointer passes through it.", "inherited from .ghost"],
         ),
-        ("away", &["Out of reach", "{ left: -500px }"]),
-        (
-            "faded",
-            &["div.faded", "is fully transparent", "{ opacity: 0 }"],
-        ),
+        ("away", &["placed outside the window", "{ left: -500px }"]),
+        ("faded", &["div.faded", "is transparent", "{ opacity: 0 }"]),
         (
             "under",
             &["Covered by div.lid", "{ position: absolute }", ":19"],
@@ -141,6 +138,14 @@ async fn what_hides_covers_or_disables_an_element_is_named() {
             "framed",
             &["The frame around it, iframe", "Covered by div.lid"],
         ),
+        (
+            "slid",
+            &[
+                "lies outside its ancestor div.slides",
+                "{ overflow: hidden }",
+            ],
+        ),
+        ("pale", &["too faint", "{ color: white }"]),
         ("far", &["Nothing hides, covers or disables it."]),
     ];
     for (id, pieces) in cases {
@@ -178,4 +183,22 @@ async fn a_script_is_given_an_element_in_that_elements_frame() {
         tab.js("[element, document.title].join()").await,
         "the page has one too,Styles"
     );
+}
+
+/// The browser looks for a page's text again when it is first asked for styles, and a mock turns its cache off.
+#[tokio::test]
+async fn the_answer_to_a_form_is_inspected_without_posting_again() {
+    let (tab, web) = visit(Mode::Headed, "debugging/tools.html").await;
+    tab.click("Go").await;
+    tab.until("document.title === 'Thanks'").await;
+    tab.ok(
+        "mock_request",
+        json!({"urlPattern": "/unused", "status": 500}),
+    )
+    .await;
+    assert_in_order(
+        &tab.ok("inspect", json!({"ref": "css=body"})).await,
+        &["Box: "],
+    );
+    assert_eq!(web.submissions.len(), 1);
 }

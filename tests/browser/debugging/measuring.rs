@@ -13,6 +13,8 @@ async fn unsaved_work_and_a_posted_form_are_left_alone() {
     tab.act("left_click", json!({"ref": "css=#story"})).await;
     tab.fails("measure_page", json!({}), "force: true").await;
     assert_eq!(tab.js("draft").await, "kept");
+    // On a phone the browser excuses an early shift, which must still be told of.
+    tab.ok("emulate", json!({"device": "iPhone 15"})).await;
     let report = tab.ok("measure_page", json!({"force": true})).await;
     assert_in_order(
         &report,
@@ -23,6 +25,7 @@ async fn unsaved_work_and_a_posted_form_are_left_alone() {
         ],
     );
 
+    tab.ok("emulate", json!({"reset": true})).await;
     tab.js("document.body.innerHTML = '<form method=post action=/submit><button>Order</button></form>'").await;
     tab.click("Order").await;
     tab.until("document.title === 'Thanks'").await;

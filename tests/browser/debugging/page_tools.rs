@@ -52,6 +52,13 @@ async fn a_pages_own_tools_are_listed_and_called() {
         &tab.ok("page_tools", json!({"name": "greet"})).await,
         &["It answered: \"Hello\""],
     );
+    // This form leaves the submitting to whoever uses it.
+    let search = json!({"name": "search", "input": {"words": "saw"}});
+    assert_in_order(
+        &tab.ok("page_tools", search).await,
+        &["not sent until you submit it", "saw"],
+    );
+    assert_eq!(web.submissions.len(), 0);
     let failed = tab
         .fails("page_tools", json!({"name": "pay"}), "the till is closed")
         .await;

@@ -29,6 +29,9 @@ async fn open(server: Launch) -> (Tab, impl Sized) {
     })
     .await;
     let tab = Tab::open(&Browser::shared(Mode::Headed)).await;
+    // Other checks resize the shared window, and the browser excuses a shift that follows a resize.
+    tab.ok("resize_window", json!({"width": 900, "height": 600}))
+        .await;
     tab.go(&format!("http://{}/", port.addr)).await;
     tab.until("document.querySelector('.offer') !== null").await;
     (tab, (server, port))

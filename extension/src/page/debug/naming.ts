@@ -3,13 +3,20 @@
 import { refFor } from "../refs/keys.ts";
 import { label } from "../view/outline.ts";
 
-const MOST_CLASSES = 4;
+const MOST_PARTS = 4;
+const LONGEST_SELECTOR = 50;
 
 /** Such as `button#save.primary`. */
-export function selectorOf(element: Element) {
+function selectorOf(element: Element) {
   const id = element.getAttribute("id");
-  const classes = [...element.classList].slice(0, MOST_CLASSES).map((name) => `.${CSS.escape(name)}`);
-  return `${element.localName}${id ? `#${CSS.escape(id)}` : ""}${classes.join("")}`.slice(0, 50);
+  const parts = [
+    ...(id ? [`#${CSS.escape(id)}`] : []),
+    ...[...element.classList].map((name) => `.${CSS.escape(name)}`),
+  ];
+  // A part that was cut would name something else, so one that does not fit is left out.
+  const add = (selector: string, part: string) =>
+    selector.length + part.length > LONGEST_SELECTOR ? selector : selector + part;
+  return parts.slice(0, MOST_PARTS).reduce(add, element.localName.slice(0, LONGEST_SELECTOR));
 }
 
 /** Its selector, the start of its name or text, and its ref. */

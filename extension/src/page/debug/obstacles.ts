@@ -4,7 +4,7 @@ import { pointsIn } from "../action/aim.ts";
 import { targetOf } from "../action/target.ts";
 import type { Point } from "../geometry.ts";
 import { isDisabled } from "../view/roles.ts";
-import { isShown } from "../view/sight.ts";
+import { isLegible, sightOf } from "../view/sight.ts";
 import { holds, parentOf, pass } from "../view/tree.ts";
 import { identify } from "./naming.ts";
 
@@ -15,6 +15,23 @@ export interface Obstacle {
 }
 
 type Finding = Obstacle & { culprit: Element };
+
+/** Each way in which an element that is laid out is kept from the eye. */
+const VEILS = {
+  transparent: { words: "is transparent", properties: ["opacity", "filter"] },
+  boxed: {
+    words: "has no room, and cuts off what is in it",
+    properties: ["overflow", "height", "max-height", "width"],
+  },
+  away: {
+    words: "is placed where no scrolling reaches",
+    properties: ["position", "inset", "transform", "translate", "margin"],
+  },
+  erased: {
+    words: "is clipped away, scaled to nothing or placed outside the window",
+    properties: ["clip", "clip-path", "transform", "scale", "position", "inset"],
+  },
+};
 
 let culprits: Element[] = [];
 
@@ -32,8 +49,8 @@ export function obstaclesOf(element: Element, spot?: Point | null): { obstacles:
     const chain = [];
     for (let at: Element | undefined = element; at; at = parentOf(at)) chain.push(at);
     const [hidden, locked] = [whyHidden(element, chain), whyLocked(element, chain)];
-    const isHit = isShown(element) && !locked.some(({ stopsPointer }) => stopsPointer);
-    const { finding, point } = isHit && !hidden.some(({ hasNoBox }) => hasNoBox) ? reach(element, chain, spot) : {};
+    const isHit = !hidden.length && !locked.some(({ stopsPointer }) => stopsPointer);
+    const { finding, point } = isHit ? reach(element, chain, spot) : {};
     const findings = [...hidden, ...locked, ...(finding ? [finding] : [])];
     culprits = findings.map(({ culprit }) => culprit);
     return { obstacles: findings.map(({ reason, properties }) => ({ reason, properties })), point };
@@ -44,14 +61,14 @@ function subject(culprit: Element, element: Element) {
   return culprit === element ? "it" : `its ancestor ${identify(culprit)}`;
 }
 
-function whyHidden(element: Element, chain: Element[]): (Finding & { hasNoBox?: boolean })[] {
+function whyHidden(element: Element, chain: Element[]) {
   const findings: Finding[] = [];
   const blame = (culprit: Element | undefined, words: string, ...properties: string[]) =>
     culprit && findings.push({ culprit, reason: `Hidden: ${subject(culprit, element)} ${words}.`, properties });
-  const having = (property: string, value: string) =>
-    chain.findLast((at) => getComputedStyle(at).getPropertyValue(property) === value);
-  const style = getComputedStyle(element);
-  if (!isShown(element)) {
+  const sight = sightOf(element);
+  if (!sight) {
+    const having = (property: string, value: string) =>
+      chain.findLast((at) => getComputedStyle(at).getPropertyValue(property) === value);
     const undisplayed = having("display", "none");
     blame(
       undisplayed,
@@ -62,33 +79,22 @@ function whyHidden(element: Element, chain: Element[]): (Finding & { hasNoBox?: 
       level > 0 && at.matches("details:not([open])") && chain[level - 1]?.localName !== "summary";
     blame(chain.find(isShut), "is closed");
     blame(having("content-visibility", "hidden"), "does not draw its content", "content-visibility");
-    if (/hidden|collapse/.test(style.visibility)) blame(element, "is invisible", "visibility");
     if (!findings.length) blame(element, "is not drawn, as no slot or parent shows it");
     return findings;
   }
-  blame(having("opacity", "0"), "is fully transparent", "opacity");
+  if (!sight.visible) blame(element, "is invisible", "visibility");
+  if (sight.veil) blame(sight.veil.from.element, VEILS[sight.veil.how].words, ...VEILS[sight.veil.how].properties);
+  if (findings.length) return findings;
+  const hasText = [...element.childNodes].some((child) => child instanceof Text && child.data.trim());
   if (
     !targetOf(element, undefined)
       .ownBoxes()
       .some(({ width, height }) => width && height)
-  ) {
-    const scaled = chain.find((at) => at instanceof HTMLElement && at.offsetWidth && at.offsetHeight && !hasArea(at));
-    if (scaled) blame(scaled, "is scaled to nothing", "transform", "scale");
-    else blame(element, "has no area", "width", "height");
-    return findings.map((finding) => ({ ...finding, hasNoBox: true }));
-  }
-  const hasText = [...element.childNodes].some((child) => child instanceof Text && child.data.trim());
-  const backdrop = chain
-    .map((at) => getComputedStyle(at))
-    .find((one) => !isClear(one.backgroundColor) || one.backgroundImage !== "none");
-  if (hasText && backdrop?.backgroundImage !== undefined && backdrop.backgroundImage !== "none") return findings;
-  if (hasText && (isClear(style.color) || style.color === backdrop?.backgroundColor))
-    blame(element, "has text that does not differ from its background", "color");
+  )
+    blame(element, "has no area", "width", "height");
+  else if (hasText && !isLegible(sight))
+    blame(element, "has text that is too faint or too small to be read", "color", "background-color", "font-size");
   return findings;
-}
-
-function isClear(colour: string) {
-  return /^rgba\(.*, 0\)$|\/ 0\)$/.test(colour);
 }
 
 function hasArea(element: Element) {

@@ -6,7 +6,7 @@ export interface OfferedTool {
   inputSchema?: object;
 }
 
-interface ModelContext {
+interface ModelContext extends EventTarget {
   getTools(): Promise<(OfferedTool & { window: Window })[]>;
   executeTool(tool: OfferedTool, input: object): Promise<string | null>;
 }
@@ -38,11 +38,18 @@ export async function callOfferedTool(
   _root: Element,
   name: string,
   input: object,
-): Promise<{ refused: true } | { failed: string } | { answer: string | null }> {
+): Promise<{ refused: true } | { failed: string } | { answer: string | null } | { awaitsSubmit: true }> {
   const [context, tool] = [contextOf(), (await ownTools())?.find((one) => one.name === name)];
   if (!context || !tool) return { refused: true };
-  return context.executeTool(tool, input).then(
+  const answering = context.executeTool(tool, input).then(
     (answer) => ({ answer: answer?.slice(0, LONGEST_ANSWER) ?? null }),
     (error: Error) => ({ failed: error.message }),
   );
+  // The browser only fills such a form in, and answers once somebody submits it.
+  const form = document.querySelector(`form[toolname="${CSS.escape(name)}"]:not([toolautosubmit])`);
+  if (!form) return answering;
+  const filled = new Promise<{ awaitsSubmit: true }>((resolve) => {
+    context.addEventListener("toolactivated", () => resolve({ awaitsSubmit: true }), { once: true });
+  });
+  return Promise.race([answering, filled]);
 }

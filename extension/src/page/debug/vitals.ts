@@ -28,6 +28,7 @@ export function vitals(until: number) {
       (entry) => entry.entryType === type && (type === "largest-contentful-paint" || entry.startTime < watchedMs),
     ) as E[];
   const paint = ofType<Paint>("largest-contentful-paint").at(-1);
+  const shifts = ofType<Shift>("layout-shift");
   const tasks = ofType("longtask").map(({ duration }) => duration);
   const scripts = ofType<LongFrame>("long-animation-frame").flatMap((frame) => frame.scripts);
   const [script] = scripts.sort((a, b) => b.duration - a.duration);
@@ -36,7 +37,9 @@ export function vitals(until: number) {
     watchedMs,
     firstByteMs: navigation?.responseStart ?? 0,
     paint: paint && { ms: paint.startTime, element: nameOf(paint.element), url: paint.url.slice(0, 2000) },
-    shift: worstBurst(ofType<Shift>("layout-shift"), recording),
+    shift: describeBurst(worstBurst(shifts), recording),
+    // The browser takes a change of the window's size for input, as when a phone is emulated, and excuses what follows.
+    unexcusedShift: scoreOf(worstBurst(shifts.filter(({ hadRecentInput }) => !hadRecentInput))),
     tasks: {
       count: tasks.length,
       longestMs: Math.max(0, ...tasks),
@@ -58,16 +61,22 @@ function impactOf({ previousRect: from, currentRect: to }: Shift["sources"][numb
   return Math.max(from.width * from.height, to.width * to.height) * Math.hypot(to.x - from.x, to.y - from.y);
 }
 
-function worstBurst(shifts: Shift[], { pushers }: Recording) {
+function scoreOf(burst: Shift[]) {
+  return burst.reduce((sum, { value }) => sum + value, 0);
+}
+
+function worstBurst(shifts: Shift[]) {
   const bursts: Shift[][] = [];
-  for (const shift of shifts.filter(({ hadRecentInput }) => !hadRecentInput)) {
+  for (const shift of shifts) {
     const burst = bursts.at(-1) ?? [];
     const since = (earlier: Shift | undefined) => shift.startTime - (earlier?.startTime ?? -Infinity);
     if (since(burst.at(-1)) < BURST_GAP_MS && since(burst[0]) < LONGEST_BURST_MS) burst.push(shift);
     else bursts.push([shift]);
   }
-  const scoreOf = (burst: Shift[]) => burst.reduce((sum, { value }) => sum + value, 0);
-  const [worst = []] = bursts.sort((a, b) => scoreOf(b) - scoreOf(a));
+  return bursts.sort((a, b) => scoreOf(b) - scoreOf(a))[0] ?? [];
+}
+
+function describeBurst(worst: Shift[], { pushers }: Recording) {
   const [largest] = worst.toSorted((a, b) => b.value - a.value);
   const [moved] = largest?.sources.toSorted((a, b) => impactOf(b) - impactOf(a)) ?? [];
   const pusher = largest && pushers.get(largest);

@@ -95,6 +95,8 @@ export class Styles {
   async #written(declaration: Declaration) {
     const { name, value, important, rule } = declaration;
     const text = `{ ${brief(name)}: ${brief(value)}${important ? " !important" : ""} }`;
+    // A system font, as on a button, has no value to show.
+    if (rule.origin === "browser" && !value) return "the browser's own styles";
     if (rule.origin === "inline") return `a style attribute ${text}`;
     if (rule.origin === "attribute") return `an HTML attribute ${text}`;
     const place = rule.origin === "browser" ? "in the browser's own styles" : await this.#place(declaration);
