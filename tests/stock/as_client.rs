@@ -27,7 +27,7 @@ async fn it_installs_the_plugin_from_this_repository() {
     run_with(&sandbox, &model).await;
     let offered = Value::from(model.requests.all()).to_string();
     assert!(
-        offered.contains("from a shell with `tabrelay call`"),
+        offered.contains("logged-in Chrome from a shell"),
         "the model is not told of the skill"
     );
 }
