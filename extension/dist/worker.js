@@ -15622,10 +15622,7 @@ async function loadTools() {
     tools.set(tool.definition.name, tool);
 }
 function announcedTools() {
-  return [...tools].flatMap(([name, { definition }]) => [
-    name,
-    ...(definition.tabrelay.added ?? []).map((argument) => `${name}.${argument}`)
-  ]);
+  return [...tools.keys()];
 }
 async function runTool(call2, name, given) {
   call2.check();

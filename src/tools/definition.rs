@@ -35,7 +35,7 @@ struct Traits {
     reads: Option<Reads>,
     /// What the stock extension lacks: `NAME` for an argument, `NAME=VALUE` for one of its values, and
     /// several of these joined by `&` for their use together.
-    #[serde(default, alias = "added")]
+    #[serde(default)]
     stock_lacks: Vec<String>,
 }
 

@@ -23,7 +23,6 @@ export interface Definition {
   tabrelay: {
     runsIn: string[];
     reads?: unknown;
-    added?: string[];
     relayTakes?: string[];
     relayGives?: Record<string, Schema>;
   };

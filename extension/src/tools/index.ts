@@ -75,12 +75,8 @@ export async function loadTools() {
     tools.set(tool.definition.name, tool);
 }
 
-/** The tools' names, and as `TOOL.ARGUMENT` each argument that an older extension may lack. */
 export function announcedTools() {
-  return [...tools].flatMap(([name, { definition }]) => [
-    name,
-    ...(definition.tabrelay.added ?? []).map((argument) => `${name}.${argument}`),
-  ]);
+  return [...tools.keys()];
 }
 
 export async function runTool(call: Call, name: unknown, given: unknown): Promise<Block[]> {
