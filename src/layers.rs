@@ -16,7 +16,7 @@ const LAYERS: &[&str] = &[
     "link",
     "net",
     "script",
-    "tools",
+    "tools action_log",
     "wire config",
     "files ids rules memory pdf",
 ];

@@ -25,6 +25,7 @@
 //! To read the source, start with `router/mod.rs`; `docs/architecture.md` has the map.
 #![warn(clippy::unwrap_used, clippy::expect_used, clippy::print_stdout)]
 
+mod action_log;
 mod bridge;
 mod browser;
 mod cli;

@@ -41,7 +41,7 @@ var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__ge
 var define_PAGE_ENTRIES_default;
 var init_define_PAGE_ENTRIES = __esm({
   "<define:PAGE_ENTRIES>"() {
-    define_PAGE_ENTRIES_default = ["debug/timings", "early", "index", "own-world/causes", "own-world/files", "own-world/hand-over", "own-world/place", "own-world/prompts", "own-world/stoppable", "own-world/value"];
+    define_PAGE_ENTRIES_default = ["debug/timings", "early", "index", "own-world/causes", "own-world/files", "own-world/hand-over", "own-world/place", "own-world/prompts", "own-world/stoppable", "own-world/value", "own-world/windows"];
   }
 });
 
@@ -421,8 +421,8 @@ function within(ms2, promise) {
 var FORMAT = 1;
 var changed = new Signal();
 async function load(area, key2) {
-  const record2 = (await chrome.storage[area].get(key2))[key2];
-  return record2?.format === FORMAT ? record2.value : void 0;
+  const record3 = (await chrome.storage[area].get(key2))[key2];
+  return record3?.format === FORMAT ? record3.value : void 0;
 }
 function store(area, key2, value) {
   return chrome.storage[area].set({ [key2]: { format: FORMAT, value } });
@@ -457,9 +457,9 @@ function changeSettings(change2) {
 function listSite(given, rule) {
   const site = rule === "never" ? withoutScheme(given) : given;
   const isReplaced = (entry) => entry.site === site || rule && (rule === "never" || entry.rule === "never") && withoutScheme(entry.site) === withoutScheme(site);
-  const sites2 = settings.sites.filter((entry) => !isReplaced(entry));
-  if (rule) sites2.push({ site, rule });
-  return changeSettings({ sites: sites2.sort((a, b) => withoutScheme(a.site).localeCompare(withoutScheme(b.site))) });
+  const sites = settings.sites.filter((entry) => !isReplaced(entry));
+  if (rule) sites.push({ site, rule });
+  return changeSettings({ sites: sites.sort((a, b) => withoutScheme(a.site).localeCompare(withoutScheme(b.site))) });
 }
 
 // src/driver/content.ts
@@ -496,10 +496,10 @@ function piece(body, limit, offset2 = 0, advice = "") {
   if (rest.length <= limit) return rest;
   const fitting2 = clip(rest, Math.max(2, Math.min(limit, MOST_CHARS)), "");
   const lineEnd = fitting2.lastIndexOf("\n") + 1;
-  const shown2 = lineEnd > fitting2.length / 2 ? fitting2.slice(0, lineEnd) : fitting2;
-  const end = start + shown2.length;
+  const shown3 = lineEnd > fitting2.length / 2 ? fitting2.slice(0, lineEnd) : fitting2;
+  const end = start + shown3.length;
   const note = `[Cut at ${end} of ${body.length} characters. Go on with offset: ${end}.${advice && ` ${advice}`}]`;
-  return shown2.endsWith("\n") ? shown2 + note : `${shown2}
+  return shown3.endsWith("\n") ? shown3 + note : `${shown3}
 ${note}`;
 }
 var BYTES_PER_LINE = 26;
@@ -516,8 +516,8 @@ function roomTaken(call2, body) {
   if (!countedInBytes.has(call2)) return body.length;
   return Math.max(new TextEncoder().encode(body).length, body.split("\n").length * BYTES_PER_LINE);
 }
-function pieceFor(call2, body, { max_chars: asked, offset: offset2 = 0 }, advice) {
-  if (asked !== void 0) return piece(body, asked, offset2, advice);
+function pieceFor(call2, body, { max_chars: asked2, offset: offset2 = 0 }, advice) {
+  if (asked2 !== void 0) return piece(body, asked2, offset2, advice);
   let limit = call2.room;
   const taken = () => roomTaken(call2, body.slice(offset2, offset2 + limit));
   while (limit > 2 && taken() > call2.room) limit = Math.floor(limit * call2.room / taken());
@@ -1129,6 +1129,59 @@ init_define_PAGE_ENTRIES();
 // src/driver/downloads.ts
 init_define_PAGE_ENTRIES();
 
+// src/state/history.ts
+init_define_PAGE_ENTRIES();
+var MOST_SHOWN = 20;
+var MOST_UNWRITTEN = 1e4;
+var MOST_FILES = 100;
+var histories = /* @__PURE__ */ new WeakMap();
+var recorded = new Signal();
+var unwritten = {
+  entries: [],
+  /** How many have been left out since there was last room. */
+  lost: 0,
+  confirm(written) {
+    this.entries.splice(0, written.length);
+    const count2 = this.lost;
+    this.lost = 0;
+    if (count2)
+      record(void 0, { action: `${count2} entries were lost, as the log could not be written`, outcome: "lost" });
+  }
+};
+function record(session2, {
+  action,
+  address,
+  control,
+  files: files2 = [],
+  outcome
+}) {
+  const more = files2.length > MOST_FILES ? [`and ${files2.length - MOST_FILES} more`] : [];
+  const entry = {
+    id: crypto.randomUUID(),
+    time: (/* @__PURE__ */ new Date()).toISOString(),
+    session: session2 && tidy(labelOf(session2.id)),
+    agent: tidy(session2?.agent),
+    machine: tidy(session2?.machine),
+    action: tidy(action) ?? "",
+    address: tidy(address && bare(address)),
+    control: tidy(control),
+    files: [...files2.slice(0, MOST_FILES).flatMap((name) => tidy(name) ?? []), ...more],
+    outcome
+  };
+  if (session2) histories.set(session2, [entry, ...histories.get(session2) ?? []].slice(0, MOST_SHOWN));
+  if (unwritten.entries.length < MOST_UNWRITTEN) unwritten.entries.push(entry);
+  else unwritten.lost++;
+  recorded.raise();
+}
+function tidy(text2) {
+  return typeof text2 === "string" && text2 ? clip(text2, 500).toWellFormed() : void 0;
+}
+function bare(address) {
+  if (!/^https?:/.test(address) || !URL.canParse(address)) return /^(about:blank|[\w.[\]-]+(:\d*)?)/.exec(address)?.[0];
+  const { origin, pathname } = new URL(address);
+  return maskUrl(origin + pathname.replace(/;[^/]*/g, ""));
+}
+
 // src/driver/claims.ts
 init_define_PAGE_ENTRIES();
 var LIFE_MS = 5e3;
@@ -1161,7 +1214,7 @@ function comparable(url) {
 // src/driver/downloads.ts
 var MOST_DOWNLOADS = 100;
 var MOST_PDFS = 5;
-var MOST_FILES = 2e3;
+var MOST_FILES2 = 2e3;
 var NAME_MS = 2e3;
 var files = [];
 var claims = new Claims();
@@ -1217,9 +1270,10 @@ function claimFor(source, sources2) {
   const file = { id: newId("dl"), sessionId, name: "", sources: originsOf(sources2) };
   return { tab, file };
 }
-function report(tab, { id, name, sources: sources2 }) {
+function report(tab, { id, sessionId, name, sources: sources2 }) {
   const what = name ? ` of ${JSON.stringify(clip(name, 200))}` : "";
   tab.expectedDownload = void 0;
+  record(sessions.get(sessionId), { action: "download", address: sources2[0], files: [name], outcome: "started" });
   tab.note(
     `A download${what} started; the browser saves it on its own machine. save_download with id ${id} brings it to yours.`,
     sources2,
@@ -1231,7 +1285,7 @@ function report(tab, { id, name, sources: sources2 }) {
 function keep(file) {
   const alike = filesOf(file.sessionId).filter(({ blob }) => !blob === !file.blob);
   const oldest = alike.length >= (file.blob ? MOST_PDFS : MOST_DOWNLOADS) ? alike[0] : void 0;
-  files = [...files.filter((one) => one !== oldest), file].slice(-MOST_FILES);
+  files = [...files.filter((one) => one !== oldest), file].slice(-MOST_FILES2);
   save();
   return file;
 }
@@ -1725,9 +1779,9 @@ function bounded(headers) {
   const some = Object.entries(headers).slice(0, MOST_HEADERS);
   return Object.fromEntries(some.map(([name, value]) => [name, clip(String(value), LONGEST_HEADER)]));
 }
-function faultOfRequest({ status, problem }) {
+function faultOfRequest({ status, problem: problem2 }) {
   if (Number(status) >= 400) return status;
-  return problem?.startsWith("net::ERR_ABORTED") ? void 0 : problem?.split(",")[0];
+  return problem2?.startsWith("net::ERR_ABORTED") ? void 0 : problem2?.split(",")[0];
 }
 
 // src/driver/values.ts
@@ -2504,10 +2558,10 @@ var HostConnection = class {
     });
   }
   #answered({ request_id: id, result, error }) {
-    const asked = this.#asked.get(id);
+    const asked2 = this.#asked.get(id);
     this.#asked.delete(id);
-    if (typeof error === "string") asked?.reject(new Failure(`The host reports: ${error}.`));
-    else asked?.resolve(result);
+    if (typeof error === "string") asked2?.reject(new Failure(`The host reports: ${error}.`));
+    else asked2?.resolve(result);
   }
   #join({ data: data3, last }) {
     if (this.#pieces.length < LARGEST_MESSAGE) this.#pieces += data3;
@@ -2573,10 +2627,10 @@ var Journal = class {
     const clocks = this.#readClocks();
     this.#reading = { clock: clock + Math.max(0, clocks.wall - sentAt), ...clocks };
   }
-  start(id, record2) {
-    const { client: name, floor } = record2.ticket;
+  start(id, record3) {
+    const { client: name, floor } = record3.ticket;
     const client = this.#clients.get(name) ?? { floor: 0, entries: /* @__PURE__ */ new Set() };
-    const entry = { id, record: record2, done: false, size: 0 };
+    const entry = { id, record: record3, done: false, size: 0 };
     this.#clients.set(name, client);
     this.#entries.set(id, entry);
     client.entries.add(entry);
@@ -2623,7 +2677,7 @@ var Journal = class {
         hosts: this.#hosts++,
         clock: Math.ceil(this.#now()),
         sent_at: this.#readClocks().wall,
-        started: entries.map(({ id, record: record2, done, last }) => ({ tool_use_id: id, record: record2, lost: done && !last }))
+        started: entries.map(({ id, record: record3, done, last }) => ({ tool_use_id: id, record: record3, lost: done && !last }))
       },
       messages: entries.flatMap(({ last }) => last ? [last] : [])
     };
@@ -2640,8 +2694,8 @@ var Journal = class {
     };
   }
   restore({ epoch, hosts, clock, savedAt, incompleteUntil, entries }) {
-    for (const { id, record: record2, last, size: size2 } of entries) {
-      this.start(id, record2);
+    for (const { id, record: record3, last, size: size2 } of entries) {
+      this.start(id, record3);
       this.finish(id, last ?? {}, size2);
       const entry = this.#entries.get(id);
       if (entry && !last) this.#evict(entry);
@@ -2672,9 +2726,12 @@ var journal = new Journal();
 // src/host/current.ts
 var current;
 var opened = new Signal();
-function setCurrent(connection) {
-  current = connection;
+function setCurrent(connection2) {
+  current = connection2;
   opened.raise();
+}
+function currentConnection() {
+  return current?.closed.aborted ? void 0 : current;
 }
 var LastingHost = class {
   #epoch = journal.epoch;
@@ -2690,15 +2747,15 @@ var LastingHost = class {
   /** What a host does for the extension changes nothing, so a request that dies with one is put to the next. */
   async ask(method, params) {
     while (!this.#over) {
-      const connection = current;
-      if (!connection || connection.closed.aborted) {
+      const connection2 = current;
+      if (!connection2 || connection2.closed.aborted) {
         await nextOpened();
         continue;
       }
       try {
-        return await connection.ask(method, params);
+        return await connection2.ask(method, params);
       } catch (error) {
-        if (!connection.closed.aborted) throw error;
+        if (!connection2.closed.aborted) throw error;
       }
     }
     throw new Failure("The call is over.");
@@ -2724,8 +2781,8 @@ init_define_PAGE_ENTRIES();
 
 // src/page/geometry.ts
 init_define_PAGE_ENTRIES();
-function outOfFrame(point, matrix) {
-  const { x, y } = new DOMMatrix(matrix).transformPoint(point);
+function outOfFrame(point2, matrix) {
+  const { x, y } = new DOMMatrix(matrix).transformPoint(point2);
   return { x, y };
 }
 function boxOutOfFrame({ x, y, width, height }, matrix) {
@@ -2733,8 +2790,8 @@ function boxOutOfFrame({ x, y, width, height }, matrix) {
   const bounds = new DOMQuad(corner(0, 0), corner(1, 0), corner(1, 1), corner(0, 1)).getBounds();
   return { x: bounds.x, y: bounds.y, width: bounds.width, height: bounds.height };
 }
-function intoFrame(point, matrix) {
-  const { x, y } = new DOMMatrix(matrix).inverse().transformPoint(point);
+function intoFrame(point2, matrix) {
+  const { x, y } = new DOMMatrix(matrix).inverse().transformPoint(point2);
   return { x, y };
 }
 
@@ -2896,12 +2953,12 @@ var PageElement = class _PageElement {
    * The element at a point, through frames.
    * @param frame The frame in whose viewport the point lies.
    */
-  static async at(page, point, frame = page.top) {
-    const element = await _PageElement.from(page, frame, "elementAt", point);
+  static async at(page, point2, frame = page.top) {
+    const element = await _PageElement.from(page, frame, "elementAt", point2);
     if (!element) throw new Failure("There is no element at that coordinate. Take a screenshot and choose another.");
     const { inner } = await element.describe();
     if (!inner) return element;
-    return _PageElement.at(page, intoFrame(point, await element.ask("frameMatrix")), inner);
+    return _PageElement.at(page, intoFrame(point2, await element.ask("frameMatrix")), inner);
   }
   /** The element that holds a frame. */
   static async holding(page, frame) {
@@ -2970,13 +3027,271 @@ function inputTo(tab, requireOpen) {
     drag: (event) => send("Input.dispatchDragEvent", event),
     key: (event) => send("Input.dispatchKeyEvent", event).catch(sentAnyway),
     text: (text2) => send("Input.insertText", { text: text2 }).catch(sentAnyway),
-    navigate: (url) => send("Page.navigate", { url }),
+    navigate: (url, referrer) => send("Page.navigate", { url, referrer }),
     reload: () => send("Page.reload"),
     traverse: (entryId) => send("Page.navigateToHistoryEntry", { entryId }),
     answerDialog: (accept, promptText) => send("Page.handleJavaScriptDialog", { accept, promptText }),
     evaluate: (request, target) => send("Runtime.evaluate", request, target),
     call: (request, target) => send("Runtime.callFunctionOn", request, target).then(returned)
   };
+}
+
+// src/action/approval.ts
+init_define_PAGE_ENTRIES();
+
+// src/sites/consent.ts
+init_define_PAGE_ENTRIES();
+
+// src/sites/questions.ts
+init_define_PAGE_ENTRIES();
+
+// src/sites/rules.ts
+init_define_PAGE_ENTRIES();
+function covers(granted, origin) {
+  return granted.startsWith("https://") ? granted === origin : withoutScheme(granted) === withoutScheme(origin);
+}
+function ruleFor(list2, origin) {
+  const name = `.${hostnameOf(origin)}`;
+  if (list2.some((entry) => entry.rule === "never" && name.endsWith(`.${hostnameOf(entry.site)}`))) return "never";
+  return (list2.find(({ site }) => site === origin) ?? list2.find(({ site }) => covers(site, origin)))?.rule;
+}
+function completeUrl(typed) {
+  const address = typed.trim();
+  const hasScheme = /^[a-z][a-z0-9+.-]*:(?!\d+([/?#]|$))/i.test(address);
+  const isBare = !hasScheme || /^(?!mailto:|javascript:|view-source:|blob:|data:)[\w.-]+:[^\s/@]+@[^\s@]+$/i.test(address);
+  const url = isBare ? `${isLoopback(address) ? "http" : "https"}://${address}` : address;
+  return URL.canParse(url) && !new URL(url).hostname.includes("%") ? new URL(url).href : void 0;
+}
+function isLoopback(address) {
+  if (!URL.canParse(`https://${address}`)) return false;
+  const { hostname, port } = new URL(`http://${address}`);
+  return port !== "443" && /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(hostname);
+}
+function siteFromText(typed) {
+  const url = completeUrl(typed.trim().replace(/^\*\./, ""));
+  if (url === void 0) return void 0;
+  const place = placeOf(url);
+  if (place.kind !== "site" || !/^[\w.:[\]-]+$/.test(place.site)) return void 0;
+  return /^\s*https?:\/\//i.test(typed) ? originOf(url) : place.site;
+}
+
+// src/sites/questions.ts
+var questions = [];
+var windowId;
+var turns = new Turns();
+var SAME_PRESS_MS = 500;
+var cancelledAt = 0;
+async function restoreQuestions() {
+  const stored = await load("session", "questions");
+  questions = (stored?.questions ?? []).filter((question) => question.site ?? question.request);
+  windowId = stored?.windowId;
+  if (stored) void turns.take(show2);
+}
+function isOpen(question) {
+  return questions.includes(question);
+}
+function askAboutSite(sessionId, site, inside) {
+  return questions.find((open2) => open2.sessionId === sessionId && open2.site === site) ?? ask({ sessionId, site, inside });
+}
+function ask(subject) {
+  const question = { id: crypto.randomUUID(), ...subject };
+  replace([...questions, question]);
+  return question;
+}
+function answer(id, given) {
+  const question = questions.find((open2) => open2.id === id);
+  if (!question) return;
+  question.answer = given;
+  recordAnswer(question, given);
+  if (question.site && given === "once") {
+    sessions.get(question.sessionId)?.once.push(question.site);
+    void saveSessions();
+  } else if (question.site && given !== "once" && given !== "yes" && given !== "no") {
+    void listSite(question.site, given);
+  }
+  withdraw((open2) => open2 === question);
+}
+function recordAnswer({ sessionId, site, request, consent }, given) {
+  const subject = site ? "(use this site)" : request ? "(help in its tab)" : "(use this browser)";
+  const outcomes = {
+    once: "allowed once",
+    always: "always allowed",
+    ask: "ask first",
+    read: "read only",
+    never: "never allowed",
+    yes: "said yes",
+    no: "said no"
+  };
+  record(sessions.get(sessionId), {
+    action: "question",
+    address: site ?? consent?.site,
+    control: consent ? `(${consent.wants} ${consent.site})` : subject,
+    ...consent?.logged,
+    outcome: outcomes[given]
+  });
+}
+function withdraw(unwanted) {
+  if (questions.some(unwanted)) replace(questions.filter((question) => !unwanted(question)));
+}
+function windowClosed(closedId) {
+  if (closedId !== windowId) return;
+  windowId = void 0;
+  replace([]);
+}
+async function debuggingCancelled() {
+  if (windowId !== void 0 && (await chrome.windows.get(windowId).catch(ignore))?.focused) replace([]);
+  else if (Date.now() - cancelledAt > SAME_PRESS_MS) return changeSettings({ paused: true });
+  cancelledAt = Date.now();
+}
+async function focusQuestions() {
+  if (windowId !== void 0) await chrome.windows.update(windowId, { focused: true }).catch(ignore);
+}
+function isMoot({ site, request, sessionId }) {
+  return site ? ruleFor(settings.sites, site) : request && ownerOf(request.tabId)?.session.id !== sessionId;
+}
+changed.listen(() => withdraw(isMoot));
+function replace(next) {
+  questions = next;
+  changed.raise();
+  void turns.take(show2);
+}
+async function show2() {
+  if (questions.length && windowId === void 0) {
+    const shown3 = await chrome.windows.create({
+      url: "ui/ask.html",
+      type: "popup",
+      width: 440,
+      height: 460,
+      focused: false
+    });
+    windowId = shown3?.id;
+    if (windowId !== void 0) await chrome.windows.update(windowId, { drawAttention: true }).catch(ignore);
+  } else if (!questions.length && windowId !== void 0) {
+    const closing = windowId;
+    windowId = void 0;
+    await chrome.windows.remove(closing).catch(ignore);
+  }
+  await store("session", "questions", { questions, windowId });
+}
+
+// src/sites/consent.ts
+var KEPT_MS = 5 * 60 * 1e3;
+var unused = /* @__PURE__ */ new WeakMap();
+async function requireConsent(call2, consent) {
+  const asked2 = unused.get(call2.session) ?? /* @__PURE__ */ new Map();
+  unused.set(call2.session, asked2);
+  for (const [old, waitedAt] of asked2) {
+    if (!isOpen(old) && (!old.answer || Date.now() - waitedAt > KEPT_MS)) asked2.delete(old);
+  }
+  call2.check();
+  const isSame2 = (other) => JSON.stringify(other.consent) === JSON.stringify(consent);
+  const question = [...asked2.keys()].find(isSame2) ?? ask({ sessionId: call2.session.id, consent });
+  asked2.set(question, Date.now());
+  call2.progress("waiting for approval");
+  call2.holdup = "Still waiting for approval: the person has been asked in the browser and has not answered. Make the same call again to keep waiting; they will not be asked twice.";
+  await call2.until(changed, () => !isOpen(question));
+  call2.holdup = void 0;
+  if (!asked2.delete(question)) return requireConsent(call2, consent);
+  if (question.answer === "yes") return;
+  throw new Failure(
+    question.answer ? "The person said no to this. Do not try it another way; ask them what they want instead." : "The person closed the question without an answer. Ask them before trying again."
+  );
+}
+
+// src/sites/permission.ts
+init_define_PAGE_ENTRIES();
+function verdict(session2, url) {
+  const origin = originOf(url);
+  if (origin === void 0) return placeOf(url).kind === "blank" ? "allowed" : "refused";
+  const rule = ruleFor(settings.sites, origin);
+  if (rule === "never") return "refused";
+  const isAllowed = rule !== void 0 || host.allowsUnlisted || session2.once.some((site) => covers(site, origin));
+  return isAllowed ? "allowed" : "undecided";
+}
+function allowsAll(session2, urls) {
+  return urls.every((url) => verdict(session2, url) === "allowed");
+}
+function nameOf(url) {
+  const place = placeOf(url);
+  return place.kind === "site" ? place.site : "a browser, file or extension page";
+}
+async function decide(call2, urls, insideUrl) {
+  const undecided = () => [
+    ...new Set(urls.filter((url) => verdict(call2.session, url) === "undecided").flatMap((url) => originOf(url) ?? []))
+  ];
+  const sites = undecided();
+  if (!sites.length) return false;
+  call2.check();
+  const inside = insideUrl !== void 0 && placeOf(insideUrl).kind === "site" ? nameOf(insideUrl) : void 0;
+  const questions2 = sites.map((site) => askAboutSite(call2.session.id, site, inside));
+  call2.progress("waiting for approval");
+  call2.holdup = `Still waiting for approval: the person has been asked in the browser about ${sites.join(", ")} and has not answered. Call again to keep waiting; they will not be asked twice.`;
+  await call2.until(changed, () => !undecided().length || !questions2.some(isOpen));
+  call2.holdup = void 0;
+  if (undecided().length) {
+    throw new Failure(
+      `The person closed the question about ${undecided().join(", ")} without an answer. Ask them before trying again.`
+    );
+  }
+  return true;
+}
+async function permit(call2, url) {
+  call2.address ??= url;
+  const asked2 = await decide(call2, [url]);
+  if (verdict(call2.session, url) === "allowed") return asked2;
+  throw new Failure(
+    placeOf(url).kind === "closed" ? "Browser pages, local files and extension pages are always refused to agents. Navigate to an http or https address." : `The person has refused ${nameOf(url)} to agents. Use another site, or ask them to change that in the tabrelay popup.`
+  );
+}
+
+// src/action/approval.ts
+var HARMLESS = ["load", "scroll", "tab", "setting", "save"];
+var approved = /* @__PURE__ */ new WeakMap();
+function hasLimitedSites() {
+  return settings.sites.some(({ rule }) => rule === "read" || rule === "ask");
+}
+function siteWith(rule, { frames, tab }) {
+  if (!hasLimitedSites()) return void 0;
+  const origins = frames.flatMap(({ id }) => tab.frames.sources(id)).flatMap((url) => originOf(url) ?? []);
+  const origin = origins.find((one) => ruleFor(settings.sites, one) === rule);
+  return origin && nameOf(origin);
+}
+function requireWritable(page) {
+  const site = siteWith("read", page);
+  if (!site) return;
+  throw new Failure(
+    `The person has made ${site} read only for agents: you may load, read and scroll a page that shows it, and nothing else. To follow a link, navigate to its address. They can change this in the tabrelay popup.`
+  );
+}
+function requireApproved(page, deed) {
+  if (HARMLESS.includes(deed)) return;
+  requireWritable(page);
+  const site = !approved.has(page) && siteWith("ask", page);
+  if (site) throw new Failure(`The person wants to be asked before each action on ${site}. Call again to ask them.`);
+}
+async function approve(page, find2) {
+  const { intent } = page.call;
+  for (; ; ) {
+    if (intent) requireWritable(page);
+    const element = await find2();
+    const site = intent && siteWith("ask", page);
+    if (!intent || !site) return element;
+    const control = await element?.ask("controlAndRow");
+    const { url = "" } = await page.info();
+    const items = [[intent.action, control].filter(Boolean).join(" "), ...intent.details];
+    const shown3 = JSON.stringify([url, items]);
+    if (approved.get(page)?.includes(shown3)) return element;
+    await requireConsent(page.call, {
+      wants: "wants to do this on",
+      site,
+      items,
+      note: "Your yes holds for this one action, and only while the control reads like this.",
+      scope: `${page.tab.tabId} ${url}`,
+      logged: { control: `(${items[0]})` }
+    });
+    approved.set(page, [...approved.get(page) ?? [], shown3]);
+    if (!page.tab.dialog) await page.admit("top", { errorPage: true });
+  }
 }
 
 // src/action/limits.ts
@@ -2994,9 +3309,9 @@ var MOST_ATTEMPTS2 = 10;
 var RELEASE_REST_MS = 50;
 var records = /* @__PURE__ */ new WeakMap();
 function recordOf(call2) {
-  const record2 = records.get(call2) ?? { reached: [], underWay: /* @__PURE__ */ new Set(), stepStart: 0 };
-  records.set(call2, record2);
-  return record2;
+  const record3 = records.get(call2) ?? { reached: [], underWay: /* @__PURE__ */ new Set(), stepStart: 0 };
+  records.set(call2, record3);
+  return record3;
 }
 function deedsOf(call2, span = "step") {
   const { reached, underWay, stepStart } = recordOf(call2);
@@ -3007,8 +3322,8 @@ function hasActed(call2) {
   return reached.length > stepStart || underWay.size > 0;
 }
 function beginStep(call2) {
-  const record2 = recordOf(call2);
-  record2.stepStart = record2.reached.length;
+  const record3 = recordOf(call2);
+  record3.stepStart = record3.reached.length;
 }
 function requireWanted(call2) {
   const refusal = refusalFor(call2.session);
@@ -3017,12 +3332,15 @@ function requireWanted(call2) {
 }
 async function commit(page, deed, send, terms = {}) {
   requireMayDo(page.call, deed);
-  return pass(page, terms.destination, (input2) => record(page.call, deed, send(input2), terms.wasHeldBack));
+  return pass(page, terms.destination, (input2) => {
+    requireApproved(page, deed);
+    return record2(page.call, deed, send(input2), terms.wasHeldBack);
+  });
 }
 function commitToBrowser(call2, deed, send, wasHeldBack) {
   requireWanted(call2);
   requireMayDo(call2, deed);
-  return call2.race(record(call2, deed, send(), wasHeldBack));
+  return call2.race(record2(call2, deed, send(), wasHeldBack));
 }
 async function commitAct(element, deed, name, ...args) {
   const isRefusal = (answer4) => answer4 instanceof Object && "refused" in answer4;
@@ -3071,7 +3389,7 @@ async function pass(page, destination, send) {
     }
   }
 }
-async function record(call2, deed, sending, wasHeldBack) {
+async function record2(call2, deed, sending, wasHeldBack) {
   const { reached, underWay } = recordOf(call2);
   const sent = { deed };
   underWay.add(sent);
@@ -3159,8 +3477,12 @@ var Call = class {
   targets = /* @__PURE__ */ new Map();
   /** What the present step has put into password fields. */
   passwords = /* @__PURE__ */ new Set();
-  /** The role and name of what the call acted on, for the person. */
-  control;
+  /** What the present step is to do, if it acts and some site has limits. `at` is its coordinate. */
+  intent;
+  /** The first address that the present step has asked to use, for the log. */
+  address;
+  /** The role and name of each control that the present step has aimed at, the latest last. */
+  controls = /* @__PURE__ */ new Set();
   /** @param sentAt When the timeout began, by the wall clock. A frozen browser reads a call late. */
   constructor(host2, id, session2, timeoutMs, sentAt) {
     this.host = host2;
@@ -3173,6 +3495,11 @@ var Call = class {
     this.#wallDeadline = Date.now() + allowed;
     this.#cancelTimer = this.#watchClocks();
     if (allowed <= 0) this.stop(LATE);
+  }
+  set control(label) {
+    if (label === void 0) return;
+    this.controls.delete(label);
+    this.controls.add(label);
   }
   /** `ms`, or less if a wait of that length would leave no time to report on it. */
   atMost(ms2) {
@@ -3260,148 +3587,8 @@ var Call = class {
   }
 };
 
-// src/state/history.ts
-init_define_PAGE_ENTRIES();
-var MOST_ENTRIES3 = 20;
-var histories = /* @__PURE__ */ new WeakMap();
-var historyChanged = new Signal();
-var sites = /* @__PURE__ */ new WeakMap();
-function noteSite(call2, site) {
-  if (!sites.has(call2)) sites.set(call2, site);
-}
-function logAction(call2, tool, args, outcome) {
-  const [site, control = ""] = [sites.get(call2), call2.control];
-  sites.delete(call2);
-  call2.control = void 0;
-  if (site === void 0) return;
-  const entry = {
-    time: Date.now(),
-    tool: String(tool === "computer" ? Object(args).action : tool).replaceAll("_", " "),
-    site,
-    control: clip(control, 100),
-    outcome
-  };
-  histories.set(call2.session, [entry, ...histories.get(call2.session) ?? []].slice(0, MOST_ENTRIES3));
-  historyChanged.raise();
-}
-
 // src/tabs/membership.ts
 init_define_PAGE_ENTRIES();
-
-// src/sites/questions.ts
-init_define_PAGE_ENTRIES();
-
-// src/sites/rules.ts
-init_define_PAGE_ENTRIES();
-function covers(granted, origin) {
-  return granted.startsWith("https://") ? granted === origin : withoutScheme(granted) === withoutScheme(origin);
-}
-function ruleFor(list2, origin) {
-  const name = `.${hostnameOf(origin)}`;
-  if (list2.some((entry) => entry.rule === "never" && name.endsWith(`.${hostnameOf(entry.site)}`))) return "never";
-  return (list2.find(({ site }) => site === origin) ?? list2.find(({ site }) => covers(site, origin)))?.rule;
-}
-function completeUrl(typed) {
-  const address = typed.trim();
-  const hasScheme = /^[a-z][a-z0-9+.-]*:(?!\d+([/?#]|$))/i.test(address);
-  const isBare = !hasScheme || /^(?!mailto:|javascript:|view-source:|blob:|data:)[\w.-]+:[^\s/@]+@[^\s@]+$/i.test(address);
-  const url = isBare ? `${isLoopback(address) ? "http" : "https"}://${address}` : address;
-  return URL.canParse(url) && !new URL(url).hostname.includes("%") ? new URL(url).href : void 0;
-}
-function isLoopback(address) {
-  if (!URL.canParse(`https://${address}`)) return false;
-  const { hostname, port } = new URL(`http://${address}`);
-  return port !== "443" && /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(hostname);
-}
-function siteFromText(typed) {
-  const url = completeUrl(typed.trim().replace(/^\*\./, ""));
-  if (url === void 0) return void 0;
-  const place = placeOf(url);
-  if (place.kind !== "site" || !/^[\w.:[\]-]+$/.test(place.site)) return void 0;
-  return /^\s*https?:\/\//i.test(typed) ? originOf(url) : place.site;
-}
-
-// src/sites/questions.ts
-var questions = [];
-var windowId;
-var turns = new Turns();
-var SAME_PRESS_MS = 500;
-var cancelledAt = 0;
-async function restoreQuestions() {
-  const stored = await load("session", "questions");
-  questions = (stored?.questions ?? []).filter((question) => question.site ?? question.request);
-  windowId = stored?.windowId;
-  if (stored) void turns.take(show2);
-}
-function isOpen(question) {
-  return questions.includes(question);
-}
-function askAboutSite(sessionId, site, inside) {
-  return questions.find((open2) => open2.sessionId === sessionId && open2.site === site) ?? ask({ sessionId, site, inside });
-}
-function ask(subject) {
-  const question = { id: crypto.randomUUID(), ...subject };
-  replace([...questions, question]);
-  return question;
-}
-function answer(id, given) {
-  const question = questions.find((open2) => open2.id === id);
-  if (!question) return;
-  question.answer = given;
-  if (question.site && given === "once") {
-    sessions.get(question.sessionId)?.once.push(question.site);
-    void saveSessions();
-  } else if (question.site && (given === "always" || given === "never")) {
-    void listSite(question.site, given);
-  }
-  withdraw((open2) => open2 === question);
-}
-function withdraw(unwanted) {
-  if (questions.some(unwanted)) replace(questions.filter((question) => !unwanted(question)));
-}
-function windowClosed(closedId) {
-  if (closedId !== windowId) return;
-  windowId = void 0;
-  replace([]);
-}
-async function debuggingCancelled() {
-  if (windowId !== void 0 && (await chrome.windows.get(windowId).catch(ignore))?.focused) replace([]);
-  else if (Date.now() - cancelledAt > SAME_PRESS_MS) return changeSettings({ paused: true });
-  cancelledAt = Date.now();
-}
-async function focusQuestions() {
-  if (windowId !== void 0) await chrome.windows.update(windowId, { focused: true }).catch(ignore);
-}
-function isMoot({ site, request, consent, sessionId }) {
-  if (consent) return !sessions.get(sessionId)?.tabs.length;
-  return site ? ruleFor(settings.sites, site) : request && ownerOf(request.tabId)?.session.id !== sessionId;
-}
-changed.listen(() => withdraw(isMoot));
-function replace(next) {
-  questions = next;
-  changed.raise();
-  void turns.take(show2);
-}
-async function show2() {
-  if (questions.length && windowId === void 0) {
-    const shown2 = await chrome.windows.create({
-      url: "ui/ask.html",
-      type: "popup",
-      width: 440,
-      height: 460,
-      focused: false
-    });
-    windowId = shown2?.id;
-    if (windowId !== void 0) await chrome.windows.update(windowId, { drawAttention: true }).catch(ignore);
-  } else if (!questions.length && windowId !== void 0) {
-    const closing = windowId;
-    windowId = void 0;
-    await chrome.windows.remove(closing).catch(ignore);
-  }
-  await store("session", "questions", { questions, windowId });
-}
-
-// src/tabs/membership.ts
 var COLOURS = ["blue", "green", "purple", "orange", "cyan", "pink", "yellow", "red"];
 var membershipTurns = new Turns();
 function adoptTab(session2, tabId, disposable) {
@@ -3505,52 +3692,6 @@ init_define_PAGE_ENTRIES();
 
 // src/action/dialogs.ts
 init_define_PAGE_ENTRIES();
-
-// src/sites/permission.ts
-init_define_PAGE_ENTRIES();
-function verdict(session2, url) {
-  const origin = originOf(url);
-  if (origin === void 0) return placeOf(url).kind === "blank" ? "allowed" : "refused";
-  const rule = ruleFor(settings.sites, origin);
-  if (rule === "never") return "refused";
-  const isAllowed = rule === "always" || host.allowsUnlisted || session2.once.some((site) => covers(site, origin));
-  return isAllowed ? "allowed" : "undecided";
-}
-function allowsAll(session2, urls) {
-  return urls.every((url) => verdict(session2, url) === "allowed");
-}
-function nameOf(url) {
-  const place = placeOf(url);
-  return place.kind === "site" ? place.site : "a browser, file or extension page";
-}
-async function decide(call2, urls, insideUrl) {
-  const undecided = () => [
-    ...new Set(urls.filter((url) => verdict(call2.session, url) === "undecided").flatMap((url) => originOf(url) ?? []))
-  ];
-  const sites2 = undecided();
-  if (!sites2.length) return false;
-  call2.check();
-  const inside = insideUrl !== void 0 && placeOf(insideUrl).kind === "site" ? nameOf(insideUrl) : void 0;
-  const questions2 = sites2.map((site) => askAboutSite(call2.session.id, site, inside));
-  call2.progress("waiting for approval");
-  call2.holdup = `Still waiting for approval: the person has been asked in the browser about ${sites2.join(", ")} and has not answered. Call again to keep waiting; they will not be asked twice.`;
-  await call2.until(changed, () => !undecided().length || !questions2.some(isOpen));
-  call2.holdup = void 0;
-  if (undecided().length) {
-    throw new Failure(
-      `The person closed the question about ${undecided().join(", ")} without an answer. Ask them before trying again.`
-    );
-  }
-  return true;
-}
-async function permit(call2, url) {
-  if (placeOf(url).kind === "site") noteSite(call2, nameOf(url));
-  const asked = await decide(call2, [url]);
-  if (verdict(call2.session, url) === "allowed") return asked;
-  throw new Failure(
-    placeOf(url).kind === "closed" ? "Browser pages, local files and extension pages are always refused to agents. Navigate to an http or https address." : `The person has refused ${nameOf(url)} to agents. Use another site, or ask them to change that in the tabrelay popup.`
-  );
-}
 
 // src/action/perform.ts
 init_define_PAGE_ENTRIES();
@@ -9974,8 +10115,8 @@ function wordReport(entries) {
     }
   }
   const unlisted = entries.reduce((sum, { more = 0 }) => sum + more, 0);
-  const left = sections.reduce((sum, { lines: lines3, shown: shown2 }) => sum + lines3.length - shown2, sections.length && unlisted);
-  const lines2 = sections.flatMap(({ heading, lines: lines3, shown: shown2 }) => shown2 ? [heading, ...lines3.slice(0, shown2)] : []);
+  const left = sections.reduce((sum, { lines: lines3, shown: shown3 }) => sum + lines3.length - shown3, sections.length && unlisted);
+  const lines2 = sections.flatMap(({ heading, lines: lines3, shown: shown3 }) => shown3 ? [heading, ...lines3.slice(0, shown3)] : []);
   const atLeast = entries.some(({ isPartial: isPartial2 }) => isPartial2) ? ", at least" : "";
   if (left)
     lines2.push(
@@ -10134,322 +10275,28 @@ function briefRequest({ method, url }) {
   return `${method} ${clip(origin + pathname, 150)}`;
 }
 
-// src/action/settle.ts
+// src/action/new-tabs.ts
 init_define_PAGE_ENTRIES();
-var SETTLE_MS = 5e3;
-var NEW_PAGE_MS = 1500;
-var LOAD_BEGINS_MS = 500;
-var NEW_TAB_MS = 1e3;
-var RECHECK_MS = 100;
-var Settling = class {
-  #page;
-  #changes;
-  #before;
-  #answersSeen;
-  /** To be made before the input is sent. */
-  constructor(page, changes) {
-    const { tab } = page;
-    this.#page = page;
-    this.#changes = changes;
-    this.#before = { ...tab.main, load: tab.logs.load, joining: tab.joining, note: tab.notes.at(-1) };
-    this.#answersSeen = changes.traffic.ended;
-  }
-  /** Whether a load that the action began is under way. */
-  get loading() {
-    const { main } = this.#page.tab;
-    return main.loading && (!this.#before.loading || main.commits > this.#before.commits);
-  }
-  /** Whether a page that the action loaded is still fetching its parts. */
-  get #starting() {
-    return this.#changes.navigated && this.#page.tab.traffic.isStarting(this.#page.tab.logs.load, awakeNow());
-  }
-  /** Whether the tab's address has changed. */
-  get moved() {
-    return this.#page.tab.main.commits > this.#before.commits;
-  }
-  /** Whether a dialog, a download or a new tab will be told of after the report. */
-  get noted() {
-    const { tab } = this.#page;
-    return tab.notes.at(-1) !== this.#before.note || tab.expectsNote;
-  }
-  /**
-   * Gives a sentence about what is still going on when the time is up, or nothing.
-   * @param patience How long to wait for a request that has not begun yet.
-   */
-  async wait(patience = 0) {
-    const { call: call2, tab } = this.#page;
-    const { traffic } = this.#changes;
-    const start = awakeNow();
-    const latestEnd = start + call2.atMost(SETTLE_MS);
-    let end = latestEnd;
-    let { load: load3 } = this.#before;
-    const left = () => end - awakeNow();
-    const requests = () => traffic.pending(awakeNow());
-    const leaving = () => this.loading || awakeNow() - tab.main.loadAskedAt < LOAD_BEGINS_MS;
-    const isBusy = () => leaving() || requests().length > 0 || this.#starting;
-    let looksLeft = tab.targets.size ? 2 : 1;
-    let unrest;
-    while (left() > 0) {
-      if (leaving()) end = latestEnd;
-      else if (load3 !== tab.logs.load) [load3, end] = [tab.logs.load, Math.min(latestEnd, awakeNow() + NEW_PAGE_MS)];
-      if (isBusy()) {
-        unrest = void 0;
-        await call2.until(tab.changed, () => !isBusy(), Math.min(RECHECK_MS, left()));
-        continue;
-      }
-      const answers = traffic.ended;
-      unrest = await this.#look(left(), answers > this.#answersSeen);
-      this.#answersSeen = answers;
-      const isPatient = awakeNow() - start < patience && !traffic.made().length;
-      const isQuiet = !unrest && !isBusy() && traffic.ended === answers;
-      if (--looksLeft <= 0 && isQuiet && !isPatient) break;
-    }
-    if (tab.main.windowsOpened > this.#before.windowsOpened)
-      await call2.until(tab.changed, () => tab.joining !== this.#before.joining, NEW_TAB_MS);
-    await call2.race(Promise.resolve(tab.joining));
-    return this.#pending(unrest);
-  }
-  /**
-   * What is going on in the frames once the next has been drawn. A page that is being left answers nothing until
-   * the next has come, so a load ends the look, as does a frame that goes.
-   */
-  async #look(ms2, answered2) {
-    const page = this.#page;
-    const isThere = ({ target }) => target === void 0 || page.tab.targets.has(target);
-    const frames = this.#changes.navigated ? [] : this.#changes.frames.filter(isThere);
-    let found2;
-    const looking = frames.length ? inEach(frames, (frame) => page.ask(frame, "unrestAfterFrame", answered2)) : page.listFrames().then((now) => inEach(now.slice(0, 1), (frame) => page.ask(frame, "unrestAfterFrame", false)));
-    void looking.catch(() => []).then((unrests) => {
-      found2 = unrests;
-      page.tab.changed.raise();
-    });
-    await page.call.until(page.tab.changed, () => found2 !== void 0 || this.loading || !frames.every(isThere), ms2);
-    return found2 ? found2.find(Boolean) : "silence";
-  }
-  #pending(unrest) {
-    if (this.loading) return "The tab is loading a page.";
-    const requests = this.#changes.traffic.pending(awakeNow());
-    const [named2] = requests.filter((request) => this.#changes.mayShow(request));
-    if (requests.length) {
-      const others = named2 && requests.length > 1 ? ` and ${requests.length - 1} more` : "";
-      return `The page is still waiting for ${named2 ? briefRequest(named2) : "a request"}${others}; use wait_for to see the end.`;
-    }
-    if (this.#starting) return "The page is still fetching its parts; use wait_for to see the end.";
-    if (unrest === "animation") return "An animation is still running.";
-    return unrest === "script" ? "The page is still at work; use wait_for to see the end." : void 0;
-  }
-};
 
-// src/action/perform.ts
-var CLOSING_MS = 300;
-async function perform(page, args, input2, options = {}) {
-  const { call: call2 } = page;
-  const reports = args.changes !== false;
-  const intercepting = interceptPickers(page, true);
-  try {
-    const changes = await watchChanges(page, { causes: options.moves ? "moves" : "presses", resumes: options.resumes });
-    const settling = new Settling(page, changes);
-    try {
-      if (options.resumes === void 0) await call2.race(intercepting);
-      return [text(await run({ page, changes, settling, reports }, input2, options))];
-    } finally {
-      changes.stop();
-    }
-  } finally {
-    void interceptPickers(page, false);
-  }
-}
-async function run({ page, changes, settling, reports }, input2, { check, patience = 0 }) {
-  const { call: call2, tab } = page;
-  const action = { patience, toldEffect: false, settle: async (ms2) => void await settling.wait(ms2) };
-  let done;
-  async function steps() {
-    done = page.summary = await unlessBlocked(page, () => input2(action));
-    call2.effect = `The action itself ran: ${done}`;
-    const pending = await settling.wait(action.patience);
-    if (check && !changes.navigated && !settling.loading) {
-      call2.effect = void 0;
-      done = page.summary = await check(done) ?? done;
-      call2.effect = `The action itself ran: ${done}`;
-    }
-    const sentences = [done, settling.moved && !settling.loading && await whereNow(page), pending];
-    const said = sentences.filter(Boolean).join(" ");
-    if (!reports) return said;
-    if (settling.loading && !changes.navigated) return lines(said, wordReport(changes.failures()));
-    const isNews = settling.moved || settling.noted || action.toldEffect;
-    return lines(said, await changes.report(isNews ? "" : pending ? "Nothing has changed so far." : NOTHING));
-  }
-  let closed = false;
-  const closing = new Promise((resolve3) => {
-    tab.onClosed = () => resolve3(closed = true);
-  });
-  try {
-    const working = steps();
-    await Promise.race([working, closing]);
-    if (!closed) return await working;
-  } catch (error) {
-    if (!(error instanceof Failure) && hasActed(call2)) await Promise.race([closing, call2.sleep(CLOSING_MS)]);
-    if (!closed) throw await withReport(error);
-  } finally {
-    tab.onClosed = void 0;
-  }
-  if (!hasActed(call2)) throw new Failure("The tab was closed. Call tabs_context_mcp to see the tabs as they are now.");
-  const after = "Call tabs_context_mcp for the tabs that are left.";
-  done ??= page.summary;
-  return done ? `${done} The tab then closed. ${after}` : `The tab closed as it got the input. ${after}`;
-  async function withReport(error) {
-    if (!(error instanceof Failure) || !hasActed(call2) || !reports || settling.loading) return error;
-    const report2 = await changes.report("").catch(ignore);
-    return report2 ? new Failure(lines(explain(call2, error).message, report2), { complete: true }) : error;
-  }
-}
-async function whereNow(page) {
-  const { title, url } = describeTab(page.call.session, await page.info());
-  return `The tab now shows ${url ? `${url} (${title})` : `another site ${title}`}.`;
-}
-function lines(...parts) {
-  return parts.filter(Boolean).join("\n");
-}
-
-// src/action/dialogs.ts
-var LEFT_OPEN = "The page opened a dialog before the action was complete, so the rest of it was not done.";
-function replyIn({ dialog, dialog_text: text2 }) {
-  return dialog === void 0 && text2 === void 0 ? void 0 : { accepts: dialog !== "dismiss", text: text2 };
-}
-async function withDialogs(page, args, step) {
-  const { call: call2, tab } = page;
-  let reply = replyIn(args);
-  let leftOpen;
-  tab.onQuestion = (dialog) => {
-    const isOwn = hasActed(call2) && allowsAll(call2.session, dialog.sources);
-    const given = isOwn ? reply : void 0;
-    if (given) {
-      reply = void 0;
-      answer2(page, dialog, given).catch(() => dismissDialog(tab));
-    } else if (!isOwn || dialog.type === "beforeunload") {
-      void dismissDialog(tab);
-    } else {
-      leaveOpen(tab, dialog);
-      call2.interrupt(leftOpen = new Failure(LEFT_OPEN));
-    }
-  };
-  try {
-    return await step();
-  } catch (error) {
-    if (leftOpen && page.summary) return [text(page.summary)];
-    throw leftOpen ?? error;
-  } finally {
-    call2.resume();
-  }
-}
-function requireNoDialog({ session: session2 }) {
-  for (const { tabId } of session2.tabs) {
-    const tab = debuggeeFor(tabId);
-    if (!tab.dialog || !awaitsAgent(tab)) continue;
-    const asks = allowsAll(session2, tab.dialog.sources) ? `: ${JSON.stringify(clip(tab.dialog.message, 200))}` : "";
-    throw new Failure(
-      `A dialog is open in tab ${tabId}${asks}. Answer it first, with dialog('accept') or dialog('dismiss'), or give the step that opens it {dialog: 'accept'}.`
-    );
-  }
-}
-async function answerOpenDialog(page, args) {
-  const { call: call2, tab } = page;
-  const [{ dialog }, reply] = [tab, replyIn(args)];
-  if (!reply) throw new Failure('This action needs dialog: "accept" or "dismiss", or dialog_text for a prompt.');
-  if (!dialog)
-    throw new Failure("No dialog is open in this tab. Repeat the step that opens it, with dialog to answer it.");
-  if (!awaitsAgent(tab)) throw new Failure("The person opened that dialog, so it is theirs to answer. Use ask_person.");
-  page.frames = tab.frames.all();
-  for (const source of dialog.sources) await permit(call2, source);
-  const { watch } = dialog;
-  dialog.watch = void 0;
-  const input2 = async (action) => {
-    if (tab.dialog !== dialog) throw new Failure("The dialog has closed meanwhile. Read the page.");
-    page.summary = `${reply.accepts ? "Accepted" : "Dismissed"} the dialog ${JSON.stringify(clip(dialog.message, 100))}.`;
-    await answer2(page, dialog, reply, { notes: false });
-    action.toldEffect = !watch;
-    return page.summary;
-  };
-  return perform(page, args, input2, { resumes: watch?.id ?? "" });
-}
-async function answer2(page, dialog, { accepts, text: text2 }, { notes = true } = {}) {
-  const { tab } = page;
-  if (!accepts && notes) return dismissDialog(tab);
-  await commit(page, "answer", (input2) => {
-    dialogClosed(tab);
-    if (notes && dialog.type !== "beforeunload") noteAnswer(tab, dialog, "accepted");
-    return input2.answerDialog(accepts, dialog.type === "prompt" ? text2 ?? dialog.defaultPrompt : void 0);
-  });
-}
-
-// src/tools/args.ts
+// src/driver/windows.ts
 init_define_PAGE_ENTRIES();
-function schemaOf({ inputSchema: { properties = {}, required = [] }, tabrelay }) {
-  const arrives = (name) => !tabrelay.relayTakes?.includes(name);
-  const kept = Object.entries(properties).filter(([name]) => arrives(name));
-  return {
-    type: "object",
-    properties: { ...Object.fromEntries(kept), ...tabrelay.relayGives },
-    required: required.filter(arrives)
+var HAS_SCREEN = !globalThis.navigator?.userAgent.includes("Headless");
+async function orderWindows(tab, frame, order) {
+  const contextId = tab.frames.mainContext(frame.id)?.id;
+  if (contextId === void 0) return void 0;
+  const request = {
+    expression: callOf("own-world/windows", order),
+    contextId,
+    awaitPromise: true,
+    returnByValue: true,
+    silent: true
   };
-}
-function readArguments(schema, given) {
-  if (!isObject(given ?? {})) throw new Failure("Arguments must be a JSON object.");
-  const fields2 = checkedFields(schema, given ?? {});
-  const unread = new Set(Object.keys(fields2));
-  const args = new Proxy(fields2, {
-    get(_, name) {
-      unread.delete(String(name));
-      return Reflect.get(fields2, name);
-    }
-  });
-  return { args, unread: () => [...unread] };
-}
-function needed(args, name) {
-  const value = args[name];
-  if (value === void 0 || value === null) throw new Failure(`This call needs the argument ${name}.`);
-  return value;
-}
-function between(args, name, minimum, maximum) {
-  return checked({ type: "number", minimum, maximum }, args[name], name);
-}
-function checkedFields({ properties = {}, required = [] }, given) {
-  const fields2 = given;
-  const present = Object.entries(properties).filter(
-    ([name]) => (fields2[name] ?? null) !== null || required.includes(name)
+  const { url, referrer } = Object(
+    (await tab.send("Runtime.evaluate", request, frame.target).catch(ignore))?.result.value
   );
-  return Object.fromEntries(present.map(([name, schema]) => [name, checked(schema, fields2[name], name)]));
+  if (typeof url !== "string" || !/^https?:/.test(url) || !URL.canParse(url)) return void 0;
+  return { url, referrer: URL.parse(String(referrer))?.origin === new URL(frame.url).origin ? referrer : void 0 };
 }
-function checked(schema, value, name) {
-  if (!fits(schema, value)) throw new Failure(`The argument ${name} must be ${expected(schema)}.`);
-  const { items, properties } = schema;
-  if (items && Array.isArray(value)) return value.map((item) => checked(items, item, name));
-  return properties ? checkedFields(schema, value) : value;
-}
-function fits(schema, value) {
-  const { type: type2, anyOf, items, minimum = -Infinity, maximum = Infinity, minItems = 0, maxItems = Infinity } = schema;
-  if (anyOf) return anyOf.some((option) => fits(option, value));
-  if (schema.enum) return schema.enum.some((choice) => choice === value);
-  if (items) {
-    const sized = Array.isArray(value) && value.length >= minItems && value.length <= maxItems;
-    return sized && value.every((item) => fits(items, item));
-  }
-  if (type2 === "number" || type2 === "integer") return typeof value === "number" && value >= minimum && value <= maximum;
-  return type2 === "object" ? isObject(value) : typeof value === type2;
-}
-function expected({ type: type2, anyOf, enum: choices, items, minimum, maximum, minItems, maxItems }) {
-  if (anyOf) return anyOf.map(expected).join(", or ");
-  if (choices) return `one of ${choices.join(", ")}`;
-  if (items) return `an array of ${maxItems ? `${maxItems} ` : minItems ? `${minItems} or more ` : ""}${items.type}s`;
-  if (maximum !== void 0) return `a number from ${minimum} to ${maximum}`;
-  return type2 === "boolean" ? "true or false" : `${/^[io]/.test(type2 ?? "") ? "an" : "a"} ${type2}`;
-}
-function isObject(value) {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-// src/tools/ask-person.ts
-init_define_PAGE_ENTRIES();
 
 // src/tabs/page.ts
 init_define_PAGE_ENTRIES();
@@ -10623,12 +10470,12 @@ var Page = class extends Driver {
   }
   /** Returns only if the session may use a frame. Gives whether the person had to be asked. */
   async permitFrame(frame) {
-    let asked = false;
+    let asked2 = false;
     for (const source of this.tab.frames.sources(frame.id)) {
-      asked = await permit(this.call, source) || asked;
+      asked2 = await permit(this.call, source) || asked2;
       this.#admitted.add(source);
     }
-    return asked;
+    return asked2;
   }
   /** The browser's view of the tab, which needs no answer from the page. */
   async info() {
@@ -10641,20 +10488,20 @@ var Page = class extends Driver {
    * @param options Whether the tool can do its work on a page that failed to load.
    */
   async admit(reach, { errorPage = false } = {}) {
-    for (let asked = true; asked; ) {
+    for (let asked2 = true; asked2; ) {
       this.tab.visits = [];
       const { url = "", discarded } = await this.info();
-      asked = await permit(this.call, url);
-      if (asked) continue;
+      asked2 = await permit(this.call, url);
+      if (asked2) continue;
       if (discarded) throw new Failure(DISCARDED);
       await this.#wake();
       await this.#awaitViewers();
-      asked = await this.permitFrame(this.top);
+      asked2 = await this.permitFrame(this.top);
       if (this.top.unreachableUrl && !errorPage)
         throw new Failure(
           barrierOf(this.tab.loadError, this.tab.proxyAsked) ?? "The tab shows the browser's error page, as its page failed to load. Use navigate."
         );
-      if (asked || reach === "top") continue;
+      if (asked2 || reach === "top") continue;
       const urls = await this.#frameUrls();
       const refused = urls.find((frameUrl) => verdict(this.call.session, frameUrl) === "refused");
       if (reach === "all" && refused !== void 0) {
@@ -10662,8 +10509,8 @@ var Page = class extends Driver {
           `The page holds a frame from ${nameOf(refused)}, which is refused to agents. Use navigate to load the page without it.`
         );
       }
-      asked = await decide(this.call, urls, url);
-      if (!asked && reach === "all") for (const one of urls) this.#admitted.add(one);
+      asked2 = await decide(this.call, urls, url);
+      if (!asked2 && reach === "all") for (const one of urls) this.#admitted.add(one);
     }
   }
   /** Gives what `work` reads, if the page showed only allowed sites all the while. */
@@ -10737,9 +10584,608 @@ var Page = class extends Driver {
   }
 };
 
+// src/tabs/watch.ts
+init_define_PAGE_ENTRIES();
+var activeTabs = /* @__PURE__ */ new Map();
+var opening = /* @__PURE__ */ new Map();
+var FIRST_ANSWER_MS = 3e3;
+function watchTabs(restored) {
+  const ready3 = Promise.all([restored, findActiveTabs(), restoreDownloads()]);
+  function whenReady(handler) {
+    return (...args) => void ready3.then(() => handler(...args));
+  }
+  cancelledByPerson.listen(whenReady(debuggingCancelled));
+  chrome.tabs.onRemoved.addListener(whenReady((tabId) => releaseTab(tabId)));
+  chrome.tabs.onUpdated.addListener(whenReady((tabId, change2) => "groupId" in change2 && releaseIfUngrouped(tabId)));
+  chrome.tabs.onUpdated.addListener(whenReady((tabId, change2) => change2.status === "complete" && loaded2(tabId)));
+  chrome.tabs.onActivated.addListener(whenReady(activated));
+  chrome.webNavigation.onCreatedNavigationTarget.addListener(whenReady(pageOpenedTab));
+  chrome.tabs.onReplaced.addListener(whenReady(replaceTab));
+  chrome.tabs.onZoomChange.addListener(whenReady(zoomed));
+  chrome.webNavigation.onCommitted.addListener(whenReady(committed));
+  chrome.webNavigation.onErrorOccurred.addListener(whenReady(navigationFailed));
+  chrome.downloads.onCreated.addListener(whenReady(downloadCreated));
+  chrome.windows.onRemoved.addListener(
+    whenReady((windowId2) => {
+      activeTabs.delete(windowId2);
+      windowClosed(windowId2);
+    })
+  );
+}
+async function findActiveTabs() {
+  for (const { windowId: windowId2, id } of await chrome.tabs.query({ active: true })) activeTabs.set(windowId2, { now: id });
+}
+function activated({ tabId, windowId: windowId2 }) {
+  const active = activeTabs.get(windowId2);
+  if (active?.now !== tabId) activeTabs.set(windowId2, { now: tabId, before: active?.now });
+  const member = ownerOf(tabId)?.member;
+  if (!member?.disposable) return;
+  member.disposable = false;
+  void saveSessions();
+}
+async function loaded2(tabId) {
+  const tab = knownDebuggee(tabId);
+  await tab?.regaining;
+  if (!tab?.main.loading || !tab.frames.all().some(({ mimeType }) => mimeType === "application/pdf")) return;
+  if ((await chrome.tabs.get(tabId).catch(ignore))?.status !== "complete") return;
+  tab.main.loading = false;
+  tab.changed.raise();
+}
+function zoomed({ tabId }) {
+  const tab = knownDebuggee(tabId);
+  if (tab?.isHeld) void tab.emulator.apply().catch(ignore);
+}
+function sessionsTab(tabId) {
+  return ownerOf(tabId) || opening.has(tabId) ? debuggeeFor(tabId) : void 0;
+}
+function committed({ tabId, frameId, url }) {
+  if (frameId === 0) releaseIfStillHeld(tabId);
+  const tab = sessionsTab(tabId);
+  if (!tab || isPdfViewer(url)) return;
+  tab.visits?.push(url);
+  tab.passwords.learn(url);
+  if (frameId !== 0) return;
+  tab.loadError = void 0;
+  tab.hasShownPage ||= url !== "about:blank";
+  opening.get(tabId)?.(true);
+}
+function navigationFailed({
+  tabId,
+  frameId,
+  url,
+  error
+}) {
+  const tab = sessionsTab(tabId);
+  const aborted = error === "net::ERR_ABORTED";
+  if (aborted) navigationAborted({ tabId, url }, tab);
+  if (!tab || frameId !== 0) return;
+  if (!aborted) tab.loadError = error;
+  else if (tab.opener && opening.has(tabId)) tab.opener.expectedDownload = "response";
+  opening.get(tabId)?.(!aborted);
+}
+function pageOpenedTab({ sourceTabId, tabId, url }) {
+  const session2 = ownerOf(sourceTabId)?.session;
+  if (!session2) return;
+  const [source, tab] = [debuggeeFor(sourceTabId), debuggeeFor(tabId)];
+  tab.opener = source;
+  const showsPage = new Promise((resolve3) => opening.set(tabId, resolve3));
+  if (source.interrupt) {
+    void tab.attach().catch(ignore);
+    tab.detachWhenIdle();
+  }
+  const join2 = async () => {
+    await adoptTab(session2, tabId, !await keepInBackground(tabId, sourceTabId));
+    const answered2 = url.startsWith("http") && await within(FIRST_ANSWER_MS, showsPage);
+    if (!answered2 || await showsPage) source.note(`The page opened tab ${tabId}, which has joined this session.`);
+  };
+  source.joining = join2().catch(ignore).then(() => {
+    opening.delete(tabId);
+    if (!ownerOf(tabId)) void dropDebuggee(tabId);
+  });
+}
+async function keepInBackground(tabId, sourceTabId) {
+  const tab = await chrome.tabs.get(tabId);
+  const active = activeTabs.get(tab.windowId);
+  const before = active?.now === tabId ? active.before : active?.now;
+  const opener = await chrome.tabs.get(sourceTabId);
+  const ownWindow = tab.windowId !== opener.windowId;
+  const isAgents = knownDebuggee(sourceTabId)?.interrupt !== void 0;
+  const watched = !isAgents && (ownWindow ? opener.active : tab.active && before === sourceTabId);
+  if (!watched && ownWindow && HAS_SCREEN)
+    await chrome.windows.update(tab.windowId, { state: "minimized" }).catch(ignore);
+  if (!watched && tab.active && before !== void 0) await chrome.tabs.update(before, { active: true }).catch(ignore);
+  return watched;
+}
+
+// src/action/open.ts
+init_define_PAGE_ENTRIES();
+var MOST_TABS = 50;
+function openTab(call2, { onlyIfEmpty = false } = {}) {
+  const { session: session2 } = call2;
+  const opening2 = membershipTurns.take(async () => {
+    call2.check();
+    if (onlyIfEmpty && session2.tabs[0]) return session2.tabs[0].tabId;
+    if (session2.tabs.length >= MOST_TABS)
+      throw new Failure(`A session can open ${MOST_TABS} tabs. Close one with tabs_close_mcp.`);
+    const windowId2 = (await groupOf(session2))?.windowId ?? (await chrome.windows.getLastFocused({ windowTypes: ["normal"] }).catch(ignore))?.id;
+    let joining;
+    await commitToBrowser(call2, "tab", () => joining = createIn(session2, windowId2)).finally(() => joining);
+    return joining;
+  });
+  return call2.race(opening2);
+}
+async function createIn(session2, windowId2) {
+  const tab = windowId2 === void 0 ? (await chrome.windows.create({ url: "about:blank", focused: false }))?.tabs?.[0] : await chrome.tabs.create({ url: "about:blank", active: false, windowId: windowId2 });
+  if (tab?.id === void 0) throw new Failure("The browser did not open a tab. Try again.");
+  await join(session2, tab.id, true);
+  return tab.id;
+}
+
+// src/action/new-tabs.ts
+var DOWNLOAD_LAG_MS = 1e3;
+function openTabsQuietly(page) {
+  const { tab } = page;
+  const frames = HAS_SCREEN ? page.frames.filter((frame) => page.mayRead(frame)) : [];
+  for (const frame of frames) {
+    void orderWindows(tab, frame, "begin").then((link) => {
+      if (!link || frame.parentId !== void 0) return;
+      if (verdict(page.call.session, link.url) !== "allowed") return orderWindows(tab, frame, link);
+      tab.joining = openLink(page, link).catch((error) => tab.note(`The link's tab did not open. ${messageOf(error)}`));
+      return void 0;
+    });
+  }
+  return () => frames.forEach((frame) => void orderWindows(tab, frame, "end"));
+}
+async function openLink({ call: call2, tab: source }, { url, referrer }) {
+  const tabId = await openTab(call2);
+  debuggeeFor(tabId).opener = source;
+  let isDownload = false;
+  const loading = withPage(call2, tabId, async (page) => {
+    await page.attach();
+    const lastNote = source.notes.at(-1);
+    const { errorText } = await commit(page, "load", (input2) => input2.navigate(url, referrer), { destination: url });
+    isDownload = errorText === "net::ERR_ABORTED";
+    if (isDownload) await call2.until(source.changed, () => source.notes.at(-1) !== lastNote, DOWNLOAD_LAG_MS);
+    return [];
+  });
+  await within(FIRST_ANSWER_MS, loading).catch(ignore);
+  if (isDownload) await commitToBrowser(call2, "tab", () => chrome.tabs.remove(tabId));
+  else source.note(`The page opened tab ${tabId}, which has joined this session.`);
+}
+
+// src/action/settle.ts
+init_define_PAGE_ENTRIES();
+var SETTLE_MS = 5e3;
+var NEW_PAGE_MS = 1500;
+var LOAD_BEGINS_MS = 500;
+var NEW_TAB_MS = 1e3;
+var RECHECK_MS = 100;
+var Settling = class {
+  #page;
+  #changes;
+  #before;
+  #answersSeen;
+  /** To be made before the input is sent. */
+  constructor(page, changes) {
+    const { tab } = page;
+    this.#page = page;
+    this.#changes = changes;
+    this.#before = { ...tab.main, load: tab.logs.load, joining: tab.joining, note: tab.notes.at(-1) };
+    this.#answersSeen = changes.traffic.ended;
+  }
+  /** Whether a load that the action began is under way. */
+  get loading() {
+    const { main } = this.#page.tab;
+    return main.loading && (!this.#before.loading || main.commits > this.#before.commits);
+  }
+  /** Whether a page that the action loaded is still fetching its parts. */
+  get #starting() {
+    return this.#changes.navigated && this.#page.tab.traffic.isStarting(this.#page.tab.logs.load, awakeNow());
+  }
+  /** Whether the tab's address has changed. */
+  get moved() {
+    return this.#page.tab.main.commits > this.#before.commits;
+  }
+  /** Whether a dialog, a download or a new tab will be told of after the report. */
+  get noted() {
+    const { tab } = this.#page;
+    return tab.notes.at(-1) !== this.#before.note || tab.expectsNote;
+  }
+  /**
+   * Gives a sentence about what is still going on when the time is up, or nothing.
+   * @param patience How long to wait for a request that has not begun yet.
+   */
+  async wait(patience = 0) {
+    const { call: call2, tab } = this.#page;
+    const { traffic } = this.#changes;
+    const start = awakeNow();
+    const latestEnd = start + call2.atMost(SETTLE_MS);
+    let end = latestEnd;
+    let { load: load3 } = this.#before;
+    const left = () => end - awakeNow();
+    const requests = () => traffic.pending(awakeNow());
+    const leaving = () => this.loading || awakeNow() - tab.main.loadAskedAt < LOAD_BEGINS_MS;
+    const isBusy = () => leaving() || requests().length > 0 || this.#starting;
+    let looksLeft = tab.targets.size ? 2 : 1;
+    let unrest;
+    while (left() > 0) {
+      if (leaving()) end = latestEnd;
+      else if (load3 !== tab.logs.load) [load3, end] = [tab.logs.load, Math.min(latestEnd, awakeNow() + NEW_PAGE_MS)];
+      if (isBusy()) {
+        unrest = void 0;
+        await call2.until(tab.changed, () => !isBusy(), Math.min(RECHECK_MS, left()));
+        continue;
+      }
+      const answers = traffic.ended;
+      unrest = await this.#look(left(), answers > this.#answersSeen);
+      this.#answersSeen = answers;
+      const isPatient = awakeNow() - start < patience && !traffic.made().length;
+      const isQuiet = !unrest && !isBusy() && traffic.ended === answers;
+      if (--looksLeft <= 0 && isQuiet && !isPatient) break;
+    }
+    if (tab.main.windowsOpened > this.#before.windowsOpened)
+      await call2.until(tab.changed, () => tab.joining !== this.#before.joining, NEW_TAB_MS);
+    await call2.race(Promise.resolve(tab.joining));
+    return this.#pending(unrest);
+  }
+  /**
+   * What is going on in the frames once the next has been drawn. A page that is being left answers nothing until
+   * the next has come, so a load ends the look, as does a frame that goes.
+   */
+  async #look(ms2, answered2) {
+    const page = this.#page;
+    const isThere = ({ target }) => target === void 0 || page.tab.targets.has(target);
+    const frames = this.#changes.navigated ? [] : this.#changes.frames.filter(isThere);
+    let found2;
+    const looking = frames.length ? inEach(frames, (frame) => page.ask(frame, "unrestAfterFrame", answered2)) : page.listFrames().then((now) => inEach(now.slice(0, 1), (frame) => page.ask(frame, "unrestAfterFrame", false)));
+    void looking.catch(() => []).then((unrests) => {
+      found2 = unrests;
+      page.tab.changed.raise();
+    });
+    await page.call.until(page.tab.changed, () => found2 !== void 0 || this.loading || !frames.every(isThere), ms2);
+    return found2 ? found2.find(Boolean) : "silence";
+  }
+  #pending(unrest) {
+    if (this.loading) return "The tab is loading a page.";
+    const requests = this.#changes.traffic.pending(awakeNow());
+    const [named2] = requests.filter((request) => this.#changes.mayShow(request));
+    if (requests.length) {
+      const others = named2 && requests.length > 1 ? ` and ${requests.length - 1} more` : "";
+      return `The page is still waiting for ${named2 ? briefRequest(named2) : "a request"}${others}; use wait_for to see the end.`;
+    }
+    if (this.#starting) return "The page is still fetching its parts; use wait_for to see the end.";
+    if (unrest === "animation") return "An animation is still running.";
+    return unrest === "script" ? "The page is still at work; use wait_for to see the end." : void 0;
+  }
+};
+
+// src/action/perform.ts
+var CLOSING_MS = 300;
+async function perform(page, args, input2, options = {}) {
+  const { call: call2 } = page;
+  const reports = args.changes !== false;
+  const intercepting = interceptPickers(page, true);
+  const stopOpeningQuietly = openTabsQuietly(page);
+  try {
+    const changes = await watchChanges(page, { causes: options.moves ? "moves" : "presses", resumes: options.resumes });
+    const settling = new Settling(page, changes);
+    try {
+      if (options.resumes === void 0) await call2.race(intercepting);
+      return [text(await run({ page, changes, settling, reports }, input2, options))];
+    } finally {
+      changes.stop();
+    }
+  } finally {
+    void interceptPickers(page, false);
+    stopOpeningQuietly();
+  }
+}
+async function run({ page, changes, settling, reports }, input2, { check, patience = 0 }) {
+  const { call: call2, tab } = page;
+  const action = { patience, toldEffect: false, settle: async (ms2) => void await settling.wait(ms2) };
+  let done;
+  async function steps() {
+    done = page.summary = await unlessBlocked(page, () => input2(action));
+    call2.effect = `The action itself ran: ${done}`;
+    const pending = await settling.wait(action.patience);
+    if (check && !changes.navigated && !settling.loading) {
+      call2.effect = void 0;
+      done = page.summary = await check(done) ?? done;
+      call2.effect = `The action itself ran: ${done}`;
+    }
+    const sentences = [done, settling.moved && !settling.loading && await whereNow(page), pending];
+    const said = sentences.filter(Boolean).join(" ");
+    if (!reports) return said;
+    if (settling.loading && !changes.navigated) return lines(said, wordReport(changes.failures()));
+    const isNews = settling.moved || settling.noted || action.toldEffect;
+    return lines(said, await changes.report(isNews ? "" : pending ? "Nothing has changed so far." : NOTHING));
+  }
+  let closed = false;
+  const closing = new Promise((resolve3) => {
+    tab.onClosed = () => resolve3(closed = true);
+  });
+  try {
+    const working = steps();
+    await Promise.race([working, closing]);
+    if (!closed) return await working;
+  } catch (error) {
+    if (!(error instanceof Failure) && hasActed(call2)) await Promise.race([closing, call2.sleep(CLOSING_MS)]);
+    if (!closed) throw await withReport(error);
+  } finally {
+    tab.onClosed = void 0;
+  }
+  if (!hasActed(call2)) throw new Failure("The tab was closed. Call tabs_context_mcp to see the tabs as they are now.");
+  const after = "Call tabs_context_mcp for the tabs that are left.";
+  done ??= page.summary;
+  return done ? `${done} The tab then closed. ${after}` : `The tab closed as it got the input. ${after}`;
+  async function withReport(error) {
+    if (!(error instanceof Failure) || !hasActed(call2) || !reports || settling.loading) return error;
+    const report2 = await changes.report("").catch(ignore);
+    return report2 ? new Failure(lines(explain(call2, error).message, report2), { complete: true }) : error;
+  }
+}
+async function whereNow(page) {
+  const { title, url } = describeTab(page.call.session, await page.info());
+  return `The tab now shows ${url ? `${url} (${title})` : `another site ${title}`}.`;
+}
+function lines(...parts) {
+  return parts.filter(Boolean).join("\n");
+}
+
+// src/action/dialogs.ts
+var LEFT_OPEN = "The page opened a dialog before the action was complete, so the rest of it was not done.";
+function replyIn({ dialog, dialog_text: text2 }) {
+  return dialog === void 0 && text2 === void 0 ? void 0 : { accepts: dialog !== "dismiss", text: text2 };
+}
+async function withDialogs(page, args, step) {
+  const { call: call2, tab } = page;
+  let reply = replyIn(args);
+  let leftOpen;
+  tab.onQuestion = (dialog) => {
+    const isOwn = hasActed(call2) && allowsAll(call2.session, dialog.sources);
+    const given = isOwn ? reply : void 0;
+    if (given) {
+      reply = void 0;
+      answer2(page, dialog, given).catch(() => dismissDialog(tab));
+    } else if (!isOwn || dialog.type === "beforeunload") {
+      void dismissDialog(tab);
+    } else {
+      leaveOpen(tab, dialog);
+      call2.interrupt(leftOpen = new Failure(LEFT_OPEN));
+    }
+  };
+  try {
+    return await step();
+  } catch (error) {
+    if (leftOpen && page.summary) return [text(page.summary)];
+    throw leftOpen ?? error;
+  } finally {
+    call2.resume();
+  }
+}
+function requireNoDialog({ session: session2 }) {
+  for (const { tabId } of session2.tabs) {
+    const tab = debuggeeFor(tabId);
+    if (!tab.dialog || !awaitsAgent(tab)) continue;
+    const asks = allowsAll(session2, tab.dialog.sources) ? `: ${JSON.stringify(clip(tab.dialog.message, 200))}` : "";
+    throw new Failure(
+      `A dialog is open in tab ${tabId}${asks}. Answer it first, with dialog('accept') or dialog('dismiss'), or give the step that opens it {dialog: 'accept'}.`
+    );
+  }
+}
+async function answerOpenDialog(page, args) {
+  const { call: call2, tab } = page;
+  const [{ dialog }, reply] = [tab, replyIn(args)];
+  if (!reply) throw new Failure('This action needs dialog: "accept" or "dismiss", or dialog_text for a prompt.');
+  if (!dialog)
+    throw new Failure("No dialog is open in this tab. Repeat the step that opens it, with dialog to answer it.");
+  if (!awaitsAgent(tab)) throw new Failure("The person opened that dialog, so it is theirs to answer. Use ask_person.");
+  page.frames = tab.frames.all();
+  for (const source of dialog.sources) await permit(call2, source);
+  const { watch } = dialog;
+  dialog.watch = void 0;
+  const input2 = async (action) => {
+    if (tab.dialog !== dialog) throw new Failure("The dialog has closed meanwhile. Read the page.");
+    page.summary = `${reply.accepts ? "Accepted" : "Dismissed"} the dialog ${JSON.stringify(clip(dialog.message, 100))}.`;
+    await answer2(page, dialog, reply, { notes: false });
+    action.toldEffect = !watch;
+    return page.summary;
+  };
+  return perform(page, args, input2, { resumes: watch?.id ?? "" });
+}
+async function answer2(page, dialog, { accepts, text: text2 }, { notes = true } = {}) {
+  const { tab } = page;
+  if (!accepts && notes) return dismissDialog(tab);
+  await commit(page, "answer", (input2) => {
+    dialogClosed(tab);
+    if (notes && dialog.type !== "beforeunload") noteAnswer(tab, dialog, "accepted");
+    return input2.answerDialog(accepts, dialog.type === "prompt" ? text2 ?? dialog.defaultPrompt : void 0);
+  });
+}
+
+// src/tools/args.ts
+init_define_PAGE_ENTRIES();
+function isRead({ tabrelay: { reads = false } }, given) {
+  if (typeof reads === "boolean") return reads;
+  return reads.unless ? !Object(given)[reads.unless] : Boolean(reads.actions?.includes(Object(given).action));
+}
+function schemaOf({ inputSchema: { properties = {}, required = [] }, tabrelay }) {
+  const arrives = (name) => !tabrelay.relayTakes?.includes(name);
+  const kept = Object.entries(properties).filter(([name]) => arrives(name));
+  return {
+    type: "object",
+    properties: { ...Object.fromEntries(kept), ...tabrelay.relayGives },
+    required: required.filter(arrives)
+  };
+}
+function readArguments(schema, given) {
+  if (!isObject(given ?? {})) throw new Failure("Arguments must be a JSON object.");
+  const fields2 = checkedFields(schema, given ?? {});
+  const unread = new Set(Object.keys(fields2));
+  const args = new Proxy(fields2, {
+    get(_, name) {
+      unread.delete(String(name));
+      return Reflect.get(fields2, name);
+    }
+  });
+  return { args, unread: () => [...unread] };
+}
+function needed(args, name) {
+  const value = args[name];
+  if (value === void 0 || value === null) throw new Failure(`This call needs the argument ${name}.`);
+  return value;
+}
+function between(args, name, minimum, maximum) {
+  return checked({ type: "number", minimum, maximum }, args[name], name);
+}
+function checkedFields({ properties = {}, required = [] }, given) {
+  const fields2 = given;
+  const present = Object.entries(properties).filter(
+    ([name]) => (fields2[name] ?? null) !== null || required.includes(name)
+  );
+  return Object.fromEntries(present.map(([name, schema]) => [name, checked(schema, fields2[name], name)]));
+}
+function checked(schema, value, name) {
+  if (!fits(schema, value)) throw new Failure(`The argument ${name} must be ${expected(schema)}.`);
+  const { items, properties } = schema;
+  if (items && Array.isArray(value)) return value.map((item) => checked(items, item, name));
+  return properties ? checkedFields(schema, value) : value;
+}
+function fits(schema, value) {
+  const { type: type2, anyOf, items, minimum = -Infinity, maximum = Infinity, minItems = 0, maxItems = Infinity } = schema;
+  if (anyOf) return anyOf.some((option) => fits(option, value));
+  if (schema.enum) return schema.enum.some((choice) => choice === value);
+  if (items) {
+    const sized = Array.isArray(value) && value.length >= minItems && value.length <= maxItems;
+    return sized && value.every((item) => fits(items, item));
+  }
+  if (type2 === "number" || type2 === "integer") return typeof value === "number" && value >= minimum && value <= maximum;
+  return type2 === "object" ? isObject(value) : typeof value === type2;
+}
+function expected({ type: type2, anyOf, enum: choices, items, minimum, maximum, minItems, maxItems }) {
+  if (anyOf) return anyOf.map(expected).join(", or ");
+  if (choices) return `one of ${choices.join(", ")}`;
+  if (items) return `an array of ${maxItems ? `${maxItems} ` : minItems ? `${minItems} or more ` : ""}${items.type}s`;
+  if (maximum !== void 0) return `a number from ${minimum} to ${maximum}`;
+  return type2 === "boolean" ? "true or false" : `${/^[io]/.test(type2 ?? "") ? "an" : "a"} ${type2}`;
+}
+function isObject(value) {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+// src/tools/ask-person.ts
+init_define_PAGE_ENTRIES();
+
+// src/reading/shown.ts
+init_define_PAGE_ENTRIES();
+
+// src/tabs/pointing.ts
+init_define_PAGE_ENTRIES();
+
+// src/driver/picking.ts
+init_define_PAGE_ENTRIES();
+var HIGHLIGHT = { contentColor: { r: 26, g: 95, b: 208, a: 0.3 } };
+var RELEASE_MS = 500;
+async function pick(tab, over, onReady) {
+  const { promise, resolve: resolve3 } = Promise.withResolvers();
+  const hear = ({ tabId, sessionId }, method, params) => {
+    if (tabId !== tab.tabId) return;
+    if (method === "Overlay.inspectModeCanceled") resolve3(void 0);
+    if (method === "Overlay.inspectNodeRequested")
+      resolve3({ backendNodeId: Object(params).backendNodeId, target: sessionId });
+  };
+  const inEachProcess = (work) => Promise.all([void 0, ...tab.targets.keys()].map((target) => work(target).catch(ignore)));
+  const setMode = (mode, target) => tab.send("Overlay.setInspectMode", { mode, highlightConfig: HIGHLIGHT }, target);
+  let armedFor;
+  const arm = () => {
+    const state = [tab.losses, tab.main.commits, ...tab.targets.keys()].join();
+    if (state === armedFor || over.aborted) return;
+    armedFor = state;
+    const armOne = (target) => Promise.all([
+      tab.send("DOM.enable", {}, target),
+      tab.send("Overlay.enable", void 0, target),
+      setMode("searchForNode", target)
+    ]);
+    tab.attach().then(() => inEachProcess(armOne)).then(onReady, () => resolve3(void 0));
+  };
+  chrome.debugger.onEvent.addListener(hear);
+  over.addEventListener("abort", () => resolve3(void 0));
+  if (over.aborted) resolve3(void 0);
+  const stopArming = tab.changed.listen(arm);
+  arm();
+  const node = await promise;
+  stopArming();
+  chrome.debugger.onEvent.removeListener(hear);
+  const tree = node && await tab.send("Page.getFrameTree", void 0, node.target).catch(ignore);
+  if (node) await new Promise((done) => setTimeout(done, RELEASE_MS));
+  void inEachProcess(
+    (target) => Promise.all([
+      setMode("none", target),
+      tab.send("Overlay.disable", void 0, target),
+      tab.send("DOM.disable", void 0, target)
+    ])
+  );
+  return node && tree && { backendNodeId: node.backendNodeId, loaderIds: loadersIn(tree.frameTree) };
+}
+function loadersIn({ frame, childFrames = [] }) {
+  return [frame.loaderId, ...childFrames.flatMap(loadersIn)];
+}
+
+// src/tabs/pointing.ts
+var pointedAt = /* @__PURE__ */ new Map();
+var pointingIn = /* @__PURE__ */ new Map();
+async function letPersonPoint(tabId, isWanted, limit) {
+  const [tab, over] = [debuggeeFor(tabId), new AbortController()];
+  pointingIn.get(tabId)?.abort();
+  pointingIn.set(tabId, over);
+  pointedAt.delete(tabId);
+  const review = () => (settings.paused || !isWanted()) && over.abort();
+  const forget = changed.listen(review);
+  await tab.turns.take(async () => review());
+  const ready3 = () => !over.signal.aborted && void chrome.action.setTitle({ title: "tabrelay: Click on something, or press Escape" });
+  const picked = await pick(tab, limit ? AbortSignal.any([over.signal, limit]) : over.signal, ready3);
+  over.abort();
+  forget();
+  if (picked) pointedAt.set(tabId, picked);
+  if (pointingIn.get(tabId) !== over) return false;
+  if (ownerOf(tabId)) tab.detachWhenIdle();
+  else await dropDebuggee(tabId);
+  pointingIn.delete(tabId);
+  void chrome.action.setTitle({ title: "tabrelay" });
+  return picked !== void 0;
+}
+
+// src/reading/shown.ts
+var MOST_SELECTED = 2e3;
+async function notePointed(page) {
+  const { tab } = page;
+  const picked = pointedAt.get(tab.tabId);
+  if (!picked || !page.frames.length) return;
+  pointedAt.delete(tab.tabId);
+  for (const frame of page.frames.filter((one) => picked.loaderIds.includes(one.loaderId) && page.mayRead(one))) {
+    await survey(page, frame);
+    const line = await new PageElement(page, frame, picked.backendNodeId).ask("lineOfPointed").catch(ignore);
+    if (line) return tab.note(`The person pointed at:
+${line}`, tab.frames.sources(frame.id));
+  }
+  tab.note("The person pointed at something that has left the page, or is in a frame that you may not read.");
+}
+async function noteSelected(page) {
+  if (page.member.disposable) return;
+  const frames = page.frames.filter((frame) => page.mayRead(frame));
+  const texts = await inEach(frames, (frame) => page.ask(frame, "selectedText"));
+  for (const [nth, text2] of texts.entries()) {
+    if (text2)
+      page.tab.note(
+        `Selected on the page: ${JSON.stringify(clip(text2, MOST_SELECTED))}`,
+        page.tab.frames.sources(frames[nth]?.id)
+      );
+  }
+}
+
 // src/tools/ask-person.ts
 var LONGEST_MESSAGE = 1e3;
-var KEPT_MS = 10 * 60 * 1e3;
+var KEPT_MS2 = 10 * 60 * 1e3;
 var parked = /* @__PURE__ */ new WeakMap();
 async function askPerson(call2, args) {
   const [tabId, message] = [needed(args, "tabId"), args.message];
@@ -10748,26 +11194,28 @@ async function askPerson(call2, args) {
       `The argument message must say what the person is to do, in up to ${LONGEST_MESSAGE} characters.`
     );
   }
+  const pick2 = args.pick === true;
   const member = memberOf(call2, tabId);
   const tab = await call2.race(chrome.tabs.get(tabId));
   await permit(call2, tab.pendingUrl ?? tab.url ?? "");
   const earlier = parked.get(member);
   const answered2 = earlier?.question.answer && Date.now() < earlier.until ? [earlier.question] : [];
   let question = [...answered2, ...questions].find(
-    ({ request }) => request?.tabId === tabId && request.message === message
+    ({ request }) => request?.tabId === tabId && request.message === message && request.pick === pick2
   );
   if (!question) {
     withdraw(({ request }) => request?.tabId === tabId);
     member.disposable = false;
     await call2.race(Promise.all([saveSessions(), showUnlessTyping(tab), knownDebuggee(tabId)?.handToPerson()]));
-    question = ask({ sessionId: call2.session.id, request: { tabId, message } });
+    question = ask({ sessionId: call2.session.id, request: { tabId, message, pick: pick2 } });
+    if (pick2) void answerByPointing(question, tabId);
   }
-  const asked = question;
-  parked.set(member, { question, until: Date.now() + KEPT_MS });
+  const asked2 = question;
+  parked.set(member, { question, until: Date.now() + KEPT_MS2 });
   call2.progress("waiting for the person");
   call2.holdup = "Still waiting for the person: they have been asked in the browser, and have not answered.";
   call2.effect = "Make the very same call again to keep waiting; they will not be asked twice.";
-  await call2.until(changed, () => !isOpen(asked));
+  await call2.until(changed, () => !isOpen(asked2));
   call2.holdup = call2.effect = void 0;
   parked.delete(member);
   memberOf(call2, tabId);
@@ -10775,10 +11223,15 @@ async function askPerson(call2, args) {
     const reply = question.answer ? `answered "Can't"` : "closed the question without an answer";
     throw new Failure(`The person ${reply}. Ask them in the conversation how to go on.`, { complete: true });
   }
+  if (pick2) return withPage(call2, tabId, (page) => page.read("top", () => notePointed(page)).then(() => []));
   const { title, url } = describeTab(call2.session, await call2.race(chrome.tabs.get(tabId)));
   return [
     text(`The person answered "Done". The tab now shows ${url ? `${url} (${title})` : `another site ${title}`}.`)
   ];
+}
+async function answerByPointing(question, tabId) {
+  if (await letPersonPoint(tabId, () => isOpen(question))) answer(question.id, "yes");
+  else withdraw((open2) => open2 === question);
 }
 async function showUnlessTyping({ id = -1, windowId: windowId2 }) {
   const { focused, tabs = [] } = await chrome.windows.get(windowId2, { populate: true });
@@ -10811,9 +11264,7 @@ function batch(runTool2) {
         const given = [text(`${step}:`), ...await runTool2(call2, name, input2)];
         for (const block of given) room -= block.type === "text" ? roomTaken(call2, block.text) : 0;
         blocks.push(...given);
-        logAction(call2, name, input2, "done");
       } catch (error) {
-        logAction(call2, name, input2, failedAs(call2));
         const others = `${index ? " The steps before it ran." : ""}${index + 1 < steps.length ? " The steps after it did not run." : ""}`;
         const { message } = explain(call2, error);
         throw new Failure(`${step} failed: ${message}${others}`, {
@@ -10903,15 +11354,15 @@ function takesInputAtOnce({ page, frame }) {
   return frame.parentId === void 0 && !page.tab.targets.size && page.tab.painted === frame.loaderId;
 }
 async function inTab({ page, frame }, inner) {
-  let point = inner;
+  let point2 = inner;
   let obstacle;
   while (frame.parentId !== void 0) {
     const owner = await PageElement.holding(page, frame);
-    point = outOfFrame(point, await owner.ask("frameMatrix"));
-    obstacle ??= await owner.ask("obstacleAt", point);
+    point2 = outOfFrame(point2, await owner.ask("frameMatrix"));
+    obstacle ??= await owner.ask("obstacleAt", point2);
     frame = owner.frame;
   }
-  return { point, obstacle };
+  return { point: point2, obstacle };
 }
 async function aimAt(element, name, { enabled, gesture }, use) {
   const { page, key: key2 } = element;
@@ -10933,11 +11384,11 @@ async function aimAt(element, name, { enabled, gesture }, use) {
       if (aimed.middle && ++covers2 === 3) await approach(page, (await inTab(element, aimed.middle)).point);
       return aimed.fault;
     }
-    const { point, obstacle } = await inTab(element, aimed.point);
+    const { point: point2, obstacle } = await inTab(element, aimed.point);
     if (obstacle && tries >= 1) await element.ask("scrollToPlace", tries - 1);
     if (obstacle) return { state: "covered", detail: obstacle };
-    await awaitRouting(element, point);
-    return use(point);
+    await awaitRouting(element, point2);
+    return use(point2);
   }
   try {
     await retry(page, name, attempt);
@@ -10950,9 +11401,9 @@ async function aimAt(element, name, { enabled, gesture }, use) {
     if (fault) throw new Refusal(name, fault);
   }
 }
-async function awaitRouting(element, point) {
+async function awaitRouting(element, point2) {
   for (let tries = 0; element.page.tab.targets.size && tries < MOST_APPROACHES; tries++) {
-    await approach(element.page, point);
+    await approach(element.page, point2);
     if (await element.ask("frameIsHovered")) break;
     await element.page.painted();
   }
@@ -10963,13 +11414,13 @@ init_define_PAGE_ENTRIES();
 
 // src/action/mouse.ts
 init_define_PAGE_ENTRIES();
-function move(page, point, modifiers, deed = "move") {
-  return answered(commit(page, deed, (input2) => input2.mouse({ type: "mouseMoved", ...point, modifiers })));
+function move(page, point2, modifiers, deed = "move") {
+  return answered(commit(page, deed, (input2) => input2.mouse({ type: "mouseMoved", ...point2, modifiers })));
 }
-function click(input2, point, { button, count: count2, modifiers }) {
-  const sent = [input2.mouse({ type: "mouseMoved", ...point, modifiers })];
+function click(input2, point2, { button, count: count2, modifiers }) {
+  const sent = [input2.mouse({ type: "mouseMoved", ...point2, modifiers })];
   for (let clickCount = 1; clickCount <= count2; clickCount++) {
-    const event = { ...point, button, clickCount, modifiers };
+    const event = { ...point2, button, clickCount, modifiers };
     sent.push(
       input2.mouse({ type: "mousePressed", buttons: button === "left" ? 1 : 2, ...event }),
       input2.mouse({ type: "mouseReleased", buttons: 0, ...event })
@@ -10977,10 +11428,10 @@ function click(input2, point, { button, count: count2, modifiers }) {
   }
   return Promise.all(sent);
 }
-function hold(input2, point, modifiers) {
+function hold(input2, point2, modifiers) {
   return Promise.all([
-    input2.mouse({ type: "mouseMoved", ...point, modifiers }),
-    input2.mouse({ type: "mousePressed", button: "left", buttons: 1, clickCount: 1, ...point, modifiers })
+    input2.mouse({ type: "mouseMoved", ...point2, modifiers }),
+    input2.mouse({ type: "mousePressed", button: "left", buttons: 1, clickCount: 1, ...point2, modifiers })
   ]);
 }
 function letGo(page, from) {
@@ -10993,9 +11444,9 @@ function letGo(page, from) {
     ])
   ).catch(ignore);
 }
-async function wheel(page, point, turn, frames) {
-  await approach(page, point);
-  await answered(commit(page, "scroll", (input2) => input2.mouse({ type: "mouseWheel", ...point, ...turn })));
+async function wheel(page, point2, turn, frames) {
+  await approach(page, point2);
+  await answered(commit(page, "scroll", (input2) => input2.mouse({ type: "mouseWheel", ...point2, ...turn })));
   await inEach(frames, (frame) => page.ask(frame, "scrollingEnded"));
 }
 
@@ -11008,12 +11459,12 @@ async function clickOn(element, name, { button = "left", count: count2 = 1, modi
   const became = fault.state === "stale" ? "left the page" : `became ${fault.state}`;
   return ` It ${became} as the button went down, so it got the press alone.`;
 }
-async function clickAt(page, point, name, how) {
-  await pressAt(page, point, name, await clicking(page, how));
+async function clickAt(page, point2, name, how) {
+  await pressAt(page, point2, name, await clicking(page, how));
 }
 async function clicking(page, how) {
   if (how.button === "right") await inEach(page.frames, (frame) => page.ask(frame, "holdBackMenu"));
-  return { presses: how.count, whole: how.button === "left", send: (input2, point) => click(input2, point, how) };
+  return { presses: how.count, whole: how.button === "left", send: (input2, point2) => click(input2, point2, how) };
 }
 async function pressOn(element, name, press2) {
   const { page, frame } = element;
@@ -11026,8 +11477,8 @@ async function pressOn(element, name, press2) {
     frame,
     gesture,
     press2,
-    (deliver) => aimAt(element, name, { enabled: true, gesture }, async (point) => {
-      verdict2 = await deliver(point, others);
+    (deliver) => aimAt(element, name, { enabled: true, gesture }, async (point2) => {
+      verdict2 = await deliver(point2, others);
       return verdict2.stage === "stopped" ? verdict2.fault ?? { state: "moving" } : void 0;
     })
   );
@@ -11043,18 +11494,18 @@ async function explainUnseen(element, name) {
   if (await element.ask("passesPressOn").catch(ignore)) return;
   throw new Failure(`The press was sent, but the page was not seen to get it at ${name}. ${INPUT_BLOCKED}`);
 }
-async function pressAt(page, point, name, press2) {
+async function pressAt(page, point2, name, press2) {
   const gesture = gestureOf(press2, true);
   if (page.tab.painted !== page.top.loaderId) await page.painted();
-  const element = await PageElement.at(page, point).catch(ignore) ?? await rootOf(page);
+  const element = await PageElement.at(page, point2).catch(ignore) ?? await rootOf(page);
   await guarding(page, element.frame, gesture, press2, async (deliver) => {
     await retry(page, `The control at ${name}`, async () => {
       const { fault: fault2, label } = await element.ask("aimAtSpot", gesture);
       page.call.control = label;
       return fault2;
     });
-    if (page.tab.targets.size) await approach(page, point);
-    const { stage, fault } = await deliver(point, []);
+    if (page.tab.targets.size) await approach(page, point2);
+    const { stage, fault } = await deliver(point2, []);
     if (stage === "unseen") await explainUnseen(element, name);
     if (stage !== "stopped") return;
     throw new Failure(
@@ -11073,7 +11524,7 @@ async function guarding(page, frame, { id }, { send, holding }, work) {
   let handled = Promise.resolve();
   let isSet = true;
   const askAll = (how) => guarded.map((one) => page.tidy(one, "askGuard", id, how));
-  async function deliver(point, others) {
+  async function deliver(point2, others) {
     isSet = true;
     guarded = [frame, ...others];
     await inEach(others, (other) => page.ask(other, "keepOut", id));
@@ -11086,9 +11537,9 @@ async function guarding(page, frame, { id }, { send, holding }, work) {
     }
     if (!await page.ask(frame, "askGuard", id, "verdict")) throw new Failure(REPLACED);
     const sendAndJudge = (input2) => {
-      page.pointer.push(point);
+      page.pointer.push(point2);
       const { losses } = tab;
-      handled = send(input2, point).catch((error) => error);
+      handled = send(input2, point2).catch((error) => error);
       return judge2(given, losses);
     };
     const verdict2 = await commit(page, "press", sendAndJudge, { wasHeldBack: ({ stage }) => stage === "stopped" });
@@ -11132,11 +11583,11 @@ function cutShort(name, fault) {
 }
 async function hoverOn(element, name, modifiers) {
   const { page } = element;
-  await aimAt(element, name, { enabled: false }, async (point) => {
+  await aimAt(element, name, { enabled: false }, async (point2) => {
     const before = await element.ask("placeInView");
-    await move(page, point, modifiers);
+    await move(page, point2, modifiers);
     const isMissed = !await element.ask("isHovered") && before !== await element.ask("placeInView");
-    if (!isMissed) page.pointer.push(point);
+    if (!isMissed) page.pointer.push(point2);
     return isMissed ? { state: "moving" } : void 0;
   });
 }
@@ -11153,14 +11604,14 @@ async function drag(page, start, end, modifiers) {
   }
   let from;
   const abandon = () => {
-    const [point, data3] = [from, tab.drag];
+    const [point2, data3] = [from, tab.drag];
     from = tab.drag = void 0;
-    if (point && data3) release(page, (input2) => input2.drag({ type: "dragCancel", ...point, data: data3 })).catch(ignore);
-    return point && letGo(page, point);
+    if (point2 && data3) release(page, (input2) => input2.drag({ type: "dragCancel", ...point2, data: data3 })).catch(ignore);
+    return point2 && letGo(page, point2);
   };
-  const send = (input2, point) => {
-    const handled = hold(input2, point, modifiers);
-    from = point;
+  const send = (input2, point2) => {
+    const handled = hold(input2, point2, modifiers);
+    from = point2;
     return handled;
   };
   const over = Promise.withResolvers();
@@ -11191,9 +11642,9 @@ async function holdStill(page) {
 async function pointOf({ at: at2, name }, scroll2) {
   if (!(at2 instanceof PageElement)) return at2;
   if (scroll2) await reveal(at2);
-  const { fault, point } = await at2.ask("middleOf", at2.key);
+  const { fault, point: point2 } = await at2.ask("middleOf", at2.key);
   if (fault) throw new Refusal(name, fault);
-  return point && (await inTab(at2, point)).point;
+  return point2 && (await inTab(at2, point2)).point;
 }
 var Carried = class {
   #page;
@@ -11230,11 +11681,11 @@ var Carried = class {
       await this.#step({ x: x + (toward.x - x) * part, y: y + (toward.y - y) * part });
     }
   }
-  async #step(point) {
+  async #step(point2) {
     const [page, modifiers, data3] = [this.#page, this.#modifiers, this.#page.tab.drag];
-    this.#at = point;
+    this.#at = point2;
     if (!data3) {
-      const event = { type: "mouseMoved", ...point, button: "left", buttons: 1, modifiers };
+      const event = { type: "mouseMoved", ...point2, button: "left", buttons: 1, modifiers };
       return answered(commit(page, "move", (input2) => input2.mouse(event)));
     }
     if (!this.#entered) await this.#carry("dragEnter", data3, "move");
@@ -11420,7 +11871,8 @@ var MOST_LOOKUPS = 4;
 var lookedUp = /* @__PURE__ */ new WeakSet();
 var isRef = (written) => REF.test(written.trim());
 function resolve(page, written, use = "press", waitMs = READY_MS) {
-  return isRef(written) ? resolveRef(page, written) : resolveTarget(page, written, use, waitMs);
+  const find2 = () => isRef(written) ? resolveRef(page, written) : resolveTarget(page, written, use, waitMs);
+  return use === "table" ? find2() : approve(page, find2);
 }
 async function followingTargets(page, step) {
   for (let attempt = 1; ; attempt++) {
@@ -11525,17 +11977,17 @@ var DIRECTIONS = {
 };
 async function scroll(page, spot2, { direction, pixels, modifiers }) {
   const { axis, sign, end } = DIRECTIONS[direction];
-  const point = await wheelPoint(page, spot2, axis);
-  page.pointer.push(point);
+  const point2 = await wheelPoint(page, spot2, axis);
+  page.pointer.push(point2);
   await page.painted();
   const frames = [];
-  for (let element = await PageElement.at(page, point).catch(ignore); element; ) {
+  for (let element = await PageElement.at(page, point2).catch(ignore); element; ) {
     await element.ask("markPanels", axis);
     frames.push(element.frame);
     element = element.frame.parentId === void 0 ? void 0 : await PageElement.holding(page, element.frame);
   }
   const [deltaX, deltaY] = axis === "x" ? [sign * pixels, 0] : [0, sign * pixels];
-  await wheel(page, point, { deltaX, deltaY, modifiers }, frames);
+  await wheel(page, point2, { deltaX, deltaY, modifiers }, frames);
   const measured = await inEach(frames, async (frame) => {
     const whole = frame.parentId === void 0 ? "page" : "frame";
     return (await page.ask(frame, "measurePanels")).map((one) => ({ ...one, panel: one.panel || whole }));
@@ -11558,7 +12010,7 @@ async function wheelPoint(page, spot2, axis) {
   const found2 = inner && await inTab(at2, inner);
   if (found2 && !found2.obstacle) return found2.point;
   const { promise, resolve: resolve3 } = Promise.withResolvers();
-  await aimAt(at2, name, { enabled: false }, async (point) => void resolve3(point));
+  await aimAt(at2, name, { enabled: false }, async (point2) => void resolve3(point2));
   return promise;
 }
 
@@ -11803,7 +12255,7 @@ init_define_PAGE_ENTRIES();
 
 // src/action/fields/held.ts
 init_define_PAGE_ENTRIES();
-var MOST_SHOWN = 200;
+var MOST_SHOWN2 = 200;
 var lettersAndDigits = (text2) => text2.normalize("NFKC").toLowerCase().replace(/[^\p{L}\p{M}\p{N}]/gu, "");
 var withoutSpace = (text2) => text2.replace(/[\s\u200b]/g, "");
 var isPassword = ({ secret, text: text2 }) => secret && new RegExp("\\p{L}", "u").test(text2);
@@ -11817,8 +12269,8 @@ function amountsIn(text2) {
 }
 function sameValue(wanted, held) {
   if (wanted.trim() === held.trim()) return true;
-  const [asked, shown2] = [amountsIn(wanted), amountsIn(held)];
-  if (asked.length && shown2.length) return shown2.includes(asked[0] ?? "");
+  const [asked2, shown3] = [amountsIn(wanted), amountsIn(held)];
+  if (asked2.length && shown3.length) return shown3.includes(asked2[0] ?? "");
   const idle = new RegExp("\\p{L}{3}|@", "u").test(wanted) && !/\d{3}/.test(wanted) ? /[\s\p{Cf}]/gu : /[\s\p{Cf}()/.,:_+-]/gu;
   const core = (text2) => text2.toLowerCase().replace(idle, "");
   return core(wanted) === core(held) && (core(wanted) !== "" || wanted === "");
@@ -11839,22 +12291,22 @@ function surrounds(typed, held) {
 function holds({ text: text2, secret }) {
   if (!text2) return "The field is empty";
   if (secret) return `The field holds ${[...text2].length} hidden characters`;
-  return `The field holds ${JSON.stringify(clip(text2, MOST_SHOWN))}`;
+  return `The field holds ${JSON.stringify(clip(text2, MOST_SHOWN2))}`;
 }
 function judgeTyping(typed, before, after) {
   if (after.kind === "editor") return judgeEditor(typed, before, after);
   const [head, tail] = [before.text.slice(0, before.start), before.text.slice(before.end)];
   const held = after.text;
   if (held === head + typed + tail) return { outcome: "held", remark: "" };
-  const shown2 = holds(after);
+  const shown3 = holds(after);
   const room = after.maxLength - head.length - tail.length;
   if (room > 0 && room < typed.length && held.toLowerCase() === (head + typed.slice(0, room) + tail).toLowerCase())
-    return { outcome: "cut", remark: `${shown2}, as it takes at most ${after.maxLength} characters.` };
+    return { outcome: "cut", remark: `${shown3}, as it takes at most ${after.maxLength} characters.` };
   const rewritten2 = held !== before.text || before.start !== before.end;
   const reworded = sameValue(head + typed + tail, held) || sameValue(typed, held) || surrounds(typed, held);
   const madeTags = after.around !== before.around && /[,;]/.test(typed) && held.trim() === typed.split(/[,;]/).at(-1)?.trim();
-  if (!isPassword(after) && (rewritten2 && reworded || madeTags)) return { outcome: "held", remark: `${shown2}.` };
-  return { outcome: "lost", remark: `${shown2}, so the page refused, changed or took away what was typed.` };
+  if (!isPassword(after) && (rewritten2 && reworded || madeTags)) return { outcome: "held", remark: `${shown3}.` };
+  return { outcome: "lost", remark: `${shown3}, so the page refused, changed or took away what was typed.` };
 }
 function judgeEditor(typed, before, after) {
   const changed2 = after.text !== before.text || after.around !== before.around || before.start !== before.end;
@@ -11870,7 +12322,7 @@ function judgeEditor(typed, before, after) {
 function editorShows(text2, editor) {
   const sought = editor.code ? (text2.trimEnd().split("\n").at(-1) ?? "").slice(-60) : text2;
   return [editor.text, editor.indirect ? editor.around : ""].some(
-    (shown2) => withoutSpace(shown2).includes(withoutSpace(sought))
+    (shown3) => withoutSpace(shown3).includes(withoutSpace(sought))
   );
 }
 function holdsOnly(wanted, field) {
@@ -12362,13 +12814,13 @@ async function judge({ text: text2, before, fields: fields2 }) {
   const [first] = now;
   if (!first || read.includes(void 0) || now.some(({ connected }) => !connected))
     return { outcome: "held", remark: "The page then removed the field." };
-  const shown2 = `${holds(first)}.`;
+  const shown3 = `${holds(first)}.`;
   if (first.kind === "select")
-    return { outcome: first.text.toLowerCase().startsWith(text2.toLowerCase()) ? "held" : "lost", remark: shown2 };
+    return { outcome: first.text.toLowerCase().startsWith(text2.toLowerCase()) ? "held" : "lost", remark: shown3 };
   if (first.kind === "stored") {
     const stored = storedValue(first.type, text2);
-    if (stored === void 0) return { outcome: first.text ? "held" : "lost", remark: shown2 };
-    return first.text.startsWith(stored.toLowerCase()) || first.text === stored ? { outcome: "held", remark: "" } : { outcome: "lost", remark: shown2 };
+    if (stored === void 0) return { outcome: first.text ? "held" : "lost", remark: shown3 };
+    return first.text.startsWith(stored.toLowerCase()) || first.text === stored ? { outcome: "held", remark: "" } : { outcome: "lost", remark: shown3 };
   }
   if (before.field.kind === "widget") return judgeTyping(text2, { ...first, text: "", start: 0, end: 0 }, first);
   const filled = now.filter((field) => field.text);
@@ -12456,7 +12908,7 @@ var LOOK_MS3 = 100;
 var PROGRESS_MS = 1e3;
 var LISTED_MS = 5e3;
 var FIRST_MS = 2e3;
-var HARMLESS = ["safe", "accepted", "allowlistedByPolicy", "deepScannedSafe"];
+var HARMLESS2 = ["safe", "accepted", "allowlistedByPolicy", "deepScannedSafe"];
 async function saveDownload(call2, args) {
   const offset2 = args.offset ?? 0;
   if (!Number.isSafeInteger(offset2) || offset2 < 0) throw new Failure("The argument offset must be a whole number.");
@@ -12506,7 +12958,7 @@ async function finished(call2, file) {
   }
 }
 function stateOf2({ filename, danger, paused, bytesReceived, totalBytes }) {
-  if (!HARMLESS.includes(danger)) return "waiting for the person to keep a download that the browser holds as unsafe";
+  if (!HARMLESS2.includes(danger)) return "waiting for the person to keep a download that the browser holds as unsafe";
   if (paused) return "waiting for the person to resume the download";
   const progress = `downloading, with ${bytesReceived}${totalBytes > 0 ? ` of ${totalBytes}` : ""} bytes`;
   return filename ? progress : `${progress}; the browser may be asking the person whether or where to save it`;
@@ -12719,17 +13171,17 @@ async function spotOf(page, ref2, use, coordinate) {
 // src/tools/emulate.ts
 init_define_PAGE_ENTRIES();
 async function emulate(page, args) {
-  const [asked, reset2] = [askedOf(args), args.reset ?? false];
-  if (!reset2 && !Object.keys(asked).length)
+  const [asked2, reset2] = [askedOf(args), args.reset ?? false];
+  if (!reset2 && !Object.keys(asked2).length)
     throw new Failure("Give color_scheme, device, locale, timezone, geolocation, offline or reset.");
   await page.admit("top", { errorPage: true });
   const { member } = page;
   const { viewport, emulation: earlier, shotScale } = member;
-  const emulation = { ...reset2 ? {} : earlier, ...asked };
+  const emulation = { ...reset2 ? {} : earlier, ...asked2 };
   if (!emulation.offline) delete emulation.offline;
   const apply = async () => {
     member.emulation = Object.keys(emulation).length ? emulation : void 0;
-    if (reset2 || asked.device) member.viewport = member.shotScale = void 0;
+    if (reset2 || asked2.device) member.viewport = member.shotScale = void 0;
     try {
       return await page.attach();
     } catch (error) {
@@ -12746,11 +13198,11 @@ async function emulate(page, args) {
   }
   await Promise.all([saveSessions(), page.painted()]);
   if (!member.emulation) return [text("The tab emulates nothing now.")];
-  const advice = asked.device || asked.locale ? " Reload the page if it reads these only as it loads." : "";
+  const advice = asked2.device || asked2.locale ? " Reload the page if it reads these only as it loads." : "";
   return [text(`The tab now emulates ${describe(member.emulation)}.${advice}`)];
 }
 function askedOf(args) {
-  const asked = {
+  const asked2 = {
     colorScheme: args.color_scheme,
     device: args.device === void 0 ? void 0 : checkedDevice(args.device),
     locale: checked2(args.locale, 'a locale, such as "de-DE"', (name) => {
@@ -12763,7 +13215,7 @@ function askedOf(args) {
     place: args.geolocation,
     offline: args.offline
   };
-  return Object.fromEntries(Object.entries(asked).filter(([, value]) => value !== void 0));
+  return Object.fromEntries(Object.entries(asked2).filter(([, value]) => value !== void 0));
 }
 function checkedDevice(name) {
   const device = deviceNamed(name);
@@ -12876,8 +13328,8 @@ async function exportScript({ session: session2 }) {
 async function noteAction(call2, definition, given, step) {
   const { name, inputSchema, tabrelay } = definition;
   const { action, files: files2, next, offset: offset2 } = Object(given);
-  const isRead = tabrelay.reads === true || LEFT_OUT.test(name === "computer" ? action : name) && !next;
-  if (isRead && !NEEDED_READS.has(name) || offset2) return step();
+  const isRead2 = tabrelay.reads === true || LEFT_OUT.test(name === "computer" ? action : name) && !next;
+  if (isRead2 && !NEEDED_READS.has(name) || offset2) return step();
   call2.targets.clear();
   call2.passwords.clear();
   const keep3 = (failed) => {
@@ -12969,31 +13421,6 @@ function sizeOf({ data: data3 }) {
   return Math.floor((data3 + "=").indexOf("=") * 3 / 4);
 }
 
-// src/sites/consent.ts
-init_define_PAGE_ENTRIES();
-var KEPT_MS2 = 5 * 60 * 1e3;
-var unused = /* @__PURE__ */ new WeakMap();
-async function requireConsent(call2, consent) {
-  const asked = unused.get(call2.session) ?? /* @__PURE__ */ new Map();
-  unused.set(call2.session, asked);
-  for (const [old, waitedAt] of asked) {
-    if (!isOpen(old) && (!old.answer || Date.now() - waitedAt > KEPT_MS2)) asked.delete(old);
-  }
-  call2.check();
-  const isSame2 = (other) => JSON.stringify(other.consent) === JSON.stringify(consent);
-  const question = [...asked.keys()].find(isSame2) ?? ask({ sessionId: call2.session.id, consent });
-  asked.set(question, Date.now());
-  call2.progress("waiting for approval");
-  call2.holdup = "Still waiting for approval: the person has been asked in the browser and has not answered. Make the same call again to keep waiting; they will not be asked twice.";
-  await call2.until(changed, () => !isOpen(question));
-  call2.holdup = void 0;
-  if (!asked.delete(question)) return requireConsent(call2, consent);
-  if (question.answer === "yes") return;
-  throw new Failure(
-    question.answer ? "The person said no to this. Do not try it another way; ask them what they want instead." : "The person closed the question without an answer. Ask them before trying again."
-  );
-}
-
 // src/tools/file-upload.ts
 var MOST_BYTES = 10 * 1024 * 1024;
 async function fileUpload(page, args) {
@@ -13025,6 +13452,7 @@ async function fileUpload(page, args) {
       wants: `wants to upload ${marked.length > 1 ? `${marked.length} files` : "a file"} to`,
       site,
       items: marked.map(({ path }) => path),
+      logged: { files: marked.map(({ path }) => path) },
       note: hidden2 ? "Programs keep passwords and tokens in hidden files and settings." : "You are asked about files from outside the agent's working folder."
     });
     agreedSite = site;
@@ -13132,7 +13560,7 @@ async function search(page, query, most) {
     await survey(page, frame);
     const options = { query, most, mostElements: MOST_ELEMENTS };
     const found2 = await page.ask(frame, "search", options);
-    const inner = found2.frames.map((shown2) => frameToRead(page, shown2));
+    const inner = found2.frames.map((shown3) => frameToRead(page, shown3));
     const below = await Promise.all(
       inner.map(async (one) => typeof one === "string" ? void 0 : searchFrame(one).catch(ignore))
     );
@@ -13165,15 +13593,15 @@ async function find(page, args) {
   const skip = wholeNumber(args.offset);
   const most = page.call.whole ? MOST_FOR_SCRIPT : MOST_MATCHES;
   const { lines: lines2, count: count2, notes } = await page.read("text", () => search(page, query, skip + most));
-  const shown2 = fitting(lines2.slice(skip), page.call.room - NOTES_CHARS, (line) => roomTaken(page.call, line));
-  const next = skip + shown2.length;
+  const shown3 = fitting(lines2.slice(skip), page.call.room - NOTES_CHARS, (line) => roomTaken(page.call, line));
+  const next = skip + shown3.length;
   let heading = "Matches, best first:";
   if (!count2) heading = "Nothing matches. Use words that the page shows, or call read_page.";
-  else if (!shown2.length) heading = `[Nothing is at offset ${skip}: there are ${count2} matches.]`;
+  else if (!shown3.length) heading = `[Nothing is at offset ${skip}: there are ${count2} matches.]`;
   else if (skip) heading = `Matches ${skip + 1} to ${next} of ${count2}, best first:`;
   else if (next < count2) heading = `The best ${next} of ${count2} matches, best first:`;
   if (next < count2) notes.push(`[There are more. Go on with offset: ${next}.]`);
-  return [text([heading, ...shown2, ...notes].join("\n"))];
+  return [text([heading, ...shown3, ...notes].join("\n"))];
 }
 
 // src/tools/form-input.ts
@@ -13184,7 +13612,7 @@ init_define_PAGE_ENTRIES();
 
 // src/action/fields/fill.ts
 init_define_PAGE_ENTRIES();
-var MOST_SHOWN2 = 200;
+var MOST_SHOWN3 = 200;
 var MASKED = new RegExp("^\\P{L}*(__|\\d[ ()/-]+\\d)\\P{L}*$", "u");
 async function fillField(request) {
   const { element, field } = request.seen;
@@ -13197,13 +13625,13 @@ async function fillField(request) {
     await request.action.settle();
     if (!holdsOnly(wanted, (await inspect(element)).field)) await retype(request, wanted);
   }
-  const say = (text2) => field.secret ? "Set the password." : `The value is now ${JSON.stringify(clip(text2, MOST_SHOWN2, ""))}.`;
+  const say = (text2) => field.secret ? "Set the password." : `The value is now ${JSON.stringify(clip(text2, MOST_SHOWN3, ""))}.`;
   return { done: say(wanted), isHeld: (now) => holdsOnly(wanted, now), restate: ({ text: text2 }) => say(text2) };
 }
 async function fillEditor(request) {
   const wanted = single(request).replace(/\r\n?/g, "\n");
   await retype(request, wanted);
-  const say = (text2) => `The text is now ${JSON.stringify(clip(text2, MOST_SHOWN2, ""))}.`;
+  const say = (text2) => `The text is now ${JSON.stringify(clip(text2, MOST_SHOWN3, ""))}.`;
   return {
     done: say(wanted),
     isHeld: (now) => holdsOnly(wanted, now),
@@ -13272,7 +13700,7 @@ async function chooseInList(request) {
   const toClick = list2.several ? list2.options.filter((option) => option.selected !== chosen.includes(option)) : chosen.filter(({ selected }) => opens || !selected);
   for (const { label } of toClick) {
     if (!(await element.ask("listOptions")).options.length) await open2();
-    const { options } = await awaitOptions(seen, OPEN_MS, (shown2) => optionLabelled(shown2, label));
+    const { options } = await awaitOptions(seen, OPEN_MS, (shown3) => optionLabelled(shown3, label));
     const option = optionLabelled(options, label);
     if (!option) throw new Failure(`The list no longer offers ${JSON.stringify(label)}. Read the page.`);
     await clickOption(seen, options, option);
@@ -13293,7 +13721,7 @@ async function chooseInCombobox(request) {
   for (const name of Array.isArray(value) ? value : [String(value)]) {
     await retype(request, name);
     await action.settle(name ? SUGGEST_MS : 0);
-    const { options, several } = await awaitOptions(seen, name ? SUGGEST_MS : 0, (shown2) => suggested(shown2, name));
+    const { options, several } = await awaitOptions(seen, name ? SUGGEST_MS : 0, (shown3) => suggested(shown3, name));
     const option = name ? suggested(options, name) : void 0;
     if (option && !(several && option.selected)) await clickOption(seen, options, option);
     else await commitAct(seen.element, "focus", "leaveAndReturn");
@@ -13471,7 +13899,7 @@ async function readText(page, markdown) {
     const rest = read.isPartial ? `
 [The text goes on past ${MOST_CHARS} characters. Use find for the rest.]` : "";
     const parts = [quoteOwnLines(read.body, markdown) + rest];
-    for (const shown2 of read.frames) parts.push(await frameText(frameToRead(page, shown2)));
+    for (const shown3 of read.frames) parts.push(await frameText(frameToRead(page, shown3)));
     return parts.join("\n\n");
   }
   async function frameText(frame) {
@@ -14329,9 +14757,9 @@ var Styles = class _Styles {
   computed;
   element;
   maps;
-  static async of(element, matched, asked, maps) {
+  static async of(element, matched, asked2, maps) {
     const declared = matched.levels.flat().flatMap(({ name }) => name.startsWith("--") ? [] : name);
-    const computed = await element.ask("computedStyles", [.../* @__PURE__ */ new Set([...asked, ...ALWAYS, ...declared])]);
+    const computed = await element.ask("computedStyles", [.../* @__PURE__ */ new Set([...asked2, ...ALWAYS, ...declared])]);
     return new _Styles(new Cascade(matched, computed.longhands, computed.flow), computed, element, maps);
   }
   /** The properties that the page's rules set on the element, the strongest first and each part once. */
@@ -14420,14 +14848,14 @@ var MOST_PROPERTIES = 50;
 var MOST_CHARS5 = 6e3;
 var COMPILED = "[A line marked as compiled is counted after Vite compiled the file. For the source's own lines, set dev.sourcemap.css in Vite's config (css.devSourcemap in older ones).]";
 async function inspect2(page, args) {
-  const asked = [...new Set(args.properties?.map(cssName))];
-  if (asked.length > MOST_PROPERTIES) throw new Failure(`Ask for at most ${MOST_PROPERTIES} properties in one call.`);
+  const asked2 = [...new Set(args.properties?.map(cssName))];
+  if (asked2.length > MOST_PROPERTIES) throw new Failure(`Ask for at most ${MOST_PROPERTIES} properties in one call.`);
   const lines2 = await page.read("text", async () => {
     const element = await (await resolve(page, args.ref, "inspect")).related("styledElement");
     if (!element) throw new Failure("The element has left the page. Call read_page for what is there.");
     const maps = new SourceMaps(page);
     const head = [await element.ask("identify"), ...await obstacleLines(element, maps), await boxLine(element)];
-    return [...head, ...await styleLines(element, asked, maps, MOST_CHARS5 - head.join("\n").length)];
+    return [...head, ...await styleLines(element, asked2, maps, MOST_CHARS5 - head.join("\n").length)];
   });
   if (lines2.some((line) => line.endsWith(COMPILED_MARK))) lines2.push(COMPILED);
   return [text(maskQuery(lines2.join("\n")))];
@@ -14436,15 +14864,15 @@ function cssName(given) {
   const name = clip(given.trim(), 100);
   return name.startsWith("--") ? name : name.replace(/(?<=[a-z])[A-Z]/g, "-$&").toLowerCase();
 }
-async function stylesOf(element, asked, maps) {
-  return Styles.of(element, await matchedStyles(element), asked, maps);
+async function stylesOf(element, asked2, maps) {
+  return Styles.of(element, await matchedStyles(element), asked2, maps);
 }
 async function obstacleLines(element, maps) {
   const { page } = element;
   const lines2 = [];
   let spot2;
   for (let at2 = element; ; ) {
-    const { obstacles, point } = await at2.ask("obstaclesOf", spot2 ?? null);
+    const { obstacles, point: point2 } = await at2.ask("obstaclesOf", spot2 ?? null);
     for (const [index, { reason, properties }] of obstacles.entries()) {
       lines2.push(at2 === element ? reason : `The frame around it, ${await at2.ask("identify")}: ${reason}`);
       const culprit = properties.length ? await PageElement.from(page, at2.frame, "culpritOf", index) : void 0;
@@ -14457,7 +14885,7 @@ async function obstacleLines(element, maps) {
     }
     if (at2.frame.parentId === void 0) return lines2.length ? lines2 : ["Nothing hides, covers or disables it."];
     at2 = await PageElement.holding(page, at2.frame);
-    spot2 = point && outOfFrame(point, await at2.ask("frameMatrix"));
+    spot2 = point2 && outOfFrame(point2, await at2.ask("frameMatrix"));
   }
 }
 async function boxLine(element) {
@@ -14468,9 +14896,9 @@ async function boxLine(element) {
   const edges = `padding ${padding}; border ${borderWidth}; margin ${margin}`;
   return `Box: ${round(width)}x${round(height)} at ${place}; ${display}; ${boxSizing}; ${edges}.`;
 }
-async function styleLines(element, asked, maps, room) {
-  const styles = await stylesOf(element, asked, maps);
-  const names = asked.length ? asked : styles.declared();
+async function styleLines(element, asked2, maps, room) {
+  const styles = await stylesOf(element, asked2, maps);
+  const names = asked2.length ? asked2 : styles.declared();
   const lines2 = [];
   for (const [index, name] of names.entries()) {
     const explained = await styles.explain(name);
@@ -14480,6 +14908,41 @@ async function styleLines(element, asked, maps, room) {
     lines2.push(...explained);
   }
   return lines2;
+}
+
+// src/tools/intent.ts
+init_define_PAGE_ENTRIES();
+var HARMLESS3 = /^(navigate|scroll|scroll to|resize window|emulate|gif creator|save pdf|measure page|read .*)$/;
+var NAMING = ["ref", "start_ref", "fields", "submit", "next"];
+var UNSAID = ["ref", "action", "tabId", "changes", "result_bytes", "whole", "keep_dialog"];
+function actionOf({ name }, given) {
+  return String(name === "computer" ? Object(given).action : name.replace(/_(mcp|tool)$/, "")).replaceAll("_", " ");
+}
+function namesOfFiles(given) {
+  const files2 = Object(given).files;
+  return Array.isArray(files2) ? files2.map((file) => file?.ask?.path ?? file?.path ?? file?.name) : [];
+}
+function intentOf(definition, given) {
+  const [action, args] = [actionOf(definition, given), Object(given)];
+  const isHarmless = isRead(definition, given) || HARMLESS3.test(action);
+  if (!hasLimitedSites() || isHarmless && !args.force && !args.next) return void 0;
+  const said = Object.entries(args).filter(([name, value]) => !UNSAID.includes(name) && value !== null);
+  const details = said.map(
+    ([name, value]) => `${name}: ${JSON.stringify(name === "files" ? namesOfFiles(given) : value)}`
+  );
+  const at2 = args.start_coordinate ?? args.coordinate;
+  return { action, details, namesControl: NAMING.some((name) => args[name]), at: at2 };
+}
+async function approveUnnamed(page) {
+  const { intent } = page.call;
+  if (!intent || intent.namesControl) return;
+  if (page.tab.dialog) page.frames = page.tab.frames.all();
+  else await page.admit("top", { errorPage: true });
+  if (page.tab.dialog) intent.details.push(`The page asks: ${JSON.stringify(page.tab.dialog.message)}`);
+  await approve(page, async () => {
+    if (intent.at) return PageElement.at(page, await toPoint(page, intent.at));
+    return ["type", "key"].includes(intent.action) ? (await findFocus(page)).element : void 0;
+  });
 }
 
 // src/tools/javascript-tool.ts
@@ -14517,9 +14980,9 @@ async function javascript(page, args) {
       `
 [The value goes on past ${LONGEST_VALUE} characters.]`
     );
-    const shown2 = pieceFor(call2, value, {}, SAME_CODE);
-    if (shown2 !== value) longValues.set(page.member, { expression, value });
-    return [text(shown2)];
+    const shown3 = pieceFor(call2, value, {}, SAME_CODE);
+    if (shown3 !== value) longValues.set(page.member, { expression, value });
+    return [text(shown3)];
   } catch (error) {
     if (error instanceof Failure) throw error;
     if (/terminated|Internal error/.test(messageOf(error)))
@@ -14540,6 +15003,45 @@ function wholeValue({ value, type: type2 }) {
       complete: true
     });
   return type2 === "string" ? data(value.toWellFormed()) : type2 === "undefined" ? data(null) : text(value);
+}
+
+// src/tools/log-step.ts
+init_define_PAGE_ENTRIES();
+var sitesRead = /* @__PURE__ */ new WeakMap();
+async function logStep(call2, definition, given, step) {
+  const { name } = definition;
+  if (name === "browser_batch") return step();
+  const { filename, tabId } = Object(given);
+  call2.controls.clear();
+  const closesOwnTab = name === "tabs_close_mcp" && ownerOf(tabId)?.session === call2.session;
+  call2.address = closesOwnTab ? (await chrome.tabs.get(tabId).catch(ignore))?.url : void 0;
+  function log(outcome, saved) {
+    const { session: session2, address } = call2;
+    if (address === void 0 && !saved.length) return;
+    if (isRead(definition, given) && !saved.length) {
+      const read = sitesRead.get(session2) ?? /* @__PURE__ */ new Set();
+      if (outcome !== "done" || read.has(originOf(address ?? ""))) return;
+      sitesRead.set(session2, read.add(originOf(address ?? "")));
+      return record(session2, { action: "read", address, outcome });
+    }
+    const sent = name === "upload_image" ? [filename ?? "screenshot.jpg"] : namesOfFiles(given);
+    record(session2, {
+      action: actionOf(definition, given),
+      address,
+      control: [...call2.controls].join(", "),
+      files: [...sent, ...saved],
+      outcome
+    });
+  }
+  try {
+    const blocks = await step();
+    const saved = blocks.flatMap((block) => block.type === "file" && block.offset === 0 ? block.name : []);
+    log("done", saved);
+    return blocks;
+  } catch (error) {
+    log(failedAs(call2), []);
+    throw error;
+  }
 }
 
 // src/tools/measure-page.ts
@@ -14594,13 +15096,13 @@ async function listLog(page, ring, args, noun, query, choose) {
   const own = rows.filter(({ load: load3 }) => load3 === present).slice(-most);
   const earlier = rows.filter(({ load: load3 }) => load3 !== present);
   const room = Math.min(most - own.length, limit === void 0 ? EARLIER_LIMIT : Infinity);
-  const shown2 = [...earlier.slice(Math.max(0, earlier.length - room)), ...own];
-  const loads = [.../* @__PURE__ */ new Set([present, ...shown2.map(({ load: load3 }) => load3)])].sort((a, b) => b.number - a.number);
+  const shown3 = [...earlier.slice(Math.max(0, earlier.length - room)), ...own];
+  const loads = [.../* @__PURE__ */ new Set([present, ...shown3.map(({ load: load3 }) => load3)])].sort((a, b) => b.number - a.number);
   const lines2 = loads.flatMap((load3) => {
-    const under = shown2.filter((row) => row.load === load3).map(({ line }) => indented(line));
+    const under = shown3.filter((row) => row.load === load3).map(({ line }) => indented(line));
     return [headingOf(page, load3, load3 === present), ...under.length ? under : ["(none)"]];
   });
-  const body = `The last ${shown2.length} of ${rows.length} ${noun}${dropped}:
+  const body = `The last ${shown3.length} of ${rows.length} ${noun}${dropped}:
 ${lines2.join("\n")}`;
   return [text(pieceFor(page.call, body, { offset: offset2 }))];
 }
@@ -14829,8 +15331,8 @@ async function open(page, typed, arrival) {
       ABORT_LAG_MS
     );
   } else {
-    const shown2 = () => tab.main.commits > before.commits && (!tab.main.loading || isWarning(errorText));
-    await call2.until(tab.changed, shown2, LAG_MS);
+    const shown3 = () => tab.main.commits > before.commits && (!tab.main.loading || isWarning(errorText));
+    await call2.until(tab.changed, shown3, LAG_MS);
     if (errorText === "net::ERR_BLOCKED_BY_CLIENT") await arrival.permit();
     throw failedToLoad(page, errorText);
   }
@@ -15347,8 +15849,8 @@ async function readPage(page, args) {
   const interactiveOnly = args.filter === "interactive";
   const depth = Math.max(args.depth ?? Infinity, 1);
   const skip = wholeNumber(args.offset);
-  const asked = args.max_chars;
-  const room = Math.max(1, Math.min(asked ?? page.call.room - NOTES_CHARS, MOST_CHARS));
+  const asked2 = args.max_chars;
+  const room = Math.max(1, Math.min(asked2 ?? page.call.room - NOTES_CHARS, MOST_CHARS));
   const ref2 = args.ref_id;
   const { lines: lines2, more, notes, offer } = await page.read("text", async () => {
     const start = ref2 ? await resolve(page, ref2, "look") : { frame: page.top };
@@ -15359,13 +15861,13 @@ async function readPage(page, args) {
     return { ...outline, offer: ref2 || skip ? [] : toolsNote(page) };
   });
   notes.push(...await offer);
-  const shown2 = fitting(lines2, room, (line) => asked === void 0 ? roomTaken(page.call, line) : line.length);
-  if (more || shown2.length < lines2.length) {
-    const next = skip + shown2.length;
+  const shown3 = fitting(lines2, room, (line) => asked2 === void 0 ? roomTaken(page.call, line) : line.length);
+  if (more || shown3.length < lines2.length) {
+    const next = skip + shown3.length;
     notes.push(`[Cut at ${room} characters. Go on with offset: ${next}. Or narrow it with filter, depth or ref_id.]`);
   }
   const empty2 = skip ? `[Nothing is at offset ${skip}: the outline ends before it.]` : `The page has no ${interactiveOnly ? "interactive elements" : "content"}.`;
-  return [text([...shown2.length ? shown2 : [empty2], ...notes].join("\n"))];
+  return [text([...shown3.length ? shown3 : [empty2], ...notes].join("\n"))];
 }
 
 // src/tools/resize-window.ts
@@ -15397,35 +15899,66 @@ async function tabsClose(call2, args) {
 // src/tools/tabs-context.ts
 init_define_PAGE_ENTRIES();
 
-// src/action/open.ts
+// src/tabs/showing.ts
 init_define_PAGE_ENTRIES();
-var MOST_TABS = 50;
-function openTab(call2, { onlyIfEmpty = false } = {}) {
-  const { session: session2 } = call2;
-  const opening2 = membershipTurns.take(async () => {
-    call2.check();
-    if (onlyIfEmpty && session2.tabs[0]) return session2.tabs[0].tabId;
-    if (session2.tabs.length >= MOST_TABS)
-      throw new Failure(`A session can open ${MOST_TABS} tabs. Close one with tabs_close_mcp.`);
-    const windowId2 = (await groupOf(session2))?.windowId ?? (await chrome.windows.getLastFocused({ windowTypes: ["normal"] }).catch(ignore))?.id;
-    let joining;
-    await commitToBrowser(call2, "tab", () => joining = createIn(session2, windowId2)).finally(() => joining);
-    return joining;
-  });
-  return call2.race(opening2);
+var WAIT_MS = 5 * 60 * 1e3;
+var shown2;
+var asked = /* @__PURE__ */ new Map();
+async function restoreShown() {
+  shown2 = await load("session", "shown");
 }
-async function createIn(session2, windowId2) {
-  const tab = windowId2 === void 0 ? (await chrome.windows.create({ url: "about:blank", focused: false }))?.tabs?.[0] : await chrome.tabs.create({ url: "about:blank", active: false, windowId: windowId2 });
-  if (tab?.id === void 0) throw new Failure("The browser did not open a tab. Try again.");
-  await join(session2, tab.id, true);
-  return tab.id;
+function shownTab() {
+  return shown2 && Date.now() - shown2.at < WAIT_MS ? shown2 : void 0;
+}
+async function showToAgents(tab) {
+  const { id: tabId = -1, url = "" } = tab ?? {};
+  if (tab && !originOf(url)) throw new Failure("Only a web page can be shown to an agent.");
+  const owner = ownerOf(tabId)?.session;
+  const before = shown2;
+  shown2 = tab && { tabId, url: originOf(url) ?? "", at: Date.now() };
+  const questions2 = [...asked.values()];
+  asked.clear();
+  withdraw((question) => questions2.includes(question));
+  if (before) void chrome.action.setBadgeText({ tabId: before.tabId }).catch(ignore);
+  if (shown2 && !owner) void chrome.action.setBadgeText({ tabId, text: "look" }).catch(ignore);
+  changed.raise();
+  await store("session", "shown", shown2);
+}
+async function handOver2(session2, { id: tabId = -1, url = "" }) {
+  if (ownerOf(tabId)?.session !== session2) await adoptTab(session2, tabId, false);
+  if (ownerOf(tabId)?.session !== session2) return;
+  const origin = originOf(url);
+  if (origin && verdict(session2, url) === "undecided") session2.once.push(origin);
+  record(session2, { action: "hand over a tab", address: url, outcome: "by the person" });
+  await saveSessions();
+}
+async function takeShownTab(session2) {
+  const waiting = shownTab();
+  const tab = waiting && await chrome.tabs.get(waiting.tabId).catch(ignore);
+  if (!waiting || waiting !== shown2 || !tab || originOf(tab.url ?? "") !== waiting.url) return void 0;
+  const owner = ownerOf(waiting.tabId)?.session;
+  const question = asked.get(session2);
+  if (owner && owner !== session2 || question && !isOpen(question) && question.answer !== "yes") return void 0;
+  if (pointingIn.has(waiting.tabId)) return "The person is pointing at something for you. Call again in a moment.";
+  const isAtWork = (other) => other !== session2 && !other.stopped && Date.now() - other.usedAt < WAIT_MS;
+  if (!owner && question?.answer !== "yes" && (question || [...sessions.values()].some(isAtWork))) {
+    const note = "Several agents are at work. Say yes if the tab is for this one.";
+    const consent = { wants: "would get the tab that you showed, of", site: nameOf(waiting.url), items: [], note };
+    if (!question) asked.set(session2, ask({ sessionId: session2.id, consent }));
+    return "The person has shown a tab, and is being asked whether it is for you. If you expect one, call again in a moment.";
+  }
+  await Promise.all([showToAgents(), handOver2(session2, tab)]);
+  return `The person has shown you tab ${waiting.tabId}. Reading it also tells what they have selected or pointed at.`;
 }
 
 // src/tools/tabs-context.ts
+var NO_TABS = 'This session has no tabs. Open one with tabs_create_mcp. For a page that the person has open, ask them to right-click it and choose "Show this page to an agent" under tabrelay, then call this again.';
 async function tabsContext(call2, args) {
+  const shown3 = await call2.race(takeShownTab(call2.session));
   if (args.createIfEmpty) await openTab(call2, { onlyIfEmpty: true });
   const list2 = await listTabs(call2);
-  return call2.session.tabs.length ? [list2] : [list2, text("This session has no tabs. Open one with tabs_create_mcp.")];
+  const note = shown3 ?? (call2.session.tabs.length ? void 0 : NO_TABS);
+  return note ? [list2, text(note)] : [list2];
 }
 async function listTabs(call2, first) {
   const { session: session2 } = call2;
@@ -15445,14 +15978,25 @@ async function tabsCreate(call2) {
 
 // src/tools/tool.ts
 init_define_PAGE_ENTRIES();
+function onReading(tool) {
+  return onPage(async (page, args) => {
+    const blocks = await tool(page, args);
+    await noteSelected(page);
+    return blocks;
+  });
+}
 function onPage(tool, caption2) {
   return (call2, args) => {
     const work = async (page) => {
+      if (pointingIn.has(page.tab.tabId))
+        throw new Failure("The person is pointing at something in this tab. Call again in a moment, to learn what.");
+      await approveUnnamed(page);
       const blocks = await withDialogs(
         page,
         args.action === "dialog" ? {} : args,
         () => followingTargets(page, () => tool(page, args))
       );
+      if (!page.tab.dialog) await notePointed(page);
       if (caption2 && !page.tab.dialog) await recordStill(page, caption2(args));
       return blocks;
     };
@@ -15482,7 +16026,7 @@ async function sighting(page, words, frame = page.top) {
   await surveyForText(page, frame);
   const { verdict: verdict2, frames } = await page.ask(frame, "sighting", words);
   if (verdict2 === "shown") return verdict2;
-  const inner = frames.map((shown2) => frameToRead(page, shown2)).filter((one) => typeof one !== "string");
+  const inner = frames.map((shown3) => frameToRead(page, shown3)).filter((one) => typeof one !== "string");
   const below = await Promise.all(inner.map((one) => sighting(page, words, one).catch(() => "unknown")));
   return below.includes("shown") ? "shown" : below.includes("unknown") ? "unknown" : verdict2;
 }
@@ -15594,9 +16138,9 @@ var IMPLEMENTATIONS = {
   file_upload: onPage(fileUpload, () => "upload"),
   upload_image: onPage(uploadImage, () => "upload"),
   javascript_tool: onPage(javascript),
-  get_page_text: onPage(pageText),
-  read_page: onPage(readPage),
-  find: onPage(find),
+  get_page_text: onReading(pageText),
+  read_page: onReading(readPage),
+  find: onReading(find),
   read_console_messages: onPage(readConsole),
   read_network_requests: onPage(readNetwork),
   wait_for: onPage(waitFor),
@@ -15632,7 +16176,9 @@ async function runTool(call2, name, given) {
   const { args, unread } = readArguments(schemaOf(tool.definition), given);
   call2.keepsDialog ||= Object(given).keep_dialog === true;
   if (call2.keepsDialog && name !== "browser_batch" && Object(given).action !== "dialog") requireNoDialog(call2);
-  const blocks = await noteAction(call2, tool.definition, given, () => tool.run(call2, args));
+  call2.intent = intentOf(tool.definition, given);
+  const step = () => noteAction(call2, tool.definition, given, () => tool.run(call2, args));
+  const blocks = await logStep(call2, tool.definition, given, step);
   if (!unread().length) return blocks;
   return [...blocks, text(`Ignored, as this call has no use for them: ${unread().join(", ")}.`)];
 }
@@ -15655,9 +16201,9 @@ function stopOrphans() {
 function sessionOwners() {
   return [...sessions.values()].flatMap((session2) => "owner" in session2 ? [[session2.id, session2.owner]] : []);
 }
-function serve(connection, message) {
+function serve(connection2, message) {
   if (message.type === "tool_request") {
-    void respond(connection, message);
+    void respond(connection2, message);
   } else if (message.type === "cancel") {
     for (const call2 of running.keys()) if (call2.id === message.tool_use_id) call2.stop("The call was cancelled.");
   } else if (message.type === "session_end") {
@@ -15666,36 +16212,35 @@ function serve(connection, message) {
     if (session2 && !keepIfEndedByPerson(session2)) void endSession(session2);
   }
 }
-async function respond(connection, request) {
-  const { method, params, record: record2 } = request;
+async function respond(connection2, request) {
+  const { method, params, record: record3 } = request;
   const id = params?.tool_use_id;
   if (method !== "execute_tool") {
-    connection.send({ type: "tool_response", tool_use_id: id, result: { content: `Unknown method: ${method}` } });
+    connection2.send({ type: "tool_response", tool_use_id: id, result: { content: `Unknown method: ${method}` } });
     return;
   }
-  const lasting = record2 ? new LastingHost() : void 0;
-  const call2 = new Call(lasting ?? connection, id, sessionOf(request), request.timeout_ms, request.sent_at);
+  const lasting = record3 ? new LastingHost() : void 0;
+  const call2 = new Call(lasting ?? connection2, id, sessionOf(request), request.timeout_ms, request.sent_at);
   call2.isReadOnly = request.read_only === true || params?.session_scope?.readOnly === true;
   const orphaned = () => call2.stop(ORPHANED);
-  if (record2) {
+  if (record3) {
     journal.setClock(request.clock, request.sent_at);
-    journal.start(String(id), record2);
+    journal.start(String(id), record3);
   } else {
-    connection.closed.addEventListener("abort", orphaned);
+    connection2.closed.addEventListener("abort", orphaned);
   }
   running.set(call2, lasting && journal.epoch);
-  if (connection.refusal) call2.stop(connection.refusal);
+  if (connection2.refusal) call2.stop(connection2.refusal);
   const body = await run2(call2, params);
   call2.stop("The call is over.");
   lasting?.end();
   running.delete(call2);
-  connection.closed.removeEventListener("abort", orphaned);
+  connection2.closed.removeEventListener("abort", orphaned);
   try {
     answer3(call2, body);
   } catch {
     answer3(call2, { error: { content: TOO_LARGE, outcome: "unknown" } });
   }
-  logAction(call2, params?.tool, params?.args, "error" in body ? failedAs(call2) : "done");
 }
 function sessionOf({ params, path, machine, owner }) {
   const scope = params?.session_scope;
@@ -15815,13 +16360,13 @@ function keepConnected(ready3, tools2) {
       offered = void 0;
       setRevivingAlarm();
       stopOrphans();
-      for (const message of messages) connection.send(message);
+      for (const message of messages) connection2.send(message);
       upgrading = await isUpgradeDue();
-      if (upgrading) connection.send({ type: "leave" });
+      if (upgrading) connection2.send({ type: "leave" });
     }
-    const connection = new HostConnection((message) => {
-      if (message.type !== "host_state") return serve(connection, message);
-      if (message.protocol < PROTOCOL) connection.refusal = OLD_HOST;
+    const connection2 = new HostConnection((message) => {
+      if (message.type !== "host_state") return serve(connection2, message);
+      if (message.protocol < PROTOCOL) connection2.refusal = OLD_HOST;
       delay = FIRST_RETRY_MS;
       Object.assign(host, {
         connected: true,
@@ -15831,8 +16376,8 @@ function keepConnected(ready3, tools2) {
       changed.raise();
       if (offered) void welcome();
     });
-    connection.closed.addEventListener("abort", async () => {
-      Object.assign(host, { connected: false, shared: false, problem: connection.closed.reason });
+    connection2.closed.addEventListener("abort", async () => {
+      Object.assign(host, { connected: false, shared: false, problem: connection2.closed.reason });
       changed.raise();
       if (upgrading && isIdle()) await reloadUpgraded();
       current3 = void 0;
@@ -15840,9 +16385,9 @@ function keepConnected(ready3, tools2) {
       retry2 = setTimeout(open2, delay);
       delay = Math.min(delay * 2, LONGEST_RETRY_MS);
     });
-    current3 = connection;
+    current3 = connection2;
     hello({ journal: offered.journal, owners: sessionOwners() });
-    setCurrent(connection);
+    setCurrent(connection2);
   }
   changed.listen(() => settings.name !== announcedName && hello());
   chrome.alarms.onAlarm.addListener(({ name }) => {
@@ -15853,6 +16398,53 @@ function keepConnected(ready3, tools2) {
   chrome.runtime.onStartup.addListener(open2);
   void chrome.alarms.create("connect", { periodInMinutes: 0.5 });
   void open2();
+}
+
+// src/host/log.ts
+init_define_PAGE_ENTRIES();
+var BATCH2 = 200;
+var REST_MS2 = 50;
+var LONGEST_REST_MS2 = 1e4;
+var problem = "";
+function keepLogging(ready3) {
+  let isBusy = true;
+  let isStored = false;
+  let rest = REST_MS2;
+  async function write() {
+    if (isBusy) return;
+    isBusy = true;
+    while (unwritten.entries.length) {
+      const entries = unwritten.entries.slice(0, BATCH2);
+      try {
+        await connection().ask("write_log", { entries, repeat: isStored });
+        unwritten.confirm(entries);
+        problem = "";
+      } catch (error) {
+        problem = messageOf(error);
+      }
+      if (problem || isStored) await store("local", "unwritten", unwritten.entries).catch(ignore);
+      isStored = Boolean(problem) || isStored && unwritten.entries.length > 0;
+      rest = problem ? Math.min(rest * 2, LONGEST_REST_MS2) : REST_MS2;
+      await new Promise((resolve3) => setTimeout(resolve3, rest));
+    }
+    isBusy = false;
+  }
+  recorded.listen(() => void setTimeout(write));
+  void ready3.then(async () => {
+    const left = await load("local", "unwritten").catch(ignore) ?? [];
+    unwritten.entries.unshift(...left);
+    [isStored, isBusy] = [left.length > 0, false];
+    await write();
+  });
+}
+async function readLog() {
+  const { entries, on } = await connection().ask("read_log", {});
+  return { entries, on, problem: problem && `${unwritten.entries.length} entries are waiting. ${problem}` };
+}
+function connection() {
+  const open2 = currentConnection();
+  if (!open2) throw new Failure('No host is running. Run "tabrelay doctor".');
+  return open2;
 }
 
 // src/sites/mocking.ts
@@ -15872,6 +16464,47 @@ function serveMocks() {
   answerHeldRequests((session2, url, sources2) => allowsAll(session2, sources2) && verdict(session2, url) !== "refused");
 }
 
+// src/tabs/dead-groups.ts
+init_define_PAGE_ENTRIES();
+var RESTORED_WITHIN_MS = 5 * 60 * 1e3;
+var lookOf = ({ title, color }) => `${color} ${title}`;
+function dissolveDeadGroups(restored) {
+  const turns3 = new Turns();
+  let [dead, stored, ids] = [[], "", ""];
+  const ready3 = restored.then(async () => {
+    if (!sessions.size) dead = await load("local", "groups") ?? [];
+    setTimeout(() => (dead = [], review()), RESTORED_WITHIN_MS);
+  });
+  function review() {
+    const work = async () => {
+      await ready3;
+      if (dead.length) await membershipTurns.take(dissolve);
+      const live = await Promise.all([...sessions.values()].map(groupOf));
+      const looks = [...dead, ...live.flatMap((group) => group ? lookOf(group) : [])];
+      const isClosing = live.some((group, nth) => !group && [...sessions.values()][nth]?.tabs.length);
+      if (!isClosing && stored !== looks.join()) await store("local", "groups", looks);
+      if (!isClosing) stored = looks.join();
+    };
+    void turns3.take(work).catch(ignore);
+  }
+  async function dissolve() {
+    for (const group of await chrome.tabGroups.query({})) {
+      const isLive = [...sessions.values()].some(({ groupId }) => groupId === group.id);
+      if (isLive || !dead.includes(lookOf(group))) continue;
+      dead.splice(dead.indexOf(lookOf(group)), 1);
+      for (const { id = -1 } of await chrome.tabs.query({ groupId: group.id })) await chrome.tabs.ungroup(id);
+    }
+  }
+  chrome.tabGroups.onCreated.addListener(review);
+  chrome.tabGroups.onUpdated.addListener(review);
+  changed.listen(() => {
+    const now = [...sessions.values()].map(({ groupId, stopped }) => stopped || groupId).join();
+    if (now !== ids) review();
+    ids = now;
+  });
+  review();
+}
+
 // src/tabs/stopping.ts
 init_define_PAGE_ENTRIES();
 function stopScriptsWhenUnwanted() {
@@ -15887,117 +16520,6 @@ function stopScriptsWhenUnwanted() {
       }
     }
   });
-}
-
-// src/tabs/watch.ts
-init_define_PAGE_ENTRIES();
-var activeTabs = /* @__PURE__ */ new Map();
-var opening = /* @__PURE__ */ new Map();
-var FIRST_ANSWER_MS = 3e3;
-function watchTabs(restored) {
-  const ready3 = Promise.all([restored, findActiveTabs(), restoreDownloads()]);
-  function whenReady(handler) {
-    return (...args) => void ready3.then(() => handler(...args));
-  }
-  cancelledByPerson.listen(whenReady(debuggingCancelled));
-  chrome.tabs.onRemoved.addListener(whenReady((tabId) => releaseTab(tabId)));
-  chrome.tabs.onUpdated.addListener(whenReady((tabId, change2) => "groupId" in change2 && releaseIfUngrouped(tabId)));
-  chrome.tabs.onUpdated.addListener(whenReady((tabId, change2) => change2.status === "complete" && loaded2(tabId)));
-  chrome.tabs.onActivated.addListener(whenReady(activated));
-  chrome.webNavigation.onCreatedNavigationTarget.addListener(whenReady(pageOpenedTab));
-  chrome.tabs.onReplaced.addListener(whenReady(replaceTab));
-  chrome.tabs.onZoomChange.addListener(whenReady(zoomed));
-  chrome.webNavigation.onCommitted.addListener(whenReady(committed));
-  chrome.webNavigation.onErrorOccurred.addListener(whenReady(navigationFailed));
-  chrome.downloads.onCreated.addListener(whenReady(downloadCreated));
-  chrome.windows.onRemoved.addListener(
-    whenReady((windowId2) => {
-      activeTabs.delete(windowId2);
-      windowClosed(windowId2);
-    })
-  );
-}
-async function findActiveTabs() {
-  for (const { windowId: windowId2, id } of await chrome.tabs.query({ active: true })) activeTabs.set(windowId2, { now: id });
-}
-function activated({ tabId, windowId: windowId2 }) {
-  const active = activeTabs.get(windowId2);
-  if (active?.now !== tabId) activeTabs.set(windowId2, { now: tabId, before: active?.now });
-  const member = ownerOf(tabId)?.member;
-  if (!member?.disposable) return;
-  member.disposable = false;
-  void saveSessions();
-}
-async function loaded2(tabId) {
-  const tab = knownDebuggee(tabId);
-  await tab?.regaining;
-  if (!tab?.main.loading || !tab.frames.all().some(({ mimeType }) => mimeType === "application/pdf")) return;
-  if ((await chrome.tabs.get(tabId).catch(ignore))?.status !== "complete") return;
-  tab.main.loading = false;
-  tab.changed.raise();
-}
-function zoomed({ tabId }) {
-  const tab = knownDebuggee(tabId);
-  if (tab?.isHeld) void tab.emulator.apply().catch(ignore);
-}
-function sessionsTab(tabId) {
-  return ownerOf(tabId) || opening.has(tabId) ? debuggeeFor(tabId) : void 0;
-}
-function committed({ tabId, frameId, url }) {
-  if (frameId === 0) releaseIfStillHeld(tabId);
-  const tab = sessionsTab(tabId);
-  if (!tab || isPdfViewer(url)) return;
-  tab.visits?.push(url);
-  tab.passwords.learn(url);
-  if (frameId !== 0) return;
-  tab.loadError = void 0;
-  tab.hasShownPage ||= url !== "about:blank";
-  opening.get(tabId)?.(true);
-}
-function navigationFailed({
-  tabId,
-  frameId,
-  url,
-  error
-}) {
-  const tab = sessionsTab(tabId);
-  const aborted = error === "net::ERR_ABORTED";
-  if (aborted) navigationAborted({ tabId, url }, tab);
-  if (!tab || frameId !== 0) return;
-  if (!aborted) tab.loadError = error;
-  else if (tab.opener && opening.has(tabId)) tab.opener.expectedDownload = "response";
-  opening.get(tabId)?.(!aborted);
-}
-function pageOpenedTab({ sourceTabId, tabId, url }) {
-  const session2 = ownerOf(sourceTabId)?.session;
-  if (!session2) return;
-  const [source, tab] = [debuggeeFor(sourceTabId), debuggeeFor(tabId)];
-  tab.opener = source;
-  const showsPage = new Promise((resolve3) => opening.set(tabId, resolve3));
-  if (source.interrupt) {
-    void tab.attach().catch(ignore);
-    tab.detachWhenIdle();
-  }
-  const join2 = async () => {
-    await adoptTab(session2, tabId, !await keepInBackground(tabId, sourceTabId));
-    const answered2 = url.startsWith("http") && await within(FIRST_ANSWER_MS, showsPage);
-    if (!answered2 || await showsPage) source.note(`The page opened tab ${tabId}, which has joined this session.`);
-  };
-  source.joining = join2().catch(ignore).then(() => {
-    opening.delete(tabId);
-    if (!ownerOf(tabId)) void dropDebuggee(tabId);
-  });
-}
-async function keepInBackground(tabId, sourceTabId) {
-  const tab = await chrome.tabs.get(tabId);
-  const active = activeTabs.get(tab.windowId);
-  const before = active?.now === tabId ? active.before : active?.now;
-  const opener = await chrome.tabs.get(sourceTabId);
-  const ownWindow = tab.windowId !== opener.windowId;
-  const watched = ownWindow ? opener.active : tab.active && before === sourceTabId;
-  if (!watched && ownWindow) await chrome.windows.update(tab.windowId, { focused: false }).catch(ignore);
-  if (!watched && tab.active && before !== void 0) await chrome.tabs.update(before, { active: true }).catch(ignore);
-  return watched;
 }
 
 // src/ui/backend.ts
@@ -16036,10 +16558,45 @@ async function notify(agents) {
   });
 }
 
+// src/ui/gestures.ts
+init_define_PAGE_ENTRIES();
+var POINTING_MS = 6e4;
+var MENU = { show: "Show this page to an agent", point: "Point at something for an agent" };
+function pauseAll(paused) {
+  record(void 0, { action: paused ? "pause all" : "resume", outcome: "by the person" });
+  return changeSettings({ paused });
+}
+async function point(tab) {
+  const { id: tabId = -1 } = tab;
+  await showToAgents(tab);
+  const isWanted = () => shownTab()?.tabId === tabId || ownerOf(tabId) !== void 0;
+  const pointed = await letPersonPoint(tabId, isWanted, AbortSignal.timeout(POINTING_MS));
+  if (!pointed && shownTab()?.tabId === tabId) await showToAgents();
+}
+function followGestures(ready3) {
+  function carryOut(gesture, tab) {
+    const work = () => {
+      if (gesture === "pause") return settings.paused ? void 0 : pauseAll(true);
+      return tab && (gesture === "point" ? point(tab) : showToAgents(tab));
+    };
+    void ready3.then(work).catch(ignore);
+  }
+  chrome.commands.onCommand.addListener(carryOut);
+  chrome.contextMenus.onClicked.addListener(({ menuItemId }, tab) => carryOut(menuItemId, tab));
+  chrome.contextMenus.removeAll(() => {
+    const contexts = ["page", "frame", "selection", "link", "image", "editable"];
+    for (const [id, title] of Object.entries(MENU))
+      chrome.contextMenus.create({ id, title, contexts: [...contexts], documentUrlPatterns: ["*://*/*"] });
+  });
+}
+
 // src/ui/backend.ts
 var COMMANDS = {
   answer,
-  pause: (paused) => changeSettings({ paused }),
+  pause: pauseAll,
+  show: async () => showToAgents(await tabToGive()),
+  point: async () => point(await tabToGive()),
+  takeBackShown: () => showToAgents(),
   rename: (name) => changeSettings({ name: [...name.trim().replace(new RegExp("\\p{Cc}", "gu"), "")].slice(0, 60).join("") || null }),
   setIdle(seconds) {
     if (!(seconds >= 1 && seconds <= 3600)) throw new Failure("Enter from 1 to 3600 seconds.");
@@ -16048,17 +16605,15 @@ var COMMANDS = {
   listSite(typed, rule) {
     const site = settings.sites.find((entry) => entry.site === typed)?.site ?? siteFromText(typed);
     if (!site) throw new Failure("Enter a site such as example.com or localhost:3000.");
+    record(void 0, { action: "site list", address: site, control: rule ?? "removed", outcome: "by the person" });
     return listSite(site, rule);
   },
-  end: (id) => endSession(session(id), { byPerson: true }),
-  letBack: (id) => letBack(session(id)),
-  async handOver(id) {
-    const tab = await currentTab();
-    if (tab?.id === void 0 || placeOf(tab.url ?? "").kind === "closed") {
-      throw new Failure("Browser pages, files and extension pages cannot be handed to an agent.");
-    }
-    await adoptTab(session(id), tab.id, false);
+  end(id) {
+    record(session(id), { action: "end the session", outcome: "by the person" });
+    return endSession(session(id), { byPerson: true });
   },
+  letBack: (id) => letBack(session(id)),
+  handOver: async (id) => handOver2(session(id), await tabToGive()),
   revokeOnce(id, site) {
     session(id).once = session(id).once.filter((granted) => granted !== site);
     return saveSessions();
@@ -16091,11 +16646,17 @@ function serveUi(ready3) {
     });
     refresh();
   });
+  chrome.runtime.onMessage.addListener((_, { url }, reply) => {
+    if (!url?.startsWith(chrome.runtime.getURL("ui/log.html"))) return false;
+    void ready3.then(readLog).then(reply, (error) => reply({ problem: messageOf(error) }));
+    return true;
+  });
   chrome.tabs.onUpdated.addListener(refresh);
   chrome.tabs.onActivated.addListener(refresh);
   changed.listen(refresh);
-  historyChanged.listen(refresh);
+  recorded.listen(refresh);
   drawAttention(ready3);
+  followGestures(ready3);
 }
 function session(id) {
   const found2 = sessions.get(id);
@@ -16105,6 +16666,11 @@ function session(id) {
 async function currentTab() {
   const window = await chrome.windows.getLastFocused({ windowTypes: ["normal"], populate: true }).catch(ignore);
   return window?.tabs?.find(({ active }) => active);
+}
+async function tabToGive() {
+  const tab = await currentTab();
+  if (tab && placeOf(tab.url ?? "").kind !== "closed") return tab;
+  throw new Failure("Browser pages, files and extension pages cannot be handed to an agent.");
 }
 async function view() {
   const tabs = new Map((await chrome.tabs.query({})).map((tab) => [tab.id, tab]));
@@ -16117,6 +16683,7 @@ async function view() {
   return {
     host,
     settings,
+    shown: tabs.get(shownTab()?.tabId)?.title,
     questions: questions.map((question) => ({
       ...question,
       agent: labelOf(question.sessionId),
@@ -16132,7 +16699,12 @@ async function view() {
       history: histories.get(each) ?? [],
       stopped: each.stopped,
       hasCurrentTab: each === currentOwner,
-      tabs: each.tabs.map(({ tabId }) => ({ tabId, title: tabs.get(tabId)?.title ?? "", site: siteOf2(tabId) }))
+      tabs: each.tabs.map(({ tabId, ...member }) => ({
+        tabId,
+        isYours: "handed" in member,
+        title: tabs.get(tabId)?.title ?? "",
+        site: siteOf2(tabId)
+      }))
     }))
   };
 }
@@ -16143,14 +16715,17 @@ var ready2 = takeOver().then(
     restoreSettings(),
     restoreSessions(),
     restoreQuestions(),
+    restoreShown(),
     releaseLeftovers(),
     loadTools(),
     loadSources()
   ])
 );
 watchTabs(ready2);
+dissolveDeadGroups(ready2);
 stopScriptsWhenUnwanted();
 keepBlocking(ready2);
 serveMocks();
+keepLogging(ready2);
 serveUi(ready2);
 keepConnected(ready2.then(dropLostTabs), announcedTools);

@@ -4,12 +4,15 @@
 import { releaseLeftovers } from "./driver/debuggee.ts";
 import { loadSources } from "./driver/sources.ts";
 import { keepConnected } from "./host/connect.ts";
+import { keepLogging } from "./host/log.ts";
 import { dropLostTabs, takeOver } from "./host/upgrade.ts";
 import { keepBlocking } from "./sites/blocker.ts";
 import { serveMocks } from "./sites/mocking.ts";
 import { restoreQuestions } from "./sites/questions.ts";
 import { restoreSessions } from "./state/sessions.ts";
 import { restoreSettings } from "./state/settings.ts";
+import { dissolveDeadGroups } from "./tabs/dead-groups.ts";
+import { restoreShown } from "./tabs/showing.ts";
 import { stopScriptsWhenUnwanted } from "./tabs/stopping.ts";
 import { watchTabs } from "./tabs/watch.ts";
 import { announcedTools, loadTools } from "./tools/index.ts";
@@ -20,6 +23,7 @@ const ready = takeOver().then(() =>
     restoreSettings(),
     restoreSessions(),
     restoreQuestions(),
+    restoreShown(),
     releaseLeftovers(),
     loadTools(),
     loadSources(),
@@ -27,8 +31,10 @@ const ready = takeOver().then(() =>
 );
 
 watchTabs(ready);
+dissolveDeadGroups(ready);
 stopScriptsWhenUnwanted();
 keepBlocking(ready);
 serveMocks();
+keepLogging(ready);
 serveUi(ready);
 keepConnected(ready.then(dropLostTabs), announcedTools);

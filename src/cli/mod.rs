@@ -10,6 +10,7 @@ mod doctor;
 mod guide;
 mod host;
 mod join;
+mod log;
 mod mcp;
 mod overview;
 mod pair;
@@ -57,6 +58,8 @@ enum Command {
     Doctor(doctor::Args),
     /// Show browsers, paths, sessions and calls
     Status(status::Args),
+    /// Show what agents did in this machine's browsers
+    Log(log::Args),
     /// Open one of tabrelay's own browser profiles
     Browser(browser::Args),
     /// Offer this machine's browser to agents elsewhere
@@ -169,6 +172,7 @@ fn run(args: Vec<OsString>) -> Result {
         Command::Uninstall(args) => uninstall::run(args, invocation),
         Command::Doctor(args) => doctor::run(args, invocation, flags_of_entry),
         Command::Status(args) => status::run(args, invocation),
+        Command::Log(args) => log::run(args, invocation),
         Command::Browser(args) => browser::run(args, invocation),
         Command::Share(args) => share::run(args, invocation),
         Command::Pair(args) => pair::run(args, invocation),

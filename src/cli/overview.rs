@@ -16,7 +16,7 @@ const GROUPS: [(&str, &[&str]); 5] = [
         "Agents",
         &["mcp", "setup", "config", "uninstall", "completions"],
     ),
-    ("Browsers", &["doctor", "status", "browser"]),
+    ("Browsers", &["doctor", "status", "log", "browser"]),
     ("Other machines", &["share", "pair", "join", "pipe"]),
     ("Servers", &["bridge", "room", "host"]),
 ];

@@ -58,6 +58,7 @@ fn is_used_by(command: &str, key: &str) -> bool {
         "pipe" => &["socket_dir", "browser"],
         "bridge" => &["heartbeat", "log", "log_format"],
         "browser" => &["chrome_path"],
+        "log" => &["session"],
         "uninstall" => &["config"],
         _ => &[],
     };

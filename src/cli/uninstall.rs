@@ -8,6 +8,7 @@ use tracing::level_filters::LevelFilter;
 
 use super::setup::print_steps;
 use super::{Invocation, Result, block_on};
+use crate::action_log::ActionLog;
 use crate::browser::{profile, supervisor};
 use crate::config::{FileUse, Settings};
 use crate::files;
@@ -147,6 +148,7 @@ fn private_state(settings: &Settings) -> io::Result<Vec<PathBuf>> {
     let data = files::data_dir()?;
     let mut paths = vec![
         profile::folder()?,
+        ActionLog::of_user()?.folder().to_owned(),
         data.join("sessions"),
         data.join("machine-id"),
     ];

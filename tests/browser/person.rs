@@ -5,6 +5,11 @@ use serde_json::json;
 
 use crate::rig::{Browser, Mode, Person, Tab, Web};
 
+mod keyboard;
+mod limits;
+mod log;
+mod showing;
+
 in_both_modes!(
     the_person_sees_who_asks_and_what_it_has_done,
     an_agent_hands_its_tab_to_the_person,

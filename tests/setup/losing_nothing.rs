@@ -112,7 +112,7 @@ async fn a_setup_that_waited_beside_an_uninstall_keeps_its_record() {
 }
 
 #[tokio::test]
-async fn purge_names_the_files_that_agents_saved() {
+async fn purge_deletes_the_log_and_names_the_files_that_agents_saved() {
     let machine = Machine::new();
     let (usual, chosen) = (
         machine.folder("tmp/tabrelay-output-0"),
@@ -121,9 +121,12 @@ async fn purge_names_the_files_that_agents_saved() {
     for folder in [&usual, &chosen] {
         fs::write(folder.join("statement.pdf"), "").unwrap();
     }
+    let log = machine.folder("home/.local/share/tabrelay/log");
+    fs::write(log.join("1.jsonl"), "").unwrap();
     let purge = machine
         .command(&["uninstall", "--purge"])
         .env("BRIDGE_OUTPUT_DIR", &chosen);
     let told = exits(purge.output().await, 0).stdout;
+    assert!(!log.exists());
     assert_has(&told, &[usual.to_str().unwrap(), chosen.to_str().unwrap()]);
 }

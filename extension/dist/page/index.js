@@ -3412,6 +3412,7 @@ __export(queries_exports, {
   boxOf: () => boxOf,
   checkRef: () => checkRef,
   computedStyles: () => computedStyles,
+  controlAndRow: () => controlAndRow,
   culpritOf: () => culpritOf,
   documentBytes: () => documentBytes,
   documentText: () => documentText,
@@ -3443,6 +3444,7 @@ __export(queries_exports, {
   learnFrame: () => learnFrame,
   learnInternals: () => learnInternals,
   learnListeners: () => learnListeners,
+  lineOfPointed: () => lineOfPointed,
   listChanges: () => listChanges,
   listDocument: () => listDocument,
   listOptions: () => listOptions,
@@ -3467,6 +3469,7 @@ __export(queries_exports, {
   scrollToPlace: () => scrollToPlace,
   scrollingEnded: () => scrollingEnded,
   search: () => search,
+  selectedText: () => selectedText,
   sighting: () => sighting,
   startWatch: () => startWatch,
   stopWatch: () => stopWatch,
@@ -5369,6 +5372,21 @@ function checkRef(ofToken, key) {
   return pass(() => {
     const refusal = mismatch(key);
     return { refusal, target: refusal ? "" : targetFor(node) };
+  });
+}
+
+// src/page/shown.ts
+function selectedText() {
+  return document.activeElement instanceof HTMLInputElement ? "" : getSelection()?.toString().trim() ?? "";
+}
+function lineOfPointed(node) {
+  return pastFields(node).ownerDocument === document && pastFields(node).isConnected ? pass(() => line(controlAround(node) ?? node)) : void 0;
+}
+function controlAndRow(node) {
+  return pass(() => {
+    const control = controlAround(node) ?? node;
+    const row = placeOf(control, describe2(control).name);
+    return row ? `${label(control)} in ${JSON.stringify(row)}` : label(control);
   });
 }
 

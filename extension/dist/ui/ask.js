@@ -30,7 +30,15 @@ function fill(id, data, build) {
   const shown = JSON.stringify(data);
   if (container.dataset.shown === shown) return;
   container.dataset.shown = shown;
+  const buttons = () => [...container.querySelectorAll("button")];
+  const focused = buttons().find((one) => one === document.activeElement);
+  const wasAlone = buttons().length === 1;
   container.replaceChildren(...build(data));
+  if (focused)
+    buttons().find((one) => wasAlone && buttons().length === 1 || placeOf(one) === placeOf(focused))?.focus();
+}
+function placeOf(button2) {
+  return [button2.textContent, button2.closest("li, section")?.querySelector(".agent, .grow")?.textContent].join();
 }
 
 // src/ui/questions.ts
@@ -39,12 +47,15 @@ var ANSWERS = {
   site: [
     ["Allow once", "once"],
     ["Always allow", "always"],
-    ["Never", "never"]
+    ["Never", "never"],
+    ["Read only", "read"],
+    ["Ask before each action", "ask"]
   ],
   request: [
     ["Done", "yes"],
     ["Can't", "no"]
   ],
+  pick: [["Can't", "no"]],
   consent: [
     ["Allow this", "yes"],
     ["Refuse this", "no"]
@@ -88,7 +99,9 @@ function subjectOf({ agent, machine, site, inside, request, consent, tabSite }) 
   }
   if (!request) return [asks(" asks: use this browser?")];
   return [
-    asks(" asks for your help in its tab"),
+    asks(
+      request.pick ? " asks you to click on something in its tab. The page will not get the click." : " asks for your help in its tab"
+    ),
     element("p", "site", tabSite || "(a blank page)"),
     element("p", "muted", "The agent wrote this, not tabrelay or the site:"),
     quote(request.message),
@@ -100,14 +113,14 @@ function quote(...parts) {
 }
 function choices(questions) {
   const kind = ["site", "request", "consent"].find((one) => questions[0]?.[one]);
-  const answers = ANSWERS[kind ?? "browser"];
+  const answers = ANSWERS[questions[0]?.request?.pick ? "pick" : kind ?? "browser"];
   const buttons = answers.map(([label, given]) => {
     const choice = button(label, () => questions.forEach(({ id }) => send("answer", id, given)), given);
     choice.disabled = true;
     setTimeout(() => choice.disabled = false, WAKE_MS);
     return choice;
   });
-  return element("div", "row", ...buttons);
+  return element("div", "row wrapping", ...buttons);
 }
 
 // src/ui/ask.ts

@@ -30,7 +30,18 @@ function fill(id, data, build) {
   const shown = JSON.stringify(data);
   if (container.dataset.shown === shown) return;
   container.dataset.shown = shown;
+  const buttons = () => [...container.querySelectorAll("button")];
+  const focused = buttons().find((one) => one === document.activeElement);
+  const wasAlone = buttons().length === 1;
   container.replaceChildren(...build(data));
+  if (focused)
+    buttons().find((one) => wasAlone && buttons().length === 1 || placeOf(one) === placeOf(focused))?.focus();
+}
+function placeOf(button2) {
+  return [button2.textContent, button2.closest("li, section")?.querySelector(".agent, .grow")?.textContent].join();
+}
+function outcomeOf(outcome) {
+  return element("span", /\b(run|no|never|lost)\b/.test(outcome) ? "never" : "muted", outcome);
 }
 
 // src/ui/questions.ts
@@ -39,12 +50,15 @@ var ANSWERS = {
   site: [
     ["Allow once", "once"],
     ["Always allow", "always"],
-    ["Never", "never"]
+    ["Never", "never"],
+    ["Read only", "read"],
+    ["Ask before each action", "ask"]
   ],
   request: [
     ["Done", "yes"],
     ["Can't", "no"]
   ],
+  pick: [["Can't", "no"]],
   consent: [
     ["Allow this", "yes"],
     ["Refuse this", "no"]
@@ -88,7 +102,9 @@ function subjectOf({ agent, machine, site, inside, request, consent, tabSite }) 
   }
   if (!request) return [asks(" asks: use this browser?")];
   return [
-    asks(" asks for your help in its tab"),
+    asks(
+      request.pick ? " asks you to click on something in its tab. The page will not get the click." : " asks for your help in its tab"
+    ),
     element("p", "site", tabSite || "(a blank page)"),
     element("p", "muted", "The agent wrote this, not tabrelay or the site:"),
     quote(request.message),
@@ -100,23 +116,24 @@ function quote(...parts) {
 }
 function choices(questions) {
   const kind = ["site", "request", "consent"].find((one) => questions[0]?.[one]);
-  const answers = ANSWERS[kind ?? "browser"];
+  const answers = ANSWERS[questions[0]?.request?.pick ? "pick" : kind ?? "browser"];
   const buttons = answers.map(([label, given]) => {
     const choice = button(label, () => questions.forEach(({ id }) => send("answer", id, given)), given);
     choice.disabled = true;
     setTimeout(() => choice.disabled = false, WAKE_MS);
     return choice;
   });
-  return element("div", "row", ...buttons);
+  return element("div", "row wrapping", ...buttons);
 }
 
 // src/ui/popup.ts
-follow(({ host, settings, questions, sessions }) => {
+follow(({ host, settings, questions, sessions, shown }) => {
   fill("status", { host, paused: settings.paused }, status);
   fill("pause", settings.paused, (paused) => [
     button(paused ? "Resume" : "Pause all", () => send("pause", !paused), paused ? "yes" : "")
   ]);
   showQuestions(questions);
+  fill("shown", shown ?? null, (title) => title === null ? [] : [shownCard(title)]);
   fill(
     "sessions",
     sessions.map((session) => ({ ...session, history: [] })),
@@ -131,10 +148,35 @@ follow(({ host, settings, questions, sessions }) => {
 });
 byId("name").addEventListener("input", () => send("rename", byId("name").value));
 byId("idle").addEventListener("change", () => send("setIdle", byId("idle").valueAsNumber));
+byId("log").append(
+  button("Open the log", () => void chrome.tabs.create({ url: chrome.runtime.getURL("ui/log.html") }), "link")
+);
 byId("add").append(
   button("Allow", () => addSite("always")),
+  button("Ask first", () => addSite("ask")),
+  button("Read only", () => addSite("read")),
   button("Refuse", () => addSite("never"), "never")
 );
+byId("show").append(
+  button("Show this tab to an agent", () => send("show")),
+  button("Point at something", () => {
+    send("point");
+    setTimeout(close, 100);
+  })
+);
+function shownCard(title) {
+  return element(
+    "section",
+    "card",
+    element(
+      "div",
+      "row",
+      element("bdi", "agent grow", title),
+      button("Take back", () => send("takeBackShown"), "link")
+    ),
+    element("p", "muted", "This tab is waiting for an agent. Tell yours to look at it.")
+  );
+}
 function addSite(rule) {
   send("listSite", byId("site").value, rule);
   byId("site").value = "";
@@ -155,10 +197,11 @@ function sessionCard({ id, label, path, machine, once, stopped, hasCurrentTab, t
     button("End", () => send("end", id), "never")
   ];
   const rows = tabs.map(
-    ({ tabId, title, site }) => element(
+    ({ tabId, title, site, isYours }) => element(
       "li",
       "row",
       button(title || "Untitled", () => send("showTab", tabId), "link grow"),
+      isYours && element("span", "tag", "yours"),
       element("span", "muted clipped", site)
     )
   );
@@ -187,14 +230,20 @@ function sessionCard({ id, label, path, machine, once, stopped, hasCurrentTab, t
     Object.assign(element("ul", "history"), { id: `history ${id}`, ariaLabel: "Recent actions" })
   );
 }
-function historyRow({ time, tool, site, control, outcome }) {
+function historyRow({
+  time,
+  action,
+  address = "",
+  control = "",
+  outcome
+}) {
   return element(
     "li",
     "row",
     element("span", "muted", new Date(time).toLocaleTimeString([], { hourCycle: "h23" })),
-    Object.assign(element("span", "grow", tool, " ", element("bdi", "", control)), { title: control }),
-    element("span", "muted clipped", site),
-    element("span", outcome === "done" ? "muted" : "never", outcome)
+    Object.assign(element("span", "grow", action, " ", element("bdi", "", control)), { title: control }),
+    element("span", "muted clipped", URL.parse(address)?.host || address),
+    outcomeOf(outcome)
   );
 }
 function siteRow({ site, rule }) {
@@ -202,7 +251,7 @@ function siteRow({ site, rule }) {
     "li",
     "row",
     element("span", "grow", site),
-    element("span", `tag ${rule}`, rule),
+    element("span", `tag ${rule}`, { always: "always", ask: "ask first", read: "read only", never: "never" }[rule]),
     button("Remove", () => send("listSite", site), "link")
   );
 }

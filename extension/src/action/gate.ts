@@ -19,6 +19,7 @@ import type { Call } from "../state/call.ts";
 import { refusalFor } from "../state/sessions.ts";
 import type { Page } from "../tabs/page.ts";
 import { within } from "../waiting.ts";
+import { requireApproved } from "./approval.ts";
 import { requireMayDo } from "./limits.ts";
 
 /** What can be done to a page or a tab. */
@@ -91,7 +92,10 @@ function requireWanted(call: Call) {
 /** `send` must send all that it is going to before it first waits, as its `Input` is closed after that. */
 export async function commit<T>(page: Page, deed: Deed, send: (input: Input) => Promise<T>, terms: Terms<T> = {}) {
   requireMayDo(page.call, deed);
-  return pass(page, terms.destination, (input) => record(page.call, deed, send(input), terms.wasHeldBack));
+  return pass(page, terms.destination, (input) => {
+    requireApproved(page, deed);
+    return record(page.call, deed, send(input), terms.wasHeldBack);
+  });
 }
 
 /** Like `commit`, for what the browser does to a tab with no debugger: opening, closing, loading and saving. */

@@ -17,6 +17,7 @@ import type { Page } from "../tabs/page.ts";
 import { unlessBlocked } from "./blocked.ts";
 import { type Changes, watchChanges } from "./changes.ts";
 import { hasActed } from "./gate.ts";
+import { openTabsQuietly } from "./new-tabs.ts";
 import { explain } from "./outcome.ts";
 import { NOTHING, wordReport } from "./report.ts";
 import { Settling } from "./settle.ts";
@@ -56,6 +57,7 @@ export async function perform(
   const { call } = page;
   const reports = args.changes !== false;
   const intercepting = interceptPickers(page, true);
+  const stopOpeningQuietly = openTabsQuietly(page);
   try {
     const changes = await watchChanges(page, { causes: options.moves ? "moves" : "presses", resumes: options.resumes });
     const settling = new Settling(page, changes);
@@ -67,6 +69,7 @@ export async function perform(
     }
   } finally {
     void interceptPickers(page, false);
+    stopOpeningQuietly();
   }
 }
 

@@ -16,6 +16,7 @@ import { MOST_ELEMENTS } from "../reading/caveats.ts";
 import { clip } from "../result.ts";
 import { refsOf } from "../state/refs.ts";
 import type { Page } from "../tabs/page.ts";
+import { approve } from "./approval.ts";
 import { hasActed } from "./gate.ts";
 import { READY_MS, Refusal } from "./ready.ts";
 
@@ -51,7 +52,8 @@ export const isRef = (written: string) => REF.test(written.trim());
  * @param waitMs How long a target waits for its one match.
  */
 export function resolve(page: Page, written: string, use: Use = "press", waitMs = READY_MS): Promise<Resolved> {
-  return isRef(written) ? resolveRef(page, written) : resolveTarget(page, written, use, waitMs);
+  const find = () => (isRef(written) ? resolveRef(page, written) : resolveTarget(page, written, use, waitMs));
+  return use === "table" ? find() : approve(page, find);
 }
 
 /**

@@ -5,7 +5,8 @@ import type { Protocol } from "devtools-protocol";
 import { ignore } from "../failure.ts";
 import { originsOf } from "../places.ts";
 import { clip } from "../result.ts";
-import { ownerOf } from "../state/sessions.ts";
+import { record } from "../state/history.ts";
+import { ownerOf, sessions } from "../state/sessions.ts";
 import { load, store } from "../state/store.ts";
 import { Claims } from "./claims.ts";
 import type { Debuggee } from "./debuggee.ts";
@@ -100,9 +101,10 @@ function claimFor(source: Debuggee, sources: string[]) {
   return { tab, file };
 }
 
-function report(tab: Debuggee, { id, name, sources }: SessionFile) {
+function report(tab: Debuggee, { id, sessionId, name, sources }: SessionFile) {
   const what = name ? ` of ${JSON.stringify(clip(name, 200))}` : "";
   tab.expectedDownload = undefined;
+  record(sessions.get(sessionId), { action: "download", address: sources[0], files: [name], outcome: "started" });
   tab.note(
     `A download${what} started; the browser saves it on its own machine. save_download with id ${id} brings it to yours.`,
     sources,

@@ -11,6 +11,7 @@ interface Entries {
   "own-world/prompts": typeof import("../page/own-world/prompts.ts").default;
   "own-world/stoppable": typeof import("../page/own-world/stoppable.ts").default;
   "own-world/value": typeof import("../page/own-world/value.ts").default;
+  "own-world/windows": typeof import("../page/own-world/windows.ts").default;
 }
 
 /** The build fills this in with the files of `src/page` that have a default export. */

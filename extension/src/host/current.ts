@@ -15,6 +15,10 @@ export function setCurrent(connection: HostConnection) {
   opened.raise();
 }
 
+export function currentConnection() {
+  return current?.closed.aborted ? undefined : current;
+}
+
 /** The host of one call in the journal. */
 export class LastingHost {
   #epoch = journal.epoch;

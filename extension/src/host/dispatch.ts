@@ -1,9 +1,8 @@
 // Serves the host's messages. Every request gets exactly one response, whatever its tool does.
 
-import { explain, failedAs } from "../action/outcome.ts";
+import { explain } from "../action/outcome.ts";
 import { text } from "../result.ts";
 import { Call } from "../state/call.ts";
-import { logAction } from "../state/history.ts";
 import { keepIfEndedByPerson, refusalFor, sessionFor, sessions } from "../state/sessions.ts";
 import { changed } from "../state/store.ts";
 import { endSession } from "../tabs/membership.ts";
@@ -83,7 +82,6 @@ async function respond(connection: HostConnection, request: ToolRequest) {
     // The browser refuses to send a message past its limit.
     answer(call, { error: { content: TOO_LARGE, outcome: "unknown" } });
   }
-  logAction(call, params?.tool, params?.args, "error" in body ? failedAs(call) : "done");
 }
 
 function sessionOf({ params, path, machine, owner }: ToolRequest) {

@@ -21,6 +21,7 @@ export { afterKey, blockKeys, endGuard, guardKeys, guardedField } from "./fields
 export { listOptions, listedOption, noteOtherLists, refOfOption } from "./fields/options.ts";
 export { boxOf, elementAt, frameMatrix, rootElement } from "./geometry.ts";
 export { keyedNode } from "./refs/keys.ts";
+export { controlAndRow, lineOfPointed, selectedText } from "./shown.ts";
 export { faultOfSelector, lookUpTarget } from "./targets/lookup.ts";
 export { checkRef } from "./targets/wording.ts";
 export { beginReading, goOnReading, search } from "./view/outline.ts";

@@ -3,7 +3,6 @@
 import { Failure } from "../failure.ts";
 import { originOf, placeOf } from "../places.ts";
 import type { Call } from "../state/call.ts";
-import { noteSite } from "../state/history.ts";
 import type { Session } from "../state/sessions.ts";
 import { host, settings } from "../state/settings.ts";
 import { changed } from "../state/store.ts";
@@ -15,7 +14,7 @@ export function verdict(session: Session, url: string): "allowed" | "refused" | 
   if (origin === undefined) return placeOf(url).kind === "blank" ? "allowed" : "refused";
   const rule = ruleFor(settings.sites, origin);
   if (rule === "never") return "refused";
-  const isAllowed = rule === "always" || host.allowsUnlisted || session.once.some((site) => covers(site, origin));
+  const isAllowed = rule !== undefined || host.allowsUnlisted || session.once.some((site) => covers(site, origin));
   return isAllowed ? "allowed" : "undecided";
 }
 
@@ -59,7 +58,7 @@ export async function decide(call: Call, urls: string[], insideUrl?: string) {
 
 /** Returns only if the session may use `url`. Gives whether the person had to be asked. */
 export async function permit(call: Call, url: string) {
-  if (placeOf(url).kind === "site") noteSite(call, nameOf(url));
+  call.address ??= url;
   const asked = await decide(call, [url]);
   if (verdict(call.session, url) === "allowed") return asked;
   throw new Failure(

@@ -2,11 +2,12 @@
 // no session and so is out of every tool's reach. It opens without focus, so that typing cannot answer it.
 
 import { ignore } from "../failure.ts";
+import { record } from "../state/history.ts";
 import { ownerOf, saveSessions, sessions } from "../state/sessions.ts";
 import { changeSettings, listSite, settings } from "../state/settings.ts";
 import { changed, load, store } from "../state/store.ts";
 import { Turns } from "../waiting.ts";
-import { ruleFor } from "./rules.ts";
+import { type Rule, ruleFor } from "./rules.ts";
 
 export interface Question {
   id: string;
@@ -14,7 +15,7 @@ export interface Question {
   /** For "may it use this site?". */
   site?: string;
   /** For "please do this in my tab". With none of these three, the question is "use this browser?". */
-  request?: { tabId: number; message: string };
+  request?: { tabId: number; message: string; pick?: boolean };
   /** For "may it do this, this once?". */
   consent?: Consent;
   /** The site whose page holds `site` as a frame. */
@@ -30,9 +31,13 @@ export interface Consent {
   /** What exactly the yes is for. */
   items: string[];
   note: string;
+  /** What else must be the same for an answer to hold. It is not shown. */
+  scope?: string;
+  /** What the log keeps of the items, which may hold what an agent is to type. */
+  logged?: { control?: string; files?: string[] };
 }
 
-export type Answer = "once" | "always" | "never" | "yes" | "no";
+export type Answer = Rule | "once" | "yes" | "no";
 
 export let questions: Question[] = [];
 let windowId: number | undefined;
@@ -69,13 +74,35 @@ export function answer(id: string, given: Answer) {
   const question = questions.find((open) => open.id === id);
   if (!question) return;
   question.answer = given;
+  recordAnswer(question, given);
   if (question.site && given === "once") {
     sessions.get(question.sessionId)?.once.push(question.site);
     void saveSessions();
-  } else if (question.site && (given === "always" || given === "never")) {
+  } else if (question.site && given !== "once" && given !== "yes" && given !== "no") {
     void listSite(question.site, given);
   }
   withdraw((open) => open === question);
+}
+
+/** An agent's message is left out, as it may say what the person is to type. */
+function recordAnswer({ sessionId, site, request, consent }: Question, given: Answer) {
+  const subject = site ? "(use this site)" : request ? "(help in its tab)" : "(use this browser)";
+  const outcomes = {
+    once: "allowed once",
+    always: "always allowed",
+    ask: "ask first",
+    read: "read only",
+    never: "never allowed",
+    yes: "said yes",
+    no: "said no",
+  };
+  record(sessions.get(sessionId), {
+    action: "question",
+    address: site ?? consent?.site,
+    control: consent ? `(${consent.wants} ${consent.site})` : subject,
+    ...consent?.logged,
+    outcome: outcomes[given],
+  });
 }
 
 export function withdraw(unwanted: (question: Question) => unknown) {
@@ -104,8 +131,7 @@ export async function focusQuestions() {
   if (windowId !== undefined) await chrome.windows.update(windowId, { focused: true }).catch(ignore);
 }
 
-function isMoot({ site, request, consent, sessionId }: Question) {
-  if (consent) return !sessions.get(sessionId)?.tabs.length;
+function isMoot({ site, request, sessionId }: Question) {
   return site ? ruleFor(settings.sites, site) : request && ownerOf(request.tabId)?.session.id !== sessionId;
 }
 

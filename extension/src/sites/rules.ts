@@ -6,7 +6,10 @@
 
 import { hostnameOf, originOf, placeOf, withoutScheme } from "../places.ts";
 
-export type Entry = { site: string; rule: "always" | "never" };
+/** `ask` and `read` are yeses with limits on acting (`action/approval.ts`). */
+export type Rule = "always" | "ask" | "read" | "never";
+
+export type Entry = { site: string; rule: Rule };
 
 /** Whether a yes for `granted` holds for `origin`. */
 export function covers(granted: string, origin: string) {

@@ -5,6 +5,7 @@ import { afterAwake, awakeNow } from "../clock.ts";
 import { Failure } from "../failure.ts";
 import { DEFAULT_CHARS } from "../result.ts";
 import type { Signal } from "../waiting.ts";
+import type { Entry } from "./history.ts";
 import type { Session } from "./sessions.ts";
 
 /** What a call needs of the host that sent it, or of the one that has taken over from that. */
@@ -19,6 +20,8 @@ export type CallMessage = { type: string; tool_use_id: string | undefined; messa
 export interface HostJobs {
   pdf_text: { params: { data: string }; result: { pages: string[] } };
   read_download: { params: { path: string; size: number; offset: number; length: number }; result: { data: string } };
+  write_log: { params: { entries: Entry[]; repeat: boolean }; result: object };
+  read_log: { params: object; result: { entries: Entry[]; on: boolean } };
   encode_gif: { params: { frames: { png: string; delay_ms: number }[]; quality: number }; result: { gif: string } };
 }
 
@@ -61,8 +64,12 @@ export class Call {
   readonly targets = new Map<string, string>();
   /** What the present step has put into password fields. */
   readonly passwords = new Set<string>();
-  /** The role and name of what the call acted on, for the person. */
-  control: string | undefined;
+  /** What the present step is to do, if it acts and some site has limits. `at` is its coordinate. */
+  intent: { action: string; details: string[]; namesControl: boolean; at?: number[] } | undefined;
+  /** The first address that the present step has asked to use, for the log. */
+  address: string | undefined;
+  /** The role and name of each control that the present step has aimed at, the latest last. */
+  readonly controls = new Set<string>();
 
   /** @param sentAt When the timeout began, by the wall clock. A frozen browser reads a call late. */
   constructor(host: Host, id: string | undefined, session: Session, timeoutMs: unknown, sentAt?: unknown) {
@@ -76,6 +83,12 @@ export class Call {
     this.#wallDeadline = Date.now() + allowed;
     this.#cancelTimer = this.#watchClocks();
     if (allowed <= 0) this.stop(LATE);
+  }
+
+  set control(label: string | undefined) {
+    if (label === undefined) return;
+    this.controls.delete(label);
+    this.controls.add(label);
   }
 
   /** `ms`, or less if a wait of that length would leave no time to report on it. */

@@ -1,45 +1,83 @@
-// Each session's latest calls, for the person to look through. They stay in the worker's memory, and hold
-// nothing that was typed or read.
+// What agents did and the person decided: each session's latest entries for the popup, and those that the host has yet
+// to write to the log. No entry holds anything that was typed, or a page's content beyond the name of a control.
 
 import { clip } from "../result.ts";
+import { maskUrl } from "../secrets.ts";
 import { Signal } from "../waiting.ts";
-import type { Call } from "./call.ts";
-import type { Session } from "./sessions.ts";
+import { type Session, labelOf } from "./sessions.ts";
 
-export type Entry = {
-  time: number;
-  tool: string;
-  site: string;
-  control: string;
-  outcome: "done" | "may have run" | "did not run";
-};
+export interface Entry {
+  id: string;
+  time: string;
+  session?: string;
+  agent?: string;
+  machine?: string;
+  action: string;
+  address?: string;
+  control?: string;
+  files?: string[];
+  outcome: string;
+}
 
-const MOST_ENTRIES = 20;
+const MOST_SHOWN = 20;
+const MOST_UNWRITTEN = 10_000;
+const MOST_FILES = 100;
 
 /** The newest first. */
 export const histories: WeakMap<Session, Entry[]> = new WeakMap();
-export const historyChanged = new Signal();
+export const recorded = new Signal();
 
-const sites: WeakMap<Call, string> = new WeakMap();
+export const unwritten = {
+  entries: [] as Entry[],
+  /** How many have been left out since there was last room. */
+  lost: 0,
+  confirm(written: Entry[]) {
+    this.entries.splice(0, written.length);
+    const count = this.lost;
+    this.lost = 0;
+    if (count)
+      record(undefined, { action: `${count} entries were lost, as the log could not be written`, outcome: "lost" });
+  },
+};
 
-/** The first site that a call asks for is the one that it is listed under. */
-export function noteSite(call: Call, site: string) {
-  if (!sites.has(call)) sites.set(call, site);
-}
-
-/** Lists a call or a step of a batch that has ended, if it concerned a site. */
-export function logAction(call: Call, tool: unknown, args: unknown, outcome: Entry["outcome"]) {
-  const [site, control = ""] = [sites.get(call), call.control];
-  sites.delete(call);
-  call.control = undefined;
-  if (site === undefined) return;
-  const entry = {
-    time: Date.now(),
-    tool: String(tool === "computer" ? Object(args).action : tool).replaceAll("_", " "),
-    site,
-    control: clip(control, 100),
+/** @param session None where the person acts on all of them. */
+export function record(
+  session: Session | undefined,
+  {
+    action,
+    address,
+    control,
+    files = [],
+    outcome,
+  }: Pick<Entry, "action" | "address" | "control" | "files" | "outcome">,
+) {
+  const more = files.length > MOST_FILES ? [`and ${files.length - MOST_FILES} more`] : [];
+  const entry: Entry = {
+    id: crypto.randomUUID(),
+    time: new Date().toISOString(),
+    session: session && tidy(labelOf(session.id)),
+    agent: tidy(session?.agent),
+    machine: tidy(session?.machine),
+    action: tidy(action) ?? "",
+    address: tidy(address && bare(address)),
+    control: tidy(control),
+    files: [...files.slice(0, MOST_FILES).flatMap((name) => tidy(name) ?? []), ...more],
     outcome,
   };
-  histories.set(call.session, [entry, ...(histories.get(call.session) ?? [])].slice(0, MOST_ENTRIES));
-  historyChanged.raise();
+  if (session) histories.set(session, [entry, ...(histories.get(session) ?? [])].slice(0, MOST_SHOWN));
+  if (unwritten.entries.length < MOST_UNWRITTEN) unwritten.entries.push(entry);
+  else unwritten.lost++;
+  recorded.raise();
+}
+
+/** The host cannot read a lone surrogate. */
+function tidy(text: unknown) {
+  return typeof text === "string" && text ? clip(text, 500).toWellFormed() : undefined;
+}
+
+/** An address without its login, query and fragment. Any but a web page's could hold a whole document. */
+function bare(address: string) {
+  if (!/^https?:/.test(address) || !URL.canParse(address)) return /^(about:blank|[\w.[\]-]+(:\d*)?)/.exec(address)?.[0];
+  const { origin, pathname } = new URL(address);
+  return maskUrl(origin + pathname.replace(/;[^/]*/g, ""));
 }

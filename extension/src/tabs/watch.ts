@@ -2,6 +2,7 @@
 
 import { cancelledByPerson, debuggeeFor, dropDebuggee, knownDebuggee, releaseIfStillHeld } from "../driver/debuggee.ts";
 import { downloadCreated, navigationAborted, restoreDownloads } from "../driver/downloads.ts";
+import { HAS_SCREEN } from "../driver/windows.ts";
 import { ignore } from "../failure.ts";
 import { isPdfViewer } from "../places.ts";
 import { debuggingCancelled, windowClosed } from "../sites/questions.ts";
@@ -14,7 +15,7 @@ const activeTabs: Map<number, { now?: number; before?: number }> = new Map();
 /** The tabs that pages have just opened. Each is told whether its first address gave a page. */
 const opening: Map<number, (showsPage: boolean) => void> = new Map();
 /** How long an action's result waits to say whether a new tab shows a page or was only for a download. */
-const FIRST_ANSWER_MS = 3000;
+export const FIRST_ANSWER_MS = 3000;
 
 export function watchTabs(restored: Promise<unknown>) {
   const ready = Promise.all([restored, findActiveTabs(), restoreDownloads()]);
@@ -142,8 +143,11 @@ async function keepInBackground(tabId: number, sourceTabId: number) {
   const before = active?.now === tabId ? active.before : active?.now;
   const opener = await chrome.tabs.get(sourceTabId);
   const ownWindow = tab.windowId !== opener.windowId;
-  const watched = ownWindow ? opener.active : tab.active && before === sourceTabId;
-  if (!watched && ownWindow) await chrome.windows.update(tab.windowId, { focused: false }).catch(ignore);
+  const isAgents = knownDebuggee(sourceTabId)?.interrupt !== undefined;
+  const watched = !isAgents && (ownWindow ? opener.active : tab.active && before === sourceTabId);
+  // The system gives the keyboard back only when the window that took it leaves the screen.
+  if (!watched && ownWindow && HAS_SCREEN)
+    await chrome.windows.update(tab.windowId, { state: "minimized" }).catch(ignore);
   if (!watched && tab.active && before !== undefined) await chrome.tabs.update(before, { active: true }).catch(ignore);
   return watched;
 }

@@ -22,10 +22,16 @@ export interface Definition {
   inputSchema: Schema;
   tabrelay: {
     runsIn: string[];
-    reads?: unknown;
+    reads?: boolean | { unless?: string; actions?: string[] };
     relayTakes?: string[];
     relayGives?: Record<string, Schema>;
   };
+}
+
+/** Whether running this call changes nothing. */
+export function isRead({ tabrelay: { reads = false } }: Definition, given: unknown) {
+  if (typeof reads === "boolean") return reads;
+  return reads.unless ? !Object(given)[reads.unless] : Boolean(reads.actions?.includes(Object(given).action));
 }
 
 /** A tool's arguments as they reach the browser. */

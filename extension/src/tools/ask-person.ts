@@ -4,14 +4,16 @@
 import { knownDebuggee } from "../driver/debuggee.ts";
 import { Failure } from "../failure.ts";
 import { placeOf } from "../places.ts";
+import { notePointed } from "../reading/shown.ts";
 import { type Block, text } from "../result.ts";
 import { describeTab } from "../sites/describe.ts";
 import { permit } from "../sites/permission.ts";
-import { type Question, ask, isOpen, questions, withdraw } from "../sites/questions.ts";
+import { type Question, answer, ask, isOpen, questions, withdraw } from "../sites/questions.ts";
 import type { Call } from "../state/call.ts";
 import { type Member, ownerOf, saveSessions } from "../state/sessions.ts";
 import { changed } from "../state/store.ts";
-import { memberOf } from "../tabs/page.ts";
+import { memberOf, withPage } from "../tabs/page.ts";
+import { letPersonPoint } from "../tabs/pointing.ts";
 import { needed } from "./args.ts";
 
 const LONGEST_MESSAGE = 1000;
@@ -27,6 +29,7 @@ export async function askPerson(call: Call, args: ToolArguments["ask_person"]): 
       `The argument message must say what the person is to do, in up to ${LONGEST_MESSAGE} characters.`,
     );
   }
+  const pick = args.pick === true;
   const member = memberOf(call, tabId);
   const tab = await call.race(chrome.tabs.get(tabId));
   await permit(call, tab.pendingUrl ?? tab.url ?? "");
@@ -34,13 +37,14 @@ export async function askPerson(call: Call, args: ToolArguments["ask_person"]): 
   const earlier = parked.get(member);
   const answered = earlier?.question.answer && Date.now() < earlier.until ? [earlier.question] : [];
   let question = [...answered, ...questions].find(
-    ({ request }) => request?.tabId === tabId && request.message === message,
+    ({ request }) => request?.tabId === tabId && request.message === message && request.pick === pick,
   );
   if (!question) {
     withdraw(({ request }) => request?.tabId === tabId);
     member.disposable = false;
     await call.race(Promise.all([saveSessions(), showUnlessTyping(tab), knownDebuggee(tabId)?.handToPerson()]));
-    question = ask({ sessionId: call.session.id, request: { tabId, message } });
+    question = ask({ sessionId: call.session.id, request: { tabId, message, pick } });
+    if (pick) void answerByPointing(question, tabId);
   }
   const asked = question;
   parked.set(member, { question, until: Date.now() + KEPT_MS });
@@ -57,10 +61,16 @@ export async function askPerson(call: Call, args: ToolArguments["ask_person"]): 
     const reply = question.answer ? `answered "Can't"` : "closed the question without an answer";
     throw new Failure(`The person ${reply}. Ask them in the conversation how to go on.`, { complete: true });
   }
+  if (pick) return withPage(call, tabId, (page) => page.read("top", () => notePointed(page)).then(() => []));
   const { title, url } = describeTab(call.session, await call.race(chrome.tabs.get(tabId)));
   return [
     text(`The person answered "Done". The tab now shows ${url ? `${url} (${title})` : `another site ${title}`}.`),
   ];
+}
+
+async function answerByPointing(question: Question, tabId: number) {
+  if (await letPersonPoint(tabId, () => isOpen(question))) answer(question.id, "yes");
+  else withdraw((open) => open === question);
 }
 
 /**

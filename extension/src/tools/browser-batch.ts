@@ -2,11 +2,10 @@
 // the agent still gets what the earlier steps gave.
 
 import { beginStep } from "../action/gate.ts";
-import { explain, failedAs } from "../action/outcome.ts";
+import { explain } from "../action/outcome.ts";
 import { Failure } from "../failure.ts";
 import { type Block, roomTaken, sizeOfBlock, text } from "../result.ts";
 import type { Call } from "../state/call.ts";
-import { logAction } from "../state/history.ts";
 import type { Tool } from "./tool.ts";
 
 const MOST_STEPS = 100;
@@ -34,9 +33,7 @@ export function batch(runTool: (call: Call, name: string, input: unknown) => Pro
         const given = [text(`${step}:`), ...(await runTool(call, name, input))];
         for (const block of given) room -= block.type === "text" ? roomTaken(call, block.text) : 0;
         blocks.push(...given);
-        logAction(call, name, input, "done");
       } catch (error) {
-        logAction(call, name, input, failedAs(call));
         const others = `${index ? " The steps before it ran." : ""}${index + 1 < steps.length ? " The steps after it did not run." : ""}`;
         const { message } = explain(call, error);
 

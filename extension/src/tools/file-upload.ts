@@ -45,6 +45,7 @@ export async function fileUpload(page: Page, args: ToolArguments["file_upload"])
       wants: `wants to upload ${marked.length > 1 ? `${marked.length} files` : "a file"} to`,
       site,
       items: marked.map(({ path }) => path),
+      logged: { files: marked.map(({ path }) => path) },
       note: hidden
         ? "Programs keep passwords and tokens in hidden files and settings."
         : "You are asked about files from outside the agent's working folder.",

@@ -17,7 +17,9 @@ import { formInput } from "./form-input.ts";
 import { pageText } from "./get-page-text.ts";
 import { gifCreator } from "./gif-creator.ts";
 import { inspect } from "./inspect.ts";
+import { intentOf } from "./intent.ts";
 import { javascript } from "./javascript-tool.ts";
+import { logStep } from "./log-step.ts";
 import { measurePage } from "./measure-page.ts";
 import { mockRequest } from "./mock-request.ts";
 import { navigate } from "./navigate.ts";
@@ -30,7 +32,7 @@ import { saveDownload } from "./save-download.ts";
 import { tabsClose } from "./tabs-close.ts";
 import { tabsContext } from "./tabs-context.ts";
 import { tabsCreate } from "./tabs-create.ts";
-import { type Tool, onPage } from "./tool.ts";
+import { type Tool, onPage, onReading } from "./tool.ts";
 import { uploadImage } from "./upload-image.ts";
 import { waitFor } from "./wait-for.ts";
 
@@ -45,9 +47,9 @@ const IMPLEMENTATIONS: { [N in keyof ToolArguments]?: Tool<N> } = {
   file_upload: onPage(fileUpload, () => "upload"),
   upload_image: onPage(uploadImage, () => "upload"),
   javascript_tool: onPage(javascript),
-  get_page_text: onPage(pageText),
-  read_page: onPage(readPage),
-  find: onPage(find),
+  get_page_text: onReading(pageText),
+  read_page: onReading(readPage),
+  find: onReading(find),
   read_console_messages: onPage(readConsole),
   read_network_requests: onPage(readNetwork),
   wait_for: onPage(waitFor),
@@ -87,7 +89,9 @@ export async function runTool(call: Call, name: unknown, given: unknown): Promis
   const { args, unread } = readArguments(schemaOf(tool.definition), given);
   call.keepsDialog ||= Object(given).keep_dialog === true;
   if (call.keepsDialog && name !== "browser_batch" && Object(given).action !== "dialog") requireNoDialog(call);
-  const blocks = await noteAction(call, tool.definition, given, () => tool.run(call, args as never));
+  call.intent = intentOf(tool.definition, given);
+  const step = () => noteAction(call, tool.definition, given, () => tool.run(call, args as never));
+  const blocks = await logStep(call, tool.definition, given, step);
   if (!unread().length) return blocks;
   return [...blocks, text(`Ignored, as this call has no use for them: ${unread().join(", ")}.`)];
 }

@@ -5,11 +5,18 @@ import { ignore } from "../failure.ts";
 import { type Block, text } from "../result.ts";
 import { describeTab } from "../sites/describe.ts";
 import type { Call } from "../state/call.ts";
+import { takeShownTab } from "../tabs/showing.ts";
+
+const NO_TABS =
+  "This session has no tabs. Open one with tabs_create_mcp. For a page that the person has open, ask them to right-click " +
+  'it and choose "Show this page to an agent" under tabrelay, then call this again.';
 
 export async function tabsContext(call: Call, args: ToolArguments["tabs_context_mcp"]): Promise<Block[]> {
+  const shown = await call.race(takeShownTab(call.session));
   if (args.createIfEmpty) await openTab(call, { onlyIfEmpty: true });
   const list = await listTabs(call);
-  return call.session.tabs.length ? [list] : [list, text("This session has no tabs. Open one with tabs_create_mcp.")];
+  const note = shown ?? (call.session.tabs.length ? undefined : NO_TABS);
+  return note ? [list, text(note)] : [list];
 }
 
 /** @param first Fields to put before the list. */

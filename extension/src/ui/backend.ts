@@ -1,17 +1,20 @@
 // The worker's side of the popup and the question window: it sends them what to show, and carries out what
-// the person chooses. Only those two pages can connect, and no tool can open or touch them.
+// the person chooses. Only the extension's own pages can connect, and no tool can open or touch them.
 
 import { Failure, ignore, messageOf } from "../failure.ts";
+import { readLog } from "../host/log.ts";
 import { placeOf } from "../places.ts";
 import { answer, questions } from "../sites/questions.ts";
-import { siteFromText } from "../sites/rules.ts";
-import { histories, historyChanged } from "../state/history.ts";
+import { type Rule, siteFromText } from "../sites/rules.ts";
+import { histories, record, recorded } from "../state/history.ts";
 import { labelOf, letBack, ownerOf, saveSessions, sessions } from "../state/sessions.ts";
 import { changeSettings, host, listSite, settings } from "../state/settings.ts";
 import { changed } from "../state/store.ts";
-import { adoptTab, endSession } from "../tabs/membership.ts";
+import { endSession } from "../tabs/membership.ts";
+import { handOver, showToAgents, shownTab } from "../tabs/showing.ts";
 import { Turns } from "../waiting.ts";
 import { drawAttention } from "./attention.ts";
+import { followGestures, pauseAll, point } from "./gestures.ts";
 
 export type View = Awaited<ReturnType<typeof view>>;
 
@@ -19,27 +22,28 @@ export type Commands = typeof COMMANDS;
 
 const COMMANDS = {
   answer,
-  pause: (paused: boolean) => changeSettings({ paused }),
+  pause: pauseAll,
+  show: async () => showToAgents(await tabToGive()),
+  point: async () => point(await tabToGive()),
+  takeBackShown: () => showToAgents(),
   rename: (name: string) =>
     changeSettings({ name: [...name.trim().replace(/\p{Cc}/gu, "")].slice(0, 60).join("") || null }),
   setIdle(seconds: number) {
     if (!(seconds >= 1 && seconds <= 3600)) throw new Failure("Enter from 1 to 3600 seconds.");
     return changeSettings({ idleSeconds: seconds });
   },
-  listSite(typed: string, rule?: "always" | "never") {
+  listSite(typed: string, rule?: Rule) {
     const site = settings.sites.find((entry) => entry.site === typed)?.site ?? siteFromText(typed);
     if (!site) throw new Failure("Enter a site such as example.com or localhost:3000.");
+    record(undefined, { action: "site list", address: site, control: rule ?? "removed", outcome: "by the person" });
     return listSite(site, rule);
   },
-  end: (id: string) => endSession(session(id), { byPerson: true }),
-  letBack: (id: string) => letBack(session(id)),
-  async handOver(id: string) {
-    const tab = await currentTab();
-    if (tab?.id === undefined || placeOf(tab.url ?? "").kind === "closed") {
-      throw new Failure("Browser pages, files and extension pages cannot be handed to an agent.");
-    }
-    await adoptTab(session(id), tab.id, false);
+  end(id: string) {
+    record(session(id), { action: "end the session", outcome: "by the person" });
+    return endSession(session(id), { byPerson: true });
   },
+  letBack: (id: string) => letBack(session(id)),
+  handOver: async (id: string) => handOver(session(id), await tabToGive()),
   revokeOnce(id: string, site: string) {
     session(id).once = session(id).once.filter((granted) => granted !== site);
     return saveSessions();
@@ -75,11 +79,17 @@ export function serveUi(ready: Promise<unknown>) {
     });
     refresh();
   });
+  chrome.runtime.onMessage.addListener((_, { url }, reply) => {
+    if (!url?.startsWith(chrome.runtime.getURL("ui/log.html"))) return false;
+    void ready.then(readLog).then(reply, (error) => reply({ problem: messageOf(error) }));
+    return true;
+  });
   chrome.tabs.onUpdated.addListener(refresh);
   chrome.tabs.onActivated.addListener(refresh);
   changed.listen(refresh);
-  historyChanged.listen(refresh);
+  recorded.listen(refresh);
   drawAttention(ready);
+  followGestures(ready);
 }
 
 function session(id: string) {
@@ -93,6 +103,12 @@ async function currentTab() {
   return window?.tabs?.find(({ active }) => active);
 }
 
+async function tabToGive() {
+  const tab = await currentTab();
+  if (tab && placeOf(tab.url ?? "").kind !== "closed") return tab;
+  throw new Failure("Browser pages, files and extension pages cannot be handed to an agent.");
+}
+
 async function view() {
   const tabs = new Map((await chrome.tabs.query({})).map((tab) => [tab.id, tab]));
   const currentOwner = ownerOf((await currentTab())?.id ?? -1)?.session;
@@ -104,6 +120,7 @@ async function view() {
   return {
     host,
     settings,
+    shown: tabs.get(shownTab()?.tabId)?.title,
     questions: questions.map((question) => ({
       ...question,
       agent: labelOf(question.sessionId),
@@ -119,7 +136,12 @@ async function view() {
       history: histories.get(each) ?? [],
       stopped: each.stopped,
       hasCurrentTab: each === currentOwner,
-      tabs: each.tabs.map(({ tabId }) => ({ tabId, title: tabs.get(tabId)?.title ?? "", site: siteOf(tabId) })),
+      tabs: each.tabs.map(({ tabId, ...member }) => ({
+        tabId,
+        isYours: "handed" in member,
+        title: tabs.get(tabId)?.title ?? "",
+        site: siteOf(tabId),
+      })),
     })),
   };
 }

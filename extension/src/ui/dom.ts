@@ -41,5 +41,22 @@ export function fill<T>(id: string, data: T, build: (data: T) => Node[]) {
   const shown = JSON.stringify(data);
   if (container.dataset.shown === shown) return;
   container.dataset.shown = shown;
+  const buttons = () => [...container.querySelectorAll("button")];
+  const focused = buttons().find((one) => one === document.activeElement);
+  const wasAlone = buttons().length === 1;
   container.replaceChildren(...build(data));
+  // The keyboard stays on the same button of the same row, and on none rather than on another's.
+  if (focused)
+    buttons()
+      .find((one) => (wasAlone && buttons().length === 1) || placeOf(one) === placeOf(focused))
+      ?.focus();
+}
+
+function placeOf(button: HTMLElement) {
+  return [button.textContent, button.closest("li, section")?.querySelector(".agent, .grow")?.textContent].join();
+}
+
+/** An entry's outcome, which stands out if it is a failure or a refusal. */
+export function outcomeOf(outcome: string) {
+  return element("span", /\b(run|no|never|lost)\b/.test(outcome) ? "never" : "muted", outcome);
 }

@@ -1,15 +1,17 @@
 // The toolbar popup: who is using the browser, and the person's controls over them.
 
+import type { Rule } from "../sites/rules.ts";
 import type { View } from "./backend.ts";
-import { button, byId, element, fill, follow, send } from "./dom.ts";
+import { button, byId, element, fill, follow, outcomeOf, send } from "./dom.ts";
 import { showQuestions } from "./questions.ts";
 
-follow(({ host, settings, questions, sessions }) => {
+follow(({ host, settings, questions, sessions, shown }) => {
   fill("status", { host, paused: settings.paused }, status);
   fill("pause", settings.paused, (paused) => [
     button(paused ? "Resume" : "Pause all", () => send("pause", !paused), paused ? "yes" : ""),
   ]);
   showQuestions(questions);
+  fill("shown", shown ?? null, (title) => (title === null ? [] : [shownCard(title)]));
   // A busy agent's history changes all the time, and must not replace its "End" button under the pointer.
   fill(
     "sessions",
@@ -29,12 +31,40 @@ follow(({ host, settings, questions, sessions }) => {
 // The popup closes without a `change` event, so the name is kept as it is typed.
 byId("name").addEventListener("input", () => send("rename", byId("name").value));
 byId("idle").addEventListener("change", () => send("setIdle", byId("idle").valueAsNumber));
+byId("log").append(
+  button("Open the log", () => void chrome.tabs.create({ url: chrome.runtime.getURL("ui/log.html") }), "link"),
+);
 byId("add").append(
   button("Allow", () => addSite("always")),
+  button("Ask first", () => addSite("ask")),
+  button("Read only", () => addSite("read")),
   button("Refuse", () => addSite("never"), "never"),
 );
 
-function addSite(rule: "always" | "never") {
+byId("show").append(
+  button("Show this tab to an agent", () => send("show")),
+  button("Point at something", () => {
+    send("point");
+    // An open popup would take the first click.
+    setTimeout(close, 100);
+  }),
+);
+
+function shownCard(title: string) {
+  return element(
+    "section",
+    "card",
+    element(
+      "div",
+      "row",
+      element("bdi", "agent grow", title),
+      button("Take back", () => send("takeBackShown"), "link"),
+    ),
+    element("p", "muted", "This tab is waiting for an agent. Tell yours to look at it."),
+  );
+}
+
+function addSite(rule: Rule) {
   send("listSite", byId("site").value, rule);
   byId("site").value = "";
 }
@@ -57,11 +87,12 @@ function sessionCard({ id, label, path, machine, once, stopped, hasCurrentTab, t
         !hasCurrentTab && button("Hand it this tab", () => send("handOver", id)),
         button("End", () => send("end", id), "never"),
       ];
-  const rows = tabs.map(({ tabId, title, site }) =>
+  const rows = tabs.map(({ tabId, title, site, isYours }) =>
     element(
       "li",
       "row",
       button(title || "Untitled", () => send("showTab", tabId), "link grow"),
+      isYours && element("span", "tag", "yours"),
       element("span", "muted clipped", site),
     ),
   );
@@ -91,14 +122,20 @@ function sessionCard({ id, label, path, machine, once, stopped, hasCurrentTab, t
   );
 }
 
-function historyRow({ time, tool, site, control, outcome }: View["sessions"][number]["history"][number]) {
+function historyRow({
+  time,
+  action,
+  address = "",
+  control = "",
+  outcome,
+}: View["sessions"][number]["history"][number]) {
   return element(
     "li",
     "row",
     element("span", "muted", new Date(time).toLocaleTimeString([], { hourCycle: "h23" })),
-    Object.assign(element("span", "grow", tool, " ", element("bdi", "", control)), { title: control }),
-    element("span", "muted clipped", site),
-    element("span", outcome === "done" ? "muted" : "never", outcome),
+    Object.assign(element("span", "grow", action, " ", element("bdi", "", control)), { title: control }),
+    element("span", "muted clipped", URL.parse(address)?.host || address),
+    outcomeOf(outcome),
   );
 }
 
@@ -107,7 +144,7 @@ function siteRow({ site, rule }: View["settings"]["sites"][number]) {
     "li",
     "row",
     element("span", "grow", site),
-    element("span", `tag ${rule}`, rule),
+    element("span", `tag ${rule}`, { always: "always", ask: "ask first", read: "read only", never: "never" }[rule]),
     button("Remove", () => send("listSite", site), "link"),
   );
 }

@@ -9,16 +9,19 @@ export type Question = View["questions"][number];
 /** Buttons wake this long after the cards change, so that a click meant for one card cannot answer another. */
 const WAKE_MS = 500;
 
-const ANSWERS: Record<"site" | "request" | "consent" | "browser", [string, Answer][]> = {
+const ANSWERS: Record<"site" | "request" | "pick" | "consent" | "browser", [string, Answer][]> = {
   site: [
     ["Allow once", "once"],
     ["Always allow", "always"],
     ["Never", "never"],
+    ["Read only", "read"],
+    ["Ask before each action", "ask"],
   ],
   request: [
     ["Done", "yes"],
     ["Can't", "no"],
   ],
+  pick: [["Can't", "no"]],
   consent: [
     ["Allow this", "yes"],
     ["Refuse this", "no"],
@@ -66,7 +69,11 @@ function subjectOf({ agent, machine, site, inside, request, consent, tabSite }: 
   }
   if (!request) return [asks(" asks: use this browser?")];
   return [
-    asks(" asks for your help in its tab"),
+    asks(
+      request.pick
+        ? " asks you to click on something in its tab. The page will not get the click."
+        : " asks for your help in its tab",
+    ),
     element("p", "site", tabSite || "(a blank page)"),
     element("p", "muted", "The agent wrote this, not tabrelay or the site:"),
     quote(request.message),
@@ -80,12 +87,12 @@ function quote(...parts: (Node | string)[]) {
 
 function choices(questions: Question[]) {
   const kind = (["site", "request", "consent"] as const).find((one) => questions[0]?.[one]);
-  const answers = ANSWERS[kind ?? "browser"];
+  const answers = ANSWERS[questions[0]?.request?.pick ? "pick" : (kind ?? "browser")];
   const buttons = answers.map(([label, given]) => {
     const choice = button(label, () => questions.forEach(({ id }) => send("answer", id, given)), given);
     choice.disabled = true;
     setTimeout(() => (choice.disabled = false), WAKE_MS);
     return choice;
   });
-  return element("div", "row", ...buttons);
+  return element("div", "row wrapping", ...buttons);
 }

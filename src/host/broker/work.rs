@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::{Broker, Output};
+use crate::action_log;
 use crate::host::{download, gif};
 use crate::wire::{Json, Object, VERSION};
 
@@ -29,6 +30,8 @@ impl Broker {
             Some("encode_gif") => gif::encode,
             Some("pdf_text") => crate::pdf::text,
             Some("read_download") => download::read,
+            Some("write_log") => action_log::jobs::write,
+            Some("read_log") => action_log::jobs::read,
             _ => {
                 let why = format!("tabrelay {VERSION} cannot do that; upgrade it");
                 return self.handle_work_done(request_id, Err(why));

@@ -26,6 +26,8 @@ pub struct Browser {
     pub sandbox: Sandbox,
     pub profile: PathBuf,
     pub sockets: PathBuf,
+    /// Empty if it is headless.
+    pub display: String,
 }
 
 impl Browser {
@@ -90,8 +92,11 @@ impl Browser {
                 .args("-displayfd 1 -screen 0 2000x1500x24 -nolisten tcp".split(' '));
             Service::start(&sandbox, "xvfb", &xvfb)
         });
-        launch = match &screen {
-            Some(screen) => launch.env("DISPLAY", format!(":{}", screen.first_line)),
+        let display = screen
+            .as_ref()
+            .map(|screen| format!(":{}", screen.first_line));
+        launch = match &display {
+            Some(display) => launch.env("DISPLAY", display),
             None => launch.arg("--headless"),
         };
         let supervisor = Service::start(&sandbox, "browser", &launch);
@@ -100,6 +105,7 @@ impl Browser {
         Arc::new(Self {
             profile: folder("profile_dir"),
             sockets: folder("socket_dir"),
+            display: display.unwrap_or_default(),
             _supervisor: supervisor,
             _screen: screen,
             sandbox,
