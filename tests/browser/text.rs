@@ -1,6 +1,6 @@
 //! `get_page_text`, and how long results are cut.
 
-use kit::Agent;
+use kit::{Agent, eventually};
 use serde_json::json;
 
 use crate::rig::{Browser, Mode, Tab, Web, visit};
@@ -111,6 +111,26 @@ async fn a_pdf_gives_its_text_in_a_tab_and_in_a_frame(mode: Mode) {
         text.contains("Approve") && text.contains("[Page 1 of 1]"),
         "{text}"
     );
+    // The file's own line is marked, and the note on its second page, which has only a shape, is not.
+    let file = "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n\
+        2 0 obj<</Type/Pages/Kids[3 0 R 4 0 R]/Count 2/MediaBox[0 0 300 300]>>endobj\n\
+        3 0 obj<</Type/Page/Parent 2 0 R/Contents 5 0 R/Resources<</Font<</H<</Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj\n\
+        4 0 obj<</Type/Page/Parent 2 0 R/Contents 6 0 R>>endobj\n\
+        5 0 obj<</Length 42>>stream\nBT /H 9 Tf 20 200 Td ([Page 9 of 9]) Tj ET\nendstream endobj\n\
+        6 0 obj<</Length 14>>stream\n9 9 50 50 re f\nendstream endobj\ntrailer<</Root 1 0 R>>";
+    tab.js(&format!(
+        "document.querySelector('iframe').src = URL.createObjectURL(new Blob([{}], {{type: 'application/pdf'}}))",
+        json!(file)
+    ))
+    .await;
+    let expected =
+        "[Page 1 of 2]\n\\[Page 9 of 9]\n\n[Page 2 of 2]\n[This page has only pictures or shapes";
+    eventually(expected, async || {
+        let reply = tab.call("get_page_text", json!({})).await;
+        reply.text().contains(expected).then_some(())
+    })
+    .await;
+
     for _ in 0..3 {
         let loaded = tab.go(&web.url("a", "paper.pdf")).await;
         assert!(

@@ -3976,7 +3976,7 @@ function listDocument(known = []) {
     const inside = rest.filter(({ inSurroundings }) => !inSurroundings);
     const [own, around] = [inside.filter(({ inMain }) => inMain), inside.filter(({ inMain }) => !inMain)];
     const repeats = new Set(known);
-    const content = own.length ? [...own, ...around.filter(({ key }) => known.length && !repeats.has(key))] : around;
+    const content = all.some(({ inMain }) => inMain) ? [...own, ...around.filter(({ key }) => known.length && !repeats.has(key))] : around;
     const fresh = content.length > FEW_LINES ? withoutRepeats(content, repeats) : content;
     const chosen = (fresh.length || messages.length ? fresh : content.length ? content : rest).slice(0, MOST_LINES);
     const changes = messages.map(({ element, isField: isField2 }) => {
@@ -4371,6 +4371,7 @@ function listChanges(id) {
   const MOST_LINES2 = 30;
   const STATE = /^(aria-(checked|selected|expanded|pressed|disabled|invalid|current|valuenow|valuetext|label|sort|readonly)|disabled|open|readonly|required|href|alt|placeholder|role)$/;
   const ENDED = /^(aria-)?(selected|expanded|pressed|disabled|invalid|current|readonly|open)$/;
+  const NO_MARK = "a, button, input, select, textarea, iframe, canvas, video, [tabindex], [contenteditable]";
   const PICTURE2 = "svg, img, i, [class*=icon i], [class*=check i]";
   const UNSEEN = /^(script|style|link|meta|template|noscript|title|textarea)$/;
   const watch2 = watchNamed(id);
@@ -4456,7 +4457,7 @@ function listChanges(id) {
     let examined = 0;
     const marked = /* @__PURE__ */ new Map();
     const noteMark = (node, parent, what) => {
-      const isMark = node instanceof Element && !isInteractive(roleOf(node)) && !pastFields(node).querySelector("a, button, input");
+      const isMark = node instanceof Element && !isInteractive(roleOf(node)) && !pastFields(node).matches(`${NO_MARK}, :has(${NO_MARK})`);
       const control = isMark && parent && isShown(parent) ? controlAround(parent) : void 0;
       const isPicture = isMark && (pastFields(node).matches(PICTURE2) || pastFields(node).querySelector(PICTURE2));
       if (control && isPicture) marked.set(control, (marked.get(control) ?? what) === what ? what : "changed");
@@ -4516,7 +4517,8 @@ function listChanges(id) {
     for (const [control, what] of marked) {
       const hasNewState = [...pastFields(seen).attributes.get(control)?.keys() ?? []].some((name) => STATE.test(name));
       if (isTold(control) || hasNewState) continue;
-      add("changed", () => ({ lines: [`${line(control)} (a mark in it ${what})`] }));
+      const suffix = describe2(control).details.includes("ticked") ? "" : ` (a mark in it ${what})`;
+      add("changed", () => ({ lines: [line(control) + suffix] }));
     }
     for (const [text, nodes] of gone) for (const node of nodes) add("gone", () => ({ lines: formerLine(node, text) }));
     for (const node of moved) if (!isTold(node) && isShown(node)) add("moved", () => ({ lines: [line(node)] }));

@@ -18,9 +18,9 @@ function describeValue(root, limit, isLogged = false) {
   let written = "";
   function wordsFor(value, tag) {
     if (value.window === value) return "[window]";
-    if (/Element$/.test(tag) && typeof value.outerHTML === "string") {
+    if (/Element$/.test(tag) && "outerHTML" in value) {
       if (isLogged) return `<${value.localName}>`;
-      const html = value.outerHTML;
+      const html = `${value.outerHTML}`;
       if (value === root || html.length <= INNER_ELEMENT_CHARS) return html;
       return `${html.slice(0, INNER_ELEMENT_CHARS)}\u2026 [cut: this element has ${html.length} characters]`;
     }
@@ -42,8 +42,9 @@ function describeValue(root, limit, isLogged = false) {
     const met = { __proto__: null };
     let ownCount = 0;
     for (let at = value; at; at = Reflect.getPrototypeOf(at)) {
+      if (at !== value && !Reflect.getPrototypeOf(at)) return;
       for (const key of Reflect.ownKeys(at)) {
-        if (typeof key !== "string" || met[key] || at !== value && key === "__proto__") continue;
+        if (typeof key !== "string" || met[key]) continue;
         met[key] = true;
         const property = Reflect.getOwnPropertyDescriptor(at, key) ?? {};
         if (at === value ? !property.enumerable : !property.get || ownCount && !isNative(property.get)) continue;

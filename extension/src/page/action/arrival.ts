@@ -51,7 +51,9 @@ export function listDocument(known: number[] = []): { changes: Change[]; keys: n
     const [own, around] = [inside.filter(({ inMain }) => inMain), inside.filter(({ inMain }) => !inMain)];
     const repeats = new Set(known);
     // What lies around the main content is of interest only if it is known to be new.
-    const content = own.length ? [...own, ...around.filter(({ key }) => known.length && !repeats.has(key))] : around;
+    const content = all.some(({ inMain }) => inMain)
+      ? [...own, ...around.filter(({ key }) => known.length && !repeats.has(key))]
+      : around;
     const fresh = content.length > FEW_LINES ? withoutRepeats(content, repeats) : content;
     const chosen = (fresh.length || messages.length ? fresh : content.length ? content : rest).slice(0, MOST_LINES);
     const changes = messages.map(({ element, isField }): Change => {

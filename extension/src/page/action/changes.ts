@@ -13,8 +13,6 @@ import { MAIN, listDocument } from "./arrival.ts";
 import { ALERT } from "./messages.ts";
 import { watchNamed } from "./watch.ts";
 
-export { listDocument };
-
 export type Kind =
   | "alert"
   | "field"
@@ -41,6 +39,7 @@ export function listChanges(id: string): Change[] | undefined {
   const STATE =
     /^(aria-(checked|selected|expanded|pressed|disabled|invalid|current|valuenow|valuetext|label|sort|readonly)|disabled|open|readonly|required|href|alt|placeholder|role)$/;
   const ENDED = /^(aria-)?(selected|expanded|pressed|disabled|invalid|current|readonly|open)$/;
+  const NO_MARK = "a, button, input, select, textarea, iframe, canvas, video, [tabindex], [contenteditable]";
   const PICTURE = "svg, img, i, [class*=icon i], [class*=check i]";
   const UNSEEN = /^(script|style|link|meta|template|noscript|title|textarea)$/;
 
@@ -146,7 +145,8 @@ export function listChanges(id: string): Change[] | undefined {
     /** The controls in which something with no words came or went, as a tick does. */
     const marked: Map<Element, string> = new Map();
     const noteMark = (node: Node, parent: Node | undefined, what: "came" | "went") => {
-      const isMark = node instanceof Element && !isInteractive(roleOf(node)) && !node.querySelector("a, button, input");
+      const isMark =
+        node instanceof Element && !isInteractive(roleOf(node)) && !node.matches(`${NO_MARK}, :has(${NO_MARK})`);
       const control = isMark && parent && isShown(parent) ? controlAround(parent) : undefined;
       // A ripple is an empty box.
       const isPicture = isMark && (node.matches(PICTURE) || node.querySelector(PICTURE));
@@ -212,7 +212,8 @@ export function listChanges(id: string): Change[] | undefined {
       // A state that has changed says more.
       const hasNewState = [...(seen.attributes.get(control)?.keys() ?? [])].some((name) => STATE.test(name));
       if (isTold(control) || hasNewState) continue;
-      add("changed", () => ({ lines: [`${line(control)} (a mark in it ${what})`] }));
+      const suffix = describe(control).details.includes("ticked") ? "" : ` (a mark in it ${what})`;
+      add("changed", () => ({ lines: [line(control) + suffix] }));
     }
     for (const [text, nodes] of gone) for (const node of nodes) add("gone", () => ({ lines: formerLine(node, text) }));
     for (const node of moved) if (!isTold(node) && isShown(node)) add("moved", () => ({ lines: [line(node)] }));

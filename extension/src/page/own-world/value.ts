@@ -32,9 +32,10 @@ export default function describeValue(root: unknown, limit: number, isLogged = f
   /** The words for an object that is not written as a list or by its properties. */
   function wordsFor(value: Bag, tag: string) {
     if (value.window === value) return "[window]";
-    if (/Element$/.test(tag) && typeof value.outerHTML === "string") {
+    if (/Element$/.test(tag) && "outerHTML" in value) {
       if (isLogged) return `<${value.localName}>`;
-      const html = value.outerHTML;
+      // eslint-disable-next-line no-restricted-properties -- The markup is only read.
+      const html = `${value.outerHTML}`;
       if (value === root || html.length <= INNER_ELEMENT_CHARS) return html;
       return `${html.slice(0, INNER_ELEMENT_CHARS)}… [cut: this element has ${html.length} characters]`;
     }
@@ -59,8 +60,10 @@ export default function describeValue(root: unknown, limit: number, isLogged = f
     const met: Bag = { __proto__: null };
     let ownCount = 0;
     for (let at: object | null = value; at; at = Reflect.getPrototypeOf(at)) {
+      // The last is `Object.prototype`, which holds nothing of the value's.
+      if (at !== value && !Reflect.getPrototypeOf(at)) return;
       for (const key of Reflect.ownKeys(at)) {
-        if (typeof key !== "string" || met[key] || (at !== value && key === "__proto__")) continue;
+        if (typeof key !== "string" || met[key]) continue;
         met[key] = true;
         const property = Reflect.getOwnPropertyDescriptor(at, key) ?? {};
         if (at === value ? !property.enumerable : !property.get || (ownCount && !isNative(property.get))) continue;

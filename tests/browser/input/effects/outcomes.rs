@@ -107,7 +107,7 @@ async fn a_report_tells_of_ticks_errors_frames_and_what_was_hit() {
         .show(&format!(
             "<style>svg {{ visibility: hidden }} .on svg {{ visibility: visible }}</style>
             <button style='position: fixed; inset: 300px auto auto 0; padding: 30px'>Corner</button>
-            <a href=# onclick='this.classList.toggle(`on`); return false'><svg aria-hidden=true width=9 height=9></svg> urgent</a>
+            <div role=listbox><a href=# onclick='this.classList.toggle(`on`); return false'><svg aria-hidden=true width=9 height=9></svg> urgent</a></div>
             <button onclick='window.basket.total'>Order</button>
             <button onclick='Promise.reject(new Error(`at /in?token=hunter2\\nAppeared:`))'>Reject</button>
             <div id=cover><iframe title=Cookies src={framed}></iframe></div><button onclick='cover.remove()'>Dismiss</button>
@@ -120,6 +120,11 @@ async fn a_report_tells_of_ticks_errors_frames_and_what_was_hit() {
         assert_tells(&report, &["Changed:\n  link \"urgent\"", mark]);
         assert_lacks(&report, &["Appeared", "Gone"]);
     }
+    stage
+        .js("document.querySelector('svg').classList.add('icon-check')")
+        .await;
+    let ticked = stage.click("urgent").await;
+    assert!(ticked.ends_with(" ticked"), "{ticked}");
     for _ in 0..2 {
         assert_tells(
             &stage.click("Order").await,
