@@ -208,7 +208,11 @@ impl Run {
         self.slowest_step = self.slowest_step.max(timing.took);
         self.record.ended(&step.call, step.line, &result);
         if result.is_error {
-            let error = format!("{}: {}", step.call.label, result.text());
+            let earlier = match step.tried_for.as_secs() {
+                0 => String::new(),
+                seconds => format!(", which had waited {seconds} s already"),
+            };
+            let error = format!("{}{earlier}: {}", step.call.label, result.text());
             self.engine
                 .answer(&json!({"error": error, "outcome": result.outcome}));
         } else {

@@ -99,7 +99,7 @@ impl Record {
             .as_str()
             .filter(|_| has_report && call.tool != "javascript_tool")
         {
-            warnings_in(report).for_each(|warning| self.warn(line, warning));
+            warnings_in(report).for_each(|warning| self.warn(line, &warning));
             self.news.last_action = Some((line, report.to_owned()));
         }
         given.notes.iter().for_each(|note| self.warn(line, note));
@@ -209,7 +209,7 @@ impl Record {
                 lines.push(format!("{}{warning} ({count} times)", at(line)));
             } else if !report
                 .as_ref()
-                .is_some_and(|(_, report)| report.contains(&warning))
+                .is_some_and(|(_, report)| report.lines().any(|told| without_ref(told).contains(&warning)))
             {
                 lines.push(format!("{}{warning}", at(line)));
             }
@@ -228,19 +228,31 @@ impl Record {
     }
 }
 
-/// The lines of a report's sections about alerts and failed requests.
-fn warnings_in(report: &str) -> impl Iterator<Item = &str> {
+/// What a report says of alerts, errors and failed requests.
+fn warnings_in(report: &str) -> impl Iterator<Item = String> {
     let mut is_wanted = false;
-    report
-        .lines()
-        .filter_map(move |line| match line.strip_prefix("  ") {
-            Some(entry) => is_wanted.then_some(entry),
-            None => {
-                is_wanted = WARNING_HEADINGS.contains(&line);
-                // `navigate` gives this line only for a page that is an error.
-                line.starts_with("Status: ").then_some(line)
-            }
-        })
+    let lines = report.lines().filter(move |line| {
+        let Some(entry) = line.strip_prefix("  ") else {
+            is_wanted = WARNING_HEADINGS.contains(line);
+            // `navigate` gives this line only for a page that is an error.
+            return line.starts_with("Status: ");
+        };
+        // An alert or a dialog is told by its words, and not by its frame or its buttons.
+        let role = entry.split_whitespace().next().unwrap_or_default();
+        let is_frame = entry.contains(" [ref_") && !entry.contains('"');
+        let is_control = entry.starts_with(' ')
+            && matches!(role, "button" | "textbox" | "checkbox" | "radio" | "combobox" | "option")
+            && !entry.contains(" invalid");
+        is_wanted && !is_frame && !is_control
+    });
+    lines.map(|line| without_ref(line.trim_start()))
+}
+
+/// Later steps have mostly made a warning's ref stale, and without it a warning that repeats is counted.
+fn without_ref(line: &str) -> String {
+    let parts = line.rsplit_once(" [ref_");
+    let parts = parts.and_then(|(before, rest)| Some([before, rest.split_once(']')?.1]));
+    parts.map_or_else(|| line.to_owned(), |parts| parts.concat())
 }
 
 fn at(line: Option<usize>) -> String {
@@ -260,5 +272,26 @@ fn clip(text: &str, most: usize) -> String {
     match text[..end].rfind('\n') {
         Some(line_end) => format!("{}\n…", &text[..line_end]),
         None => format!("{}…", &text[..end]),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_warning_keeps_a_dialogs_words_and_drops_its_controls_and_refs() {
+        let report = r#"Clicked ref_1.
+Failed requests:
+  POST /save 500
+Alerts and dialogs:
+  dialog [ref_2] modal
+    text "No stock" [ref_3]
+    textbox "Count" [ref_4] invalid
+    button "Close" [ref_5]
+Appeared:
+  text "Other" [ref_6]"#;
+        let told = ["POST /save 500", r#"text "No stock""#, r#"textbox "Count" invalid"#];
+        assert_eq!(Vec::from_iter(warnings_in(report)), told);
     }
 }
