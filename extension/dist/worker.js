@@ -13264,8 +13264,11 @@ var ActionLog = class {
   }
   add(action, { targets, passwords }) {
     const target = (given) => targets.get(given) ?? (/^ref_\d+$/.test(given.trim()) ? NO_TARGET : given);
+    const typed = (value) => action.failed ? "\u2026" : value;
     const args = mapValues(action.args, (value, key2) => {
-      if (key2 === "fields") return Object.fromEntries(Object.entries(Object(value)).map(([k, v]) => [target(k), v]));
+      if (key2 === "fields")
+        return Object.fromEntries(Object.entries(Object(value)).map(([field, one]) => [target(field), typed(one)]));
+      if (key2 === "text" || key2 === "value") return typed(value);
       return TARGET_ARGUMENTS.includes(key2) ? target(String(value)) : value;
     });
     if (action.tool === "save_download") delete args.id;

@@ -39,8 +39,12 @@ export class ActionLog {
 
   add(action: Action, { targets, passwords }: Learned) {
     const target = (given: string) => targets.get(given) ?? (/^ref_\d+$/.test(given.trim()) ? NO_TARGET : given);
+    // A step that failed may not have reached the field that would have shown its value to be a password.
+    const typed = (value: unknown) => (action.failed ? "…" : value);
     const args = mapValues(action.args, (value, key) => {
-      if (key === "fields") return Object.fromEntries(Object.entries(Object(value)).map(([k, v]) => [target(k), v]));
+      if (key === "fields")
+        return Object.fromEntries(Object.entries(Object(value)).map(([field, one]) => [target(field), typed(one)]));
+      if (key === "text" || key === "value") return typed(value);
       return TARGET_ARGUMENTS.includes(key) ? target(String(value)) : value;
     });
     // A download's id, too, means nothing in another session.

@@ -207,10 +207,11 @@ impl Record {
         for (line, warning, count) in news.warnings {
             if count > 1 {
                 lines.push(format!("{}{warning} ({count} times)", at(line)));
-            } else if !report
-                .as_ref()
-                .is_some_and(|(_, report)| report.lines().any(|told| without_ref(told).contains(&warning)))
-            {
+            } else if !report.as_ref().is_some_and(|(_, report)| {
+                report
+                    .lines()
+                    .any(|told| without_ref(told).contains(&warning))
+            }) {
                 lines.push(format!("{}{warning}", at(line)));
             }
         }
@@ -241,7 +242,10 @@ fn warnings_in(report: &str) -> impl Iterator<Item = String> {
         let role = entry.split_whitespace().next().unwrap_or_default();
         let is_frame = entry.contains(" [ref_") && !entry.contains('"');
         let is_control = entry.starts_with(' ')
-            && matches!(role, "button" | "textbox" | "checkbox" | "radio" | "combobox" | "option")
+            && matches!(
+                role,
+                "button" | "textbox" | "checkbox" | "radio" | "combobox" | "option"
+            )
             && !entry.contains(" invalid");
         is_wanted && !is_frame && !is_control
     });
@@ -291,7 +295,11 @@ Alerts and dialogs:
     button "Close" [ref_5]
 Appeared:
   text "Other" [ref_6]"#;
-        let told = ["POST /save 500", r#"text "No stock""#, r#"textbox "Count" invalid"#];
+        let told = [
+            "POST /save 500",
+            r#"text "No stock""#,
+            r#"textbox "Count" invalid"#,
+        ];
         assert_eq!(Vec::from_iter(warnings_in(report)), told);
     }
 }
