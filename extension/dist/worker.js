@@ -3248,7 +3248,15 @@ async function permit(call2, url) {
 var HARMLESS = ["load", "scroll", "tab", "setting", "save"];
 var approved = /* @__PURE__ */ new WeakMap();
 function hasLimitedSites() {
-  return settings.sites.some(({ rule }) => rule === "read" || rule === "ask");
+  return settings.sites.some(({ rule }) => isLimit(rule));
+}
+function isLimit(rule) {
+  return rule === "read" || rule === "ask";
+}
+async function mayHaveLimits({ call: call2, tab }) {
+  const listed2 = await call2.race(chrome.webNavigation.getAllFrames({ tabId: tab.tabId })) ?? [];
+  const urls = [...listed2.map(({ url }) => url), ...tab.frames.all().flatMap(({ id }) => tab.frames.sources(id))];
+  return urls.some((url) => isLimit(ruleFor(settings.sites, originOf(url) ?? "")));
 }
 function siteWith(rule, { frames, tab }) {
   if (!hasLimitedSites()) return void 0;
@@ -3290,7 +3298,7 @@ async function approve(page, find2) {
       logged: { control: `(${items[0]})` }
     });
     approved.set(page, [...approved.get(page) ?? [], shown3]);
-    if (!page.tab.dialog) await page.admit("top", { errorPage: true });
+    if (element) await page.admit("top");
   }
 }
 
@@ -14938,13 +14946,16 @@ function intentOf(definition, given) {
 }
 async function approveUnnamed(page) {
   const { intent } = page.call;
-  if (!intent || intent.namesControl) return;
-  if (page.tab.dialog) page.frames = page.tab.frames.all();
-  else await page.admit("top", { errorPage: true });
-  if (page.tab.dialog) intent.details.push(`The page asks: ${JSON.stringify(page.tab.dialog.message)}`);
+  if (!intent || intent.namesControl || !await mayHaveLimits(page)) return;
+  const { at: at2, action, details } = intent;
+  const { dialog, frames } = page.tab;
+  const takesKeys = action === "type" || action === "key";
+  page.frames = frames.all();
+  if (at2 || takesKeys || !page.frames.length) await page.admit("top", { errorPage: true });
+  if (dialog) details.push(`The page asks: ${JSON.stringify(dialog.message)}`);
   await approve(page, async () => {
-    if (intent.at) return PageElement.at(page, await toPoint(page, intent.at));
-    return ["type", "key"].includes(intent.action) ? (await findFocus(page)).element : void 0;
+    if (at2) return PageElement.at(page, await toPoint(page, at2));
+    return takesKeys ? (await findFocus(page)).element : void 0;
   });
 }
 

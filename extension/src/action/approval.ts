@@ -10,7 +10,7 @@ import { Failure } from "../failure.ts";
 import { originOf } from "../places.ts";
 import { requireConsent } from "../sites/consent.ts";
 import { nameOf } from "../sites/permission.ts";
-import { ruleFor } from "../sites/rules.ts";
+import { type Rule, ruleFor } from "../sites/rules.ts";
 import { settings } from "../state/settings.ts";
 import type { Page } from "../tabs/page.ts";
 import type { Deed } from "./gate.ts";
@@ -22,7 +22,18 @@ const HARMLESS: Deed[] = ["load", "scroll", "tab", "setting", "save"];
 const approved = new WeakMap<Page, string[]>();
 
 export function hasLimitedSites() {
-  return settings.sites.some(({ rule }) => rule === "read" || rule === "ask");
+  return settings.sites.some(({ rule }) => isLimit(rule));
+}
+
+function isLimit(rule: Rule | undefined) {
+  return rule === "read" || rule === "ask";
+}
+
+/** Whether the page may have limits, by what the browser and the debugger know of it without asking it. */
+export async function mayHaveLimits({ call, tab }: Page) {
+  const listed = (await call.race(chrome.webNavigation.getAllFrames({ tabId: tab.tabId }))) ?? [];
+  const urls = [...listed.map(({ url }) => url), ...tab.frames.all().flatMap(({ id }) => tab.frames.sources(id))];
+  return urls.some((url) => isLimit(ruleFor(settings.sites, originOf(url) ?? "")));
 }
 
 function siteWith(rule: "read" | "ask", { frames, tab }: Page) {
@@ -74,6 +85,6 @@ export async function approve<E extends PageElement | undefined>(page: Page, fin
       logged: { control: `(${items[0]})` },
     });
     approved.set(page, [...(approved.get(page) ?? []), shown]);
-    if (!page.tab.dialog) await page.admit("top", { errorPage: true });
+    if (element) await page.admit("top");
   }
 }

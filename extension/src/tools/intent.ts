@@ -1,6 +1,6 @@
 // What a step is about to do, in words for the person.
 
-import { approve, hasLimitedSites } from "../action/approval.ts";
+import { approve, hasLimitedSites, mayHaveLimits } from "../action/approval.ts";
 import { findFocus } from "../action/fields/focus.ts";
 import { PageElement } from "../driver/element.ts";
 import { toPoint } from "../reading/capture.ts";
@@ -39,13 +39,16 @@ export function intentOf(definition: Definition, given: unknown) {
 /** Asks about a step that names no control, with the one at its coordinate or the one that would get its keys. */
 export async function approveUnnamed(page: Page) {
   const { intent } = page.call;
-  if (!intent || intent.namesControl) return;
-  // A page with an open dialog answers nothing.
-  if (page.tab.dialog) page.frames = page.tab.frames.all();
-  else await page.admit("top", { errorPage: true });
-  if (page.tab.dialog) intent.details.push(`The page asks: ${JSON.stringify(page.tab.dialog.message)}`);
+  if (!intent || intent.namesControl || !(await mayHaveLimits(page))) return;
+  const { at, action, details } = intent;
+  const { dialog, frames } = page.tab;
+  const takesKeys = action === "type" || action === "key";
+  // A page that is hung, or has a dialog open, answers nothing.
+  page.frames = frames.all();
+  if (at || takesKeys || !page.frames.length) await page.admit("top", { errorPage: true });
+  if (dialog) details.push(`The page asks: ${JSON.stringify(dialog.message)}`);
   await approve(page, async () => {
-    if (intent.at) return PageElement.at(page, await toPoint(page, intent.at));
-    return ["type", "key"].includes(intent.action) ? (await findFocus(page)).element : undefined;
+    if (at) return PageElement.at(page, await toPoint(page, at));
+    return takesKeys ? (await findFocus(page)).element : undefined;
   });
 }

@@ -61,6 +61,7 @@ async fn links_and_downloads_take_no_key_and_a_pop_up_gives_the_keyboard_back() 
             ("Plain", "ctrl"),
             ("Stopped", ""),
             ("Made", ""),
+            ("Apart", ""),
         ] {
             let said = click(name, modifiers).await;
             assert!(said.contains("has joined this session"), "{name}: {said}");
@@ -77,7 +78,7 @@ async fn links_and_downloads_take_no_key_and_a_pop_up_gives_the_keyboard_back() 
     })
     .await;
     let tabs = listed_tabs(&tab.agent).await;
-    assert_eq!(tabs.len(), 5);
+    assert_eq!(tabs.len(), 6);
     tab.with_id(tabs[1])
         .until("location.search === '?blank' && document.referrer.endsWith('openers.html')")
         .await;
@@ -88,7 +89,7 @@ async fn links_and_downloads_take_no_key_and_a_pop_up_gives_the_keyboard_back() 
         eventually(name, has_keyboard).await;
         assert_eq!(person.front_tab().await, front);
     }
-    let minimized = tab.with_id(listed_tabs(&tab.agent).await[6]);
+    let minimized = tab.with_id(listed_tabs(&tab.agent).await[7]);
     minimized.act("left_click", json!({"ref": "Plain"})).await;
     minimized.until("location.search === '?plain'").await;
     assert!(has_keyboard().await.is_some());
@@ -96,6 +97,6 @@ async fn links_and_downloads_take_no_key_and_a_pop_up_gives_the_keyboard_back() 
     assert_eq!(web.submissions.find("the form", |_| true).await.1, "a=1");
     assert_eq!(
         (web.submissions.len(), listed_tabs(&tab.agent).await.len()),
-        (1, 9)
+        (1, 10)
     );
 }

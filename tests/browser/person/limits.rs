@@ -75,7 +75,31 @@ async fn a_site_can_be_read_only_or_need_a_yes_for_each_control_as_it_was_shown(
     let script = tab.script("done + ' ' + reason.value");
     person.answer("reason.value", "Allow this").await;
     script.await.assert_says("Order 2 too late");
-    assert_eq!(person.evaluate(&page, "done.length").await, 1);
+    for (tool, arguments, asked) in [
+        (
+            "computer",
+            json!({"action": "key", "text": "End"}),
+            "key textbox",
+        ),
+        (
+            "computer",
+            json!({"action": "left_click", "ref": "Archive"}),
+            "Archive",
+        ),
+        (
+            "computer",
+            json!({"action": "dialog", "dialog": "accept"}),
+            "Really archive?",
+        ),
+    ] {
+        let acting = tab.call(tool, arguments);
+        person.answer(asked, "Allow this").await;
+        acting.await.assert_ok();
+    }
+    assert_eq!(
+        person.evaluate(&page, "done.join()").await,
+        "Order 2,archived"
+    );
     assert!(
         !browser
             .tabrelay(&["log"])

@@ -34,6 +34,12 @@ function begin() {
     };
     for (const node of event.composedPath()) node.addEventListener(event.type, last, listening);
   }
+  function holdBack(address, hidesReferrer) {
+    const url = URL.parse(address, document.baseURI);
+    if (!url?.protocol.startsWith("http") || window !== top || hasHeldBack) return false;
+    resolve({ url: url.href, referrer: url.origin === origin && !hidesReferrer ? location.href : void 0 });
+    return hasHeldBack = true;
+  }
   function clicked(event) {
     const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement || node instanceof HTMLAreaElement);
     if (!link || !(event instanceof MouseEvent) || event.button > 1) return;
@@ -45,13 +51,7 @@ function begin() {
       event.preventDefault();
       const has = (relation) => link.relList.contains(relation);
       const isPlain = target.toLowerCase() === "_blank" && !has("opener");
-      if (isPlain && link.protocol !== "blob:" && window === top && !hasHeldBack) {
-        hasHeldBack = true;
-        return resolve({
-          url: link.href,
-          referrer: link.origin === origin && !has("noreferrer") ? location.href : void 0
-        });
-      }
+      if (isPlain && holdBack(link.href, has("noreferrer"))) return;
       open(link.href, target, has("noreferrer") ? "noreferrer" : isPlain || has("noopener") ? "noopener" : "");
     });
   }
@@ -76,7 +76,12 @@ function begin() {
   for (const type of ["click", "auxclick"]) addEventListener(type, clicked, { ...listening, capture: true });
   addEventListener("submit", submitted, { ...listening, capture: true });
   const unwraps = [
-    wrap(window, "open", (real, [url, target, features]) => real([url, target, `${features ?? ""},popup`])),
+    wrap(window, "open", (real, [url, target, features]) => {
+      const words = String(features ?? "").split(/[\s,]+/);
+      const isPlain = (target || "_blank") === "_blank" && (words.includes("noopener") || words.includes("noreferrer"));
+      const isHeldBack = url && isPlain && navigator.userActivation.isActive && holdBack(String(url), words.includes("noreferrer"));
+      return isHeldBack ? null : real([url, target, `${features ?? ""},popup`]);
+    }),
     wrap(HTMLFormElement.prototype, "submit", (real, args, form) => {
       if (form instanceof HTMLFormElement && navigator.userActivation.isActive) retarget(form);
       return real(args);

@@ -38,6 +38,16 @@ function begin() {
     for (const node of event.composedPath()) node.addEventListener(event.type, last, listening);
   }
 
+  /** Gives whether the worker will open the address. */
+  function holdBack(address: string, hidesReferrer: boolean) {
+    const url = URL.parse(address, document.baseURI);
+    // A frame may be barred from opening tabs, which only the browser knows.
+    if (!url?.protocol.startsWith("http") || window !== top || hasHeldBack) return false;
+    // The page's policy on telling other sites its address cannot be read, so they are not told.
+    resolve({ url: url.href, referrer: url.origin === origin && !hidesReferrer ? location.href : undefined });
+    return (hasHeldBack = true);
+  }
+
   function clicked(event: Event) {
     const link = event
       .composedPath()
@@ -52,15 +62,7 @@ function begin() {
       event.preventDefault();
       const has = (relation: string) => link.relList.contains(relation);
       const isPlain = target.toLowerCase() === "_blank" && !has("opener");
-      // A frame may be barred from opening tabs, which only the browser knows.
-      if (isPlain && link.protocol !== "blob:" && window === top && !hasHeldBack) {
-        hasHeldBack = true;
-        // The page's policy on telling other sites its address cannot be read, so they are not told.
-        return resolve({
-          url: link.href,
-          referrer: link.origin === origin && !has("noreferrer") ? location.href : undefined,
-        });
-      }
+      if (isPlain && holdBack(link.href, has("noreferrer"))) return;
       open(link.href, target, has("noreferrer") ? "noreferrer" : isPlain || has("noopener") ? "noopener" : "");
     });
   }
@@ -89,7 +91,13 @@ function begin() {
   for (const type of ["click", "auxclick"]) addEventListener(type, clicked, { ...listening, capture: true });
   addEventListener("submit", submitted, { ...listening, capture: true });
   const unwraps = [
-    wrap(window, "open", (real, [url, target, features]) => real([url, target, `${features ?? ""},popup`])),
+    wrap(window, "open", (real, [url, target, features]) => {
+      const words = String(features ?? "").split(/[\s,]+/);
+      const isPlain = (target || "_blank") === "_blank" && (words.includes("noopener") || words.includes("noreferrer"));
+      const isHeldBack =
+        url && isPlain && navigator.userActivation.isActive && holdBack(String(url), words.includes("noreferrer"));
+      return isHeldBack ? null : real([url, target, `${features ?? ""},popup`]);
+    }),
     wrap(HTMLFormElement.prototype, "submit", (real, args, form) => {
       if (form instanceof HTMLFormElement && navigator.userActivation.isActive) retarget(form);
       return real(args);
