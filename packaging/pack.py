@@ -144,7 +144,7 @@ def bundle_files(platform, binary):
     program = f"server/{platform.program}"
     path = "${__dirname}/" + program
     # Claude Desktop can unpack a bundle without its run bits, so a shell gives the program its own.
-    through_shell = ["-c", 'test -x "$0" || chmod u+x "$0"; exec "$0" mcp', path]
+    through_shell = ["-c", 'test -x "$0" || command -p chmod u+x "$0"; exec "$0" mcp', path]
     command, args = (path, ["mcp"]) if platform.os == "win32" else ("/bin/sh", through_shell)
     manifest = {
         "manifest_version": "0.3",

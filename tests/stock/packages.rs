@@ -93,15 +93,12 @@ async fn reads_a_page(sandbox: &Sandbox, relay: Launch) {
 
 /// The relay of an entry with a `command` and `args`.
 fn relay_of(sandbox: &Sandbox, entry: &Value, folder: &Path) -> Launch {
-    let program = entry["command"]
-        .as_str()
-        .unwrap()
-        .replace("${__dirname}", folder.to_str().unwrap());
-    let arguments = entry["args"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|word| word.as_str().unwrap());
+    let fill = |word: &Value| {
+        let word = word.as_str().unwrap();
+        word.replace("${__dirname}", folder.to_str().unwrap())
+    };
+    let program = fill(&entry["command"]);
+    let arguments = entry["args"].as_array().unwrap().iter().map(fill);
     // Neither Node nor Python can be found.
     sandbox
         .program(program)
@@ -188,33 +185,6 @@ async fn the_bundle_with_the_stores_extension() {
     )
     .await;
     succeed(mcpb.arg("validate").arg(bundle.join("manifest.json"))).await;
-    // As Claude Desktop may leave it. The manifest's command has to start it all the same.
-    succeed(
-        sandbox
-            .program("chmod")
-            .arg("600")
-            .arg(bundle.join("server/tabrelay")),
-    )
-    .await;
-    let manifest = std::fs::read_to_string(bundle.join("manifest.json")).unwrap();
-    let manifest: serde_json::Value =
-        serde_json::from_str(&manifest.replace("${__dirname}", bundle.to_str().unwrap())).unwrap();
-    let start = &manifest["server"]["mcp_config"];
-    let args = start["args"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|arg| arg.as_str().unwrap());
-    let agent = kit::Agent::start(
-        sandbox
-            .program(start["command"].as_str().unwrap())
-            .args(args),
-    )
-    .await;
-    agent
-        .call("bridge_status", serde_json::json!({}))
-        .await
-        .assert_ok();
     let unzip = sandbox
         .program(given("UVX").with_file_name("python3"))
         .args(["-m", "zipfile", "-e"]);
@@ -250,6 +220,9 @@ async fn the_bundle_with_the_stores_extension() {
 
     let _browser = open_browser(&sandbox, &extension);
     let manifest = read_json(bundle.join("manifest.json"));
+    // As Claude Desktop may leave it. The manifest's command has to start it all the same.
+    let forbid = sandbox.program("chmod").arg("600");
+    succeed(forbid.arg(bundle.join("server/tabrelay"))).await;
     reads_a_page(
         &sandbox,
         relay_of(&sandbox, &manifest["server"]["mcp_config"], &bundle),
