@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::folder::NO_FILES;
-use super::plan::{fetches_file, steps};
+use super::plan::{fetches_file, keep_order, steps};
 use super::{Audience, SessionCall, ToolResult};
 use crate::router::BrowserRow;
 use crate::tools::Demands;
@@ -23,6 +23,7 @@ impl SessionCall<'_> {
                 return Err(ToolResult::not_sent(NO_FILES));
             }
             demands.add(tool, args);
+            keep_order(tool, args);
         }
         let room = self
             .session

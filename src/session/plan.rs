@@ -35,6 +35,13 @@ pub(super) fn fetches_file(tool: &str, args: &Value) -> bool {
     tool == "save_download" || (tool == "computer" && args["action"] == "save_pdf")
 }
 
+/// Lists a form's fields as they were written, since JavaScript puts names that are numbers first.
+pub(super) fn keep_order(tool: &str, args: &mut Value) {
+    if let Some(fields) = args["fields"].as_object().filter(|_| tool == "fill_form") {
+        args["order"] = fields.keys().cloned().collect();
+    }
+}
+
 /// Which of a result's images go to disk.
 pub(crate) struct Saves {
     /// For each step that is sure to give one image, whether it asked.

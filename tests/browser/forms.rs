@@ -1,8 +1,9 @@
-//! `form_input` and `browser_batch`, and in the modules below, the keyboard.
+//! `form_input` and `browser_batch`, and in the modules below, `fill_form` and the keyboard.
 
 mod editors;
 mod keys;
 mod typing;
+mod whole;
 
 use serde_json::{Value, json};
 

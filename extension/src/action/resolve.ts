@@ -17,12 +17,14 @@ import { clip } from "../result.ts";
 import { refsOf } from "../state/refs.ts";
 import type { Page } from "../tabs/page.ts";
 import { approve } from "./approval.ts";
-import { hasActed } from "./gate.ts";
+import { deedsOf } from "./gate.ts";
 import { READY_MS, Refusal } from "./ready.ts";
 
 export type Resolved = PageElement & {
   /** For messages: the ref as it was written, or the role, name and ref of a target's match. */
   name: string;
+  /** It is the first radio button of a group that the target names by the words before it. */
+  standsForGroup?: boolean;
 };
 
 /** A target that has no match, or several. */
@@ -35,7 +37,7 @@ export class NoSingleMatch extends Failure {
   }
 }
 
-type Answer = ReturnType<Queries["lookUpTarget"]> & { frame: Frame };
+type Answer = ReturnType<Queries["lookUpTargets"]>[number] & { frame: Frame };
 
 const REF = /^ref_\d+$/;
 const MOST_LISTED = 24;
@@ -61,12 +63,14 @@ export function resolve(page: Page, written: string, use: Use = "press", waitMs 
  * has that name now, so that is no fault of the agent's.
  */
 export async function followingTargets<T>(page: Page, step: () => Promise<T>): Promise<T> {
+  const deeds = deedsOf(page.call).length;
   for (let attempt = 1; ; attempt++) {
     try {
       return await step();
     } catch (error) {
       const isStale = error instanceof Refusal && error.fault.state === "stale";
-      if (!isStale || !lookedUp.delete(page) || hasActed(page.call) || attempt === MOST_LOOKUPS) throw error;
+      const hasActed = deedsOf(page.call).length > deeds;
+      if (!isStale || !lookedUp.has(page) || hasActed || attempt === MOST_LOOKUPS) throw error;
     }
   }
 }
@@ -98,45 +102,65 @@ async function resolveTarget(page: Page, written: string, use: Use, waitMs: numb
   if (blank === "") throw new Failure('Give a ref such as ref_1, or a target such as Save or button "Save".');
   const fault = css !== undefined && (await page.ask(page.top, "faultOfSelector", css));
   if (fault) throw new Failure(`${fault} Write one such as css=#save, or the control's name.`);
-  lookedUp.add(page);
 
   let looks = 0;
   const look = async () => {
     if (looks++) page.frames = await page.listFrames();
-    const answers = await lookIn(page, page.top, { written, use, mostElements: MOST_ELEMENTS });
-    const best = Math.min(...answers.map(({ rank }) => rank ?? Infinity));
-    const matching = answers.filter(({ rank }) => rank === best);
-    const [only] = matching;
-    const match = matching.length === 1 && only?.count === 1 ? only.matches[0] : undefined;
-    if (!only || !match) return { answers, matching };
-    await page.permitFrame(only.frame);
-    const element = await PageElement.from(page, only.frame, "keyedNode", only.token, match.key).catch(ignore);
-    const name = match.name + (/\sin\s+".*"$/s.exec(written.trim())?.[0] ?? "");
-    const resolved = element && Object.assign(element, { ref: name, name, key: match.key });
-    return { answers, matching, resolved };
+    const [answers = []] = await lookIn(page, page.top, [{ written, use, mostElements: MOST_ELEMENTS }]);
+    return { answers, resolved: await onlyMatch(page, written, answers) };
   };
   // Several matches are waited out too, as a dialog that is fading away may hold one of them.
-  const { answers, matching, resolved } = await page.call.poll(waitMs, look, (seen) => seen.resolved, LOOKUP_REST_MS);
+  const { answers, resolved } = await page.call.poll(waitMs, look, (seen) => seen.resolved, LOOKUP_REST_MS);
   if (resolved) return resolved;
+  const matching = bestOf(answers);
   const count = matching.reduce((sum, answer) => sum + answer.count, 0);
   throw new NoSingleMatch(count > 1 ? severalMatches(written, matching, count) : noMatch(written, answers), count);
 }
 
-/** The answers of a frame and of those that are shown in it. */
-async function lookIn(page: Page, frame: Frame, lookup: Lookup): Promise<Answer[]> {
+/**
+ * Looks up several names in one walk of the page, and gives those that have exactly one match now. The rest are for
+ * `resolve`, which waits and explains.
+ */
+export async function resolveAhead(page: Page, all: string[], use: Use) {
+  const names = all.filter((written) => !isRef(written) && readingsOf(written)[0]?.name);
+  const lookups = names.map((written) => ({ written, use, mostElements: MOST_ELEMENTS }));
+  const answers = names.length > 1 ? await lookIn(page, page.top, lookups) : [];
+  const matches = await Promise.all(answers.map((some, at) => onlyMatch(page, names[at] ?? "", some)));
+  return new Map(matches.flatMap((match, at) => (match ? [[names[at] ?? "", match] as const] : [])));
+}
+
+/** The answers of the frames that have the likeliest reading of a target. */
+function bestOf(answers: Answer[]) {
+  const best = Math.min(...answers.map(({ rank }) => rank ?? Infinity));
+  return answers.filter(({ rank }) => rank === best);
+}
+
+async function onlyMatch(page: Page, written: string, answers: Answer[]): Promise<Resolved | undefined> {
+  lookedUp.add(page);
+  const [only, second] = bestOf(answers);
+  const match = !second && only?.count === 1 ? only.matches[0] : undefined;
+  if (!only || !match) return undefined;
+  await page.permitFrame(only.frame);
+  const element = await PageElement.from(page, only.frame, "keyedNode", only.token, match.key).catch(ignore);
+  const name = match.name + (/\sin\s+".*"$/s.exec(written.trim())?.[0] ?? "");
+  return element && Object.assign(element, { ref: name, name, key: match.key, standsForGroup: match.standsForGroup });
+}
+
+/** For each lookup, the answers of a frame and of those that are shown in it. */
+async function lookIn(page: Page, frame: Frame, lookups: Lookup[]): Promise<Answer[][]> {
   if (!page.mayRead(frame)) return [];
   await survey(page, frame);
-  const answer = await page.ask(frame, "lookUpTarget", lookup);
+  const answers = await page.ask(frame, "lookUpTargets", lookups);
   // The page may have moved to another site while it was being read.
   if (!page.mayRead(frame)) return [];
-  if (answer.tooLarge && !lookup.written.trim().startsWith("css="))
+  if (answers[0]?.tooLarge && !lookups[0]?.written.trim().startsWith("css="))
     throw new Failure("The page is too large to be sure that a name has one match. Use find for a ref, or css=.");
-  const placesOf = (inner: Frame) => answer.frames.find(({ id }) => id === inner.id)?.inPlace;
-  const below = await inEach(page.frames.filter(placesOf), (inner) =>
-    lookIn(page, inner, { ...lookup, inPlace: placesOf(inner) }),
-  );
+  const placesOf = (inner: Frame, at = 0) => answers[at]?.frames.find(({ id }) => id === inner.id)?.inPlace;
+  const shown = page.frames.filter((inner) => placesOf(inner));
+  const lookupsIn = (inner: Frame) => lookups.map((lookup, at) => ({ ...lookup, inPlace: placesOf(inner, at) }));
+  const below = await inEach(shown, (inner) => lookIn(page, inner, lookupsIn(inner)));
   page.check();
-  return [{ ...answer, frame }, ...below.flatMap((some) => some ?? [])];
+  return answers.map((answer, at) => [{ ...answer, frame }, ...below.flatMap((some) => some?.[at] ?? [])]);
 }
 
 function severalMatches(written: string, matching: Answer[], count: number) {

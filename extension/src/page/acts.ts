@@ -3,5 +3,5 @@
 export { callOfferedTool } from "./debug/page-tools.ts";
 export { insertAtOnce, offerPaste } from "./fields/field.ts";
 export { takeFocus } from "./fields/focus.ts";
-export { leaveAndReturn, setValue, toggle } from "./fields/form.ts";
+export { leaveAndReturn, leaveFocused, setValue, toggle } from "./fields/form.ts";
 export { selectOptions } from "./fields/options.ts";

@@ -12,6 +12,7 @@ import { computer } from "./computer/index.ts";
 import { emulate } from "./emulate.ts";
 import { exportScript, noteAction } from "./export-script.ts";
 import { fileUpload } from "./file-upload.ts";
+import { fillForm } from "./fill-form.ts";
 import { find } from "./find.ts";
 import { formInput } from "./form-input.ts";
 import { pageText } from "./get-page-text.ts";
@@ -44,6 +45,7 @@ const IMPLEMENTATIONS: { [N in keyof ToolArguments]?: Tool<N> } = {
   resize_window: onPage(resizeWindow),
   computer: onPage(computer, ({ action }) => action.replaceAll("_", " ")),
   form_input: onPage(formInput, () => "fill in"),
+  fill_form: onPage(fillForm, () => "fill in"),
   file_upload: onPage(fileUpload, () => "upload"),
   upload_image: onPage(uploadImage, () => "upload"),
   javascript_tool: onPage(javascript),

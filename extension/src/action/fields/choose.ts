@@ -1,5 +1,6 @@
 // `form_input` on anything with options: a select, a list that the page has built itself, and a combobox.
 
+import { PageElement } from "../../driver/element.ts";
 import { Failure } from "../../failure.ts";
 import type { Field } from "../../page/fields/field.ts";
 import type { Option } from "../../page/fields/options.ts";
@@ -8,7 +9,7 @@ import { press } from "../keyboard.ts";
 import { parseChord } from "../keys.ts";
 import { clickOn } from "../pointer.ts";
 import { change } from "./change.ts";
-import { type Filling, type Request, retype } from "./fill.ts";
+import { type Filling, type Request, isYes, isYesOrNo, retype } from "./fill.ts";
 import { KeyGuard, giveFocus, inspect } from "./focus.ts";
 import { holds, mentions, optionLabelled, optionNamed, sameValue } from "./held.ts";
 import { SUGGEST_MS, awaitOptions, choicesIn, clickOption } from "./options.ts";
@@ -23,7 +24,35 @@ export async function chooseInSelect(request: Request): Promise<Filling> {
   const indexes = chosen.map((option) => list.options.indexOf(option));
   await change(element, "selectOptions", indexes);
   const labels = chosen.map(({ label }) => label);
-  return { done: `Selected ${JSON.stringify(labels)}.${remark}`, isHeld: ({ text }) => text === labels.join(", ") };
+  return selected(labels, remark);
+}
+
+/** Radio buttons, or checkboxes that answer one question. */
+export async function chooseInGroup(request: Request): Promise<Filling> {
+  const { element } = request.seen;
+  const list = await element.ask("listOptions");
+  const { value } = request;
+  // A question with the answers Yes and No takes true and false.
+  const answers = list.options.filter(({ label }) => isYesOrNo(label) && isYes(label) === isYes(value));
+  const isAnswer = isYesOrNo(value) && answers.length === 1 && !optionNamed(list.options, String(value)).option;
+  const { chosen, remark } = await resolve({ ...request, value: (isAnswer && answers[0]?.label) || value }, list);
+  const toClick = list.options.filter((option) =>
+    chosen.includes(option) ? !option.selected : list.several && option.selected,
+  );
+  for (const option of toClick) {
+    // The page may have drawn the group anew at the last click.
+    const { options } = option === toClick[0] ? list : await element.ask("listOptions");
+    const at = option === toClick[0] ? options.indexOf(option) : options.findIndex(({ label }) => label === option.label);
+    const choice = await PageElement.from(element.page, element.frame, "listedOption", at);
+    if (!choice) throw new Failure(`The group no longer offers ${JSON.stringify(option.label)}. Read the page.`);
+    await change(choice, "toggle", !option.selected);
+  }
+  const labels = chosen.map(({ label }) => label);
+  return selected(labels, remark);
+}
+
+function selected(labels: string[], remark: string): Filling {
+  return { done: `Selected ${JSON.stringify(labels)}.`, remark, isHeld: ({ text }) => text === labels.join(", ") };
 }
 
 export async function chooseInList(request: Request): Promise<Filling> {
@@ -39,10 +68,13 @@ export async function chooseInList(request: Request): Promise<Filling> {
   if (opens) {
     await open();
     await action.settle();
-    await awaitOptions(seen, OPEN_MS, (options) => options.length);
+    const isOpen = async (options: Option[]) => options.length > 0 || (await element.related("searchFieldOf"));
+    await element.page.call.poll(OPEN_MS, async () => isOpen((await element.ask("listOptions")).options), Boolean);
+    await search(request);
   }
   const list = await element.ask("listOptions", request.key);
-  const close = () => opens && list.options.length > 0 && press(element.page, parseChord("Escape"));
+  const isListed = list.options.length > 0 || (await element.related("searchFieldOf")) !== undefined;
+  const close = () => opens && isListed && press(element.page, parseChord("Escape"));
   const { chosen, remark } = await resolve(request, list).catch(async (error) => {
     await close();
     throw error;
@@ -65,20 +97,35 @@ export async function chooseInList(request: Request): Promise<Filling> {
   // "Extra large" mentions "Large", so the control must also show no option that was not chosen.
   const others = list.options.filter(({ label }) => label && !labels.some((wanted) => mentions(wanted, label)));
   return {
-    done: `Selected ${JSON.stringify(labels)}.${remark}`,
+    ...selected(labels, remark),
     isHeld: (field) =>
       labels.every((label) => shows(field, label)) && !others.some(({ label }) => mentions(field.text, label)),
   };
+}
+
+/** A long list opens with the focus in a search field, and may load an option only once that is asked for. */
+async function search(request: Request) {
+  const { seen, value, action } = request;
+  const offers = (options: Option[]) => optionNamed(options, String(value)).option;
+  if (Array.isArray(value) || offers((await seen.element.ask("listOptions")).options)) return;
+  const box = await seen.element.related("searchFieldOf");
+  if (!box) return;
+  await retype({ ...request, seen: await inspect(box) }, String(value));
+  await action.settle(SUGGEST_MS);
+  await awaitOptions(seen, SUGGEST_MS, offers);
 }
 
 /** Types each name and clicks its suggestion. A combobox that takes any text keeps a name that it does not suggest. */
 export async function chooseInCombobox(request: Request): Promise<Filling> {
   const { seen, value, action } = request;
   const labels: string[] = [];
+  let wasOffered = false;
   await seen.element.ask("noteOtherLists");
   for (const name of Array.isArray(value) ? value : [String(value)]) {
     await retype(request, name);
-    await action.settle(name ? SUGGEST_MS : 0);
+    await action.settle();
+    const isOffered = !name || suggested((await seen.element.ask("listOptions")).options, name);
+    if (!isOffered) await action.settle(SUGGEST_MS);
     const { options, several } = await awaitOptions(seen, name ? SUGGEST_MS : 0, (shown) => suggested(shown, name));
     const option = name ? suggested(options, name) : undefined;
     if (option && !(several && option.selected)) await clickOption(seen, options, option);
@@ -90,12 +137,16 @@ export async function chooseInCombobox(request: Request): Promise<Filling> {
       throw new Failure(`No such option, and the field takes no other text. ${offered}`);
     }
     labels.push(option?.label ?? name);
+    wasOffered = option !== undefined;
   }
   const [only = ""] = labels;
   if (Array.isArray(value))
     return { done: `Selected ${JSON.stringify(labels)}.`, isHeld: (field) => labels.every((one) => shows(field, one)) };
+  const done = `The value is now ${JSON.stringify(only)}.`;
   return {
-    done: `The value is now ${JSON.stringify(only)}.`,
+    done,
+    // A search dropdown empties its box, and shows the choice beside it.
+    restate: ({ text }) => (wasOffered && !text ? `Selected ${JSON.stringify(labels)}.` : done),
     isHeld: (field) => (only ? shows(field, only) || sameValue(String(value), field.text) : !field.text),
   };
 }

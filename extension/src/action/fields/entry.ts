@@ -9,10 +9,10 @@ import { awakeNow } from "../../clock.ts";
 import { Failure } from "../../failure.ts";
 import { commitAct } from "../gate.ts";
 import { SELECT_ALL, insert, press, pressKey } from "../keyboard.ts";
-import { UNIDENTIFIED, strokesFor } from "../keys.ts";
+import { UNIDENTIFIED, parseChord, strokesFor } from "../keys.ts";
 import { change } from "./change.ts";
 import { type KeyGuard, type Seen, inspect } from "./focus.ts";
-import { asParagraphs, dateAsShown, paddedRange, safeAsKeys, storedValue } from "./text.ts";
+import { asParagraphs, dateAsShown, isCompleted, paddedRange, safeAsKeys, storedValue } from "./text.ts";
 
 export interface Entry {
   /** As it was entered, which for a date may not be as it was given. */
@@ -75,6 +75,10 @@ export async function enterText(seen: Seen, guard: KeyGuard, given: string, then
   }
 
   const typed = await typeKeys(seen, guard, given, then);
+  if (typed.keptFocus && typed.fields.length === 1 && TAKES_TEXT.test(field.kind) && !field.secret) {
+    // What a page adds to complete a word is selected, so a person who does not want it presses Delete.
+    if (isCompleted(given, field, (await inspect(element)).field)) await press(page, parseChord("Delete"));
+  }
   if (field.kind === "lines" && typed.keptFocus && PAIRED.test(given)) {
     const padded = paddedRange(given, field, (await inspect(element)).field.text);
     if (padded) await replace(seen, given, padded);

@@ -24,6 +24,8 @@ export interface Request {
 
 export interface Filling {
   done: string;
+  /** A sentence to add, with a space before it. */
+  remark?: string;
   /** Asked once the page has settled. */
   isHeld: (field: Field) => boolean;
   /** `done` again, for a value that the page has written in its own way. */
@@ -31,6 +33,8 @@ export interface Filling {
 }
 
 const MOST_SHOWN = 200;
+const YES = /^(true|1|on|yes|checked)$/i;
+const NO = /^(false|0|off|no|unchecked)$/i;
 /** A mask's empty places, or digits that it has put into groups. */
 const MASKED = /^\P{L}*(__|\d[ ()/-]+\d)\P{L}*$/u;
 
@@ -40,9 +44,9 @@ export async function fillField(request: Request): Promise<Filling> {
   if (field.secret) element.page.call.passwords.add(given);
   const date = field.kind === "line" ? dateAsShown(field.placeholder, given) : undefined;
   const stored = field.kind === "stored" ? storedValue(field.type, given) : undefined;
-  const wanted = await change(element, "setValue", date ?? stored ?? given);
+  const { done: wanted, shown } = await change(element, "setValue", date ?? stored ?? given);
   // Some masks believe only keys.
-  if (date || [field.placeholder, field.text, (await inspect(element)).field.text].some((text) => MASKED.test(text))) {
+  if (date || [field.placeholder, field.text, shown].some((text) => MASKED.test(text))) {
     await request.action.settle();
     if (!holdsOnly(wanted, (await inspect(element)).field)) await retype(request, wanted);
   }
@@ -62,13 +66,16 @@ export async function fillEditor(request: Request): Promise<Filling> {
   };
 }
 
+export const isYes = (value: Request["value"]) => YES.test(String(value));
+export const isYesOrNo = (value: Request["value"]) => isYes(value) || NO.test(String(value));
+
 export async function fillToggle(request: Request): Promise<Filling> {
   const { element, field } = request.seen;
   const wanted = single(request);
-  const on = /^(true|1|on|yes|checked)$/i.test(wanted);
-  if (!on && !/^(false|0|off|no|unchecked)$/i.test(wanted)) throw new Failure("This control takes true or false.");
+  const on = isYes(wanted);
+  if (!isYesOrNo(wanted)) throw new Failure("This control takes true or false.");
   const done =
-    field.checked === on ? `It was ${on ? "checked" : "unchecked"} already.` : await change(element, "toggle", on);
+    field.checked === on ? `It was ${on ? "checked" : "unchecked"} already.` : (await change(element, "toggle", on)).done;
   return { done, isHeld: ({ checked }) => checked === on };
 }
 

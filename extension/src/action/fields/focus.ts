@@ -38,8 +38,12 @@ export async function inspectAgain({ element, field: { selector, kind } }: Seen)
 }
 
 /** The field that a ref stands for, such as the control of a label. */
+export async function fieldElementOf(named: PageElement) {
+  return (await PageElement.from(named.page, named.frame, "fieldFor", named.key ?? -1)) ?? named;
+}
+
 export async function fieldOf(named: PageElement) {
-  const seen = await inspect((await PageElement.from(named.page, named.frame, "fieldFor", named.key ?? -1)) ?? named);
+  const seen = await inspect(await fieldElementOf(named));
   named.page.call.control = seen.field.label;
   return seen;
 }

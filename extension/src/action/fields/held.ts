@@ -66,7 +66,13 @@ export function keepsLayout(text: string, editor: Field) {
 function surrounds(typed: string, held: string) {
   if (amountsIn(typed).length && amountsIn(held).length) return false;
   const digits = !/\p{L}/u.test(typed) && lettersAndDigits(typed);
-  return digits ? lettersAndDigits(held).includes(digits) : held.toLowerCase().includes(typed.toLowerCase());
+  return digits ? lettersAndDigits(held).includes(digits) : keepsLastWord(typed, held);
+}
+
+/** Whether `held` has the text somewhere with no letters added to its last word, as "Pineapple" has not "Pine". */
+function keepsLastWord(typed: string, held: string) {
+  const after = held.toLowerCase().split(typed.toLowerCase()).slice(1);
+  return after.some((rest) => !/^\p{L}\p{L}/u.test(typed.slice(-1) + rest));
 }
 
 /** `The field holds "…"`, without a full stop. */
@@ -97,6 +103,9 @@ export function judgeTyping(typed: string, before: Field, after: Field): Verdict
 
 function judgeEditor(typed: string, before: Field, after: Field): Verdict {
   const changed = after.text !== before.text || after.around !== before.around || before.start !== before.end;
+  const grown = withoutSpace(after.text).length - withoutSpace(before.text).length > withoutSpace(typed).length;
+  if (grown && !after.code && after.text.includes(typed) && !keepsLastWord(typed, after.text))
+    return { outcome: "lost", remark: `${holds(after)}, so the editor completed what was typed.` };
   if (!typed.trim() || (changed && editorShows(typed, after) && keepsLayout(typed, after)))
     return { outcome: "held", remark: "" };
   if (after.indirect)

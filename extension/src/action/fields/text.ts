@@ -72,3 +72,12 @@ export function paddedRange(typed: string, { text, start, end }: Pick<Field, "te
   for (let at = start; at < range.end; at++) if (held[at] === typed[found]) found++;
   return found === typed.length ? range : undefined;
 }
+
+/** Whether the page has gone on from what was typed with letters of its own, and selected those. */
+export function isCompleted(typed: string, before: Field, { kind, text, selected, start, end }: Field) {
+  if (!/[\p{L}\p{N}]/u.test(selected)) return false;
+  const plain = (any: string) => any.replace(/\s/g, "").toLowerCase();
+  if (kind === "editor") return plain(text).includes(plain(typed + selected));
+  const isAdded = text.slice(end) === before.text.slice(before.end);
+  return isAdded && plain(text.slice(0, start)) === plain(before.text.slice(0, before.start) + typed);
+}

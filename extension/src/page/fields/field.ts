@@ -6,14 +6,17 @@ import { label } from "../view/outline.ts";
 import { isDisabled } from "../view/roles.ts";
 import { isMasked } from "../view/text.ts";
 import { shadowOf } from "../view/tree.ts";
+import { choicesOf, optionOf } from "./choices.ts";
+import { listsOf } from "./options.ts";
 
 /**
  * `line` is a text input and `lines` a text area. An `editor` keeps its text in elements or in a model of its own. A
  * `stored` input, such as a date, shows its value in another form than it stores. A `list` is a select that the page
- * has built itself. A `widget`, such as a grid or a canvas, may use keys; a `control`, such as a link, takes no text.
+ * has built itself, and `choices` are a group of radio buttons or checkboxes.
+ * A `widget`, such as a grid or a canvas, may use keys; a `control`, such as a link, takes no text.
  */
 export type Kind =
-  "line" | "lines" | "editor" | "stored" | "select" | "list" | "toggle" | "widget" | "control" | "nothing";
+  "line" | "lines" | "editor" | "stored" | "select" | "list" | "toggle" | "choices" | "widget" | "control" | "nothing";
 
 export interface Field {
   kind: Kind;
@@ -27,6 +30,7 @@ export interface Field {
   /** Of the selection. In an editor, only whether it differs from `end` is known. */
   start: number;
   end: number;
+  selected: string;
   /** The text beside the field, where a page shows tags and choices, or an `indirect` editor's text. */
   around: string;
   /** Negative if there is none. */
@@ -51,6 +55,8 @@ export interface Field {
   /** Finds the element that takes its place if the page draws the form anew. May be empty. */
   selector: string;
 }
+
+const MOST_AROUND = 100_000;
 
 export function inspectField(element: HTMLElement): Field {
   const input = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement ? element : undefined;
@@ -81,6 +87,7 @@ export function inspectField(element: HTMLElement): Field {
     if (is("[role=listbox], :is([role=combobox], [aria-haspopup=listbox]):not(input)")) return "list";
     if (input) return "line";
     if (is("a, button, summary, [role=button], [role=link], [role=tab]")) return "control";
+    if (!is("[role=grid], [role=grid] *, [role=tree] *, [role=menu] *") && choicesOf(element).length) return "choices";
     const keyed = "canvas, embed, object, [role=application], [role=grid] *, [role=grid], [role=tree] *, [role=menu] *";
     return is(keyed) || is("[role=option], [tabindex]:not([tabindex^='-'], body, iframe)") ? "widget" : "nothing";
   };
@@ -98,6 +105,10 @@ export function inspectField(element: HTMLElement): Field {
   };
   const heldText = () => {
     if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => label).join(", ");
+    if (kind === "choices" || is("[type=radio], [role=radio]")) {
+      const options = choicesOf(element).map(optionOf);
+      return options.flatMap(({ label, selected }) => (selected ? label : [])).join(", ");
+    }
     if (input) return input.value;
     if (kind === "editor") return editedText();
     if (is("[role=listbox]"))
@@ -106,18 +117,25 @@ export function inspectField(element: HTMLElement): Field {
   };
   const text = heldText();
 
+  const offers = "[role=combobox], :is(input, textarea):is([aria-autocomplete=list], [aria-autocomplete=both])";
+  const suggests = is(offers) && kind !== "list" && (!is("textarea") || !!element.closest("[role=combobox]"));
+
   const around = () => {
     let box = element as HTMLElement;
     if (indirect) {
       while (box.parentElement && (box === element || tiny(box))) box = box.parentElement;
       return box.innerText;
     }
-    if (kind !== "line" && kind !== "list") return "";
+    if (kind !== "line" && kind !== "list" && !suggests) return "";
+    const ownLists = listsOf(element);
+    const isOwn = (other: Element) => other.contains(element) || ownLists.some((list) => list.contains(other));
     const others = "input:not([type=hidden], [aria-hidden=true]), select, textarea, [role=listbox], [role=combobox]";
     const alone = (outer: HTMLElement) =>
-      outer !== document.body && [...outer.querySelectorAll(others)].every((other) => other === element);
+      outer !== document.body && [...outer.querySelectorAll(others)].every(isOwn);
     for (let level = 0; level < 3 && box.parentElement && alone(box.parentElement); level++) box = box.parentElement;
-    return textOf(box, 2000);
+    // An option that is only offered is not chosen.
+    const offered = ownLists.filter((list) => box.contains(list)).map((list) => textOf(list, MOST_AROUND));
+    return offered.reduce((text, options) => text.replace(options, ""), textOf(box, MOST_AROUND));
   };
 
   const selected = kind === "editor" && getSelection()?.isCollapsed === false;
@@ -130,6 +148,7 @@ export function inspectField(element: HTMLElement): Field {
     text,
     start: input?.selectionStart ?? (selected ? 0 : text.length),
     end: input?.selectionEnd ?? text.length,
+    selected: input ? text.slice(input.selectionStart ?? 0, input.selectionEnd ?? 0) : selected ? String(getSelection()) : "",
     around: around(),
     maxLength: input && input.type !== "number" ? input.maxLength : -1,
     placeholder: input?.placeholder ?? "",
@@ -143,8 +162,9 @@ export function inspectField(element: HTMLElement): Field {
     code: indirect || (kind === "editor" && /mono|courier|consolas|menlo/i.test(style.fontFamily)),
     indirect,
     dropsEmptyLines: is(".ProseMirror"),
-    suggests: is("[role=combobox], input:is([aria-autocomplete=list], [aria-autocomplete=both])") && kind !== "list",
-    searches: is("[type=search], [enterkeyhint=search], [name=q], [role=search] *, search *"),
+    suggests,
+    // The search box inside a list of tags looks for an option, and sends nothing.
+    searches: is("[type=search]:not([role=combobox] *), [enterkeyhint=search], [name=q], [role=search] *, search *"),
     connected: element.isConnected,
     selector: element.id
       ? `#${CSS.escape(element.id)}`

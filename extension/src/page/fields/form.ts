@@ -4,15 +4,16 @@
 // exist. So to a framework, the change looks like the person's.
 
 import { listenFirst } from "../early.ts";
+import { focused } from "../view/tree.ts";
 
 /**
  * A value that the field would not take leaves it as it was.
- * @returns `done` is the value as the browser stores it.
+ * @returns `done` is the value as the browser stores it, and `shown` what the page has made of it so far.
  */
 export function setValue(
   node: HTMLInputElement | HTMLTextAreaElement,
   wanted: string,
-): { done: string } | { refused: string } {
+): { done: string; shown: string } | { refused: string } {
   const trial = node.cloneNode() as HTMLInputElement;
   trial.value = wanted;
   const formats = {
@@ -36,7 +37,7 @@ export function setValue(
   node.value = wanted;
   node.dispatchEvent(new InputEvent("input", { bubbles: true, composed: true }));
   node.dispatchEvent(new Event("change", { bubbles: true }));
-  return { done: trial.value };
+  return { done: trial.value, shown: node.value };
 }
 
 /** Clicks a checkbox, a radio button or a switch, which pages often hide behind a picture of their own. */
@@ -45,6 +46,12 @@ export function toggle(element: HTMLElement, on: boolean): { done: string } | { 
     return { refused: "A radio button is cleared by setting another in its group." };
   element.click();
   return { done: `${on ? "Checked" : "Unchecked"} it.` };
+}
+
+/** Takes the focus from whatever has it in this element's document. */
+export function leaveFocused(_element: HTMLElement) {
+  const holder = focused();
+  if (holder instanceof HTMLElement) holder.blur();
 }
 
 /** Leaves the field and comes back, at which a combobox drops text that is none of its options. */

@@ -2,6 +2,8 @@
 
 import { nodeOf, refFor } from "../refs/keys.ts";
 import { textOf } from "../view/document-text.ts";
+import { focused } from "../view/tree.ts";
+import { allowsSeveral, choicesOf, optionOf } from "./choices.ts";
 
 /** `active`: Enter would choose it. `named`: the call's ref is its own. */
 export type Option = {
@@ -23,6 +25,22 @@ export function noteOtherLists(element: HTMLElement) {
   earlierLists = element.ariaExpanded === "true" ? [] : lists;
 }
 
+/** The lists that a control says are its own. */
+export function listsOf(element: Element) {
+  const root = element.getRootNode() as Document | ShadowRoot;
+  const owners = [element, element.parentElement?.closest("[role=combobox]")];
+  const ids = owners.flatMap((owner) => ["aria-controls", "aria-owns"].map((name) => owner?.getAttribute(name) ?? ""));
+  return [...new Set(ids.flatMap((id) => id.split(/\s+/)))].flatMap((id) => (id && root.getElementById?.(id)) || []);
+}
+
+/** The field for narrowing an open list, if the list has put the focus in one or has one just above it. */
+export function searchFieldOf(element: HTMLElement) {
+  const fields = "input:is([type=search], [role=searchbox], [role=combobox], [aria-autocomplete=list]):read-write";
+  const isOwn = (field: Element) => listsOf(field).some((list) => listsOf(element).includes(list));
+  const near = listsOf(element).flatMap((list) => [...(list.parentElement?.parentElement?.querySelectorAll(fields) ?? [])]);
+  return [focused(), ...near].find((one) => one && one !== element && one.matches(fields) && one.checkVisibility() && isOwn(one));
+}
+
 /**
  * The options that the control shows now.
  * @param key Of the call's ref.
@@ -38,10 +56,14 @@ export function listOptions(element: HTMLElement, key?: number): { options: Opti
     return { options, several: element.multiple };
   }
 
+  const choices = element.matches("[role=combobox], [role=listbox]") ? [] : choicesOf(element);
+  if (choices.length) {
+    listedOptions = choices;
+    return { options: choices.map(optionOf), several: allowsSeveral(choices) };
+  }
+
   const root = element.getRootNode() as Document | ShadowRoot;
-  const owners = [element, element.parentElement?.closest("[role=combobox]")];
-  const ids = owners.flatMap((owner) => ["aria-controls", "aria-owns"].map((name) => owner?.getAttribute(name) ?? ""));
-  const linked = ids.flatMap((id) => id.split(/\s+/)).flatMap((id) => root.getElementById(id) ?? []);
+  const linked = listsOf(element);
   const opened = () =>
     [...new Set([root, document])]
       .flatMap((scope) => [...scope.querySelectorAll("[role=listbox]")])

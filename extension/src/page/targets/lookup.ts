@@ -6,10 +6,10 @@ import { isField } from "../view/roles.ts";
 import { type Item, descend, format } from "../view/shaping.ts";
 import { isShown } from "../view/sight.ts";
 import { clip } from "../view/text.ts";
-import { frameIds, holds, parentOf, pass } from "../view/tree.ts";
+import { frameIds, holds, memo, parentOf, pass } from "../view/tree.ts";
 import { type Findings, documentItems, itemOf } from "../view/walk.ts";
 import { itemsIn } from "./places.ts";
-import { type Wanted, comparable, likeness, plain, readingsOf } from "./syntax.ts";
+import { type Wanted, comparable, likeness, placesOfPhrase, plain, readingsOf } from "./syntax.ts";
 import { placeOf } from "./wording.ts";
 
 /**
@@ -32,6 +32,8 @@ export interface Match {
   name: string;
   /** Its line, with its row. */
   line: string;
+  /** It is the first radio button of a group, and was named by the words before that. */
+  standsForGroup: boolean;
 }
 
 const MOST_LISTED = 8;
@@ -92,11 +94,29 @@ function looseLabels(items: Item[]) {
   const labels = new Map<Item, string>();
   for (const [at, item] of items.entries()) {
     if (!takesValue(item) || !(item.node instanceof Element)) continue;
-    const before = items.slice(Math.max(0, at - 3), at).findLast(({ name, interactive }) => name || interactive);
+    const isWrapper = (other: Item) => other.interactive && holds(other.node, item.node);
+    const before = items
+      .slice(Math.max(0, at - 4), at)
+      .findLast((other) => (other.name || other.interactive) && !isWrapper(other));
     const isUnnamed = !item.name || item.name === item.node.getAttribute("placeholder") || item.role === "radio";
     if (isUnnamed && before && !before.interactive) labels.set(item, before.name);
   }
   return labels;
+}
+
+/** Whether a control has the name as a title, on a line above its description or its value. */
+function isTitled({ node, interactive }: Item, isIt: (said: string | null) => boolean) {
+  if (!interactive || !(node instanceof Element) || !node.firstElementChild) return false;
+  const walker = document.createTreeWalker(node, NodeFilter.SHOW_TEXT);
+  const texts: Node[] = [];
+  while (texts.length < 2 && walker.nextNode()) {
+    const text = walker.currentNode;
+    if (!text.textContent?.trim() || !isShown(text)) continue;
+    if (!texts.length && !isIt(text.textContent)) return false;
+    texts.push(text);
+  }
+  const [title, next] = texts.map((text) => text.parentElement?.getBoundingClientRect());
+  return title !== undefined && (!next || next.top >= title.bottom - 1);
 }
 
 /** The matches for one reading of a target, as groups of which the first that has any counts. */
@@ -120,7 +140,10 @@ function matchesOf({ name, role }: Wanted, use: Use, items: Item[]): Item[][] {
   );
   if (role) return [named, hinted];
   const [first = [], ...others] = KINDS[use].map((isKind) => named.filter(isKind));
-  return use === "fill" ? [first, ...others.slice(0, 1), hinted, ...others.slice(1)] : [first, hinted, ...others];
+  if (use === "fill") return [first, ...others.slice(0, 1), hinted, ...others.slice(1)];
+  if (use === "table") return [first];
+  const isMissing = !first.length && !hinted.length;
+  return [first, hinted, ...others, isMissing ? items.filter((item) => isTitled(item, isIt)) : []];
 }
 
 /** A link that fills a menu's item is one control with two lines. */
@@ -139,10 +162,12 @@ function lineOf(item: Item) {
   return place ? `${line} in ${JSON.stringify(clip(place, 80))}` : line;
 }
 
-function matchOf(item: Item): Match {
+function matchOf(item: Item, wanted: Wanted): Match {
   const said = clip(item.name || item.brief || "", 80);
   const name = item.role ? `${item.role}${said && ` ${JSON.stringify(said)}`}` : label(item.node);
-  return { key: keyFor(item.node), name: `${name} [${refFor(item.node)}]`, line: lineOf(item) };
+  const standsForGroup = item.role === "radio" && !!wanted.name && comparable(wanted.name) !== comparable(item.name);
+  const group = standsForGroup ? `the group of ` : "";
+  return { key: keyFor(item.node), name: `${group}${name} [${refFor(item.node)}]`, line: lineOf(item), standsForGroup };
 }
 
 /** Why a selector cannot be used, if it cannot. */
@@ -161,7 +186,7 @@ export function faultOfSelector(css: string) {
  */
 export function lookUpTarget({ written, use, mostElements, inPlace = [] }: Lookup) {
   return pass(() => {
-    const { items: tree, found } = documentItems(mostElements);
+    const { items: tree, found } = memo(lookUpTarget, () => documentItems(mostElements));
     const isInReach = reachOf(found);
     const all = flatten(tree);
     const counts = ({ node, details }: Item) =>
@@ -185,7 +210,7 @@ export function lookUpTarget({ written, use, mostElements, inPlace = [] }: Looku
           const marks = [!isShown(element) && "hidden", element.closest("[inert]") && "inert"];
           return { ...item, node: element, details: [...item.details, ...marks.flatMap((mark) => mark || [])] };
         });
-    let best: { rank: number; items: Item[] } | undefined;
+    let best: { rank: number; wanted: Wanted; items: Item[] } | undefined;
     for (const [at, wanted] of readings.entries()) {
       const groups = wanted.css === undefined ? matchesOf(wanted, use, scopes[at] ?? []) : [selected(wanted.css)];
       const usable = [...groups.map((group) => group.filter(counts)), ...(use === "inspect" ? groups : [])];
@@ -195,7 +220,7 @@ export function lookUpTarget({ written, use, mostElements, inPlace = [] }: Looku
       // A page hides from screen readers what it has put behind a menu, and the copies that it draws for show.
       const inFront = items.filter(({ behind }) => !behind);
       const kept = inFront.length ? inFront : items;
-      best = { rank: at * 10 + level, items: wanted.css === undefined ? withoutWrappers(kept) : kept };
+      best = { rank: at * 10 + level, wanted, items: wanted.css === undefined ? withoutWrappers(kept) : kept };
       break;
     }
 
@@ -207,7 +232,7 @@ export function lookUpTarget({ written, use, mostElements, inPlace = [] }: Looku
       token,
       rank: best?.rank,
       count: best?.items.length ?? 0,
-      matches: best?.items.slice(0, MOST_LISTED).map(matchOf) ?? [],
+      matches: best?.items.slice(0, MOST_LISTED).map((item) => matchOf(item, best.wanted)) ?? [],
       nearest: best ? [] : nearest(readings, use, all, scopes.at(-1) ?? [], counts),
       missingPhrase,
       isBehindModal: !best && found.modals.length > 0,
@@ -223,7 +248,8 @@ function nearest(readings: Wanted[], use: Use, all: Item[], scope: Item[], count
   const inScope = new Set(places.length ? scope : []);
   const [isKind = isControl] = KINDS[use];
   const scored = all.flatMap((item) => {
-    const alike = item.name ? likeness(item.name, name) : 0;
+    const hasWords = placesOfPhrase(plain(item.name), plain(name)).length > 0;
+    const alike = item.name ? Math.max(likeness(item.name, name), hasWords ? 0.6 : 0) : 0;
     const isOfKind = role ? item.role === role : isKind(item) || item.role === name;
     if (!isOfKind && alike < (item.interactive ? LEAST_LIKENESS : 1)) return [];
     return { item, score: (alike < LEAST_LIKENESS ? 0 : alike) + Number(inScope.has(item)) + Number(isOfKind) / 10 };

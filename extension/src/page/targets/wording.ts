@@ -24,7 +24,9 @@ export function placeOf(node: Node, name: string) {
   const isOwn = ({ row, list }: (typeof rows)[number]) =>
     !list.some((other) => other !== row && other.texts.join() === row.texts.join());
   const others = telling.filter(({ phrase }) => comparable(phrase) !== comparable(name));
-  const row = others.find(({ isDeclared }) => isDeclared) ?? others.find(isOwn);
+  // The box around an entry of a list or a menu says only what the other entries are.
+  const isEntry = node instanceof Element && (isDeclaredRow(node) || /^(menuitem|tab$)/.test(roleOf(node)));
+  const row = others.find(({ isDeclared }) => isDeclared) ?? others.find((one) => !isEntry && isOwn(one));
   if (row) return row.phrase;
   const section = parent.closest(SECTION);
   if (!section) return "";

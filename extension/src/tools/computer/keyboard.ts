@@ -10,6 +10,7 @@ import {
   requireSame,
 } from "../../action/fields/focus.ts";
 import { SUGGEST_MS } from "../../action/fields/options.ts";
+import { awaitReach } from "../../action/fields/set.ts";
 import { Typing } from "../../action/fields/typing.ts";
 import { ON_MAC, press } from "../../action/keyboard.ts";
 import { type Chord, parseChord } from "../../action/keys.ts";
@@ -88,6 +89,7 @@ async function pressChord(page: Page, chord: Chord, named?: Seen) {
 
 async function focusOn(page: Page, ref: string) {
   const named = await resolve(page, ref, "fill");
+  await awaitReach(named);
   const seen = await giveFocus(await fieldOf(named), named.name);
   // Taking the focus scrolls, at which a long list gives its rows to other records.
   await requireSame(named);

@@ -1,0 +1,68 @@
+// Gives one field of any kind a value, and reads it back. `form_input` and `fill_form` both work by this.
+
+import { PageElement } from "../../driver/element.ts";
+import { Failure } from "../../failure.ts";
+import type { Field } from "../../page/fields/field.ts";
+import type { Action } from "../perform.ts";
+import { ready, retry } from "../ready.ts";
+import type { Resolved } from "../resolve.ts";
+import { chooseInCombobox, chooseInGroup, chooseInList, chooseInSelect } from "./choose.ts";
+import { type Filling, type Request, fillEditor, fillField, fillToggle, isYesOrNo } from "./fill.ts";
+import { type Seen, fieldOf, inspect, inspectAgain, requireSame } from "./focus.ts";
+import { holds } from "./held.ts";
+
+export type Value = Request["value"];
+
+/** A field that has been given its value. */
+export type Setting = Filling & { seen: Seen };
+
+/** Waits until no dialog or veil lies over an element, or over a frame that it is in. */
+export function awaitReach(named: Resolved) {
+  const { page } = named;
+  return retry(page, named.name, async () => {
+    let fault = await named.ask("faultOfReach", named.key);
+    for (let { frame } = named; !fault && frame.parentId !== undefined;) {
+      const owner = await PageElement.holding(page, frame);
+      fault = await owner.ask("faultOfReach", undefined);
+      frame = owner.frame;
+    }
+    return fault;
+  });
+}
+
+/** @param element The field that `named` stands for, if that is known. */
+export async function setField(named: Resolved, value: Value, action: Action, element?: PageElement): Promise<Setting> {
+  let [, seen] = await Promise.all([awaitReach(named), element ? inspect(element) : fieldOf(named)]);
+  const fill = fillerFor(seen.field, value, named);
+  if (seen.field.disabled || seen.field.readOnly) {
+    await ready(seen.element, named.name, { enabled: true, editable: seen.field.readOnly });
+    await requireSame(named);
+    seen = await inspect(seen.element);
+  }
+  return { seen, ...(await fill({ seen, name: named.name, key: named.key, value, action })) };
+}
+
+function fillerFor({ kind, tag, type, suggests, searches }: Field, value: Value, { standsForGroup }: Resolved) {
+  if (/^lines?$/.test(kind) && suggests && !searches) return chooseInCombobox;
+  if (kind === "line" || kind === "lines" || kind === "stored") return fillField;
+  if (kind === "editor") return fillEditor;
+  if (kind === "choices" || (type === "radio" && (standsForGroup || !isYesOrNo(value)))) return chooseInGroup;
+  if (kind === "toggle") return fillToggle;
+  if (kind === "select") return chooseInSelect;
+  if (kind === "list") return chooseInList;
+  if (type === "file") throw new Failure("That is a file input. Use file_upload.");
+  throw new Failure(`A <${tag}> has no value to set. Click it with computer.`);
+}
+
+/** Once the page has settled: the words for what the field holds, or nothing if it has gone. Fails if that is not its value. */
+export async function readBack({ seen, done, isHeld, restate }: Setting) {
+  const field = await inspectAgain(seen);
+  if (!field?.connected) return undefined;
+  if (isHeld(field)) return restate?.(field) ?? done;
+  if (field.kind === "toggle")
+    throw new Failure(`The page kept it ${field.checked ? "checked" : "unchecked"}. Look for the reason on the page.`);
+  if (field.kind === "editor" && field.indirect)
+    throw new Failure("The editor does not show the text. Take a screenshot to see what it holds.");
+  const how = field.text === seen.field.text ? "put back what was there" : "changed the value";
+  throw new Failure(`The page ${how}. ${holds(field)}. Look for the reason on the page, or try the type action.`);
+}

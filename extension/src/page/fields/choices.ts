@@ -1,0 +1,42 @@
+// Radio buttons and checkboxes that together answer one question.
+
+import { describe } from "../view/outline.ts";
+import { isDisabled } from "../view/roles.ts";
+import { textOf } from "../view/document-text.ts";
+
+const RADIO = "input[type=radio], [role=radio]";
+const CHECKBOX = "input[type=checkbox], [role=checkbox]";
+const OTHER_FIELD = "input:not([type=radio], [type=checkbox], [type=hidden]), select, textarea";
+
+const labelOf = (choice: Element) => (choice instanceof HTMLInputElement ? choice.labels?.[0] : undefined);
+const isOffered = (choice: Element) => choice.checkVisibility() || labelOf(choice)?.checkVisibility();
+
+/** The choices of the group that an element is, or that a radio button belongs to. None if they answer several questions. */
+export function choicesOf(element: Element) {
+  if (element.matches(RADIO)) {
+    if (!(element instanceof HTMLInputElement && element.name))
+      return [...((element.closest("[role=radiogroup]") ?? element.parentElement)?.querySelectorAll(RADIO) ?? [])];
+    const named = (element.getRootNode() as Document).querySelectorAll<HTMLInputElement>("input[type=radio]");
+    return [...named].filter((other) => other.name === element.name && other.form === element.form && isOffered(other));
+  }
+  if (element.matches("body, input")) return [];
+  const radios = [...element.querySelectorAll(RADIO)].filter(isOffered);
+  if (radios.length) return new Set(radios.map((radio) => radio.getAttribute("name"))).size === 1 ? radios : [];
+  const boxes = [...element.querySelectorAll(CHECKBOX)].filter(isOffered);
+  return boxes.length > 1 && !element.querySelector(OTHER_FIELD) ? boxes : [];
+}
+
+/** A choice as an option of its group. */
+export function optionOf(choice: Element) {
+  const label = labelOf(choice);
+  return {
+    label: describe(choice).name || (label ? textOf(label, 200) : choice.nextSibling?.textContent?.trim()) || "",
+    value: choice.getAttribute("value") ?? undefined,
+    selected: choice instanceof HTMLInputElement ? choice.checked : choice.ariaChecked === "true",
+    active: false,
+    named: false,
+    disabled: isDisabled(choice),
+  };
+}
+
+export const allowsSeveral = (choices: Element[]) => choices.some((choice) => choice.matches(CHECKBOX));
