@@ -334,8 +334,8 @@ function maskBody(body) {
     /("([\w.$[\] -]{1,100})"\s{0,20}:\s{0,20})("(?:[^"\\]|\\.)*"?|-?\d[\d.]*|\[[^[\]{}]*\])/g,
     (whole, before, name) => isSecret(name) ? `${before}"${MASK}"` : whole
   ).replace(/(\\"([\w.-]{1,100})\\"\s{0,20}:\s{0,20}\\")(?:[^"\\]|\\\\\\"|\\[^"])*/g, rest).replace(/(; name="([^"\r\n]{1,100})"\r\n(?:[^\r\n]{1,200}\r\n){0,5}\r\n)(?:(?!\r\n--)[^])*/g, rest).replace(/(<([\w:.-]{1,100})(?: [^<>]{0,300})?>)[^<]+/g, rest).replace(/<(?:input|meta)\b[^<>]*/gi, (tag) => {
-    const names = [...tag.matchAll(/\b(?:name|type|id)=["']?([^\s"']+)/gi)];
-    if (!names.some(([, name = ""]) => isSecret(name))) return tag;
+    const names2 = [...tag.matchAll(/\b(?:name|type|id)=["']?([^\s"']+)/gi)];
+    if (!names2.some(([, name = ""]) => isSecret(name))) return tag;
     return tag.replace(/\b(value|content)=("[^"]*"?|'[^']*'?|\S+)/gi, `$1="${MASK}"`);
   });
   return maskQuery(masked);
@@ -484,6 +484,7 @@ function data(value) {
   return { type: "data", value };
 }
 function sizeOfBlock(block) {
+  if (block.type === "table") return block.json.length;
   return (block.type === "data" ? JSON.stringify(block) : block.type === "text" ? block.text : block.data).length;
 }
 function clip(body, limit, mark = "\u2026") {
@@ -982,7 +983,7 @@ function tell(tab, line, sources2) {
   const key2 = untold.has(line) || untold.size < MOST_NOTED ? line : "others";
   untold.set(key2, (untold.get(key2) ?? 0) + 1);
   const lines2 = [...untold].map(
-    ([one, count2]) => one === "others" ? `${count2} more` : count2 > 1 ? `${one} ${count2} times` : one
+    ([one, count3]) => one === "others" ? `${count3} more` : count3 > 1 ? `${one} ${count3} times` : one
   );
   tab.notes = tab.notes.filter((note) => note !== earlier);
   tab.note(`Mocked: ${lines2.join("; ")}.`, [.../* @__PURE__ */ new Set([...earlier?.sources ?? [], ...sources2])].slice(-50), {
@@ -1142,10 +1143,10 @@ var unwritten = {
   lost: 0,
   confirm(written) {
     this.entries.splice(0, written.length);
-    const count2 = this.lost;
+    const count3 = this.lost;
     this.lost = 0;
-    if (count2)
-      record(void 0, { action: `${count2} entries were lost, as the log could not be written`, outcome: "lost" });
+    if (count3)
+      record(void 0, { action: `${count3} entries were lost, as the log could not be written`, outcome: "lost" });
   }
 };
 function record(session2, {
@@ -8497,11 +8498,11 @@ pp$1.regexp_classStringDisjunctionContents = function(state) {
   return result;
 };
 pp$1.regexp_classString = function(state) {
-  var count2 = 0;
+  var count3 = 0;
   while (this.regexp_eatClassSetCharacter(state)) {
-    count2++;
+    count3++;
   }
-  return count2 === 1 ? CharSetOk : CharSetString;
+  return count3 === 1 ? CharSetOk : CharSetString;
 };
 pp$1.regexp_eatClassSetCharacter = function(state) {
   var start = state.pos;
@@ -11425,9 +11426,9 @@ init_define_PAGE_ENTRIES();
 function move(page, point2, modifiers, deed = "move") {
   return answered(commit(page, deed, (input2) => input2.mouse({ type: "mouseMoved", ...point2, modifiers })));
 }
-function click(input2, point2, { button, count: count2, modifiers }) {
+function click(input2, point2, { button, count: count3, modifiers }) {
   const sent = [input2.mouse({ type: "mouseMoved", ...point2, modifiers })];
-  for (let clickCount = 1; clickCount <= count2; clickCount++) {
+  for (let clickCount = 1; clickCount <= count3; clickCount++) {
     const event = { ...point2, button, clickCount, modifiers };
     sent.push(
       input2.mouse({ type: "mousePressed", buttons: button === "left" ? 1 : 2, ...event }),
@@ -11461,8 +11462,8 @@ async function wheel(page, point2, turn, frames) {
 // src/action/pointer.ts
 init_define_PAGE_ENTRIES();
 var VERDICT_MS = 1e3;
-async function clickOn(element, name, { button = "left", count: count2 = 1, modifiers = 0 } = {}) {
-  const { fault } = await pressOn(element, name, await clicking(element.page, { button, count: count2, modifiers }));
+async function clickOn(element, name, { button = "left", count: count3 = 1, modifiers = 0 } = {}) {
+  const { fault } = await pressOn(element, name, await clicking(element.page, { button, count: count3, modifiers }));
   if (!fault) return "";
   const became = fault.state === "stale" ? "left the page" : `became ${fault.state}`;
   return ` It ${became} as the button went down, so it got the press alone.`;
@@ -11781,8 +11782,8 @@ function named(name) {
 function bitOf({ key: key2 }) {
   return BITS[key2] ?? 0;
 }
-function modifierKeys(names) {
-  const held = names.map(named);
+function modifierKeys(names2) {
+  const held = names2.map(named);
   const other = held.find((key2) => !bitOf(key2));
   if (other) throw new Failure(`${other.key} is not a modifier. Use ctrl, shift, alt or cmd, joined by +.`);
   return { held, modifiers: held.reduce((bits, key2) => bits | bitOf(key2), 0) };
@@ -11791,9 +11792,9 @@ function parseModifiers(written) {
   return modifierKeys(written.split(/[+\s]+/).filter(Boolean)).modifiers;
 }
 function parseChord(written) {
-  const names = written.split(/\+(?!$)/);
-  let key2 = named(names.pop() ?? "");
-  const { held, modifiers } = modifierKeys(names);
+  const names2 = written.split(/\+(?!$)/);
+  let key2 = named(names2.pop() ?? "");
+  const { held, modifiers } = modifierKeys(names2);
   const characters = PRINTING.find(([code]) => code === key2.code)?.[2];
   if (modifiers & BITS.Shift) key2 = keyFor(characters?.[1] ?? "") ?? key2;
   else if (modifiers && key2.code.startsWith("Key")) key2 = keyFor(key2.key.toLowerCase()) ?? key2;
@@ -11866,9 +11867,9 @@ var Caveats = class {
 
 // src/action/resolve.ts
 var NoSingleMatch = class extends Failure {
-  constructor(message, count2) {
+  constructor(message, count3) {
     super(message);
-    this.count = count2;
+    this.count = count3;
   }
   count;
 };
@@ -11883,12 +11884,14 @@ function resolve(page, written, use = "press", waitMs = READY_MS) {
   return use === "table" ? find2() : approve(page, find2);
 }
 async function followingTargets(page, step) {
+  const deeds = deedsOf(page.call).length;
   for (let attempt = 1; ; attempt++) {
     try {
       return await step();
     } catch (error) {
       const isStale = error instanceof Refusal && error.fault.state === "stale";
-      if (!isStale || !lookedUp.delete(page) || hasActed(page.call) || attempt === MOST_LOOKUPS) throw error;
+      const hasActed2 = deedsOf(page.call).length > deeds;
+      if (!isStale || !lookedUp.has(page) || hasActed2 || attempt === MOST_LOOKUPS) throw error;
     }
   }
 }
@@ -11918,47 +11921,58 @@ async function resolveTarget(page, written, use, waitMs) {
   if (blank === "") throw new Failure('Give a ref such as ref_1, or a target such as Save or button "Save".');
   const fault = css !== void 0 && await page.ask(page.top, "faultOfSelector", css);
   if (fault) throw new Failure(`${fault} Write one such as css=#save, or the control's name.`);
-  lookedUp.add(page);
   let looks = 0;
   const look2 = async () => {
     if (looks++) page.frames = await page.listFrames();
-    const answers2 = await lookIn(page, page.top, { written, use, mostElements: MOST_ELEMENTS });
-    const best2 = Math.min(...answers2.map(({ rank }) => rank ?? Infinity));
-    const matching3 = answers2.filter(({ rank }) => rank === best2);
-    const [only] = matching3;
-    const match = matching3.length === 1 && only?.count === 1 ? only.matches[0] : void 0;
-    if (!only || !match) return { answers: answers2, matching: matching3 };
-    await page.permitFrame(only.frame);
-    const element = await PageElement.from(page, only.frame, "keyedNode", only.token, match.key).catch(ignore);
-    const name = match.name + (/\sin\s+".*"$/s.exec(written.trim())?.[0] ?? "");
-    const resolved2 = element && Object.assign(element, { ref: name, name, key: match.key });
-    return { answers: answers2, matching: matching3, resolved: resolved2 };
+    const [answers2 = []] = await lookIn(page, page.top, [{ written, use, mostElements: MOST_ELEMENTS }]);
+    return { answers: answers2, resolved: await onlyMatch(page, written, answers2) };
   };
-  const { answers, matching: matching2, resolved } = await page.call.poll(waitMs, look2, (seen) => seen.resolved, LOOKUP_REST_MS);
+  const { answers, resolved } = await page.call.poll(waitMs, look2, (seen) => seen.resolved, LOOKUP_REST_MS);
   if (resolved) return resolved;
-  const count2 = matching2.reduce((sum, answer4) => sum + answer4.count, 0);
-  throw new NoSingleMatch(count2 > 1 ? severalMatches(written, matching2, count2) : noMatch(written, answers), count2);
+  const matching2 = bestOf(answers);
+  const count3 = matching2.reduce((sum, answer4) => sum + answer4.count, 0);
+  throw new NoSingleMatch(count3 > 1 ? severalMatches(written, matching2, count3) : noMatch(written, answers), count3);
 }
-async function lookIn(page, frame, lookup) {
+async function resolveAhead(page, all, use) {
+  const names2 = all.filter((written) => !isRef(written) && readingsOf(written)[0]?.name);
+  const lookups = names2.map((written) => ({ written, use, mostElements: MOST_ELEMENTS }));
+  const answers = names2.length > 1 && !page.call.intent ? await lookIn(page, page.top, lookups) : [];
+  const matches2 = await Promise.all(answers.map((some, at2) => onlyMatch(page, names2[at2] ?? "", some)));
+  return new Map(matches2.flatMap((match, at2) => match ? [[names2[at2] ?? "", match]] : []));
+}
+function bestOf(answers) {
+  const best2 = Math.min(...answers.map(({ rank }) => rank ?? Infinity));
+  return answers.filter(({ rank }) => rank === best2);
+}
+async function onlyMatch(page, written, answers) {
+  lookedUp.add(page);
+  const [only, second] = bestOf(answers);
+  const match = !second && only?.count === 1 ? only.matches[0] : void 0;
+  if (!only || !match) return void 0;
+  await page.permitFrame(only.frame);
+  const element = await PageElement.from(page, only.frame, "keyedNode", only.token, match.key).catch(ignore);
+  const name = match.name + (/\sin\s+".*"$/s.exec(written.trim())?.[0] ?? "");
+  return element && Object.assign(element, { ref: name, name, key: match.key, standsForGroup: match.standsForGroup });
+}
+async function lookIn(page, frame, lookups) {
   if (!page.mayRead(frame)) return [];
   await survey(page, frame);
-  const answer4 = await page.ask(frame, "lookUpTarget", lookup);
+  const answers = await page.ask(frame, "lookUpTargets", lookups);
   if (!page.mayRead(frame)) return [];
-  if (answer4.tooLarge && !lookup.written.trim().startsWith("css="))
+  if (answers[0]?.tooLarge && !lookups[0]?.written.trim().startsWith("css="))
     throw new Failure("The page is too large to be sure that a name has one match. Use find for a ref, or css=.");
-  const placesOf = (inner) => answer4.frames.find(({ id }) => id === inner.id)?.inPlace;
-  const below = await inEach(
-    page.frames.filter(placesOf),
-    (inner) => lookIn(page, inner, { ...lookup, inPlace: placesOf(inner) })
-  );
+  const placesOf = (inner, at2 = 0) => answers[at2]?.frames.find(({ id }) => id === inner.id)?.inPlace;
+  const shown3 = page.frames.filter((inner) => placesOf(inner));
+  const lookupsIn = (inner) => lookups.map((lookup, at2) => ({ ...lookup, inPlace: placesOf(inner, at2) }));
+  const below = await inEach(shown3, (inner) => lookIn(page, inner, lookupsIn(inner)));
   page.check();
-  return [{ ...answer4, frame }, ...below.flatMap((some) => some ?? [])];
+  return answers.map((answer4, at2) => [{ ...answer4, frame }, ...below.flatMap((some) => some?.[at2] ?? [])]);
 }
-function severalMatches(written, matching2, count2) {
+function severalMatches(written, matching2, count3) {
   const lines2 = matching2.flatMap(({ matches: matches2 }) => matches2.map(({ line }) => line)).slice(0, MOST_LISTED);
-  const more = count2 > lines2.length ? [`and ${count2 - lines2.length} more.`] : [];
+  const more = count3 > lines2.length ? [`and ${count3 - lines2.length} more.`] : [];
   const advice = 'Use one of these refs, or add its role or its row, as in button "Ship" in "Order 1":';
-  return [`The target ${clip(written, 200)} has ${count2} matches. ${advice}`, ...lines2, ...more, ""].join("\n");
+  return [`The target ${clip(written, 200)} has ${count3} matches. ${advice}`, ...lines2, ...more, ""].join("\n");
 }
 function noMatch(written, answers) {
   const nearest = answers.flatMap((answer4) => answer4.nearest).sort((a, b) => b.score - a.score);
@@ -12152,8 +12166,11 @@ async function inspectAgain({ element, field: { selector, kind } }) {
   const field = successor && (await inspect(successor)).field;
   return field?.kind === kind ? field : now.field;
 }
+async function fieldElementOf(named2) {
+  return await PageElement.from(named2.page, named2.frame, "fieldFor", named2.key ?? -1) ?? named2;
+}
 async function fieldOf(named2) {
-  const seen = await inspect(await PageElement.from(named2.page, named2.frame, "fieldFor", named2.key ?? -1) ?? named2);
+  const seen = await inspect(await fieldElementOf(named2));
   named2.page.call.control = seen.field.label;
   return seen;
 }
@@ -12294,7 +12311,11 @@ function keepsLayout(text2, editor) {
 function surrounds(typed, held) {
   if (amountsIn(typed).length && amountsIn(held).length) return false;
   const digits = !new RegExp("\\p{L}", "u").test(typed) && lettersAndDigits(typed);
-  return digits ? lettersAndDigits(held).includes(digits) : held.toLowerCase().includes(typed.toLowerCase());
+  return digits ? lettersAndDigits(held).includes(digits) : keepsLastWord(typed, held);
+}
+function keepsLastWord(typed, held) {
+  const after = held.toLowerCase().split(typed.toLowerCase()).slice(1);
+  return after.some((rest) => !new RegExp("^\\p{L}\\p{L}", "u").test(typed.slice(-1) + rest));
 }
 function holds({ text: text2, secret }) {
   if (!text2) return "The field is empty";
@@ -12318,6 +12339,9 @@ function judgeTyping(typed, before, after) {
 }
 function judgeEditor(typed, before, after) {
   const changed2 = after.text !== before.text || after.around !== before.around || before.start !== before.end;
+  const grown = withoutSpace(after.text).length - withoutSpace(before.text).length > withoutSpace(typed).length;
+  if (grown && !after.code && after.text.includes(typed) && !keepsLastWord(typed, after.text))
+    return { outcome: "lost", remark: `${holds(after)}, so the editor completed what was typed.` };
   if (!typed.trim() || changed2 && editorShows(typed, after) && keepsLayout(typed, after))
     return { outcome: "held", remark: "" };
   if (after.indirect)
@@ -12385,7 +12409,76 @@ function choicesIn(options) {
   return `${JSON.stringify(labels.slice(0, MOST_NAMED))}${more}`;
 }
 
-// src/action/fields/typing.ts
+// src/action/fields/set.ts
+init_define_PAGE_ENTRIES();
+
+// src/page/fields/dates.ts
+init_define_PAGE_ENTRIES();
+var two = (number) => String(number).padStart(2, "0");
+var isoOf = (year, month, day) => `${year}-${two(month + 1)}-${two(day)}`;
+var names = /* @__PURE__ */ new Map();
+function monthsIn(language) {
+  const nameOf2 = (month, length) => {
+    const parts = new Intl.DateTimeFormat(language, { month: length, day: "numeric" }).formatToParts(
+      new Date(2001, month, 9)
+    );
+    return parts.find(({ type: type2 }) => type2 === "month")?.value.toLowerCase().replace(".", "") ?? "";
+  };
+  const months = names.get(language) ?? Array.from({ length: 12 }, (_, at2) => [nameOf2(at2, "long"), nameOf2(at2, "short")]);
+  names.set(language, months);
+  return months;
+}
+function dayIn(text2, language = "") {
+  const [, year, month, day] = /\b(\d{4})[-/年] ?(\d\d?)[-/月] ?(\d\d?)(?!\d)/.exec(text2) ?? [];
+  if (day) return isoOf(Number(year), Number(month) - 1, Number(day));
+  const numbers = text2.match(/\d+/g) ?? [];
+  const [longer, shorter] = [numbers.find(({ length }) => length === 4), numbers.find(({ length }) => length <= 2)];
+  if (numbers.length !== 2 || !longer || !shorter) return void 0;
+  const words = text2.toLowerCase().match(new RegExp("\\p{L}+", "gu")) ?? [];
+  const lists = [/^[a-z]{2,3}(?=-|$)/i.exec(language)?.[0] ?? "en", "en"].map(monthsIn);
+  for (const length of [0, 1]) {
+    for (const months of lists) {
+      const named2 = months.findIndex((forms) => words.includes(forms[length] ?? ""));
+      if (named2 >= 0) return isoOf(Number(longer), named2, Number(shorter));
+    }
+  }
+  return void 0;
+}
+
+// src/action/fields/calendar.ts
+init_define_PAGE_ENTRIES();
+var MOST_TURNS = 240;
+async function pickDay({ seen: { element, field }, name, value, action }) {
+  const { page, frame } = element;
+  const day = dayIn(String(value)) ?? "";
+  const [year = 0, month = 0, date = 0] = day.split("-").map(Number);
+  const filling = {
+    done: `The value is now ${JSON.stringify(day)}.`,
+    restate: ({ text: text2 }) => `The value is now ${JSON.stringify(text2)}.`,
+    isHeld({ text: text2 }) {
+      const named2 = dayIn(text2);
+      if (named2) return named2 === day;
+      const numbers = text2.match(/\d+/g)?.map(Number) ?? [];
+      const hasMonth = numbers.includes(month) || new RegExp("\\p{L}{3}", "u").test(text2);
+      return hasMonth && numbers.includes(date) && (numbers.includes(year) || numbers.includes(year % 100));
+    }
+  };
+  if (dayIn(field.text) === day) return filling;
+  await clickOn(element, name);
+  for (let turns3 = 0, shown3 = ""; turns3 <= MOST_TURNS; turns3++) {
+    const look2 = () => element.ask("planCalendarStep", day);
+    const plan = await page.call.poll(READY_MS, look2, (seen) => seen && seen.first !== shown3);
+    if (!plan) throw new Failure(`${name} is read-only, and opens no calendar whose days can be read. Use computer.`);
+    const step = !plan.isOff && plan.first !== shown3 && await PageElement.from(page, frame, "calendarStep");
+    if (!step) throw new Failure(`The calendar does not offer ${day}. It shows the days from ${plan.first}.`);
+    await clickOn(step, plan.isDay ? `The day ${day}` : "The calendar's arrow");
+    if (plan.isDay) return action.settle().then(() => filling);
+    shown3 = plan.first;
+  }
+  throw new Failure(`${day} is more than ${MOST_TURNS} months away. Set the calendar's year first.`);
+}
+
+// src/action/fields/choose.ts
 init_define_PAGE_ENTRIES();
 
 // src/action/keyboard.ts
@@ -12454,8 +12547,8 @@ var WINDOW_SHORTCUTS = [
   }
 ];
 function spell2({ modifiers, key: { key: key2 } }) {
-  const names = Object.entries({ ctrl: BITS.Control, alt: BITS.Alt, cmd: BITS.Meta, shift: BITS.Shift });
-  const held = names.filter(([, bit]) => modifiers & bit).map(([name]) => name);
+  const names2 = Object.entries({ ctrl: BITS.Control, alt: BITS.Alt, cmd: BITS.Meta, shift: BITS.Shift });
+  const held = names2.filter(([, bit]) => modifiers & bit).map(([name]) => name);
   return [...held, key2.length === 1 ? key2.toLowerCase() : key2].join("+");
 }
 function editFor(chord, mac) {
@@ -12516,16 +12609,24 @@ function fields({ key: key2, code, keyCode }) {
   return { key: key2, code, windowsVirtualKeyCode: keyCode };
 }
 
-// src/action/fields/entry.ts
-init_define_PAGE_ENTRIES();
-
 // src/action/fields/change.ts
 init_define_PAGE_ENTRIES();
 async function change(element, name, ...args) {
-  const outcome = await commitAct(element, "value", name, ...args);
+  const outcome = await commitAct(
+    element,
+    "value",
+    name,
+    ...args
+  );
   if ("refused" in outcome) throw new Failure(outcome.refused);
-  return outcome.done;
+  return { shown: "", ...outcome };
 }
+
+// src/action/fields/fill.ts
+init_define_PAGE_ENTRIES();
+
+// src/action/fields/entry.ts
+init_define_PAGE_ENTRIES();
 
 // src/action/fields/text.ts
 init_define_PAGE_ENTRIES();
@@ -12573,6 +12674,13 @@ function paddedRange(typed, { text: text2, start, end }, held) {
   for (let at2 = start; at2 < range.end; at2++) if (held[at2] === typed[found2]) found2++;
   return found2 === typed.length ? range : void 0;
 }
+function isCompleted(typed, before, { kind, text: text2, selected: selected2, start, end }) {
+  if (!/[\p{L}\p{N}]/u.test(selected2)) return false;
+  const plain = (any) => any.replace(/\s/g, "").toLowerCase();
+  if (kind === "editor") return plain(text2).includes(plain(typed + selected2));
+  const isAdded = text2.slice(end) === before.text.slice(before.end);
+  return isAdded && plain(text2.slice(0, start)) === plain(before.text.slice(0, before.start) + typed);
+}
 
 // src/action/fields/entry.ts
 var MOST_KEYSTROKES = 500;
@@ -12614,6 +12722,9 @@ async function enterText(seen, guard, given, then) {
     return { ...entry, keptFocus: state?.held ?? false };
   }
   const typed = await typeKeys(seen, guard, given, then);
+  if (typed.keptFocus && typed.fields.length === 1 && TAKES_TEXT.test(field.kind) && !field.secret) {
+    if (isCompleted(given, field, (await inspect(element)).field)) await press(page, parseChord("Delete"));
+  }
   if (field.kind === "lines" && typed.keptFocus && PAIRED.test(given)) {
     const padded = paddedRange(given, field, (await inspect(element)).field.text);
     if (padded) await replace2(seen, given, padded);
@@ -12656,13 +12767,284 @@ async function paste({ element, field }, text2) {
 function replace2({ element }, text2, { start, end }) {
   return pressKey(element.page, UNIDENTIFIED, () => commitAct(element, "value", "insertAtOnce", text2, { start, end }));
 }
-function lostFocus(count2, text2) {
+function lostFocus(count3, text2) {
   return new Failure(
-    `The field lost the focus after ${count2} of its ${[...text2].length} characters, and the rest was typed nowhere. Look at what took the focus, then type into the field by its ref.`
+    `The field lost the focus after ${count3} of its ${[...text2].length} characters, and the rest was typed nowhere. Look at what took the focus, then type into the field by its ref.`
   );
 }
 
+// src/action/fields/fill.ts
+var MOST_SHOWN3 = 200;
+var YES = /^(true|1|on|yes|checked)$/i;
+var NO = /^(false|0|off|no|unchecked)$/i;
+var MASKED = new RegExp("^\\P{L}*(__|\\d[ ()/-]+\\d)\\P{L}*$", "u");
+async function fillField(request) {
+  const { element, field } = request.seen;
+  const given = single(request);
+  if (field.secret) element.page.call.passwords.add(given);
+  const date = field.kind === "line" ? dateAsShown(field.placeholder, given) : void 0;
+  const stored = field.kind === "stored" ? storedValue(field.type, given) : void 0;
+  const { done: wanted, shown: shown3 } = await change(element, "setValue", date ?? stored ?? given);
+  if (date || [field.placeholder, field.text, shown3].some((text2) => MASKED.test(text2))) {
+    await request.action.settle();
+    if (!holdsOnly(wanted, (await inspect(element)).field)) await retype(request, wanted);
+  }
+  const say = (text2) => field.secret ? "Set the password." : `The value is now ${JSON.stringify(clip(text2, MOST_SHOWN3, ""))}.`;
+  return { done: say(wanted), isHeld: (now) => holdsOnly(wanted, now), restate: ({ text: text2 }) => say(text2) };
+}
+async function fillEditor(request) {
+  const wanted = single(request).replace(/\r\n?/g, "\n");
+  await retype(request, wanted);
+  const say = (text2) => `The text is now ${JSON.stringify(clip(text2, MOST_SHOWN3, ""))}.`;
+  return {
+    done: say(wanted),
+    isHeld: (now) => holdsOnly(wanted, now),
+    restate: (now) => keepsLayout(wanted, now) ? say(wanted) : `${say(now.text)} The editor changed its spacing.`
+  };
+}
+var isYes = (value) => YES.test(String(value));
+var isYesOrNo = (value) => isYes(value) || NO.test(String(value));
+async function fillToggle(request) {
+  const { element, field } = request.seen;
+  const wanted = single(request);
+  const on = isYes(wanted);
+  if (!isYesOrNo(wanted)) throw new Failure("This control takes true or false.");
+  const done = field.checked === on ? `It was ${on ? "checked" : "unchecked"} already.` : (await change(element, "toggle", on)).done;
+  return { done, isHeld: ({ checked: checked3 }) => checked3 === on };
+}
+async function retype({ seen: field, name }, text2) {
+  const seen = await giveFocus(field, name);
+  const { page } = seen.element;
+  const { kind, text: old, indirect } = seen.field;
+  const saw = await KeyGuard.around(seen, async (guard) => {
+    if (old || indirect) {
+      await press(page, SELECT_ALL);
+      await page.painted(seen.element.frame);
+      if (kind === "editor" || !text2) await press(page, parseChord("Backspace"));
+    }
+    if (text2) await enterText(await inspect(seen.element), guard, text2, "Enter");
+  });
+  if (saw?.stopped) throw new Failure(`${name} lost the focus before it was set. Look at what took it.`);
+}
+function single({ value }) {
+  if (Array.isArray(value)) throw new Failure("Only a list of options takes an array. Pass one value.");
+  return String(value);
+}
+
+// src/action/fields/choose.ts
+var OPEN_MS = 2e3;
+async function chooseInSelect(request) {
+  const { element } = request.seen;
+  const list2 = await element.ask("listOptions", request.key);
+  const isMissing = !Array.isArray(request.value) && !list2.several && !optionNamed(list2.options, String(request.value)).option;
+  const widget = isMissing && await element.related("standInFor");
+  if (widget) {
+    const seen = await inspect(widget);
+    return { ...await chooseInList({ ...request, seen }), seen };
+  }
+  const { chosen, remark } = await resolve2(request, list2);
+  const indexes = chosen.map((option) => list2.options.indexOf(option));
+  await change(element, "selectOptions", indexes);
+  const labels = chosen.map(({ label }) => label);
+  return selected(labels, remark);
+}
+async function chooseInGroup(request) {
+  const { element } = request.seen;
+  const list2 = await element.ask("listOptions");
+  const { value } = request;
+  const answers = list2.options.filter(({ label }) => isYesOrNo(label) && isYes(label) === isYes(value));
+  const isAnswer = isYesOrNo(value) && answers.length === 1 && !optionNamed(list2.options, String(value)).option;
+  const { chosen, remark } = await resolve2({ ...request, value: isAnswer && answers[0]?.label || value }, list2);
+  const toClick = list2.options.filter(
+    (option) => chosen.includes(option) ? !option.selected : list2.several && option.selected
+  );
+  for (const option of toClick) {
+    const { options } = option === toClick[0] ? list2 : await element.ask("listOptions");
+    const at2 = option === toClick[0] ? options.indexOf(option) : options.findIndex(({ label }) => label === option.label);
+    const choice = await PageElement.from(element.page, element.frame, "listedOption", at2);
+    if (!choice) throw new Failure(`The group no longer offers ${JSON.stringify(option.label)}. Read the page.`);
+    await change(choice, "toggle", !option.selected);
+  }
+  const labels = chosen.map(({ label }) => label);
+  return selected(labels, remark);
+}
+function selected(labels, remark) {
+  return { done: `Selected ${JSON.stringify(labels)}.`, remark, isHeld: ({ text: text2 }) => text2 === labels.join(", ") };
+}
+async function chooseInList(request) {
+  const { seen, name, action } = request;
+  const { element } = seen;
+  await element.ask("noteOtherLists");
+  const open2 = async () => {
+    if (!seen.field.indirect) return clickOn(element, name);
+    const focused = await giveFocus(seen, name);
+    return KeyGuard.around(focused, () => press(element.page, parseChord("ArrowDown")));
+  };
+  const opens = !(await element.ask("listOptions")).options.length;
+  if (opens) {
+    await open2();
+    await action.settle();
+    const isOpen2 = async (options) => options.length > 0 || await element.related("searchFieldOf");
+    await element.page.call.poll(OPEN_MS, async () => isOpen2((await element.ask("listOptions")).options), Boolean);
+    await search(request);
+  }
+  const list2 = await element.ask("listOptions", request.key);
+  const isListed = list2.options.length > 0 || await element.related("searchFieldOf") !== void 0;
+  const close2 = () => opens && isListed && press(element.page, parseChord("Escape"));
+  const { chosen, remark } = await resolve2(request, list2).catch(async (error) => {
+    await close2();
+    throw error;
+  });
+  const toClick = list2.several ? list2.options.filter((option) => option.selected !== chosen.includes(option)) : chosen.filter(({ selected: selected2 }) => opens || !selected2);
+  for (const { label } of toClick) {
+    if (!(await element.ask("listOptions")).options.length) await open2();
+    const { options } = await awaitOptions(seen, OPEN_MS, (shown3) => optionLabelled(shown3, label));
+    const option = optionLabelled(options, label);
+    if (!option) throw new Failure(`The list no longer offers ${JSON.stringify(label)}. Read the page.`);
+    await clickOption(seen, options, option);
+    await action.settle();
+  }
+  if (list2.several && (await element.ask("listOptions")).options.length) await close2();
+  const labels = chosen.map(({ label }) => label);
+  const others = list2.options.filter(({ label }) => label && !labels.some((wanted) => mentions(wanted, label)));
+  return {
+    ...selected(labels, remark),
+    isHeld: (field) => labels.every((label) => shows(field, label)) && !others.some(({ label }) => mentions(field.text, label))
+  };
+}
+async function search(request) {
+  const { seen, value, action } = request;
+  const offers = (options) => optionNamed(options, String(value)).option;
+  if (Array.isArray(value) || offers((await seen.element.ask("listOptions")).options)) return;
+  const box = await seen.element.related("searchFieldOf");
+  if (!box) return;
+  await retype({ ...request, seen: await inspect(box) }, String(value));
+  await action.settle(SUGGEST_MS);
+  await awaitOptions(seen, SUGGEST_MS, offers);
+}
+async function chooseInCombobox(request) {
+  const { seen, value, action } = request;
+  const labels = [];
+  let wasOffered = false;
+  await seen.element.ask("noteOtherLists");
+  for (const name of Array.isArray(value) ? value : [String(value)]) {
+    await retype(request, name);
+    await action.settle();
+    const isOffered = !name || suggested((await seen.element.ask("listOptions")).options, name);
+    if (!isOffered) await action.settle(SUGGEST_MS);
+    const { options, several } = await awaitOptions(seen, name ? SUGGEST_MS : 0, (shown3) => suggested(shown3, name));
+    const option = name ? suggested(options, name) : void 0;
+    if (option && !(several && option.selected)) await clickOption(seen, options, option);
+    else await commitAct(seen.element, "focus", "leaveAndReturn");
+    if (name && !option && !sameValue(name, (await inspect(seen.element)).field.text)) {
+      const offered = options.length ? `For that text it offers ${choicesIn(options)}.` : "It offers none for that text.";
+      throw new Failure(`No such option, and the field takes no other text. ${offered}`);
+    }
+    labels.push(option?.label ?? name);
+    wasOffered = option !== void 0;
+  }
+  const [only = ""] = labels;
+  if (Array.isArray(value))
+    return { done: `Selected ${JSON.stringify(labels)}.`, isHeld: (field) => labels.every((one) => shows(field, one)) };
+  const done = `The value is now ${JSON.stringify(only)}.`;
+  return {
+    done,
+    // A search dropdown empties its box, and shows the choice beside it.
+    restate: ({ text: text2 }) => wasOffered && !text2 ? `Selected ${JSON.stringify(labels)}.` : done,
+    isHeld: (field) => only ? shows(field, only) || sameValue(String(value), field.text) : !field.text
+  };
+}
+function suggested(options, name) {
+  const longer = options.filter(({ label, disabled }) => !disabled && sameValue(name, label.split(/[,(]/)[0] ?? ""));
+  return optionLabelled(options, name) ?? (longer.length === 1 ? longer[0] : void 0);
+}
+function shows({ text: text2, around }, label) {
+  return text2 ? mentions(text2, label) || `${label} `.startsWith(`${text2} `) : mentions(around, label);
+}
+async function resolve2({ seen, value }, { options, several }) {
+  const own = options.find(({ named: named2, disabled }) => named2 && !disabled);
+  if (own && !Array.isArray(value) && (typeof value === "boolean" || optionNamed([own], String(value)).option)) {
+    if (value === false && !several) throw new Failure("An option is cleared by choosing another in its list.");
+    const kept = (option) => several && typeof value === "boolean" && option.selected;
+    return { chosen: options.filter((option) => option === own ? value !== false : kept(option)), remark: "" };
+  }
+  const names2 = Array.isArray(value) ? value : several ? namesIn(String(value), options) : [String(value)];
+  if (!several && names2.length !== 1) throw new Failure("This list takes one option, so pass just one.");
+  let remark = "";
+  const meant = /* @__PURE__ */ new Set();
+  for (const name of names2) {
+    const { option, rival } = optionNamed(options, name);
+    if (!options.length)
+      throw new Failure(`The control shows no options. ${holds(seen.field)}. Click it with computer.`);
+    if (!option) throw new Failure(`No such option. Choose among ${choicesIn(options)}.`);
+    meant.add(option);
+    if (!rival) continue;
+    const ref2 = await seen.element.page.ask(seen.element.frame, "refOfOption", options.indexOf(rival));
+    remark += ` ${JSON.stringify(name)} has two meanings: it is the value of that option, and the label of another. For the other, pass the ref ${ref2}.`;
+  }
+  return { chosen: options.filter((option) => meant.has(option)), remark };
+}
+function namesIn(written, options) {
+  if (optionNamed(options, written).option) return [written];
+  try {
+    return JSON.parse(written).map(String);
+  } catch {
+    return written.split(",").map((name) => name.trim()).filter(Boolean);
+  }
+}
+
+// src/action/fields/set.ts
+function awaitReach(named2) {
+  const { page } = named2;
+  return retry(page, named2.name, async () => {
+    let fault = await named2.ask("faultOfReach", named2.key);
+    for (let { frame } = named2; !fault && frame.parentId !== void 0; ) {
+      const owner = await PageElement.holding(page, frame);
+      fault = await owner.ask("faultOfReach", void 0);
+      frame = owner.frame;
+    }
+    return fault;
+  });
+}
+async function setField(named2, value, action, known2) {
+  if (!known2) await awaitReach(named2);
+  let seen = known2 ? { element: named2, field: known2 } : await fieldOf(named2);
+  named2.page.call.control = seen.field.label;
+  const fill2 = fillerFor(seen.field, value, named2);
+  const needsTyping = seen.field.readOnly && fill2 !== pickDay;
+  if (seen.field.disabled || needsTyping) {
+    await ready(seen.element, named2.name, { enabled: true, editable: needsTyping });
+    await requireSame(named2);
+    seen = await inspect(seen.element);
+  }
+  return { seen, ...await fill2({ seen, name: named2.name, key: named2.key, value, action }) };
+}
+function fillerFor({ kind, tag, type: type2, suggests, searches, readOnly }, value, { standsForGroup }) {
+  if (kind === "line" && readOnly && dayIn(String(value))) return pickDay;
+  if (/^lines?$/.test(kind) && suggests && !searches) return chooseInCombobox;
+  if (kind === "line" || kind === "lines" || kind === "stored") return fillField;
+  if (kind === "editor") return fillEditor;
+  if (kind === "choices" || type2 === "radio" && (standsForGroup || !isYesOrNo(value))) return chooseInGroup;
+  if (kind === "toggle") return fillToggle;
+  if (kind === "select") return chooseInSelect;
+  if (kind === "list") return chooseInList;
+  if (type2 === "file") throw new Failure("That is a file input. Use file_upload.");
+  throw new Failure(`A <${tag}> has no value to set. Click it with computer.`);
+}
+async function readBack({ seen, done, isHeld, restate }) {
+  const field = await inspectAgain(seen);
+  if (!field?.connected) return void 0;
+  if (isHeld(field)) return restate?.(field) ?? done;
+  if (field.kind === "toggle")
+    throw new Failure(`The page kept it ${field.checked ? "checked" : "unchecked"}. Look for the reason on the page.`);
+  if (field.kind === "editor" && field.indirect)
+    throw new Failure("The editor does not show the text. Take a screenshot to see what it holds.");
+  const how = field.text === seen.field.text ? "put back what was there" : "changed the value";
+  throw new Failure(`The page ${how}. ${holds(field)}. Look for the reason on the page, or try the type action.`);
+}
+
 // src/action/fields/typing.ts
+init_define_PAGE_ENTRIES();
 var FOCUS_MS = 1e3;
 var MOST_PARTS = 9;
 var Typing = class {
@@ -12898,6 +13280,7 @@ async function pressChord(page, chord, named2) {
 }
 async function focusOn(page, ref2) {
   const named2 = await resolve(page, ref2, "fill");
+  await awaitReach(named2);
   const seen = await giveFocus(await fieldOf(named2), named2.name);
   await requireSame(named2);
   return { ...seen, into: isRef(ref2) ? "" : ` in ${named2.name}` };
@@ -13114,9 +13497,9 @@ function input(send, options) {
     return perform(page, args, (action) => send(page, args, action), options);
   };
 }
-function clicking2(button, count2, verb) {
+function clicking2(button, count3, verb) {
   return input(async (page, args) => {
-    const how = { button, count: count2, modifiers: modifiersOf(args) };
+    const how = { button, count: count3, modifiers: modifiersOf(args) };
     const { at: at2, name } = await spot(page, args);
     const done = page.summary = `${verb} ${name}.`;
     if (at2 instanceof PageElement) return done + await clickOn(at2, name, how);
@@ -13366,7 +13749,7 @@ var PICKER_MS = 3e3;
 var MOST_NAMED2 = 20;
 async function uploadTo(element, files2, args) {
   const { page, ref: ref2 } = element;
-  const names = listOf(files2);
+  const names2 = listOf(files2);
   const input2 = await element.related("fileInputOf");
   const clicks = !input2 && ref2 !== void 0 && await element.ask("opensPicker");
   if (clicks) await page.admit("all");
@@ -13374,12 +13757,12 @@ async function uploadTo(element, files2, args) {
     if (input2) {
       const refusal = await fill(input2, files2);
       if (refusal) throw new Failure(refusal);
-      return `Put ${names} in the file input.`;
+      return `Put ${names2} in the file input.`;
     }
     if (clicks && await answerPicker(element, ref2, files2))
-      return `Put ${names} in the file picker that ${ref2} opened.`;
+      return `Put ${names2} in the file picker that ${ref2} opened.`;
     const dropped = await drop(element, files2);
-    if (dropped === "taken") return `Dropped ${names} on the element.`;
+    if (dropped === "taken") return `Dropped ${names2} on the element.`;
     const next = 'Look for the right element with find "upload".';
     if (clicks) {
       throw new Failure(
@@ -13474,6 +13857,158 @@ function siteOf({ page, frame }) {
   return url === void 0 ? "a blank page" : nameOf(url);
 }
 
+// src/tools/fill-form.ts
+init_define_PAGE_ENTRIES();
+var MOST_FIELDS = 200;
+var MOST_NAMED3 = 12;
+async function fillForm(page, args) {
+  const { submit } = args;
+  const form = new Form(page, entriesOf(args), submit);
+  await page.admit(submit ? "all" : "top");
+  const fill2 = async (action) => {
+    await form.fill(action);
+    return submit ? form.submit(submit, action) : `Set ${form.size}.`;
+  };
+  return perform(page, args, fill2, { check: submit ? void 0 : () => form.confirm() });
+}
+function entriesOf({ fields: fields2, order }) {
+  const entries = Object.entries(fields2);
+  if (order) entries.sort(([a], [b]) => order.indexOf(a) - order.indexOf(b));
+  if (!entries.length) throw new Failure('The argument fields must name a field, as in {"Name": "Ada"}.');
+  if (entries.length > MOST_FIELDS) throw new Failure(`One call can set ${MOST_FIELDS} fields. Split it up.`);
+  return entries.map(([target, value]) => {
+    const items = Array.isArray(value) ? value : [value];
+    if (items.some((item) => !/^(string|number|boolean)$/.test(typeof item))) {
+      throw new Failure(
+        `The value of ${clip(target, 100)} must be a text, a number, true or false, or an array of options. "" empties a field.`
+      );
+    }
+    return { target, value: Array.isArray(value) ? value.map(String) : value };
+  });
+}
+var Form = class {
+  constructor(page, entries, button) {
+    this.page = page;
+    this.entries = entries;
+    this.button = button;
+  }
+  page;
+  entries;
+  button;
+  #settings = [];
+  /** The matches of the targets still to come, as of the last time that they were looked up. */
+  #ahead;
+  get size() {
+    return this.entries.length === 1 ? "the field" : `all ${this.entries.length} fields`;
+  }
+  async fill(action) {
+    for (const [at2, { target, value }] of this.entries.entries()) {
+      try {
+        const setting = await followingTargets(this.page, async () => {
+          const { named: named2, field } = await this.#find(at2, action);
+          return setField(named2, value, action, field);
+        });
+        this.#settings.push({ ...setting, target });
+        if (at2 + 1 < this.entries.length && await this.#hasStirred(setting)) await this.#settle(action);
+      } catch (error) {
+        throw this.#failureAt(target, error);
+      }
+    }
+  }
+  /** Fails unless every field holds its value. Gives the words for that. */
+  async confirm() {
+    const read = await Promise.allSettled(this.#settings.map((setting) => this.#readBack(setting)));
+    this.page.check();
+    const faults = read.flatMap((one, at2) => {
+      if (one.status === "fulfilled") return [];
+      if (!(one.reason instanceof Failure)) throw one.reason;
+      return `${this.#settings[at2]?.target}: ${one.reason.message}`;
+    });
+    if (faults.length) {
+      const others = faults.length < read.length ? "The other fields hold their values." : "";
+      throw new Failure([...faults, `${others}${this.#unpressed}`.trim()].filter(Boolean).join("\n"), {
+        complete: true
+      });
+    }
+    return [`Set ${this.size}.`, ...read.flatMap((one) => one.status === "fulfilled" && one.value || [])].join(" ");
+  }
+  async submit(button, action) {
+    const { page } = this;
+    const last = this.#settings.at(-1)?.seen.element;
+    if (last) await commitAct(last, "focus", "leaveFocused").catch(ignore);
+    await this.#settle(action);
+    const done = await this.confirm();
+    const deeds = deedsOf(page.call).length;
+    try {
+      return await followingTargets(page, async () => {
+        const element = await resolve(page, button);
+        const summary = page.summary = `${done} Clicked ${element.name}.`;
+        return summary + await clickOn(element, element.name);
+      });
+    } catch (error) {
+      const isPressed = deedsOf(page.call).length > deeds;
+      page.call.effect = done + (isPressed ? ` A press of ${button} was sent, so check its effect.` : this.#unpressed);
+      throw error;
+    }
+  }
+  get #unpressed() {
+    return this.button ? ` ${this.button} was not pressed.` : "";
+  }
+  async #find(at2, action) {
+    const { page } = this;
+    const [target = "", ...later] = this.entries.slice(at2).map((entry) => entry.target);
+    this.#ahead ??= await resolveAhead(page, [target, ...later], "fill");
+    let named2 = this.#ahead.get(target);
+    if (named2) {
+      const isAlone = page.frames.length === 1;
+      const field = isAlone && await named2.ask("fieldIfReady", named2.key ?? -1).catch(ignore);
+      const frames = field ? [] : page.frames.filter((frame) => page.mayRead(frame));
+      const changed2 = await inEach(frames, (frame) => page.ask(frame, "haveFieldsChanged"));
+      if (changed2.includes(true)) this.#ahead = await resolveAhead(page, [target, ...later], "fill");
+      named2 = this.#ahead.get(target);
+      this.#ahead.delete(target);
+      if (named2) return { named: named2, field: field || void 0 };
+    }
+    if (at2 > 0 && !isRef(target)) await this.#settle(action);
+    return { named: await resolve(page, target, "fill") };
+  }
+  /** Whether the page is still answering a field: the next may be about to get other options, or to be emptied. */
+  async #hasStirred({ seen: { element, field } }) {
+    const { page } = this;
+    const isBusy = () => page.tab.main.loading || page.tab.traffic.pending(awakeNow()).length > 0;
+    const isChoice = !/^(line|lines|editor|stored)$/.test(field.kind) || field.suggests;
+    return isBusy() || isChoice && await page.ask(element.frame, "isScriptDue").catch(ignore) || isBusy();
+  }
+  async #settle(action) {
+    const { page } = this;
+    const { commits } = page.tab.main;
+    await action.settle();
+    if (commits === page.tab.main.commits) return;
+    this.#ahead = void 0;
+    await page.admit(this.button ? "all" : "top");
+  }
+  /** What there is to say of a field that holds its value. */
+  async #readBack(setting) {
+    const { target, remark } = setting;
+    let said = await readBack(setting);
+    if (said === void 0) {
+      const again = await resolve(this.page, target, "fill", 0).then(fieldElementOf, ignore);
+      said = again && await readBack({ ...setting, seen: { ...setting.seen, element: again } });
+    }
+    if (said === void 0 && this.button) throw new Failure("The page removed the field, so its value is not known.");
+    if (said === void 0) return `The page then removed ${target}.`;
+    return said === setting.done && !remark ? void 0 : `${target}: ${said}${remark ?? ""}`;
+  }
+  #failureAt(target, error) {
+    const set = this.#settings.map((setting) => setting.target).filter((one) => one !== target);
+    const named2 = set.length > MOST_NAMED3 ? `The ${set.length} fields before it` : `Before it, ${set.join(", ")}`;
+    const later = set.length + 1 < this.entries.length ? " The fields after it were not set." : "";
+    const rest = `${set.length ? `${named2} had been set.` : ""}${later}${this.#unpressed}`.trim();
+    if (!(error instanceof Failure)) return error;
+    return new Failure(`${clip(target, 100)}: ${error.message} ${rest}`.trim(), { complete: error.complete });
+  }
+};
+
 // src/tools/find.ts
 init_define_PAGE_ENTRIES();
 
@@ -13554,7 +14089,7 @@ var SYNONYMS = [
   "upload attach"
 ].map((words) => words.split(" "));
 function best(matches2, { items, matching: matching2 }) {
-  const rarity = matching2.map((count2) => 1 + Math.log((1 + items) / (1 + count2)));
+  const rarity = matching2.map((count3) => 1 + Math.log((1 + items) / (1 + count3)));
   const scored = matches2.map((match) => {
     const sum = match.hits.reduce((total, hit, at2) => total + hit * (rarity[at2] ?? 0), 0);
     return { match, score: sum * match.hits.filter(Boolean).length * match.boost };
@@ -13565,7 +14100,7 @@ function best(matches2, { items, matching: matching2 }) {
 }
 
 // src/reading/search.ts
-async function search(page, query, most) {
+async function search2(page, query, most) {
   const caveats = new Caveats();
   async function searchFrame(frame) {
     await survey(page, frame);
@@ -13584,15 +14119,15 @@ async function search(page, query, most) {
   for (const found2 of all) {
     caveats.add({ ...found2.caveats, unseenChars: 0 });
     tally.items += found2.tally.items;
-    tally.matching = found2.tally.matching.map((count3, at2) => count3 + (tally.matching[at2] ?? 0));
+    tally.matching = found2.tally.matching.map((count4, at2) => count4 + (tally.matching[at2] ?? 0));
   }
   const sent = all.flatMap(({ matches: matches2 }) => matches2);
   const ranked = all.length > 1 ? best(sent, tally) : sent;
   const unsent = all.map(
-    ({ matches: matches2, count: count3 }) => ranked.some((one) => one === matches2.at(-1)) ? count3 - matches2.length : 0
+    ({ matches: matches2, count: count4 }) => ranked.some((one) => one === matches2.at(-1)) ? count4 - matches2.length : 0
   );
-  const count2 = unsent.reduce((sum, some) => sum + some, ranked.length);
-  return { lines: ranked.slice(0, most).map(({ line }) => line), count: count2, notes: caveats.notes(page) };
+  const count3 = unsent.reduce((sum, some) => sum + some, ranked.length);
+  return { lines: ranked.slice(0, most).map(({ line }) => line), count: count3, notes: caveats.notes(page) };
 }
 
 // src/tools/find.ts
@@ -13603,237 +14138,39 @@ async function find(page, args) {
   if (!query.trim()) throw new Failure('The argument query must describe an element, such as "search box".');
   const skip = wholeNumber(args.offset);
   const most = page.call.whole ? MOST_FOR_SCRIPT : MOST_MATCHES;
-  const { lines: lines2, count: count2, notes } = await page.read("text", () => search(page, query, skip + most));
+  const { lines: lines2, count: count3, notes } = await page.read("text", () => search2(page, query, skip + most));
   const shown3 = fitting(lines2.slice(skip), page.call.room - NOTES_CHARS, (line) => roomTaken(page.call, line));
   const next = skip + shown3.length;
   let heading = "Matches, best first:";
-  if (!count2) heading = "Nothing matches. Use words that the page shows, or call read_page.";
-  else if (!shown3.length) heading = `[Nothing is at offset ${skip}: there are ${count2} matches.]`;
-  else if (skip) heading = `Matches ${skip + 1} to ${next} of ${count2}, best first:`;
-  else if (next < count2) heading = `The best ${next} of ${count2} matches, best first:`;
-  if (next < count2) notes.push(`[There are more. Go on with offset: ${next}.]`);
+  if (!count3) heading = "Nothing matches. Use words that the page shows, or call read_page.";
+  else if (!shown3.length) heading = `[Nothing is at offset ${skip}: there are ${count3} matches.]`;
+  else if (skip) heading = `Matches ${skip + 1} to ${next} of ${count3}, best first:`;
+  else if (next < count3) heading = `The best ${next} of ${count3} matches, best first:`;
+  if (next < count3) notes.push(`[There are more. Go on with offset: ${next}.]`);
   return [text([heading, ...shown3, ...notes].join("\n"))];
 }
 
 // src/tools/form-input.ts
 init_define_PAGE_ENTRIES();
-
-// src/action/fields/choose.ts
-init_define_PAGE_ENTRIES();
-
-// src/action/fields/fill.ts
-init_define_PAGE_ENTRIES();
-var MOST_SHOWN3 = 200;
-var MASKED = new RegExp("^\\P{L}*(__|\\d[ ()/-]+\\d)\\P{L}*$", "u");
-async function fillField(request) {
-  const { element, field } = request.seen;
-  const given = single(request);
-  if (field.secret) element.page.call.passwords.add(given);
-  const date = field.kind === "line" ? dateAsShown(field.placeholder, given) : void 0;
-  const stored = field.kind === "stored" ? storedValue(field.type, given) : void 0;
-  const wanted = await change(element, "setValue", date ?? stored ?? given);
-  if (date || [field.placeholder, field.text, (await inspect(element)).field.text].some((text2) => MASKED.test(text2))) {
-    await request.action.settle();
-    if (!holdsOnly(wanted, (await inspect(element)).field)) await retype(request, wanted);
-  }
-  const say = (text2) => field.secret ? "Set the password." : `The value is now ${JSON.stringify(clip(text2, MOST_SHOWN3, ""))}.`;
-  return { done: say(wanted), isHeld: (now) => holdsOnly(wanted, now), restate: ({ text: text2 }) => say(text2) };
-}
-async function fillEditor(request) {
-  const wanted = single(request).replace(/\r\n?/g, "\n");
-  await retype(request, wanted);
-  const say = (text2) => `The text is now ${JSON.stringify(clip(text2, MOST_SHOWN3, ""))}.`;
-  return {
-    done: say(wanted),
-    isHeld: (now) => holdsOnly(wanted, now),
-    restate: (now) => keepsLayout(wanted, now) ? say(wanted) : `${say(now.text)} The editor changed its spacing.`
-  };
-}
-async function fillToggle(request) {
-  const { element, field } = request.seen;
-  const wanted = single(request);
-  const on = /^(true|1|on|yes|checked)$/i.test(wanted);
-  if (!on && !/^(false|0|off|no|unchecked)$/i.test(wanted)) throw new Failure("This control takes true or false.");
-  const done = field.checked === on ? `It was ${on ? "checked" : "unchecked"} already.` : await change(element, "toggle", on);
-  return { done, isHeld: ({ checked: checked3 }) => checked3 === on };
-}
-async function retype({ seen: field, name }, text2) {
-  const seen = await giveFocus(field, name);
-  const { page } = seen.element;
-  const { kind, text: old, indirect } = seen.field;
-  const saw = await KeyGuard.around(seen, async (guard) => {
-    if (old || indirect) {
-      await press(page, SELECT_ALL);
-      await page.painted(seen.element.frame);
-      if (kind === "editor" || !text2) await press(page, parseChord("Backspace"));
-    }
-    if (text2) await enterText(await inspect(seen.element), guard, text2, "Enter");
-  });
-  if (saw?.stopped) throw new Failure(`${name} lost the focus before it was set. Look at what took it.`);
-}
-function single({ value }) {
-  if (Array.isArray(value)) throw new Failure("Only a list of options takes an array. Pass one value.");
-  return String(value);
-}
-
-// src/action/fields/choose.ts
-var OPEN_MS = 2e3;
-async function chooseInSelect(request) {
-  const { element } = request.seen;
-  const list2 = await element.ask("listOptions", request.key);
-  const { chosen, remark } = await resolve2(request, list2);
-  const indexes = chosen.map((option) => list2.options.indexOf(option));
-  await change(element, "selectOptions", indexes);
-  const labels = chosen.map(({ label }) => label);
-  return { done: `Selected ${JSON.stringify(labels)}.${remark}`, isHeld: ({ text: text2 }) => text2 === labels.join(", ") };
-}
-async function chooseInList(request) {
-  const { seen, name, action } = request;
-  const { element } = seen;
-  await element.ask("noteOtherLists");
-  const open2 = async () => {
-    if (!seen.field.indirect) return clickOn(element, name);
-    const focused = await giveFocus(seen, name);
-    return KeyGuard.around(focused, () => press(element.page, parseChord("ArrowDown")));
-  };
-  const opens = !(await element.ask("listOptions")).options.length;
-  if (opens) {
-    await open2();
-    await action.settle();
-    await awaitOptions(seen, OPEN_MS, (options) => options.length);
-  }
-  const list2 = await element.ask("listOptions", request.key);
-  const close2 = () => opens && list2.options.length > 0 && press(element.page, parseChord("Escape"));
-  const { chosen, remark } = await resolve2(request, list2).catch(async (error) => {
-    await close2();
-    throw error;
-  });
-  const toClick = list2.several ? list2.options.filter((option) => option.selected !== chosen.includes(option)) : chosen.filter(({ selected }) => opens || !selected);
-  for (const { label } of toClick) {
-    if (!(await element.ask("listOptions")).options.length) await open2();
-    const { options } = await awaitOptions(seen, OPEN_MS, (shown3) => optionLabelled(shown3, label));
-    const option = optionLabelled(options, label);
-    if (!option) throw new Failure(`The list no longer offers ${JSON.stringify(label)}. Read the page.`);
-    await clickOption(seen, options, option);
-    await action.settle();
-  }
-  if (list2.several && (await element.ask("listOptions")).options.length) await close2();
-  const labels = chosen.map(({ label }) => label);
-  const others = list2.options.filter(({ label }) => label && !labels.some((wanted) => mentions(wanted, label)));
-  return {
-    done: `Selected ${JSON.stringify(labels)}.${remark}`,
-    isHeld: (field) => labels.every((label) => shows(field, label)) && !others.some(({ label }) => mentions(field.text, label))
-  };
-}
-async function chooseInCombobox(request) {
-  const { seen, value, action } = request;
-  const labels = [];
-  await seen.element.ask("noteOtherLists");
-  for (const name of Array.isArray(value) ? value : [String(value)]) {
-    await retype(request, name);
-    await action.settle(name ? SUGGEST_MS : 0);
-    const { options, several } = await awaitOptions(seen, name ? SUGGEST_MS : 0, (shown3) => suggested(shown3, name));
-    const option = name ? suggested(options, name) : void 0;
-    if (option && !(several && option.selected)) await clickOption(seen, options, option);
-    else await commitAct(seen.element, "focus", "leaveAndReturn");
-    if (name && !option && !sameValue(name, (await inspect(seen.element)).field.text)) {
-      const offered = options.length ? `For that text it offers ${choicesIn(options)}.` : "It offers none for that text.";
-      throw new Failure(`No such option, and the field takes no other text. ${offered}`);
-    }
-    labels.push(option?.label ?? name);
-  }
-  const [only = ""] = labels;
-  if (Array.isArray(value))
-    return { done: `Selected ${JSON.stringify(labels)}.`, isHeld: (field) => labels.every((one) => shows(field, one)) };
-  return {
-    done: `The value is now ${JSON.stringify(only)}.`,
-    isHeld: (field) => only ? shows(field, only) || sameValue(String(value), field.text) : !field.text
-  };
-}
-function suggested(options, name) {
-  const longer = options.filter(({ label, disabled }) => !disabled && sameValue(name, label.split(/[,(]/)[0] ?? ""));
-  return optionLabelled(options, name) ?? (longer.length === 1 ? longer[0] : void 0);
-}
-function shows({ text: text2, around }, label) {
-  return text2 ? mentions(text2, label) || `${label} `.startsWith(`${text2} `) : mentions(around, label);
-}
-async function resolve2({ seen, value }, { options, several }) {
-  const own = options.find(({ named: named2, disabled }) => named2 && !disabled);
-  if (own && !Array.isArray(value) && (typeof value === "boolean" || optionNamed([own], String(value)).option)) {
-    if (value === false && !several) throw new Failure("An option is cleared by choosing another in its list.");
-    const kept = (option) => several && typeof value === "boolean" && option.selected;
-    return { chosen: options.filter((option) => option === own ? value !== false : kept(option)), remark: "" };
-  }
-  const names = Array.isArray(value) ? value : several ? namesIn(String(value), options) : [String(value)];
-  if (!several && names.length !== 1) throw new Failure("This list takes one option, so pass just one.");
-  let remark = "";
-  const meant = /* @__PURE__ */ new Set();
-  for (const name of names) {
-    const { option, rival } = optionNamed(options, name);
-    if (!options.length)
-      throw new Failure(`The control shows no options. ${holds(seen.field)}. Click it with computer.`);
-    if (!option) throw new Failure(`No such option. Choose among ${choicesIn(options)}.`);
-    meant.add(option);
-    if (!rival) continue;
-    const ref2 = await seen.element.page.ask(seen.element.frame, "refOfOption", options.indexOf(rival));
-    remark += ` ${JSON.stringify(name)} has two meanings: it is the value of that option, and the label of another. For the other, pass the ref ${ref2}.`;
-  }
-  return { chosen: options.filter((option) => meant.has(option)), remark };
-}
-function namesIn(written, options) {
-  if (optionNamed(options, written).option) return [written];
-  try {
-    return JSON.parse(written).map(String);
-  } catch {
-    return written.split(",").map((name) => name.trim()).filter(Boolean);
-  }
-}
-
-// src/tools/form-input.ts
 async function formInput(page, args) {
   const { ref: ref2, value } = args;
   await page.admit("top");
-  let set;
+  let setting;
   let used = "";
+  const word = (done) => used + done + (setting?.remark ?? "");
   return perform(
     page,
     args,
     async (action) => {
       const named2 = await resolve(page, ref2, "fill");
-      let seen = await fieldOf(named2);
-      const fill2 = fillerFor(seen.field);
-      if (seen.field.disabled || seen.field.readOnly) {
-        await ready(seen.element, named2.name, { enabled: true, editable: seen.field.readOnly });
-        await requireSame(named2);
-        seen = await inspect(seen.element);
-      }
-      set = { seen, filling: await fill2({ seen, name: named2.name, key: named2.key, value, action }) };
       if (!isRef(ref2)) used = `Used ${named2.name}. `;
-      return used + set.filling.done;
+      setting = await setField(named2, value, action);
+      return word(setting.done);
     },
-    { check: async () => set && used + await readBack(set.seen, set.filling) }
+    {
+      check: async () => setting && word(await readBack(setting) ?? `${setting.done} The page then removed the field.`)
+    }
   );
-}
-function fillerFor({ kind, tag, type: type2, suggests, searches }) {
-  if (kind === "line" && suggests && !searches) return chooseInCombobox;
-  if (kind === "line" || kind === "lines" || kind === "stored") return fillField;
-  if (kind === "editor") return fillEditor;
-  if (kind === "toggle") return fillToggle;
-  if (kind === "select") return chooseInSelect;
-  if (kind === "list") return chooseInList;
-  if (type2 === "file") throw new Failure("That is a file input. Use file_upload.");
-  throw new Failure(`A <${tag}> has no value to set. Click it with computer.`);
-}
-async function readBack(seen, { done, isHeld, restate }) {
-  const field = await inspectAgain(seen);
-  if (!field?.connected) return `${done} The page then removed the field.`;
-  if (isHeld(field)) return restate?.(field) ?? done;
-  if (field.kind === "toggle")
-    throw new Failure(`The page kept it ${field.checked ? "checked" : "unchecked"}. Look for the reason on the page.`);
-  if (field.kind === "editor" && field.indirect)
-    throw new Failure("The editor does not show the text. Take a screenshot to see what it holds.");
-  const how = field.text === seen.field.text ? "put back what was there" : "changed the value";
-  throw new Failure(`The page ${how}. ${holds(field)}. Look for the reason on the page, or try the type action.`);
 }
 
 // src/tools/get-page-text.ts
@@ -14420,7 +14757,7 @@ var FlattenMap = function(map, mapUrl) {
   const mappings = [];
   const sources2 = [];
   const sourcesContent = [];
-  const names = [];
+  const names2 = [];
   const ignoreList = [];
   recurse(
     parsed2,
@@ -14428,7 +14765,7 @@ var FlattenMap = function(map, mapUrl) {
     mappings,
     sources2,
     sourcesContent,
-    names,
+    names2,
     ignoreList,
     0,
     0,
@@ -14438,7 +14775,7 @@ var FlattenMap = function(map, mapUrl) {
   const joined = {
     version: 3,
     file: parsed2.file,
-    names,
+    names: names2,
     sources: sources2,
     sourcesContent,
     mappings,
@@ -14446,7 +14783,7 @@ var FlattenMap = function(map, mapUrl) {
   };
   return presortedDecodedMap(joined);
 };
-function recurse(input2, mapUrl, mappings, sources2, sourcesContent, names, ignoreList, lineOffset, columnOffset, stopLine, stopColumn) {
+function recurse(input2, mapUrl, mappings, sources2, sourcesContent, names2, ignoreList, lineOffset, columnOffset, stopLine, stopColumn) {
   const { sections } = input2;
   for (let i2 = 0; i2 < sections.length; i2++) {
     const { map, offset: offset2 } = sections[i2];
@@ -14467,7 +14804,7 @@ function recurse(input2, mapUrl, mappings, sources2, sourcesContent, names, igno
       mappings,
       sources2,
       sourcesContent,
-      names,
+      names2,
       ignoreList,
       lineOffset + offset2.line,
       columnOffset + offset2.column,
@@ -14476,16 +14813,16 @@ function recurse(input2, mapUrl, mappings, sources2, sourcesContent, names, igno
     );
   }
 }
-function addSection(input2, mapUrl, mappings, sources2, sourcesContent, names, ignoreList, lineOffset, columnOffset, stopLine, stopColumn) {
+function addSection(input2, mapUrl, mappings, sources2, sourcesContent, names2, ignoreList, lineOffset, columnOffset, stopLine, stopColumn) {
   const parsed2 = parse4(input2);
   if ("sections" in parsed2) return recurse(...arguments);
   const map = new TraceMap(parsed2, mapUrl);
   const sourcesOffset = sources2.length;
-  const namesOffset = names.length;
+  const namesOffset = names2.length;
   const decoded = decodedMappings(map);
   const { resolvedSources, sourcesContent: contents, ignoreList: ignores } = map;
   append(sources2, resolvedSources);
-  append(names, map.names);
+  append(names2, map.names);
   if (contents) append(sourcesContent, contents);
   else for (let i2 = 0; i2 < resolvedSources.length; i2++) sourcesContent.push(null);
   if (ignores) for (let i2 = 0; i2 < ignores.length; i2++) ignoreList.push(ignores[i2] + sourcesOffset);
@@ -14528,10 +14865,10 @@ var TraceMap = class {
     const isString = typeof map === "string";
     if (!isString && map._decodedMemo) return map;
     const parsed2 = parse4(map);
-    const { version: version2, file, names, sourceRoot, sources: sources2, sourcesContent } = parsed2;
+    const { version: version2, file, names: names2, sourceRoot, sources: sources2, sourcesContent } = parsed2;
     this.version = version2;
     this.file = file;
-    this.names = names || [];
+    this.names = names2 || [];
     this.sourceRoot = sourceRoot;
     this.sources = sources2;
     this.sourcesContent = sourcesContent;
@@ -14580,12 +14917,12 @@ function originalPositionFor(map, needle) {
   if (index === -1) return OMapping(null, null, null, null);
   const segment = segments[index];
   if (segment.length === 1) return OMapping(null, null, null, null);
-  const { names, resolvedSources } = map;
+  const { names: names2, resolvedSources } = map;
   return OMapping(
     resolvedSources[segment[SOURCES_INDEX]],
     segment[SOURCE_LINE] + 1,
     segment[SOURCE_COLUMN],
-    segment.length === 5 ? names[segment[NAMES_INDEX]] : null
+    segment.length === 5 ? names2[segment[NAMES_INDEX]] : null
   );
 }
 function presortedDecodedMap(map, mapUrl) {
@@ -14909,13 +15246,13 @@ async function boxLine(element) {
 }
 async function styleLines(element, asked2, maps, room) {
   const styles = await stylesOf(element, asked2, maps);
-  const names = asked2.length ? asked2 : styles.declared();
+  const names2 = asked2.length ? asked2 : styles.declared();
   const lines2 = [];
-  for (const [index, name] of names.entries()) {
+  for (const [index, name] of names2.entries()) {
     const explained = await styles.explain(name);
     room -= explained.join("\n").length + 1;
     if (room < 0 && index)
-      return [...lines2, `[Left out: ${clip(names.slice(index).join(", "), 500)}. Name them in properties.]`];
+      return [...lines2, `[Left out: ${clip(names2.slice(index).join(", "), 500)}. Name them in properties.]`];
     lines2.push(...explained);
   }
   return lines2;
@@ -15191,12 +15528,12 @@ function rated(kind, value, figure, detail) {
   const excess = value > good ? 1 + (value - good) / (poor - good) : value / good;
   return { excess, line: `${figure} (${rating}). ${detail}`.trim() };
 }
-function movement({ largest, count: count2 }) {
+function movement({ largest, count: count3 }) {
   if (!largest) return "";
   const { element, others, right, down, pusher } = largest;
   const way = Math.abs(down) >= Math.abs(right) ? down > 0 ? "down" : "up" : right > 0 ? "right" : "left";
   const pixels = Math.round(Math.max(Math.abs(down), Math.abs(right)));
-  const when = `${count2 > 1 ? `In the largest of ${count2} shifts, at` : "At"} ${ms(largest.ms)}`;
+  const when = `${count3 > 1 ? `In the largest of ${count3} shifts, at` : "At"} ${ms(largest.ms)}`;
   const cause = pusher ? `, probably because of ${pusher}` : "";
   return `${when}, ${element}${others ? ` and ${others} more` : ""} moved${pixels ? ` ${pixels} px ${way}` : ""}${cause}.`;
 }
@@ -15884,6 +16221,210 @@ async function readPage(page, args) {
   return [text([...shown3.length ? shown3 : [empty2], ...notes].join("\n"))];
 }
 
+// src/tools/read-table.ts
+init_define_PAGE_ENTRIES();
+
+// src/action/table.ts
+init_define_PAGE_ENTRIES();
+var MOST_ROWS = 2e5;
+var MOST_CHARS8 = 15e6;
+var TURN_MS = 5e3;
+var PAGER_MS = 300;
+var RESERVE_MS = 2e3;
+var LOOK_REST_MS = 60;
+var DOUBTS = {
+  rows: "some rows were not drawn when they were scrolled to",
+  columns: "some columns were not drawn when they were scrolled to",
+  changed: "cells changed while they were being read",
+  size: "the table has more elements than can be read at once. Have the page show fewer rows, and use next",
+  loading: "some rows seemed to be still loading"
+};
+var TableReading = class {
+  constructor(page, ref2, next) {
+    this.page = page;
+    this.ref = ref2;
+    this.next = next;
+  }
+  page;
+  ref;
+  next;
+  headers = [];
+  rows = [];
+  /** Why it may be incomplete. */
+  doubts = /* @__PURE__ */ new Set();
+  notes = [];
+  name = "";
+  pages = 0;
+  #declared = 0;
+  #chars = 0;
+  #lastPage = [];
+  #seenPages = /* @__PURE__ */ new Set();
+  async read() {
+    const { page } = this;
+    let table = await page.read("text", async () => {
+      const hasRows = (found3) => found3 && !found3.look.startsWith("[0,");
+      const found2 = await page.call.poll(READY_MS, () => this.#choose(), hasRows, LOOK_REST_MS);
+      if (found2) return found2;
+      throw new Failure(
+        `${this.ref ? `${this.ref} is no table and holds none` : "The page shows no table or grid"}. Use get_page_text or read_page.`
+      );
+    });
+    this.name = table.name;
+    if (!this.ref && table.others.length)
+      this.notes.push(`For another table, give its ref: ${table.others.join(", ")}.`);
+    while (await this.#sweep(table) && this.next) {
+      const following = await this.#turn(this.next, table).catch((error) => this.#stopAt(error));
+      if (!following) break;
+      table = following;
+    }
+    if (this.#declared > this.rows.length) this.doubts.add(`the table says that it has ${this.#declared} rows`);
+  }
+  get #hasTime() {
+    return this.page.call.atMost(RESERVE_MS) === RESERVE_MS;
+  }
+  /** Once a page has been turned, what was read is worth more than an error. */
+  #stopAt(error) {
+    this.page.check();
+    if (this.pages === 1 && error instanceof NoSingleMatch) throw error;
+    this.doubts.add(`it stopped after page ${this.pages}. ${failureOf(error).message.trim().replace(/\.$/, "")}`);
+    return void 0;
+  }
+  async #choose() {
+    const { page, ref: ref2, pages } = this;
+    const headers = pages ? this.headers : void 0;
+    const named2 = ref2 && await resolve(page, ref2, "table", pages ? 0 : READY_MS).catch((error) => {
+      if (!pages) throw error;
+    });
+    const frames = named2 ? [named2.frame] : page.frames.filter((frame) => page.mayRead(frame));
+    const found2 = await inEach(frames, async (frame) => {
+      const isHidden = frame.parentId && !await (await PageElement.holding(page, frame)).ask("isShown");
+      const root = named2 || !isHidden && await PageElement.from(page, frame, "rootElement");
+      if (!root) return void 0;
+      await survey(page, frame);
+      const table = await root.ask("chooseTable", headers);
+      return table && { ...table, frame };
+    });
+    page.check();
+    return found2.flatMap((one) => one ?? []).sort((a, b) => b.weight - a.weight)[0];
+  }
+  /** Reads the page of the table that is shown. Gives whether to go on. */
+  async #sweep({ frame }) {
+    const { page } = this;
+    const { traffic } = page.tab;
+    const limits = { rows: MOST_ROWS - this.rows.length, chars: MOST_CHARS8 - this.#chars, lingers: !this.next };
+    let isDone;
+    let read;
+    traffic.begin(() => true);
+    try {
+      await page.ask(frame, "beginSweep", limits);
+      do
+        isDone = await page.ask(frame, "sweepOn", traffic.pending(awakeNow()).length > 0);
+      while (!isDone && this.#hasTime);
+    } finally {
+      traffic.end();
+      read = await page.tidy(frame, "endSweep");
+    }
+    if (!read || !page.mayRead(frame))
+      throw new Failure("The page was replaced while its table was being read. Call again.");
+    for (const doubt of read.doubts) this.doubts.add(DOUBTS[doubt]);
+    this.#declared = Math.max(this.#declared, read.declared ?? 0);
+    if (read.headers.length >= this.headers.length) this.headers = read.headers;
+    if (!this.#add(read.rows)) return false;
+    if (!isDone) this.doubts.add("the call's time ran out. Filter the table, or raise BRIDGE_CALL_TIMEOUT");
+    return isDone;
+  }
+  /** Gives whether there is room for more. */
+  #add(rows) {
+    const lines2 = rows.map((row) => row.join("	"));
+    const whole = lines2.join("\n");
+    if (this.#seenPages.has(whole)) {
+      this.doubts.add(`${this.next} led to a page with the same rows as an earlier one, which was left out`);
+      return false;
+    }
+    this.#seenPages.add(whole);
+    const isLonger = lines2.length > this.#lastPage.length && this.#lastPage.every((line, at2) => line === lines2[at2]);
+    const fresh = rows.slice(isLonger ? this.#lastPage.length : 0);
+    this.#lastPage = lines2;
+    this.pages += 1;
+    for (const row of fresh) {
+      this.#chars += row.reduce((sum, cell) => sum + cell.length + 4, 0);
+      if (this.rows.length === MOST_ROWS || this.#chars > MOST_CHARS8) {
+        this.doubts.add(`one call reads at most ${MOST_ROWS} rows and ${MOST_CHARS8} characters. Filter the table`);
+        return false;
+      }
+      this.rows.push(row);
+    }
+    return true;
+  }
+  /** Presses `next`, and gives the table once it shows another page. Nothing at the last page. */
+  async #turn(next, shown3) {
+    const { page } = this;
+    const { call: call2 } = page;
+    await page.admit("all");
+    const find2 = async () => {
+      const control2 = await resolve(page, next, "press", 0).catch((error) => {
+        if (!(error instanceof NoSingleMatch) || error.count) throw error;
+        return error;
+      });
+      return control2 instanceof NoSingleMatch ? control2 : await control2.ask("leadsOn") && control2;
+    };
+    const control = await call2.poll(PAGER_MS, find2, (found2) => found2 instanceof PageElement, LOOK_REST_MS);
+    if (control instanceof NoSingleMatch && this.pages === 1)
+      this.doubts.add(`only one page was read. ${control.message.trim().replace(/\.$/, "")}`);
+    if (!(control instanceof PageElement)) return void 0;
+    if (isRef(next)) this.next = call2.targets.get(next);
+    const before = await this.#choose() ?? shown3;
+    let first = control;
+    const press2 = async () => {
+      const element = first ?? await resolve(page, this.next ?? next);
+      first = void 0;
+      return clickOn(element, element.name);
+    };
+    await perform(page, { changes: false }, () => followingTargets(page, press2));
+    [page.summary, call2.effect] = [void 0, void 0];
+    const isOther = (table2) => table2 && table2.look !== before.look && !table2.look.startsWith("[0,");
+    const look2 = () => page.read("text", () => this.#choose());
+    const table = await call2.poll(TURN_MS, look2, isOther, LOOK_REST_MS);
+    if (isOther(table) && this.#hasTime) return table;
+    this.doubts.add(
+      isOther(table) ? `the call's time ran out. The tab shows page ${this.pages + 1}, so call again for the rest` : `${next} was pressed on page ${this.pages}, and no other rows came`
+    );
+    return void 0;
+  }
+};
+
+// src/tools/read-table.ts
+var SAMPLE_ROWS = 3;
+var SAMPLE_CHARS = 1e3;
+async function readTable(page, args) {
+  const { call: call2 } = page;
+  const { save: save2 = false } = args;
+  const reading = new TableReading(page, args.ref, args.next);
+  await reading.read();
+  const { name, pages, headers, rows, doubts, notes } = reading;
+  const size2 = `${count2(rows.length, "row")} and ${count2(headers.length, "column")}`;
+  const heading = `${name}: ${size2}${pages > 1 ? `, from ${pages} pages` : ""}.`;
+  const caveats = [...doubts].map((doubt) => `[This may be incomplete: ${doubt}.]`);
+  const whole = (isSaved) => ({
+    type: "table",
+    json: JSON.stringify({ headers, rows }, (_, value) => typeof value === "string" ? value.toWellFormed() : value),
+    save: isSaved
+  });
+  if (call2.whole) return [whole(save2), ...caveats.map(text)];
+  const lineOf = (cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|").replace(/\s+/g, " ")).join(" | ")} |`;
+  const head = headers.some(Boolean) ? [lineOf(headers)] : [];
+  const after = [...caveats, ...notes.map((note) => `[${note}]`)];
+  const room = call2.room - NOTES_CHARS - [heading, ...head, ...after].join("\n").length;
+  const lines2 = save2 ? [] : fitting(rows.map(lineOf), room, (line) => roomTaken(call2, line));
+  if (!save2 && lines2.length === rows.length) return [text([heading, ...head, ...lines2, ...after].join("\n"))];
+  const sample = [...head, ...rows.slice(0, SAMPLE_ROWS).map(lineOf)].map((line) => clip(line, SAMPLE_CHARS));
+  const why = save2 ? "" : " That is too much to show.";
+  return [text([`${heading}${why} It begins:`, ...sample, ...after].join("\n")), whole(true)];
+}
+function count2(number, thing) {
+  return `${number} ${thing}${number === 1 ? "" : "s"}`;
+}
+
 // src/tools/resize-window.ts
 init_define_PAGE_ENTRIES();
 async function resizeWindow(page, args) {
@@ -16149,12 +16690,14 @@ var IMPLEMENTATIONS = {
   resize_window: onPage(resizeWindow),
   computer: onPage(computer, ({ action }) => action.replaceAll("_", " ")),
   form_input: onPage(formInput, () => "fill in"),
+  fill_form: onPage(fillForm, () => "fill in"),
   file_upload: onPage(fileUpload, () => "upload"),
   upload_image: onPage(uploadImage, () => "upload"),
   javascript_tool: onPage(javascript),
   get_page_text: onReading(pageText),
   read_page: onReading(readPage),
   find: onReading(find),
+  read_table: onPage(readTable),
   read_console_messages: onPage(readConsole),
   read_network_requests: onPage(readNetwork),
   wait_for: onPage(waitFor),

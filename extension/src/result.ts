@@ -6,8 +6,11 @@ export type FilePiece = { type: "file"; id: string; name: string; size: number; 
 /** A value for the relay's own use, which no agent is shown. Only a call that asks for one gets it. */
 export type Data = { type: "data"; value: unknown };
 
+/** A table's headers and rows, which the relay saves as CSV or else takes as the call's value. */
+export type WholeTable = { type: "table"; json: string; save: boolean };
+
 export type Block =
-  { type: "text"; text: string } | { type: "image"; mimeType: string; data: string } | FilePiece | Data;
+  { type: "text"; text: string } | { type: "image"; mimeType: string; data: string } | FilePiece | Data | WholeTable;
 
 /** The most text in one result, unless the call asks for more. */
 export const DEFAULT_CHARS = 50_000;
@@ -24,6 +27,7 @@ export function data(value: unknown): Block {
 
 /** About how many characters a block takes in a reply. */
 export function sizeOfBlock(block: Block) {
+  if (block.type === "table") return block.json.length;
   return (block.type === "data" ? JSON.stringify(block) : block.type === "text" ? block.text : block.data).length;
 }
 

@@ -1,13 +1,14 @@
 //! `tabrelay open`, `click`, `fill` and the other verbs, whose commands follow from their table.
 
 use clap::{Arg, ArgAction, ArgMatches, Args as _, Command, FromArgMatches};
+use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::mcp::Launch;
 use super::process::{Error, Invocation, Result};
 use super::shell::{self, Shell, note};
 use crate::script::{Flag, Gives, Need, TAB, Verb, VerbCall};
-use crate::session::{Given, Reader, ToolResult, image_paths};
+use crate::session::{Given, Reader, Table, ToolResult, image_paths};
 
 const VALUES: &str = "values";
 const TARGETS: &str = "\
@@ -181,6 +182,10 @@ fn print(gives: Gives, result: ToolResult, current_tab: Option<i64>, shell: &She
     let data = match gives {
         Gives::Matches => lines(|found| words(&found["line"])),
         Gives::Tabs => lines(tab_line),
+        Gives::Table => {
+            let table = Table::deserialize(&value).map_err(Error::failed)?;
+            vec![table.to_csv("\n")]
+        }
         Gives::Image => {
             notes.insert(0, words(&value));
             image_paths(&images, &shell.output_folder()).map_err(Error::failed)?

@@ -5,6 +5,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::table::SentTable;
 use crate::wire::Json;
 
 /// One piece of a result.
@@ -49,6 +50,8 @@ pub(super) struct Content {
     pub(super) blocks: Vec<Block>,
     /// Each with the index of the empty block that holds its place.
     pub(super) files: Vec<(usize, FilePiece)>,
+    /// Likewise.
+    pub(super) tables: Vec<(usize, SentTable)>,
     /// The `value` of a `data` block, which the companion adds only for a call that asks for one.
     pub(super) data: Option<Value>,
 }
@@ -62,7 +65,7 @@ pub(super) fn read(content: &Json) -> Content {
         None => vec![content.as_str().into()],
     };
     let data = items.extract_if(.., |item| item["type"] == "data").last();
-    let mut files = Vec::new();
+    let (mut files, mut tables) = (Vec::new(), Vec::new());
     let blocks = items.into_iter().enumerate().map(|(place, item)| {
         if item["type"] == "file"
             && let Ok(piece) = FilePiece::deserialize(&item)
@@ -70,11 +73,18 @@ pub(super) fn read(content: &Json) -> Content {
             files.push((place, piece));
             return Block::Text(String::new());
         }
+        if item["type"] == "table"
+            && let Ok(table) = SentTable::deserialize(&item)
+        {
+            tables.push((place, table));
+            return Block::Text(String::new());
+        }
         block(item)
     });
     Content {
         blocks: blocks.collect(),
         files,
+        tables,
         data: data.map(|mut block| block["value"].take()),
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! A call is checked, and then has two parts. Its *step* makes it fit to send (`plan`, `extension`,
 //! `attach`, `default_tab`), routes it, reads the reply into blocks (`content`), learns the session's
-//! tabs (`tabs`) and fetches files (`download`). Its *presentation* cuts the result to what the
+//! tabs (`tabs`) and fetches files (`download`, `table`). Its *presentation* cuts the result to what the
 //! agent can take, and puts the rest in files (`output`).
 //! The tools about browsers never leave the relay (`browsers`). A step of a batch gets the same
 //! treatment as a call of its own. The shell's verbs and a script's functions take steps with no
@@ -23,6 +23,7 @@ mod result;
 mod running;
 mod runs;
 mod store;
+mod table;
 mod tabs;
 mod upload;
 mod verb;
@@ -49,6 +50,7 @@ pub(crate) use self::running::{Consent, Event, Running};
 pub(crate) use self::runs::RunSlots;
 use self::runs::Runs;
 use self::store::Store;
+pub(crate) use self::table::Table;
 use self::tabs::Known;
 pub(crate) use self::verb::{Given, Reader};
 use crate::config::Settings;
@@ -287,7 +289,8 @@ impl SessionCall<'_> {
         if tool == script::EXPORT {
             result = verb::as_script(result);
         }
-        Ok(self.fetch_files(result).await)
+        let result = self.fetch_files(result).await;
+        Ok(self.take_tables(result).await)
     }
 
     /// Bounds work that comes before the call is handed to the router, so it is known not to have run.

@@ -32,7 +32,9 @@ fn split(step: &mut Value) -> Option<(&str, &mut Value)> {
 
 /// Whether a step brings a file to this machine.
 pub(super) fn fetches_file(tool: &str, args: &Value) -> bool {
-    tool == "save_download" || (tool == "computer" && args["action"] == "save_pdf")
+    tool == "save_download"
+        || (tool == "read_table" && args["save"] == true)
+        || (tool == "computer" && args["action"] == "save_pdf")
 }
 
 /// Lists a form's fields as they were written, since JavaScript puts names that are numbers first.

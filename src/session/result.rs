@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::content::{self, Block, Content, FilePiece};
+use super::table::SentTable;
 use crate::router::{Delivered, Failure};
 use crate::wire::{Outcome, Path};
 
@@ -21,6 +22,8 @@ pub struct ToolResult {
     notes: usize,
     /// The files that are still to be saved, each with the index of its block.
     pub(super) files: Vec<(usize, FilePiece)>,
+    /// The tables that are still to be saved or taken as its value, likewise.
+    pub(super) tables: Vec<(usize, SentTable)>,
     /// What the call gave as a value, for a script or the shell. No agent is shown it.
     pub(crate) data: Option<Box<Value>>,
 }
@@ -95,11 +98,13 @@ impl From<Delivered> for ToolResult {
         let Content {
             blocks,
             files,
+            tables,
             data,
         } = content::read(&reply.content);
         let mut result = Self {
             content: blocks,
             files,
+            tables,
             data: data.map(Box::new),
             is_error: reply.is_error,
             path: Some(path),

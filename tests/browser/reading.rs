@@ -7,6 +7,7 @@ mod large;
 mod layouts;
 mod line;
 mod oracle;
+mod tables;
 
 use serde_json::json;
 

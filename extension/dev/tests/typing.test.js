@@ -83,7 +83,8 @@ test("a value may be written in the page's way, but not changed", () => {
 test("typing is judged by what the field holds", () => {
   const outcome = (typed, before, after) => judgeTyping(typed, before, after).outcome;
   assert.deepEqual(judgeTyping("b", field("ac", { start: 1, end: 1 }), field("abc")), { outcome: "held", remark: "" });
-  assert.equal(outcome("ice", field(""), field("Iceland")), "held");
+  assert.equal(outcome("ice", field(""), field("Iceland")), "lost");
+  assert.equal(outcome("12", field(""), field("12 kg")), "held");
   assert.equal(outcome("a,b", field(""), field("b", { around: "a" })), "held");
   assert.equal(outcome("abcdef", field(""), field("abcd", { maxLength: 4 })), "cut");
   assert.equal(outcome("1", field("1"), field("1")), "lost");

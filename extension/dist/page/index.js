@@ -40,6 +40,7 @@ __export(acts_exports, {
   callOfferedTool: () => callOfferedTool,
   insertAtOnce: () => insertAtOnce,
   leaveAndReturn: () => leaveAndReturn,
+  leaveFocused: () => leaveFocused,
   offerPaste: () => offerPaste,
   selectOptions: () => selectOptions,
   setValue: () => setValue,
@@ -50,8 +51,8 @@ __export(acts_exports, {
 // src/page/debug/page-tools.ts
 var LONGEST_ANSWER = 1e6;
 function contextOf() {
-  const isOffered = "modelContext" in Document.prototype;
-  const context = isOffered ? Reflect.get(Document.prototype, "modelContext", document) : void 0;
+  const isOffered2 = "modelContext" in Document.prototype;
+  const context = isOffered2 ? Reflect.get(Document.prototype, "modelContext", document) : void 0;
   return context && "getTools" in context ? context : void 0;
 }
 async function ownTools() {
@@ -289,16 +290,16 @@ function countersOfDocument() {
 function numberItems(list) {
   const items = pastFields(list).children.filter(isBox).filter(({ sight }) => sight.display === "list-item");
   const numberIn = (element, name) => parseInt(pastFields(element).getAttribute(name) ?? "");
-  const step = list.element instanceof HTMLOListElement && list.element.reversed ? -1 : 1;
+  const step2 = list.element instanceof HTMLOListElement && list.element.reversed ? -1 : 1;
   const start = numberIn(list.element, "start");
-  let next = Number.isNaN(start) ? step < 0 ? items.length : 1 : start;
+  let next = Number.isNaN(start) ? step2 < 0 ? items.length : 1 : start;
   for (const item of items) {
     const { style } = pastFields(item.sight);
     const own = pastFields(style).attributes.includes("value") ? numberIn(item.element, "value") : NaN;
     if (!Number.isNaN(own)) next = own;
     const kind = style.getPropertyValue("list-style-type");
     if (!BULLETS.test(kind)) item.marker = `${numeral(next, kind)}.`;
-    next += step;
+    next += step2;
   }
 }
 function numeral(value, kind) {
@@ -765,12 +766,12 @@ function placesIn(holder) {
   let places = known.get(holder);
   if (places) return places;
   known.set(holder, places = []);
-  const roots = [holder, ...[shadowOf(holder) ?? []].flat()];
-  for (const root of roots) {
+  const roots2 = [holder, ...[shadowOf(holder) ?? []].flat()];
+  for (const root of roots2) {
     for (const element of pastFields(root).querySelectorAll("*")) {
       if (places.push({ element, rect: pastFields(element).getBoundingClientRect() }) > MOST_SEARCHED) return places;
       const inner = shadowOf(element);
-      if (inner) roots.push(inner);
+      if (inner) roots2.push(inner);
     }
   }
   return places;
@@ -826,10 +827,10 @@ var Style = class _Style {
     const misses = this.#kind.samples.get(side) ?? { value: "", count: 0 };
     if (misses.count >= ENOUGH_SAMPLES) return void 0;
     const style = getComputedStyle(this.#element, side);
-    const isDrawn = !/^(none|normal|)$/.test(style.content);
-    misses.count = isDrawn ? -Infinity : misses.count + 1;
+    const isDrawn2 = !/^(none|normal|)$/.test(style.content);
+    misses.count = isDrawn2 ? -Infinity : misses.count + 1;
     this.#kind.samples.set(side, misses);
-    return isDrawn && style.display !== "none" ? style : void 0;
+    return isDrawn2 && style.display !== "none" ? style : void 0;
   }
 };
 
@@ -1571,7 +1572,7 @@ var Writer = class {
       const level = Number(ariaOf(element, "level")) || Number(/^h([1-6])$/.exec(tag)?.[1]) || 2;
       return PARAGRAPH + wrapped(body, `${"#".repeat(Math.max(1, Math.min(6, level)))} `, "") + PARAGRAPH;
     }
-    const said = (...names) => this.#escaped(tidy(withoutBlanks(names.map((name) => pastFields(element).getAttribute(name)).find(Boolean) ?? "")));
+    const said = (...names2) => this.#escaped(tidy(withoutBlanks(names2.map((name) => pastFields(element).getAttribute(name)).find(Boolean) ?? "")));
     const address = tag === "a" && addressOf(element);
     if (address) return wrapped(oneLine(body) ? body : said("aria-label", "title"), "[", `](${address})`);
     if (tag === "img") return said("alt") ? `![${said("alt")}]` : body;
@@ -1749,8 +1750,8 @@ function embeddedValue(control, role, naming) {
   const inRange = ariaOf(control, "valuetext") ?? ariaOf(control, "valuenow");
   if (inRange) return isMasked(control) ? dots(inRange) : inRange;
   if (control instanceof HTMLSelectElement || isField(role)) return valueOf(control);
-  const chosen = [...pastFields(control).querySelectorAll("[role=option][aria-selected=true]")];
-  return chosen.length || role === "listbox" ? chosen.map((option) => partOf(option, naming)).join(" ") : valueOf(control);
+  const chosen2 = [...pastFields(control).querySelectorAll("[role=option][aria-selected=true]")];
+  return chosen2.length || role === "listbox" ? chosen2.map((option) => partOf(option, naming)).join(" ") : valueOf(control);
 }
 function contentOf(element, naming) {
   const box = naming.hiddenToo ? void 0 : boxFor(element, MOST_VISITED2);
@@ -1830,9 +1831,9 @@ function isSameRow(before, now, listNow, whole) {
   const were = list.filter((other) => other !== row).map(allOf);
   const are = listNow().filter((other) => other !== now).map(allOf);
   if (are.includes(said) && !were.includes(said) || were.includes(says) && !are.includes(says)) return false;
-  const [old, present4] = [row.texts.map(withoutSpacing), now.texts.map(withoutSpacing)];
-  if (old.join("") === present4.join("")) return true;
-  return (whole ? [...old.keys()] : keyOf(row, list)).every((at) => keeps(old, at, present4));
+  const [old, present5] = [row.texts.map(withoutSpacing), now.texts.map(withoutSpacing)];
+  if (old.join("") === present5.join("")) return true;
+  return (whole ? [...old.keys()] : keyOf(row, list)).every((at) => keeps(old, at, present5));
 }
 
 // src/page/refs/rows.ts
@@ -3013,8 +3014,8 @@ function rareWords(query) {
   const all = pastFields(document.documentElement).textContent.toLowerCase();
   const words = query.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
   const counted = words.slice(0, 30).map((word) => ({ word, count: all.split(word, 1e4).length - 1 }));
-  const present4 = counted.filter(({ count: count2 }) => count2).sort((a, b) => a.count - b.count);
-  return present4.filter(({ count: count2 }, at) => at === 0 || count2 <= RARE_COUNT).map(({ word }) => word);
+  const present5 = counted.filter(({ count: count2 }) => count2).sort((a, b) => a.count - b.count);
+  return present5.filter(({ count: count2 }, at) => at === 0 || count2 <= RARE_COUNT).map(({ word }) => word);
 }
 function hintsOf({ node }) {
   if (!(node instanceof Element)) return "";
@@ -3076,7 +3077,116 @@ function blockAround(node) {
   return node;
 }
 
+// src/page/fields/choices.ts
+var RADIO = "input[type=radio], [role=radio]";
+var CHECKBOX = "input[type=checkbox], [role=checkbox]";
+var OTHER_FIELD = "input:not([type=radio], [type=checkbox], [type=hidden]), select, textarea";
+var labelOf = (choice) => choice instanceof HTMLInputElement ? choice.labels?.[0] : void 0;
+var isOffered = (choice) => pastFields(choice).checkVisibility() || pastFields(labelOf(choice))?.checkVisibility();
+function choicesOf(element) {
+  if (pastFields(element).matches(RADIO)) {
+    if (!(element instanceof HTMLInputElement && element.name))
+      return [...pastFields((pastFields(element).closest("[role=radiogroup]") ?? pastFields(element).parentElement))?.querySelectorAll(RADIO) ?? []];
+    const named = pastFields(pastFields(element).getRootNode()).querySelectorAll("input[type=radio]");
+    return [...named].filter((other) => other.name === element.name && other.form === element.form && isOffered(other));
+  }
+  if (pastFields(element).matches("body, input")) return [];
+  const radios = [...pastFields(element).querySelectorAll(RADIO)].filter(isOffered);
+  if (radios.length) return new Set(radios.map((radio) => pastFields(radio).getAttribute("name"))).size === 1 ? radios : [];
+  const boxes = [...pastFields(element).querySelectorAll(CHECKBOX)].filter(isOffered);
+  return boxes.length > 1 && !pastFields(element).querySelector(OTHER_FIELD) ? boxes : [];
+}
+function optionOf(choice) {
+  const label2 = labelOf(choice);
+  return {
+    label: describe2(choice).name || (label2 ? textOf(label2, 200) : pastFields(pastFields(choice).nextSibling)?.textContent?.trim()) || "",
+    value: pastFields(choice).getAttribute("value") ?? void 0,
+    selected: choice instanceof HTMLInputElement ? choice.checked : pastFields(choice).ariaChecked === "true",
+    active: false,
+    named: false,
+    disabled: isDisabled(choice)
+  };
+}
+var allowsSeveral = (choices) => choices.some((choice) => pastFields(choice).matches(CHECKBOX));
+
+// src/page/fields/options.ts
+var listedOptions = [];
+var earlierLists;
+function noteOtherLists(element) {
+  const lists = [...pastFields(document).querySelectorAll("[role=listbox]")].filter((list) => pastFields(list).checkVisibility());
+  earlierLists = pastFields(element).ariaExpanded === "true" ? [] : lists;
+}
+function listsOf(element) {
+  const root = pastFields(element).getRootNode();
+  const owners = [element, pastFields(pastFields(element).parentElement)?.closest("[role=combobox]")];
+  const ids = owners.flatMap((owner) => ["aria-controls", "aria-owns"].map((name) => pastFields(owner)?.getAttribute(name) ?? ""));
+  return [...new Set(ids.flatMap((id) => id.split(/\s+/)))].flatMap((id) => id && root.getElementById?.(id) || []);
+}
+function searchFieldOf(element) {
+  const fields = "input:is([type=search], [role=searchbox], [role=combobox], [aria-autocomplete=list]):read-write";
+  const isOwn = (field) => listsOf(field).some((list) => listsOf(element).includes(list));
+  const near = listsOf(element).flatMap((list) => [
+    ...pastFields(pastFields(pastFields(list).parentElement)?.parentElement)?.querySelectorAll(fields) ?? []
+  ]);
+  return [focused(), ...near].find(
+    (one) => one && one !== element && pastFields(one).matches(fields) && pastFields(one).checkVisibility() && isOwn(one)
+  );
+}
+function listOptions(element, key) {
+  const named = key === void 0 ? void 0 : nodeOf(key);
+  if (element instanceof HTMLSelectElement) {
+    listedOptions = [...element.options];
+    const options = [...element.options].map((option) => {
+      const { label: label2, value, selected } = option;
+      return { label: label2, value, selected, active: false, named: option === named, disabled: pastFields(option).matches(":disabled") };
+    });
+    return { options, several: element.multiple };
+  }
+  const choices = pastFields(element).matches("[role=combobox], [role=listbox]") ? [] : choicesOf(element);
+  if (choices.length) {
+    listedOptions = choices;
+    return { options: choices.map(optionOf), several: allowsSeveral(choices) };
+  }
+  const root = pastFields(element).getRootNode();
+  const linked = listsOf(element);
+  const opened = () => [.../* @__PURE__ */ new Set([root, document])].flatMap((scope) => [...pastFields(scope).querySelectorAll("[role=listbox]")]).filter((list) => pastFields(list).checkVisibility() && earlierLists?.includes(list) === false);
+  const lists = pastFields(element).role === "listbox" ? [element] : linked.length ? linked : opened();
+  const shown = lists.flatMap((list) => [...pastFields(list).querySelectorAll("[role=option]")]).filter((option) => pastFields(option).checkVisibility({ visibilityProperty: true }));
+  listedOptions = shown;
+  const several = "[aria-multiselectable=true]";
+  return {
+    options: shown.map((option) => ({
+      label: pastFields(option).ariaLabel ?? textOf(option, 200),
+      value: pastFields(option).getAttribute("data-value") ?? pastFields(option).getAttribute("value") ?? void 0,
+      selected: pastFields(option).ariaSelected === "true" || pastFields(option).ariaChecked === "true",
+      active: pastFields(option).id !== "" && pastFields(option).id === pastFields(element).getAttribute("aria-activedescendant"),
+      named: option === named,
+      disabled: pastFields(option).ariaDisabled === "true"
+    })),
+    several: lists.some((list) => pastFields(list).matches(several) || pastFields(list).querySelector(several))
+  };
+}
+function listedOption(index) {
+  return listedOptions[index];
+}
+function refOfOption(index) {
+  const option = listedOptions[index];
+  return option && refFor(option);
+}
+function selectOptions(element, indexes) {
+  const chosen2 = indexes.map((index) => listedOptions[index]);
+  if (!chosen2.every((option) => option instanceof HTMLOptionElement && pastFields(element).contains(option)))
+    return { refused: "The page has just changed the list's options. Try again." };
+  pastFields(element).focus();
+  element.selectedIndex = -1;
+  for (const option of chosen2) option.selected = true;
+  pastFields(element).dispatchEvent(new InputEvent("input", { bubbles: true, composed: true }));
+  pastFields(element).dispatchEvent(new Event("change", { bubbles: true }));
+  return { done: "" };
+}
+
 // src/page/fields/field.ts
+var MOST_AROUND = 1e5;
 function inspectField(element) {
   const input = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement ? element : void 0;
   const style = getComputedStyle(element);
@@ -3096,6 +3206,7 @@ function inspectField(element) {
     if (is("[role=listbox], :is([role=combobox], [aria-haspopup=listbox]):not(input)")) return "list";
     if (input) return "line";
     if (is("a, button, summary, [role=button], [role=link], [role=tab]")) return "control";
+    if (!is("[role=grid], [role=grid] *, [role=tree] *, [role=menu] *") && choicesOf(element).length) return "choices";
     const keyed = "canvas, embed, object, [role=application], [role=grid] *, [role=grid], [role=tree] *, [role=menu] *";
     return is(keyed) || is("[role=option], [tabindex]:not([tabindex^='-'], body, iframe)") ? "widget" : "nothing";
   };
@@ -3111,6 +3222,10 @@ function inspectField(element) {
   };
   const heldText = () => {
     if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label: label2 }) => label2).join(", ");
+    if (kind === "choices" || is("[type=radio], [role=radio]")) {
+      const options = choicesOf(element).map(optionOf);
+      return options.flatMap(({ label: label2, selected: selected2 }) => selected2 ? label2 : []).join(", ");
+    }
     if (input) return input.value;
     if (kind === "editor") return editedText();
     if (is("[role=listbox]"))
@@ -3118,17 +3233,22 @@ function inspectField(element) {
     return kind === "list" ? textOf(element, 2e3) : "";
   };
   const text = heldText();
+  const offers = "[role=combobox], :is(input, textarea):is([aria-autocomplete=list], [aria-autocomplete=both])";
+  const suggests = is(offers) && kind !== "list" && (!is("textarea") || !!pastFields(element).closest("[role=combobox]"));
   const around = () => {
     let box = element;
     if (indirect) {
       while (pastFields(box).parentElement && (box === element || tiny(box))) box = pastFields(box).parentElement;
       return pastFields(box).innerText;
     }
-    if (kind !== "line" && kind !== "list") return "";
+    if (kind !== "line" && kind !== "list" && !suggests) return "";
+    const ownLists = listsOf(element);
+    const isOwn = (other) => pastFields(other).contains(element) || ownLists.some((list) => pastFields(list).contains(other));
     const others = "input:not([type=hidden], [aria-hidden=true]), select, textarea, [role=listbox], [role=combobox]";
-    const alone = (outer) => outer !== document.body && [...pastFields(outer).querySelectorAll(others)].every((other) => other === element);
+    const alone = (outer) => outer !== document.body && [...pastFields(outer).querySelectorAll(others)].every(isOwn);
     for (let level = 0; level < 3 && pastFields(box).parentElement && alone(pastFields(box).parentElement); level++) box = pastFields(box).parentElement;
-    return textOf(box, 2e3);
+    const offered = ownLists.filter((list) => pastFields(box).contains(list)).map((list) => textOf(list, MOST_AROUND));
+    return offered.reduce((text2, options) => text2.replace(options, ""), textOf(box, MOST_AROUND));
   };
   const selected = kind === "editor" && getSelection()?.isCollapsed === false;
   const name = input?.type === "radio" ? void 0 : pastFields(element).getAttribute("name");
@@ -3140,6 +3260,7 @@ function inspectField(element) {
     text,
     start: input?.selectionStart ?? (selected ? 0 : text.length),
     end: input?.selectionEnd ?? text.length,
+    selected: input ? text.slice(input.selectionStart ?? 0, input.selectionEnd ?? 0) : selected ? String(getSelection()) : "",
     around: around(),
     maxLength: input && input.type !== "number" ? input.maxLength : -1,
     placeholder: input?.placeholder ?? "",
@@ -3152,8 +3273,9 @@ function inspectField(element) {
     code: indirect || kind === "editor" && /mono|courier|consolas|menlo/i.test(style.fontFamily),
     indirect,
     dropsEmptyLines: is(".ProseMirror"),
-    suggests: is("[role=combobox], input:is([aria-autocomplete=list], [aria-autocomplete=both])") && kind !== "list",
-    searches: is("[type=search], [enterkeyhint=search], [name=q], [role=search] *, search *"),
+    suggests,
+    // The search box inside a list of tags looks for an option, and sends nothing.
+    searches: is("[type=search]:not([role=combobox] *), [enterkeyhint=search], [name=q], [role=search] *, search *"),
     connected: pastFields(element).isConnected,
     selector: pastFields(element).id ? `#${CSS.escape(pastFields(element).id)}` : name ? `${pastFields(element).localName}[name="${CSS.escape(name)}"]` : ""
   };
@@ -3327,7 +3449,7 @@ function setValue(node, wanted) {
   node.value = wanted;
   pastFields(node).dispatchEvent(new InputEvent("input", { bubbles: true, composed: true }));
   pastFields(node).dispatchEvent(new Event("change", { bubbles: true }));
-  return { done: trial.value };
+  return { done: trial.value, shown: node.value };
 }
 function toggle(element, on) {
   if (!on && pastFields(element).matches("[type=radio], [role=radio]"))
@@ -3335,67 +3457,14 @@ function toggle(element, on) {
   pastFields(element).click();
   return { done: `${on ? "Checked" : "Unchecked"} it.` };
 }
+function leaveFocused(_element) {
+  const holder = focused();
+  if (holder instanceof HTMLElement) pastFields(holder).blur();
+}
 async function leaveAndReturn(element) {
   pastFields(element).blur();
   await new Promise((resolve) => setTimeout(resolve, 200));
   pastFields(element).focus();
-}
-
-// src/page/fields/options.ts
-var listedOptions = [];
-var earlierLists;
-function noteOtherLists(element) {
-  const lists = [...pastFields(document).querySelectorAll("[role=listbox]")].filter((list) => pastFields(list).checkVisibility());
-  earlierLists = pastFields(element).ariaExpanded === "true" ? [] : lists;
-}
-function listOptions(element, key) {
-  const named = key === void 0 ? void 0 : nodeOf(key);
-  if (element instanceof HTMLSelectElement) {
-    listedOptions = [...element.options];
-    const options = [...element.options].map((option) => {
-      const { label: label2, value, selected } = option;
-      return { label: label2, value, selected, active: false, named: option === named, disabled: pastFields(option).matches(":disabled") };
-    });
-    return { options, several: element.multiple };
-  }
-  const root = pastFields(element).getRootNode();
-  const owners = [element, pastFields(pastFields(element).parentElement)?.closest("[role=combobox]")];
-  const ids = owners.flatMap((owner) => ["aria-controls", "aria-owns"].map((name) => pastFields(owner)?.getAttribute(name) ?? ""));
-  const linked = ids.flatMap((id) => id.split(/\s+/)).flatMap((id) => root.getElementById(id) ?? []);
-  const opened = () => [.../* @__PURE__ */ new Set([root, document])].flatMap((scope) => [...pastFields(scope).querySelectorAll("[role=listbox]")]).filter((list) => pastFields(list).checkVisibility() && earlierLists?.includes(list) === false);
-  const lists = pastFields(element).role === "listbox" ? [element] : linked.length ? linked : opened();
-  const shown = lists.flatMap((list) => [...pastFields(list).querySelectorAll("[role=option]")]).filter((option) => pastFields(option).checkVisibility({ visibilityProperty: true }));
-  listedOptions = shown;
-  const several = "[aria-multiselectable=true]";
-  return {
-    options: shown.map((option) => ({
-      label: pastFields(option).ariaLabel ?? textOf(option, 200),
-      value: pastFields(option).getAttribute("data-value") ?? pastFields(option).getAttribute("value") ?? void 0,
-      selected: pastFields(option).ariaSelected === "true" || pastFields(option).ariaChecked === "true",
-      active: pastFields(option).id !== "" && pastFields(option).id === pastFields(element).getAttribute("aria-activedescendant"),
-      named: option === named,
-      disabled: pastFields(option).ariaDisabled === "true"
-    })),
-    several: lists.some((list) => pastFields(list).matches(several) || pastFields(list).querySelector(several))
-  };
-}
-function listedOption(index) {
-  return listedOptions[index];
-}
-function refOfOption(index) {
-  const option = listedOptions[index];
-  return option && refFor(option);
-}
-function selectOptions(element, indexes) {
-  const chosen = indexes.map((index) => listedOptions[index]);
-  if (!chosen.every((option) => option instanceof HTMLOptionElement && pastFields(element).contains(option)))
-    return { refused: "The page has just changed the list's options. Try again." };
-  pastFields(element).focus();
-  element.selectedIndex = -1;
-  for (const option of chosen) option.selected = true;
-  pastFields(element).dispatchEvent(new InputEvent("input", { bubbles: true, composed: true }));
-  pastFields(element).dispatchEvent(new Event("change", { bubbles: true }));
-  return { done: "" };
 }
 
 // src/page/queries.ts
@@ -3407,10 +3476,13 @@ __export(queries_exports, {
   askGuard: () => askGuard,
   awaitVerdict: () => awaitVerdict,
   beginReading: () => beginReading,
+  beginSweep: () => beginSweep,
   blockKeys: () => blockKeys,
   boxModel: () => boxModel,
   boxOf: () => boxOf,
+  calendarStep: () => calendarStep,
   checkRef: () => checkRef,
+  chooseTable: () => chooseTable,
   computedStyles: () => computedStyles,
   controlAndRow: () => controlAndRow,
   culpritOf: () => culpritOf,
@@ -3418,9 +3490,12 @@ __export(queries_exports, {
   documentText: () => documentText,
   elementAt: () => elementAt,
   endGuard: () => endGuard,
+  endSweep: () => endSweep,
   faultOf: () => faultOf,
+  faultOfReach: () => faultOfReach,
   faultOfSelector: () => faultOfSelector,
   fieldFor: () => fieldFor,
+  fieldIfReady: () => fieldIfReady,
   fileInputOf: () => fileInputOf,
   focusedElement: () => focusedElement,
   frameIsHovered: () => frameIsHovered,
@@ -3430,6 +3505,7 @@ __export(queries_exports, {
   guardedField: () => guardedField,
   hasFocus: () => hasFocus,
   hasHeardInput: () => hasHeardInput,
+  haveFieldsChanged: () => haveFieldsChanged,
   holdBackMenu: () => holdBackMenu,
   identify: () => identify,
   inspectField: () => inspectField,
@@ -3440,6 +3516,7 @@ __export(queries_exports, {
   keepListeners: () => keepListeners,
   keepOut: () => keepOut,
   keyedNode: () => keyedNode,
+  leadsOn: () => leadsOn,
   learnClosedRoots: () => learnClosedRoots,
   learnFrame: () => learnFrame,
   learnInternals: () => learnInternals,
@@ -3449,7 +3526,7 @@ __export(queries_exports, {
   listDocument: () => listDocument,
   listOptions: () => listOptions,
   listedOption: () => listedOption,
-  lookUpTarget: () => lookUpTarget,
+  lookUpTargets: () => lookUpTargets,
   markPanels: () => markPanels,
   measurePanels: () => measurePanels,
   middleOf: () => middleOf,
@@ -3463,19 +3540,23 @@ __export(queries_exports, {
   passesPressOn: () => passesPressOn,
   passwordThatLostFocus: () => passwordThatLostFocus,
   placeInView: () => placeInView,
+  planCalendarStep: () => planCalendarStep,
   refOfOption: () => refOfOption,
   reusedFor: () => reusedFor,
   rootElement: () => rootElement,
   scrollToPlace: () => scrollToPlace,
   scrollingEnded: () => scrollingEnded,
   search: () => search,
+  searchFieldOf: () => searchFieldOf,
   selectedText: () => selectedText,
   sighting: () => sighting,
+  standInFor: () => standInFor,
   startWatch: () => startWatch,
   stopWatch: () => stopWatch,
   styledElement: () => styledElement,
   surveyRoot: () => surveyRoot,
   suspects: () => suspects,
+  sweepOn: () => sweepOn,
   unrestAfterFrame: () => unrestAfterFrame,
   viewport: () => viewport,
   vitals: () => vitals,
@@ -3623,31 +3704,31 @@ function guard(target, { id, presses, whole, held, bySpot }) {
       press = { hit, events: [], answered: false, wasRemoved: followRemoval(hit) };
       conclude({ stage: whole ? "pressed" : "done" });
     }
-    const present4 = press;
-    present4.events.push(event);
+    const present5 = press;
+    present5.events.push(event);
     if (!whole) return;
     for (const node of event.composedPath()) {
       const after = (seen) => {
         if (seen === event && (event.cancelBubble || node === window))
-          present4.answered ||= target.fault({ shown: true, enabled: true }) !== void 0;
+          present5.answered ||= target.fault({ shown: true, enabled: true }) !== void 0;
       };
       pastFields(node).addEventListener(event.type, after, { once: true, signal: lifted.signal });
     }
   }
   function releasing(event) {
     if (!press) return;
-    const present4 = press;
-    if (!present4.release) {
-      present4.release = event;
-      setTimeout(() => press === present4 && endPress());
+    const present5 = press;
+    if (!present5.release) {
+      present5.release = event;
+      setTimeout(() => press === present5 && endPress());
       const hit = hitOf(event);
       const isCaptured = event instanceof PointerEvent && pastFields(hit)?.hasPointerCapture(event.pointerId);
-      if (whole) present4.missed = faultAt(isCaptured ? present4.hit : hit);
+      if (whole) present5.missed = faultAt(isCaptured ? present5.hit : hit);
     }
-    if (!present4.missed) return;
+    if (!present5.missed) return;
     stopEvent(event);
-    const isThere = present4.missed.state !== "stale" && pastFields(present4.hit).isConnected;
-    pastFields((isThere ? present4.hit : document.documentElement)).dispatchEvent(copyOf(event, event.type));
+    const isThere = present5.missed.state !== "stale" && pastFields(present5.hit).isConnected;
+    pastFields((isThere ? present5.hit : document.documentElement)).dispatchEvent(copyOf(event, event.type));
   }
   function clicking(event) {
     const [down] = press?.events ?? [];
@@ -3722,7 +3803,7 @@ function targetOf(node, key) {
     if (box && box !== document.body && box !== document.documentElement) standIns.push(box);
     return standIns;
   }
-  function roots() {
+  function roots2() {
     const found = [];
     for (let root = pastFields(element).getRootNode(); root instanceof ShadowRoot; root = pastFields(root.host).getRootNode()) found.push(root);
     return found;
@@ -3730,20 +3811,20 @@ function targetOf(node, key) {
   function hitAt(x, y, outer = document.elementFromPoint(x, y)) {
     for (let hit = outer; hit; ) {
       const host = hit;
-      const root = shadowOf(host) ?? roots().find((one) => one.host === host);
+      const root = shadowOf(host) ?? roots2().find((one) => one.host === host);
       hit = root?.elementFromPoint(x, y) ?? null;
       if (hit && hit !== host && pastFields(hit).getRootNode() === root) continue;
       const range2 = document.createRange();
       const slotted = [...root ? pastFields(host).childNodes : []].find((child) => {
         if (!(child instanceof Text)) return false;
         range2.selectNode(child);
-        return [...pastFields(range2).getClientRects()].some((box) => isIn(box, x, y));
+        return [...pastFields(range2).getClientRects()].some((box) => isIn2(box, x, y));
       });
       return slotted ? parentOf(slotted) ?? host : host;
     }
     return void 0;
   }
-  function isIn(box, x, y) {
+  function isIn2(box, x, y) {
     return x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
   }
   function isWrapped(inner) {
@@ -3800,7 +3881,7 @@ function targetOf(node, key) {
   return {
     element,
     control,
-    roots,
+    roots: roots2,
     hitAt,
     accepts,
     fault,
@@ -3809,7 +3890,7 @@ function targetOf(node, key) {
     /** A line of text is pressed on its words, and not on the empty space after them. */
     wordBoxes: () => control || pastFields(element).childElementCount > 5 ? [] : contentBoxes(),
     standInBoxes: () => findStandIns().flatMap((one) => [...pastFields(one).getClientRects()]),
-    liesAt: (x, y) => ownBoxes().some((box) => isIn(box, x, y))
+    liesAt: (x, y) => ownBoxes().some((box) => isIn2(box, x, y))
   };
 }
 
@@ -3978,7 +4059,7 @@ function listDocument(known = []) {
     const repeats = new Set(known);
     const content = all.some(({ inMain }) => inMain) ? [...own, ...around.filter(({ key }) => known.length && !repeats.has(key))] : around;
     const fresh = content.length > FEW_LINES ? withoutRepeats(content, repeats) : content;
-    const chosen = (fresh.length || messages.length ? fresh : content.length ? content : rest).slice(0, MOST_LINES);
+    const chosen2 = (fresh.length || messages.length ? fresh : content.length ? content : rest).slice(0, MOST_LINES);
     const changes = messages.map(({ element, isField: isField2 }) => {
       if (!isField2) {
         const rows = rowsOf2(itemsOf(element, MOST_ELEMENTS).items).filter(isWorthLine);
@@ -3990,8 +4071,8 @@ function listDocument(known = []) {
     const kind = window !== top ? "framed" : isStart ? "page" : "unlike";
     changes.push({
       kind,
-      lines: linesOf3(chosen),
-      more: rest.length - chosen.length,
+      lines: linesOf3(chosen2),
+      more: rest.length - chosen2.length,
       isPartial: isLarge || found.left < 0
     });
     return { changes, keys: all.map(({ key }) => key) };
@@ -4007,8 +4088,8 @@ function isWorthLine({ item, outer }) {
 function foldHeaders(items) {
   return items.map((item) => {
     const { role, children } = pastFields(item);
-    const isHeader = role === "row" && children.length > 1 && children.every((cell) => pastFields(cell).role === "columnheader");
-    if (isHeader) return { ...item, name: children.map(({ name }) => name).join(" | "), children: [] };
+    const isHeader2 = role === "row" && children.length > 1 && children.every((cell) => pastFields(cell).role === "columnheader");
+    if (isHeader2) return { ...item, name: children.map(({ name }) => name).join(" | "), children: [] };
     return { ...item, children: foldHeaders(children) };
   });
 }
@@ -4093,7 +4174,7 @@ function followVisibility() {
   const hidden = /* @__PURE__ */ new Set();
   const leftHidden = /* @__PURE__ */ new WeakSet();
   const fields = /* @__PURE__ */ new Set();
-  const roots = /* @__PURE__ */ new Set();
+  const roots2 = /* @__PURE__ */ new Set();
   const changed = /* @__PURE__ */ new Map();
   const observer = new MutationObserver(note);
   let size = 0;
@@ -4103,7 +4184,7 @@ function followVisibility() {
     alive: true,
     hidden,
     fields,
-    roots,
+    roots: roots2,
     refresh: (...args) => pass(() => refresh(...args)),
     /** Also of one that has left the page. */
     wasHidden: (element) => hidden.has(element) || leftHidden.has(element),
@@ -4124,11 +4205,11 @@ function followVisibility() {
     self.alive = false;
     clearTimeout(idle);
     observer.disconnect();
-    for (const kept of [hidden, fields, roots, changed]) kept.clear();
+    for (const kept of [hidden, fields, roots2, changed]) kept.clear();
   }
   function observe(root) {
-    if (roots.has(root)) return;
-    roots.add(root);
+    if (roots2.has(root)) return;
+    roots2.add(root);
     const oldValues = { attributeOldValue: true, characterDataOldValue: true };
     observer.observe(root, { subtree: true, childList: true, ...oldValues });
     self.onRoot?.(root);
@@ -4167,7 +4248,7 @@ function followVisibility() {
     for (const root of [document, ...closedRoots()]) observe(root);
     for (const element of hidden) if (!pastFields(element).isConnected && hidden.delete(element)) leftHidden.add(element);
     for (const element of fields) if (!pastFields(element).isConnected) fields.delete(element);
-    for (const root of roots) if (!pastFields(root).isConnected) roots.delete(root);
+    for (const root of roots2) if (!pastFields(root).isConnected) roots2.delete(root);
     const look2 = (element, most, tell) => {
       const parent = pastFields(element)?.isConnected && parentOf(element);
       return pastFields(element)?.isConnected && (!parent || isSeen(parent)) ? walk2(element, most, tell) : 0;
@@ -4330,9 +4411,9 @@ function watch(visibility, id) {
   }
   const expiry = setTimeout(stop, LIFE_MS2);
   function takeDrawn() {
-    const isDrawn = latest2?.isDrawn ?? false;
+    const isDrawn2 = latest2?.isDrawn ?? false;
     latest2 = void 0;
-    return isDrawn;
+    return isDrawn2;
   }
   return { id, takeDrawn, seen, visibility, stateOf, look: look2, unrest, stop };
 }
@@ -4556,20 +4637,20 @@ function listChanges(id) {
   }
   function listStates() {
     for (const [element, old] of [...pastFields(seen).attributes].slice(0, 5 * MOST_EXAMINED2)) {
-      const names = [...old].filter(([name, was]) => pastFields(element).getAttribute(name) !== was).map(([name]) => name);
-      if (!names.length || !isShown(element) || isTold(element)) continue;
-      if (!names.some((name) => STATE.test(name))) {
+      const names2 = [...old].filter(([name, was]) => pastFields(element).getAttribute(name) !== was).map(([name]) => name);
+      if (!names2.length || !isShown(element) || isTold(element)) continue;
+      if (!names2.some((name) => STATE.test(name))) {
         const looks = seen.changedBefore.has(element) ? /^(class|src|data-state)$/ : /^(class|style|src|data-state)$/;
-        if (names.some((name) => looks.test(name))) restyled.push(element);
+        if (names2.some((name) => looks.test(name))) restyled.push(element);
         continue;
       }
       const isOff = (value) => value === null || value === "false";
-      const ended = names.filter(
+      const ended = names2.filter(
         (name) => ENDED.test(name) && !isOff(old.get(name)) && isOff(pastFields(element).getAttribute(name))
       );
       const suffix = ended.length ? ` (no longer ${ended.join(", ").replaceAll("aria-", "")})` : "";
       const subject2 = element instanceof HTMLDetailsElement && pastFields(element).querySelector("summary") || element;
-      if (element instanceof HTMLDetailsElement && element.open && names.includes("open"))
+      if (element instanceof HTMLDetailsElement && element.open && names2.includes("open"))
         add("changed", () => subtree(element, { maxLines: MOST_LINES2 }));
       else if (roleOf(subject2)) add("changed", () => ({ lines: [line(subject2) + suffix] }));
     }
@@ -4858,7 +4939,7 @@ function coverOf(element, hit) {
 function styledElement(node) {
   return node instanceof Element ? node : parentOf(node);
 }
-function computedStyles(element, names) {
+function computedStyles(element, names2) {
   const style = getComputedStyle(element);
   const scratch = new CSSStyleSheet();
   scratch.insertRule("a {}");
@@ -4875,8 +4956,8 @@ function computedStyles(element, names) {
     for (const longhand of properties.flatMap(longhandsOf)) animations[longhand] = nameOf2(animation);
   }
   return {
-    values: Object.fromEntries(names.map((name) => [name, style.getPropertyValue(name).slice(0, 500)])),
-    longhands: Object.fromEntries(names.map((name) => [name, longhandsOf(name)])),
+    values: Object.fromEntries(names2.map((name) => [name, style.getPropertyValue(name).slice(0, 500)])),
+    longhands: Object.fromEntries(names2.map((name) => [name, longhandsOf(name)])),
     flow: { writingMode: style.writingMode, direction: style.direction },
     animations
   };
@@ -4997,6 +5078,93 @@ async function documentBytes(mostBytes) {
     encoder.readAsDataURL(file);
   });
 }
+
+// src/page/fields/dates.ts
+var two = (number) => String(number).padStart(2, "0");
+var isoOf = (year, month, day) => `${year}-${two(month + 1)}-${two(day)}`;
+var names = /* @__PURE__ */ new Map();
+function monthsIn(language) {
+  const nameOf4 = (month, length) => {
+    const parts = new Intl.DateTimeFormat(language, { month: length, day: "numeric" }).formatToParts(
+      new Date(2001, month, 9)
+    );
+    return parts.find(({ type }) => type === "month")?.value.toLowerCase().replace(".", "") ?? "";
+  };
+  const months = names.get(language) ?? Array.from({ length: 12 }, (_, at) => [nameOf4(at, "long"), nameOf4(at, "short")]);
+  names.set(language, months);
+  return months;
+}
+function dayIn(text, language = "") {
+  const [, year, month, day] = /\b(\d{4})[-/年] ?(\d\d?)[-/月] ?(\d\d?)(?!\d)/.exec(text) ?? [];
+  if (day) return isoOf(Number(year), Number(month) - 1, Number(day));
+  const numbers = text.match(/\d+/g) ?? [];
+  const [longer, shorter] = [numbers.find(({ length }) => length === 4), numbers.find(({ length }) => length <= 2)];
+  if (numbers.length !== 2 || !longer || !shorter) return void 0;
+  const words = text.toLowerCase().match(new RegExp("\\p{L}+", "gu")) ?? [];
+  const lists = [/^[a-z]{2,3}(?=-|$)/i.exec(language)?.[0] ?? "en", "en"].map(monthsIn);
+  for (const length of [0, 1]) {
+    for (const months of lists) {
+      const named = months.findIndex((forms) => words.includes(forms[length] ?? ""));
+      if (named >= 0) return isoOf(Number(longer), named, Number(shorter));
+    }
+  }
+  return void 0;
+}
+
+// src/page/fields/calendar.ts
+var FEWEST_DAYS = 28;
+var MOST_LEVELS4 = 8;
+var step;
+function dayOf(cell) {
+  const [stored, { month, year }] = [pastFields(cell).getAttribute("data-date") ?? "", pastFields(pastFields(cell).parentElement)?.dataset ?? {}];
+  if (/^-?\d{9,}$/.test(stored)) return new Date(Number(stored)).toISOString().slice(0, 10);
+  if (/^\d\d?$/.test(stored) && month && year) return isoOf(Number(year), Number(month), Number(stored));
+  return dayIn(`${stored} ${pastFields(cell).ariaLabel ?? pastFields(cell).getAttribute("title") ?? ""}`, pastFields(document.documentElement).lang);
+}
+function daysNear(field) {
+  const days = [...pastFields(document).querySelectorAll("[data-date], [aria-label], [title]")].flatMap((cell) => {
+    const day = /^\d\d?$/.test(pastFields(cell).textContent.trim()) && dayOf(cell);
+    return day && isShown(cell) ? { cell, day } : [];
+  });
+  const holderOf = (cell) => {
+    let holder2 = pastFields(cell).parentElement;
+    while (holder2 && days.filter((one) => pastFields(holder2)?.contains(one.cell)).length < FEWEST_DAYS)
+      holder2 = pastFields(holder2).parentElement;
+    return holder2;
+  };
+  const distanceTo = (other) => {
+    const [a, b] = [pastFields(field).getBoundingClientRect(), pastFields(other).getBoundingClientRect()];
+    return Math.hypot(a.x - b.x, a.y - b.y);
+  };
+  const [nearest2] = days.map(({ cell }) => cell).sort((a, b) => distanceTo(a) - distanceTo(b));
+  const holder = nearest2 && holderOf(nearest2);
+  return holder ? { holder, days: days.filter(({ cell }) => pastFields(holder).contains(cell)) } : void 0;
+}
+function turnerOf(calendar, way) {
+  const turns = (one) => {
+    const marks = `${pastFields(one).getAttribute("class")} ${pastFields(one).ariaLabel} ${pastFields(one).getAttribute("title")}`;
+    return new RegExp(way, "i").test(marks) && !/year|super|day\b|double/i.test(marks) && !/\d/.test(pastFields(one).textContent);
+  };
+  for (let box = calendar, level = 0; box && box !== document.body && level < MOST_LEVELS4; level++) {
+    const found = [...pastFields(box).querySelectorAll("[class], [aria-label], [title]")].find((one) => turns(one) && isShown(one));
+    if (found) return found;
+    box = /absolute|fixed/.test(getComputedStyle(box).position) ? null : pastFields(box).parentElement;
+    if (pastFields(box)?.matches("form, main")) break;
+  }
+  return void 0;
+}
+function planCalendarStep(field, wanted) {
+  return pass(() => {
+    const { holder, days = [] } = daysNear(field) ?? {};
+    const first = days[0]?.day;
+    if (!holder || !first) return void 0;
+    const own = days.find(({ day }) => day === wanted)?.cell;
+    step = own ?? turnerOf(holder, wanted < first ? "prev" : "next");
+    const isOff = !step || isDisabled(step) || /disabled/i.test(pastFields(step).getAttribute("class") ?? "");
+    return { first, isDay: own !== void 0, isOff };
+  });
+}
+var calendarStep = () => step;
 
 // src/page/fields/files.ts
 function fileInputOf(node) {
@@ -5159,6 +5327,39 @@ function boxOf(node) {
   const own = node instanceof Element ? pastFields(node).getBoundingClientRect() : void 0;
   const { x, y, width, height } = own?.width && own.height ? own : pastFields(range2).getBoundingClientRect();
   return { x, y, width, height };
+}
+
+// src/page/fields/reach.ts
+var VEIL_SHARE = 0.9;
+function isVeil(element) {
+  if (pastFields(element).ariaModal === "true") return true;
+  const { width, height } = pastFields(element).getBoundingClientRect();
+  return width * height >= VEIL_SHARE * innerWidth * innerHeight && getComputedStyle(element).position === "fixed";
+}
+function barrierOf(element) {
+  const modals = [...pastFields(document).querySelectorAll(":modal")];
+  if (modals.length && !modals.some((modal) => holds(modal, element))) return label(modals.at(-1) ?? element);
+  for (let at = element; at; at = parentOf(at)) {
+    if (pastFields(at).matches(":modal")) break;
+    if (pastFields(at).hasAttribute("inert")) return "whatever has switched that part of the page off";
+  }
+  if (!pastFields(element).getClientRects().length) return void 0;
+  pastFields(element).scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  const { x, y, width, height } = pastFields(element).getBoundingClientRect();
+  const hit = targetOf(element, void 0).hitAt(x + width / 2, y + height / 2);
+  for (let at = hit; at && !holds(at, element); at = parentOf(at)) {
+    if (isVeil(at)) return label([...pastFields(document).querySelectorAll("[aria-modal=true]")].findLast(isDrawn) ?? at);
+  }
+  return void 0;
+}
+var isDrawn = (element) => pastFields(element).checkVisibility();
+function faultOfReach(node, key) {
+  return pass(() => {
+    const target = targetOf(node, key);
+    const stale = target.fault({});
+    const barrier = stale ? void 0 : barrierOf(target.element);
+    return barrier === void 0 ? stale : { state: "covered", detail: barrier };
+  });
 }
 
 // src/page/targets/syntax.ts
@@ -5355,15 +5556,21 @@ function placeOf(node, name) {
   const telling = rows.filter(({ phrase }) => !` ${phrase} `.includes(` ${name} `) || !name);
   const isOwn = ({ row: row2, list }) => !list.some((other) => other !== row2 && other.texts.join() === row2.texts.join());
   const others = telling.filter(({ phrase }) => comparable(phrase) !== comparable(name));
-  const row = others.find(({ isDeclared }) => isDeclared) ?? others.find(isOwn);
+  const isEntry = node instanceof Element && (isDeclaredRow(node) || /^(menuitem|tab$)/.test(roleOf(node)));
+  const row = others.find(({ isDeclared }) => isDeclared) ?? others.find((one) => !isEntry && isOwn(one));
   if (row) return row.phrase;
   const section = pastFields(parent).closest(SECTION);
   if (!section) return "";
   const heading = pastFields(section).querySelector(":scope > :is(h1, h2, h3, h4, h5, h6)");
   return nameOf(section, roleOf(section)).name || (heading ? textOf(heading, 200) : "");
 }
+function nameWithoutValue({ role, name, node }) {
+  const value = role === "combobox" && node instanceof Element && pastFields(node).localName !== "input" ? textOf(node, 500) : "";
+  return value && name.endsWith(` ${value}`) ? name.slice(0, -value.length - 1) : name;
+}
 function targetFor(node) {
-  const { role, name } = pastFields(describe2(node));
+  const { role, name: whole } = pastFields(describe2(node));
+  const name = nameWithoutValue({ role, name: whole, node });
   const said = name || (role ? "" : textOf(node, 200));
   if (!said && node instanceof Element && pastFields(node).id) return `css=#${CSS.escape(pastFields(node).id)}`;
   return writeTarget(role || "text", said, placeOf(node, said));
@@ -5437,11 +5644,25 @@ function looseLabels(items) {
   const labels = /* @__PURE__ */ new Map();
   for (const [at, item] of items.entries()) {
     if (!takesValue(item) || !(item.node instanceof Element)) continue;
-    const before = items.slice(Math.max(0, at - 3), at).findLast(({ name, interactive }) => name || interactive);
+    const isWrapper = (other) => other.interactive && holds(other.node, item.node);
+    const before = items.slice(Math.max(0, at - 4), at).findLast((other) => (other.name || other.interactive) && !isWrapper(other));
     const isUnnamed = !item.name || item.name === pastFields(item.node).getAttribute("placeholder") || pastFields(item).role === "radio";
     if (isUnnamed && before && !before.interactive) labels.set(item, before.name);
   }
   return labels;
+}
+function isTitled({ node, interactive }, isIt) {
+  if (!interactive || !(node instanceof Element) || !pastFields(node).firstElementChild) return false;
+  const walker = document.createTreeWalker(node, NodeFilter.SHOW_TEXT);
+  const texts = [];
+  while (texts.length < 2 && walker.nextNode()) {
+    const text = walker.currentNode;
+    if (!pastFields(text).textContent?.trim() || !isShown(text)) continue;
+    if (!texts.length && !isIt(pastFields(text).textContent)) return false;
+    texts.push(text);
+  }
+  const [title, next] = texts.map((text) => pastFields(pastFields(text).parentElement)?.getBoundingClientRect());
+  return title !== void 0 && (!next || next.top >= title.bottom - 1);
 }
 function matchesOf({ name, role }, use, items) {
   const ofRole = role ? items.filter((item) => pastFields(item).role === role) : items;
@@ -5450,7 +5671,7 @@ function matchesOf({ name, role }, use, items) {
   const isIt = (said) => typeof said === "string" && comparable(said) === wanted;
   const twice = plain2(`${name} ${name}`);
   const named = ofRole.filter(
-    (item) => isIt(item.name || item.brief) || new RegExp("\\p{L}", "u").test(name) && plain2(item.name) === twice
+    (item) => isIt(item.name || item.brief) || pastFields(item).role === "combobox" && isIt(nameWithoutValue(item)) || new RegExp("\\p{L}", "u").test(name) && plain2(item.name) === twice
   );
   const loose = looseLabels(items);
   const hinted = ofRole.filter(
@@ -5458,7 +5679,10 @@ function matchesOf({ name, role }, use, items) {
   );
   if (role) return [named, hinted];
   const [first = [], ...others] = KINDS[use].map((isKind) => named.filter(isKind));
-  return use === "fill" ? [first, ...others.slice(0, 1), hinted, ...others.slice(1)] : [first, hinted, ...others];
+  if (use === "fill") return [first, ...others.slice(0, 1), hinted, ...others.slice(1)];
+  if (use === "table") return [first];
+  const isMissing = !first.length && !hinted.length;
+  return [first, hinted, ...others, isMissing ? items.filter((item) => isTitled(item, isIt)) : []];
 }
 function withoutWrappers(matches) {
   if (matches.length > MOST_LISTED) return matches;
@@ -5472,10 +5696,12 @@ function lineOf2(item) {
   const line2 = format({ ...item, role: pastFields(item).role || "group", name: clip(item.name, 80) }, refFor(item.node), true);
   return place ? `${line2} in ${JSON.stringify(clip(place, 80))}` : line2;
 }
-function matchOf(item) {
+function matchOf(item, wanted) {
   const said = clip(item.name || item.brief || "", 80);
   const name = pastFields(item).role ? `${pastFields(item).role}${said && ` ${JSON.stringify(said)}`}` : label(item.node);
-  return { key: keyFor(item.node), name: `${name} [${refFor(item.node)}]`, line: lineOf2(item) };
+  const standsForGroup = pastFields(item).role === "radio" && !!wanted.name && comparable(wanted.name) !== comparable(item.name);
+  const group = standsForGroup ? `the group of ` : "";
+  return { key: keyFor(item.node), name: `${group}${name} [${refFor(item.node)}]`, line: lineOf2(item), standsForGroup };
 }
 function faultOfSelector(css) {
   try {
@@ -5487,7 +5713,7 @@ function faultOfSelector(css) {
 }
 function lookUpTarget({ written, use, mostElements, inPlace = [] }) {
   return pass(() => {
-    const { items: tree, found } = documentItems(mostElements);
+    const { items: tree, found } = memo(lookUpTarget, () => documentItems(mostElements));
     const isInReach = reachOf(found);
     const all = flatten(tree);
     const counts = ({ node, details }) => !details.includes("inert") && isInReach(node) && (use === "upload" || !details.includes("hidden"));
@@ -5514,7 +5740,7 @@ function lookUpTarget({ written, use, mostElements, inPlace = [] }) {
       if (!items) continue;
       const inFront = items.filter(({ behind }) => !behind);
       const kept = inFront.length ? inFront : items;
-      best2 = { rank: at * 10 + level, items: wanted.css === void 0 ? withoutWrappers(kept) : kept };
+      best2 = { rank: at * 10 + level, wanted, items: wanted.css === void 0 ? withoutWrappers(kept) : kept };
       break;
     }
     const frames = all.flatMap((item) => {
@@ -5525,7 +5751,7 @@ function lookUpTarget({ written, use, mostElements, inPlace = [] }) {
       token,
       rank: best2?.rank,
       count: best2?.items.length ?? 0,
-      matches: best2?.items.slice(0, MOST_LISTED).map(matchOf) ?? [],
+      matches: best2?.items.slice(0, MOST_LISTED).map((item) => matchOf(item, best2.wanted)) ?? [],
       nearest: best2 ? [] : nearest(readings, use, all, scopes.at(-1) ?? [], counts),
       missingPhrase,
       isBehindModal: !best2 && found.modals.length > 0,
@@ -5539,7 +5765,8 @@ function nearest(readings, use, all, scope, counts) {
   const inScope = new Set(places.length ? scope : []);
   const [isKind = isControl] = KINDS[use];
   const scored = all.flatMap((item) => {
-    const alike = item.name ? likeness2(item.name, name) : 0;
+    const hasWords = placesOfPhrase(plain2(item.name), plain2(name)).length > 0;
+    const alike = item.name ? Math.max(likeness2(item.name, name), hasWords ? 0.6 : 0) : 0;
     const isOfKind = role ? pastFields(item).role === role : isKind(item) || pastFields(item).role === name;
     if (!isOfKind && alike < (item.interactive ? LEAST_LIKENESS : 1)) return [];
     return { item, score: (alike < LEAST_LIKENESS ? 0 : alike) + Number(inScope.has(item)) + Number(isOfKind) / 10 };
@@ -5547,6 +5774,30 @@ function nearest(readings, use, all, scope, counts) {
   const sorted = scored.sort((a, b) => b.score - a.score).slice(0, 10 * MOST_LISTED);
   const isWorthIt = ({ score }) => use !== "press" || score > 0.1 || (sorted[0]?.score ?? 0) <= 0.1;
   return sorted.filter((one) => isWorthIt(one) && counts(one.item)).slice(0, use === "fill" ? 3 * MOST_LISTED : MOST_LISTED).map(({ item, score }) => ({ line: lineOf2(item), score }));
+}
+
+// src/page/targets/ahead.ts
+var FIELD3 = "input, select, textarea, iframe, [contenteditable], [role=combobox], [role=listbox], [aria-checked]";
+var roots = [];
+var fieldsThen = [];
+var shownFields = () => roots.flatMap((root) => [...pastFields(root).querySelectorAll(FIELD3)]).filter(isShown);
+function lookUpTargets(lookups) {
+  return pass(() => {
+    if (lookups.length > 1) {
+      roots = [document];
+      for (const root of roots) roots.push(...[...pastFields(root).querySelectorAll("*")].flatMap((one) => shadowOf(one) ?? []));
+      fieldsThen = shownFields();
+    }
+    return lookups.map(lookUpTarget);
+  });
+}
+function haveFieldsChanged() {
+  const now = pass(shownFields);
+  return now.length !== fieldsThen.length || now.some((field, at) => field !== fieldsThen[at]);
+}
+function fieldIfReady(element, key) {
+  const isReady = () => fieldFor(key) === element && !haveFieldsChanged() && !faultOfReach(element, key);
+  return pass(() => isReady() ? inspectField(element) : void 0);
 }
 
 // src/page/view/sighting.ts
@@ -5571,6 +5822,501 @@ function isUsable(node) {
   return isShown(node) && !(node instanceof Element && isDisabled(node));
 }
 
+// src/page/view/tables.ts
+var MOST_ELEMENTS2 = 5e5;
+function tablesIn(root = document) {
+  return pass(() => {
+    const { box } = walk(root instanceof Element ? root : document.documentElement, MOST_ELEMENTS2);
+    return (box ? [box, ...boxesIn(box)] : []).filter(({ grid }) => grid?.rows.length).map(tableOf);
+  });
+}
+function tableOf(box) {
+  const { rows = [], places = [] } = box.grid ?? {};
+  const firstOfBody = rows.findIndex((row, at) => !isHeader(row, at));
+  const head = firstOfBody < 0 ? rows : rows.slice(0, firstOfBody);
+  const headerAt = (at) => {
+    const cells = new Set(head.flatMap(({ slots }) => slots?.[at]?.cell ?? []));
+    return [...cells].map((cell) => slotText({ cell, from: "here" })).filter(Boolean);
+  };
+  return {
+    node: box.element,
+    name: nameOf(box.element, pastFields(box).role).name,
+    columns: places.map((index, at) => ({ header: headerAt(at).join(" / "), index })),
+    rows: rows.slice(head.length).map(({ element, slots }) => ({
+      node: element,
+      index: parseInt(pastFields(element).getAttribute("aria-rowindex") ?? "") || void 0,
+      cells: places.map((_, at) => slotText(slots?.[at]))
+    })),
+    headerRows: head.length,
+    declaredRows: declaredCount(box, "row"),
+    declaredColumns: declaredCount(box, "col"),
+    isCut: box.isCut,
+    isPartial: pastFields(box).part !== "" || box.isCut || boxesIn(box, ({ role }) => role === "row").some(({ part }) => part)
+  };
+}
+function isHeader({ slots = [], sight }, at) {
+  if (pastFields(sight.outer)?.style.tag === "thead") return true;
+  const cells = [...new Set(slots.flatMap((slot) => slot?.cell ?? []))];
+  if (at > 0 && cells.length === 1 && slots.length > 1) return false;
+  return cells.some(({ role }) => role === "columnheader") && cells.every(({ role, seenChars }) => role === "columnheader" || !seenChars);
+}
+
+// src/page/tables/choice.ts
+var TABLE = "table, [role=table], [role=grid], [role=treegrid]";
+function weightOf({ node, rows, columns, declaredRows = 0 }, modal) {
+  const cells = Math.max(rows.length, declaredRows, 0.5) * columns.length;
+  if (modal && holds(modal, node)) return cells * 1e6;
+  return pastFields(node).closest("nav, aside, footer, [role=navigation], [role=complementary]") ? cells / 100 : cells;
+}
+function withHeaders(table, all) {
+  const before = all[all.indexOf(table) - 1];
+  const isItsHead = before && !before.rows.length && !table.columns.some(({ header }) => header);
+  if (!isItsHead || ![0, 1].includes(before.columns.length - table.columns.length)) return table;
+  return { ...table, columns: table.columns.map((one, at) => ({ ...one, header: before.columns[at]?.header ?? "" })) };
+}
+function tableAt(node, headers) {
+  const element = node instanceof Element ? node : parentOf(node);
+  let all = tablesIn(element ?? document);
+  const own = all.find((table) => table.node === element);
+  const around = all.length ? void 0 : pastFields(element)?.closest(TABLE);
+  if (around) all = tablesIn(around);
+  const modal = [...pastFields(document).querySelectorAll(":modal, [aria-modal=true]")].findLast((one) => pastFields(one).checkVisibility());
+  const isLike = ({ columns }) => !headers || columns.every(({ header }) => headers.includes(header));
+  const weighed = (own ? [own] : all).map((table) => withHeaders(table, all)).filter(isLike).map((table) => ({ table, weight: weightOf(table, modal) }));
+  const [best2] = weighed.sort((a, b) => b.weight - a.weight);
+  return best2 && { ...best2, others: weighed.filter(({ table }) => table.rows.length && table !== best2.table) };
+}
+
+// src/page/tables/scrollers.ts
+var CELL = "td, th, [role=cell], [role=gridcell], [role=rowheader]";
+var cellsOf = (row) => [...pastFields(row).querySelectorAll(CELL)];
+function boxOfRow(row) {
+  const box = pastFields(row).getBoundingClientRect();
+  return box.height ? box : pastFields(cellsOf(row)[0])?.getBoundingClientRect() ?? box;
+}
+function scrolls(box, axis) {
+  const { overflowX, overflowY } = getComputedStyle(box);
+  const room = axis === "x" ? pastFields(box).scrollWidth - pastFields(box).clientWidth : pastFields(box).scrollHeight - pastFields(box).clientHeight;
+  return room > 1 && pastFields(box).clientHeight > 0 && /auto|scroll/.test(axis === "x" ? overflowX : overflowY);
+}
+function scrollerOf(table, row, axis) {
+  const around = [];
+  for (let at = parentOf(row); at && at !== document.documentElement; at = parentOf(at)) around.push(at);
+  const own = around.find((box) => scrolls(box, axis) && (box !== document.body || pastFields(box).scrollTop > 0 || isPanel(box)));
+  const beside = () => [...pastFields(table).querySelectorAll(":has(> [role=row], > * > [role=row])")].find(
+    (box) => scrolls(box, axis) && pastFields(box).querySelector(CELL)
+  );
+  return own ?? beside() ?? (axis === "y" ? document.scrollingElement ?? void 0 : void 0);
+}
+function isPanel(body) {
+  return getComputedStyle(pastFields(body).parentElement ?? body).overflow !== "visible";
+}
+function depthIn(scroller, y) {
+  return y + pastFields(scroller).scrollTop - (scroller === document.scrollingElement ? 0 : pastFields(scroller).getBoundingClientRect().top);
+}
+function isPinned(row, scroller) {
+  const sticks = (one) => {
+    const style = one && getComputedStyle(one);
+    return style?.position === "sticky" && (style.top !== "auto" || style.bottom !== "auto");
+  };
+  const group = pastFields(row).parentElement;
+  return pastFields(row).closest("tfoot") !== null || [row, pastFields(row).firstElementChild, group && pastFields(group).childElementCount < 4 ? group : null].some(sticks) || !isIn(row, scroller);
+}
+function isIn(row, scroller) {
+  for (let at = parentOf(row); at; at = parentOf(at)) if (at === scroller) return true;
+  return false;
+}
+function moveTo(scroller, place) {
+  const before = `${pastFields(scroller).scrollTop} ${pastFields(scroller).scrollLeft}`;
+  pastFields(scroller).scrollTo({ ...place, behavior: "instant" });
+  if (before === `${pastFields(scroller).scrollTop} ${pastFields(scroller).scrollLeft}`) return false;
+  const isWindow = scroller === document.scrollingElement;
+  pastFields((isWindow ? document : scroller)).dispatchEvent(new Event("scroll", { bubbles: isWindow }));
+  return true;
+}
+
+// src/page/tables/drawings.ts
+var DRAW_MS = 1500;
+var FRAME_MS = 100;
+var STANDS_IN = /(\.\.\.|…)$/;
+var textOf2 = ({ rows }) => rows.map(({ cells }) => cells.join("	")).join("\n");
+var Drawings = class {
+  #table;
+  #isStale = false;
+  #observer = new MutationObserver(() => this.#isStale = true);
+  /** What looked like a stand-in for rows to come, but stayed. It is not waited for again. */
+  #lasting = /* @__PURE__ */ new Set();
+  /** Whether rows that seemed to be loading were taken as they were. */
+  tookStandIns = false;
+  constructor(table) {
+    this.#table = table;
+    this.#observer.observe(table.node, { subtree: true, childList: true, characterData: true, attributes: true });
+  }
+  /** As it was last looked at. */
+  get table() {
+    return this.#table;
+  }
+  stop() {
+    this.#observer.disconnect();
+  }
+  #look() {
+    if (!this.#isStale && !this.#observer.takeRecords().length) return this.#table;
+    this.#isStale = false;
+    const { node, columns } = this.#table;
+    const now = tableAt(node)?.table;
+    const hasHeaders = now?.columns.some(({ header }) => header) || now?.columns.length !== columns.length;
+    this.#table = now?.node === node ? { ...now, columns: hasHeaders ? now.columns : columns } : { ...this.#table, rows: [] };
+    return this.#table;
+  }
+  /** The sign that rows are still to come: a busy table, or rows that are blank or say one thing all across. */
+  #standInOf(table, before) {
+    if (pastFields(table.node).matches("[aria-busy=true], :has([aria-busy=true])")) return "busy";
+    if (before === textOf2(table) && table.rows.length) return "as before";
+    const said = table.rows.map(({ cells }) => [...new Set(cells.filter(Boolean))]);
+    const isBare = (words, at) => {
+      const [only = ""] = words;
+      if (words.length > 1) return false;
+      const isRepeated = said[at + 1]?.length === words.length && (said[at + 1]?.[0] ?? "") === only;
+      return STANDS_IN.test(only) || table.columns.length > 1 && (said.length === 1 || table.isPartial && isRepeated);
+    };
+    const bare = said.filter((words, at) => isBare(words, at) && !this.#lasting.has(`row ${words}`));
+    return bare.length && (table.isPartial || bare.length === said.length) ? `row ${bare[0]}` : void 0;
+  }
+  /** Whether some cells may be a frame behind the others. */
+  #isRagged({ rows, columns, isPartial }) {
+    if (!isPartial) return false;
+    const isBlank = (at) => rows.slice(-3).every(({ cells }) => !cells[at]);
+    return new Set(rows.map(({ node }) => cellsOf(node).length)).size > 1 || columns.some((_, at) => isBlank(at));
+  }
+  /**
+   * Waits until the table is `expected` and has no stand-ins, or for `ms` with no request under way. Gives whether it is.
+   * @param isNew Whether it has been scrolled to other rows.
+   */
+  async *until(expected, ms = DRAW_MS, isNew = false) {
+    const before = isNew ? textOf2(this.#table) : void 0;
+    let since = awakeNow();
+    await nextTask();
+    for (let wasQuiet = false; ; ) {
+      const table = this.#look();
+      const isThere = expected(table);
+      const sign = isThere ? this.#standInOf(table, before) : void 0;
+      const standIn = sign !== void 0 && !this.#lasting.has(sign) ? sign : void 0;
+      if (isThere && !standIn && (wasQuiet || !this.#isRagged(table))) return true;
+      if (awakeNow() - since > (standIn ? DRAW_MS : ms)) {
+        if (standIn) this.#lasting.add(standIn);
+        this.tookStandIns ||= standIn === "busy" || STANDS_IN.test(standIn ?? "");
+        return isThere;
+      }
+      await nextFrame(FRAME_MS);
+      wasQuiet = !this.#isStale;
+      if (wasQuiet && (!isThere || standIn) && (yield "waiting")) since = awakeNow();
+    }
+  }
+};
+
+// src/page/tables/sheet.ts
+var Sheet = class {
+  #headers = /* @__PURE__ */ new Map();
+  #rows = /* @__PURE__ */ new Map();
+  /** The places of the last drawing's rows. */
+  #recent = [];
+  /** Whether a cell was seen twice, with different texts. */
+  hasChanged = false;
+  chars = 0;
+  get size() {
+    return this.#rows.size;
+  }
+  get width() {
+    return this.#headers.size;
+  }
+  /** The number of the column with this header, for a grid that does not number its columns. */
+  columnNamed(header, nth) {
+    const known = [...this.#headers].filter(([, text]) => text === header)[nth]?.[0] ?? this.#headers.size;
+    this.#headers.set(known, header);
+    return known;
+  }
+  add(columns, rows) {
+    for (const { header, index } of columns) if (!this.#headers.get(index)) this.#headers.set(index, header);
+    const passed = this.#recent[0] ?? -Infinity;
+    const recent = this.#recent;
+    this.#recent = rows.flatMap(({ place: given, slack, cells }) => {
+      const known = slack ? recent.find((other) => Math.abs(other - given) < slack) : given;
+      if (known === void 0 && given < passed) return [];
+      const place = known ?? given;
+      const row = this.#rows.get(place) ?? [];
+      this.#rows.set(place, row);
+      for (const [at, { index }] of columns.entries()) {
+        const text = cells[at];
+        if (!text || text === row[index]) continue;
+        this.hasChanged ||= row[index] !== void 0;
+        this.chars += text.length;
+        row[index] = text;
+      }
+      return place;
+    });
+  }
+  contents() {
+    const byNumber = ([a], [b]) => a - b;
+    const columns = [...this.#headers].sort(byNumber);
+    return {
+      headers: columns.map(([, header]) => header),
+      rows: [...this.#rows].sort(byNumber).map(([, row]) => columns.map(([index]) => row[index] ?? ""))
+    };
+  }
+};
+
+// src/page/tables/sweep.ts
+var LINGER_MS = 300;
+var TURN_MS = 200;
+var FAR = 1e12;
+var chosen;
+var present4;
+var Sweep = class {
+  constructor(table, limits) {
+    this.limits = limits;
+    const row = table.rows[table.rows.length >> 1]?.node;
+    this.drawings = new Drawings(table);
+    this.#down = row && scrollerOf(table.node, row, "y");
+    this.#across = row && scrollerOf(table.node, row, "x");
+    this.#start = { top: pastFields(this.#down)?.scrollTop ?? 0, left: pastFields(this.#across)?.scrollLeft ?? 0 };
+    this.steps = this.#all();
+  }
+  limits;
+  sheet = new Sheet();
+  doubts = /* @__PURE__ */ new Set();
+  drawings;
+  steps;
+  #down;
+  #across;
+  #start;
+  #stops = [];
+  get #table() {
+    return this.drawings.table;
+  }
+  get #isFull() {
+    return this.sheet.size > this.limits.rows || this.sheet.chars > this.limits.chars;
+  }
+  /** How many rows the table says that it has below its headers, if it says. */
+  get declared() {
+    const { declaredRows = 0, headerRows } = this.#table;
+    return declaredRows > 0 ? declaredRows - headerRows : void 0;
+  }
+  /** Leaves the table as it was found. */
+  stop() {
+    this.drawings.stop();
+    if (this.#down) moveTo(this.#down, { top: this.#start.top });
+    if (this.#across) moveTo(this.#across, { left: this.#start.left });
+  }
+  async *#all() {
+    yield* this.drawings.until(() => true);
+    const down = this.#down;
+    if (!down || this.#table.isCut) return this.#takeWhole();
+    if (!this.#table.isPartial && !this.#lacksColumns() && (yield* this.#plain(down))) return;
+    this.sheet = new Sheet();
+    yield* this.#virtual(down);
+    const { declaredColumns = 0 } = this.#table;
+    if (declaredColumns > this.sheet.width) this.doubts.add("columns");
+    if (this.sheet.hasChanged) this.doubts.add("changed");
+  }
+  #takeWhole() {
+    const { columns, rows } = this.#table;
+    this.sheet = new Sheet();
+    this.sheet.add(
+      columns,
+      rows.map(({ cells }, place) => ({ place, slack: 0, cells }))
+    );
+  }
+  /** Gives false if the table turns out to drop the rows that are out of view. */
+  async *#plain(down) {
+    for (; ; ) {
+      this.#takeWhole();
+      const { rows } = this.#table;
+      const [first, last] = [rows[0], rows.at(-1)];
+      if (!first || !last || this.#isFull) return true;
+      const [top2, bottom] = [boxOfRow(first.node).top, boxOfRow(last.node).bottom].map((y) => depthIn(down, y));
+      const end = down === document.scrollingElement ? (bottom ?? 0) - pastFields(down).clientHeight / 2 : pastFields(down).scrollHeight;
+      if (end <= pastFields(down).scrollTop || !moveTo(down, { top: end })) return true;
+      yield "working";
+      const startsAlike = ({ rows: [now] }) => now && Math.abs(depthIn(down, boxOfRow(now.node).top) - (top2 ?? 0)) < 5 && now.node === first.node;
+      const isOther = (table) => table.rows.length !== rows.length || !startsAlike(table);
+      if (!(yield* this.drawings.until(isOther, this.limits.lingers ? LINGER_MS : 0))) return true;
+      if (this.#table.isPartial || this.#table.rows[0]?.cells.join() !== first.cells.join()) return this.#table.isCut;
+    }
+  }
+  async *#virtual(down) {
+    const { node } = this.#table;
+    const top2 = pastFields(node).contains(down) ? 0 : depthIn(down, pastFields(node).getBoundingClientRect().top) - pastFields(down).clientHeight / 2;
+    const isAtTop = (table) => {
+      const [first] = this.#runOf(table, down);
+      return first !== void 0 && this.#depthOf(first, down) <= pastFields(down).scrollTop + pastFields(down).clientHeight * 0.75;
+    };
+    const isAway = this.#runOf(this.#table, down)[0]?.index !== this.#table.headerRows + 1;
+    const holder = down === document.scrollingElement ? Math.min(top2, this.#topOfRoom(down)) : 0;
+    if (isAway && moveTo(down, { top: holder })) yield* this.drawings.until(isAtTop, DRAW_MS);
+    yield* this.#findStops();
+    for (; ; ) {
+      yield* this.#takeAcross(down);
+      const run = this.#runOf(this.#table, down);
+      const [first, last] = [run[0], run.at(-1)];
+      const { declared } = this;
+      if (!first || !last || this.#isFull || this.sheet.size >= (declared ?? Infinity)) return;
+      const [from, reached, height] = [pastFields(down).scrollTop, this.#depthOf(last, down), boxOfRow(last.node).height];
+      const frontier = last.index ?? reached + height / 2;
+      const placeOf2 = (row) => row ? row.index ?? this.#depthOf(row, down) : NaN;
+      const goesOn = (table) => placeOf2(this.#runOf(table, down).at(-1)) > frontier;
+      const joins = (table) => placeOf2(this.#runOf(table, down)[0]) <= frontier + (last.index ? 1 : height);
+      const lead = from - this.#depthOf(first, down);
+      let to = Math.max(reached + lead - height, from + height);
+      const isAtEnd = reached + 3 * height >= pastFields(down).scrollHeight;
+      moveTo(down, { top: to });
+      yield "working";
+      const patience = isAtEnd && declared === void 0 ? this.limits.lingers ? LINGER_MS : 0 : DRAW_MS;
+      if (!(yield* this.drawings.until(goesOn, patience, true))) {
+        const hasMoved = moveTo(down, { top: Math.max(to, reached) + height });
+        if (!hasMoved || !(yield* this.drawings.until(goesOn, LINGER_MS, true))) {
+          const isShort2 = declared === void 0 && !isAtEnd && down !== document.scrollingElement;
+          return void (isShort2 && this.doubts.add("rows"));
+        }
+      }
+      while (!joins(this.#table) && to - from > height) {
+        moveTo(down, { top: to = (from + Math.min(to, pastFields(down).scrollTop)) / 2 });
+        yield* this.drawings.until(joins, LINGER_MS);
+      }
+      if (!joins(this.#table) || !goesOn(this.#table)) {
+        this.doubts.add("rows");
+        if (!goesOn(this.#table)) return;
+      }
+    }
+  }
+  /** Where the box begins that keeps room for a table which scrolls with the window. */
+  #topOfRoom(down) {
+    const { parentElement } = pastFields(this.#table.node);
+    return depthIn(down, pastFields((parentElement ?? this.#table.node)).getBoundingClientRect().top);
+  }
+  #depthOf({ node }, down) {
+    return depthIn(down, boxOfRow(node).top);
+  }
+  /** The drawn rows that follow each other. A grid also keeps the row that has the focus, however far away it is. */
+  #runOf({ rows }, down) {
+    if (rows.some(({ index }) => !index)) return rows.filter(({ node }) => !isPinned(node, down));
+    const runs = [];
+    for (const row of rows.toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0))) {
+      if (runs.at(-1)?.at(-1)?.index === (row.index ?? 0) - 1) runs.at(-1)?.push(row);
+      else runs.push([row]);
+    }
+    return runs.reduce((a, b) => b.length > a.length ? b : a, []);
+  }
+  /** What tells the drawn cells of a row apart: their numbers, or else their places in it. */
+  #marksOf({ rows }) {
+    const row = rows.map(({ node }) => cellsOf(node)).reduce((a, b) => b.length > a.length ? b : a, []);
+    const shift = pastFields(this.#across)?.scrollLeft ?? 0;
+    return row.map((cell) => pastFields(cell).ariaColIndex ?? `at ${Math.round(pastFields(cell).getBoundingClientRect().left + shift)}`);
+  }
+  #lacksColumns() {
+    const [across, row] = [this.#across, this.#table.rows[0]];
+    if (!across || !row || this.#table.node instanceof HTMLTableElement && !this.#table.isPartial) return false;
+    if (this.#marksOf(this.#table).length >= (this.#table.declaredColumns ?? 0) && (this.#table.declaredColumns ?? 0) > 0)
+      return false;
+    const width = cellsOf(row.node).reduce((sum, cell) => sum + pastFields(cell).getBoundingClientRect().width, 0);
+    return (this.#table.declaredColumns ?? 0) > 0 || width < pastFields(across).scrollWidth * 0.9;
+  }
+  /** Finds the fewest places to scroll to sideways at which every column is drawn. */
+  async *#findStops() {
+    const across = this.#across;
+    if (!across || !this.#lacksColumns()) return;
+    const way = getComputedStyle(across).direction === "rtl" ? -1 : 1;
+    const stops = [];
+    for (let left = 0; ; left += way * pastFields(across).clientWidth / 2) {
+      const before = this.#marksOf(this.#table).join();
+      const hasMoved = moveTo(across, { left });
+      if (!hasMoved && left) break;
+      if (hasMoved) yield* this.drawings.until((table) => this.#marksOf(table).join() !== before, LINGER_MS / 2);
+      stops.push({ left: pastFields(across).scrollLeft, marks: this.#marksOf(this.#table) });
+    }
+    for (const stop of [...stops]) {
+      const others = stops.filter((other) => other !== stop).flatMap(({ marks }) => marks);
+      if (stops.length > 1 && stop.marks.every((mark) => others.includes(mark))) stops.splice(stops.indexOf(stop), 1);
+    }
+    this.#stops = stops;
+  }
+  /** Takes the drawn rows in all their width, starting from the side at which the table is. */
+  async *#takeAcross(down) {
+    const across = this.#across;
+    if (!across || !this.#stops.length) return this.#take(down);
+    const isBack = this.sheet.size > 0 && pastFields(across).scrollLeft !== this.#stops[0]?.left;
+    for (const { left, marks } of isBack ? this.#stops.toReversed() : this.#stops) {
+      const isDrawn2 = (table) => {
+        const drawn = this.#marksOf(table);
+        return marks.every((mark) => drawn.includes(mark));
+      };
+      const hasMoved = moveTo(across, { left });
+      if ((hasMoved || !isDrawn2(this.#table)) && !(yield* this.drawings.until(isDrawn2))) this.doubts.add("columns");
+      this.#take(down);
+    }
+  }
+  #take(down) {
+    const { rows, columns } = this.#table;
+    const isNumbered = rows.every(({ index }) => index);
+    const byHeader = this.#stops.length > 1 && this.#stops[0]?.marks[0]?.startsWith("at ");
+    if (byHeader && columns.some(({ header }) => !header)) this.doubts.add("columns");
+    const named = columns.map(({ header, index }, at) => {
+      const nth = columns.slice(0, at).filter((other) => other.header === header).length;
+      return { header, index: byHeader ? this.sheet.columnNamed(header, nth) : index };
+    });
+    const moving = new Set(isNumbered ? rows : this.#runOf(this.#table, down));
+    const firstMoving = rows.findIndex((row) => moving.has(row));
+    const drawn = rows.map((row, at) => {
+      const { index, cells, node } = row;
+      if (isNumbered) return { place: index ?? 0, slack: 0, cells };
+      if (!moving.has(row)) return { place: at < firstMoving ? at - FAR : at - rows.length + FAR, slack: 0, cells };
+      return { place: this.#depthOf(row, down), slack: boxOfRow(node).height / 2, cells };
+    });
+    this.sheet.add(named, drawn);
+  }
+};
+function chooseTable(node, headers) {
+  const found = tableAt(node, headers);
+  chosen = found?.table;
+  const nameOf4 = ({ node: node2, name }) => `${name ? label(node2) : "table"} [${refFor(node2)}]`;
+  return found && {
+    name: nameOf4(found.table),
+    weight: found.weight,
+    others: found.others.slice(0, 5).map(({ table }) => nameOf4(table)),
+    /** Differs once the table shows another page. */
+    look: JSON.stringify([found.table.rows.length, found.table.rows.slice(0, 200).map(({ cells }) => cells)])
+  };
+}
+function beginSweep(limits) {
+  endSweep();
+  present4 = chosen && new Sweep(chosen, limits);
+  chosen = void 0;
+}
+async function sweepOn(isLoading) {
+  const end = awakeNow() + TURN_MS;
+  for (let isFirst = true; present4; isFirst = false) {
+    const { done, value } = await present4.steps.next(isFirst && isLoading);
+    if (done) return true;
+    if (value === "waiting" || awakeNow() > end) return false;
+  }
+  throw new Error("the page was replaced while its table was being read");
+}
+function endSweep() {
+  const sweep = present4;
+  present4 = void 0;
+  if (!sweep) return void 0;
+  sweep.stop();
+  const { sheet, doubts, drawings, declared } = sweep;
+  if (drawings.tookStandIns || document.readyState === "loading") doubts.add("loading");
+  if (drawings.table.isCut) doubts.add("size");
+  return { ...sheet.contents(), declared, doubts: [...doubts] };
+}
+function leadsOn(node) {
+  const element = node instanceof Element ? node : pastFields(node).parentElement;
+  const isMarked = (one) => /(^|[\s_-])disabled(\s|$)/i.test(pastFields(one)?.getAttribute("class") ?? "");
+  if (!element || !isUsable(element) || getComputedStyle(element).pointerEvents === "none") return false;
+  return !isMarked(element) && !isMarked(pastFields(element).parentElement);
+}
+
 // src/page/view/survey.ts
 var HOSTS = /^(article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$|-/;
 var FEW_HOSTS = 300;
@@ -5590,17 +6336,17 @@ function surveyRoot(key, mostElements) {
 }
 function suspects() {
   const hosts = [];
-  const roots = [document];
+  const roots2 = [document];
   const custom = [];
   let count2 = 0;
-  for (const root of roots) {
+  for (const root of roots2) {
     const all = pastFields(root).querySelectorAll("*");
     for (let at = 0, end = all.length; at < end && count2++ < MOST_SURVEYED; at++) {
       const element = all[at];
       const tag = pastFields(element).localName;
       if (!HOSTS.test(tag)) continue;
       const inner = shadowOf(element);
-      if (inner) roots.push(inner);
+      if (inner) roots2.push(inner);
       else hosts.push(element);
       if (tag.includes("-")) custom.push(element);
     }
@@ -5644,8 +6390,8 @@ function learnInternals(all, ...elements) {
   }
   return tagsWithRoles.size > before;
 }
-function learnClosedRoots(_ids, ...roots) {
-  for (const root of roots) if (root) learnClosedRoot(root);
+function learnClosedRoots(_ids, ...roots2) {
+  for (const root of roots2) if (root) learnClosedRoot(root);
 }
 function learnListeners(ids, ...nodes) {
   for (const [at, node] of nodes.entries()) if (node) learnListener(ids[at] ?? 0, node);

@@ -124,7 +124,8 @@ async function resolveTarget(page: Page, written: string, use: Use, waitMs: numb
 export async function resolveAhead(page: Page, all: string[], use: Use) {
   const names = all.filter((written) => !isRef(written) && readingsOf(written)[0]?.name);
   const lookups = names.map((written) => ({ written, use, mostElements: MOST_ELEMENTS }));
-  const answers = names.length > 1 ? await lookIn(page, page.top, lookups) : [];
+  // Where the person may want to be asked about each control, each goes through `resolve`.
+  const answers = names.length > 1 && !page.call.intent ? await lookIn(page, page.top, lookups) : [];
   const matches = await Promise.all(answers.map((some, at) => onlyMatch(page, names[at] ?? "", some)));
   return new Map(matches.flatMap((match, at) => (match ? [[names[at] ?? "", match] as const] : [])));
 }

@@ -11,15 +11,13 @@ import { clickOn } from "../action/pointer.ts";
 import { type Resolved, followingTargets, isRef, resolve, resolveAhead } from "../action/resolve.ts";
 import { awakeNow } from "../clock.ts";
 import { inEach } from "../driver/driver.ts";
-import type { PageElement } from "../driver/element.ts";
 import { Failure, ignore } from "../failure.ts";
+import type { Field } from "../page/fields/field.ts";
 import { type Block, clip } from "../result.ts";
 import type { Page } from "../tabs/page.ts";
 
 const MOST_FIELDS = 200;
 const MOST_NAMED = 12;
-
-type Found = { named: Resolved; element?: PageElement };
 
 export async function fillForm(page: Page, args: ToolArguments["fill_form"]): Promise<Block[]> {
   const { submit } = args;
@@ -52,7 +50,7 @@ function entriesOf({ fields, order }: ToolArguments["fill_form"]) {
 class Form {
   #settings: (Setting & { target: string })[] = [];
   /** The matches of the targets still to come, as of the last time that they were looked up. */
-  #ahead: Map<string, Found> | undefined;
+  #ahead: Map<string, Resolved> | undefined;
 
   constructor(
     readonly page: Page,
@@ -68,8 +66,8 @@ class Form {
     for (const [at, { target, value }] of this.entries.entries()) {
       try {
         const setting = await followingTargets(this.page, async () => {
-          const { named, element } = await this.#find(at, action);
-          return setField(named, value, action, element);
+          const { named, field } = await this.#find(at, action);
+          return setField(named, value, action, field);
         });
         this.#settings.push({ ...setting, target });
         if (at + 1 < this.entries.length && (await this.#hasStirred(setting))) await this.#settle(action);
@@ -90,7 +88,9 @@ class Form {
     });
     if (faults.length) {
       const others = faults.length < read.length ? "The other fields hold their values." : "";
-      throw new Failure([...faults, `${others}${this.#unpressed}`.trim()].filter(Boolean).join("\n"), { complete: true });
+      throw new Failure([...faults, `${others}${this.#unpressed}`.trim()].filter(Boolean).join("\n"), {
+        complete: true,
+      });
     }
     return [`Set ${this.size}.`, ...read.flatMap((one) => (one.status === "fulfilled" && one.value) || [])].join(" ");
   }
@@ -120,22 +120,23 @@ class Form {
     return this.button ? ` ${this.button} was not pressed.` : "";
   }
 
-  async #find(at: number, action: Action): Promise<Found> {
+  async #find(at: number, action: Action): Promise<{ named: Resolved; field?: Field }> {
     const { page } = this;
     const [target = "", ...later] = this.entries.slice(at).map((entry) => entry.target);
-    const frames = page.frames.filter((frame) => page.mayRead(frame));
-    const known = this.#ahead?.get(target);
-    const changed = known && (await inEach(frames, (frame) => page.ask(frame, "haveFieldsChanged")));
-    if (later.length && (!this.#ahead || changed?.includes(true))) {
-      const matches = [...(await resolveAhead(page, [target, ...later], "fill"))];
-      const withField = async ([written, named]: [string, Resolved]) =>
-        [written, { named, element: await fieldElementOf(named) }] as const;
-      this.#ahead = new Map(await Promise.all(matches.map(withField)));
-    } else if (changed?.includes(true)) this.#ahead = undefined;
-    const found = this.#ahead?.get(target);
-    this.#ahead?.delete(target);
-    if (found) return found;
-    // It is a ref, or it may yet appear in answer to an earlier field.
+    this.#ahead ??= await resolveAhead(page, [target, ...later], "fill");
+    let named = this.#ahead.get(target);
+    if (named) {
+      const isAlone = page.frames.length === 1;
+      const field = isAlone && (await named.ask("fieldIfReady", named.key ?? -1).catch(ignore));
+      const frames = field ? [] : page.frames.filter((frame) => page.mayRead(frame));
+      const changed = await inEach(frames, (frame) => page.ask(frame, "haveFieldsChanged"));
+      if (changed.includes(true)) this.#ahead = await resolveAhead(page, [target, ...later], "fill");
+      named = this.#ahead.get(target);
+      // If it turns out to be stale, the second try looks it up anew.
+      this.#ahead.delete(target);
+      if (named) return { named, field: field || undefined };
+    }
+    // It may yet appear in answer to an earlier field.
     if (at > 0 && !isRef(target)) await this.#settle(action);
     return { named: await resolve(page, target, "fill") };
   }
@@ -153,7 +154,9 @@ class Form {
     const { page } = this;
     const { commits } = page.tab.main;
     await action.settle();
-    if (commits !== page.tab.main.commits) await page.admit(this.button ? "all" : "top");
+    if (commits === page.tab.main.commits) return;
+    this.#ahead = undefined;
+    await page.admit(this.button ? "all" : "top");
   }
 
   /** What there is to say of a field that holds its value. */

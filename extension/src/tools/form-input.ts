@@ -22,7 +22,8 @@ export async function formInput(page: Page, args: ToolArguments["form_input"]): 
       return word(setting.done);
     },
     {
-      check: async () => setting && word((await readBack(setting)) ?? `${setting.done} The page then removed the field.`),
+      check: async () =>
+        setting && word((await readBack(setting)) ?? `${setting.done} The page then removed the field.`),
     },
   );
 }

@@ -28,6 +28,7 @@ import { pageTools } from "./page-tools.ts";
 import { readConsole } from "./read-console-messages.ts";
 import { readNetwork } from "./read-network-requests.ts";
 import { readPage } from "./read-page.ts";
+import { readTable } from "./read-table.ts";
 import { resizeWindow } from "./resize-window.ts";
 import { saveDownload } from "./save-download.ts";
 import { tabsClose } from "./tabs-close.ts";
@@ -52,6 +53,7 @@ const IMPLEMENTATIONS: { [N in keyof ToolArguments]?: Tool<N> } = {
   get_page_text: onReading(pageText),
   read_page: onReading(readPage),
   find: onReading(find),
+  read_table: onPage(readTable),
   read_console_messages: onPage(readConsole),
   read_network_requests: onPage(readNetwork),
   wait_for: onPage(waitFor),

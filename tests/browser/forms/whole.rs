@@ -12,14 +12,16 @@ async fn every_kind_of_field_takes_its_visible_text_in_one_call(mode: Mode) {
     let fields = json!({
         "Name": "Ada", "Code": "A1", "Land": "Peru", "Region": "Other", "I run a firm": true, "Firm": "Byron & Co",
         "Size": "Large", "Insured?": "Yes", "Days": ["Tuesday", "Wednesday"], "Wood": "Oak",
-        "Tree": "Elm", "Tags": ["green", "blue"], "Owner": "Adam",
+        "Tree": "Elm", "Tags": ["green", "blue"], "Owner": "Adam", "Start": "2031-04-20",
     });
-    let said = tab.ok("fill_form", json!({"fields": fields, "submit": "Send"})).await;
-    assert!(said.starts_with("Set all 13 fields."), "{said}");
+    let said = tab
+        .ok("fill_form", json!({"fields": fields, "submit": "Send"}))
+        .await;
+    assert!(said.starts_with("Set all 14 fields."), "{said}");
     assert_eq!(
         tab.js("sent.join()").await,
         "name=Ada&code=A1&two=&one=&land=Peru&region=Other&firm=on&company=Byron+&+Co&tax=&size=l&insured=y\
-         &day=tu&day=we&wood=Oak&tree=Elm&tags=green&tags=blue&owner=2&start=2031-01-15"
+         &day=tu&day=we&wood=Oak&tree=Elm&tags=green&tags=blue&owner=2&start=2031-04-20"
     );
 }
 
@@ -37,18 +39,51 @@ async fn the_controls_of_mui_are_filled_by_their_labels() {
 async fn nothing_is_submitted_unless_every_field_holds_its_value() {
     let (tab, _web) = visit(Mode::Headless, "typing/application.html").await;
     for (fields, words, outcome) in [
-        (json!({"Name": "Ada", "Size": null}), "The value of Size must be", "not_sent"),
-        (json!({"Nmae": "Ada"}), r#"textbox "Name *" [ref_"#, "not_sent"),
-        (json!({"Name": "Ada", "Size": "Huge", "Code": "x"}), r#"["Small","Large"]. Before it, Name had been set"#, "unknown"),
-        (json!({"Name": "Bo", "Code": "ab!c"}), r#"Code: The page changed the value. The field holds "abc""#, "unknown"),
-        (json!({"2": "b", "1": "a"}), "2: The page put back", "unknown"),
-        (json!({"Wood": "Sold out"}), "Wood: The page put back", "unknown"),
-        (json!({"I run a firm": true, "Name": "Cy", "Code": "x"}), "The target Code has 2 matches", "unknown"),
+        (
+            json!({"Name": "Ada", "Size": null}),
+            "The value of Size must be",
+            "not_sent",
+        ),
+        (
+            json!({"Nmae": "Ada"}),
+            r#"textbox "Name *" [ref_"#,
+            "not_sent",
+        ),
+        (
+            json!({"Name": "Ada", "Size": "Huge", "Code": "x"}),
+            r#"["Small","Large"]. Before it, Name had been set"#,
+            "unknown",
+        ),
+        (
+            json!({"Name": "Bo", "Code": "ab!c"}),
+            r#"Code: The page changed the value. The field holds "abc""#,
+            "unknown",
+        ),
+        (
+            json!({"2": "b", "1": "a"}),
+            "2: The page put back",
+            "unknown",
+        ),
+        (
+            json!({"Wood": "Sold out"}),
+            "Wood: The page put back",
+            "unknown",
+        ),
+        (
+            json!({"I run a firm": true, "Name": "Cy", "Code": "x"}),
+            "The target Code has 2 matches",
+            "unknown",
+        ),
     ] {
-        let reply = tab.call("fill_form", json!({"fields": fields, "submit": "Send"})).await;
+        let reply = tab
+            .call("fill_form", json!({"fields": fields, "submit": "Send"}))
+            .await;
         assert_fails(&reply, words).assert_outcome(outcome);
     }
-    assert_eq!(tab.js("[sent.length, form.code.value].join()").await, "0,abc");
+    assert_eq!(
+        tab.js("[sent.length, form.code.value].join()").await,
+        "0,abc"
+    );
 }
 
 #[tokio::test]
@@ -56,14 +91,18 @@ async fn a_field_behind_a_dialog_is_refused() {
     let (first, web) = visit(Mode::Headless, "stage.html").await;
     let veil = r#"<div style="position: fixed; inset: 0"><div role=dialog aria-modal=true aria-label=Sure>?</div></div>"#;
     let covers = [
-        ("<dialog id=ask aria-label=Sure>?</dialog><script>ask.showModal()</script>", "form_input"),
+        (
+            "<dialog id=ask aria-label=Sure>?</dialog><script>ask.showModal()</script>",
+            "form_input",
+        ),
         (veil, "form_input"),
         (veil, "computer"),
     ];
     futures_util::future::join_all(covers.map(async |(cover, tool)| {
         let tab = first.sibling().await;
         tab.go(&web.url("a", "stage.html")).await;
-        tab.js("show('<input id=mail aria-label=Mail value=old style=margin-top:3000px>')").await;
+        tab.js("show('<input id=mail aria-label=Mail value=old style=margin-top:3000px>')")
+            .await;
         let mail = tab.find("Mail").await;
         let add = "document.body.append(document.createRange().createContextualFragment";
         tab.js(&format!("{add}({}))", json!(cover))).await;
@@ -71,7 +110,11 @@ async fn a_field_behind_a_dialog_is_refused() {
             "computer" => json!({"action": "type", "ref": mail, "text": "new"}),
             _ => json!({"ref": mail, "value": "new"}),
         };
-        assert_fails(&tab.call(tool, input).await, r#"dialog "Sure" is in the way"#).assert_outcome("not_sent");
+        assert_fails(
+            &tab.call(tool, input).await,
+            r#"dialog "Sure" is in the way"#,
+        )
+        .assert_outcome("not_sent");
         assert_eq!(tab.js("mail.value").await, "old");
     }))
     .await;
@@ -96,7 +139,10 @@ async fn typing_enters_no_completion_and_tells_what_it_typed_before_a_failure() 
     tab.js(&format!("show({})", json!(markup))).await;
     tab.type_into("Town", "Ham\n").await.assert_ok();
     tab.type_into("Cell", "Hamb\n").await.assert_ok();
-    assert_fails(&tab.type_into("Pushy", "Ham\n").await, "Enter was not pressed");
+    assert_fails(
+        &tab.type_into("Pushy", "Ham\n").await,
+        "Enter was not pressed",
+    );
     assert_eq!(tab.js("log.join()").await, "Ham,Hamb");
 
     let reply = tab.type_into("Guest", "Eve\t2031-04-31").await;

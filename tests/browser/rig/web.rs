@@ -34,7 +34,17 @@ impl Web {
         };
         let package = async |uri: Uri| {
             let file = uri.path().replacen("/packages", "fixtures/node_modules", 1);
-            std::fs::read_to_string(repository().join(file)).expect("`npm ci` has been run")
+            // A browser applies a style sheet only if it is sent as one.
+            let kind = if file.ends_with(".css") {
+                "text/css"
+            } else {
+                "text/plain; charset=utf-8"
+            };
+            let text = std::fs::read_to_string(repository().join(file));
+            (
+                [(header::CONTENT_TYPE, kind)],
+                text.expect("`npm ci` has been run"),
+            )
         };
         let routes = Router::new()
             .route("/submit", post(submit))

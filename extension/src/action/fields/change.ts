@@ -11,7 +11,12 @@ export async function change<N extends "setValue" | "toggle" | "selectOptions">(
   name: N,
   ...args: OnNode<Acts>[N]
 ) {
-  const outcome: { done: string; shown?: string } | { refused: string } = await commitAct(element, "value", name, ...args);
+  const outcome: { done: string; shown?: string } | { refused: string } = await commitAct(
+    element,
+    "value",
+    name,
+    ...args,
+  );
   if ("refused" in outcome) throw new Failure(outcome.refused);
   return { shown: "", ...outcome };
 }

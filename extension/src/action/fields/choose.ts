@@ -20,6 +20,14 @@ const OPEN_MS = 2000;
 export async function chooseInSelect(request: Request): Promise<Filling> {
   const { element } = request.seen;
   const list = await element.ask("listOptions", request.key);
+  // The widget in front of a hidden select may load its options only when they are searched for.
+  const isMissing =
+    !Array.isArray(request.value) && !list.several && !optionNamed(list.options, String(request.value)).option;
+  const widget = isMissing && (await element.related("standInFor"));
+  if (widget) {
+    const seen = await inspect(widget);
+    return { ...(await chooseInList({ ...request, seen })), seen };
+  }
   const { chosen, remark } = await resolve(request, list);
   const indexes = chosen.map((option) => list.options.indexOf(option));
   await change(element, "selectOptions", indexes);
@@ -42,7 +50,8 @@ export async function chooseInGroup(request: Request): Promise<Filling> {
   for (const option of toClick) {
     // The page may have drawn the group anew at the last click.
     const { options } = option === toClick[0] ? list : await element.ask("listOptions");
-    const at = option === toClick[0] ? options.indexOf(option) : options.findIndex(({ label }) => label === option.label);
+    const at =
+      option === toClick[0] ? options.indexOf(option) : options.findIndex(({ label }) => label === option.label);
     const choice = await PageElement.from(element.page, element.frame, "listedOption", at);
     if (!choice) throw new Failure(`The group no longer offers ${JSON.stringify(option.label)}. Read the page.`);
     await change(choice, "toggle", !option.selected);

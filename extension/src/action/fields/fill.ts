@@ -26,6 +26,8 @@ export interface Filling {
   done: string;
   /** A sentence to add, with a space before it. */
   remark?: string;
+  /** The element to read back, if it is not the one that was named. */
+  seen?: Seen;
   /** Asked once the page has settled. */
   isHeld: (field: Field) => boolean;
   /** `done` again, for a value that the page has written in its own way. */
@@ -75,7 +77,9 @@ export async function fillToggle(request: Request): Promise<Filling> {
   const on = isYes(wanted);
   if (!isYesOrNo(wanted)) throw new Failure("This control takes true or false.");
   const done =
-    field.checked === on ? `It was ${on ? "checked" : "unchecked"} already.` : (await change(element, "toggle", on)).done;
+    field.checked === on
+      ? `It was ${on ? "checked" : "unchecked"} already.`
+      : (await change(element, "toggle", on)).done;
   return { done, isHeld: ({ checked }) => checked === on };
 }
 

@@ -2,10 +2,12 @@
 
 import { PageElement } from "../../driver/element.ts";
 import { Failure } from "../../failure.ts";
+import { dayIn } from "../../page/fields/dates.ts";
 import type { Field } from "../../page/fields/field.ts";
 import type { Action } from "../perform.ts";
 import { ready, retry } from "../ready.ts";
 import type { Resolved } from "../resolve.ts";
+import { pickDay } from "./calendar.ts";
 import { chooseInCombobox, chooseInGroup, chooseInList, chooseInSelect } from "./choose.ts";
 import { type Filling, type Request, fillEditor, fillField, fillToggle, isYesOrNo } from "./fill.ts";
 import { type Seen, fieldOf, inspect, inspectAgain, requireSame } from "./focus.ts";
@@ -30,19 +32,27 @@ export function awaitReach(named: Resolved) {
   });
 }
 
-/** @param element The field that `named` stands for, if that is known. */
-export async function setField(named: Resolved, value: Value, action: Action, element?: PageElement): Promise<Setting> {
-  let [, seen] = await Promise.all([awaitReach(named), element ? inspect(element) : fieldOf(named)]);
+/** @param known What `named` is, if it has just been found to be a field that is in reach. */
+export async function setField(named: Resolved, value: Value, action: Action, known?: Field): Promise<Setting> {
+  if (!known) await awaitReach(named);
+  let seen = known ? { element: named as PageElement, field: known } : await fieldOf(named);
+  named.page.call.control = seen.field.label;
   const fill = fillerFor(seen.field, value, named);
-  if (seen.field.disabled || seen.field.readOnly) {
-    await ready(seen.element, named.name, { enabled: true, editable: seen.field.readOnly });
+  const needsTyping = seen.field.readOnly && fill !== pickDay;
+  if (seen.field.disabled || needsTyping) {
+    await ready(seen.element, named.name, { enabled: true, editable: needsTyping });
     await requireSame(named);
     seen = await inspect(seen.element);
   }
   return { seen, ...(await fill({ seen, name: named.name, key: named.key, value, action })) };
 }
 
-function fillerFor({ kind, tag, type, suggests, searches }: Field, value: Value, { standsForGroup }: Resolved) {
+function fillerFor(
+  { kind, tag, type, suggests, searches, readOnly }: Field,
+  value: Value,
+  { standsForGroup }: Resolved,
+) {
+  if (kind === "line" && readOnly && dayIn(String(value))) return pickDay;
   if (/^lines?$/.test(kind) && suggests && !searches) return chooseInCombobox;
   if (kind === "line" || kind === "lines" || kind === "stored") return fillField;
   if (kind === "editor") return fillEditor;

@@ -130,8 +130,7 @@ export function inspectField(element: HTMLElement): Field {
     const ownLists = listsOf(element);
     const isOwn = (other: Element) => other.contains(element) || ownLists.some((list) => list.contains(other));
     const others = "input:not([type=hidden], [aria-hidden=true]), select, textarea, [role=listbox], [role=combobox]";
-    const alone = (outer: HTMLElement) =>
-      outer !== document.body && [...outer.querySelectorAll(others)].every(isOwn);
+    const alone = (outer: HTMLElement) => outer !== document.body && [...outer.querySelectorAll(others)].every(isOwn);
     for (let level = 0; level < 3 && box.parentElement && alone(box.parentElement); level++) box = box.parentElement;
     // An option that is only offered is not chosen.
     const offered = ownLists.filter((list) => box.contains(list)).map((list) => textOf(list, MOST_AROUND));
@@ -148,7 +147,11 @@ export function inspectField(element: HTMLElement): Field {
     text,
     start: input?.selectionStart ?? (selected ? 0 : text.length),
     end: input?.selectionEnd ?? text.length,
-    selected: input ? text.slice(input.selectionStart ?? 0, input.selectionEnd ?? 0) : selected ? String(getSelection()) : "",
+    selected: input
+      ? text.slice(input.selectionStart ?? 0, input.selectionEnd ?? 0)
+      : selected
+        ? String(getSelection())
+        : "",
     around: around(),
     maxLength: input && input.type !== "number" ? input.maxLength : -1,
     placeholder: input?.placeholder ?? "",

@@ -37,8 +37,12 @@ export function listsOf(element: Element) {
 export function searchFieldOf(element: HTMLElement) {
   const fields = "input:is([type=search], [role=searchbox], [role=combobox], [aria-autocomplete=list]):read-write";
   const isOwn = (field: Element) => listsOf(field).some((list) => listsOf(element).includes(list));
-  const near = listsOf(element).flatMap((list) => [...(list.parentElement?.parentElement?.querySelectorAll(fields) ?? [])]);
-  return [focused(), ...near].find((one) => one && one !== element && one.matches(fields) && one.checkVisibility() && isOwn(one));
+  const near = listsOf(element).flatMap((list) => [
+    ...(list.parentElement?.parentElement?.querySelectorAll(fields) ?? []),
+  ]);
+  return [focused(), ...near].find(
+    (one) => one && one !== element && one.matches(fields) && one.checkVisibility() && isOwn(one),
+  );
 }
 
 /**

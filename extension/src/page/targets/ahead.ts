@@ -1,5 +1,7 @@
 // Looks up all the fields of a form in one walk, and tells when that answer has become too old to use.
 
+import { fieldFor, inspectField } from "../fields/field.ts";
+import { faultOfReach } from "../fields/reach.ts";
 import { isShown } from "../view/sight.ts";
 import { pass, shadowOf } from "../view/tree.ts";
 import { type Lookup, lookUpTarget } from "./lookup.ts";
@@ -26,4 +28,10 @@ export function lookUpTargets(lookups: Lookup[]) {
 export function haveFieldsChanged() {
   const now = pass(shownFields);
   return now.length !== fieldsThen.length || now.some((field, at) => field !== fieldsThen[at]);
+}
+
+/** All that setting a field needs to know, if its lookup still stands and nothing is in the way. */
+export function fieldIfReady(element: HTMLElement, key: number) {
+  const isReady = () => fieldFor(key) === element && !haveFieldsChanged() && !faultOfReach(element, key);
+  return pass(() => (isReady() ? inspectField(element) : undefined));
 }

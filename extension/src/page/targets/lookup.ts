@@ -10,7 +10,7 @@ import { frameIds, holds, memo, parentOf, pass } from "../view/tree.ts";
 import { type Findings, documentItems, itemOf } from "../view/walk.ts";
 import { itemsIn } from "./places.ts";
 import { type Wanted, comparable, likeness, placesOfPhrase, plain, readingsOf } from "./syntax.ts";
-import { placeOf } from "./wording.ts";
+import { nameWithoutValue, placeOf } from "./wording.ts";
 
 /**
  * What a step does with its element. That decides which of several things with one name is meant. To `inspect` is to
@@ -128,7 +128,10 @@ function matchesOf({ name, role }: Wanted, use: Use, items: Item[]): Item[][] {
   // A picture and its caption give a control the same words twice.
   const twice = plain(`${name} ${name}`);
   const named = ofRole.filter(
-    (item) => isIt(item.name || item.brief) || (/\p{L}/u.test(name) && plain(item.name) === twice),
+    (item) =>
+      isIt(item.name || item.brief) ||
+      (item.role === "combobox" && isIt(nameWithoutValue(item))) ||
+      (/\p{L}/u.test(name) && plain(item.name) === twice),
   );
   const loose = looseLabels(items);
   const hinted = ofRole.filter(

@@ -34,8 +34,15 @@ export function placeOf(node: Node, name: string) {
   return nameOf(section, roleOf(section)).name || (heading ? textOf(heading, 200) : "");
 }
 
+/** A picker is often named by its label and then by what it holds, as in "Size Small". */
+export function nameWithoutValue({ role, name, node }: { role: string; name: string; node: Node }) {
+  const value = role === "combobox" && node instanceof Element && node.localName !== "input" ? textOf(node, 500) : "";
+  return value && name.endsWith(` ${value}`) ? name.slice(0, -value.length - 1) : name;
+}
+
 function targetFor(node: Node) {
-  const { role, name } = describe(node);
+  const { role, name: whole } = describe(node);
+  const name = nameWithoutValue({ role, name: whole, node });
   const said = name || (role ? "" : textOf(node, 200));
   if (!said && node instanceof Element && node.id) return `css=#${CSS.escape(node.id)}`;
   return writeTarget(role || "text", said, placeOf(node, said));

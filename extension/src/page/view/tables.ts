@@ -20,6 +20,8 @@ export interface Table {
   declaredColumns: number | undefined;
   /** Whether it has rows or columns that are not here. */
   isPartial: boolean;
+  /** It has more elements than are read at once. */
+  isCut: boolean;
 }
 
 const MOST_ELEMENTS = 500_000;
@@ -52,6 +54,7 @@ function tableOf(box: Box): Table {
     headerRows: head.length,
     declaredRows: declaredCount(box, "row"),
     declaredColumns: declaredCount(box, "col"),
+    isCut: box.isCut,
     isPartial: box.part !== "" || box.isCut || boxesIn(box, ({ role }) => role === "row").some(({ part }) => part),
   };
 }

@@ -1,0 +1,103 @@
+// Follows what a table draws as it is scrolled, and waits until that is the real thing.
+
+import { awakeNow } from "../../clock.ts";
+import { nextFrame, nextTask } from "../drawing.ts";
+import type { Table } from "../view/tables.ts";
+import { tableAt } from "./choice.ts";
+import { cellsOf } from "./scrollers.ts";
+
+/** Work that pauses so that the worker can end it. It is told whether a request of the page is still under way. */
+export type Steps<T> = AsyncGenerator<"working" | "waiting", T, boolean>;
+
+/** How long the page may take to draw what it has been scrolled to, beyond the time of its requests. */
+export const DRAW_MS = 1500;
+const FRAME_MS = 100;
+const STANDS_IN = /(\.\.\.|…)$/;
+
+const textOf = ({ rows }: Table) => rows.map(({ cells }) => cells.join("\t")).join("\n");
+
+export class Drawings {
+  #table;
+  #isStale = false;
+  readonly #observer = new MutationObserver(() => (this.#isStale = true));
+  /** What looked like a stand-in for rows to come, but stayed. It is not waited for again. */
+  readonly #lasting = new Set<string>();
+  /** Whether rows that seemed to be loading were taken as they were. */
+  tookStandIns = false;
+
+  constructor(table: Table) {
+    this.#table = table;
+    this.#observer.observe(table.node, { subtree: true, childList: true, characterData: true, attributes: true });
+  }
+
+  /** As it was last looked at. */
+  get table() {
+    return this.#table;
+  }
+
+  stop() {
+    this.#observer.disconnect();
+  }
+
+  #look() {
+    if (!this.#isStale && !this.#observer.takeRecords().length) return this.#table;
+    this.#isStale = false;
+    const { node, columns } = this.#table;
+    const now = tableAt(node)?.table;
+    const hasHeaders = now?.columns.some(({ header }) => header) || now?.columns.length !== columns.length;
+    // Headers that are a table of their own are not seen from here.
+    this.#table =
+      now?.node === node ? { ...now, columns: hasHeaders ? now.columns : columns } : { ...this.#table, rows: [] };
+    return this.#table;
+  }
+
+  /** The sign that rows are still to come: a busy table, or rows that are blank or say one thing all across. */
+  #standInOf(table: Table, before: string | undefined) {
+    if (table.node.matches("[aria-busy=true], :has([aria-busy=true])")) return "busy";
+    // A grid may number its rows anew before it gives them their new text.
+    if (before === textOf(table) && table.rows.length) return "as before";
+    const said = table.rows.map(({ cells }) => [...new Set(cells.filter(Boolean))]);
+    const isBare = (words: string[], at: number) => {
+      const [only = ""] = words;
+      if (words.length > 1) return false;
+      const isRepeated = said[at + 1]?.length === words.length && (said[at + 1]?.[0] ?? "") === only;
+      return (
+        STANDS_IN.test(only) || (table.columns.length > 1 && (said.length === 1 || (table.isPartial && isRepeated)))
+      );
+    };
+    const bare = said.filter((words, at) => isBare(words, at) && !this.#lasting.has(`row ${words}`));
+    return bare.length && (table.isPartial || bare.length === said.length) ? `row ${bare[0]}` : undefined;
+  }
+
+  /** Whether some cells may be a frame behind the others. */
+  #isRagged({ rows, columns, isPartial }: Table) {
+    if (!isPartial) return false;
+    const isBlank = (at: number) => rows.slice(-3).every(({ cells }) => !cells[at]);
+    return new Set(rows.map(({ node }) => cellsOf(node).length)).size > 1 || columns.some((_, at) => isBlank(at));
+  }
+
+  /**
+   * Waits until the table is `expected` and has no stand-ins, or for `ms` with no request under way. Gives whether it is.
+   * @param isNew Whether it has been scrolled to other rows.
+   */
+  async *until(expected: (table: Table) => boolean, ms = DRAW_MS, isNew = false): Steps<boolean> {
+    const before = isNew ? textOf(this.#table) : undefined;
+    let since = awakeNow();
+    await nextTask();
+    for (let wasQuiet = false; ;) {
+      const table = this.#look();
+      const isThere = expected(table);
+      const sign = isThere ? this.#standInOf(table, before) : undefined;
+      const standIn = sign !== undefined && !this.#lasting.has(sign) ? sign : undefined;
+      if (isThere && !standIn && (wasQuiet || !this.#isRagged(table))) return true;
+      if (awakeNow() - since > (standIn ? DRAW_MS : ms)) {
+        if (standIn) this.#lasting.add(standIn);
+        this.tookStandIns ||= standIn === "busy" || STANDS_IN.test(standIn ?? "");
+        return isThere;
+      }
+      await nextFrame(FRAME_MS);
+      wasQuiet = !this.#isStale;
+      if (wasQuiet && (!isThere || standIn) && (yield "waiting")) since = awakeNow();
+    }
+  }
+}

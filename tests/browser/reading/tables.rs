@@ -1,0 +1,146 @@
+//! `read_table` gives every row once, or says that it may not have.
+
+use serde_json::{Value, json};
+
+use crate::rig::{Mode, Tab, visit};
+
+/// The text of the file that a reading saved, and what the agent was told.
+async fn saved(tab: &Tab, mut arguments: Value) -> (String, String) {
+    arguments["save"] = true.into();
+    let said = tab.ok("read_table", arguments).await;
+    let (_, path) = said
+        .split_once("as CSV to ")
+        .unwrap_or_else(|| panic!("{said}"));
+    (
+        std::fs::read_to_string(path.lines().next().unwrap()).unwrap(),
+        said,
+    )
+}
+
+async fn assert_reads_all(tab: &Tab, arguments: Value, expected: &str) {
+    let lines = format!("JSON.stringify({expected}.map(String))");
+    let lines: Vec<String> = serde_json::from_str(&tab.js(&lines).await).unwrap();
+    let (csv, said) = saved(tab, arguments).await;
+    let read = Vec::from_iter(csv.lines());
+    let wrong = read
+        .iter()
+        .zip(&lines)
+        .position(|(read, line)| read != line);
+    let wrong = wrong.map(|at| (at, read[at], &lines[at]));
+    let place = tab.js("location.search").await;
+    assert_eq!((read.len(), wrong), (lines.len(), None), "{place}: {said}");
+    assert!(!said.contains("incomplete"), "{place}: {said}");
+}
+
+#[tokio::test]
+async fn grids_that_draw_only_what_is_in_view_are_read_whole() {
+    let (tab, web) = visit(Mode::Headless, "stage.html").await;
+    for kind in ["both", "unnumbered", "late", "endless"] {
+        tab.go(&web.url("a", &format!("tables.html?kind={kind}")))
+            .await;
+        tab.js("window.view?.scrollTo(300, 1000)").await;
+        let place = "[window.view?.scrollLeft, window.view?.scrollTop, scrollY].join()";
+        let before = tab.js(place).await;
+        assert_reads_all(&tab, json!({}), "expected").await;
+        assert_eq!(tab.js(place).await, before);
+    }
+}
+
+#[tokio::test]
+async fn ag_grid_is_read_in_both_directions_and_across_its_pages() {
+    let (tab, web) = visit(Mode::Headed, "ag-grid.html?rows=200&pinned").await;
+    let expected = "[grid.getColumnDefs().map(({ field, headerName }) => headerName ?? field[0].toUpperCase() + field.slice(1)),
+        ...records.map((record) => Object.values(record).toSpliced(3, 0, 'Ship'))]";
+    tab.act("left_click", json!({"ref": "Ship in \"1002\""}))
+        .await;
+    assert_reads_all(&tab, json!({}), expected).await;
+    tab.go(&web.url("a", "ag-grid.html?rows=110&page=50")).await;
+    assert_reads_all(&tab, json!({"next": "Next Page"}), expected).await;
+}
+
+#[tokio::test]
+async fn next_is_pressed_until_it_is_gone_or_disabled() {
+    let (tab, web) = visit(Mode::Headless, "stage.html").await;
+    for kind in ["links", "slow", "more"] {
+        tab.go(&web.url("a", &format!("tables.html?kind={kind}")))
+            .await;
+        let arguments = match kind {
+            "links" => json!({"ref": "table", "next": tab.find("Next link").await}),
+            _ => json!({"next": "Next"}),
+        };
+        assert_reads_all(&tab, arguments, "expected").await;
+    }
+}
+
+#[tokio::test]
+async fn a_reading_that_may_be_incomplete_says_so() {
+    let (first, web) = visit(Mode::Headless, "stage.html").await;
+    first
+        .fails("read_table", json!({}), "no table or grid")
+        .await;
+    let cases = [
+        (
+            "broken",
+            json!({}),
+            "40 rows",
+            "the table says that it has 230 rows",
+        ),
+        (
+            "stuck",
+            json!({"next": "Next"}),
+            "100 rows",
+            "no other rows came",
+        ),
+        (
+            "slow",
+            json!({"next": "Nxet"}),
+            "100 rows",
+            r#"button "Next" [ref_"#,
+        ),
+    ];
+    futures_util::future::join_all(cases.map(async |(kind, arguments, count, doubt)| {
+        let tab = first.sibling().await;
+        tab.go(&web.url("a", &format!("tables.html?kind={kind}")))
+            .await;
+        let said = tab.ok("read_table", arguments).await;
+        let has_all = [count, "[This may be incomplete: ", doubt]
+            .iter()
+            .all(|words| said.contains(words));
+        assert!(has_all, "{kind}: {said}");
+    }))
+    .await;
+}
+
+#[tokio::test]
+async fn cells_give_what_they_hold_as_lines_as_values_and_as_safe_csv() {
+    let (tab, _web) = visit(Mode::Headless, "tables.html?kind=cells").await;
+    let said = tab.ok("read_table", json!({})).await;
+    assert!(
+        said.contains("| Name | Sum | Paid |\n| =HYPERLINK(\"x\") | -12.5 | Yes |\n"),
+        "{said}"
+    );
+    assert!(said.contains("For another table, give its ref"), "{said}");
+    let (csv, _) = saved(&tab, json!({})).await;
+    let safe =
+        "\u{feff}Name,Sum,Paid\r\n\"'=HYPERLINK(\"\"x\"\")\",-12.5,Yes\r\n\"Zoë, Ltd\",7,No\r\n";
+    assert_eq!(csv, safe);
+    let script = tab.run("return table().map(row => row.Sum).join()", json!({}));
+    script.await.assert_ok().assert_says("-12.5,7");
+}
+
+/// `TABRELAY_ROWS` sets how many rows there are.
+#[tokio::test]
+async fn a_table_too_long_to_show_is_saved_whole() {
+    let rows = std::env::var("TABRELAY_ROWS").unwrap_or("3000".to_owned());
+    let (tab, _web) = visit(
+        Mode::Headless,
+        &format!("tables.html?kind=plain&rows={rows}"),
+    )
+    .await;
+    let said = tab.ok("read_table", json!({})).await;
+    assert!(
+        said.contains(&format!("Saved {rows} rows as CSV")),
+        "{said}"
+    );
+    assert!(said.len() < 1000 && !said.contains("incomplete"), "{said}");
+}
