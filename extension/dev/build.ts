@@ -38,7 +38,7 @@ const pages = pageEntries.map(async (entry) => {
   const { outputFiles } = await build({
     ...COMMON,
     stdin: { contents: `${keep} import run from "./src/page/${entry}.ts"; tabrelayEntry = run;`, resolveDir: root },
-    inject: entry.startsWith("own-world/") ? [] : ["src/page/timers.ts"],
+    inject: entry.startsWith("own-world/") ? [] : ["src/page/timers.ts", ...(isLibrary ? ["src/page/globals.ts"] : [])],
     outfile: `dist/page/${entry}.js`,
     banner: { js: `(function () {\n${MARK}\n"use strict";\nlet tabrelayEntry;` },
     footer: { js: "return tabrelayEntry.apply(undefined, arguments);\n})" },

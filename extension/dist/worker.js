@@ -11829,7 +11829,7 @@ function readingsOf(written) {
 // src/reading/caveats.ts
 init_define_PAGE_ENTRIES();
 var MOST_ELEMENTS = 1e5;
-var FRAME_CHANGED = "not read: it changed meanwhile, so read again";
+var FRAME_CHANGED = "not read: it has just come or gone, or it belongs to the browser";
 function frameToRead(page, { id, isUnloaded }) {
   if (isUnloaded) return "not loaded yet: scroll to it, or wait";
   const frame = page.frames.find((one) => one.id === id);

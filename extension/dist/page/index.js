@@ -23,9 +23,16 @@ function clearTimeout(id) {
   pending.delete(id);
 }
 
+// src/page/globals.ts
+var { Element, HTMLElement, HTMLFormElement, HTMLInputElement, HTMLSelectElement, HTMLSlotElement } = globalThis;
+var { HTMLImageElement, HTMLLabelElement, HTMLOptionElement, HTMLOptGroupElement, HTMLBodyElement } = globalThis;
+var { HTMLDialogElement, HTMLMeterElement, HTMLProgressElement, HTMLTableCellElement, SVGElement } = globalThis;
+var { ShadowRoot, Text, getComputedStyle, Map: Map2, Set, Math: Math2, Number, Object: Object2, parseFloat, parseInt } = globalThis;
+
 // src/page/past-fields.ts
+Object2.assign(HTMLFormElement.prototype, { tabrelayIsForm: true });
 function pastFields(owner) {
-  if (!(owner instanceof HTMLFormElement)) return owner;
+  if (!owner?.tabrelayIsForm) return owner;
   return new Proxy(owner, {
     get(form, name) {
       const value = Reflect.get(HTMLFormElement.prototype, name, form);
@@ -81,13 +88,13 @@ async function callOfferedTool(_root, name, input) {
 var closed = /* @__PURE__ */ new WeakMap();
 var closedList = [];
 var listening = /* @__PURE__ */ new WeakSet();
-var listenerNodes = /* @__PURE__ */ new Map();
+var listenerNodes = new Map2();
 var internals = /* @__PURE__ */ new WeakMap();
 var frameIds = /* @__PURE__ */ new WeakMap();
 var memos;
 function pass(work) {
   if (memos) return work();
-  memos = /* @__PURE__ */ new Map();
+  memos = new Map2();
   try {
     return work();
   } finally {
@@ -147,7 +154,7 @@ function learnClosedRoot(root) {
 }
 function keepListeners(ids) {
   const known = listenerNodes;
-  [listening, listenerNodes] = [/* @__PURE__ */ new WeakSet(), /* @__PURE__ */ new Map()];
+  [listening, listenerNodes] = [/* @__PURE__ */ new WeakSet(), new Map2()];
   return ids.filter((id) => {
     const node = known.get(id)?.deref();
     if (node) learnListener(id, node);
@@ -216,7 +223,7 @@ function withMarks(written) {
 var TOKENS = /([\w-]+)\(((?:"(?:\\.|[^"\\])*"|[^)])*)\)|"((?:\\.|[^"\\])*)"|\//g;
 var BULLETS = /^(none|disc|circle|square|disclosure-|")/;
 var MOST_COUNTED = 2e4;
-var ROMAN = Object.entries({
+var ROMAN = Object2.entries({
   m: 1e3,
   cm: 900,
   d: 500,
@@ -252,7 +259,7 @@ function unescaped(quoted) {
   );
 }
 function countersOfDocument() {
-  const shown = /* @__PURE__ */ new Map();
+  const shown = new Map2();
   const counters = [];
   let left = MOST_COUNTED;
   const changesIn = (list) => [...list.matchAll(/(\S+) (-?\d+)/g)].map(([, name = "", value]) => ({ name, value: Number(value) }));
@@ -275,7 +282,7 @@ function countersOfDocument() {
       const pseudo = getComputedStyle(element, side);
       if (pseudo.content === "none" || pseudo.display === "none") return;
       apply(pseudo, inner);
-      const values = /* @__PURE__ */ new Map();
+      const values = new Map2();
       for (const { name, value } of counters) values.set(name, [...values.get(name) ?? [], value]);
       shown.set(element, { ...shown.get(element), [side]: values });
     };
@@ -305,7 +312,7 @@ function numberItems(list) {
 function numeral(value, kind) {
   let written = "";
   if (/-(alpha|latin)$/.test(kind)) {
-    for (let rest = value; rest > 0; rest = Math.floor((rest - 1) / 26)) {
+    for (let rest = value; rest > 0; rest = Math2.floor((rest - 1) / 26)) {
       written = String.fromCharCode(97 + (rest - 1) % 26) + written;
     }
   } else if (kind.endsWith("-roman") && value < 4e3) {
@@ -358,10 +365,10 @@ function edgesOf(box) {
     if (!edges) continue;
     const { left, right, top: top2, bottom } = all ?? edges;
     all = {
-      left: Math.min(left, edges.left),
-      right: Math.max(right, edges.right),
-      top: Math.min(top2, edges.top),
-      bottom: Math.max(bottom, edges.bottom)
+      left: Math2.min(left, edges.left),
+      right: Math2.max(right, edges.right),
+      top: Math2.min(top2, edges.top),
+      bottom: Math2.max(bottom, edges.bottom)
     };
   }
   return all;
@@ -381,14 +388,14 @@ function inReadingOrder(placed) {
     const isBelow = one.edges.top >= bottom - SLACK;
     if (isBelow) lines.push([]);
     lines.at(-1)?.push(one);
-    bottom = isBelow ? one.edges.bottom : Math.min(bottom, one.edges.bottom);
+    bottom = isBelow ? one.edges.bottom : Math2.min(bottom, one.edges.bottom);
   }
   return lines.flatMap((line2) => line2.sort((a, b) => a.edges.left - b.edges.left));
 }
 
 // src/page/view/roles.ts
 var setOf = (words) => new Set(words.split(/\s+/));
-var mapOf = (byRole) => new Map(Object.entries(byRole).flatMap(([role, keys]) => keys.split(" ").map((key) => [key, role])));
+var mapOf = (byRole) => new Map2(Object2.entries(byRole).flatMap(([role, keys]) => keys.split(" ").map((key) => [key, role])));
 var FIELDS = setOf("textbox searchbox spinbutton slider date datetime time color");
 var CONTROLS = setOf(`button link checkbox radio switch combobox listbox option tab treeitem menuitem
     menuitemcheckbox menuitemradio disclosure`);
@@ -550,7 +557,7 @@ function layOutGrid(table) {
   const isIndexed = lines.every(({ cells }) => cells.every((cell) => numberOf(cell, "aria-colindex") > 0));
   const slots = isIndexed ? slotsByIndex(lines) : slotsBySpan(lines);
   if (!isIndexed && table.tag !== "table") alignShortRows(slots);
-  const taken = /* @__PURE__ */ new Set();
+  const taken = new Set();
   for (const row of slots) row.forEach((slot, place) => slot?.from === "here" && taken.add(place));
   if (isIndexed && numberOf(table, "aria-colcount") > taken.size) dropLeftOverColumns(lines, slots, taken);
   const places = [...taken].sort((a, b) => a - b);
@@ -559,12 +566,12 @@ function layOutGrid(table) {
     row.slots = places.map((place) => slots[at]?.[place]);
     for (const cell of strays) row.slots.push({ cell, from: "here" });
   }
-  const width = hasStrays ? lines.reduce((most, { row }) => Math.max(most, row.slots?.length ?? 0), 0) : 0;
+  const width = hasStrays ? lines.reduce((most, { row }) => Math2.max(most, row.slots?.length ?? 0), 0) : 0;
   while (places.length < width) places.push((places.at(-1) ?? -1) + 1);
   table.grid = { rows: lines.map(({ row }) => row), places };
 }
 function dropLeftOverColumns(lines, slots, taken) {
-  const [headed, filled] = [/* @__PURE__ */ new Set(), /* @__PURE__ */ new Set()];
+  const [headed, filled] = [new Set(), new Set()];
   for (const row of slots)
     row.forEach((slot, place) => (pastFields(slot?.cell)?.role === "columnheader" ? headed : filled).add(place));
   if (!headed.size || !filled.size) return;
@@ -581,9 +588,9 @@ function numberOf({ element, sight }, attribute) {
 }
 function linesOf(table) {
   const lines = [];
-  const byIndex = /* @__PURE__ */ new Map();
+  const byIndex = new Map2();
   const visit3 = (holder) => {
-    const merged2 = /* @__PURE__ */ new Set();
+    const merged2 = new Set();
     for (const child of pastFields(holder).children) {
       if (!isBox(child) || isTable(pastFields(child).role)) continue;
       if (pastFields(child).role !== "row") {
@@ -629,9 +636,9 @@ function spanOf(cell, way) {
   if (!pastFields(pastFields(cell.sight).style).attributes.length) return 1;
   const native = numberOf(cell, `${way}span`);
   if (native === 0 && way === "row") return Infinity;
-  return Math.max(
+  return Math2.max(
     1,
-    Math.min(native || numberOf(cell, `aria-${way}span`) || 1, way === "col" ? WIDEST_SPAN : Infinity)
+    Math2.min(native || numberOf(cell, `aria-${way}span`) || 1, way === "col" ? WIDEST_SPAN : Infinity)
   );
 }
 function fill(slots, lines, at, place, cell) {
@@ -675,9 +682,9 @@ function alignShortRows(slots) {
     const aligned = [];
     for (const slot of row) {
       const edges = slot && edgesOf(slot.cell);
-      const middle = edges ? edges.left + Math.min(10, (edges.right - edges.left) / 2) : NaN;
+      const middle = edges ? edges.left + Math2.min(10, (edges.right - edges.left) / 2) : NaN;
       const place = starts.findIndex((column) => column && column.left <= middle && middle < column.right);
-      aligned[Math.max(place, aligned.length)] = slot;
+      aligned[Math2.max(place, aligned.length)] = slot;
     }
     slots[at] = aligned;
   }
@@ -691,7 +698,7 @@ var FARTHEST_INDENT = -500;
 var MOST_SEARCHED = 2e4;
 var PICTURE = /^(img|video|canvas|svg|iframe|embed|object)$/;
 var WHITE = [255, 255, 255, 1];
-var colours = /* @__PURE__ */ new Map();
+var colours = new Map2();
 var pen;
 function isInkVisible(sight) {
   const { element, style } = pastFields(sight);
@@ -707,7 +714,7 @@ function isInkVisible(sight) {
   return isOutlined(sight) || liesOnPicture(sight, owner);
 }
 function contrastOf(a, b) {
-  return Math.max(Math.abs(a[0] - b[0]), Math.abs(a[1] - b[1]), Math.abs(a[2] - b[2]));
+  return Math2.max(Math2.abs(a[0] - b[0]), Math2.abs(a[1] - b[1]), Math2.abs(a[2] - b[2]));
 }
 function colourOf(written) {
   let colour = colours.get(written);
@@ -753,7 +760,7 @@ function hasBackground(style) {
 function liesOnPicture(sight, within) {
   const { left, top: top2, width, height } = sight.rect;
   const [x, y] = [left + width / 2, top2 + height / 2];
-  const around = /* @__PURE__ */ new Set();
+  const around = new Set();
   for (let at = sight; at; at = at.outer) around.add(at.element);
   return placesIn(within?.element ?? document.documentElement).some(({ element, rect }) => {
     if (x < rect.left || x > rect.right || y < rect.top || y > rect.bottom || around.has(element)) return false;
@@ -762,7 +769,7 @@ function liesOnPicture(sight, within) {
   });
 }
 function placesIn(holder) {
-  const known = memo(placesIn, () => /* @__PURE__ */ new Map());
+  const known = memo(placesIn, () => new Map2());
   let places = known.get(holder);
   if (places) return places;
   known.set(holder, places = []);
@@ -778,11 +785,12 @@ function placesIn(holder) {
 }
 
 // src/page/view/style.ts
+var FICKLE = /^(display|background-color|-webkit-text-.*)$/;
 var EXACT_ELEMENTS = 3e3;
 var ENOUGH_SAMPLES = 25;
 var CONTENT = /^(href|src|srcset|alt|title|name|value|for|aria-label|placeholder)$/;
 var NO_ATTRIBUTES = [];
-var newKind = (census = { elements: 0 }) => ({ samples: /* @__PURE__ */ new Map(), inner: /* @__PURE__ */ new Map(), census });
+var newKind = (census = { elements: 0 }) => ({ samples: new Map2(), inner: new Map2(), census });
 var Style = class _Style {
   tag;
   /** The names of the element's attributes. */
@@ -813,18 +821,17 @@ var Style = class _Style {
   }
   getPropertyValue(property) {
     const sample = this.#kind.samples.get(property);
-    if (sample && sample.count >= ENOUGH_SAMPLES && pastFields(this.#kind.census).elements > EXACT_ELEMENTS) return sample.value;
+    if (sample && sample.count >= ENOUGH_SAMPLES && pastFields(this.#kind.census).elements > sample.from) return sample.value;
     const value = this.computed.getPropertyValue(property);
     if (sample) sample.count = sample.value === value ? sample.count + 1 : -Infinity;
-    else this.#kind.samples.set(property, { value, count: 1 });
+    else this.#kind.samples.set(property, { value, count: 1, from: FICKLE.test(property) ? EXACT_ELEMENTS : 0 });
     return value;
   }
   /**
-   * The style of what a style sheet draws before or after the element, if it draws anything. Asking is so slow that on
-   * a page of any size it stops for a kind of which many had nothing.
+   * The style of what a style sheet draws before or after the element, if it draws anything.
    */
   generated(side) {
-    const misses = this.#kind.samples.get(side) ?? { value: "", count: 0 };
+    const misses = this.#kind.samples.get(side) ?? { value: "", count: 0, from: 0 };
     if (misses.count >= ENOUGH_SAMPLES) return void 0;
     const style = getComputedStyle(this.#element, side);
     const isDrawn2 = !/^(none|normal|)$/.test(style.content);
@@ -835,12 +842,42 @@ var Style = class _Style {
 };
 
 // src/page/view/sight.ts
+var Sight = class {
+  element;
+  outer;
+  style;
+  display;
+  position;
+  /** By its `visibility`, which what is inside it may overrule. */
+  visible = true;
+  veil;
+  /** It is transparent for now, and looks as if it fades in once it is scrolled to. */
+  awaited;
+  /** It is, or is inside, something that is `aria-hidden` or `inert`. */
+  setAside;
+  /** What is behind its text, once `ink.ts` has asked. */
+  backdrop;
+  #rect;
+  constructor(element, outer, style, display) {
+    this.element = element;
+    this.outer = outer;
+    this.style = style;
+    this.display = display;
+    this.position = style.getPropertyValue("position");
+    this.veil = outer?.veil;
+    this.awaited = outer?.awaited ?? false;
+    this.setAside = outer?.setAside ?? false;
+  }
+  get rect() {
+    return this.#rect ??= pastFields(this.element).getBoundingClientRect();
+  }
+};
 var CLEAR = { visibilityProperty: true, opacityProperty: true };
 var FAINTEST2 = 0.05;
 var CHILDLESS = new Set("input iframe frame video audio canvas textarea progress meter noscript img br".split(" "));
-var UNCONTAINED = /* @__PURE__ */ new Set(["inline", "contents", "table-row", "table-row-group"]);
+var UNCONTAINED = new Set(["inline", "contents", "table-row", "table-row-group"]);
 var ANNOUNCEMENT = "[role=alert], [role=status], [role=tooltip], [role=dialog], [aria-live]";
-var knownSights = () => /* @__PURE__ */ new Map();
+var knownSights = () => new Map2();
 function sightOf(element) {
   const known = memo(knownSights, knownSights);
   const unknown = [];
@@ -865,19 +902,8 @@ function look(element, outer) {
   if (display === "none") return void 0;
   const isBoxless = display === "contents" || style.tag === "option" || style.tag === "optgroup";
   if (!isPlain && !pastFields(element).checkVisibility() && !(isBoxless && outer && !foldsAway(outer, element))) return void 0;
-  const sight = {
-    element,
-    outer,
-    style,
-    display,
-    position: style.getPropertyValue("position"),
-    rect: pastFields(element).getBoundingClientRect(),
-    visible: isPlain || style.computed.visibility === "visible",
-    veil: outer?.veil,
-    awaited: outer?.awaited ?? false,
-    setAside: outer?.setAside ?? false,
-    backdrop: void 0
-  };
+  const sight = new Sight(element, outer, style, display);
+  sight.visible = isPlain || style.computed.visibility === "visible";
   const isSetAside = pastFields(style).attributes.includes("inert") || pastFields(style).attributes.includes("aria-hidden") && pastFields(element).getAttribute("aria-hidden") === "true";
   sight.setAside ||= isSetAside;
   if (isBoxless) return sight;
@@ -891,13 +917,14 @@ function look(element, outer) {
   return sight;
 }
 function veilOf(sight, opacity) {
-  const { style, position, rect, display } = pastFields(sight);
-  if (style.tag !== "html" && style.tag !== "body") {
+  const { style, position, display } = pastFields(sight);
+  if (isPathEmpty(style.getPropertyValue("clip-path"))) return "erased";
+  if (style.tag !== "html" && style.tag !== "body" && !flowsAsText(sight)) {
+    const { rect } = sight;
     const isThin = rect.width <= 4 || rect.height <= 4;
-    const thin = isThin && (!UNCONTAINED.has(display) || style.tag === "iframe") ? thinVeilOf(sight) : void 0;
+    const thin = isThin && (display !== "inline" || style.tag === "iframe") ? thinVeilOf(sight) : void 0;
     if (thin) return thin;
     if (position !== "static" && isClippedAway(style.getPropertyValue("clip"), sight)) return "erased";
-    if (isPathEmpty(style.getPropertyValue("clip-path"))) return "erased";
     if (position === "fixed" && isOutsideWindow(sight)) return "erased";
     if (isBeforeStart(sight) && isDisplaced(sight)) return "away";
   }
@@ -905,10 +932,15 @@ function veilOf(sight, opacity) {
   const isFiltered = style.getPropertyValue("filter").includes("opacity(0)");
   return isFiltered && !liesOnPicture(sight, void 0) ? "transparent" : void 0;
 }
-function thinVeilOf({ element, rect, style }) {
+function flowsAsText({ style, position, display }) {
+  if (display !== "inline" || position !== "static" || CHILDLESS.has(style.tag)) return false;
+  return !style.getPropertyValue("margin-left").startsWith("-");
+}
+function thinVeilOf({ element, rect, style, display }) {
   if (!(element instanceof HTMLElement) || style.tag === "img") return void 0;
   const { offsetWidth, offsetHeight, clientWidth, clientHeight } = pastFields(element);
   if (rect.width < 1 && offsetWidth > 4 || rect.height < 1 && offsetHeight > 4) return "erased";
+  if (display.startsWith("table-row")) return void 0;
   const { overflowX, overflowY } = style.computed;
   return clientWidth <= 1 && overflowX !== "visible" || clientHeight <= 1 && overflowY !== "visible" ? "boxed" : void 0;
 }
@@ -939,7 +971,7 @@ function isBeforeStart({ rect, outer }) {
   return rect.left + x < 0 && rect.right + x <= 0 || rect.top + y < 0 && rect.bottom + y <= 0;
 }
 function reachIn(sight) {
-  const known = memo(reachIn, () => /* @__PURE__ */ new Map());
+  const known = memo(reachIn, () => new Map2());
   let reach2 = known.get(sight);
   if (reach2) return reach2;
   if (sight?.outer) {
@@ -986,19 +1018,15 @@ function escapes(sight, { how, from }) {
   return true;
 }
 function isArriving(element) {
-  const moving = memo(isArriving, () => {
-    const running = pastFields(document).getAnimations().filter(({ playState }) => playState === "running");
-    return new Set(running.map(({ effect }) => effect instanceof KeyframeEffect && mayReveal(effect) && pastFields(effect).target));
-  });
-  return moving.has(element);
+  return pastFields(element).getAnimations().some(({ playState, effect }) => playState === "running" && effect instanceof KeyframeEffect && mayReveal(effect));
 }
 function mayReveal(effect) {
   const last = effect.getKeyframes().at(-1) ?? {};
-  const ends = Object.entries(last).filter(
+  const ends = Object2.entries(last).filter(
     ([name]) => /^(opacity|transform|scale|translate|(maxH|h)eight)$/.test(name)
   );
   const endsUnseen = ends.some(([, value]) => /^0(px)?$|^scale.?\(0\)/.test(String(value)));
-  return !effect.pseudoElement && ends.length > 0 && !endsUnseen && !Number(effect.getTiming().delay);
+  return ends.length > 0 && !endsUnseen && !Number(effect.getTiming().delay);
 }
 function fadesInOnScroll({ element, position, rect, style }) {
   if (rect.top < innerHeight || position !== "static" && position !== "relative") return false;
@@ -1054,6 +1082,7 @@ function isShown(node) {
 function sightAround(node) {
   const element = node instanceof Element ? node : parentOf(node);
   const sight = element && isOnPage(node) ? sightOf(element) : void 0;
+  if (element && pastFields(node).parentNode === element && shadowOf(element)) return void 0;
   return sight && (element === node || !foldsAway(sight, node)) ? sight : void 0;
 }
 
@@ -1073,7 +1102,7 @@ function unmarked(written) {
   return written.replace(/~~|\^/g, "");
 }
 function dots(written) {
-  return "\u2022".repeat(Math.min(written.length, 64));
+  return "\u2022".repeat(Math2.min(written.length, 64));
 }
 function clip(written, limit) {
   return written.length <= limit ? written : `${written.slice(0, limit).replace(/[\ud800-\udbff]$/, "")}\u2026`;
@@ -1135,7 +1164,7 @@ function isIcon(box) {
   if (!mayBeIcon(box)) return false;
   if (box.tag === "svg" || pastFields(box).role === "image") return true;
   const { element } = box;
-  if (pastFields(element).firstElementChild) return false;
+  if (pastFields(element).firstElementChild || box.unseenChars) return false;
   if (ICON_CLASS.test(pastFields(element).getAttribute("class") ?? "")) return true;
   const { style } = pastFields(box.sight);
   const { backgroundImage, backgroundColor, maskImage } = style.computed;
@@ -1150,10 +1179,14 @@ function keepNameForScreenReaders(box) {
   if (box.seenChars || box.unseenChars > LONGEST_NAME || !isClear(box.sight)) return;
   const isControl2 = isInteractive(pastFields(box).role) && pastFields(box).role !== "textbox";
   if (!isControl2 && !(box.mayHoldIcon && iconsIn(box).length) && !(isCell(pastFields(box).role) && holdsDot(box))) return;
-  const veiled = boxesIn(box).filter(({ sight }) => sight.veil && (sight.veil.how === "transparent" || sight.setAside));
-  if (veiled.some(({ unseenChars }) => unseenChars)) return;
-  for (const run of runsIn(box)) if (!run.seen) Object.assign(run, { seen: true, lead: " " });
-  [box.seenChars, box.unseenChars] = [box.unseenChars, 0];
+  for (const inner of boxesIn(box).filter(({ sight }) => isForScreenReaders(sight) && !sight.setAside)) {
+    for (const run of pastFields(inner).children) {
+      if (isBox(run) || run.seen) continue;
+      Object2.assign(run, { seen: true, lead: " " });
+      box.seenChars += run.words.trim().length;
+    }
+  }
+  box.unseenChars -= box.seenChars;
 }
 function holdsDot(box) {
   return boxesIn(box).some(({ sight: { rect, veil } }) => veil && rect.width === 1 && rect.height === 1);
@@ -1209,13 +1242,13 @@ function leadBetween(before, run, isBoxed) {
   if (pastFields(before.node).nextSibling === run.node) return "";
   const [a, b] = [characterRect(before.node, before.node.length - 1), characterRect(run.node, 0)];
   if (!a.height || !b.height) return "";
-  const height = Math.max(a.height, b.height);
-  const gap = Math.max(b.left - a.right, a.left - b.right);
+  const height = Math2.max(a.height, b.height);
+  const gap = Math2.max(b.left - a.right, a.left - b.right);
   const isSameLine = b.top < a.bottom && a.top < b.bottom;
   if (!isSameLine) return isBoxed || areFigures ? " " : "";
   if (gap > height / 6) return " ";
   if (a.bottom - b.bottom > height / 4 && b.height <= a.height && FIGURE.test(run.words)) return "^";
-  const differs = Math.abs(a.bottom - b.bottom) > height / 8 || Math.abs(a.height - b.height) > height / 8;
+  const differs = Math2.abs(a.bottom - b.bottom) > height / 8 || Math2.abs(a.height - b.height) > height / 8;
   return areFigures && differs ? " " : "";
 }
 var range;
@@ -1254,9 +1287,9 @@ function measuredPart(box) {
     return rect.height && !isFrame && (seenChars || role);
   });
   if (rows.length < FEWEST_ROWS) return "";
-  const top2 = Math.min(...rows.map(({ sight }) => sight.rect.top));
-  const filled = Math.max(...rows.map(({ sight }) => sight.rect.bottom)) - top2;
-  return scrollHeight - filled > Math.max(300, Math.min(clientHeight, innerHeight), filled / 2) ? "part of its rows" : "";
+  const top2 = Math2.min(...rows.map(({ sight }) => sight.rect.top));
+  const filled = Math2.max(...rows.map(({ sight }) => sight.rect.bottom)) - top2;
+  return scrollHeight - filled > Math2.max(300, Math2.min(clientHeight, innerHeight), filled / 2) ? "part of its rows" : "";
 }
 function keepsRoom({ element, sight }) {
   if (!pastFields(pastFields(sight).style).attributes.includes("style") || !(element instanceof HTMLElement)) return false;
@@ -1271,13 +1304,14 @@ function scrollsDown({ element, sight, tag }) {
 // src/page/view/drawn.ts
 var SKIPPED = new Set("head script style template noscript title desc defs symbol metadata datalist".split(" "));
 var MOST_LEVELS = 800;
-var knownBoxes = () => /* @__PURE__ */ new Map();
+var knownBoxes = () => new Map2();
 function walk(root, mostElements, wanted) {
   const found = {
     left: mostElements,
     spare: wanted ? mostElements / 5 : 0,
     wanted,
     busy: false,
+    hasDialog: false,
     partLists: [],
     frames: [],
     roots: [document],
@@ -1309,6 +1343,7 @@ function visit(sight, line2, found, level) {
   box.mayHoldIcon ||= mayBeIcon(box);
   if (isTable(pastFields(box).role)) layOutGrid(box);
   if (isClear(sight)) {
+    found.hasDialog ||= pastFields(box).role.endsWith("dialog");
     if (holdsFrame) found.frames.push(box);
     if (pastFields(style).attributes.includes("aria-busy")) found.busy ||= pastFields(element).getAttribute("aria-busy") === "true";
     if (pastFields(box).role) box.part = declaredPart(box);
@@ -1430,8 +1465,9 @@ function isPlaceholder({ element, sight }) {
 // src/page/view/document-text.ts
 var [LINE, PARAGRAPH, NEWLINE, SPACE, TAB] = ["\uFDD0", "\uFDD1", "\uFDD2", "\uFDD3", "\uFDD4"];
 var MARKS = /[\ufdd0-\ufdd4]/g;
-var EMPHASIS = new Map(Object.entries({ b: "**", strong: "**", em: "*" }));
-var FIELDS2 = /* @__PURE__ */ new Set(["input", "select", "textarea"]);
+var EMPHASIS = new Map2(Object2.entries({ b: "**", strong: "**", em: "*" }));
+var FIELDS2 = new Set(["input", "select", "textarea"]);
+var LONGEST_CELL = 1e3;
 var MOST_VISITED = 5e3;
 function writtenText(box, form, limit = Infinity) {
   const writer = new Writer(form, limit);
@@ -1452,6 +1488,7 @@ function slotText(slot) {
   return slot && slot.from !== "before" ? tidy(writtenText(slot.cell, "text").body) : "";
 }
 var keep = (words) => words.replace(/\r?\n/g, NEWLINE).replaceAll(" ", SPACE).replaceAll("	", TAB);
+var holdsTable = ({ element }) => pastFields(element).querySelector("table") !== null;
 var oneLine = (marked) => marked.replace(MARKS, " ").replace(/ +/g, " ").trim();
 function finished(marked) {
   return withMarks(marked).replaceAll(NEWLINE, "\n").replaceAll(SPACE, " ").replaceAll(TAB, "	");
@@ -1474,7 +1511,7 @@ function wrapped(marked, open, close) {
 function addressOf(link) {
   if (!(link instanceof HTMLAnchorElement) || !/^(https?|mailto|tel):/.test(link.href)) return void 0;
   const url = URL.parse(link.href);
-  return url && Object.assign(url, { username: "", password: "" }).href.replaceAll("(", "%28").replaceAll(")", "%29");
+  return url && Object2.assign(url, { username: "", password: "" }).href.replaceAll("(", "%28").replaceAll(")", "%29");
 }
 var Writer = class {
   #form;
@@ -1496,7 +1533,7 @@ var Writer = class {
     if (box.slots && this.#table) return this.#rows(this.#table);
     const [isCode, outerTable] = [Number(tag === "pre" || tag === "code"), this.#table];
     this.#inCode += isCode;
-    if (box.grid) this.#table = pastFields(box.element).querySelector("table") ? void 0 : { box, isWritten: false };
+    if (box.grid) this.#table = box.grid.rows.some(holdsTable) ? void 0 : { box, isWritten: false };
     let body = FIELDS2.has(tag) ? this.#held(box) : this.#inside(box);
     this.#inCode -= isCode;
     this.#table = outerTable;
@@ -1558,7 +1595,7 @@ var Writer = class {
     for (const { slots = [] } of rows) {
       if (this.left < 0) break;
       const cells = places.map((_, at) => slots[at]);
-      const texts = cells.map((slot) => slot && slot.from !== "before" ? oneLine(this.write(slot.cell)) : "");
+      const texts = cells.map((slot) => slot && slot.from !== "before" ? this.#cell(slot.cell) : "");
       if (!this.#isMarkdown) lines.push(texts.join(TAB));
       else lines.push(`| ${texts.map((text) => text.replaceAll("|", "\\|")).join(" | ")} |`);
     }
@@ -1566,17 +1603,23 @@ var Writer = class {
     lines.splice(1, 0, `|${" --- |".repeat(places.length)}`);
     return PARAGRAPH + lines.join(NEWLINE) + PARAGRAPH;
   }
+  /** A cell stays on its row's line, with the indentation of code. Only a whole article in one keeps its paragraphs. */
+  #cell(cell) {
+    const body = this.write(cell);
+    if (this.#isMarkdown) return oneLine(body);
+    return cell.seenChars > LONGEST_CELL ? merged(body) : merged(body).replace(/[\ufdd2\ufdd4]+/g, " ");
+  }
   #asMarkdown(box, body) {
     const { element, tag, role, marker } = pastFields(box);
     if (role === "heading") {
       const level = Number(ariaOf(element, "level")) || Number(/^h([1-6])$/.exec(tag)?.[1]) || 2;
-      return PARAGRAPH + wrapped(body, `${"#".repeat(Math.max(1, Math.min(6, level)))} `, "") + PARAGRAPH;
+      return PARAGRAPH + wrapped(body, `${"#".repeat(Math2.max(1, Math2.min(6, level)))} `, "") + PARAGRAPH;
     }
     const said = (...names2) => this.#escaped(tidy(withoutBlanks(names2.map((name) => pastFields(element).getAttribute(name)).find(Boolean) ?? "")));
     const address = tag === "a" && addressOf(element);
     if (address) return wrapped(oneLine(body) ? body : said("aria-label", "title"), "[", `](${address})`);
     if (tag === "img") return said("alt") ? `![${said("alt")}]` : body;
-    const ticks = (least) => "`".repeat((body.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
+    const ticks = (least) => "`".repeat((body.match(/`+/g) ?? []).reduce((most, run) => Math2.max(most, run.length + 1), least));
     if (tag === "pre") return PARAGRAPH + [ticks(3), merged(body), ticks(3)].join(NEWLINE) + PARAGRAPH;
     if (tag === "code") return wrapped(body, ticks(1), ticks(1));
     if (tag === "li" && oneLine(body)) {
@@ -1640,12 +1683,12 @@ function looseLabelOf(field) {
 var FROM_CONTENT = /^(button|link|checkbox|radio|switch|option|tab|treeitem|menuitem\w*|disclosure|heading|tooltip|columnheader)$/;
 var APART = /^(group|menu|menubar|tree|treegrid|grid|dialog|tabpanel|toolbar|navigation|iframe)$/;
 var LABELLED = /^(input|select|textarea|button|meter|output|progress)$/;
-var CAPTIONS = /* @__PURE__ */ new Map([
+var CAPTIONS = new Map2([
   ["fieldset", "legend"],
   ["table", "caption"],
   ["figure", "figcaption"]
 ]);
-var NAMELESS = /* @__PURE__ */ new Set(["td", "tr", "li", "ul", "div", "span"]);
+var NAMELESS = new Set(["td", "tr", "li", "ul", "div", "span"]);
 var ENOUGH_CHARS = 1e3;
 var MOST_VISITED2 = 2e3;
 function nameOf(element, role, { withoutControls = false } = {}) {
@@ -1654,7 +1697,7 @@ function nameOf(element, role, { withoutControls = false } = {}) {
   return pass(() => {
     const naming = {
       subject: element,
-      visited: /* @__PURE__ */ new Set([element]),
+      visited: new Set([element]),
       withoutControls,
       referred: false,
       hiddenToo: false
@@ -1679,13 +1722,13 @@ function finished2(written, from) {
 function nameOfHiddenControl(widget, role) {
   const control = /^(combobox|listbox|textbox|searchbox|button)$/.test(role) && controlBehind(widget);
   if (!control) return "";
-  const visited = /* @__PURE__ */ new Set([control, widget]);
+  const visited = new Set([control, widget]);
   return givenName(control, { subject: control, visited, withoutControls: false, referred: false, hiddenToo: false });
 }
 function givenName(element, naming) {
   if (!naming.referred && pastFields(element).hasAttribute("aria-labelledby")) {
     const labels = pastFields(element).ariaLabelledByElements ?? [];
-    const parts = labels.map((label3) => labelText(label3, { ...naming, visited: /* @__PURE__ */ new Set(), referred: true }));
+    const parts = labels.map((label3) => labelText(label3, { ...naming, visited: new Set(), referred: true }));
     if (parts.join("").trim()) return labels.forEach((label3) => naming.visited.add(label3)), parts.join(" ");
   }
   const label2 = element instanceof HTMLSlotElement ? "" : ariaOf(element, "label");
@@ -1721,7 +1764,7 @@ function nativeName(element, naming) {
 }
 function labelsOf(control) {
   const root = pastFields(control).getRootNode();
-  const byControl = memo(root, () => Map.groupBy(pastFields(root).querySelectorAll("label"), (label2) => label2.control));
+  const byControl = memo(root, () => Map2.groupBy(pastFields(root).querySelectorAll("label"), (label2) => label2.control));
   return byControl.get(control) ?? [];
 }
 function partOf(element, naming) {
@@ -1807,14 +1850,14 @@ function keyOf(row, list) {
     const column = list.flatMap(({ texts, columns }) => texts[columns.indexOf(row.columns[at] ?? "")] ?? []);
     if (column.indexOf(own) !== column.lastIndexOf(own)) continue;
     key.push(at);
-    if (new Set(column).size >= Math.max(NAMING_SHARE * column.length, list.length / 2) && !countsPlaces(column))
+    if (new Set(column).size >= Math2.max(NAMING_SHARE * column.length, list.length / 2) && !countsPlaces(column))
       return key;
   }
   return [...row.texts.keys()];
 }
 function keeps(before, at, now) {
   const gained = now.length - before.length;
-  if (now.slice(Math.max(0, at + Math.min(0, gained)), at + Math.max(0, gained) + 1).includes(before[at] ?? ""))
+  if (now.slice(Math2.max(0, at + Math2.min(0, gained)), at + Math2.max(0, gained) + 1).includes(before[at] ?? ""))
     return true;
   const start = before.slice(0, at + 1).join("");
   return now.some((_, last) => now.slice(0, last + 1).join("") === start);
@@ -1846,7 +1889,7 @@ var ROW = "li, tr, article, [role=row], [role=listitem], [role=article], [role=o
 var DIALOG = "dialog, [role=dialog], [role=alertdialog]";
 var NEVER_ROW = /^(html|body|main|td|th|tbody|thead|slot|label)$/;
 function once(make, element) {
-  const known = memo(make, () => /* @__PURE__ */ new Map());
+  const known = memo(make, () => new Map2());
   if (!known.has(element)) known.set(element, make(element));
   return known.get(element);
 }
@@ -1927,7 +1970,7 @@ ${labels.map(({ text }) => text).join("\n")}`;
   };
 }
 function listAround(element) {
-  const known = memo(listAround, () => /* @__PURE__ */ new Map());
+  const known = memo(listAround, () => new Map2());
   const shared = known.get(element);
   if (shared) return shared;
   const members = [element];
@@ -2034,9 +2077,9 @@ function rowTextOf(node) {
 // src/page/refs/keys.ts
 var token = crypto.getRandomValues(new Uint32Array(2)).reduce((all, part) => all + part.toString(16).padStart(8, "0"), "").slice(-12);
 var MOST_KEYS = 1e5;
-var entries = /* @__PURE__ */ new Map();
+var entries = new Map2();
 var latest = /* @__PURE__ */ new WeakMap();
-var used = /* @__PURE__ */ new Map();
+var used = new Map2();
 var count = 0;
 function changeOf(key, node, now) {
   const before = entries.get(key)?.identity ?? now;
@@ -2049,7 +2092,7 @@ function noteUse(element) {
     const key = latest.get(node);
     if (key === void 0 || used.has(key) || pass(() => changeOf(key, node, identityOf(node)))) continue;
     const beside = [pastFields(element).previousElementSibling, pastFields(element).nextElementSibling].filter((other) => other !== null);
-    used.set(key, new Map(beside.map((other) => [other, pastFields(other).textContent])));
+    used.set(key, new Map2(beside.map((other) => [other, pastFields(other).textContent])));
   }
 }
 function renewUsed() {
@@ -2171,11 +2214,11 @@ function simplify(item) {
   const [only, second] = pastFields(item).children;
   const isCell3 = /^(cell|gridcell|rowheader|term|definition)$/.test(pastFields(item).role);
   if (isCell3 && pastFields(only)?.role === "text" && !second && only.name.length <= NAME_CHARS) {
-    return Object.assign(item, { name: only.name, children: pastFields(only).children });
+    return Object2.assign(item, { name: only.name, children: pastFields(only).children });
   }
   if (item.details.length) return item;
   if (only && !second && (pastFields(item).role === "listitem" || isCell3 && only.interactive))
-    return Object.assign(only, { inline: false });
+    return Object2.assign(only, { inline: false });
   return only || !/^(alert|status|log|list|listitem|group|form|figure|article|banner|contentinfo)$/.test(pastFields(item).role) ? item : void 0;
 }
 function* descend(items) {
@@ -2315,7 +2358,7 @@ function isRow(element) {
   for (let list = parentOf(element), level = 0; list && level < 3; list = parentOf(list), level++) {
     const holder = list;
     if (!signOf(holder, handBeginsAt(holder))) continue;
-    const known = memo(isRow, () => /* @__PURE__ */ new Map());
+    const known = memo(isRow, () => new Map2());
     if (!known.has(holder)) known.set(holder, new Set(rowsOf(holder)));
     return known.get(holder)?.has(element) ?? false;
   }
@@ -2354,7 +2397,7 @@ var FIELD = "field input box entry";
 var ROWS = /^(row|listitem|article|treeitem|option|clickable)$/;
 var LANDMARKS = /^(navigation|banner|contentinfo|complementary|dialog|alertdialog|search|menu|toolbar)$/;
 var UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Hangul}]/u;
-var ROLE_WORDS = /* @__PURE__ */ new Map([
+var ROLE_WORDS = new Map2([
   ["textbox", `${FIELD} text textarea editor bar`],
   ["searchbox", `${FIELD} search bar`],
   ["spinbutton", `${FIELD} number`],
@@ -2416,7 +2459,7 @@ function likeness({ word, kin }, found) {
   if (found.includes(word)) return 1;
   if (/^\d/.test(word)) return 0;
   const unspaced = UNSPACED.test(word);
-  const akin = (other) => unspaced ? other.includes(word) : Math.min(word.length, other.length) >= 3 && (other.startsWith(word) || word.startsWith(other) && other.length * 2 >= word.length);
+  const akin = (other) => unspaced ? other.includes(word) : Math2.min(word.length, other.length) >= 3 && (other.startsWith(word) || word.startsWith(other) && other.length * 2 >= word.length);
   return found.some(akin) ? 0.7 : kin.some((other) => found.includes(other)) ? 0.65 : 0;
 }
 function matchesIn(items, query, hintsOf2, cardOf) {
@@ -2426,7 +2469,7 @@ function matchesIn(items, query, hintsOf2, cardOf) {
   const phrase = ` ${all.join(" ")} `;
   const stems = terms.flatMap(({ word, kin }) => [word.slice(0, 3), ...kin]);
   const none = terms.map(() => 0);
-  const known = /* @__PURE__ */ new Map([["", none]]);
+  const known = new Map2([["", none]]);
   const hitsIn = (written) => {
     let hits = known.get(written);
     if (hits) return hits;
@@ -2448,12 +2491,12 @@ function matchesIn(items, query, hintsOf2, cardOf) {
     if (name === none && role === none && hints === none && !item.interactive) return;
     const [inRow, inSection, inLandmark] = [hitsIn(row), hitsIn(section), hitsIn(landmark)];
     const hits = terms.map(
-      (_, at) => Math.max(
+      (_, at) => Math2.max(
         (pastFields(item).role === "text" ? WEIGHTS.text : WEIGHTS.name) * (name[at] ?? 0),
         pastFields(WEIGHTS).role * (role[at] ?? 0),
         WEIGHTS.hints * (hints[at] ?? 0),
-        WEIGHTS.row * (inRow[at] ?? 0) * (1 - Math.min(row.length, ROW_CHARS) / (4 * ROW_CHARS)),
-        WEIGHTS.section * Math.max(inSection[at] ?? 0, inLandmark[at] ?? 0)
+        WEIGHTS.row * (inRow[at] ?? 0) * (1 - Math2.min(row.length, ROW_CHARS) / (4 * ROW_CHARS)),
+        WEIGHTS.section * Math2.max(inSection[at] ?? 0, inLandmark[at] ?? 0)
       )
     );
     if (!hits.some(Boolean)) return;
@@ -2499,7 +2542,7 @@ function textBefore(siblings, place) {
   return found.trim().slice(0, ROW_CHARS);
 }
 function best(matches, { items, matching }) {
-  const rarity = matching.map((count2) => 1 + Math.log((1 + items) / (1 + count2)));
+  const rarity = matching.map((count2) => 1 + Math2.log((1 + items) / (1 + count2)));
   const scored = matches.map((match) => {
     const sum = match.hits.reduce((total, hit, at) => total + hit * (rarity[at] ?? 0), 0);
     return { match, score: sum * match.hits.filter(Boolean).length * match.boost };
@@ -2516,7 +2559,7 @@ function pickByPlace(ranked, inPageOrder, query) {
   const like = inPageOrder.filter((match) => pastFields(match.item).role === pastFields(top2.item).role && covered(match) === covered(top2));
   const picked = like.at(ORDINALS.indexOf(word));
   if (!picked) return;
-  picked.boost = 1.5 * Math.max(...like.slice(0, 1e3).map(({ boost }) => boost));
+  picked.boost = 1.5 * Math2.max(...like.slice(0, 1e3).map(({ boost }) => boost));
   if (ranked.includes(picked)) ranked.splice(ranked.indexOf(picked), 1);
   ranked.unshift(picked);
 }
@@ -2532,7 +2575,7 @@ var MOST_PIECES = 8;
 var PIECE_CHARS = 60;
 var ROW_CHARS2 = 600;
 function rowsOfTwins(items) {
-  const textBefore2 = /* @__PURE__ */ new Map();
+  const textBefore2 = new Map2();
   const controls = [];
   let latest2 = "";
   for (const item of descend(items)) {
@@ -2540,16 +2583,16 @@ function rowsOfTwins(items) {
     if (item.interactive) controls.push(item);
     if (item.name && (!item.interactive || pastFields(item).role === "link")) latest2 = item.name;
   }
-  const rows = /* @__PURE__ */ new Map();
+  const rows = new Map2();
   const likeness3 = ({ role, name, brief, details }) => `${role} ${name || brief} ${details.find((detail) => detail.startsWith("href="))}`;
-  for (const twins of Map.groupBy(controls, likeness3).values()) {
+  for (const twins of Map2.groupBy(controls, likeness3).values()) {
     if (twins.length < 2) continue;
     const pieces = ownParts(twins).map((part, at) => {
       const twin = twins[at];
       const said = piecesOf(part).filter((piece) => piece !== twin.name);
       return said.length ? said : [clip(textBefore2.get(twin) ?? "", PIECE_CHARS)];
     });
-    const starts = /* @__PURE__ */ new Map();
+    const starts = new Map2();
     const startsOf = (some) => some.map((_, at) => some.slice(0, at + 1).join(" | "));
     for (const start of pieces.flatMap(startsOf)) starts.set(start, (starts.get(start) ?? 0) + 1);
     for (const [at, twin] of twins.entries()) {
@@ -2561,8 +2604,8 @@ function rowsOfTwins(items) {
 }
 function ownParts(twins) {
   const sights = twins.map(({ node }) => node instanceof Element ? sightOf(node) : void 0);
-  const shared = /* @__PURE__ */ new Set();
-  const met = /* @__PURE__ */ new Set();
+  const shared = new Set();
+  const met = new Set();
   for (let at of sights) {
     for (; at && !met.has(at); at = at.outer) met.add(at);
     for (; at && !shared.has(at); at = at.outer) shared.add(at);
@@ -2583,7 +2626,7 @@ function piecesOf(part) {
 var VALUE_CHARS = 500;
 var CHECKABLE = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
 var RANGES = /^(slider|spinbutton|progressbar|meter|scrollbar|separator)$/;
-var CHECKED = /* @__PURE__ */ new Map([
+var CHECKED = new Map2([
   ["true", "checked"],
   ["false", "unchecked"],
   ["mixed", "mixed"]
@@ -2682,7 +2725,7 @@ function makeItem(element, subject2, role, children, clickable) {
   const item = { role, name, details, interactive: clickable || isInteractive(role), node: element, children };
   if (struck) details.push("struck");
   const useGuess = ({ name: guess, guessed }) => {
-    if (guessed && guess) Object.assign(item, { guessed }).details.push("guessed");
+    if (guessed && guess) Object2.assign(item, { guessed }).details.push("guessed");
     return guess;
   };
   let fromContent = from === "content";
@@ -2750,12 +2793,20 @@ function addUnread(nodes, parts) {
 // src/page/view/walk.ts
 var DECORATIVE = /^(group|separator|canvas|figure)$/;
 var DRAWN_OVER = /^(checkbox|radio|switch|slider|combobox|option)$/;
+var CONTAINER = /^(|main|region|article|form|feed|list|table|grid|treegrid)$/;
+var LINE_CHARS = 12;
 var BRIEF_CHARS2 = 100;
-function itemsOf(root, mostElements, wanted) {
+function itemsOf(root, mostElements, { wanted, room = Infinity } = {}) {
   return pass(() => {
     const element = root instanceof Element ? root : parentOf(root) ?? null;
     const { box, found } = walk(element, mostElements, wanted);
-    const listing = { root: box, rows: /* @__PURE__ */ new Set(), fileInputs: /* @__PURE__ */ new Set(), modals: [] };
+    const listing = {
+      root: box,
+      rows: new Set(),
+      fileInputs: new Set(),
+      modals: [],
+      room: found.hasDialog ? Infinity : room
+    };
     const parts = [];
     if (box && element === root) {
       if (isRow(box.element)) listing.rows.add(box.element);
@@ -2778,6 +2829,7 @@ function aroundOf(element) {
     hand: parent !== void 0 && getComputedStyle(parent).cursor === "pointer",
     inControl: false,
     inName: false,
+    mayStop: true,
     ariaHidden: false,
     inert: modal !== void 0 && !holds(modal, element)
   };
@@ -2796,6 +2848,7 @@ function passedDown({ element, sight: { style }, children, tag }, role, outer) {
     inControl: outer.inControl || isControl2,
     inName: role || hides && !pastFields(outer).ariaHidden ? false : outer.inName || tag === "label" && namesControl(element),
     ariaHidden: pastFields(outer).ariaHidden || hides,
+    mayStop: outer.mayStop && CONTAINER.test(role),
     inert: pastFields(style).attributes.includes("inert") || pastFields(outer).inert && !pastFields(element).matches(":modal")
   };
 }
@@ -2819,6 +2872,7 @@ function visit2(box, outer, parts, listing) {
   if (pastFields(around).ariaHidden && DECORATIVE.test(role)) role = "";
   const isInline = box.flow === "inline" && tag !== "label";
   const sign = isReached && !isInteractive(role) ? signAt(element, around, outer, listing) : "";
+  if (sign) around.mayStop = false;
   const scrolling = seen && mayScroll(box) ? scrollingOf(sight) : "";
   const isLabelled = seen && !outer.inControl && pastFields(pastFields(sight).style).attributes.includes("aria-label");
   const breaksText = !sight.veil && (box.flow === "block" || tag === "label");
@@ -2858,8 +2912,12 @@ function visitChildren(box, around, parts, listing) {
   if (box.slots) visitRow(box, box.slots, around, parts, listing);
   else {
     for (const child of pastFields(box).children) {
+      if (listing.room < 0 && around.mayStop && isBox(child) && child.flow === "block") return;
       if (isBox(child)) visit2(child, around, parts, listing);
-      else if (!around.inName && !(child.source === "icon" && around.inControl)) addWords(child, parts);
+      else if (!around.inName && !(child.source === "icon" && around.inControl)) {
+        addWords(child, parts);
+        if (child.seen && !around.inControl) listing.room -= child.words.length;
+      }
     }
   }
   if (box.unread) addUnread(box.unread, parts);
@@ -2904,16 +2962,18 @@ function addItem(item, box, around, parts, listing) {
   if (pastFields(around).inert || pastFields(around).ariaHidden) item.behind = true;
   if (box !== listing.root && item.details.includes("modal")) listing.modals.push(item);
   if (item.details.includes("type=file")) listing.fileInputs.add(element);
+  if (!isCell(pastFields(item).role)) listing.room -= LINE_CHARS + item.name.length;
   parts.push(simplify(item) ?? null);
   if (element instanceof HTMLImageElement && element.useMap) addAreas(element, parts);
 }
-function documentItems(mostElements, wanted) {
+function documentItems(mostElements, wishes = {}) {
   return pass(() => {
-    const { items, found } = itemsOf(document.documentElement ?? document, mostElements, wanted);
+    const { items, found } = itemsOf(document.documentElement ?? document, mostElements, wishes);
     for (const modal of found.modals) {
       const holder = items.includes(modal) ? items : pastFields([...descend(items)].find(({ children }) => children.includes(modal)))?.children;
       if (holder) items.unshift(...holder.splice(holder.indexOf(modal), 1));
     }
+    if (found.room < 0) return { items, found };
     for (const input of found.roots.flatMap((root) => [...pastFields(root).querySelectorAll("input[type=file]")])) {
       if (!found.fileInputs.has(input) && (found.left >= 0 || !isShown(input))) items.push(hiddenFileInput(input));
     }
@@ -2945,13 +3005,14 @@ function itemOf(node) {
 // src/page/view/outline.ts
 var MOST_INDENT = 30;
 var SUBTREE_ELEMENTS = 3e3;
+var SPARE_CHARS = 5e3;
 var ROW_CHARS3 = 300;
 var RARE_COUNT = 500;
 var CARD_ELEMENTS = 1e4;
 var HINTS = ["type", "name", "id", "title", "aria-description", "autocomplete", "data-testid"];
 var reading;
 function lineOf({ item, level, near }, alone) {
-  const line2 = "  ".repeat(Math.min(level, MOST_INDENT)) + format(item, refFor(item.node), alone);
+  const line2 = "  ".repeat(Math2.min(level, MOST_INDENT)) + format(item, refFor(item.node), alone);
   return near ? `${line2} near ${JSON.stringify(near)}` : line2;
 }
 function beginReading({
@@ -2962,9 +3023,15 @@ function beginReading({
 }, wanted) {
   return pass(() => {
     const root = nodeOf(key);
-    const { items, found } = key === void 0 ? documentItems(mostElements) : itemsOf(root instanceof Text ? blockAround(root) : root ?? document, mostElements);
-    const own = root instanceof Text ? [...descend(items)].filter(({ node }) => node === root) : [];
-    const rows = listed(own.length ? own : items, { interactiveOnly, depth });
+    const list = (room) => {
+      const { items: items2, found: found2 } = key === void 0 ? documentItems(mostElements, { room }) : itemsOf(root instanceof Text ? blockAround(root) : root ?? document, mostElements);
+      const own = root instanceof Text ? [...descend(items2)].filter(({ node }) => node === root) : [];
+      return { items: items2, found: found2, rows: listed(own.length ? own : items2, { interactiveOnly, depth }) };
+    };
+    const isStart = !wanted.skip && !interactiveOnly;
+    const start = list(isStart ? wanted.room + 2 * SPARE_CHARS : Infinity);
+    const length = () => start.rows.reduce((sum, { item }) => sum + format(item, "ref_1", false).length, 0);
+    const { items, found, rows } = start.found.room < 0 && length() < wanted.room + SPARE_CHARS ? list(Infinity) : start;
     const twins = interactiveOnly ? rowsOfTwins(items) : void 0;
     if (twins) for (const row of rows) row.near = twins.get(row.item);
     reading = { rows, at: 0, interactiveOnly, caveats: gapsOf(found) };
@@ -3024,7 +3091,7 @@ function hintsOf({ node }) {
 }
 function search({ query, most, mostElements }) {
   return pass(() => {
-    const { items, found } = documentItems(mostElements, mentioning(query));
+    const { items, found } = documentItems(mostElements, { wanted: mentioning(query) });
     const isSmall = mostElements - found.left <= CARD_ELEMENTS;
     const { ranked, tally } = rank(items, query, hintsOf, ({ node }) => isSmall ? rowTextOf(node) : "");
     const matches = ranked.slice(0, most).map(({ item, row, section, hits, boost }) => {
@@ -3149,7 +3216,7 @@ function listOptions(element, key) {
   }
   const root = pastFields(element).getRootNode();
   const linked = listsOf(element);
-  const opened = () => [.../* @__PURE__ */ new Set([root, document])].flatMap((scope) => [...pastFields(scope).querySelectorAll("[role=listbox]")]).filter((list) => pastFields(list).checkVisibility() && earlierLists?.includes(list) === false);
+  const opened = () => [...new Set([root, document])].flatMap((scope) => [...pastFields(scope).querySelectorAll("[role=listbox]")]).filter((list) => pastFields(list).checkVisibility() && earlierLists?.includes(list) === false);
   const lists = pastFields(element).role === "listbox" ? [element] : linked.length ? linked : opened();
   const shown = lists.flatMap((list) => [...pastFields(list).querySelectorAll("[role=option]")]).filter((option) => pastFields(option).checkVisibility({ visibilityProperty: true }));
   listedOptions = shown;
@@ -3304,7 +3371,7 @@ function onlyMatch(selector) {
 }
 async function offerPaste(element, formats) {
   const clipboardData = new DataTransfer();
-  for (const [format2, data] of Object.entries(formats)) clipboardData.setData(format2, data);
+  for (const [format2, data] of Object2.entries(formats)) clipboardData.setData(format2, data);
   const before = pastFields(element).textContent;
   const event = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
   let stopped = true;
@@ -3319,7 +3386,7 @@ async function offerPaste(element, formats) {
 function insertAtOnce(element, text, range2) {
   const area = element instanceof HTMLTextAreaElement ? element : void 0;
   const room = area && area.maxLength >= 0 ? area.maxLength - area.value.length + range2.end - range2.start : Infinity;
-  const details = { inputType: "insertText", data: text.slice(0, Math.max(0, room)), bubbles: true, composed: true };
+  const details = { inputType: "insertText", data: text.slice(0, Math2.max(0, room)), bubbles: true, composed: true };
   area?.setSelectionRange(range2.start, range2.end);
   if (!pastFields(element).dispatchEvent(new InputEvent("beforeinput", { ...details, cancelable: true }))) return;
   if (area) {
@@ -3328,7 +3395,7 @@ function insertAtOnce(element, text, range2) {
     const root = pastFields(element).getRootNode();
     const selected = root.getSelection()?.getRangeAt(0);
     if (!selected || !pastFields(element).contains(selected.commonAncestorContainer)) return;
-    const lines = Object.assign(document.createElement("span"), { innerText: text });
+    const lines = Object2.assign(document.createElement("span"), { innerText: text });
     pastFields(lines).style.whiteSpace = "pre-wrap";
     selected.deleteContents();
     selected.insertNode(lines);
@@ -3580,9 +3647,9 @@ function afterAwake(ms, fire) {
   const tick = () => {
     const left = due - awakeNow();
     if (left < 1) fire();
-    else timer = setTimeout(tick, Math.min(left, TICK_MS));
+    else timer = setTimeout(tick, Math2.min(left, TICK_MS));
   };
-  let timer = setTimeout(tick, Math.min(ms, TICK_MS));
+  let timer = setTimeout(tick, Math2.min(ms, TICK_MS));
   return () => clearTimeout(timer);
 }
 
@@ -3674,7 +3741,7 @@ function guard(target, { id, presses, whole, held, bySpot }) {
     });
   }
   function followRemoval(element) {
-    const line2 = /* @__PURE__ */ new Set();
+    const line2 = new Set();
     let node = element;
     for (; node; node = node instanceof ShadowRoot ? node.host : pastFields(node).parentNode) line2.add(node);
     let wasRemoved = false;
@@ -3732,7 +3799,7 @@ function guard(target, { id, presses, whole, held, bySpot }) {
   }
   function clicking(event) {
     const [down] = press?.events ?? [];
-    const isAbandoned = held && down && Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) < 2;
+    const isAbandoned = held && down && Math2.hypot(event.clientX - down.clientX, event.clientY - down.clientY) < 2;
     if (isAbandoned || !count2) return stopEvent(event);
     if (!press || !whole) return;
     const fault = press.missed ? void 0 : target.fault({});
@@ -3925,8 +3992,8 @@ function obstacleAt(element, point) {
 function pointsIn(boxes) {
   const shares = [0.5, 0.15, 0.85, 0.32, 0.68, 0.03, 0.97];
   return boxes.flatMap((box) => {
-    const [left, top2] = [Math.max(box.left, 0), Math.max(box.top, 0)];
-    const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top2];
+    const [left, top2] = [Math2.max(box.left, 0), Math2.max(box.top, 0)];
+    const [width, height] = [Math2.min(box.right, innerWidth) - left, Math2.min(box.bottom, innerHeight) - top2];
     if (width <= 0 || height <= 0) return [];
     return [0.5, 0.15, 0.85].flatMap(
       (down) => shares.map((along) => ({ x: left + width * along, y: top2 + height * down }))
@@ -3939,7 +4006,7 @@ function isAnimated(target) {
     if (playState !== "running" || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
     if (!pastFields(effect).target || effect.getComputedTiming().endTime === Infinity) return false;
     if (!holds(pastFields(effect).target, target.element)) return false;
-    return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => moves.test(property)));
+    return effect.getKeyframes().some((frame) => Object2.keys(frame).some((property) => moves.test(property)));
   });
 }
 async function aim(node, { key, enabled, motion, scrollsClear, gesture }) {
@@ -4111,7 +4178,7 @@ function rowsOf2(items) {
 }
 function hash(text) {
   let sum = 2166136261;
-  for (let at = 0; at < text.length; at++) sum = Math.imul(sum ^ text.charCodeAt(at), 16777619);
+  for (let at = 0; at < text.length; at++) sum = Math2.imul(sum ^ text.charCodeAt(at), 16777619);
   return sum;
 }
 function withoutRepeats(rows, known) {
@@ -4128,7 +4195,7 @@ function withoutRepeats(rows, known) {
 }
 function linesOf3(rows) {
   const lines = [];
-  const levels = /* @__PURE__ */ new Map();
+  const levels = new Map2();
   const write = (row) => {
     if (!row) return 0;
     const known = levels.get(row);
@@ -4171,11 +4238,11 @@ function followVisibility() {
   const IDLE_MS = 12e4;
   const NEVER_SHOWN = /^(head|script|style|template|link|meta|noscript|br|wbr|source|track|datalist)$/;
   const OPAQUE = /^(svg|select|video|audio|canvas)$/;
-  const hidden = /* @__PURE__ */ new Set();
+  const hidden = new Set();
   const leftHidden = /* @__PURE__ */ new WeakSet();
-  const fields = /* @__PURE__ */ new Set();
-  const roots2 = /* @__PURE__ */ new Set();
-  const changed = /* @__PURE__ */ new Map();
+  const fields = new Set();
+  const roots2 = new Set();
+  const changed = new Map2();
   const observer = new MutationObserver(note);
   let size = 0;
   let isBehind = false;
@@ -4299,21 +4366,21 @@ function watch(visibility, id) {
     /** What was changing with no action. */
     changedBefore,
     /** The nodes that were added or removed. */
-    placed: /* @__PURE__ */ new Map(),
+    placed: new Map2(),
     /** What each text node said at first. */
-    texts: /* @__PURE__ */ new Map(),
+    texts: new Map2(),
     /** What each attribute was at first. */
-    attributes: /* @__PURE__ */ new Map(),
+    attributes: new Map2(),
     /** Whether each element that was shown or hidden was shown at first. */
-    flipped: /* @__PURE__ */ new Map(),
+    flipped: new Map2(),
     /** What each field held at first. */
-    values: new Map([...visibility.fields].map((field) => [field, stateOf(field)])),
-    edited: /* @__PURE__ */ new Set(),
+    values: new Map2([...visibility.fields].map((field) => [field, stateOf(field)])),
+    edited: new Set(),
     /** Those that had input, the latest last. */
-    touched: /* @__PURE__ */ new Set(),
-    scrolled: /* @__PURE__ */ new Set(),
+    touched: new Set(),
+    scrolled: new Set(),
     /** The fields for which the browser would not send a form. */
-    invalid: /* @__PURE__ */ new Set(),
+    invalid: new Set(),
     focus: focused(),
     selection: String(getSelection()),
     wheeled: false,
@@ -4321,7 +4388,7 @@ function watch(visibility, id) {
   };
   const restless = new Set(animations().map((animation) => kindOf(animated(animation))));
   const grown = /* @__PURE__ */ new WeakSet();
-  const awaited = /* @__PURE__ */ new Set();
+  const awaited = new Set();
   let [mutations, mutationsLookedAt, drawingFrames] = [0, 0, 0];
   let [grew, stirred] = [false, true];
   visibility.onRecords = (records) => {
@@ -4330,7 +4397,7 @@ function watch(visibility, id) {
       if (seen.placed.size + pastFields(seen).attributes.size + seen.texts.size > MOST_NOTED) return;
       if (type === "characterData" && !seen.texts.has(target)) seen.texts.set(target, oldValue ?? "");
       if (attributeName && target instanceof Element) {
-        const old = pastFields(seen).attributes.get(target) ?? /* @__PURE__ */ new Map();
+        const old = pastFields(seen).attributes.get(target) ?? new Map2();
         if (!old.has(attributeName)) pastFields(seen).attributes.set(target, old.set(attributeName, oldValue));
       }
       for (const node of removedNodes)
@@ -4384,7 +4451,7 @@ function watch(visibility, id) {
     if (!element || effect.pseudoElement?.match(/before|after/)) return false;
     if (!(Number(effect.getComputedTiming().endTime) <= LONGEST_ANIMATION_MS)) return false;
     if (!pastFields(element).textContent.trim() && !pastFields(element).querySelector("input, button, img, slot")) return false;
-    return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => !PAINT.test(property)));
+    return effect.getKeyframes().some((frame) => Object2.keys(frame).some((property) => !PAINT.test(property)));
   }
   function unrest(answered) {
     visibility.flush();
@@ -4460,10 +4527,10 @@ function listChanges(id) {
   watch2.look();
   const { seen, visibility } = watch2;
   const changes = [];
-  const counts = /* @__PURE__ */ new Map();
-  const told = /* @__PURE__ */ new Set();
-  const said = /* @__PURE__ */ new Set();
-  const briefIn = /* @__PURE__ */ new Set();
+  const counts = new Map2();
+  const told = new Set();
+  const said = new Set();
+  const briefIn = new Set();
   const restyled = [];
   const nearest2 = (node, test) => {
     for (let at = node; at; at = parentOf(at)) if (test(at)) return at;
@@ -4532,11 +4599,11 @@ function listChanges(id) {
     }
   }
   function listParts() {
-    const gone = /* @__PURE__ */ new Map();
-    const came = /* @__PURE__ */ new Set();
+    const gone = new Map2();
+    const came = new Set();
     const moved = [];
     let examined = 0;
-    const marked = /* @__PURE__ */ new Map();
+    const marked = new Map2();
     const noteMark = (node, parent, what) => {
       const isMark = node instanceof Element && !isInteractive(roleOf(node)) && !pastFields(node).matches(`${NO_MARK}, :has(${NO_MARK})`);
       const control = isMark && parent && isShown(parent) ? controlAround(parent) : void 0;
@@ -4613,7 +4680,7 @@ function listChanges(id) {
     });
   }
   function listTexts() {
-    const holders = /* @__PURE__ */ new Map();
+    const holders = new Map2();
     const note = (holder, was, is) => {
       const known = (holder && holders.get(holder)) ?? { was: "", is: "" };
       if (holder) holders.set(holder, { was: known.was + was, is: known.is + is });
@@ -4683,7 +4750,7 @@ function listChanges(id) {
     for (const element of seen.wheeled ? [] : [...seen.scrolled].slice(0, 2)) {
       if (!isOnPage(element) || told.has(element) || isField(roleOf(element))) continue;
       const name = element === document.scrollingElement ? "The page" : label(element);
-      note(`${name} scrolled to ${Math.round(pastFields(element).scrollTop)} pixels from its top.`);
+      note(`${name} scrolled to ${Math2.round(pastFields(element).scrollTop)} pixels from its top.`);
     }
     if (!changes.length && !seen.keyed && last instanceof HTMLSelectElement)
       note("The browser draws the choices of this list itself. Use form_input to choose one.");
@@ -4751,8 +4818,8 @@ function markPanels(node, axis) {
     const named = `${role || "panel"}${name && ` ${JSON.stringify(clip(name, 60))}`}`;
     return {
       panel: panel === document.scrollingElement ? "" : `${named} [${refFor(panel)}]`,
-      by: Math.round(offset(panel) - from),
-      at: Math.abs(Math.round(offset(panel))),
+      by: Math2.round(offset(panel) - from),
+      at: Math2.abs(Math2.round(offset(panel))),
       most: axis === "x" ? pastFields(panel).scrollWidth - pastFields(panel).clientWidth : pastFields(panel).scrollHeight - pastFields(panel).clientHeight
     };
   });
@@ -4918,8 +4985,8 @@ function clipperOf(element, chain) {
   const box = pastFields(element).getBoundingClientRect();
   for (const at of chain.slice(1).filter((one) => !pastFields(one).matches("html, body"))) {
     const [{ overflowX, overflowY }, edge] = [getComputedStyle(at), pastFields(at).getBoundingClientRect()];
-    const isBeside = Math.min(box.right, edge.right) <= Math.max(box.left, edge.left);
-    const isBeyond = Math.min(box.bottom, edge.bottom) <= Math.max(box.top, edge.top);
+    const isBeside = Math2.min(box.right, edge.right) <= Math2.max(box.left, edge.left);
+    const isBeyond = Math2.min(box.bottom, edge.bottom) <= Math2.max(box.top, edge.top);
     if (isBeside && /hidden|clip/.test(overflowX) || isBeyond && /hidden|clip/.test(overflowY)) return at;
     if (/auto|scroll/.test(overflowX + overflowY)) return hasArea(at) ? void 0 : at;
   }
@@ -4951,13 +5018,13 @@ function computedStyles(element, names2) {
   };
   const animations = {};
   for (const animation of pastFields(element).getAnimations()) {
-    const keys = animation.effect.getKeyframes().flatMap(Object.keys);
+    const keys = animation.effect.getKeyframes().flatMap(Object2.keys);
     const properties = keys.filter((key) => key !== "offset").map((key) => key.replace(/[A-Z]/g, "-$&").toLowerCase());
     for (const longhand of properties.flatMap(longhandsOf)) animations[longhand] = nameOf2(animation);
   }
   return {
-    values: Object.fromEntries(names2.map((name) => [name, style.getPropertyValue(name).slice(0, 500)])),
-    longhands: Object.fromEntries(names2.map((name) => [name, longhandsOf(name)])),
+    values: Object2.fromEntries(names2.map((name) => [name, style.getPropertyValue(name).slice(0, 500)])),
+    longhands: Object2.fromEntries(names2.map((name) => [name, longhandsOf(name)])),
     flow: { writingMode: style.writingMode, direction: style.direction },
     animations
   };
@@ -5012,7 +5079,7 @@ function vitals(until) {
     unexcusedShift: scoreOf(worstBurst(shifts.filter(({ hadRecentInput }) => !hadRecentInput))),
     tasks: {
       count: tasks.length,
-      longestMs: Math.max(0, ...tasks),
+      longestMs: Math2.max(0, ...tasks),
       blockingMs: tasks.reduce((sum, ms) => sum + ms - TASK_MS, 0),
       script: script && script.duration >= TASK_MS ? { url: script.sourceURL.slice(0, 2e3), name: script.sourceFunctionName.slice(0, 40) } : void 0
     }
@@ -5023,7 +5090,7 @@ function nameOf3(node) {
   return element ? identify(element) : "an element that is gone";
 }
 function impactOf({ previousRect: from, currentRect: to }) {
-  return Math.max(from.width * from.height, to.width * to.height) * Math.hypot(to.x - from.x, to.y - from.y);
+  return Math2.max(from.width * from.height, to.width * to.height) * Math2.hypot(to.x - from.x, to.y - from.y);
 }
 function scoreOf(burst) {
   return burst.reduce((sum, { value }) => sum + value, 0);
@@ -5082,7 +5149,7 @@ async function documentBytes(mostBytes) {
 // src/page/fields/dates.ts
 var two = (number) => String(number).padStart(2, "0");
 var isoOf = (year, month, day) => `${year}-${two(month + 1)}-${two(day)}`;
-var names = /* @__PURE__ */ new Map();
+var names = new Map2();
 function monthsIn(language) {
   const nameOf4 = (month, length) => {
     const parts = new Intl.DateTimeFormat(language, { month: length, day: "numeric" }).formatToParts(
@@ -5134,7 +5201,7 @@ function daysNear(field) {
   };
   const distanceTo = (other) => {
     const [a, b] = [pastFields(field).getBoundingClientRect(), pastFields(other).getBoundingClientRect()];
-    return Math.hypot(a.x - b.x, a.y - b.y);
+    return Math2.hypot(a.x - b.x, a.y - b.y);
   };
   const [nearest2] = days.map(({ cell }) => cell).sort((a, b) => distanceTo(a) - distanceTo(b));
   const holder = nearest2 && holderOf(nearest2);
@@ -5203,7 +5270,7 @@ function guardKeys(element, widget, leaseMs) {
   let place;
   const rowOf2 = (field) => {
     if (field.maxLength !== 1 && pastFields(field).offsetWidth > 80) return [];
-    const alike = (other) => other.type === field.type && Math.abs(pastFields(other).offsetWidth - pastFields(field).offsetWidth) < 5;
+    const alike = (other) => other.type === field.type && Math2.abs(pastFields(other).offsetWidth - pastFields(field).offsetWidth) < 5;
     for (let level = 0, outer = pastFields(field).parentElement; outer && level < 3; level++, outer = pastFields(outer).parentElement) {
       const row = [...pastFields(outer).querySelectorAll("input")].filter(alike);
       if (row.length > 2) return row;
@@ -5307,7 +5374,7 @@ function frameMatrix(holder) {
   }
   const { left, top: top2, width, height } = pastFields(holder).getBoundingClientRect();
   const { offsetWidth, offsetHeight, clientLeft, clientTop } = pastFields(holder);
-  const expected = Math.abs(shape.a) * offsetWidth + Math.abs(shape.c) * offsetHeight;
+  const expected = Math2.abs(shape.a) * offsetWidth + Math2.abs(shape.c) * offsetHeight;
   const { paddingLeft, paddingTop } = getComputedStyle(holder);
   const { a, b, c, d, e, f } = pastFields(pastFields(new DOMMatrix()).translate(left + width / 2, top2 + height / 2).scale(expected ? width / expected : 1).multiply(shape)).translate(
     clientLeft + parseFloat(paddingLeft) - offsetWidth / 2,
@@ -5400,7 +5467,7 @@ function runsOn(before, after) {
 }
 function placesOfPhrase(text, phrase) {
   const found = [];
-  const isCut = (at) => runsOn(text.slice(Math.max(0, at - 2), at), text.slice(at, at + 2));
+  const isCut = (at) => runsOn(text.slice(Math2.max(0, at - 2), at), text.slice(at, at + 2));
   for (let at = phrase ? text.indexOf(phrase) : -1; at >= 0; at = text.indexOf(phrase, at + 1))
     if (!isCut(at) && !isCut(at + phrase.length)) found.push(at);
   return found;
@@ -5432,7 +5499,7 @@ var Layout = class {
     }
   }
   items;
-  #held = /* @__PURE__ */ new Map();
+  #held = new Map2();
   in(element) {
     return this.#held.get(element) ?? [];
   }
@@ -5641,11 +5708,11 @@ function flatten(items, into = []) {
   return into;
 }
 function looseLabels(items) {
-  const labels = /* @__PURE__ */ new Map();
+  const labels = new Map2();
   for (const [at, item] of items.entries()) {
     if (!takesValue(item) || !(item.node instanceof Element)) continue;
     const isWrapper = (other) => other.interactive && holds(other.node, item.node);
-    const before = items.slice(Math.max(0, at - 4), at).findLast((other) => (other.name || other.interactive) && !isWrapper(other));
+    const before = items.slice(Math2.max(0, at - 4), at).findLast((other) => (other.name || other.interactive) && !isWrapper(other));
     const isUnnamed = !item.name || item.name === pastFields(item.node).getAttribute("placeholder") || pastFields(item).role === "radio";
     if (isUnnamed && before && !before.interactive) labels.set(item, before.name);
   }
@@ -5766,7 +5833,7 @@ function nearest(readings, use, all, scope, counts) {
   const [isKind = isControl] = KINDS[use];
   const scored = all.flatMap((item) => {
     const hasWords = placesOfPhrase(plain2(item.name), plain2(name)).length > 0;
-    const alike = item.name ? Math.max(likeness2(item.name, name), hasWords ? 0.6 : 0) : 0;
+    const alike = item.name ? Math2.max(likeness2(item.name, name), hasWords ? 0.6 : 0) : 0;
     const isOfKind = role ? pastFields(item).role === role : isKind(item) || pastFields(item).role === name;
     if (!isOfKind && alike < (item.interactive ? LEAST_LIKENESS : 1)) return [];
     return { item, score: (alike < LEAST_LIKENESS ? 0 : alike) + Number(inScope.has(item)) + Number(isOfKind) / 10 };
@@ -5864,7 +5931,7 @@ function isHeader({ slots = [], sight }, at) {
 // src/page/tables/choice.ts
 var TABLE = "table, [role=table], [role=grid], [role=treegrid]";
 function weightOf({ node, rows, columns, declaredRows = 0 }, modal) {
-  const cells = Math.max(rows.length, declaredRows, 0.5) * columns.length;
+  const cells = Math2.max(rows.length, declaredRows, 0.5) * columns.length;
   if (modal && holds(modal, node)) return cells * 1e6;
   return pastFields(node).closest("nav, aside, footer, [role=navigation], [role=complementary]") ? cells / 100 : cells;
 }
@@ -5945,7 +6012,7 @@ var Drawings = class {
   #isStale = false;
   #observer = new MutationObserver(() => this.#isStale = true);
   /** What looked like a stand-in for rows to come, but stayed. It is not waited for again. */
-  #lasting = /* @__PURE__ */ new Set();
+  #lasting = new Set();
   /** Whether rows that seemed to be loading were taken as they were. */
   tookStandIns = false;
   constructor(table) {
@@ -6016,8 +6083,8 @@ var Drawings = class {
 
 // src/page/tables/sheet.ts
 var Sheet = class {
-  #headers = /* @__PURE__ */ new Map();
-  #rows = /* @__PURE__ */ new Map();
+  #headers = new Map2();
+  #rows = new Map2();
   /** The places of the last drawing's rows. */
   #recent = [];
   /** Whether a cell was seen twice, with different texts. */
@@ -6040,7 +6107,7 @@ var Sheet = class {
     const passed = this.#recent[0] ?? -Infinity;
     const recent = this.#recent;
     this.#recent = rows.flatMap(({ place: given, slack, cells }) => {
-      const known = slack ? recent.find((other) => Math.abs(other - given) < slack) : given;
+      const known = slack ? recent.find((other) => Math2.abs(other - given) < slack) : given;
       if (known === void 0 && given < passed) return [];
       const place = known ?? given;
       const row = this.#rows.get(place) ?? [];
@@ -6083,7 +6150,7 @@ var Sweep = class {
   }
   limits;
   sheet = new Sheet();
-  doubts = /* @__PURE__ */ new Set();
+  doubts = new Set();
   drawings;
   steps;
   #down;
@@ -6137,7 +6204,7 @@ var Sweep = class {
       const end = down === document.scrollingElement ? (bottom ?? 0) - pastFields(down).clientHeight / 2 : pastFields(down).scrollHeight;
       if (end <= pastFields(down).scrollTop || !moveTo(down, { top: end })) return true;
       yield "working";
-      const startsAlike = ({ rows: [now] }) => now && Math.abs(depthIn(down, boxOfRow(now.node).top) - (top2 ?? 0)) < 5 && now.node === first.node;
+      const startsAlike = ({ rows: [now] }) => now && Math2.abs(depthIn(down, boxOfRow(now.node).top) - (top2 ?? 0)) < 5 && now.node === first.node;
       const isOther = (table) => table.rows.length !== rows.length || !startsAlike(table);
       if (!(yield* this.drawings.until(isOther, this.limits.lingers ? LINGER_MS : 0))) return true;
       if (this.#table.isPartial || this.#table.rows[0]?.cells.join() !== first.cells.join()) return this.#table.isCut;
@@ -6151,7 +6218,7 @@ var Sweep = class {
       return first !== void 0 && this.#depthOf(first, down) <= pastFields(down).scrollTop + pastFields(down).clientHeight * 0.75;
     };
     const isAway = this.#runOf(this.#table, down)[0]?.index !== this.#table.headerRows + 1;
-    const holder = down === document.scrollingElement ? Math.min(top2, this.#topOfRoom(down)) : 0;
+    const holder = down === document.scrollingElement ? Math2.min(top2, this.#topOfRoom(down)) : 0;
     if (isAway && moveTo(down, { top: holder })) yield* this.drawings.until(isAtTop, DRAW_MS);
     yield* this.#findStops();
     for (; ; ) {
@@ -6166,20 +6233,20 @@ var Sweep = class {
       const goesOn = (table) => placeOf2(this.#runOf(table, down).at(-1)) > frontier;
       const joins = (table) => placeOf2(this.#runOf(table, down)[0]) <= frontier + (last.index ? 1 : height);
       const lead = from - this.#depthOf(first, down);
-      let to = Math.max(reached + lead - height, from + height);
+      let to = Math2.max(reached + lead - height, from + height);
       const isAtEnd = reached + 3 * height >= pastFields(down).scrollHeight;
       moveTo(down, { top: to });
       yield "working";
       const patience = isAtEnd && declared === void 0 ? this.limits.lingers ? LINGER_MS : 0 : DRAW_MS;
       if (!(yield* this.drawings.until(goesOn, patience, true))) {
-        const hasMoved = moveTo(down, { top: Math.max(to, reached) + height });
+        const hasMoved = moveTo(down, { top: Math2.max(to, reached) + height });
         if (!hasMoved || !(yield* this.drawings.until(goesOn, LINGER_MS, true))) {
           const isShort2 = declared === void 0 && !isAtEnd && down !== document.scrollingElement;
           return void (isShort2 && this.doubts.add("rows"));
         }
       }
       while (!joins(this.#table) && to - from > height) {
-        moveTo(down, { top: to = (from + Math.min(to, pastFields(down).scrollTop)) / 2 });
+        moveTo(down, { top: to = (from + Math2.min(to, pastFields(down).scrollTop)) / 2 });
         yield* this.drawings.until(joins, LINGER_MS);
       }
       if (!joins(this.#table) || !goesOn(this.#table)) {
@@ -6210,7 +6277,7 @@ var Sweep = class {
   #marksOf({ rows }) {
     const row = rows.map(({ node }) => cellsOf(node)).reduce((a, b) => b.length > a.length ? b : a, []);
     const shift = pastFields(this.#across)?.scrollLeft ?? 0;
-    return row.map((cell) => pastFields(cell).ariaColIndex ?? `at ${Math.round(pastFields(cell).getBoundingClientRect().left + shift)}`);
+    return row.map((cell) => pastFields(cell).ariaColIndex ?? `at ${Math2.round(pastFields(cell).getBoundingClientRect().left + shift)}`);
   }
   #lacksColumns() {
     const [across, row] = [this.#across, this.#table.rows[0]];
@@ -6327,8 +6394,8 @@ var MOST_ASKED_FOR_ROLES = 300;
 var TRIES_FOR_ROLE = 3;
 var checked = /* @__PURE__ */ new WeakMap();
 var askedForRole = /* @__PURE__ */ new WeakSet();
-var triesByTag = /* @__PURE__ */ new Map();
-var tagsWithRoles = /* @__PURE__ */ new Set();
+var triesByTag = new Map2();
+var tagsWithRoles = new Set();
 function surveyRoot(key, mostElements) {
   return [document, nodeOf(key)].find(
     (node) => (node instanceof Document || node instanceof Element) && pastFields(node).getElementsByTagName("*").length <= mostElements
@@ -6380,7 +6447,7 @@ function lookOf(host) {
   if (!unexplained && !isCustom(host)) return "";
   if (!pastFields(host).checkVisibility({ contentVisibilityAuto: true }) && !isCustom(host) && !pastFields(host).checkVisibility()) return "";
   const { width, height } = pastFields(host).getBoundingClientRect();
-  return height || isCustom(host) ? `${Math.round(width)} ${Math.round(height)} ${pastFields(host).matches(":defined")}` : "";
+  return height || isCustom(host) ? `${Math2.round(width)} ${Math2.round(height)} ${pastFields(host).matches(":defined")}` : "";
 }
 function learnInternals(all, ...elements) {
   const before = tagsWithRoles.size;

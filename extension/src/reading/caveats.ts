@@ -9,7 +9,7 @@ import type { Page } from "../tabs/page.ts";
 /** A document is read as far as this many elements, so that the time and memory of a reading have a bound. */
 export const MOST_ELEMENTS = 100_000;
 
-export const FRAME_CHANGED = "not read: it changed meanwhile, so read again";
+export const FRAME_CHANGED = "not read: it has just come or gone, or it belongs to the browser";
 
 /** The frame that a document shows, or else why it cannot be read. */
 export function frameToRead(page: Page, { id, isUnloaded }: ShownFrame): Frame | string {

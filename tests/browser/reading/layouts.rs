@@ -35,7 +35,7 @@ async fn rows_in_each_view(tab: &Tab) -> [(String, Records); 3] {
         match (&*line.role, of_outline.last_mut()) {
             ("row", _) if line.name.is_empty() => of_outline.push(Vec::new()),
             ("row", _) => of_outline.push(cells(&line.name, '|')),
-            ("cell" | "gridcell" | "columnheader", Some(row)) => row.push(line.name),
+            ("cell" | "gridcell" | "columnheader" | "button", Some(row)) => row.push(line.name),
             _ => {}
         }
     }
@@ -121,18 +121,8 @@ async fn a_real_grid_reads_as_it_shows_after_sorting_and_scrolling() {
                     };
                     headers.iter().map(value).collect()
                 };
-                // The outline gives a cell that holds a button as that button.
-                let without_buttons = |row: &Vec<String>| -> Vec<String> {
-                    row.iter().map(|cell| cell.replace("Ship", "")).collect()
-                };
-                let all = trimmed(
-                    sorted
-                        .iter()
-                        .map(shown)
-                        .map(|row| without_buttons(&row))
-                        .collect(),
-                );
-                let rows = trimmed(rows.iter().map(without_buttons).collect());
+                let all = trimmed(sorted.iter().map(shown).collect());
+                let rows = trimmed(rows.to_vec());
                 assert!(
                     rows.len() > 8 && all.windows(rows.len()).any(|some| some == rows),
                     "{page}:\n{reading}"

@@ -37,9 +37,10 @@ pub fn one_agent(options: &Options) {
     measure(options, 1, 100);
 }
 
-/// A click that starts nothing, on a page of 50,000 elements. The peers have that page too, and then the small one.
+/// A first reading and a click that starts nothing, on a page of 50,000 elements. The peers have that page too, and then the small one.
 pub fn large_page(options: &Options) {
     let mut large = Stage::set(options, 1, page::FILLER_FOR_50_000);
+    compare_first_reading(&mut large.teams[0], options.count(9));
     compare_clicks(
         "Click, 50,000 elements",
         &mut large.teams,
@@ -68,6 +69,28 @@ pub fn large_page(options: &Options) {
     large.teams.into_iter().flatten().for_each(Seat::leave);
 }
 
+/// The first `read_page` after a load, beside a script of the page's that asks each element for its style and its box.
+fn compare_first_reading(team: &mut [Seat], rounds: usize) {
+    let (mut readings, mut walks) = (Vec::new(), Vec::new());
+    for _ in 0..rounds {
+        all_at_once(team, Action::Navigate, false);
+        readings.push(all_at_once(team, Action::Snapshot, false)[0].as_secs_f64());
+        walks.push(team[0].own_walk().as_secs_f64());
+    }
+    let (readings, walks) = (Samples(readings), Samples(walks));
+    let ratio = readings.median() / walks.median();
+    report::row(
+        &["Median", "tabrelay", "The page's own walk", "Ratio", "Goal"],
+        &[
+            "First reading, 50,000 elements".into(),
+            report::times(&readings),
+            report::times(&walks),
+            report::fraction(ratio),
+            report::verdict(4, ratio <= 4.0),
+        ],
+    );
+}
+
 fn compare_clicks(work: &str, teams: &mut [Vec<Seat>], rounds: usize) {
     for team in &mut *teams {
         all_at_once(team, Action::Snapshot, false);
@@ -78,7 +101,7 @@ fn compare_clicks(work: &str, teams: &mut [Vec<Seat>], rounds: usize) {
         per_turn: 2,
     };
     let samples = turns.take(teams, |team| all_at_once(team, Action::Click, false));
-    print(work, &samples, report::times, false);
+    print(work, &samples, report::times, None);
 }
 
 pub fn eight_agents(options: &Options) {
@@ -145,12 +168,22 @@ fn measure(options: &Options, agents: usize, calls: usize) {
         let samples = turns.take(&mut columns, |&mut (team, hurried)| {
             all_at_once(&mut teams[team], action, hurried)
         });
-        print(&format!("{action:?}, {who}"), &samples, report::times, true);
+        let goal = if agents == 1 && action == Action::Snapshot {
+            0.4
+        } else {
+            1.0
+        };
+        print(
+            &format!("{action:?}, {who}"),
+            &samples,
+            report::times,
+            Some(goal),
+        );
         if agents == 1 && matches!(action, Action::Screenshot | Action::Snapshot) {
             let size = |team: &Vec<Seat>| Samples(vec![team[0].last_size as f64]);
             let sizes: Vec<_> = teams.iter().map(size).collect();
             let show = |size: &Samples| format!("{} KB", report::figure(size.median() / 1e3));
-            print(&format!("{action:?}, size"), &sizes, show, false);
+            print(&format!("{action:?}, size"), &sizes, show, None);
         }
     }
     teams.into_iter().flatten().for_each(Seat::leave);
@@ -174,15 +207,15 @@ fn all_at_once(team: &mut [Seat], action: Action, hurried: bool) -> Vec<Duration
     results.into_iter().map(|result| result.1).collect()
 }
 
-fn print(work: &str, columns: &[Samples], show: fn(&Samples) -> String, has_goal: bool) {
+fn print(work: &str, columns: &[Samples], show: fn(&Samples) -> String, goal: Option<f64>) {
     let best = columns[1..]
         .iter()
         .map(Samples::median)
         .min_by(f64::total_cmp);
     let ratio = best.map(|best| columns[0].median() / best);
     let goal = ratio
-        .filter(|_| has_goal)
-        .map(|ratio| report::verdict(1, ratio <= 1.0));
+        .zip(goal)
+        .map(|(ratio, goal)| report::verdict(goal, ratio <= goal));
     let figures = (0..COLUMNS.len()).map(|index| columns.get(index).map(show));
     let cells = [Some(work.to_owned())]
         .into_iter()

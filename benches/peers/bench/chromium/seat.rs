@@ -157,6 +157,17 @@ impl Seat {
         assert_eq!(clicks, self.clicks, "clicks on the page");
     }
 
+    /// How long the page takes to ask each of its elements for its style and its box.
+    pub fn own_walk(&mut self) -> Duration {
+        let micros = self.number(
+            "(() => { const start = performance.now(); \
+             for (const one of document.querySelectorAll('*')) \
+             window.seen = getComputedStyle(one).display + one.getBoundingClientRect().width; \
+             return Math.round((performance.now() - start) * 1000) })()",
+        );
+        Duration::from_micros(micros as u64)
+    }
+
     pub fn act(&mut self, action: Action, hurried: bool) -> (Value, Duration) {
         static SHOPS: AtomicUsize = AtomicUsize::new(1);
         use {Action::*, Server::*};

@@ -19,6 +19,7 @@ const [LINE, PARAGRAPH, NEWLINE, SPACE, TAB] = ["\ufdd0", "\ufdd1", "\ufdd2", "\
 const MARKS = /[\ufdd0-\ufdd4]/g;
 const EMPHASIS = new Map(Object.entries({ b: "**", strong: "**", em: "*" }));
 const FIELDS = new Set(["input", "select", "textarea"]);
+const LONGEST_CELL = 1000;
 const MOST_VISITED = 5000;
 
 /** @param limit Writing stops a little past this many characters. */
@@ -46,6 +47,7 @@ export function slotText(slot: Slot) {
 }
 
 const keep = (words: string) => words.replace(/\r?\n/g, NEWLINE).replaceAll(" ", SPACE).replaceAll("\t", TAB);
+const holdsTable = ({ element }: Box) => element.querySelector("table") !== null;
 const oneLine = (marked: string) => marked.replace(MARKS, " ").replace(/ +/g, " ").trim();
 
 function finished(marked: string) {
@@ -102,7 +104,7 @@ class Writer {
     const [isCode, outerTable] = [Number(tag === "pre" || tag === "code"), this.#table];
     this.#inCode += isCode;
     // A table that holds others lays out the page, and its cells are too large for one line each.
-    if (box.grid) this.#table = box.element.querySelector("table") ? undefined : { box, isWritten: false };
+    if (box.grid) this.#table = box.grid.rows.some(holdsTable) ? undefined : { box, isWritten: false };
     let body = FIELDS.has(tag) ? this.#held(box) : this.#inside(box);
     this.#inCode -= isCode;
     this.#table = outerTable;
@@ -171,13 +173,20 @@ class Writer {
     for (const { slots = [] } of rows) {
       if (this.left < 0) break;
       const cells = places.map((_, at) => slots[at]);
-      const texts = cells.map((slot) => (slot && slot.from !== "before" ? oneLine(this.write(slot.cell)) : ""));
+      const texts = cells.map((slot) => (slot && slot.from !== "before" ? this.#cell(slot.cell) : ""));
       if (!this.#isMarkdown) lines.push(texts.join(TAB));
       else lines.push(`| ${texts.map((text) => text.replaceAll("|", "\\|")).join(" | ")} |`);
     }
     if (!this.#isMarkdown) return LINE + lines.join(NEWLINE) + LINE;
     lines.splice(1, 0, `|${" --- |".repeat(places.length)}`);
     return PARAGRAPH + lines.join(NEWLINE) + PARAGRAPH;
+  }
+
+  /** A cell stays on its row's line, with the indentation of code. Only a whole article in one keeps its paragraphs. */
+  #cell(cell: Box) {
+    const body = this.write(cell);
+    if (this.#isMarkdown) return oneLine(body);
+    return cell.seenChars > LONGEST_CELL ? merged(body) : merged(body).replace(/[\ufdd2\ufdd4]+/g, " ");
   }
 
   #asMarkdown(box: Box, body: string) {

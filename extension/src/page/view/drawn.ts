@@ -21,6 +21,7 @@ export interface Walked {
   spare: number;
   wanted: ((element: Element) => boolean) | undefined;
   busy: boolean;
+  hasDialog: boolean;
   /** The lists and tables that draw only some of their rows or columns. */
   partLists: Box[];
   /** The elements that hold a frame and can be seen, in the order of the markup. */
@@ -47,6 +48,7 @@ export function walk(root: Element | null, mostElements: number, wanted?: Walked
     spare: wanted ? mostElements / 5 : 0,
     wanted,
     busy: false,
+    hasDialog: false,
     partLists: [],
     frames: [],
     roots: [document],
@@ -85,6 +87,7 @@ function visit(sight: Sight, line: Line, found: Walked, level: number) {
   if (isTable(box.role)) layOutGrid(box);
 
   if (isClear(sight)) {
+    found.hasDialog ||= box.role.endsWith("dialog");
     if (holdsFrame) found.frames.push(box);
     if (style.attributes.includes("aria-busy")) found.busy ||= element.getAttribute("aria-busy") === "true";
     if (box.role) box.part = declaredPart(box);

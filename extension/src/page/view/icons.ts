@@ -1,8 +1,8 @@
 // Words for what a page says with an icon: a cell that holds nothing else, a tick or a cross in a list.
 
-import { type Box, boxesIn, makeRun, runsIn } from "./boxes.ts";
+import { type Box, boxesIn, isBox, makeRun, runsIn } from "./boxes.ts";
 import { isCell, isInteractive } from "./roles.ts";
-import { isClear } from "./sight.ts";
+import { isClear, isForScreenReaders } from "./sight.ts";
 import { tidy, withoutBlanks } from "./text.ts";
 
 const LARGEST_PIXELS = 64;
@@ -31,7 +31,7 @@ function isIcon(box: Box) {
   if (!mayBeIcon(box)) return false;
   if (box.tag === "svg" || box.role === "image") return true;
   const { element } = box;
-  if (element.firstElementChild) return false;
+  if (element.firstElementChild || box.unseenChars) return false;
   if (ICON_CLASS.test(element.getAttribute("class") ?? "")) return true;
   const { style } = box.sight;
   const { backgroundImage, backgroundColor, maskImage } = style.computed;
@@ -50,10 +50,14 @@ export function keepNameForScreenReaders(box: Box) {
   if (box.seenChars || box.unseenChars > LONGEST_NAME || !isClear(box.sight)) return;
   const isControl = isInteractive(box.role) && box.role !== "textbox";
   if (!isControl && !(box.mayHoldIcon && iconsIn(box).length) && !(isCell(box.role) && holdsDot(box))) return;
-  const veiled = boxesIn(box).filter(({ sight }) => sight.veil && (sight.veil.how === "transparent" || sight.setAside));
-  if (veiled.some(({ unseenChars }) => unseenChars)) return;
-  for (const run of runsIn(box)) if (!run.seen) Object.assign(run, { seen: true, lead: " " });
-  [box.seenChars, box.unseenChars] = [box.unseenChars, 0];
+  for (const inner of boxesIn(box).filter(({ sight }) => isForScreenReaders(sight) && !sight.setAside)) {
+    for (const run of inner.children) {
+      if (isBox(run) || run.seen) continue;
+      Object.assign(run, { seen: true, lead: " " });
+      box.seenChars += run.words.trim().length;
+    }
+  }
+  box.unseenChars -= box.seenChars;
 }
 
 /** Text for screen readers is put in a box of one pixel. */

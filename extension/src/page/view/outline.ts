@@ -17,6 +17,8 @@ import { documentItems, itemOf, itemsOf } from "./walk.ts";
 /** Deeper lines are indented no further, or a deep page would be mostly spaces. */
 const MOST_INDENT = 30;
 const SUBTREE_ELEMENTS = 3000;
+/** The last lines of a listing that stops short may differ from those of a whole one, so they are never given. */
+const SPARE_CHARS = 5000;
 const ROW_CHARS = 300;
 const RARE_COUNT = 500;
 /** Finding cards among plain boxes is slow, so on a larger page the text before a control stands in for its card. */
@@ -45,12 +47,20 @@ export function beginReading(
 ) {
   return pass(() => {
     const root = nodeOf(key);
-    const { items, found } =
-      key === undefined
-        ? documentItems(mostElements)
-        : itemsOf(root instanceof Text ? blockAround(root) : (root ?? document), mostElements);
-    const own = root instanceof Text ? [...descend(items)].filter(({ node }) => node === root) : [];
-    const rows: Row[] = listed(own.length ? own : items, { interactiveOnly, depth });
+    const list = (room: number) => {
+      const { items, found } =
+        key === undefined
+          ? documentItems(mostElements, { room })
+          : itemsOf(root instanceof Text ? blockAround(root) : (root ?? document), mostElements);
+      const own = root instanceof Text ? [...descend(items)].filter(({ node }) => node === root) : [];
+      return { items, found, rows: listed(own.length ? own : items, { interactiveOnly, depth }) as Row[] };
+    };
+    const isStart = !wanted.skip && !interactiveOnly;
+    const start = list(isStart ? wanted.room + 2 * SPARE_CHARS : Infinity);
+    // The start is enough only if its lines overflow the room, whatever has been folded or left out of them.
+    const length = () => start.rows.reduce((sum, { item }) => sum + format(item, "ref_1", false).length, 0);
+    const { items, found, rows } =
+      start.found.room < 0 && length() < wanted.room + SPARE_CHARS ? list(Infinity) : start;
     const twins = interactiveOnly ? rowsOfTwins(items) : undefined;
     if (twins) for (const row of rows) row.near = twins.get(row.item);
     reading = { rows, at: 0, interactiveOnly, caveats: gapsOf(found) };
@@ -125,7 +135,7 @@ function hintsOf({ node }: Item) {
 /** The best matches in this document, and the frames that are shown in it. */
 export function search({ query, most, mostElements }: { query: string; most: number; mostElements: number }) {
   return pass(() => {
-    const { items, found } = documentItems(mostElements, mentioning(query));
+    const { items, found } = documentItems(mostElements, { wanted: mentioning(query) });
     const isSmall = mostElements - found.left <= CARD_ELEMENTS;
     const { ranked, tally } = rank(items, query, hintsOf, ({ node }) => (isSmall ? rowTextOf(node) : ""));
     const matches = ranked.slice(0, most).map(({ item, row, section, hits, boost }) => {

@@ -5,7 +5,7 @@
 import { type Colour, isInkVisible, liesOnPicture } from "./ink.ts";
 import { isInteractive, roleOf } from "./roles.ts";
 import { Style } from "./style.ts";
-import { childrenOf, frameIds, isOnPage, listens, memo, parentOf, pass } from "./tree.ts";
+import { childrenOf, frameIds, isOnPage, listens, memo, parentOf, pass, shadowOf } from "./tree.ts";
 
 /**
  * How an element that is laid out is kept from the eye: it is transparent, inside a box with no room, beyond where the
@@ -14,22 +14,37 @@ import { childrenOf, frameIds, isOnPage, listens, memo, parentOf, pass } from ".
 type Veil = { how: "transparent" | "boxed" | "away" | "erased"; from: Sight };
 
 /** What can be seen of an element that is laid out. */
-export interface Sight {
-  element: Element;
-  outer: Sight | undefined;
-  style: Style;
-  display: string;
-  position: string;
-  rect: DOMRect;
+export class Sight {
+  readonly element;
+  readonly outer;
+  readonly style;
+  readonly display;
+  readonly position;
   /** By its `visibility`, which what is inside it may overrule. */
-  visible: boolean;
+  visible = true;
   veil: Veil | undefined;
   /** It is transparent for now, and looks as if it fades in once it is scrolled to. */
   awaited: boolean;
-  /** It is inside something that is `aria-hidden` or `inert`. */
+  /** It is, or is inside, something that is `aria-hidden` or `inert`. */
   setAside: boolean;
   /** What is behind its text, once `ink.ts` has asked. */
   backdrop: { colour: Colour | undefined; owner: Sight } | undefined;
+  #rect: DOMRect | undefined;
+
+  constructor(element: Element, outer: Sight | undefined, style: Style, display: string) {
+    this.element = element;
+    this.outer = outer;
+    this.style = style;
+    this.display = display;
+    this.position = style.getPropertyValue("position");
+    this.veil = outer?.veil;
+    this.awaited = outer?.awaited ?? false;
+    this.setAside = outer?.setAside ?? false;
+  }
+
+  get rect() {
+    return (this.#rect ??= this.element.getBoundingClientRect());
+  }
 }
 
 const CLEAR = { visibilityProperty: true, opacityProperty: true };
@@ -69,19 +84,8 @@ function look(element: Element, outer: Sight | undefined): Sight | undefined {
   if (display === "none") return undefined;
   const isBoxless = display === "contents" || style.tag === "option" || style.tag === "optgroup";
   if (!isPlain && !element.checkVisibility() && !(isBoxless && outer && !foldsAway(outer, element))) return undefined;
-  const sight: Sight = {
-    element,
-    outer,
-    style,
-    display,
-    position: style.getPropertyValue("position"),
-    rect: element.getBoundingClientRect(),
-    visible: isPlain || style.computed.visibility === "visible",
-    veil: outer?.veil,
-    awaited: outer?.awaited ?? false,
-    setAside: outer?.setAside ?? false,
-    backdrop: undefined,
-  };
+  const sight = new Sight(element, outer, style, display);
+  sight.visible = isPlain || style.computed.visibility === "visible";
   const isSetAside =
     style.attributes.includes("inert") ||
     (style.attributes.includes("aria-hidden") && element.getAttribute("aria-hidden") === "true");
@@ -99,13 +103,14 @@ function look(element: Element, outer: Sight | undefined): Sight | undefined {
 }
 
 function veilOf(sight: Sight, opacity: number): Veil["how"] | undefined {
-  const { style, position, rect, display } = sight;
-  if (style.tag !== "html" && style.tag !== "body") {
+  const { style, position, display } = sight;
+  if (isPathEmpty(style.getPropertyValue("clip-path"))) return "erased";
+  if (style.tag !== "html" && style.tag !== "body" && !flowsAsText(sight)) {
+    const { rect } = sight;
     const isThin = rect.width <= 4 || rect.height <= 4;
-    const thin = isThin && (!UNCONTAINED.has(display) || style.tag === "iframe") ? thinVeilOf(sight) : undefined;
+    const thin = isThin && (display !== "inline" || style.tag === "iframe") ? thinVeilOf(sight) : undefined;
     if (thin) return thin;
     if (position !== "static" && isClippedAway(style.getPropertyValue("clip"), sight)) return "erased";
-    if (isPathEmpty(style.getPropertyValue("clip-path"))) return "erased";
     if (position === "fixed" && isOutsideWindow(sight)) return "erased";
     if (isBeforeStart(sight) && isDisplaced(sight)) return "away";
   }
@@ -115,10 +120,17 @@ function veilOf(sight: Sight, opacity: number): Veil["how"] | undefined {
   return isFiltered && !liesOnPicture(sight, undefined) ? "transparent" : undefined;
 }
 
-function thinVeilOf({ element, rect, style }: Sight): Veil["how"] | undefined {
+/** Such an element is wherever the text around it is, so it need not be measured. */
+function flowsAsText({ style, position, display }: Sight) {
+  if (display !== "inline" || position !== "static" || CHILDLESS.has(style.tag)) return false;
+  return !style.getPropertyValue("margin-left").startsWith("-");
+}
+
+function thinVeilOf({ element, rect, style, display }: Sight): Veil["how"] | undefined {
   if (!(element instanceof HTMLElement) || style.tag === "img") return undefined;
   const { offsetWidth, offsetHeight, clientWidth, clientHeight } = element;
   if ((rect.width < 1 && offsetWidth > 4) || (rect.height < 1 && offsetHeight > 4)) return "erased";
+  if (display.startsWith("table-row")) return undefined;
   const { overflowX, overflowY } = style.computed;
   return (clientWidth <= 1 && overflowX !== "visible") || (clientHeight <= 1 && overflowY !== "visible")
     ? "boxed"
@@ -214,11 +226,9 @@ function escapes(sight: Sight, { how, from }: Veil) {
 
 /** What is fading or sliding in begins unseen. So does what waits for an animation that scrolling drives. */
 function isArriving(element: Element) {
-  const moving = memo(isArriving, () => {
-    const running = document.getAnimations().filter(({ playState }) => playState === "running");
-    return new Set(running.map(({ effect }) => effect instanceof KeyframeEffect && mayReveal(effect) && effect.target));
-  });
-  return moving.has(element);
+  return element
+    .getAnimations()
+    .some(({ playState, effect }) => playState === "running" && effect instanceof KeyframeEffect && mayReveal(effect));
 }
 
 function mayReveal(effect: KeyframeEffect) {
@@ -227,7 +237,7 @@ function mayReveal(effect: KeyframeEffect) {
     /^(opacity|transform|scale|translate|(maxH|h)eight)$/.test(name),
   );
   const endsUnseen = ends.some(([, value]) => /^0(px)?$|^scale.?\(0\)/.test(String(value)));
-  return !effect.pseudoElement && ends.length > 0 && !endsUnseen && !Number(effect.getTiming().delay);
+  return ends.length > 0 && !endsUnseen && !Number(effect.getTiming().delay);
 }
 
 function fadesInOnScroll({ element, position, rect, style }: Sight) {
@@ -304,5 +314,7 @@ export function isShown(node: Node): boolean {
 function sightAround(node: Node) {
   const element = node instanceof Element ? node : parentOf(node);
   const sight = element && isOnPage(node) ? sightOf(element) : undefined;
+  // What no slot takes is not drawn.
+  if (element && node.parentNode === element && shadowOf(element)) return undefined;
   return sight && (element === node || !foldsAway(sight, node)) ? sight : undefined;
 }

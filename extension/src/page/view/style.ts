@@ -1,19 +1,21 @@
 // An element's computed style, read sparingly, as reading it is most of the cost of reading a page.
 //
-// Elements of one kind have the same tag and attributes, and parents of one kind. On a large page, a property that has
-// had one value on many elements of a kind is not read again for the rest of them. Whether an element is displayed,
-// whether it is wholly transparent and where it lies are never taken on trust.
+// Elements of one kind have the same tag and attributes, and parents of one kind. A property that has had one value on
+// many elements of a kind is not read again for the rest of them. Whether an element is displayed, whether it is wholly
+// transparent and where it lies are never taken on trust.
 
 import { memo } from "./tree.ts";
 
-/** Until a pass has met this many elements, every property is read. */
+/** Style sheets often set these by an element's place or state, so they are read until a pass has met many elements. */
+const FICKLE = /^(display|background-color|-webkit-text-.*)$/;
 const EXACT_ELEMENTS = 3000;
 const ENOUGH_SAMPLES = 25;
 /** The values of these tell records apart, and say nothing of how they look. */
 const CONTENT = /^(href|src|srcset|alt|title|name|value|for|aria-label|placeholder)$/;
 const NO_ATTRIBUTES: string[] = [];
 
-type Sample = { value: string; count: number };
+/** `from` is how many elements a pass must have met before the value is trusted. */
+type Sample = { value: string; count: number; from: number };
 type Kind = { samples: Map<string, Sample>; inner: Map<string, Kind>; census: { elements: number } };
 
 const newKind = (census = { elements: 0 }): Kind => ({ samples: new Map(), inner: new Map(), census });
@@ -51,19 +53,18 @@ export class Style {
 
   getPropertyValue(property: string) {
     const sample = this.#kind.samples.get(property);
-    if (sample && sample.count >= ENOUGH_SAMPLES && this.#kind.census.elements > EXACT_ELEMENTS) return sample.value;
+    if (sample && sample.count >= ENOUGH_SAMPLES && this.#kind.census.elements > sample.from) return sample.value;
     const value = this.computed.getPropertyValue(property);
     if (sample) sample.count = sample.value === value ? sample.count + 1 : -Infinity;
-    else this.#kind.samples.set(property, { value, count: 1 });
+    else this.#kind.samples.set(property, { value, count: 1, from: FICKLE.test(property) ? EXACT_ELEMENTS : 0 });
     return value;
   }
 
   /**
-   * The style of what a style sheet draws before or after the element, if it draws anything. Asking is so slow that on
-   * a page of any size it stops for a kind of which many had nothing.
+   * The style of what a style sheet draws before or after the element, if it draws anything.
    */
   generated(side: "::before" | "::after") {
-    const misses = this.#kind.samples.get(side) ?? { value: "", count: 0 };
+    const misses = this.#kind.samples.get(side) ?? { value: "", count: 0, from: 0 };
     if (misses.count >= ENOUGH_SAMPLES) return undefined;
     const style = getComputedStyle(this.#element, side);
     const isDrawn = !/^(none|normal|)$/.test(style.content);

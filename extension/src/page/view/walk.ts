@@ -5,7 +5,7 @@ import { type Sign, isFaceOfButton, isRow, rowsOf, seemsClickable, signOf, takes
 import { slotText, textOf } from "./document-text.ts";
 import { type Walked, boxFor, walk } from "./drawn.ts";
 import { addAreas, addUnread, hiddenFileInput, makeItem, namesControl } from "./items.ts";
-import { isField, isInteractive, roleOf } from "./roles.ts";
+import { isCell, isField, isInteractive, roleOf } from "./roles.ts";
 import { type Item, type Part, descend, joinText, simplify, textItems } from "./shaping.ts";
 import { isClear, isShown, isWithinReach, sightOf } from "./sight.ts";
 import { hiddenChoiceOf } from "./stand-ins.ts";
@@ -21,6 +21,8 @@ interface Around {
   inName: boolean;
   ariaHidden: boolean;
   inert: boolean;
+  /** No line around it depends on how much is in it, so the rest of it can be left out. */
+  mayStop: boolean;
 }
 
 /** What is noted while the items are made. */
@@ -31,6 +33,8 @@ interface Listing {
   /** Those that are shown. */
   fileInputs: Set<Node>;
   modals: Item[];
+  /** How many more characters of lines are wanted. Below zero, the items stop short. */
+  room: number;
 }
 
 export type Findings = Walked & Listing;
@@ -38,14 +42,27 @@ export type Findings = Walked & Listing;
 const DECORATIVE = /^(group|separator|canvas|figure)$/;
 /** Pages make these transparent and draw their own in the same place, so they are as good as seen. */
 const DRAWN_OVER = /^(checkbox|radio|switch|slider|combobox|option)$/;
+const CONTAINER = /^(|main|region|article|form|feed|list|table|grid|treegrid)$/;
+/** The least that a line takes besides its name. */
+const LINE_CHARS = 12;
 const BRIEF_CHARS = 100;
 
+/** `room`: only the lines that fill this many characters are needed, and making all of a large page's is slow. */
+type Wishes = { wanted?: Walked["wanted"]; room?: number };
+
 /** The items at and below a node. */
-export function itemsOf(root: Node, mostElements: number, wanted?: Walked["wanted"]) {
+export function itemsOf(root: Node, mostElements: number, { wanted, room = Infinity }: Wishes = {}) {
   return pass(() => {
     const element = root instanceof Element ? root : (parentOf(root) ?? null);
     const { box, found } = walk(element, mostElements, wanted);
-    const listing: Listing = { root: box, rows: new Set(), fileInputs: new Set(), modals: [] };
+    // A dialog at the end may have to come first.
+    const listing: Listing = {
+      root: box,
+      rows: new Set(),
+      fileInputs: new Set(),
+      modals: [],
+      room: found.hasDialog ? Infinity : room,
+    };
     const parts: Part[] = [];
     if (box && element === root) {
       if (isRow(box.element)) listing.rows.add(box.element);
@@ -69,6 +86,7 @@ function aroundOf(element: Element): Around {
     hand: parent !== undefined && getComputedStyle(parent).cursor === "pointer",
     inControl: false,
     inName: false,
+    mayStop: true,
     ariaHidden: false,
     inert: modal !== undefined && !holds(modal, element),
   };
@@ -89,6 +107,7 @@ function passedDown({ element, sight: { style }, children, tag }: Box, role: str
     inControl: outer.inControl || isControl,
     inName: role || (hides && !outer.ariaHidden) ? false : outer.inName || (tag === "label" && namesControl(element)),
     ariaHidden: outer.ariaHidden || hides,
+    mayStop: outer.mayStop && CONTAINER.test(role),
     inert: style.attributes.includes("inert") || (outer.inert && !element.matches(":modal")),
   };
 }
@@ -117,6 +136,7 @@ function visit(box: Box, outer: Around, parts: Part[], listing: Listing) {
 
   const isInline = box.flow === "inline" && tag !== "label";
   const sign = isReached && !isInteractive(role) ? signAt(element, around, outer, listing) : "";
+  if (sign) around.mayStop = false;
   const scrolling = seen && mayScroll(box) ? scrollingOf(sight) : "";
   const isLabelled = seen && !outer.inControl && sight.style.attributes.includes("aria-label");
   const breaksText = !sight.veil && (box.flow === "block" || tag === "label");
@@ -161,8 +181,12 @@ function visitChildren(box: Box, around: Around, parts: Part[], listing: Listing
   if (box.slots) visitRow(box, box.slots, around, parts, listing);
   else {
     for (const child of box.children) {
+      if (listing.room < 0 && around.mayStop && isBox(child) && child.flow === "block") return;
       if (isBox(child)) visit(child, around, parts, listing);
-      else if (!around.inName && !(child.source === "icon" && around.inControl)) addWords(child, parts);
+      else if (!around.inName && !(child.source === "icon" && around.inControl)) {
+        addWords(child, parts);
+        if (child.seen && !around.inControl) listing.room -= child.words.length;
+      }
     }
   }
   if (box.unread) addUnread(box.unread, parts);
@@ -210,6 +234,7 @@ function addItem(item: Item, box: Box, around: Around, parts: Part[], listing: L
   if (around.inert || around.ariaHidden) item.behind = true;
   if (box !== listing.root && item.details.includes("modal")) listing.modals.push(item);
   if (item.details.includes("type=file")) listing.fileInputs.add(element);
+  if (!isCell(item.role)) listing.room -= LINE_CHARS + item.name.length;
   parts.push(simplify(item) ?? null);
   if (element instanceof HTMLImageElement && element.useMap) addAreas(element, parts);
 }
@@ -218,15 +243,16 @@ function addItem(item: Item, box: Box, around: Around, parts: Part[], listing: L
  * The whole document. A modal dialog comes first, as it is all that the person can use, and pages put
  * theirs last. Hidden file inputs come last: pages hide them behind buttons, and `file_upload` needs one.
  */
-export function documentItems(mostElements: number, wanted?: Walked["wanted"]) {
+export function documentItems(mostElements: number, wishes: Wishes = {}) {
   return pass(() => {
-    const { items, found } = itemsOf(document.documentElement ?? document, mostElements, wanted);
+    const { items, found } = itemsOf(document.documentElement ?? document, mostElements, wishes);
     for (const modal of found.modals) {
       const holder = items.includes(modal)
         ? items
         : [...descend(items)].find(({ children }) => children.includes(modal))?.children;
       if (holder) items.unshift(...holder.splice(holder.indexOf(modal), 1));
     }
+    if (found.room < 0) return { items, found };
     for (const input of found.roots.flatMap((root) => [...root.querySelectorAll("input[type=file]")])) {
       if (!found.fileInputs.has(input) && (found.left >= 0 || !isShown(input))) items.push(hiddenFileInput(input));
     }
