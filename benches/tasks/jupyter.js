@@ -106,29 +106,21 @@ export const JOBS = {
  * @param {number} seconds
  * @param {() => boolean | Promise<boolean>} holds
  */
-async function comesTrue(seconds, holds) {
+export async function comesTrue(seconds, holds) {
   for (let left = seconds * 10; left > 0; left--, await sleep(100)) if (await holds()) return true;
   return false;
 }
 
-/**
- * @param {string} packages The folder that JupyterLab is installed in.
- * @param {string} home
- */
-export async function startJupyter(packages, home) {
-  const [root, settings] = [join(home, "files"), join(home, "settings")];
+/** @param {string} home */
+export async function startJupyter(home) {
+  const root = join(home, "files");
   /** @type {(path: string, text: string) => void} */
   const write = (path, text) => {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, text);
   };
-  mkdirSync(root);
-  write(join(settings, "@jupyterlab/apputils-extension/notification.jupyterlab-settings"), '{"fetchNews": "false"}');
-  const flags = ["--allow-root", "--no-browser", "--port=8899", "--ip=127.0.0.1", "--IdentityProvider.token="];
-  const env = { HOME: home, PATH: `${join(packages, "bin")}:/usr/bin:/bin`, JUPYTERLAB_SETTINGS_DIR: settings };
-  const server = spawn(join(packages, "bin/python"), ["-m", "jupyterlab", ...flags], {
-    cwd: root,
-    env,
+  const server = spawn("scripts/jupyter", [home, new URL(ADDRESS).port], {
+    env: { PATH: "/usr/bin:/bin" },
     stdio: "ignore",
   });
   const answers = () =>

@@ -94,7 +94,7 @@ try {
 
   const jobs = [];
   for (const seat of Object.entries(JOBS).some(wanted) ? seats : []) {
-    const jupyter = await startJupyter(join(peers, "python"), seat.home);
+    const jupyter = await startJupyter(seat.home);
     try {
       for (const [task, job] of Object.entries(JOBS).filter(wanted)) {
         jobs.push(await run(seat, task, jupyter.episode(task, job), (page) => job.solve(page, seat.home)));

@@ -35,10 +35,10 @@ export const named =
 
 /**
  * @template T
- * @param {T | undefined} found
+ * @param {T | null | undefined} found
  */
 export function present(found) {
-  if (found === undefined) throw new Error("The results do not show what the solver needs.");
+  if (found === undefined || found === null) throw new Error("The results do not show what the solver needs.");
   return found;
 }
 

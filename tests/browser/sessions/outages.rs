@@ -85,35 +85,80 @@ fn setting(name: &str, default: usize) -> usize {
     std::env::var(name).map_or(default, |text| text.parse().expect("a whole number"))
 }
 
+const TIMERS: [(&str, &str); 3] = [
+    ("BRIDGE_HEARTBEAT", "200ms"),
+    ("BRIDGE_BACKOFF_MAX", "200ms"),
+    ("BRIDGE_WAIT", "50s"),
+];
+
+/// A browser that is reached over a bridge and over its socket, with a proxy on each leg.
+struct Network {
+    browser: Arc<Browser>,
+    /// From relay to bridge, from host to bridge, and from relay to host.
+    legs: [Proxy; 3],
+    bridge: Bridge,
+    sandbox: Sandbox,
+}
+
+impl Network {
+    async fn start() -> Self {
+        let sandbox = Sandbox::new();
+        let bridge = Bridge::start(sandbox.bridge()).await;
+        let (relay_leg, host_leg) = tokio::join!(Proxy::tcp(bridge.addr()), Proxy::tcp(bridge.addr()));
+        let sharing = [
+            ("BRIDGE_SHARE_UNSEALED", "true"),
+            ("BRIDGE_SHARE_URL", &host_leg.url()),
+            ("BRIDGE_SITES", "allow"),
+        ];
+        let browser = Browser::start(Mode::Headless, &[TIMERS, sharing].concat(), &[]);
+        let local_leg = Proxy::unix(&sandbox.sockets(), &browser.sockets).await;
+        Self {
+            browser,
+            legs: [relay_leg, host_leg, local_leg],
+            bridge,
+            sandbox,
+        }
+    }
+
+    async fn tab(&self, transport: &str) -> Tab {
+        let relay = self.sandbox.relay().envs(&TIMERS);
+        let relay = relay.env("BRIDGE_URL", self.legs[0].url());
+        Tab::open_with(&self.browser, relay.env("BRIDGE_TRANSPORT", transport)).await
+    }
+
+    /// Spreads `faults` over the first `clicks`, of which `made` tells. Every second fault kills the host.
+    async fn break_often(&mut self, faults: usize, clicks: usize, made: impl Fn() -> usize) {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for fault in 0..faults {
+            let due = made().max(clicks * fault / faults) + 1;
+            eventually("more clicks", async || (made() >= due).then_some(())).await;
+            let leg = &mut self.legs[rng.usize(..3)];
+            match rng.u8(..6) {
+                _ if fault % 4 == 0 => {}
+                0 => self.bridge.restart().await,
+                1 => leg.refuse().await,
+                2 => leg.cut_mid_frame(Direction::Down),
+                3 | 4 => leg.black_hole(Direction::Down),
+                _ => leg.reset(),
+            }
+            // The host is killed alone, or while a link is broken.
+            tokio::time::sleep(Duration::from_millis(rng.u64(..300))).await;
+            if fault % 2 == 0 {
+                kill_host(&self.browser).await;
+            }
+            leg.heal().await;
+        }
+    }
+}
+
 /// `OUTAGE_CLICKS` and `OUTAGE_FAULTS` make it a long run; see `docs/drill.md`.
 #[tokio::test]
 async fn every_click_lands_once_through_cut_links_and_killed_hosts() {
     let (clicks, faults) = (setting("OUTAGE_CLICKS", 160), setting("OUTAGE_FAULTS", 8));
-    let timers = [
-        ("BRIDGE_HEARTBEAT", "200ms"),
-        ("BRIDGE_BACKOFF_MAX", "200ms"),
-        ("BRIDGE_WAIT", "50s"),
-    ];
-    let (web, sandbox) = (Web::serve().await, Sandbox::new());
-    let mut bridge = Bridge::start(sandbox.bridge()).await;
-    let (relay_leg, host_leg) = tokio::join!(Proxy::tcp(bridge.addr()), Proxy::tcp(bridge.addr()));
-    let (relay_url, host_url) = (relay_leg.url(), host_leg.url());
-    let shared = [
-        &timers[..],
-        &[
-            ("BRIDGE_SHARE_UNSEALED", "true"),
-            ("BRIDGE_SHARE_URL", &host_url),
-            ("BRIDGE_SITES", "allow"),
-        ],
-    ]
-    .concat();
-    let browser = Browser::start(Mode::Headless, &shared, &[]);
-    let local_leg = Proxy::unix(&sandbox.sockets(), &browser.sockets).await;
+    let (web, mut network) = (Web::serve().await, Network::start().await);
     let mut counters = Vec::new();
     for transport in ["auto", "cloud", "local", "auto"] {
-        let relay = sandbox.relay().envs(&timers).env("BRIDGE_URL", &relay_url);
-        let tab = Tab::open_with(&browser, relay.env("BRIDGE_TRANSPORT", transport)).await;
-        counters.push(Counter::open(tab, &web).await);
+        counters.push(Counter::open(network.tab(transport).await, &web).await);
     }
 
     let made = || {
@@ -122,48 +167,40 @@ async fn every_click_lands_once_through_cut_links_and_killed_hosts() {
             .map(|counter| counter.clicks.get())
             .sum::<usize>()
     };
-    let (is_calm, kills, began) = (Cell::new(false), Cell::new(0), Instant::now());
+    let (is_calm, began) = (Cell::new(false), Instant::now());
     let clicking = join_all(counters.iter().map(async |counter| {
         while made() < clicks || !is_calm.get() {
             counter.click().await;
         }
     }));
     let breaking = async {
-        let (mut legs, mut rng) = (
-            [relay_leg, host_leg, local_leg],
-            fastrand::Rng::with_seed(1),
-        );
-        for fault in 0..faults {
-            let due = made().max(clicks * fault / faults) + 1;
-            eventually("more clicks", async || (made() >= due).then_some(())).await;
-            let leg = &mut legs[rng.usize(..3)];
-            match rng.u8(..6) {
-                _ if fault % 4 == 0 => {}
-                0 => bridge.restart().await,
-                1 => leg.refuse().await,
-                2 => leg.cut_mid_frame(Direction::Down),
-                3 | 4 => leg.black_hole(Direction::Down),
-                _ => leg.reset(),
-            }
-            // Every second fault kills the host: alone, or while a link is broken.
-            tokio::time::sleep(Duration::from_millis(rng.u64(..300))).await;
-            if fault % 2 == 0 {
-                kill_host(&browser).await;
-                kills.set(kills.get() + 1);
-            }
-            leg.heal().await;
-        }
+        network.break_often(faults, clicks, made).await;
         is_calm.set(true);
-        legs
     };
-    let (_, _legs) = tokio::join!(clicking, breaking);
+    tokio::join!(clicking, breaking);
     for counter in &counters {
         counter.assert_each_click_landed_once().await;
     }
-    let (made, kills, took) = (made(), kills.get(), began.elapsed());
+    let (made, kills, took) = (made(), faults.div_ceil(2), began.elapsed());
     println!(
         "{made} clicks through {faults} faults, {kills} with a killed host, in {took:.0?}: each landed once"
     );
+}
+
+#[tokio::test]
+async fn a_script_of_200_clicks_lands_each_once_through_cut_links_and_killed_hosts() {
+    let (web, mut network) = (Web::serve().await, Network::start().await);
+    // With the bridge as its only path, the script feels every cut of it.
+    let tab = network.tab("cloud").await;
+    tab.go(&web.url("a", "shop.html")).await;
+    tab.js("window.seen = []; document.body.replaceChildren(...Array.from({length: 10}, (_, n) =>
+        Object.assign(document.createElement('button'), {
+            textContent: `Key ${n}`, onclick: () => (seen.push(n), fetch('/clicked'))})))")
+        .await;
+    let code = "for (let n = 0; n < 200; n++) click(`Key ${n % 10}`); return js('seen')";
+    let made = || web.requests().count(|path| path == "/clicked");
+    let (seen, ()) = tokio::join!(tab.returned(code, Value::Null), network.break_often(8, 120, made));
+    assert_eq!(seen, Value::from_iter((0..200).map(|n| n % 10)));
 }
 
 /// Wakes a stopped process, also if the test fails.
