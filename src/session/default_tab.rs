@@ -19,10 +19,10 @@ const MEASURE: &str = "measure_page";
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum LoadIn {
     #[default]
-    FirstTab,
+    First,
     /// The tab that was used last, as the verb `open` has it.
-    LatestTab,
-    NewTab,
+    Latest,
+    New,
 }
 
 impl SessionCall<'_> {
@@ -97,7 +97,7 @@ impl SessionCall<'_> {
         latest: Option<TabId>,
         notes: &mut Vec<Block>,
     ) -> Result<TabId, ToolResult> {
-        if load_in == LoadIn::NewTab {
+        if load_in == LoadIn::New {
             return self.create_tab(notes).await;
         }
         let mut own = self
@@ -106,12 +106,12 @@ impl SessionCall<'_> {
         own.retain(|tab| !tab.handed);
         let latest = own
             .iter()
-            .find(|tab| load_in == LoadIn::LatestTab && Some(tab.id) == latest);
+            .find(|tab| load_in == LoadIn::Latest && Some(tab.id) == latest);
         let tab = match latest.or(own.first()) {
             Some(tab) => tab.id,
             None => self.create_tab(notes).await?,
         };
-        if load_in == LoadIn::FirstTab {
+        if load_in == LoadIn::First {
             notes.push(Block::Text(format!(
                 "No tab was named, so this session's first was used: tabId {tab}."
             )));

@@ -145,9 +145,9 @@ impl SessionCall<'_> {
         let mut options = StepOptions {
             tab: *tab,
             load_in: if call.in_new_tab {
-                LoadIn::NewTab
+                LoadIn::New
             } else {
-                LoadIn::LatestTab
+                LoadIn::Latest
             },
             reader,
         };
