@@ -49,7 +49,10 @@ async fn a_session_is_exported_and_replayed_until_a_target_is_unclear(mode: Mode
     tab.click("Ship Alder").await;
     let script = tab.agent.call("export_script", json!({})).await;
     let script = script.assert_ok().text();
-    assert!(!script.contains("sesame") && !script.contains("ref_"), "{script}");
+    assert!(
+        !script.contains("sesame") && !script.contains("ref_"),
+        "{script}"
+    );
 
     // The rows come in another order, and then with a twin.
     let fresh = Tab::open(&browser).await;
@@ -57,8 +60,13 @@ async fn a_session_is_exported_and_replayed_until_a_target_is_unclear(mode: Mode
     let args = json!({"password": "another one"});
     let (birch, alder) = ("Birch O'Neil another one", "Alder O'Neil another one");
     let unarmed = fresh.run(&script, Value::Null).await;
-    unarmed.assert_outcome("not_sent").assert_says("Give password");
-    fresh.run(&with_rows("Cedar,Birch,Alder"), args.clone()).await.assert_ok();
+    unarmed
+        .assert_outcome("not_sent")
+        .assert_says("Give password");
+    fresh
+        .run(&with_rows("Cedar,Birch,Alder"), args.clone())
+        .await
+        .assert_ok();
     assert_eq!(fresh.js("shipped").await, json!([birch, alder]).to_string());
     for rows in ["Alder,Birch,Alder", "Birch,Cedar"] {
         let stopped = fresh.run(&with_rows(rows), args.clone()).await;
@@ -77,16 +85,32 @@ async fn the_shell_does_a_job_with_data_on_stdout(mode: Mode) {
     };
     shell(&["open", &web.url("a", "dispatch.html?Alder,=1+1")], 0).await;
     let fields = ["fill", "Clerk=Ada", "Passphrase=a=b", "Express=true"];
-    shell(&[&fields[..], &["--submit", "Ship in \"Alder\""]].concat(), 0).await;
-    assert_eq!(shell(&["eval", "shipped[0]"], 0).await.stdout, "Alder Ada a=b express\n");
+    shell(
+        &[&fields[..], &["--submit", "Ship in \"Alder\""]].concat(),
+        0,
+    )
+    .await;
+    assert_eq!(
+        shell(&["eval", "shipped[0]"], 0).await.stdout,
+        "Alder Ada a=b express\n"
+    );
     let table = shell(&["table"], 0).await.stdout.replace('\r', "");
-    assert_eq!(table, "Customer,State,Action\nAlder,Shipped,Ship\n'=1+1,Open,Ship\n");
+    assert_eq!(
+        table,
+        "Customer,State,Action\nAlder,Shipped,Ship\n'=1+1,Open,Ship\n"
+    );
 
     let unclear = shell(&["click", "Ship"], 1).await;
-    assert!(unclear.stdout.is_empty() && unclear.stderr.contains("Alder"), "{unclear:?}");
+    assert!(
+        unclear.stdout.is_empty() && unclear.stderr.contains("Alder"),
+        "{unclear:?}"
+    );
     assert_eq!(shell(&["find", "zebra"], 1).await.stdout, "");
     let picture = shell(&["screenshot"], 0).await.stdout;
-    assert!(std::path::Path::new(picture.trim_end()).is_file(), "{picture}");
+    assert!(
+        std::path::Path::new(picture.trim_end()).is_file(),
+        "{picture}"
+    );
     for args in [
         &["type", "Clerk", " Byron"][..],
         &["key", "Backspace"],
@@ -98,10 +122,17 @@ async fn the_shell_does_a_job_with_data_on_stdout(mode: Mode) {
     }
     assert!(shell(&["read"], 0).await.stdout.contains("Ada Byro\""));
     assert!(shell(&["text"], 0).await.stdout.contains("Shipped"));
-    shell(&["fill", "Clerk=Bo", "Nowhere=1", "Passphrase=never set"], 1).await;
+    shell(
+        &["fill", "Clerk=Bo", "Nowhere=1", "Passphrase=never set"],
+        1,
+    )
+    .await;
     let script = shell(&["call", "export_script"], 0).await.stdout;
     assert!(script.starts_with("if (!('password' in args))"), "{script}");
-    assert!(!script.contains("a=b") && !script.contains("never set"), "{script}");
+    assert!(
+        !script.contains("a=b") && !script.contains("never set"),
+        "{script}"
+    );
     shell(&["close"], 0).await;
     assert_eq!(shell(&["tabs"], 0).await.stdout, "");
 }

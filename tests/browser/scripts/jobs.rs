@@ -62,7 +62,11 @@ impl App {
     /// Waits until a file of the application holds `words`.
     async fn saves(&self, file: &str, words: &str) -> String {
         let path = self.folder.path().join(file);
-        let read = async || fs::read_to_string(&path).ok().filter(|text| text.contains(words));
+        let read = async || {
+            fs::read_to_string(&path)
+                .ok()
+                .filter(|text| text.contains(words))
+        };
         eventually(file, read).await
     }
 }
@@ -101,7 +105,10 @@ async fn a_repository_and_its_issues_are_made_in_gitea() {
         ["The mill jams", "Seen in:\n- the bug list", ["bug"], "closed"],
     ]));
     let comments = json("/issues/1/comments").await;
-    assert_eq!(json!([comments[0]["body"], comments[1]]), json!(["Oiled it.", null]));
+    assert_eq!(
+        json!([comments[0]["body"], comments[1]]),
+        json!(["Oiled it.", null])
+    );
 
     let exported = tab.agent.call("export_script", json!({})).await;
     let exported = exported.assert_says("args.password").text();
@@ -114,7 +121,8 @@ async fn a_notebook_is_computed_and_saved_in_jupyterlab() {
     let sandbox = Sandbox::new();
     let (jupyter, tab) = tokio::join!(App::start(&sandbox, "jupyter", "/api"), wide_tab());
     let table = "name,n\nä,40\nb,2\n";
-    let args = json!({"site": jupyter.site, "table": tab.browser.sandbox.write("tmp/sales.csv", table)});
+    let args =
+        json!({"site": jupyter.site, "table": tab.browser.sandbox.write("tmp/sales.csv", table)});
     tab.run(&job("jupyterlab.js"), args).await.assert_ok();
 
     assert_eq!(jupyter.saves("files/sales.csv", "b,2").await, table);

@@ -104,7 +104,8 @@ impl Network {
     async fn start() -> Self {
         let sandbox = Sandbox::new();
         let bridge = Bridge::start(sandbox.bridge()).await;
-        let (relay_leg, host_leg) = tokio::join!(Proxy::tcp(bridge.addr()), Proxy::tcp(bridge.addr()));
+        let (relay_leg, host_leg) =
+            tokio::join!(Proxy::tcp(bridge.addr()), Proxy::tcp(bridge.addr()));
         let sharing = [
             ("BRIDGE_SHARE_UNSEALED", "true"),
             ("BRIDGE_SHARE_URL", &host_leg.url()),
@@ -193,13 +194,18 @@ async fn a_script_of_200_clicks_lands_each_once_through_cut_links_and_killed_hos
     // With the bridge as its only path, the script feels every cut of it.
     let tab = network.tab("cloud").await;
     tab.go(&web.url("a", "shop.html")).await;
-    tab.js("window.seen = []; document.body.replaceChildren(...Array.from({length: 10}, (_, n) =>
+    tab.js(
+        "window.seen = []; document.body.replaceChildren(...Array.from({length: 10}, (_, n) =>
         Object.assign(document.createElement('button'), {
-            textContent: `Key ${n}`, onclick: () => (seen.push(n), fetch('/clicked'))})))")
-        .await;
+            textContent: `Key ${n}`, onclick: () => (seen.push(n), fetch('/clicked'))})))",
+    )
+    .await;
     let code = "for (let n = 0; n < 200; n++) click(`Key ${n % 10}`); return js('seen')";
     let made = || web.requests().count(|path| path == "/clicked");
-    let (seen, ()) = tokio::join!(tab.returned(code, Value::Null), network.break_often(8, 120, made));
+    let (seen, ()) = tokio::join!(
+        tab.returned(code, Value::Null),
+        network.break_often(8, 120, made)
+    );
     assert_eq!(seen, Value::from_iter((0..200).map(|n| n % 10)));
 }
 
