@@ -1,6 +1,7 @@
 // The service worker. Chrome may stop it at any time and wakes it only for listeners added in its first
 // turn, so every module adds its listeners at once, and they wait for the stored state to load.
 
+import { holdLoads } from "./action/held-loads.ts";
 import { releaseLeftovers } from "./driver/debuggee.ts";
 import { loadSources } from "./driver/sources.ts";
 import { keepConnected } from "./host/connect.ts";
@@ -13,6 +14,7 @@ import { restoreSessions } from "./state/sessions.ts";
 import { restoreSettings } from "./state/settings.ts";
 import { dissolveDeadGroups } from "./tabs/dead-groups.ts";
 import { restoreShown } from "./tabs/showing.ts";
+import { followTyping } from "./tabs/following.ts";
 import { stopScriptsWhenUnwanted } from "./tabs/stopping.ts";
 import { watchTabs } from "./tabs/watch.ts";
 import { announcedTools, loadTools } from "./tools/index.ts";
@@ -33,7 +35,9 @@ const ready = takeOver().then(() =>
 watchTabs(ready);
 dissolveDeadGroups(ready);
 stopScriptsWhenUnwanted();
+followTyping(ready);
 keepBlocking(ready);
+holdLoads(ready);
 serveMocks();
 keepLogging(ready);
 serveUi(ready);

@@ -44,6 +44,7 @@ pub(crate) const KEYS: &[Key] = &[
     flag("socket_dir", "DIR", "The folder of the hosts' sockets, in place of the usual ones"),
     flag("browser", "ID|NAME", "Use this browser and no other"),
     flag("session", "NAME", "Keep the session's tabs across restarts under this name"),
+    no_flag("read_only", "Let the agent open, read and scroll pages, but not click, type or run code [default: false]"),
     flag("call_timeout", "TIME", "How long a call may take [default: 55s]"),
     flag("wait", "TIME", "How long a call waits for a path [default: 10s]"),
     flag("heartbeat", "TIME", "The time from which all liveness times scale [default: 1s]"),

@@ -113,6 +113,7 @@ impl Driver {
             is_sealed: false,
         };
         driver.router.needs_site_questions = settings.sites == Some(Sites::Ask);
+        driver.router.is_read_only = settings.read_only;
         driver.open_cloud_path(settings)?;
         let discovery = Discovery::new(settings, driver.opener.clone(), driver.tasks.clone());
         if settings.transport == Transport::Cloud {

@@ -171,6 +171,7 @@ impl Binding {
             tab_group_id: self.own.tabs.group,
             agent: self.agent.clone().filter(|_| is_companion),
             agent_key: self.spec.agent_key.clone().filter(|_| is_companion),
+            read_only: false,
         })
     }
 

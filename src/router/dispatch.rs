@@ -14,7 +14,7 @@ use super::routes::{Route, RouteId};
 use super::state::{Output, Router};
 use crate::link::{Command, Gate, Trouble};
 use crate::wire::pieces::{PieceTerms, Prefix};
-use crate::wire::{Object, Request, TabId, Ticket, control};
+use crate::wire::{HostInfo, Object, Request, Scope, TabId, Ticket, control};
 
 /// A call expires at the host this long before its deadline, or a tenth of its time if that is
 /// less, so that the host's word on why it never started arrives in time.
@@ -240,9 +240,19 @@ impl Router {
     /// Why the route's host would not run the call as it is meant.
     fn objection(&self, call: &Pending, route: &Route) -> Option<Trouble> {
         let is_control = call.call.tool.starts_with(control::PREFIX);
+        if self.is_read_only && !is_control && !self.honours_read_only(call, route) {
+            return Some(explain::cannot_read_only());
+        }
         let host = route.host().filter(|_| !is_control)?;
         let skips_questions = self.needs_site_questions && host.allows_any_site == Some(true);
         explain::other_release(host).or_else(|| skips_questions.then(explain::asks_nothing))
+    }
+
+    /// The mark travels in the session's scope, and only the companion of this release reads it.
+    fn honours_read_only(&self, call: &Pending, route: &Route) -> bool {
+        let session = self.sessions.get(&call.session);
+        route.host().is_some_and(HostInfo::is_companion)
+            && session.is_some_and(|session| session.scope(route).is_some())
     }
 
     /// Why no route will ever take a call that has none, if that is so.
@@ -355,7 +365,11 @@ impl Router {
         let scope = self
             .sessions
             .get(&call.session)
-            .and_then(|session| session.scope(route));
+            .and_then(|session| session.scope(route))
+            .map(|scope| Scope {
+                read_only: self.is_read_only,
+                ..scope
+            });
         let Call { tool, args, .. } = call.call.clone();
         let Some(call) = self.calls.get_mut(&seq) else {
             return;

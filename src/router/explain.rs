@@ -110,6 +110,13 @@ pub(super) fn asks_nothing() -> Trouble {
     )
 }
 
+pub(super) fn cannot_read_only() -> Trouble {
+    Trouble::new(
+        "BRIDGE_READ_ONLY is true, but only tabrelay's own extension can keep a session to reading",
+        "Use a browser that has that extension (`tabrelay setup`), without BRIDGE_CLAUDE_PATH.",
+    )
+}
+
 /// The host or the bridge ended the call, in these words.
 pub(super) fn from_peer(path: Path, text: &str) -> Trouble {
     Trouble::new(format!("on the {path} path, {text}"), TRY_AGAIN)

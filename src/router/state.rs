@@ -44,6 +44,8 @@ pub(crate) struct Router {
     pub(super) farewells: Farewells,
     /// Whether a browser is refused if its host lets agents onto sites that the person has not allowed.
     pub(crate) needs_site_questions: bool,
+    /// Whether calls are marked as read only, and kept from any extension that would ignore the mark.
+    pub(crate) is_read_only: bool,
     /// The number of the latest piece of any upload.
     pub(super) last_piece: u64,
     pub(super) outputs: VecDeque<Output>,
@@ -60,6 +62,7 @@ impl Router {
             last_seq: 0,
             farewells: Farewells::default(),
             needs_site_questions: false,
+            is_read_only: false,
             last_piece: 0,
             outputs: VecDeque::new(),
         }

@@ -60,6 +60,9 @@ pub(crate) struct Scope {
     /// The same for each relay that one agent starts, so that the person's "End" outlasts a restart.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) agent_key: Option<String>,
+    /// Asks the extension to let the session read pages, and not act on them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) read_only: bool,
 }
 
 impl Scope {
@@ -70,6 +73,7 @@ impl Scope {
             tab_group_id: None,
             agent: None,
             agent_key: None,
+            read_only: false,
         }
     }
 }

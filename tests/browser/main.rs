@@ -27,6 +27,7 @@ mod person;
 mod popup;
 mod reading;
 mod rig;
+mod safety;
 mod scripts;
 mod sessions;
 mod sites;

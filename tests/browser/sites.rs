@@ -69,13 +69,7 @@ async fn redirects_and_frames_ask_too(mode: Mode) {
     );
     person.answer(&web.site("start"), "Allow once").await;
     person.question(&web.site("landing")).await;
-    let listing = tab.agent.call("tabs_context_mcp", json!({})).await;
-    assert!(
-        !listing
-            .assert_says("not approved")
-            .text()
-            .contains("Nested")
-    );
+    assert_eq!(web.requests().count(|path| path.contains("nested")), 0);
     assert!(!going.is_answered());
     person.answer(&web.site("landing"), "Allow once").await;
     going.await.assert_says("Title: Nested");
@@ -187,25 +181,16 @@ async fn a_refused_site_stays_unread_by_every_tool(mode: Mode) {
         told += &tab.ok(tool, json!({})).await;
     }
     assert!(tab.screenshot().await.share(0xff00ff) == 0.0);
-    for code in [
-        "history.go(2 - history.length)".to_owned(),
-        format!("location = {private:?}"),
-    ] {
-        tab.go(&shop).await;
-        told += &tab.script(&code).await.text();
-        told += &eventually("the tab to move", async || {
-            Some(tab.call("get_page_text", json!({})).await.text())
-                .filter(|text| !text.contains("Fruit"))
-        })
-        .await;
-    }
-    told += &tab
-        .fails(
-            "navigate",
-            json!({"url": web.url("a", &format!("redirect?{private}"))}),
-            "has refused",
-        )
-        .await;
+    told += &tab.script(&format!("location = {private:?}")).await.text();
+    let redirect = json!({"url": web.url("a", &format!("redirect?{private}"))});
+    told += &tab.fails("navigate", redirect, "has refused").await;
+    tab.go(&shop).await;
+    told += &tab.script("history.go(2 - history.length)").await.text();
+    told += &eventually("the tab to move", async || {
+        Some(tab.call("get_page_text", json!({})).await.text())
+            .filter(|text| !text.contains("Fruit"))
+    })
+    .await;
     for id in listed_tabs(&tab.agent).await {
         told += &tab
             .with_id(id)

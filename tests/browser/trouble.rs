@@ -221,7 +221,7 @@ async fn a_hung_page_with_unsaved_changes_can_be_closed(mode: Mode) {
     web.requests()
         .find("the hang", |path| path == "/hanging")
         .await;
-    tab.ok("tabs_close_mcp", json!({})).await;
+    tab.ok("tabs_close_mcp", json!({"force": true})).await;
     Person::at(&tab.browser).await.sees_closed(tab.id).await;
 }
 

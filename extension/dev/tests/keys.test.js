@@ -84,7 +84,7 @@ test("wherever a call ends, each key that went down comes up once", async () => 
     sent.length = 0;
     const check = () => assert.ok(sent.length < last, "over");
     const call = { session: {}, check, race: (promise) => promise };
-    const page = { call, tab: {}, check, awaitHold() {}, requireAllowed() {} };
+    const page = { call, tab: { agentsInput: new Set() }, check, awaitHold() {}, requireAllowed() {} };
     await assert.rejects(press(page, parseChord("ctrl+shift+k")), /over/);
     await new Promise(setImmediate);
     const keys = (way) => sent.filter(([type]) => type === way).map(([, key]) => key);

@@ -1,13 +1,18 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { UrlPasswords, maskBody, maskHeader, maskQuery, maskUrl } from "../../src/secrets.ts";
+import { AddressSecrets, Masker } from "../../src/secrets.ts";
 
-test("a URL loses its passwords and stays usable", () => {
-  assert.equal(maskUrl("https://ann:p@ss@a.example/x?token=t&pwd=p"), "https://ann:***@a.example/x?token=t&pwd=***");
-  for (const url of ["http://a.example:8080/@ann", "https://a.example/?to=b:c@d.example&passenger=2"])
-    assert.equal(maskUrl(url), url);
-  assert.equal(maskQuery("/?q=tea&api_key=k#access_token=t"), "/?q=tea&api_key=***#access_token=***");
+const plain = new Masker();
+
+test("an address loses its passwords and tokens, and keeps the rest", () => {
+  assert.equal(
+    plain.address("https://ann:p@ss@a.example/x?token=t&pwd=p"),
+    "https://ann:***@a.example/x?token=***&pwd=***",
+  );
+  for (const url of ["http://a.example:8080/@ann", "https://a.example/?to=b:c@d.example&passenger=2&code=SPRING"])
+    assert.equal(plain.address(url), url);
+  assert.equal(plain.request("/?q=tea&api_key=k#access_token=t"), "/?q=tea&api_key=***#access_token=***");
 });
 
 test("headers keep what tells which credential was sent", () => {
@@ -23,7 +28,7 @@ test("headers keep what tells which credential was sent", () => {
     ["WWW-Authenticate", "Basic realm=x", "Basic realm=x"],
     [":authority", "a.example", "a.example"],
   ])
-    assert.equal(maskHeader(name, value), shown);
+    assert.equal(plain.header(name, value), shown);
 });
 
 test("no kind of body shows a secret, even when it is cut short", () => {
@@ -31,25 +36,78 @@ test("no kind of body shows a secret, even when it is cut short", () => {
     '{"user": {"newPassword" : "a\\"hush"}, "kept": 1}',
     '{"kept":1,"tokens_used":3,"accessToken":"hush',
     JSON.stringify({ variables: JSON.stringify({ password: 'x"hush', kept: 1 }) }),
+    '{"password": {"old": "hush", "new": ["hush", {"again": "}hush"}]}, "kept": 1}',
+    JSON.stringify({ variables: JSON.stringify({ token: { value: "hush" }, also: "kept" }) }),
+    '{"also":"kept","credentials":{"user":"hush","word":"hush',
     "kept=1&user%5Bpassword%5D=hush",
     '--b\r\nContent-Disposition: form-data; name="password"\r\n\r\nhush\r\n--b\r\nContent-Disposition: form-data; name="a"\r\n\r\nkept\r\n--b--',
     '<input value="hush" type=password><meta name="csrf-token" content="hush"><input name=q value=kept>',
     "<wsse:Password Type='t'>hush</wsse:Password><name>kept</name>",
     "kept eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxMjM0In0.hush",
   ]) {
-    assert.doesNotMatch(maskBody(body), /hush/);
-    assert.match(maskBody(body), /kept/);
+    assert.doesNotMatch(plain.body(body), /hush/);
+    assert.match(plain.body(body), /kept/);
   }
 });
 
 test("what only looks like a secret is left", () => {
   const body = '{"author":"Ann","code":"E42","key":"row1","max_tokens":5,"passed":3,"shipping":"air","token_type":"x"}';
-  assert.equal(maskBody(body), body);
+  assert.equal(plain.body(body), body);
 });
 
 test("a tab's own password is masked wherever a link repeats it", () => {
-  const passwords = new UrlPasswords();
-  passwords.learn("http://ann:open sesame@a.example/");
+  const passwords = new AddressSecrets(() => plain);
+  passwords.learn("http://ann:open sesame@a.example/?token=t1");
+  assert.equal(
+    passwords.mask("[Top](/?token=t1#top) (/?token=t1) /?token=t12"),
+    "[Top](/?token=***#top) (/?token=***) /?token=t12",
+  );
   assert.equal(passwords.mask("http://ann:open%20sesame@a.example/next"), "http://ann:***@a.example/next");
   assert.equal(passwords.mask("postgres://user:example@db"), "postgres://user:example@db");
+});
+
+test("what was in a secret field is masked under any name and in any spelling, but only as a whole value", () => {
+  const masker = new Masker();
+  const password = 'hush "&ü/\\ 😀+1';
+  for (const value of [password, "test", "password"]) masker.learnPassword(value);
+  masker.learnCard("4000 0566 5566 5556");
+  const json = JSON.stringify({ p: password });
+  for (const spelled of [
+    `${new URLSearchParams({ p: password })}`,
+    `p=${encodeURIComponent(password)}`,
+    `data=${encodeURIComponent(json)}`,
+    `next=${encodeURIComponent(`/in?p=${encodeURIComponent(password)}`)}`,
+    json,
+    json.replace("ü", "\\u00fc").replace("/", "\\/"),
+    JSON.stringify({ json }),
+    `<p>${password.replace("&", "&amp;").replace('"', "&quot;")}</p>`,
+    `--b\r\nContent-Disposition: form-data; name="p"\r\n\r\n${password}\r\n--b--`,
+    `signing in with ${password}.`,
+  ]) {
+    for (const kind of ["address", "request", "body", "text"])
+      assert.doesNotMatch(masker[kind](spelled), /hush/, spelled);
+  }
+  assert.equal(masker.body("n=4000+0566+5566+5556&m=4000056655665556"), "n=***5556&m=***5556");
+  for (const kept of ["http://test/latest?q=testing&test=1", "see a.test and test.js"])
+    assert.equal(masker.address(kept), kept);
+  assert.equal(masker.body('{"password":"password"}'), '{"password":"***"}');
+});
+
+test("the console loses its tokens, and keeps what it says about them", () => {
+  for (const message of [
+    "signed in {user: 'ann', access_token: 'hush'}",
+    'signed in {"auth":{"id":"hush"}}',
+    "Authorization: Bearer hush0123456789abcdef",
+    "the token is hush0123456789abcdef",
+    "api_key=hushed",
+    "GET https://a.example/?access_token=hush failed",
+  ])
+    assert.doesNotMatch(plain.text(message), /hush/, message);
+  for (const message of [
+    "SyntaxError: Unexpected token '<', \"<!doctype\" is not valid JSON",
+    "Invalid token: expired",
+    "token refresh failed at auth https://a.example/v2/app.js:1:20",
+    '{"token":null,"password":false,"user":"ann"}',
+  ])
+    assert.equal(plain.text(message), message);
 });

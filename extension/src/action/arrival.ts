@@ -39,6 +39,7 @@ export class Arrival {
   /** Returns only if the session may use the site at which the tab has landed. */
   async permit() {
     const { call, tab } = this.#page;
+    await this.#page.followWaitingLoad();
     const [landed = ""] = tab.frames.sources(tab.frames.mainId);
     call.effect = "The navigation ran, and was redirected to a site that has not been read.";
     await permit(call, landed);

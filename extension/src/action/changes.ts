@@ -10,7 +10,7 @@ import { refreshInternals } from "../driver/internals.ts";
 import { type Exchange, faultOfRequest } from "../driver/requests.ts";
 import { survey } from "../driver/survey.ts";
 import { clip } from "../result.ts";
-import { maskQuery } from "../secrets.ts";
+import type { Masker } from "../secrets.ts";
 import { allowsAll, verdict } from "../sites/permission.ts";
 import type { Page } from "../tabs/page.ts";
 import { within } from "../waiting.ts";
@@ -107,11 +107,13 @@ export class Changes {
     const failed = this.traffic.made().flatMap((request) => {
       const fault = faultOfRequest(request);
       const isTold = toldStatus && request.id === tab.logs.load.loaderId;
-      return fault && !isTold && this.mayShow(request) ? `${briefRequest(request)}: ${fault} (${request.name})` : [];
+      return fault && !isTold && this.mayShow(request)
+        ? `${briefRequest(this.#page.tab.masker, request)}: ${fault} (${request.name})`
+        : [];
     });
     const thrown = tab.logs.messages.entries
       .filter((one) => one.number > this.#messagesBefore && one.isUncaught && allowsAll(call.session, one.sources))
-      .map(({ text }) => briefError(text));
+      .map(({ text }) => briefError(this.#page.tab.masker, text));
     const errors = [...new Set(thrown)];
     if (errors.length > MOST_ERRORS) errors.splice(MOST_ERRORS, Infinity, "read_console_messages has the others.");
     return [
@@ -172,14 +174,14 @@ export class Changes {
 }
 
 /** An exception on one line, with the place where it was thrown. */
-function briefError(text: string) {
-  const [message = "", place] = maskQuery(text).split(/\n {4}at /);
+function briefError(masker: Masker, text: string) {
+  const [message = "", place] = masker.text(text).split(/\n {4}at /);
   const said = JSON.stringify(clip(message.replace(/^Uncaught (\(in promise\) )?/, ""), 200));
   return place ? `${said} at ${clip(place.replace(/\s+/g, " "), 150)}` : said;
 }
 
 /** A request in a few words. The query is left out, as it may hold what was typed into a password field. */
-export function briefRequest({ method, url }: Exchange) {
+export function briefRequest(masker: Masker, { method, url }: Exchange) {
   const { origin, pathname } = new URL(url);
-  return `${method} ${clip(origin + pathname, 150)}`;
+  return `${method} ${clip(masker.request(origin + pathname), 150)}`;
 }

@@ -8,15 +8,17 @@
 // held it back. Moving the pointer to aim is checked but not recorded. Letting go of a key or a button always passes.
 
 import { afterAwake } from "../clock.ts";
-import { NOT_TAKEN } from "../driver/debuggee.ts";
+import { type Debuggee, NOT_TAKEN } from "../driver/debuggee.ts";
 import { type OnNode, PageElement } from "../driver/element.ts";
 import { type Input, inputTo, prepareAct } from "../driver/input.ts";
+import { callOf } from "../driver/sources.ts";
 import { BROKEN_OFF, HUNG, HUNG_MS } from "../driver/trouble.ts";
 import { Failure, ignore, messageOf } from "../failure.ts";
 import type { Point } from "../page/geometry.ts";
 import type { Acts } from "../page/index.ts";
+import type { CalledOff } from "../page/safeguards.ts";
 import type { Call } from "../state/call.ts";
-import { refusalFor } from "../state/sessions.ts";
+import { ownerOf, refusalFor } from "../state/sessions.ts";
 import type { Page } from "../tabs/page.ts";
 import { within } from "../waiting.ts";
 import { requireApproved } from "./approval.ts";
@@ -118,7 +120,9 @@ export async function commitAct<N extends keyof OnNode<Acts> & keyof Acts>(
   ...args: OnNode<Acts>[N]
 ) {
   const isRefusal = (answer: unknown) => answer instanceof Object && "refused" in answer;
-  return commit(element.page, deed, await prepareAct(element, name, args), { wasHeldBack: isRefusal });
+  const answer = await commit(element.page, deed, await prepareAct(element, name, args), { wasHeldBack: isRefusal });
+  element.page.member.hasInput ||= !isRefusal(answer);
+  return answer;
 }
 
 /** Moves the pointer or the focus on the way to an action. That presses and types nothing, so it is not recorded. */
@@ -142,6 +146,18 @@ export async function release({ tab }: Page, send: (input: Pick<Input, "key" | "
       await new Promise<void>((resolve) => afterAwake(RELEASE_REST_MS, resolve));
     }
   }
+}
+
+/** Makes a page's own load, which was stopped before it reached its site, now that the person has allowed it. */
+export async function loadAgain(tab: Debuggee, calledOff: CalledOff | undefined) {
+  await tab.attach();
+  if (!tab.interrupt) tab.detachWhenIdle();
+  const [top] = tab.frames.all();
+  const contextId = top && calledOff && (await tab.worldOf(top));
+  const session = ownerOf(tab.tabId)?.session;
+  if (!session || refusalFor(session)) return;
+  const input = inputTo(tab, ignore);
+  await (calledOff ? input.evaluate({ expression: callOf("go-on", calledOff), contextId }) : input.reload());
 }
 
 /** The page answers an input event once its handlers have run, which a hung one never does. */

@@ -33,6 +33,6 @@ async function createIn(session: Session, windowId: number | undefined) {
       ? (await chrome.windows.create({ url: "about:blank", focused: false }))?.tabs?.[0]
       : await chrome.tabs.create({ url: "about:blank", active: false, windowId });
   if (tab?.id === undefined) throw new Failure("The browser did not open a tab. Try again.");
-  await join(session, tab.id, true);
+  await join(session, tab.id, { disposable: true });
   return tab.id;
 }

@@ -120,7 +120,7 @@ export class Settling {
     const [named] = requests.filter((request) => this.#changes.mayShow(request));
     if (requests.length) {
       const others = named && requests.length > 1 ? ` and ${requests.length - 1} more` : "";
-      return `The page is still waiting for ${named ? briefRequest(named) : "a request"}${others}; use wait_for to see the end.`;
+      return `The page is still waiting for ${named ? briefRequest(this.#page.tab.masker, named) : "a request"}${others}; use wait_for to see the end.`;
     }
     if (this.#starting) return "The page is still fetching its parts; use wait_for to see the end.";
     if (unrest === "animation") return "An animation is still running.";

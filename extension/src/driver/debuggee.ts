@@ -9,9 +9,12 @@ import type { Protocol } from "devtools-protocol";
 import { afterAwake } from "../clock.ts";
 import { DETACHED, Failure, ignore, messageOf } from "../failure.ts";
 import { STOP_EVENT } from "../page/own-world/events.ts";
-import { UrlPasswords } from "../secrets.ts";
+import { AddressSecrets, type Masker, maskerOf } from "../secrets.ts";
+import { ownerOf } from "../state/sessions.ts";
 import { settings } from "../state/settings.ts";
+import { changed } from "../state/store.ts";
 import { Signal, Turns, within } from "../waiting.ts";
+import { AgentsInput } from "./agents-input.ts";
 import type { AskingCommand, ParamsOf, ResultOf, Target } from "./commands.ts";
 import { inEveryFrame } from "./content.ts";
 import {
@@ -25,6 +28,7 @@ import {
 } from "./dialogs.ts";
 import { Emulator } from "./emulation.ts";
 import { BINDING, handleEvent } from "./events.ts";
+import { Fence } from "./fence.ts";
 import { type Domain, FloodLimit } from "./flood.ts";
 import { type Frame, FrameTable } from "./frames.ts";
 import { Logs } from "./logs.ts";
@@ -81,7 +85,9 @@ export class Debuggee {
   frames = new FrameTable();
   logs: Logs = new Logs(this);
   traffic = new Traffic(this.logs.requests);
-  passwords = new UrlPasswords();
+  passwords = new AddressSecrets(() => this.masker);
+  agentsInput = new AgentsInput();
+  fence: Fence = new Fence(this, WORLD);
   flood: FloodLimit = new FloodLimit(this);
   emulator: Emulator = new Emulator(this);
   prompts: Prompts = new Prompts(this);
@@ -119,6 +125,10 @@ export class Debuggee {
   onQuestion: ((dialog: Dialog) => void) | undefined;
   /** Whether "Leave site?" is answered with yes. */
   mayLeave = false;
+  /** tabrelay is closing the tab, so "Leave site?" is not the person's to answer. */
+  isClosing = false;
+  /** When the page last asked an agent "Leave site?". */
+  askedToLeaveAt = -Infinity;
   /** Set while the running call has files for a picker, and told of the input that opens one. */
   onPicker: ((frameId: string, backendNodeId: number) => void) | undefined;
   /** The addresses at which agents' scripts may have left work under way. */
@@ -153,6 +163,11 @@ export class Debuggee {
 
   get isHeld() {
     return this.#attached !== undefined;
+  }
+
+  /** The masker of the tab's session. */
+  get masker(): Masker {
+    return maskerOf(ownerOf(this.tabId)?.session ?? this);
   }
 
   /** Whether a note is about to be added. */
@@ -295,7 +310,9 @@ export class Debuggee {
       this.send("Page.enable", {}, target),
       this.send("Page.getFrameTree", undefined, target),
       inEachDocument(callOf("own-world/prompts", PRINT_QUESTION)),
+      inEachDocument(callOf("own-world/announce")),
       inEachDocument(callOf("early"), WORLD),
+      this.fence.applyTo(target),
     ]);
     this.frames.addTree(frameTree, target);
     if (target === undefined) this.logs.loaded(frameTree.frame);
@@ -332,6 +349,7 @@ export class Debuggee {
     if (this.#dropped) return;
     const answering = endDelays(this);
     if (answering) await within(TIDY_MS, answering);
+    void this.fence.cancelWaiting();
     this.#letGo();
     await chrome.debugger.detach({ tabId: this.tabId }).catch((error) => {
       if (/Cannot (attach|access)/.test(messageOf(error))) stillHeld.add(this.tabId);
@@ -405,6 +423,8 @@ export class Debuggee {
     this.frames = new FrameTable();
     this.crashed = false;
     this.main.loading = false;
+    // The browser's own blocking takes over from the fence.
+    changed.raise();
   }
 
   /** Forgets all that a new hold reports again or starts without. */
@@ -414,6 +434,7 @@ export class Debuggee {
     for (const known of [this.targets, this.workers, this.viewers, this.worlds]) known.clear();
     this.flood = new FloodLimit(this);
     this.emulator = new Emulator(this);
+    this.fence.forget();
     this.logs.pause();
     dialogClosed(this);
     this.painted = undefined;

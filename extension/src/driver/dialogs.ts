@@ -5,7 +5,7 @@
 // when nobody answers it. A dialog that opens between calls, in a tab that the person is looking at, is theirs.
 
 import type { Protocol } from "devtools-protocol";
-import { afterAwake } from "../clock.ts";
+import { afterAwake, awakeNow } from "../clock.ts";
 import { ignore } from "../failure.ts";
 import { placeOf } from "../places.ts";
 import { clip } from "../result.ts";
@@ -45,7 +45,8 @@ export async function dialogOpened(tab: Debuggee, event: Protocol.Page.Javascrip
     // A frame in another process can raise a dialog before the debugger has heard of the frame.
     sources: [url, ...tab.frames.sources(tab.frames.has(frameId) ? frameId : tab.frames.mainId)],
   });
-  const isPersons = !tab.interrupt && !tab.opener?.interrupt && !tab.mayLeave && (await isLookedAt(tab.tabId));
+  if (type === "beforeunload" && (tab.interrupt ?? tab.isClosing)) tab.askedToLeaveAt = awakeNow();
+  const isPersons = !tab.interrupt && !tab.opener?.interrupt && !tab.isClosing && (await isLookedAt(tab.tabId));
   if (tab.dialog !== dialog) return;
   if (isPersons) return message === PRINT_QUESTION ? close(tab, true) : undefined;
   if (message === PRINT_QUESTION || type === "alert") return dismissDialog(tab);

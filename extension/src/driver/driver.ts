@@ -97,7 +97,9 @@ export class Driver {
   /** Attaches the debugger, and makes the tab appear as the session chose. */
   async attach() {
     await this.call.race(this.tab.attach());
-    await this.call.race(Promise.all([this.tab.flood.resumeForCall(), this.tab.emulator.apply()]));
+    await this.call.race(
+      Promise.all([this.tab.flood.resumeForCall(), this.tab.emulator.apply(), this.tab.fence.apply()]),
+    );
   }
 
   /** Asks the page for its frames. */

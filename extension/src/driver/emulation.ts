@@ -7,6 +7,7 @@ import { ownerOf } from "../state/sessions.ts";
 import type { AskingCommand, Target } from "./commands.ts";
 import type { Debuggee } from "./debuggee.ts";
 import { type Device, identityOf } from "./devices.ts";
+import type { Fence } from "./fence.ts";
 import { type Mock, patternsOf } from "./mocks.ts";
 import { callOf } from "./sources.ts";
 
@@ -29,8 +30,10 @@ function commandsFor(
   { viewport, emulation = {}, mocks }: Choices,
   zoom: number,
   isCold: boolean,
+  fence?: Fence,
 ): Record<string, Setting> {
   const { colorScheme = "", device, locale, timezone = "", offline = false } = emulation;
+  const patterns = [...(fence?.patterns ?? []), ...patternsOf(mocks ?? [])];
   const languages = locale && [...new Set([locale, locale.replace(/-.*/, "")])].join(",");
   return {
     size: sizeCommand(viewport, device, zoom),
@@ -48,8 +51,8 @@ function commandsFor(
     ],
     // What a cache or a service worker answers would never meet a mock.
     cache: ["Network.setCacheDisabled", { cacheDisabled: isCold || Boolean(mocks) }],
-    serviceWorker: ["Network.setBypassServiceWorker", { bypass: Boolean(mocks) }],
-    mocks: mocks ? ["Fetch.enable", { patterns: patternsOf(mocks) }] : ["Fetch.disable", {}],
+    serviceWorker: ["Network.setBypassServiceWorker", { bypass: Boolean(mocks ?? fence?.bypassesWorkers) }],
+    interception: patterns.length ? ["Fetch.enable", { patterns }] : ["Fetch.disable", {}],
   };
 }
 
@@ -103,13 +106,15 @@ export class Emulator {
 
   async applyTo(target: Target) {
     const choices = this.#choices;
-    if (!choices.viewport && !this.isNeeded && !this.isCold && !this.#processes.has(target)) return;
+    // Only the top frame's loads are held back, and those are the tab's own process's.
+    const fence = target === undefined && this.#tab.fence.patterns.length ? this.#tab.fence : undefined;
+    if (!choices.viewport && !this.isNeeded && !this.isCold && !fence && !this.#processes.has(target)) return;
     const zoom = choices.viewport && target === undefined ? await chrome.tabs.getZoom(this.#tab.tabId) : 1;
     const process = this.#processes.get(target) ?? { sent: new Map() };
     this.#processes.set(target, process);
     const isWorker = this.#tab.workers.has(target ?? "");
     // All are sent before any is awaited, as a new frame answers nothing until it is told to run.
-    const sending = Object.entries(commandsFor(choices, zoom, this.isCold)).map(async ([feature, command]) => {
+    const sending = Object.entries(commandsFor(choices, zoom, this.isCold, fence)).map(async ([feature, command]) => {
       if (isWorker ? !OF_WORKERS.includes(feature) : target !== undefined && OF_THE_TAB.includes(feature)) return;
       const wanted = JSON.stringify(command);
       if (wanted === (process.sent.get(feature) ?? JSON.stringify(UNCHANGED[feature]))) return;

@@ -34,6 +34,7 @@ const HANDLERS: { [E in keyof Events]?: (tab: Debuggee, event: Events[E][0], tar
     tab.targets.delete(sessionId);
     tab.viewers.delete(sessionId);
     tab.emulator.forget(sessionId);
+    tab.fence.forget(sessionId);
     tab.worlds.clear();
     tab.frames.removeFrames(({ target }) => target === sessionId);
     tab.frames.removeContexts(({ target }) => target === sessionId);
@@ -55,6 +56,7 @@ const HANDLERS: { [E in keyof Events]?: (tab: Debuggee, event: Events[E][0], tar
     if (frame.id !== tab.frames.mainId) return;
     tab.logs.loaded(frame);
     tab.prompts.navigated(isSameSite);
+    tab.fence.navigated(frame);
     void tab.flood.resumeForCall();
     tab.worlds.clear();
     tab.awaitedPdfs.clear();
@@ -70,7 +72,10 @@ const HANDLERS: { [E in keyof Events]?: (tab: Debuggee, event: Events[E][0], tar
   },
   "Page.frameRequestedNavigation"(tab, { frameId, disposition, url }) {
     tab.prompts.loadAsked(url);
-    if (frameId === tab.frames.mainId && disposition === "currentTab") tab.main.loadAskedAt = awakeNow();
+    if (frameId === tab.frames.mainId && disposition === "currentTab") {
+      tab.main.loadAskedAt = awakeNow();
+      tab.fence.isPagesLoad = true;
+    }
   },
   "Page.navigatedWithinDocument"(tab, { frameId }) {
     if (frameId !== tab.frames.mainId) return;
@@ -84,6 +89,7 @@ const HANDLERS: { [E in keyof Events]?: (tab: Debuggee, event: Events[E][0], tar
     if (frameId !== tab.frames.mainId) return;
     Object.assign(tab.main, { loading: false, loadAskedAt: -Infinity });
     tab.main.stops += 1;
+    tab.fence.stoppedLoading();
   },
   "Page.windowOpen"(tab, { userGesture }) {
     if (userGesture) tab.main.windowsOpened += 1;
@@ -112,6 +118,7 @@ const HANDLERS: { [E in keyof Events]?: (tab: Debuggee, event: Events[E][0], tar
     const [news, change, kind] = name === BINDING ? payload.split(" ") : [];
     if (news === "download") tab.expectedDownload = "link";
     if (news === "prompt") tab.prompts.told(change, kind);
+    if (news === "called-off" || news === "copied") tab.fence.told(news, payload.slice(news.length));
   },
 
   "Runtime.consoleAPICalled": (tab, event, target) =>

@@ -20,8 +20,11 @@ export async function prepareAct<N extends keyof OnNode<Acts> & keyof Acts>(
 ) {
   const { page, frame } = element;
   const request = await page.repeating(() => libraryRequest(page.tab, frame, "json", name, [element, ...args]));
+  // It stands for a click or a key. The browser lets a page ask "Leave site?" only after one of those.
   return (input: Input) =>
-    input.call(request, frame.target).then((result) => answerIn(page.tab, frame, result)) as Promise<Answer<Acts[N]>>;
+    input
+      .call({ ...request, userGesture: true }, frame.target)
+      .then((result) => answerIn(page.tab, frame, result)) as Promise<Answer<Acts[N]>>;
 }
 
 /** @param requireOpen Called before each command, and throws if that must not be sent. */
@@ -29,7 +32,9 @@ export function inputTo(tab: Debuggee, requireOpen: () => void) {
   function send<M extends Command>(method: M, params?: ParamsOf<M>, target?: Target) {
     requireOpen();
     const debuggee = { tabId: tab.tabId, sessionId: target };
-    return chrome.debugger.sendCommand(debuggee, method, { ...params }) as Promise<ResultOf<M>>;
+    const sending = chrome.debugger.sendCommand(debuggee, method, { ...params }) as Promise<ResultOf<M>>;
+    if (method.startsWith("Input.")) tab.agentsInput.add(sending);
+    return sending;
   }
   /** The browser hands a key to the page as soon as it gets the command, so a hold that ends after that loses nothing. */
   const sentAnyway = (error: unknown) => (CUT_OFF.test(messageOf(error)) ? undefined : Promise.reject(error));

@@ -7,6 +7,7 @@ import { type MockPolicy, answerPaused } from "./mocks.ts";
 export function answerHeldRequests(mayMock: MockPolicy) {
   chrome.debugger.onEvent.addListener(({ tabId, sessionId }, method, params) => {
     const tab = method === "Fetch.requestPaused" && knownDebuggee(tabId ?? -1);
-    if (tab) void answerPaused(tab, params as unknown as Protocol.Fetch.RequestPausedEvent, sessionId, mayMock);
+    const paused = params as unknown as Protocol.Fetch.RequestPausedEvent;
+    if (tab) void tab.fence.paused(paused, sessionId, () => answerPaused(tab, paused, sessionId, mayMock));
   });
 }

@@ -5,7 +5,6 @@ import type { Protocol } from "devtools-protocol";
 import { toBase64 } from "../bytes.ts";
 import { ignore } from "../failure.ts";
 import { clip } from "../result.ts";
-import { maskQuery } from "../secrets.ts";
 import { type Session, ownerOf } from "../state/sessions.ts";
 import type { Target } from "./commands.ts";
 import type { Debuggee } from "./debuggee.ts";
@@ -69,7 +68,7 @@ export function answerPaused(tab: Debuggee, paused: Paused, target: Target, perm
     tab.send("Fetch.failRequest", { requestId, errorReason: "ConnectionFailed" }, target).catch(ignore);
   if (asksFor) return reply ? fulfil(preflightAnswer(paused, asksFor)).catch(fail) : letPass();
   if (reply && networkId) tab.logs.requests.mocked(networkId, request.url);
-  tell(tab, `${request.method} ${clip(maskQuery(request.url), 150)} (${outcomeOf(mock)})`, sources);
+  tell(tab, `${request.method} ${clip(tab.masker.request(request.url), 150)} (${outcomeOf(mock)})`, sources);
   const answer = () =>
     !reply ? letPass() : reply === "failure" ? fail() : answerOf(paused, reply).then(fulfil).catch(fail);
   if (!delayMs) return answer();

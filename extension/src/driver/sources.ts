@@ -4,6 +4,9 @@ interface Entries {
   index: typeof import("../page/index.ts").default;
   "debug/timings": typeof import("../page/debug/timings.ts").default;
   early: typeof import("../page/early.ts").default;
+  "go-on": typeof import("../page/go-on.ts").default;
+  safeguards: typeof import("../page/safeguards.ts").default;
+  "own-world/announce": typeof import("../page/own-world/announce.ts").default;
   "own-world/causes": typeof import("../page/own-world/causes.ts").default;
   "own-world/files": typeof import("../page/own-world/files.ts").default;
   "own-world/hand-over": typeof import("../page/own-world/hand-over.ts").default;

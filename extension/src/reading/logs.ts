@@ -4,7 +4,6 @@ import type { PageLoad } from "../driver/logs.ts";
 import type { Ring } from "../driver/ring.ts";
 import { placeOf } from "../places.ts";
 import { clip, pieceFor, text } from "../result.ts";
-import { maskQuery } from "../secrets.ts";
 import { allowsAll, verdict } from "../sites/permission.ts";
 import type { Page } from "../tabs/page.ts";
 
@@ -71,7 +70,7 @@ function droppedFrom({ overflowed, shed }: Ring<unknown>) {
   return shed ? `; the page made them too fast to record, so some were dropped${older}` : older;
 }
 
-function headingOf({ call }: Page, { number, url }: PageLoad, isPresent: boolean) {
-  const address = verdict(call.session, url) === "allowed" ? `, ${clip(maskQuery(url), 200)}` : "";
+function headingOf({ call, tab }: Page, { number, url }: PageLoad, isPresent: boolean) {
+  const address = verdict(call.session, url) === "allowed" ? `, ${clip(tab.masker.request(url), 200)}` : "";
   return `${isPresent ? "The present page" : "An earlier page"} (load ${number}${address}):`;
 }

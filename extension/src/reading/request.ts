@@ -5,7 +5,6 @@ import { receivedBodyOf, sentBodyOf } from "../driver/bodies.ts";
 import { type Exchange, isComplete } from "../driver/requests.ts";
 import { Failure } from "../failure.ts";
 import { clip } from "../result.ts";
-import { maskBody, maskHeader, maskQuery } from "../secrets.ts";
 import { permit } from "../sites/permission.ts";
 import type { Page } from "../tabs/page.ts";
 
@@ -16,8 +15,8 @@ const BODY_MS = 1000;
 const NOT_KEPT =
   "(not kept: it was too large, the page has been left or did not read it, or the tab was idle; repeat the request to see it)";
 
-export function requestLine({ name, method, url, status, type, end, isMocked }: Exchange) {
-  return `[${name}] ${method} ${maskQuery(url)} ${status || (end ? "unrecorded" : "pending")} (${type}${isMocked ? ", mocked" : ""})`;
+export function requestLine({ tab }: Page, { name, method, url, status, type, end, isMocked }: Exchange) {
+  return `[${name}] ${method} ${tab.masker.request(url)} ${status || (end ? "unrecorded" : "pending")} (${type}${isMocked ? ", mocked" : ""})`;
 }
 
 export async function describeRequest(page: Page, entry: Exchange | undefined) {
@@ -28,19 +27,19 @@ export async function describeRequest(page: Page, entry: Exchange | undefined) {
   const [sent, received] = await Promise.all([sentBody(page, entry), receivedBody(page, entry)]);
   const receivedHeaders = entry.wire.received?.headers ?? entry.receivedHeaders;
   const parts = [
-    requestLine(entry) +
+    requestLine(page, entry) +
       (entry.problem && !entry.status.includes(entry.problem) ? `\nIt ended with ${entry.problem}.` : ""),
-    `Request headers:\n${headerLines(entry.wire.sent?.headers ?? entry.sentHeaders)}`,
+    `Request headers:\n${headerLines(page, entry.wire.sent?.headers ?? entry.sentHeaders)}`,
     sent && `Request body:\n${sent}`,
-    receivedHeaders && `Response headers:\n${headerLines(receivedHeaders)}`,
+    receivedHeaders && `Response headers:\n${headerLines(page, receivedHeaders)}`,
     `Response body:\n${received}`,
   ];
   return parts.filter(Boolean).join("\n\n");
 }
 
-function headerLines(headers: Record<string, string>) {
+function headerLines({ tab }: Page, headers: Record<string, string>) {
   const lines = Object.entries(headers).flatMap(([name, values]) =>
-    values.split("\n").map((value) => `${name}: ${maskHeader(name, value)}`),
+    values.split("\n").map((value) => `${name}: ${tab.masker.header(name, value)}`),
   );
   return lines.join("\n") || "(none)";
 }
@@ -48,7 +47,7 @@ function headerLines(headers: Record<string, string>) {
 async function sentBody(page: Page, entry: Exchange) {
   if (!entry.hasSentBody) return undefined;
   const kept = await sentBodyOf(page, entry);
-  return kept ? shown(kept.body, kept.base64Encoded) : NOT_KEPT;
+  return kept ? shown(page, kept.body, kept.base64Encoded) : NOT_KEPT;
 }
 
 async function receivedBody(page: Page, entry: Exchange) {
@@ -56,12 +55,12 @@ async function receivedBody(page: Page, entry: Exchange) {
   // The hops of a redirect share an id, under which the debugger gives the body of the last.
   if (end === "redirected") return "(none: it was redirected)";
   const kept = await receivedBodyOf(page, entry);
-  if (kept && (kept.body || end === "finished")) return shown(kept.body, kept.base64Encoded);
+  if (kept && (kept.body || end === "finished")) return shown(page, kept.body, kept.base64Encoded);
   if (!end) return status ? "(not there yet: it is still arriving, or the page has not read it)" : "(no answer yet)";
   return end === "failed" ? "(none: the request failed or was stopped)" : NOT_KEPT;
 }
 
-function shown(body: string, isBase64: boolean) {
+function shown({ tab }: Page, body: string, isBase64: boolean) {
   let content = body;
   if (isBase64) {
     const bytes = fromBase64(body);
@@ -69,5 +68,5 @@ function shown(body: string, isBase64: boolean) {
     if (/[\0\ufffd]/.test(content.slice(0, 4000))) return `(${bytes.length} bytes that are not text)`;
   }
   const rest = content.length > LONGEST_BODY ? `\n(and ${content.length - LONGEST_BODY} more characters)` : "";
-  return maskBody(clip(content, LONGEST_BODY, "")) + rest || "(empty)";
+  return tab.masker.body(clip(content, LONGEST_BODY, "")) + rest || "(empty)";
 }

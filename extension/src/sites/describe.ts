@@ -2,7 +2,7 @@
 
 import { placeOf } from "../places.ts";
 import { clip } from "../result.ts";
-import { maskUrl } from "../secrets.ts";
+import { maskerOf } from "../secrets.ts";
 import type { Session } from "../state/sessions.ts";
 import { nameOf, verdict } from "./permission.ts";
 
@@ -15,8 +15,15 @@ export function describeTab(session: Session, { title = "", url = "" }: { title?
       url: "",
     };
   }
+  const masker = maskerOf(session);
   // Any site can write into a blank tab that it opened, so its title cannot be traced.
   return placeOf(url).kind === "blank"
     ? { title: "", url: "about:blank" }
-    : { title: clip(maskUrl(title), 300).toWellFormed(), url: clip(maskUrl(url), 2000) };
+    : { title: clip(masker.address(title), 300).toWellFormed(), url: clip(masker.address(url), 2000) };
+}
+
+/** For the person: the site that would get what goes into a frame, which need not be the tab's. */
+export function siteOfFrame(sources: string[]) {
+  const url = sources.find((source) => placeOf(source).kind === "site");
+  return url === undefined ? "a blank page" : nameOf(url);
 }

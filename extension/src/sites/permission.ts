@@ -2,20 +2,15 @@
 
 import { Failure } from "../failure.ts";
 import { originOf, placeOf } from "../places.ts";
+import { standingOf } from "../standings.ts";
 import type { Call } from "../state/call.ts";
 import type { Session } from "../state/sessions.ts";
-import { host, settings } from "../state/settings.ts";
+import { standingsOf } from "../state/standings.ts";
 import { changed } from "../state/store.ts";
 import { askAboutSite, isOpen } from "./questions.ts";
-import { covers, ruleFor } from "./rules.ts";
 
-export function verdict(session: Session, url: string): "allowed" | "refused" | "undecided" {
-  const origin = originOf(url);
-  if (origin === undefined) return placeOf(url).kind === "blank" ? "allowed" : "refused";
-  const rule = ruleFor(settings.sites, origin);
-  if (rule === "never") return "refused";
-  const isAllowed = rule !== undefined || host.allowsUnlisted || session.once.some((site) => covers(site, origin));
-  return isAllowed ? "allowed" : "undecided";
+export function verdict(session: Session, url: string) {
+  return standingOf(standingsOf(session), url);
 }
 
 export function allowsAll(session: Session, urls: string[]) {

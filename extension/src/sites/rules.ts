@@ -1,24 +1,15 @@
-// What a URL counts as, and what the person's list says about it. Plain functions of their arguments.
-//
-// A site is a host name with its port, if it has one. A yes covers that site alone. If it names `https://`, it does not
-// cover `http`, where anyone on the network can pose as the site. With `http://` or no scheme it covers both.
-// `never` covers the host name with every scheme and port, and its subdomains, and beats a yes.
+// The entries of the person's list, and the addresses that people type. `standings.ts` says what an entry covers.
 
-import { hostnameOf, originOf, placeOf, withoutScheme } from "../places.ts";
+import { originOf, placeOf } from "../places.ts";
+import { covers, isUnder } from "../standings.ts";
 
 /** `ask` and `read` are yeses with limits on acting (`action/approval.ts`). */
 export type Rule = "always" | "ask" | "read" | "never";
 
 export type Entry = { site: string; rule: Rule };
 
-/** Whether a yes for `granted` holds for `origin`. */
-export function covers(granted: string, origin: string) {
-  return granted.startsWith("https://") ? granted === origin : withoutScheme(granted) === withoutScheme(origin);
-}
-
 export function ruleFor(list: Entry[], origin: string) {
-  const name = `.${hostnameOf(origin)}`;
-  if (list.some((entry) => entry.rule === "never" && name.endsWith(`.${hostnameOf(entry.site)}`))) return "never";
+  if (list.some((entry) => entry.rule === "never" && isUnder(origin, entry.site))) return "never";
   return (list.find(({ site }) => site === origin) ?? list.find(({ site }) => covers(site, origin)))?.rule;
 }
 

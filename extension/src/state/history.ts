@@ -2,7 +2,7 @@
 // to write to the log. No entry holds anything that was typed, or a page's content beyond the name of a control.
 
 import { clip } from "../result.ts";
-import { maskUrl } from "../secrets.ts";
+import { maskerOf } from "../secrets.ts";
 import { Signal } from "../waiting.ts";
 import { type Session, labelOf } from "./sessions.ts";
 
@@ -59,7 +59,7 @@ export function record(
     agent: tidy(session?.agent),
     machine: tidy(session?.machine),
     action: tidy(action) ?? "",
-    address: tidy(address && bare(address)),
+    address: tidy(address && bare(address, session)),
     control: tidy(control),
     files: [...files.slice(0, MOST_FILES).flatMap((name) => tidy(name) ?? []), ...more],
     outcome,
@@ -76,8 +76,8 @@ function tidy(text: unknown) {
 }
 
 /** An address without its login, query and fragment. Any but a web page's could hold a whole document. */
-function bare(address: string) {
+function bare(address: string, session: Session | undefined) {
   if (!/^https?:/.test(address) || !URL.canParse(address)) return /^(about:blank|[\w.[\]-]+(:\d*)?)/.exec(address)?.[0];
   const { origin, pathname } = new URL(address);
-  return maskUrl(origin + pathname.replace(/;[^/]*/g, ""));
+  return maskerOf(session ?? {}).address(origin + pathname.replace(/;[^/]*/g, ""));
 }

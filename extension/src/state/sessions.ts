@@ -10,8 +10,14 @@ export interface Member {
   tabId: number;
   /** The session opened it, and the person has not looked at it. */
   disposable: boolean;
+  /** The person handed it over, so it is theirs. */
+  handed?: boolean;
+  /** Whether its present page has had a key or a press, the agent's or the person's. */
+  hasInput?: boolean;
   /** False in a window that has no groups, such as a page's pop-up. */
   grouped: boolean;
+  /** Its group, if it is in another window than the session's own. */
+  groupId?: number;
   /** Set by `resize_window`. */
   viewport?: { width: number; height: number };
   /** Pixels of its latest screenshot per CSS pixel. */

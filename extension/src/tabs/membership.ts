@@ -1,7 +1,7 @@
 // Tabs joining and leaving sessions. Changes take turns, so that two calls cannot each make a group.
 
-import { ALIVE_MS, debuggeeFor, dropDebuggee } from "../driver/debuggee.ts";
-import { dismissDialog } from "../driver/dialogs.ts";
+import { inEveryFrame } from "../driver/content.ts";
+import { dropDebuggee } from "../driver/debuggee.ts";
 import { forgetFiles } from "../driver/downloads.ts";
 import { replacedBy } from "../driver/trouble.ts";
 import { ignore } from "../failure.ts";
@@ -9,16 +9,21 @@ import { withdraw } from "../sites/questions.ts";
 import { dropRefs } from "../state/refs.ts";
 import { type Member, type Session, labelOf, ownerOf, saveSessions, sessions } from "../state/sessions.ts";
 import { Turns, within } from "../waiting.ts";
+import { closeTab } from "./closing.ts";
 
 const COLOURS = ["blue", "green", "purple", "orange", "cyan", "pink", "yellow", "red"] as const;
+/** A tab that has not closed in this time when its session ends is given back. */
+const CLOSING_MS = 15_000;
 export const membershipTurns = new Turns();
 
+type Joining = Pick<Member, "disposable" | "handed">;
+
 /** Gives a session a tab that exists already, taking it from any other. */
-export function adoptTab(session: Session, tabId: number, disposable: boolean) {
+export function adoptTab(session: Session, tabId: number, how: Joining) {
   return membershipTurns.take(async () => {
     if (sessions.get(session.id) !== session || session.stopped) return;
     await leave(tabId);
-    await join(session, tabId, disposable);
+    await join(session, tabId, how);
   });
 }
 
@@ -49,12 +54,13 @@ export function releaseIfUngrouped(tabId: number) {
   return membershipTurns.take(async () => {
     const owner = ownerOf(tabId);
     const tab = await chrome.tabs.get(tabId).catch(ignore);
-    if (owner?.member.grouped && tab?.groupId !== owner.session.groupId) await leave(tabId);
+    if (owner?.member.grouped && tab?.groupId !== (owner.member.groupId ?? owner.session.groupId)) await leave(tabId);
   });
 }
 
 /**
- * Closes the tabs that the session opened and the person never looked at, and hands back the rest.
+ * Closes the tabs that the session opened and the person never looked at or used, unless they have unsaved work, and
+ * hands back the rest.
  * @param options The agent is still there, so the session is kept, to refuse it.
  */
 export async function endSession(session: Session, { byPerson = false }: { byPerson?: boolean } = {}) {
@@ -67,48 +73,39 @@ export async function endSession(session: Session, { byPerson = false }: { byPer
   // A tab may be on its way in. The closing itself takes no turn, as a page can hold it up.
   const late = await membershipTurns.take(async () => session.tabs.splice(0));
   const leaving = [...tabs, ...late].map(async (member) => {
-    if (member.disposable) await closeTab(member.tabId).catch(ignore);
+    if (member.disposable) await within(CLOSING_MS, closeTab(member)).catch(ignore);
     await chrome.tabs.ungroup(member.tabId).catch(ignore);
     await handBack(member);
   });
   await Promise.all(leaving);
 }
 
-/** Closes a tab. The debugger is attached first, to answer "Leave site?" before the person sees it.
- * @param send Makes the closing itself, which for a call goes through the gate. */
-export async function closeTab(tabId: number, send = (remove: () => Promise<void>) => remove()) {
-  const { windowId } = await chrome.tabs.get(tabId);
-  // Closing the last tab would quit the browser, and with it the host.
-  if ((await chrome.tabs.query({})).length === 1) await chrome.tabs.create({ windowId, url: "about:blank" });
-  const tab = debuggeeFor(tabId);
-  await dismissDialog(tab);
-  if (!(await within(ALIVE_MS, tab.ping()).catch(ignore))) await tab.detach();
-  await send(() => {
-    tab.mayLeave = true;
-    return chrome.tabs.remove(tabId);
-  });
-}
-
-export async function groupOf({ groupId }: Session) {
+export async function groupOf({ groupId }: Pick<Session, "groupId">) {
   return groupId === null ? undefined : chrome.tabGroups.get(groupId).catch(ignore);
 }
 
-export async function join(session: Session, tabId: number, disposable: boolean) {
+export async function join(session: Session, tabId: number, how: Joining) {
   // To save memory, the browser would unload an idle tab, and with it a half-filled form.
   await chrome.tabs.update(tabId, { autoDiscardable: false });
   const { windowId, pinned, index } = await chrome.tabs.get(tabId);
   // Joining a group unpins a tab.
-  const member = { tabId, disposable, grouped: false, pinnedAt: pinned ? index : undefined };
+  const member: Member = { tabId, ...how, grouped: false, pinnedAt: pinned ? index : undefined };
   session.tabs.push(member);
+  void inEveryFrame(tabId, "follow");
   try {
     if ((await chrome.windows.get(windowId)).type !== "normal") return;
-    const group = await groupOf(session);
-    session.groupId = await chrome.tabs.group(
+    // Joining a group moves a tab to that group's window, so each window gets a group of its own.
+    const main = await groupOf(session);
+    const others = await Promise.all(session.tabs.map(({ groupId = null }) => groupOf({ groupId })));
+    const group = [main, ...others].find((one) => one?.windowId === windowId);
+    const groupId = await chrome.tabs.group(
       group ? { tabIds: tabId, groupId: group.id } : { tabIds: tabId, createProperties: { windowId } },
     );
+    if (main && groupId !== main.id) member.groupId = groupId;
+    else session.groupId = groupId;
     member.grouped = true;
     const color = COLOURS[[...sessions.keys()].indexOf(session.id) % COLOURS.length];
-    if (!group) await chrome.tabGroups.update(session.groupId, { title: labelOf(session.id), color });
+    if (!group) await chrome.tabGroups.update(groupId, { title: labelOf(session.id), color });
   } catch (error) {
     // Chrome refuses while the person is dragging a tab. The tab is the session's all the same.
     console.warn("A tab could not be grouped.", error);

@@ -11,8 +11,9 @@ import type { Frame } from "../driver/frames.ts";
 import { CRASHED, DISCARDED, HUNG, HUNG_MS, barrierOf, refusalOf, replacedBy } from "../driver/trouble.ts";
 import { Failure, messageOf } from "../failure.ts";
 import type { Point } from "../page/geometry.ts";
+import { placeOf } from "../places.ts";
 import { type Block, text } from "../result.ts";
-import { blockRefusedSites } from "../sites/blocker.ts";
+import { applyBlocking } from "../sites/blocker.ts";
 import { allowsAll, decide, nameOf, permit, verdict } from "../sites/permission.ts";
 import type { Call } from "../state/call.ts";
 import { type Member, ownerOf } from "../state/sessions.ts";
@@ -28,6 +29,8 @@ const READ_ATTEMPTS = 3;
 /** How long a download may take to begin, and the viewer of a PDF to load. */
 const DOWNLOAD_MS = 3000;
 const VIEWER_MS = 5000;
+/** How long a load may take once the person has allowed it. */
+const ALLOWED_LOAD_MS = 10_000;
 
 /** Runs `work` in the tab's turn, and adds to its result what else has happened in the tab. */
 export async function withPage(
@@ -45,14 +48,14 @@ export async function withPage(
     const stopWatching = watchForStalls(page, needsPage);
     const stopListening = changed.listen(() => page.stopIfWithdrawn());
     try {
-      await call.race(
-        Promise.all([blockRefusedSites(), needsPage && dismissDialog(tab, "as this call needed the page")]),
-      );
+      await call.race(Promise.all([applyBlocking(), needsPage && dismissDialog(tab, "as this call needed the page")]));
       const blocks = await call.race(work(page), call.signal);
       await awaitDownload(page);
       await call.until(tab.changed, () => !tab.prompts.doubtMs, tab.prompts.doubtMs);
+      const mask = (said: string) =>
+        page.givesOwnValue ? tab.passwords.maskPasswords(said) : tab.passwords.mask(said);
       return [...blocks, ...takeNotes(page).map(text)].map((block) =>
-        block.type === "text" ? text(tab.passwords.mask(block.text)) : block,
+        block.type === "text" ? text(mask(block.text)) : block,
       );
     } catch (error) {
       if (error instanceof Failure) error.after.push(...takeNotes(page).map((note) => tab.passwords.mask(note)));
@@ -108,6 +111,8 @@ export class Page extends Driver {
   pointer: Point[] = [];
   /** The words for what the step has done, once its last input is on its way. A dialog or a closing tab may end it then. */
   summary: string | undefined;
+  /** Whether the result is what the agent's own code returned, in which a token from the address is not masked. */
+  givesOwnValue = false;
 
   constructor(
     call: Call,
@@ -163,11 +168,13 @@ export class Page extends Driver {
    */
   async admit(reach: Reach, { errorPage = false }: { errorPage?: boolean } = {}) {
     for (let asked = true; asked;) {
+      await this.followWaitingLoad();
       this.tab.visits = [];
       const { url = "", discarded } = await this.info();
       asked = await permit(this.call, url);
       if (asked) continue;
       if (discarded) throw new Failure(DISCARDED);
+      this.tab.fence.bypassesWorkers ||= this.givesOwnValue && placeOf(url).kind === "blank";
       await this.#wake();
       await this.#awaitViewers();
       asked = await this.permitFrame(this.top);
@@ -186,6 +193,17 @@ export class Page extends Driver {
       }
       asked = await decide(this.call, urls, url);
       if (!asked && reach === "all") for (const one of urls) this.#admitted.add(one);
+    }
+  }
+
+  /** If the tab is waiting to go to a site that the person is being asked about, waits for the answer and the load. */
+  async followWaitingLoad() {
+    const { call, tab } = this;
+    for (let load; (load = tab.fence.waiting);) {
+      await decide(call, [load.url]);
+      const isOver = () => tab.fence.waiting !== load && (tab.fence.waiting !== undefined || !tab.main.loading);
+      await call.until(tab.changed, isOver, ALLOWED_LOAD_MS);
+      if (tab.fence.waiting === load) tab.fence.endWait();
     }
   }
 

@@ -44,7 +44,7 @@ export async function showToAgents(tab?: chrome.tabs.Tab) {
 
 /** Gives a session one of the person's tabs. That counts as "Allow once" for a site that has no answer yet. */
 export async function handOver(session: Session, { id: tabId = -1, url = "" }: chrome.tabs.Tab) {
-  if (ownerOf(tabId)?.session !== session) await adoptTab(session, tabId, false);
+  if (ownerOf(tabId)?.session !== session) await adoptTab(session, tabId, { disposable: false, handed: true });
   if (ownerOf(tabId)?.session !== session) return;
   const origin = originOf(url);
   if (origin && verdict(session, url) === "undecided") session.once.push(origin);

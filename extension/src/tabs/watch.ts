@@ -1,5 +1,6 @@
 // Follows what the person and the pages do to the sessions' tabs.
 
+import { awakeNow } from "../clock.ts";
 import { cancelledByPerson, debuggeeFor, dropDebuggee, knownDebuggee, releaseIfStillHeld } from "../driver/debuggee.ts";
 import { downloadCreated, navigationAborted, restoreDownloads } from "../driver/downloads.ts";
 import { HAS_SCREEN } from "../driver/windows.ts";
@@ -16,6 +17,8 @@ const activeTabs: Map<number, { now?: number; before?: number }> = new Map();
 const opening: Map<number, (showsPage: boolean) => void> = new Map();
 /** How long an action's result waits to say whether a new tab shows a page or was only for a download. */
 export const FIRST_ANSWER_MS = 3000;
+
+const QUESTION_LAG_MS = 1000;
 
 export function watchTabs(restored: Promise<unknown>) {
   const ready = Promise.all([restored, findActiveTabs(), restoreDownloads()]);
@@ -48,6 +51,10 @@ async function findActiveTabs() {
 
 function activated({ tabId, windowId }: { tabId: number; windowId: number }) {
   const active = activeTabs.get(windowId);
+  // The browser brings a tab to the front for its "Leave site?", even though the debugger answers that.
+  const askedAt = knownDebuggee(tabId)?.askedToLeaveAt ?? -Infinity;
+  if (active?.now !== undefined && active.now !== tabId && awakeNow() - askedAt < QUESTION_LAG_MS)
+    return void chrome.tabs.update(active.now, { active: true }).catch(ignore);
   if (active?.now !== tabId) activeTabs.set(windowId, { now: tabId, before: active?.now });
   const member = ownerOf(tabId)?.member;
   if (!member?.disposable) return;
@@ -114,6 +121,7 @@ function pageOpenedTab({ sourceTabId, tabId, url }: { sourceTabId: number; tabId
   if (!session) return;
   const [source, tab] = [debuggeeFor(sourceTabId), debuggeeFor(tabId)];
   tab.opener = source;
+  tab.isWithPerson = source.isWithPerson;
   const showsPage: Promise<boolean> = new Promise((resolve) => opening.set(tabId, resolve));
   // The two may share a process, which a dialog in the new tab would stop.
   if (source.interrupt) {
@@ -121,7 +129,7 @@ function pageOpenedTab({ sourceTabId, tabId, url }: { sourceTabId: number; tabId
     tab.detachWhenIdle();
   }
   const join = async () => {
-    await adoptTab(session, tabId, !(await keepInBackground(tabId, sourceTabId)));
+    await adoptTab(session, tabId, { disposable: !(await keepInBackground(tabId, sourceTabId)) && !tab.isWithPerson });
     const answered = url.startsWith("http") && (await within(FIRST_ANSWER_MS, showsPage));
     if (!answered || (await showsPage)) source.note(`The page opened tab ${tabId}, which has joined this session.`);
   };

@@ -1,11 +1,12 @@
 // `ask_person`: hands a tab to the person for what only they can do. It needs nothing of the page, so it also works
 // where the debugger cannot: on a certificate warning, or at the browser's own sign-in prompt.
 
-import { knownDebuggee } from "../driver/debuggee.ts";
+import { debuggeeFor } from "../driver/debuggee.ts";
 import { Failure } from "../failure.ts";
 import { placeOf } from "../places.ts";
 import { notePointed } from "../reading/shown.ts";
 import { type Block, text } from "../result.ts";
+import { applyBlocking } from "../sites/blocker.ts";
 import { describeTab } from "../sites/describe.ts";
 import { permit } from "../sites/permission.ts";
 import { type Question, answer, ask, isOpen, questions, withdraw } from "../sites/questions.ts";
@@ -42,7 +43,8 @@ export async function askPerson(call: Call, args: ToolArguments["ask_person"]): 
   if (!question) {
     withdraw(({ request }) => request?.tabId === tabId);
     member.disposable = false;
-    await call.race(Promise.all([saveSessions(), showUnlessTyping(tab), knownDebuggee(tabId)?.handToPerson()]));
+    await call.race(Promise.all([debuggeeFor(tabId).handToPerson(), saveSessions(), showUnlessTyping(tab)]));
+    await call.race(applyBlocking());
     question = ask({ sessionId: call.session.id, request: { tabId, message, pick } });
     if (pick) void answerByPointing(question, tabId);
   }

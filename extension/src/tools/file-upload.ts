@@ -3,12 +3,10 @@
 
 import { resolve } from "../action/resolve.ts";
 import { sizeOf, uploadTo } from "../action/upload.ts";
-import type { PageElement } from "../driver/element.ts";
 import { Failure } from "../failure.ts";
-import { placeOf } from "../places.ts";
 import type { Block } from "../result.ts";
 import { requireConsent } from "../sites/consent.ts";
-import { nameOf } from "../sites/permission.ts";
+import { siteOfFrame } from "../sites/describe.ts";
 import { host } from "../state/settings.ts";
 import type { Page } from "../tabs/page.ts";
 import { needed } from "./args.ts";
@@ -39,7 +37,7 @@ export async function fileUpload(page: Page, args: ToolArguments["file_upload"])
   for (;;) {
     await page.admit("top");
     const element = await resolve(page, ref, "upload");
-    const site = siteOf(element);
+    const site = siteOfFrame(page.tab.frames.sources(element.frame.id));
     if (host.allowsUnlisted || !marked.length || site === agreedSite) return uploadTo(element, files, args);
     await requireConsent(page.call, {
       wants: `wants to upload ${marked.length > 1 ? `${marked.length} files` : "a file"} to`,
@@ -52,10 +50,4 @@ export async function fileUpload(page: Page, args: ToolArguments["file_upload"])
     });
     agreedSite = site;
   }
-}
-
-/** The site that would get the files, which in a frame is not the tab's. */
-function siteOf({ page, frame }: PageElement) {
-  const url = page.tab.frames.sources(frame.id).find((source) => placeOf(source).kind === "site");
-  return url === undefined ? "a blank page" : nameOf(url);
 }

@@ -8,7 +8,6 @@ import { type Point, outOfFrame } from "../page/geometry.ts";
 import { SourceMaps } from "../reading/source-maps.ts";
 import { COMPILED_MARK, Styles } from "../reading/styles/explain.ts";
 import { type Block, clip, text } from "../result.ts";
-import { maskQuery } from "../secrets.ts";
 import type { Page } from "../tabs/page.ts";
 
 const MOST_PROPERTIES = 50;
@@ -27,7 +26,7 @@ export async function inspect(page: Page, args: ToolArguments["inspect"]): Promi
     return [...head, ...(await styleLines(element, asked, maps, MOST_CHARS - head.join("\n").length))];
   });
   if (lines.some((line) => line.endsWith(COMPILED_MARK))) lines.push(COMPILED);
-  return [text(maskQuery(lines.join("\n")))];
+  return [text(page.tab.masker.request(lines.join("\n")))];
 }
 
 /** Scripts spell `z-index` as `zIndex`. */

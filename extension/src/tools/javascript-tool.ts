@@ -21,6 +21,7 @@ const SAME_CODE = "Send the same code with it; it will not run again.";
 export async function javascript(page: Page, args: ToolArguments["javascript_tool"]): Promise<Block[]> {
   const { call } = page;
   const { text: expression, ref } = args;
+  page.givesOwnValue = true;
   await page.admit(ref === undefined ? "top" : "text");
   if (args.offset) {
     const kept = longValues.get(page.member);

@@ -7,7 +7,6 @@ import { maySee } from "../reading/logs.ts";
 import { shortAddress } from "../reading/source-maps.ts";
 import { wordVitals } from "../reading/vitals.ts";
 import { type Block, text } from "../result.ts";
-import { maskQuery } from "../secrets.ts";
 import type { Page } from "../tabs/page.ts";
 import { reload } from "./navigate.ts";
 
@@ -44,7 +43,7 @@ export async function measurePage(page: Page, args: ToolArguments["measure_page"
     load.number > before.number + 1 && "the page went on to another, and these figures are that one's",
     mocked && `${mocked} of its replies were mocked`,
   ];
-  const lines = wordVitals(vitals, weighed, (url) => maskQuery(shortAddress(page, url)));
+  const lines = wordVitals(vitals, weighed, (url) => page.tab.masker.request(shortAddress(page, url)));
   return [text([...lines, `${[watched, ...caveats].filter(Boolean).join("; ")}.`].join("\n"))];
 }
 

@@ -3,6 +3,7 @@
 
 import { Arrival, LOAD_MS } from "../action/arrival.ts";
 import { commit, commitToBrowser } from "../action/gate.ts";
+import { requireMayDo } from "../action/limits.ts";
 import { ALIVE_MS, CUT_OFF } from "../driver/debuggee.ts";
 import { NOT_LEFT } from "../driver/dialogs.ts";
 import { type HistoryEntry, historyOf, stopLoading } from "../driver/history.ts";
@@ -10,9 +11,11 @@ import { barrierOf, isWarning } from "../driver/trouble.ts";
 import { Failure, ignore, messageOf } from "../failure.ts";
 import { type Block, clip, text } from "../result.ts";
 import { MASK } from "../secrets.ts";
-import { permit } from "../sites/permission.ts";
+import { applyBlocking } from "../sites/blocker.ts";
+import { decide, permit } from "../sites/permission.ts";
 import { completeUrl } from "../sites/rules.ts";
 import { saveSessions } from "../state/sessions.ts";
+import { TOO_BUSY, mayHoldWork } from "../tabs/closing.ts";
 import type { Page } from "../tabs/page.ts";
 import { within } from "../waiting.ts";
 
@@ -21,6 +24,7 @@ const ANSWER_MS = 30_000;
 /** How long the event that follows an answer may lag behind it. */
 const LAG_MS = 5000;
 const ABORT_LAG_MS = 1000;
+const REDIRECTED = "The server sent the tab on to that site, and it has not gone there.";
 const STEPS = new Map(Object.entries({ back: -1, reload: 0, forward: 1 }));
 
 export async function navigate(page: Page, args: ToolArguments["navigate"]): Promise<Block[]> {
@@ -47,6 +51,7 @@ export async function reload(page: Page, force: boolean | undefined) {
 /** Gives whether a page came. */
 async function load(page: Page, wanted: string, force: boolean | undefined, arrival: Arrival) {
   const { call, tab } = page;
+  if (force) requireMayDo(call, "force");
   tab.mayLeave = force ?? false;
   page.summary = "The page has begun to load.";
   const step = STEPS.get(wanted.toLowerCase());
@@ -57,6 +62,7 @@ async function load(page: Page, wanted: string, force: boolean | undefined, arri
   }
   const showsWarning = () => isWarning(tab.loadError ?? "") && tab.main.commits > before.commits;
   await call.until(tab.changed, () => (!tab.main.loading && !tab.regaining) || showsWarning(), LOAD_MS);
+  if (tab.main.commits === before.commits) await requireNotRefused(page);
   if (tab.main.commits === before.commits) return false;
   await arrival.permit();
   if (step !== undefined && tab.loadError) throw failedToLoad(page, tab.loadError);
@@ -72,13 +78,18 @@ async function open(page: Page, typed: string, arrival: Arrival) {
     );
   if (url.startsWith("data:"))
     throw new Failure("The browser lets no extension open a data: URL. Serve the page over http.");
+  if (url.includes(`=${MASK}`))
+    throw new Failure(`The address has a masked value (${MASK}). Click its link, or use "reload" or "back".`);
   tab.passwords.learn(url);
   await permit(call, url);
+  await call.race(applyBlocking({ tabId: tab.tabId, url }));
   await takeHold(page);
   await arrival.watch(url.includes("#") && url.split("#")[0] === (await page.info()).url?.split("#")[0]);
   const before = { ...tab.main };
   const going = commit(page, "load", (input) => input.navigate(url).catch(cutOff), { destination: url });
-  if (!(await within(call.atMost(ANSWER_MS), going))) throw await giveUp(page);
+  let isAnswered = false;
+  void going.catch(ignore).then(() => ((isAnswered = true), tab.changed.raise()));
+  await awaitServer(page, () => isAnswered);
   const { errorText } = await going;
   if (!errorText) {
     await call.until(tab.changed, () => tab.main.commits > before.commits);
@@ -96,6 +107,30 @@ async function open(page: Page, typed: string, arrival: Arrival) {
     throw failedToLoad(page, errorText);
   }
   return before;
+}
+
+/** The time for which a redirect waits for the person's answer does not count against the server. */
+async function awaitServer(page: Page, hasAnswered: () => boolean) {
+  const { call, tab } = page;
+  const asked = () => (tab.fence.waiting?.isGoing ? undefined : tab.fence.waiting);
+  for (;;) {
+    if (!(await call.until(tab.changed, () => hasAnswered() || asked() !== undefined, ANSWER_MS)))
+      throw await giveUp(page);
+    const load = asked();
+    if (!load || hasAnswered()) return;
+    call.effect = REDIRECTED;
+    await decide(call, [load.url]);
+    call.effect = undefined;
+    await call.until(tab.changed, () => asked() !== load);
+  }
+}
+
+async function requireNotRefused({ call, tab }: Page) {
+  const url = tab.fence.refusedUrl;
+  if (url === undefined) return;
+  tab.notes = tab.notes.filter(({ subject }) => subject !== tab.fence);
+  call.effect = REDIRECTED;
+  await permit(call, url);
 }
 
 /** A load goes on when the browser ends the debugger's hold under it, and the tab's events tell how it ended. */
@@ -135,7 +170,7 @@ async function traverse(page: Page, step: number, arrival: Arrival) {
     tab.main.commits > before.commits ||
     tab.main.stops > before.stops ||
     tab.main.refusalsToLeave > before.refusalsToLeave;
-  if (!(await call.until(tab.changed, ended, ANSWER_MS))) throw await giveUp(page);
+  await awaitServer(page, ended);
   // A page that comes back from the cache reports that it has stopped loading before it reports itself.
   if (tab.main.refusalsToLeave === before.refusalsToLeave)
     await call.until(tab.changed, () => tab.main.commits > before.commits, LAG_MS);
@@ -156,11 +191,15 @@ function answersForm({ tab }: Page, entry: HistoryEntry) {
 async function takeHold(page: Page) {
   const { call, tab } = page;
   const { pendingUrl, discarded } = await page.info();
+  await call.race(tab.fence.startAfresh());
   if (pendingUrl) await stopLoading(page).catch(ignore);
-  if (!discarded && (await call.race(within(call.atMost(ALIVE_MS), tab.ping()).catch(ignore)))) {
+  const answers = discarded ? undefined : await call.race(within(call.atMost(ALIVE_MS), tab.ping()).catch(ignore));
+  if (answers) {
     await page.attach();
     return false;
   }
+  if (answers === false && !tab.mayLeave && mayHoldWork(page.member))
+    throw new Failure(`${TOO_BUSY} Wait and try again, or pass force: true to discard them.`);
   await tab.detach();
   await commitToBrowser(call, "load", () => chrome.tabs.update(tab.tabId, { url: "about:blank" }));
   await call.poll(

@@ -5,7 +5,6 @@ import { Failure, messageOf } from "../failure.ts";
 import { listLog, maySee } from "../reading/logs.ts";
 import { mapStacks, sourceText } from "../reading/stacks.ts";
 import { type Block, clip } from "../result.ts";
-import { maskUrl } from "../secrets.ts";
 import type { Page } from "../tabs/page.ts";
 import { within } from "../waiting.ts";
 
@@ -23,7 +22,10 @@ export async function readConsole(page: Page, args: ToolArguments["read_console_
     const wanted = messages.entries.filter((entry) => maySee(page, entry) && (!onlyErrors || entry.level === "error"));
     await within(page.call.atMost(VALUES_MS), page.tab.logs.complete(wanted));
     await mapStacks(page, wanted);
-    const rows = wanted.map((entry) => ({ ...entry, line: maskUrl(`[${entry.level}] ${sourceText(entry)}`) }));
+    const rows = wanted.map((entry) => ({
+      ...entry,
+      line: `[${entry.level}] ${page.tab.masker.text(sourceText(entry))}`,
+    }));
     const mark = "… [cut: a pattern that matches this message gives more]";
     if (!pattern) return rows.map((row) => ({ ...row, line: clip(row.line, LISTED_CHARS, mark) }));
     const lines = rows.map(({ line }) => line);

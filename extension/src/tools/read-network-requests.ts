@@ -3,7 +3,6 @@
 import { listLog, maySee } from "../reading/logs.ts";
 import { describeRequest, requestLine } from "../reading/request.ts";
 import { type Block, pieceFor, text } from "../result.ts";
-import { maskQuery } from "../secrets.ts";
 import type { Page } from "../tabs/page.ts";
 
 export async function readNetwork(page: Page, args: ToolArguments["read_network_requests"]): Promise<Block[]> {
@@ -17,7 +16,7 @@ export async function readNetwork(page: Page, args: ToolArguments["read_network_
   const part = args.urlPattern ?? "";
   return listLog(page, ring, args, "requests", part, async () =>
     ring.entries
-      .filter((entry) => maySee(page, entry) && maskQuery(entry.url).includes(part))
-      .map((entry) => ({ line: requestLine(entry), load: entry.load, sources: entry.sources, url: entry.url })),
+      .filter((entry) => maySee(page, entry) && page.tab.masker.request(entry.url).includes(part))
+      .map((entry) => ({ line: requestLine(page, entry), load: entry.load, sources: entry.sources, url: entry.url })),
   );
 }

@@ -23,7 +23,10 @@ export async function tabsContext(call: Call, args: ToolArguments["tabs_context_
 export async function listTabs(call: Call, first?: object) {
   const { session } = call;
   const tabs = await call.race(Promise.all(session.tabs.map(({ tabId }) => chrome.tabs.get(tabId).catch(ignore))));
-  const availableTabs = tabs.flatMap((tab) => (tab ? [{ tabId: tab.id, ...describeTab(session, tab) }] : []));
+  const isHanded = (id?: number) => session.tabs.find(({ tabId }) => tabId === id)?.handed;
+  const availableTabs = tabs.flatMap((tab) =>
+    tab ? [{ tabId: tab.id, ...describeTab(session, tab), handed: isHanded(tab.id) }] : [],
+  );
   return text(
     JSON.stringify({ ...first, availableTabs, tabGroupId: (availableTabs.length && session.groupId) || undefined }),
   );

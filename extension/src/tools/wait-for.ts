@@ -7,7 +7,6 @@ import { awakeNow } from "../clock.ts";
 import { Failure } from "../failure.ts";
 import { sighting } from "../reading/sighting.ts";
 import { type Block, clip, text } from "../result.ts";
-import { maskUrl } from "../secrets.ts";
 import type { Page, Reach } from "../tabs/page.ts";
 import { within } from "../waiting.ts";
 
@@ -74,7 +73,7 @@ function conditionsOf(
   page: Page,
   { text: coming, text_gone: going, url, ref }: ToolArguments["wait_for"],
 ): Condition[] {
-  const quoted = (words: string) => JSON.stringify(clip(maskUrl(words), 200));
+  const quoted = (words: string) => JSON.stringify(clip(page.tab.masker.address(words), 200));
   const conditions = [
     coming?.trim() && {
       met: `${quoted(coming)} is on the page`,
@@ -89,7 +88,7 @@ function conditionsOf(
     url && {
       met: `the URL contains ${quoted(url)}`,
       unmet: `the URL does not contain ${quoted(url)}`,
-      holds: async () => maskUrl((await page.info()).url ?? "").includes(url),
+      holds: async () => page.tab.masker.address((await page.info()).url ?? "").includes(url),
     },
     ref && usable(page, ref),
   ].filter((condition) => typeof condition === "object");

@@ -136,9 +136,9 @@ async function view() {
       history: histories.get(each) ?? [],
       stopped: each.stopped,
       hasCurrentTab: each === currentOwner,
-      tabs: each.tabs.map(({ tabId, ...member }) => ({
+      tabs: each.tabs.map(({ tabId, handed }) => ({
         tabId,
-        isYours: "handed" in member,
+        isYours: handed,
         title: tabs.get(tabId)?.title ?? "",
         site: siteOf(tabId),
       })),

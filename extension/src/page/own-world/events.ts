@@ -11,3 +11,7 @@ export const STOP_EVENT = "tabrelay-stop";
 export const LET_GO_EVENT = "tabrelay-let-go";
 /** The tab has left its session, so all of tabrelay's listeners and wrappers come off. */
 export const LEAVE_EVENT = "tabrelay-leave";
+/** A script is about to open a window, unless this is cancelled (`announce.ts`). */
+export const OPENING_EVENT = "tabrelay-opening";
+/** A script has written to the clipboard (`announce.ts`). */
+export const COPIED_EVENT = "tabrelay-copied";

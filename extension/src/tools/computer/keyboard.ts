@@ -1,5 +1,6 @@
 // The `type` and `key` actions of `computer`.
 
+import { isPaste, paste } from "../../action/clipboard.ts";
 import {
   KeyGuard,
   type Seen,
@@ -59,14 +60,17 @@ async function key(page: Page, args: ToolArguments["computer"]): Promise<Block[]
     if (/(^|[\s+])\S(\s|$)/.test(written.replace(/(ctrl|control|cmd|meta|alt)\+\S+/gi, "")))
       if ((named ?? (await findFocus(page))).field.secret) page.call.passwords.add(written);
     const done = `Pressed ${written}${repeat > 1 ? `, ${repeat} times` : ""}${named?.into ?? ""}.`;
+    let pasted = "";
     for (let left = repeat * chords.length, at = 0; left--; at++) {
       if (!left) page.summary = done;
-      await pressChord(page, chords[at % chords.length] as Chord, named);
+      const chord = chords[at % chords.length] as Chord;
+      if (isPaste(chord)) pasted = ` ${await paste(named ?? (await findFocus(page)), chord)}`;
+      else await pressChord(page, chord, named);
       // From the first key on, the keys themselves may move the focus.
       named = undefined;
     }
     const hint = ON_MAC && chords.some(mayMeanCmd) ? " This browser runs on macOS, where shortcuts use cmd." : "";
-    return done + hint;
+    return done + pasted + hint;
   });
 }
 

@@ -1,0 +1,85 @@
+// Generated from extension/src by `npm run build`. Do not edit.
+"use strict";
+(() => {
+  // src/page/own-world/events.ts
+  var LEAVE_EVENT = "tabrelay-leave";
+
+  // src/page/view/text.ts
+  var SECRET_PURPOSE = /\b(current-password|new-password|cc-csc|one-time-code)\b/i;
+  var CARD_CODE = /(^|[^a-z])(cvc|cvv|csc)2?([^a-z]|$)|(card|security)[-_ ]?(code|cvc|cvv)|card[-_ ]?verification/i;
+  var CARD_NUMBER = /card|(^|[^a-z])(cc|pan)([^a-z]|$)/i;
+  var BLANKS = new RegExp("(\\u{1f3f4}[\\u{e0061}-\\u{e007a}]{5}\\u{e007f})|[\\u00ad\\u200b\\u2060-\\u2064\\ufeff\\ufdd0-\\ufdef\\p{Co}\\u{e0000}-\\u{e007f}]|(?<=\\p{VS})\\p{VS}", "gu");
+  var passwords = /* @__PURE__ */ new WeakSet();
+  function masksText(style) {
+    return /^(disc|circle|square)$/.test(style.getPropertyValue("-webkit-text-security"));
+  }
+  function isMasked(element) {
+    if (element instanceof HTMLInputElement) {
+      if (element.type === "password") passwords.add(element);
+      if (passwords.has(element) || SECRET_PURPOSE.test(element.getAttribute("autocomplete") ?? "")) return true;
+      if (CARD_CODE.test(wordsOn(element)) || isCardNumber(element)) return true;
+      const couldBeCode = /^\d{3,4}$/.test(element.value);
+      if (couldBeCode && [...element.labels ?? []].some((label) => CARD_CODE.test(label.textContent))) return true;
+    }
+    return masksText(getComputedStyle(element));
+  }
+  function wordsOn(input) {
+    return `${input.name} ${input.id} ${input.ariaLabel} ${input.placeholder}`;
+  }
+  function isCardNumber(element) {
+    if (!(element instanceof HTMLInputElement)) return false;
+    if (/\bcc-number\b/i.test(element.getAttribute("autocomplete") ?? "")) return true;
+    const digits = element.value.replace(/[ -]/g, "");
+    if (!/^\d{13,19}$/.test(digits)) return false;
+    const luhn = [...digits].reverse().map((digit, at) => Number(at % 2 ? "0246813579"[Number(digit)] : digit));
+    const labels = [...element.labels ?? []].map((label) => label.textContent);
+    return luhn.reduce((sum, digit) => sum + digit) % 10 === 0 && CARD_NUMBER.test(`${wordsOn(element)} ${labels.join(" ")}`);
+  }
+
+  // src/page/content/follow.ts
+  var SHORTEST = 3;
+  var SHORTEST_UNFINISHED = 6;
+  var SHORTEST_CARD = 12;
+  var LONGEST = 256;
+  var INPUT_REST_MS = 200;
+  function follow() {
+    const left = new AbortController();
+    const on = (types, listener) => types.forEach((type) => addEventListener(type, listener, { capture: true, signal: left.signal }));
+    const tell = (news) => {
+      if (chrome.runtime?.id) chrome.runtime.sendMessage(news).catch(() => void 0);
+    };
+    const told = /* @__PURE__ */ new WeakMap();
+    const look = (field, shortest) => {
+      if (!(field instanceof HTMLInputElement)) return;
+      const { value } = field;
+      if (!isMasked(field) || value.length < shortest || value.length > LONGEST || told.get(field) === value) return;
+      if (isCardNumber(field) && value.replace(/\D/g, "").length < SHORTEST_CARD) return;
+      told.set(field, value);
+      tell(isCardNumber(field) ? { card: value } : { password: value });
+    };
+    const lookAtAll = () => document.querySelectorAll("input").forEach((field) => look(field, SHORTEST));
+    let toldOfInputAt = 0;
+    on(["pointerdown", "keydown", "beforeinput"], ({ isTrusted, timeStamp }) => {
+      if (!isTrusted || Date.now() - toldOfInputAt < INPUT_REST_MS) return;
+      toldOfInputAt = Date.now();
+      tell({ inputAt: Date.now() - (performance.now() - timeStamp) });
+    });
+    on(["input"], (event) => {
+      const [field] = event.composedPath();
+      look(field, field instanceof HTMLInputElement && /^\d{4,}$/.test(field.value) ? SHORTEST : SHORTEST_UNFINISHED);
+    });
+    on(["change", "focusout"], (event) => look(event.composedPath()[0], SHORTEST));
+    on(
+      ["keydown"],
+      (event) => event instanceof KeyboardEvent && event.key === "Enter" && look(event.composedPath()[0], SHORTEST)
+    );
+    on(["DOMContentLoaded", "click", "submit", "formdata"], lookAtAll);
+    on([LEAVE_EVENT], () => {
+      left.abort();
+      globalThis.tabrelayIsFollowing = false;
+    });
+    lookAtAll();
+  }
+  if (!globalThis.tabrelayIsFollowing) follow();
+  globalThis.tabrelayIsFollowing = true;
+})();

@@ -1,0 +1,65 @@
+(function () {
+// Generated from extension/src by `npm run build`. Do not edit.
+"use strict";
+let tabrelayEntry;
+
+// src/page/own-world/events.ts
+var LEAVE_EVENT = "tabrelay-leave";
+var OPENING_EVENT = "tabrelay-opening";
+var COPIED_EVENT = "tabrelay-copied";
+
+// src/page/own-world/wrap.ts
+function wrap(owner, name, wrapper) {
+  const original = owner && Reflect.get(owner, name);
+  if (!owner || typeof original !== "function") return () => void 0;
+  const wrapped = new Proxy(original, {
+    apply: (_, self, args) => wrapper((given) => Reflect.apply(original, self, given), args, self)
+  });
+  Reflect.set(owner, name, wrapped);
+  return () => void (Reflect.get(owner, name) === wrapped && Reflect.set(owner, name, original));
+}
+function isNative(owner, name) {
+  const present = owner && Reflect.get(owner, name);
+  return typeof present === "function" && Function.prototype.toString.call(present) === `function ${name}() { [native code] }`;
+}
+
+// src/page/own-world/announce.ts
+var WRAPPED = /* @__PURE__ */ Symbol.for("tabrelay.announce");
+function announce() {
+  if (Reflect.has(window, WRAPPED)) return;
+  Object.defineProperty(window, WRAPPED, { configurable: true });
+  const isLetBe = (type, detail) => dispatchEvent(new CustomEvent(type, { detail, cancelable: true }));
+  const copied = (formats) => void isLetBe(COPIED_EVENT, JSON.stringify(formats));
+  const textsOf = async ([item]) => {
+    const read = async (type) => [type, await (await item?.getType(type))?.text()];
+    return Object.fromEntries(
+      await Promise.all(item?.types.filter((type) => type.startsWith("text/")).map(read) ?? [])
+    );
+  };
+  const opening = (open, args) => isLetBe(OPENING_EVENT, String(args[0] ?? "")) ? open(args) : null;
+  const clipboard = globalThis.Clipboard?.prototype;
+  const undo = [
+    wrap(window, "open", opening),
+    // In a handler's attribute, `open` is the document's, which opens a window if it has three arguments.
+    wrap(Document.prototype, "open", (open, args, self) => args.length > 2 ? opening(open, args, self) : open(args)),
+    isNative(clipboard, "writeText") && wrap(
+      clipboard,
+      "writeText",
+      (write, args) => write(args).then(() => copied({ "text/plain": String(args[0]) }))
+    ),
+    isNative(clipboard, "write") && wrap(
+      clipboard,
+      "write",
+      (write, args) => write(args).then(
+        () => textsOf([...args[0]]).then(copied, () => copied({}))
+      )
+    ),
+    () => Reflect.deleteProperty(window, WRAPPED)
+  ];
+  addEventListener(LEAVE_EVENT, () => undo.forEach((step) => step && step()), { once: true });
+}
+
+// <stdin>
+tabrelayEntry = announce;
+return tabrelayEntry.apply(undefined, arguments);
+})

@@ -1,0 +1,113 @@
+// The browser's blocking rules that keep the sessions' tabs to the person's answers. A plain function of its argument.
+//
+// A request can be traced by its tab's id. But a new tab has sent its first request before its id is known, and a service
+// worker or a shared worker has no tab. Those are traced by the site that makes them.
+
+import { hostnameOf, withoutScheme } from "../places.ts";
+import { type Standings, isUnder } from "../standings.ts";
+
+export interface SessionTab {
+  tabId: number;
+  /** Of its frames, and of the page that it is loading. */
+  hostnames: string[];
+  /** A call is using it, or did so a moment ago. Its page may then open tabs. */
+  isActive: boolean;
+  /** The person is using it. */
+  isWithPerson: boolean;
+  /** The debugger holds its loads for an answer, or the person may be browsing in it. */
+  mayLoad: boolean;
+  /** It has no site, and an agent's code may be running in it. */
+  isBlankAndInUse: boolean;
+  /** It is blank, and has run an agent's code. Nothing tells the tabs that it opens from others. */
+  opensUntraced: boolean;
+}
+
+export interface Scene {
+  /** With every session's yeses, as a new tab's session is not known. */
+  standings: Standings;
+  tabs: SessionTab[];
+  personsTabs: { tabId: number; hostname: string }[];
+  /** The host names of the refused pages that the person is loading in their own tabs. */
+  personsLoads: string[];
+}
+
+type Condition = chrome.declarativeNetRequest.RuleCondition;
+type ResourceType = `${chrome.declarativeNetRequest.ResourceType}`;
+
+const NO_TAB = -1;
+const [UNDECIDED, ALLOWED, REFUSED] = [1, 2, 3];
+
+/** The addresses on a host name or its subdomains. */
+function globsOf(hostname: string) {
+  const starts = ["http://", "https://", "//"].flatMap((scheme) => [scheme, `${scheme}*.`]);
+  return starts.flatMap((start) => ["", "/*", ":*"].map((end) => start + hostname + end));
+}
+
+export function blockingRules({ standings, tabs, personsTabs, personsLoads }: Scene, resourceTypes: ResourceType[]) {
+  const rules: chrome.declarativeNetRequest.Rule[] = [];
+  /** A rule with an empty list is left out: it is about nothing. */
+  const add = (priority: number, condition: Condition, excluded: Condition = {}) => {
+    if (Object.values(condition).some((list) => Array.isArray(list) && !list.length)) return;
+    const action = { type: priority === ALLOWED ? "allow" : "block" } as const;
+    const exceptions = Object.fromEntries(Object.entries(excluded).filter(([, list]) => Object(list).length));
+    rules.push({ id: rules.length + 1, priority, action, condition: { resourceTypes, ...condition, ...exceptions } });
+  };
+  const idsOf = (some: { tabId: number }[]) => some.map(({ tabId }) => tabId);
+  const unique = (names: string[]) => [...new Set(names)].sort();
+  /** On a site that the person uses too, a new tab is taken for theirs unless an agent is at work. */
+  const newTabsFrom = (some: SessionTab[]): Condition => {
+    const isShared = (name: string) => personsTabs.some(({ hostname }) => isUnder(hostname, name));
+    const names = some.flatMap(({ hostnames, isActive }) => hostnames.filter((name) => isActive || !isShared(name)));
+    const isUntraced = some.some(({ opensUntraced, isActive }) => opensUntraced && isActive);
+    return { resourceTypes: ["main_frame"], ...(isUntraced ? {} : { initiatorDomains: unique(names) }) };
+  };
+  if (!tabs.length) return rules;
+
+  const refused = unique(standings.refused.map(hostnameOf));
+  const shown = unique(tabs.flatMap(({ hostnames }) => hostnames));
+  add(REFUSED, { requestDomains: refused, tabIds: idsOf(tabs) });
+  add(REFUSED, { requestDomains: refused, ...newTabsFrom(tabs) }, { excludedTabIds: [NO_TAB, ...idsOf(personsTabs)] });
+  // The refused site's own worker serves the person's use of it, and passes their load on in the name of the link's site.
+  const unused = refused.filter((name) => !personsLoads.some((hostname) => isUnder(hostname, name)));
+  add(
+    REFUSED,
+    { requestDomains: unused, tabIds: [NO_TAB], initiatorDomains: shown },
+    { excludedInitiatorDomains: refused },
+  );
+  // The refused site's own worker would get the load that follows a redirect, so that is stopped at the redirect.
+  const redirects = {
+    responseHeaders: refused.length ? [{ header: "location", values: refused.flatMap(globsOf) }] : [],
+  };
+  const active = unique(tabs.flatMap(({ hostnames, isActive }) => (isActive ? hostnames : [])));
+  const loading = tabs.filter(({ mayLoad }) => mayLoad);
+  add(
+    REFUSED,
+    { ...redirects, ...newTabsFrom(tabs) },
+    { excludedTabIds: [NO_TAB, ...idsOf([...personsTabs, ...loading])] },
+  );
+  add(
+    REFUSED,
+    { ...redirects, tabIds: [NO_TAB], requestDomains: active },
+    { excludedInitiatorDomains: refused, excludedRequestDomains: refused },
+  );
+  if (standings.allowsUnlisted) return rules;
+
+  const agents = tabs.filter(({ isWithPerson }) => !isWithPerson);
+  const free = [...personsTabs, ...tabs.filter(({ mayLoad, isWithPerson }) => mayLoad || isWithPerson)];
+  const allowedNames = unique(standings.allowed.map(hostnameOf));
+  add(UNDECIDED, newTabsFrom(agents), { excludedTabIds: [NO_TAB, ...idsOf(free)] });
+  add(
+    UNDECIDED,
+    {
+      tabIds: idsOf(agents.filter(({ isBlankAndInUse }) => isBlankAndInUse)),
+      resourceTypes: resourceTypes.filter((type) => type !== "main_frame"),
+    },
+    // The rule outlasts the blank page by a moment, in which the next page has begun to load.
+    { excludedInitiatorDomains: allowedNames },
+  );
+  for (const site of unique(standings.allowed)) {
+    for (const scheme of site.startsWith("https://") ? ["https"] : ["https", "http"])
+      add(ALLOWED, { urlFilter: `|${scheme}://${withoutScheme(site)}/` });
+  }
+  return rules;
+}

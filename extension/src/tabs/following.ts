@@ -1,0 +1,37 @@
+// Hears what is typed in the sessions' tabs (`page/content/follow.ts`), by the agent or by the person.
+
+import { inEveryFrame } from "../driver/content.ts";
+import { debuggeeFor } from "../driver/debuggee.ts";
+import type { News } from "../page/content/follow.ts";
+import { maskerOf } from "../secrets.ts";
+import { type Member, ownerOf, saveSessions } from "../state/sessions.ts";
+
+export function followTyping(ready: Promise<unknown>) {
+  chrome.runtime.onMessage.addListener((news: News, { tab }) => void ready.then(() => hear(tab?.id ?? -1, news)));
+  chrome.webNavigation.onCommitted.addListener(({ tabId, frameId }) => void ready.then(() => begin(tabId, frameId)));
+}
+
+function begin(tabId: number, frameId: number) {
+  const member = ownerOf(tabId)?.member;
+  if (!member) return;
+  void inEveryFrame(tabId, "follow", frameId);
+  if (frameId === 0) change(member, { hasInput: false });
+}
+
+function hear(tabId: number, news: News) {
+  const owner = ownerOf(tabId);
+  if (!owner) return;
+  if ("password" in news) return maskerOf(owner.session).learnPassword(news.password);
+  if ("card" in news) return maskerOf(owner.session).learnCard(news.card);
+  const tab = debuggeeFor(tabId);
+  if (news.inputAt <= tab.agentsInput.lastedUntil) return change(owner.member, { hasInput: true });
+  const wasWithPerson = tab.isWithPerson;
+  tab.isWithPerson ||= !tab.interrupt;
+  change(owner.member, { hasInput: true, disposable: false }, wasWithPerson !== tab.isWithPerson);
+}
+
+function change(member: Member, facts: Partial<Member>, isNews = false) {
+  if (!isNews && Object.entries(facts).every(([key, value]) => Boolean(Reflect.get(member, key)) === value)) return;
+  Object.assign(member, facts);
+  void saveSessions();
+}

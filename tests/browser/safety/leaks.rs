@@ -1,0 +1,250 @@
+//! Marked secrets are planted, and looked for in all that an agent gets and all that tabrelay writes.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use serde_json::json;
+
+use super::{asking, persons_tab};
+use crate::rig::{Browser, Mode, Person, Tab, Web};
+use kit::Reply;
+
+const MARKS: [&str; 4] = ["hush", "918273", "4000 0566", "40000566"];
+
+fn assert_clean(what: &str, text: &str) {
+    let text = text.replace('+', " ").replace("%20", " ");
+    for mark in MARKS {
+        let line = text.lines().find(|line| line.contains(mark));
+        assert!(line.is_none(), "{what} has a secret: {line:?}");
+    }
+}
+
+/// Gives how many files there were. The browser's own profile keeps its history and cookies, and is left out.
+fn assert_files_clean(folder: &Path, profile: &Path) -> usize {
+    let entries = std::fs::read_dir(folder).unwrap().flatten();
+    let paths = entries
+        .map(|entry| entry.path())
+        .filter(|path| path != profile && !path.is_symlink());
+    let check = |path: &Path| {
+        if path.is_dir() {
+            return assert_files_clean(path, profile);
+        }
+        let Some(bytes) = path.is_file().then(|| std::fs::read(path).ok()).flatten() else {
+            return 0;
+        };
+        assert_clean(
+            &path.display().to_string(),
+            &String::from_utf8_lossy(&bytes),
+        );
+        1
+    };
+    paths.map(|path| check(&path)).sum()
+}
+
+#[tokio::test]
+async fn no_tool_log_or_file_shows_a_planted_secret() {
+    let (first, mut person, web) = asking(Mode::Headless).await;
+    let browser = first.browser.clone();
+    let relay = browser.relay().env("BRIDGE_LOG", "trace");
+    let tab = Tab::open_with(&browser, relay).await;
+    let mut called = BTreeSet::new();
+    let mut told = String::new();
+    let mut hear = |tool: &str, reply: Reply| {
+        assert_clean(tool, &reply.text());
+        called.insert(tool.to_owned());
+        told += &reply.text();
+        reply
+    };
+
+    let page = web.url(
+        "a",
+        "checkout-secrets.html?api_key=hush-query#access_token=hush-address",
+    );
+    let first_page = json!({"url": web.url("a", "shop.html?start")});
+    hear("navigate", tab.call("navigate", first_page).await).assert_ok();
+    let start = json!({"action": "start_recording"});
+    hear("gif_creator", tab.call("gif_creator", start).await).assert_ok();
+    let asking = tab.call("ask_person", json!({"message": "Sign in"}));
+    person.question("Sign in").await;
+    let screen = person.look_at("?start").await;
+    person
+        .evaluate(&screen, &format!("location = {page:?}"))
+        .await;
+    person.reads(&screen, "Second word").await;
+    person.type_into(&screen, "word", "hush \"typed\" &ü").await;
+    person.type_into(&screen, "code", "918273").await;
+    person.answer("Sign in", "Done").await;
+    hear("ask_person", asking.await).assert_ok();
+    let second = json!({"ref": tab.find("Second word").await, "value": "hush-agents"});
+    hear("form_input", tab.call("form_input", second).await).assert_ok();
+
+    let file = browser.sandbox.write("note.txt", "note");
+    let click = |target: &str| json!({"action": "left_click", "ref": target});
+    let (check, go_on) = (tab.find("Check").await, tab.find("Go on").await);
+    let readings = [
+        ("tabs_context_mcp", json!({})),
+        ("read_page", json!({})),
+        ("read_page", json!({"filter": "all"})),
+        ("get_page_text", json!({})),
+        ("get_page_text", json!({"format": "markdown"})),
+        ("find", json!({"query": "word code card top"})),
+        ("wait_for", json!({"url": "checkout"})),
+        ("read_console_messages", json!({})),
+        ("read_network_requests", json!({})),
+        ("computer", json!({"action": "screenshot"})),
+    ];
+    for target in [check, go_on] {
+        hear("computer", tab.call("computer", click(&target)).await).assert_ok();
+        for (tool, arguments) in readings.clone() {
+            hear(tool, tab.call(tool, arguments).await).assert_ok();
+        }
+        let list = tab.ok("read_network_requests", json!({})).await;
+        for name in list
+            .split(['[', ']'])
+            .filter(|part| part.starts_with("req_"))
+        {
+            let one = json!({"request_id": name});
+            hear(
+                "read_network_requests",
+                tab.call("read_network_requests", one).await,
+            )
+            .assert_ok();
+        }
+    }
+    let shot = tab.screenshot().await.id;
+    let step = json!({"name": "read_page", "input": {"tabId": tab.id}});
+    let batch = json!({"actions": [{"name": "computer", "input": click("Check")}, step]});
+    hear(
+        "browser_batch",
+        tab.agent.call("browser_batch", batch).await,
+    )
+    .assert_ok();
+    for (tool, arguments) in [
+        ("navigate", json!({"url": "reload"})),
+        (
+            "fill_form",
+            json!({"fields": {"Second word": "hush-filled"}, "submit": "Check"}),
+        ),
+        (
+            "computer",
+            json!({"action": "type", "ref": "Word", "text": "hush-keys"}),
+        ),
+        ("inspect", json!({"ref": "Card"})),
+        ("inspect", json!({"ref": "Stored word"})),
+        ("read_table", json!({})),
+        ("javascript_tool", json!({"text": "document.title"})),
+        ("file_upload", json!({"ref": "Card", "paths": [file]})),
+        ("upload_image", json!({"ref": "Card", "imageId": shot})),
+        (
+            "mock_request",
+            json!({"urlPattern": "missing", "status": 500}),
+        ),
+        ("measure_page", json!({})),
+        ("page_tools", json!({})),
+        ("emulate", json!({"color_scheme": "dark"})),
+        ("resize_window", json!({"width": 500, "height": 400})),
+        ("gif_creator", json!({"action": "export", "download": true})),
+        ("navigate", json!({"url": "back"})),
+        ("tabs_close_mcp", json!({})),
+    ] {
+        hear(tool, tab.call(tool, arguments).await);
+    }
+    for (tool, arguments) in [
+        ("run_script", json!({"code": "return tabs()"})),
+        ("export_script", json!({})),
+        ("save_download", json!({})),
+        ("tabs_create_mcp", json!({})),
+        ("bridge_status", json!({})),
+        ("list_connected_browsers", json!({})),
+        ("select_browser", json!({"deviceId": "none"})),
+        ("shortcuts_list", json!({})),
+        ("shortcuts_execute", json!({"command": "none"})),
+    ] {
+        hear(tool, tab.agent.call(tool, arguments).await);
+    }
+    let switching = tab.agent.call("switch_browser", json!({}));
+    person.answer("use this browser", "Use this browser").await;
+    hear("switch_browser", switching.await);
+    let listed = tab.agent.request("tools/list", json!({})).await;
+    for tool in listed.result()["tools"].as_array().unwrap() {
+        let name = tool["name"].as_str().unwrap();
+        assert!(called.contains(name), "add a call of {name} to this test");
+    }
+
+    // The secrets were there to be found, and the text around them came through.
+    assert!(
+        web.submissions
+            .count(|(_, body)| String::from_utf8_lossy(body).contains("hush \"typed"))
+            > 0
+    );
+    for shown in [
+        "access_token=***",
+        "u=ann&p=***&q=***&r=***&c=***&n=***5556",
+        "checking",
+        "/missing/***",
+    ] {
+        assert!(told.contains(shown), "{shown} is not in {told}");
+    }
+    assert_clean("the relay's log", &tab.agent.process.stderr());
+    assert!(assert_files_clean(browser.sandbox.root(), &browser.profile) > 2);
+}
+
+#[tokio::test]
+async fn a_session_pastes_its_own_copy_and_the_persons_only_with_their_yes() {
+    let (tab, mut person, web) = asking(Mode::Headed).await;
+    let copy = async |person: &mut Person, web: &Web, text: &str| {
+        let ending = format!("letter.html?{text}");
+        persons_tab(person, &web.url("bank", &ending)).await;
+        let screen = person.look_at(&ending).await;
+        person.type_into(&screen, "subject", text).await;
+        person
+            .evaluate(&screen, "subject.focus(); subject.select()")
+            .await;
+        let keys =
+            json!({"type": "rawKeyDown", "key": "c", "windowsVirtualKeyCode": 67, "modifiers": 2});
+        person
+            .send(Some(&screen), "Input.dispatchKeyEvent", keys)
+            .await;
+    };
+    copy(&mut person, &web, "first").await;
+    tab.go(&web.url("a", "letter.html")).await;
+    tab.js("addEventListener('paste', (event) => (window.pasted = event.clipboardData.getData('text')), true)").await;
+    let subject = tab.find("Subject").await;
+    let press = |keys: &str| {
+        tab.call(
+            "computer",
+            json!({"action": "key", "text": keys, "ref": subject}),
+        )
+    };
+    for keys in ["ctrl+v", "shift+Insert"] {
+        let pasting = press(keys);
+        person.answer("your clipboard", "Refuse this").await;
+        pasting
+            .await
+            .assert_outcome("not_sent")
+            .assert_says("said no");
+    }
+    assert_eq!(
+        tab.js("`${window.pasted} ${subject.value.length}`").await,
+        "undefined 0"
+    );
+    let pasting = press("ctrl+v");
+    person.answer("your clipboard", "Allow this").await;
+    pasting.await.assert_ok();
+    assert_eq!(tab.js("subject.value").await, "first");
+
+    // What the person copies after the session has copied stays theirs.
+    tab.fill("Subject", "own").await;
+    press("ctrl+a ctrl+x ctrl+v").await.assert_ok();
+    copy(&mut person, &web, "second").await;
+    press("ctrl+v").await.assert_says("this session's tabs");
+    assert_eq!(tab.js("subject.value").await, "ownown");
+    tab.click("Copy link").await;
+    press("ctrl+a ctrl+v").await.assert_ok();
+    assert_eq!(tab.js("subject.value").await, "from the button");
+
+    let unasked = Tab::open(&Browser::shared(Mode::Headless)).await;
+    unasked.go(&web.url("a", "letter.html")).await;
+    let keys = json!({"action": "key", "text": "ctrl+v"});
+    unasked.fails("computer", keys, "BRIDGE_SITES=ask").await;
+}
