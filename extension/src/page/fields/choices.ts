@@ -1,7 +1,8 @@
 // Radio buttons and checkboxes that together answer one question.
 
 import { describe } from "../view/outline.ts";
-import { isDisabled } from "../view/roles.ts";
+import { ariaOf, isDisabled } from "../view/roles.ts";
+import { isShown } from "../view/sight.ts";
 import { textOf } from "../view/document-text.ts";
 
 const RADIO = "input[type=radio], [role=radio]";
@@ -9,7 +10,7 @@ const CHECKBOX = "input[type=checkbox], [role=checkbox]";
 const OTHER_FIELD = "input:not([type=radio], [type=checkbox], [type=hidden]), select, textarea";
 
 const labelOf = (choice: Element) => (choice instanceof HTMLInputElement ? choice.labels?.[0] : undefined);
-const isOffered = (choice: Element) => choice.checkVisibility() || labelOf(choice)?.checkVisibility();
+const isOffered = (choice: Element) => [choice, labelOf(choice)].some((one) => one && isShown(one));
 
 /** The choices of the group that an element is, or that a radio button belongs to. None if they answer several questions. */
 export function choicesOf(element: Element) {
@@ -32,7 +33,7 @@ export function optionOf(choice: Element) {
   return {
     label: describe(choice).name || (label ? textOf(label, 200) : choice.nextSibling?.textContent?.trim()) || "",
     value: choice.getAttribute("value") ?? undefined,
-    selected: choice instanceof HTMLInputElement ? choice.checked : choice.ariaChecked === "true",
+    selected: choice instanceof HTMLInputElement ? choice.checked : ariaOf(choice, "checked") === "true",
     active: false,
     named: false,
     disabled: isDisabled(choice),

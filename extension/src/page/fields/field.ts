@@ -3,7 +3,8 @@
 import { nodeOf } from "../refs/keys.ts";
 import { textOf } from "../view/document-text.ts";
 import { label } from "../view/outline.ts";
-import { isDisabled } from "../view/roles.ts";
+import { ariaOf, isDisabled, roleOf } from "../view/roles.ts";
+import { isShown } from "../view/sight.ts";
 import { isMasked } from "../view/text.ts";
 import { shadowOf } from "../view/tree.ts";
 import { choicesOf, optionOf } from "./choices.ts";
@@ -74,7 +75,7 @@ export function inspectField(element: HTMLElement): Field {
       getComputedStyle(element.parentElement).overflow === "hidden");
   const indirect =
     Boolean(Reflect.get(element, "editContext")) ||
-    (is(`textarea, ${fixedList}`) && element.checkVisibility() && unseen());
+    (is(`textarea, ${fixedList}`) && isShown(element) && unseen());
 
   const kindOf = (): Kind => {
     if (is(fixedList)) return "list";
@@ -82,6 +83,7 @@ export function inspectField(element: HTMLElement): Field {
     if (is("textarea")) return "lines";
     if (is("select")) return "select";
     if (is("input:is([type=checkbox], [type=radio]), [aria-checked]:not([role=option])")) return "toggle";
+    if (/^(checkbox|radio|switch)$/.test(roleOf(element))) return "toggle";
     if (input && /^(date|time|datetime-local|month|week|range|color)$/.test(input.type)) return "stored";
     if (input && /^(submit|button|reset|image|file)$/.test(input.type)) return "control";
     if (is("[role=listbox], :is([role=combobox], [aria-haspopup=listbox]):not(input)")) return "list";
@@ -155,9 +157,9 @@ export function inspectField(element: HTMLElement): Field {
     around: around(),
     maxLength: input && input.type !== "number" ? input.maxLength : -1,
     placeholder: input?.placeholder ?? "",
-    checked: element instanceof HTMLInputElement ? element.checked : element.ariaChecked === "true",
+    checked: element instanceof HTMLInputElement ? element.checked : ariaOf(element, "checked") === "true",
     secret: isMasked(element),
-    shown: element.checkVisibility({ visibilityProperty: true }),
+    shown: isShown(element),
     disabled: isDisabled(element),
     readOnly: !is(fixedList) && (Boolean(input?.readOnly) || element.ariaReadOnly === "true"),
     severalLines:
@@ -192,7 +194,7 @@ export function fieldFor(key: number) {
   const labelled = element.closest("label")?.control;
   if (labelled || element.matches("a, button, canvas, body")) return labelled ?? element;
   const inside = [element, shadowOf(element)].flatMap((root) => [...(root?.querySelectorAll(fields) ?? [])]);
-  const usable = inside.filter((field) => field.checkVisibility() && !field.matches("[contenteditable=false]"));
+  const usable = inside.filter((field) => isShown(field) && !field.matches("[contenteditable=false]"));
   const wraps = !element.matches("[tabindex]:not([role=combobox], [role=textbox])") || shadowOf(element);
   return wraps && usable.length === 1 ? usable[0] : element;
 }

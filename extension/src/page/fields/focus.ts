@@ -3,6 +3,7 @@
 import { listenFirst } from "../early.ts";
 import { mismatch, nodeOf } from "../refs/keys.ts";
 import { label } from "../view/outline.ts";
+import { isShown } from "../view/sight.ts";
 import { isMasked } from "../view/text.ts";
 import { focused } from "../view/tree.ts";
 
@@ -43,7 +44,7 @@ export function sharesName(field: Element, other: Element) {
 export function passwordThatLostFocus(element: HTMLElement) {
   const pressed = listenFirst().lastPressed;
   const field = pressed?.closest("label")?.control ?? pressed;
-  return field?.matches("[type=password]") && field.checkVisibility() && !isMasked(element) ? label(field) : undefined;
+  return field?.matches("[type=password]") && isShown(field) && !isMasked(element) ? label(field) : undefined;
 }
 
 /** Why a ref no longer names what was read, if its element now shows another record. */

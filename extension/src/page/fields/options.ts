@@ -2,6 +2,7 @@
 
 import { nodeOf, refFor } from "../refs/keys.ts";
 import { textOf } from "../view/document-text.ts";
+import { isShown } from "../view/sight.ts";
 import { focused } from "../view/tree.ts";
 import { allowsSeveral, choicesOf, optionOf } from "./choices.ts";
 
@@ -21,7 +22,7 @@ let earlierLists: Element[] | undefined;
 
 /** Notes the lists that are on the page before a control is opened, as they are not its own. */
 export function noteOtherLists(element: HTMLElement) {
-  const lists = [...document.querySelectorAll("[role=listbox]")].filter((list) => list.checkVisibility());
+  const lists = [...document.querySelectorAll("[role=listbox]")].filter((list) => isShown(list));
   earlierLists = element.ariaExpanded === "true" ? [] : lists;
 }
 
@@ -41,7 +42,7 @@ export function searchFieldOf(element: HTMLElement) {
     ...(list.parentElement?.parentElement?.querySelectorAll(fields) ?? []),
   ]);
   return [focused(), ...near].find(
-    (one) => one && one !== element && one.matches(fields) && one.checkVisibility() && isOwn(one),
+    (one) => one && one !== element && one.matches(fields) && isShown(one) && isOwn(one),
   );
 }
 
@@ -71,11 +72,11 @@ export function listOptions(element: HTMLElement, key?: number): { options: Opti
   const opened = () =>
     [...new Set([root, document])]
       .flatMap((scope) => [...scope.querySelectorAll("[role=listbox]")])
-      .filter((list) => list.checkVisibility() && earlierLists?.includes(list) === false);
+      .filter((list) => isShown(list) && earlierLists?.includes(list) === false);
   const lists = element.role === "listbox" ? [element] : linked.length ? linked : opened();
   const shown = lists
     .flatMap((list) => [...list.querySelectorAll("[role=option]")])
-    .filter((option) => option.checkVisibility({ visibilityProperty: true }));
+    .filter((option) => isShown(option));
   listedOptions = shown;
   const several = "[aria-multiselectable=true]";
   return {

@@ -2,6 +2,7 @@
 
 import { type Fault, targetOf } from "../action/target.ts";
 import { label } from "../view/outline.ts";
+import { isShown } from "../view/sight.ts";
 import { holds, parentOf, pass } from "../view/tree.ts";
 
 /** A layer that is fixed over this share of the window is a dialog's backdrop, or a veil while the page is busy. */
@@ -26,12 +27,10 @@ function barrierOf(element: Element) {
   const { x, y, width, height } = element.getBoundingClientRect();
   const hit = targetOf(element, undefined).hitAt(x + width / 2, y + height / 2);
   for (let at = hit; at && !holds(at, element); at = parentOf(at)) {
-    if (isVeil(at)) return label([...document.querySelectorAll("[aria-modal=true]")].findLast(isDrawn) ?? at);
+    if (isVeil(at)) return label([...document.querySelectorAll("[aria-modal=true]")].findLast(isShown) ?? at);
   }
   return undefined;
 }
-
-const isDrawn = (element: Element) => element.checkVisibility();
 
 /** @param key Of its ref, if it has one. */
 export function faultOfReach(node: Node, key: number | undefined): Fault | undefined {

@@ -1,5 +1,6 @@
 // Which table is meant.
 
+import { isShown } from "../view/sight.ts";
 import { type Table, tablesIn } from "../view/tables.ts";
 import { holds, parentOf } from "../view/tree.ts";
 
@@ -31,7 +32,7 @@ export function tableAt(node: Node, headers?: string[]) {
   const own = all.find((table) => table.node === element);
   const around = all.length ? undefined : element?.closest(TABLE);
   if (around) all = tablesIn(around);
-  const modal = [...document.querySelectorAll(":modal, [aria-modal=true]")].findLast((one) => one.checkVisibility());
+  const modal = [...document.querySelectorAll(":modal, [aria-modal=true]")].findLast((one) => isShown(one));
   const isLike = ({ columns }: Table) => !headers || columns.every(({ header }) => headers.includes(header));
   const weighed = (own ? [own] : all)
     .map((table) => withHeaders(table, all))

@@ -6,7 +6,8 @@ import { awakeNow } from "../../clock.ts";
 import { label } from "../view/outline.ts";
 import { refFor } from "../refs/keys.ts";
 import { isUsable } from "../view/sighting.ts";
-import type { Table } from "../view/tables.ts";
+import { type Table, cellTextsOf } from "../view/tables.ts";
+import { pass } from "../view/tree.ts";
 import { tableAt } from "./choice.ts";
 import { DRAW_MS, Drawings, type Steps } from "./drawings.ts";
 import { boxOfRow, cellsOf, depthIn, isPinned, moveTo, scrollerOf } from "./scrollers.ts";
@@ -29,6 +30,7 @@ type Stop = { left: number; marks: string[] };
 const LINGER_MS = 300;
 /** The worker can end the sweep this often. */
 const TURN_MS = 200;
+const ROWS_AT_ONCE = 500;
 /** Pinned rows go before or after all others. */
 const FAR = 1e12;
 
@@ -81,7 +83,8 @@ class Sweep {
   async *#all(): Steps<void> {
     yield* this.drawings.until(() => true);
     const down = this.#down;
-    if (!down || this.#table.isCut) return this.#takeWhole();
+    if (this.#table.isCut) return yield* this.#huge();
+    if (!down) return this.#takeWhole();
     if (!this.#table.isPartial && !this.#lacksColumns() && (yield* this.#plain(down))) return;
     this.sheet = new Sheet();
     yield* this.#virtual(down);
@@ -90,13 +93,31 @@ class Sweep {
     if (this.sheet.hasChanged) this.doubts.add("changed");
   }
 
-  #takeWhole() {
-    const { columns, rows } = this.#table;
+  #takeWhole(rows = this.#table.rows) {
+    const { columns } = this.#table;
     this.sheet = new Sheet();
     this.sheet.add(
       columns,
       rows.map(({ cells }, place) => ({ place, slack: 0, cells })),
     );
+  }
+
+  /** A table that is too large for one walk is read on in parts, from the row in which that walk ended. */
+  async *#huge(): Steps<void> {
+    const { node, columns, rows } = this.#table;
+    const whole = rows.slice(0, -1);
+    this.#takeWhole(whole);
+    const all = node instanceof HTMLTableElement ? [...node.rows] : [];
+    const start = all.findIndex((row) => row === rows.at(-1)?.node);
+    if (start < 0 || node.querySelector("td[rowspan]")) return void this.doubts.add("size");
+    for (let at = start; at < all.length && !this.#isFull; at += ROWS_AT_ONCE) {
+      const part = pass(() => all.slice(at, at + ROWS_AT_ONCE).flatMap((row) => [cellTextsOf(row)].filter((cells) => cells !== undefined)));
+      if (part.some(({ length }) => length !== columns.length)) this.doubts.add("size");
+      const { size } = this.sheet;
+      const fitting = part.filter(({ length }) => length === columns.length);
+      this.sheet.add(columns, fitting.map((cells, nth) => ({ place: size + nth, slack: 0, cells })));
+      yield "working";
+    }
   }
 
   /** Gives false if the table turns out to drop the rows that are out of view. */
@@ -114,7 +135,8 @@ class Sweep {
         now && Math.abs(depthIn(down, boxOfRow(now.node).top) - (top ?? 0)) < 5 && now.node === first.node;
       const isOther = (table: Table) => table.rows.length !== rows.length || !startsAlike(table);
       if (!(yield* this.drawings.until(isOther, this.limits.lingers ? LINGER_MS : 0))) return true;
-      if (this.#table.isPartial || this.#table.rows[0]?.cells.join() !== first.cells.join()) return this.#table.isCut;
+      if (this.#table.isCut) return (yield* this.#huge(), true);
+      if (this.#table.isPartial || this.#table.rows[0]?.cells.join() !== first.cells.join()) return false;
     }
   }
 
@@ -313,7 +335,6 @@ export function endSweep() {
   sweep.stop();
   const { sheet, doubts, drawings, declared } = sweep;
   if (drawings.tookStandIns || document.readyState === "loading") doubts.add("loading");
-  if (drawings.table.isCut) doubts.add("size");
   return { ...sheet.contents(), declared, doubts: [...doubts] };
 }
 

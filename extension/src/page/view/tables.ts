@@ -1,10 +1,11 @@
 // The tables and grids that are drawn, as headers and rows of text.
 
-import { type Box, boxesIn } from "./boxes.ts";
+import { type Box, boxesIn, isBox } from "./boxes.ts";
 import { slotText } from "./document-text.ts";
 import { walk } from "./drawn.ts";
 import { declaredCount } from "./lists.ts";
 import { nameOf } from "./names.ts";
+import { isClear } from "./sight.ts";
 import { pass } from "./tree.ts";
 
 export interface Table {
@@ -32,6 +33,13 @@ export function tablesIn(root: Node = document): Table[] {
     const { box } = walk(root instanceof Element ? root : document.documentElement, MOST_ELEMENTS);
     return (box ? [box, ...boxesIn(box)] : []).filter(({ grid }) => grid?.rows.length).map(tableOf);
   });
+}
+
+/** The texts of the cells of one row of a `<table>`, or nothing if it cannot be seen. It knows nothing of spans. */
+export function cellTextsOf(row: HTMLTableRowElement) {
+  const { box } = walk(row, MOST_ELEMENTS);
+  if (!box || !isClear(box.sight)) return undefined;
+  return box.children.filter(isBox).map((cell) => slotText({ cell, from: "here" }));
 }
 
 function tableOf(box: Box): Table {
