@@ -16942,7 +16942,7 @@ var DOUBTS = {
   rows: "some rows were not drawn when they were scrolled to",
   columns: "some columns were not drawn when they were scrolled to",
   changed: "cells changed while they were being read",
-  size: "the table has more elements than can be read at once. Have the page show fewer rows, and use next",
+  size: "the table is too large for all of its rows to be laid out in columns. Have the page show fewer rows, and use next",
   loading: "some rows seemed to be still loading"
 };
 var TableReading = class {

@@ -834,10 +834,10 @@ var Style = class _Style {
     const misses = this.#kind.samples.get(side) ?? { value: "", count: 0, from: 0 };
     if (misses.count >= ENOUGH_SAMPLES) return void 0;
     const style = getComputedStyle(this.#element, side);
-    const isDrawn2 = !/^(none|normal|)$/.test(style.content);
-    misses.count = isDrawn2 ? -Infinity : misses.count + 1;
+    const isDrawn = !/^(none|normal|)$/.test(style.content);
+    misses.count = isDrawn ? -Infinity : misses.count + 1;
     this.#kind.samples.set(side, misses);
-    return isDrawn2 && style.display !== "none" ? style : void 0;
+    return isDrawn && style.display !== "none" ? style : void 0;
   }
 };
 
@@ -3149,7 +3149,7 @@ var RADIO = "input[type=radio], [role=radio]";
 var CHECKBOX = "input[type=checkbox], [role=checkbox]";
 var OTHER_FIELD = "input:not([type=radio], [type=checkbox], [type=hidden]), select, textarea";
 var labelOf = (choice) => choice instanceof HTMLInputElement ? choice.labels?.[0] : void 0;
-var isOffered = (choice) => pastFields(choice).checkVisibility() || pastFields(labelOf(choice))?.checkVisibility();
+var isOffered = (choice) => [choice, labelOf(choice)].some((one) => one && isShown(one));
 function choicesOf(element) {
   if (pastFields(element).matches(RADIO)) {
     if (!(element instanceof HTMLInputElement && element.name))
@@ -3168,7 +3168,7 @@ function optionOf(choice) {
   return {
     label: describe2(choice).name || (label2 ? textOf(label2, 200) : pastFields(pastFields(choice).nextSibling)?.textContent?.trim()) || "",
     value: pastFields(choice).getAttribute("value") ?? void 0,
-    selected: choice instanceof HTMLInputElement ? choice.checked : pastFields(choice).ariaChecked === "true",
+    selected: choice instanceof HTMLInputElement ? choice.checked : ariaOf(choice, "checked") === "true",
     active: false,
     named: false,
     disabled: isDisabled(choice)
@@ -3180,7 +3180,7 @@ var allowsSeveral = (choices) => choices.some((choice) => pastFields(choice).mat
 var listedOptions = [];
 var earlierLists;
 function noteOtherLists(element) {
-  const lists = [...pastFields(document).querySelectorAll("[role=listbox]")].filter((list) => pastFields(list).checkVisibility());
+  const lists = [...pastFields(document).querySelectorAll("[role=listbox]")].filter((list) => isShown(list));
   earlierLists = pastFields(element).ariaExpanded === "true" ? [] : lists;
 }
 function listsOf(element) {
@@ -3196,7 +3196,7 @@ function searchFieldOf(element) {
     ...pastFields(pastFields(pastFields(list).parentElement)?.parentElement)?.querySelectorAll(fields) ?? []
   ]);
   return [focused(), ...near].find(
-    (one) => one && one !== element && pastFields(one).matches(fields) && pastFields(one).checkVisibility() && isOwn(one)
+    (one) => one && one !== element && pastFields(one).matches(fields) && isShown(one) && isOwn(one)
   );
 }
 function listOptions(element, key) {
@@ -3216,9 +3216,9 @@ function listOptions(element, key) {
   }
   const root = pastFields(element).getRootNode();
   const linked = listsOf(element);
-  const opened = () => [...new Set([root, document])].flatMap((scope) => [...pastFields(scope).querySelectorAll("[role=listbox]")]).filter((list) => pastFields(list).checkVisibility() && earlierLists?.includes(list) === false);
+  const opened = () => [...new Set([root, document])].flatMap((scope) => [...pastFields(scope).querySelectorAll("[role=listbox]")]).filter((list) => isShown(list) && earlierLists?.includes(list) === false);
   const lists = pastFields(element).role === "listbox" ? [element] : linked.length ? linked : opened();
-  const shown = lists.flatMap((list) => [...pastFields(list).querySelectorAll("[role=option]")]).filter((option) => pastFields(option).checkVisibility({ visibilityProperty: true }));
+  const shown = lists.flatMap((list) => [...pastFields(list).querySelectorAll("[role=option]")]).filter((option) => isShown(option));
   listedOptions = shown;
   const several = "[aria-multiselectable=true]";
   return {
@@ -3261,13 +3261,14 @@ function inspectField(element) {
   const tiny = ({ offsetWidth, offsetHeight }) => offsetWidth < 8 || offsetHeight < 4;
   const fixedList = "input:is([role=combobox], [aria-haspopup=listbox]):is([readonly], [aria-readonly=true])";
   const unseen = () => tiny(element) || style.opacity === "0" || style.color === "rgba(0, 0, 0, 0)" || pastFields(element).parentElement !== null && tiny(pastFields(element).parentElement) && getComputedStyle(pastFields(element).parentElement).overflow === "hidden";
-  const indirect = Boolean(Reflect.get(element, "editContext")) || is(`textarea, ${fixedList}`) && pastFields(element).checkVisibility() && unseen();
+  const indirect = Boolean(Reflect.get(element, "editContext")) || is(`textarea, ${fixedList}`) && isShown(element) && unseen();
   const kindOf = () => {
     if (is(fixedList)) return "list";
     if (indirect || pastFields(element).isContentEditable) return "editor";
     if (is("textarea")) return "lines";
     if (is("select")) return "select";
     if (is("input:is([type=checkbox], [type=radio]), [aria-checked]:not([role=option])")) return "toggle";
+    if (/^(checkbox|radio|switch)$/.test(roleOf(element))) return "toggle";
     if (input && /^(date|time|datetime-local|month|week|range|color)$/.test(input.type)) return "stored";
     if (input && /^(submit|button|reset|image|file)$/.test(input.type)) return "control";
     if (is("[role=listbox], :is([role=combobox], [aria-haspopup=listbox]):not(input)")) return "list";
@@ -3331,9 +3332,9 @@ function inspectField(element) {
     around: around(),
     maxLength: input && input.type !== "number" ? input.maxLength : -1,
     placeholder: input?.placeholder ?? "",
-    checked: element instanceof HTMLInputElement ? element.checked : pastFields(element).ariaChecked === "true",
+    checked: element instanceof HTMLInputElement ? element.checked : ariaOf(element, "checked") === "true",
     secret: isMasked(element),
-    shown: pastFields(element).checkVisibility({ visibilityProperty: true }),
+    shown: isShown(element),
     disabled: isDisabled(element),
     readOnly: !is(fixedList) && (Boolean(input?.readOnly) || pastFields(element).ariaReadOnly === "true"),
     severalLines: kind === "lines" || kind === "editor" && pastFields(element).ariaMultiLine !== "false" && !is("[role=searchbox]"),
@@ -3361,7 +3362,7 @@ function fieldFor(key) {
   const labelled = pastFields(element).closest("label")?.control;
   if (labelled || pastFields(element).matches("a, button, canvas, body")) return labelled ?? element;
   const inside = [element, shadowOf(element)].flatMap((root) => [...pastFields(root)?.querySelectorAll(fields) ?? []]);
-  const usable = inside.filter((field) => pastFields(field).checkVisibility() && !pastFields(field).matches("[contenteditable=false]"));
+  const usable = inside.filter((field) => isShown(field) && !pastFields(field).matches("[contenteditable=false]"));
   const wraps = !pastFields(element).matches("[tabindex]:not([role=combobox], [role=textbox])") || shadowOf(element);
   return wraps && usable.length === 1 ? usable[0] : element;
 }
@@ -3485,7 +3486,7 @@ function sharesName(field, other) {
 function passwordThatLostFocus(element) {
   const pressed = listenFirst().lastPressed;
   const field = pastFields(pressed)?.closest("label")?.control ?? pressed;
-  return pastFields(field)?.matches("[type=password]") && pastFields(field).checkVisibility() && !isMasked(element) ? label(field) : void 0;
+  return pastFields(field)?.matches("[type=password]") && isShown(field) && !isMasked(element) ? label(field) : void 0;
 }
 function reusedFor(key) {
   return pastFields(nodeOf(key))?.isConnected ? mismatch(key) : void 0;
@@ -4478,9 +4479,9 @@ function watch(visibility, id) {
   }
   const expiry = setTimeout(stop, LIFE_MS2);
   function takeDrawn() {
-    const isDrawn2 = latest2?.isDrawn ?? false;
+    const isDrawn = latest2?.isDrawn ?? false;
     latest2 = void 0;
-    return isDrawn2;
+    return isDrawn;
   }
   return { id, takeDrawn, seen, visibility, stateOf, look: look2, unrest, stop };
 }
@@ -5415,11 +5416,10 @@ function barrierOf(element) {
   const { x, y, width, height } = pastFields(element).getBoundingClientRect();
   const hit = targetOf(element, void 0).hitAt(x + width / 2, y + height / 2);
   for (let at = hit; at && !holds(at, element); at = parentOf(at)) {
-    if (isVeil(at)) return label([...pastFields(document).querySelectorAll("[aria-modal=true]")].findLast(isDrawn) ?? at);
+    if (isVeil(at)) return label([...pastFields(document).querySelectorAll("[aria-modal=true]")].findLast(isShown) ?? at);
   }
   return void 0;
 }
-var isDrawn = (element) => pastFields(element).checkVisibility();
 function faultOfReach(node, key) {
   return pass(() => {
     const target = targetOf(node, key);
@@ -5897,6 +5897,11 @@ function tablesIn(root = document) {
     return (box ? [box, ...boxesIn(box)] : []).filter(({ grid }) => grid?.rows.length).map(tableOf);
   });
 }
+function cellTextsOf(row) {
+  const { box } = walk(row, MOST_ELEMENTS2);
+  if (!box || !isClear(box.sight)) return void 0;
+  return pastFields(box).children.filter(isBox).map((cell) => slotText({ cell, from: "here" }));
+}
 function tableOf(box) {
   const { rows = [], places = [] } = box.grid ?? {};
   const firstOfBody = rows.findIndex((row, at) => !isHeader(row, at));
@@ -5947,7 +5952,7 @@ function tableAt(node, headers) {
   const own = all.find((table) => table.node === element);
   const around = all.length ? void 0 : pastFields(element)?.closest(TABLE);
   if (around) all = tablesIn(around);
-  const modal = [...pastFields(document).querySelectorAll(":modal, [aria-modal=true]")].findLast((one) => pastFields(one).checkVisibility());
+  const modal = [...pastFields(document).querySelectorAll(":modal, [aria-modal=true]")].findLast((one) => isShown(one));
   const isLike = ({ columns }) => !headers || columns.every(({ header }) => headers.includes(header));
   const weighed = (own ? [own] : all).map((table) => withHeaders(table, all)).filter(isLike).map((table) => ({ table, weight: weightOf(table, modal) }));
   const [best2] = weighed.sort((a, b) => b.weight - a.weight);
@@ -6135,6 +6140,7 @@ var Sheet = class {
 // src/page/tables/sweep.ts
 var LINGER_MS = 300;
 var TURN_MS = 200;
+var ROWS_AT_ONCE = 500;
 var FAR = 1e12;
 var chosen;
 var present4;
@@ -6177,7 +6183,8 @@ var Sweep = class {
   async *#all() {
     yield* this.drawings.until(() => true);
     const down = this.#down;
-    if (!down || this.#table.isCut) return this.#takeWhole();
+    if (this.#table.isCut) return yield* this.#huge();
+    if (!down) return this.#takeWhole();
     if (!this.#table.isPartial && !this.#lacksColumns() && (yield* this.#plain(down))) return;
     this.sheet = new Sheet();
     yield* this.#virtual(down);
@@ -6185,13 +6192,35 @@ var Sweep = class {
     if (declaredColumns > this.sheet.width) this.doubts.add("columns");
     if (this.sheet.hasChanged) this.doubts.add("changed");
   }
-  #takeWhole() {
-    const { columns, rows } = this.#table;
+  #takeWhole(rows = this.#table.rows) {
+    const { columns } = this.#table;
     this.sheet = new Sheet();
     this.sheet.add(
       columns,
       rows.map(({ cells }, place) => ({ place, slack: 0, cells }))
     );
+  }
+  /** A table that is too large for one walk is read on in parts, from the row in which that walk ended. */
+  async *#huge() {
+    const { node, columns, rows } = this.#table;
+    const whole = rows.slice(0, -1);
+    this.#takeWhole(whole);
+    const all = node instanceof HTMLTableElement ? [...node.rows] : [];
+    const start = all.findIndex((row) => row === rows.at(-1)?.node);
+    if (start < 0 || pastFields(node).querySelector("td[rowspan]")) return void this.doubts.add("size");
+    for (let at = start; at < all.length && !this.#isFull; at += ROWS_AT_ONCE) {
+      const part = pass(
+        () => all.slice(at, at + ROWS_AT_ONCE).flatMap((row) => [cellTextsOf(row)].filter((cells) => cells !== void 0))
+      );
+      if (part.some(({ length }) => length !== columns.length)) this.doubts.add("size");
+      const { size } = this.sheet;
+      const fitting = part.filter(({ length }) => length === columns.length);
+      this.sheet.add(
+        columns,
+        fitting.map((cells, nth) => ({ place: size + nth, slack: 0, cells }))
+      );
+      yield "working";
+    }
   }
   /** Gives false if the table turns out to drop the rows that are out of view. */
   async *#plain(down) {
@@ -6207,7 +6236,8 @@ var Sweep = class {
       const startsAlike = ({ rows: [now] }) => now && Math2.abs(depthIn(down, boxOfRow(now.node).top) - (top2 ?? 0)) < 5 && now.node === first.node;
       const isOther = (table) => table.rows.length !== rows.length || !startsAlike(table);
       if (!(yield* this.drawings.until(isOther, this.limits.lingers ? LINGER_MS : 0))) return true;
-      if (this.#table.isPartial || this.#table.rows[0]?.cells.join() !== first.cells.join()) return this.#table.isCut;
+      if (this.#table.isCut) return yield* this.#huge(), true;
+      if (this.#table.isPartial || this.#table.rows[0]?.cells.join() !== first.cells.join()) return false;
     }
   }
   async *#virtual(down) {
@@ -6312,12 +6342,12 @@ var Sweep = class {
     if (!across || !this.#stops.length) return this.#take(down);
     const isBack = this.sheet.size > 0 && pastFields(across).scrollLeft !== this.#stops[0]?.left;
     for (const { left, marks } of isBack ? this.#stops.toReversed() : this.#stops) {
-      const isDrawn2 = (table) => {
+      const isDrawn = (table) => {
         const drawn = this.#marksOf(table);
         return marks.every((mark) => drawn.includes(mark));
       };
       const hasMoved = moveTo(across, { left });
-      if ((hasMoved || !isDrawn2(this.#table)) && !(yield* this.drawings.until(isDrawn2))) this.doubts.add("columns");
+      if ((hasMoved || !isDrawn(this.#table)) && !(yield* this.drawings.until(isDrawn))) this.doubts.add("columns");
       this.#take(down);
     }
   }
@@ -6374,7 +6404,6 @@ function endSweep() {
   sweep.stop();
   const { sheet, doubts, drawings, declared } = sweep;
   if (drawings.tookStandIns || document.readyState === "loading") doubts.add("loading");
-  if (drawings.table.isCut) doubts.add("size");
   return { ...sheet.contents(), declared, doubts: [...doubts] };
 }
 function leadsOn(node) {

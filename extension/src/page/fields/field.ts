@@ -74,8 +74,7 @@ export function inspectField(element: HTMLElement): Field {
       tiny(element.parentElement) &&
       getComputedStyle(element.parentElement).overflow === "hidden");
   const indirect =
-    Boolean(Reflect.get(element, "editContext")) ||
-    (is(`textarea, ${fixedList}`) && isShown(element) && unseen());
+    Boolean(Reflect.get(element, "editContext")) || (is(`textarea, ${fixedList}`) && isShown(element) && unseen());
 
   const kindOf = (): Kind => {
     if (is(fixedList)) return "list";

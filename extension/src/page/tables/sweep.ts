@@ -111,11 +111,16 @@ class Sweep {
     const start = all.findIndex((row) => row === rows.at(-1)?.node);
     if (start < 0 || node.querySelector("td[rowspan]")) return void this.doubts.add("size");
     for (let at = start; at < all.length && !this.#isFull; at += ROWS_AT_ONCE) {
-      const part = pass(() => all.slice(at, at + ROWS_AT_ONCE).flatMap((row) => [cellTextsOf(row)].filter((cells) => cells !== undefined)));
+      const part = pass(() =>
+        all.slice(at, at + ROWS_AT_ONCE).flatMap((row) => [cellTextsOf(row)].filter((cells) => cells !== undefined)),
+      );
       if (part.some(({ length }) => length !== columns.length)) this.doubts.add("size");
       const { size } = this.sheet;
       const fitting = part.filter(({ length }) => length === columns.length);
-      this.sheet.add(columns, fitting.map((cells, nth) => ({ place: size + nth, slack: 0, cells })));
+      this.sheet.add(
+        columns,
+        fitting.map((cells, nth) => ({ place: size + nth, slack: 0, cells })),
+      );
       yield "working";
     }
   }
