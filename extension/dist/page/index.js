@@ -1784,7 +1784,7 @@ function partOf(element, naming) {
   if (given.trim()) return ` ${given} `;
   if (!naming.referred && APART.test(role)) return " ";
   const content = element instanceof HTMLSelectElement || role === "listbox" ? "" : contentOf(element, naming);
-  const title = shown && !content.trim() && !isPresentational(element) && pastFields(element).getAttribute("title");
+  const title = shown && (role !== "" || !naming.keepsUnseen) && !content.trim() && !isPresentational(element) && pastFields(element).getAttribute("title");
   if (title) return ` ${title} `;
   const display = sight?.display ?? getComputedStyle(element).display;
   return display === "inline" || display === "contents" ? content : ` ${content} `;

@@ -154,7 +154,13 @@ function partOf(element: Element, naming: Naming): string {
   if (given.trim()) return ` ${given} `;
   if (!naming.referred && APART.test(role)) return " ";
   const content = element instanceof HTMLSelectElement || role === "listbox" ? "" : contentOf(element, naming);
-  const title = shown && !content.trim() && !isPresentational(element) && element.getAttribute("title");
+  // Beside words that can be seen, the tooltip of a plain icon is no part of a name, in Chrome either.
+  const title =
+    shown &&
+    (role !== "" || !naming.keepsUnseen) &&
+    !content.trim() &&
+    !isPresentational(element) &&
+    element.getAttribute("title");
   if (title) return ` ${title} `;
   const display = sight?.display ?? getComputedStyle(element).display;
   return display === "inline" || display === "contents" ? content : ` ${content} `;
