@@ -231,31 +231,8 @@ init_define_PAGE_ENTRIES();
 // src/action/held-loads.ts
 init_define_PAGE_ENTRIES();
 
-// src/driver/debuggee.ts
+// src/driver/debuggees.ts
 init_define_PAGE_ENTRIES();
-
-// src/clock.ts
-init_define_PAGE_ENTRIES();
-var TICK_MS = 250;
-var LONGEST_GAP_MS = 2e3;
-var lastLook = performance.now();
-var awake = 0;
-function awakeNow() {
-  const now = performance.now();
-  if (now - lastLook < LONGEST_GAP_MS) awake += now - lastLook;
-  lastLook = now;
-  return awake;
-}
-function afterAwake(ms2, fire) {
-  const due = awakeNow() + ms2;
-  const tick = () => {
-    const left = due - awakeNow();
-    if (left < 1) fire();
-    else timer = setTimeout(tick, Math.min(left, TICK_MS));
-  };
-  let timer = setTimeout(tick, Math.min(ms2, TICK_MS));
-  return () => clearTimeout(timer);
-}
 
 // src/failure.ts
 init_define_PAGE_ENTRIES();
@@ -293,9 +270,143 @@ function ignore() {
   return void 0;
 }
 
-// src/page/own-world/events.ts
+// src/state/settings.ts
 init_define_PAGE_ENTRIES();
-var STOP_EVENT = "tabrelay-stop";
+
+// src/places.ts
+init_define_PAGE_ENTRIES();
+var EXTENSION_STORES = ["chromewebstore.google.com", "chrome.google.com", "microsoftedge.microsoft.com"];
+function placeOf(url) {
+  if (/^(about:(blank|srcdoc)([?#]|$)|data:|blob:null\/|$)/.test(url)) return { kind: "blank" };
+  const inner = url.replace(/^(blob|filesystem):/, "").replace(/^ws(s?):/, "http$1:");
+  if (!/^https?:/.test(inner) || !URL.canParse(inner)) return { kind: "closed" };
+  const { hostname, port } = new URL(inner);
+  const name = hostname.replace(/\.+$/, "");
+  if (EXTENSION_STORES.includes(name)) return { kind: "closed" };
+  return { kind: "site", site: port ? `${name}:${port}` : name };
+}
+function isPdfViewer(url) {
+  return url.startsWith("chrome-extension://mhjfbmdgcfjbbpaeojofohoefgiehjai/");
+}
+function originsOf(urls) {
+  const cut = (url) => url.startsWith("http") && URL.canParse(url) ? new URL(url).origin : url.slice(0, 300);
+  return [...new Set(urls.map(cut))];
+}
+function originOf(url) {
+  const place = placeOf(url);
+  const scheme = /^(blob:|filesystem:)?(https|wss):/.test(url) ? "https" : "http";
+  return place.kind === "site" ? `${scheme}://${place.site}` : void 0;
+}
+function withoutScheme(site) {
+  return site.replace(/^https?:\/\//, "");
+}
+function hostnameOf(site) {
+  return withoutScheme(site).replace(/:\d+$/, "");
+}
+
+// src/state/store.ts
+init_define_PAGE_ENTRIES();
+
+// src/waiting.ts
+init_define_PAGE_ENTRIES();
+
+// src/clock.ts
+init_define_PAGE_ENTRIES();
+var TICK_MS = 250;
+var LONGEST_GAP_MS = 2e3;
+var lastLook = performance.now();
+var awake = 0;
+function awakeNow() {
+  const now = performance.now();
+  if (now - lastLook < LONGEST_GAP_MS) awake += now - lastLook;
+  lastLook = now;
+  return awake;
+}
+function afterAwake(ms2, fire) {
+  const due = awakeNow() + ms2;
+  const tick = () => {
+    const left = due - awakeNow();
+    if (left < 1) fire();
+    else timer = setTimeout(tick, Math.min(left, TICK_MS));
+  };
+  let timer = setTimeout(tick, Math.min(ms2, TICK_MS));
+  return () => clearTimeout(timer);
+}
+
+// src/waiting.ts
+var Signal = class {
+  #listeners = /* @__PURE__ */ new Set();
+  /** @returns Removes the listener. */
+  listen(listener) {
+    this.#listeners.add(listener);
+    return () => void this.#listeners.delete(listener);
+  }
+  raise() {
+    for (const listener of [...this.#listeners]) listener();
+  }
+};
+var Turns = class {
+  #last = Promise.resolve();
+  take(job) {
+    const result = this.#last.then(job);
+    this.#last = result.catch(() => void 0);
+    return result;
+  }
+};
+function within(ms2, promise) {
+  return new Promise((resolve3, reject) => {
+    const cancel = afterAwake(ms2, () => resolve3(false));
+    promise.then(() => resolve3(true), reject).finally(cancel);
+  });
+}
+
+// src/state/store.ts
+var FORMAT = 1;
+var changed = new Signal();
+async function load(area, key2) {
+  const record3 = (await chrome.storage[area].get(key2))[key2];
+  return record3?.format === FORMAT ? record3.value : void 0;
+}
+function store(area, key2, value) {
+  return chrome.storage[area].set({ [key2]: { format: FORMAT, value } });
+}
+
+// src/state/settings.ts
+var settings = {
+  deviceId: "",
+  name: null,
+  paused: false,
+  /** How long after a tab's last call the debugger lets go of it. */
+  idleSeconds: 120,
+  sites: []
+};
+var host = {
+  connected: false,
+  /** Why the host is not connected, in Chrome's words. */
+  problem: "",
+  shared: false,
+  /** Whether a site that is not on the person's list may be used without asking. */
+  allowsUnlisted: false
+};
+async function restoreSettings() {
+  Object.assign(settings, await load("local", "settings"));
+  if (!settings.deviceId) await changeSettings({ deviceId: crypto.randomUUID() });
+}
+function changeSettings(change3) {
+  Object.assign(settings, change3);
+  changed.raise();
+  return store("local", "settings", settings);
+}
+function listSite(given, rule) {
+  const site = rule === "never" ? withoutScheme(given) : given;
+  const isReplaced = (entry) => entry.site === site || rule && (rule === "never" || entry.rule === "never") && withoutScheme(entry.site) === withoutScheme(site);
+  const sites = settings.sites.filter((entry) => !isReplaced(entry));
+  if (rule) sites.push({ site, rule });
+  return changeSettings({ sites: sites.sort((a, b) => withoutScheme(a.site).localeCompare(withoutScheme(b.site))) });
+}
+
+// src/driver/debuggee.ts
+init_define_PAGE_ENTRIES();
 
 // src/secrets.ts
 init_define_PAGE_ENTRIES();
@@ -479,118 +590,6 @@ var AddressSecrets = class {
 
 // src/state/sessions.ts
 init_define_PAGE_ENTRIES();
-
-// src/state/settings.ts
-init_define_PAGE_ENTRIES();
-
-// src/places.ts
-init_define_PAGE_ENTRIES();
-var EXTENSION_STORES = ["chromewebstore.google.com", "chrome.google.com", "microsoftedge.microsoft.com"];
-function placeOf(url) {
-  if (/^(about:(blank|srcdoc)([?#]|$)|data:|blob:null\/|$)/.test(url)) return { kind: "blank" };
-  const inner = url.replace(/^(blob|filesystem):/, "").replace(/^ws(s?):/, "http$1:");
-  if (!/^https?:/.test(inner) || !URL.canParse(inner)) return { kind: "closed" };
-  const { hostname, port } = new URL(inner);
-  const name = hostname.replace(/\.+$/, "");
-  if (EXTENSION_STORES.includes(name)) return { kind: "closed" };
-  return { kind: "site", site: port ? `${name}:${port}` : name };
-}
-function isPdfViewer(url) {
-  return url.startsWith("chrome-extension://mhjfbmdgcfjbbpaeojofohoefgiehjai/");
-}
-function originsOf(urls) {
-  const cut = (url) => url.startsWith("http") && URL.canParse(url) ? new URL(url).origin : url.slice(0, 300);
-  return [...new Set(urls.map(cut))];
-}
-function originOf(url) {
-  const place = placeOf(url);
-  const scheme = /^(blob:|filesystem:)?(https|wss):/.test(url) ? "https" : "http";
-  return place.kind === "site" ? `${scheme}://${place.site}` : void 0;
-}
-function withoutScheme(site) {
-  return site.replace(/^https?:\/\//, "");
-}
-function hostnameOf(site) {
-  return withoutScheme(site).replace(/:\d+$/, "");
-}
-
-// src/state/store.ts
-init_define_PAGE_ENTRIES();
-
-// src/waiting.ts
-init_define_PAGE_ENTRIES();
-var Signal = class {
-  #listeners = /* @__PURE__ */ new Set();
-  /** @returns Removes the listener. */
-  listen(listener) {
-    this.#listeners.add(listener);
-    return () => void this.#listeners.delete(listener);
-  }
-  raise() {
-    for (const listener of [...this.#listeners]) listener();
-  }
-};
-var Turns = class {
-  #last = Promise.resolve();
-  take(job) {
-    const result = this.#last.then(job);
-    this.#last = result.catch(() => void 0);
-    return result;
-  }
-};
-function within(ms2, promise) {
-  return new Promise((resolve3, reject) => {
-    const cancel = afterAwake(ms2, () => resolve3(false));
-    promise.then(() => resolve3(true), reject).finally(cancel);
-  });
-}
-
-// src/state/store.ts
-var FORMAT = 1;
-var changed = new Signal();
-async function load(area, key2) {
-  const record3 = (await chrome.storage[area].get(key2))[key2];
-  return record3?.format === FORMAT ? record3.value : void 0;
-}
-function store(area, key2, value) {
-  return chrome.storage[area].set({ [key2]: { format: FORMAT, value } });
-}
-
-// src/state/settings.ts
-var settings = {
-  deviceId: "",
-  name: null,
-  paused: false,
-  /** How long after a tab's last call the debugger lets go of it. */
-  idleSeconds: 120,
-  sites: []
-};
-var host = {
-  connected: false,
-  /** Why the host is not connected, in Chrome's words. */
-  problem: "",
-  shared: false,
-  /** Whether a site that is not on the person's list may be used without asking. */
-  allowsUnlisted: false
-};
-async function restoreSettings() {
-  Object.assign(settings, await load("local", "settings"));
-  if (!settings.deviceId) await changeSettings({ deviceId: crypto.randomUUID() });
-}
-function changeSettings(change3) {
-  Object.assign(settings, change3);
-  changed.raise();
-  return store("local", "settings", settings);
-}
-function listSite(given, rule) {
-  const site = rule === "never" ? withoutScheme(given) : given;
-  const isReplaced = (entry) => entry.site === site || rule && (rule === "never" || entry.rule === "never") && withoutScheme(entry.site) === withoutScheme(site);
-  const sites = settings.sites.filter((entry) => !isReplaced(entry));
-  if (rule) sites.push({ site, rule });
-  return changeSettings({ sites: sites.sort((a, b) => withoutScheme(a.site).localeCompare(withoutScheme(b.site))) });
-}
-
-// src/state/sessions.ts
 var FORGET_MS = 60 * 60 * 1e3;
 var PAUSED = "The person has paused all agents in this browser. Ask them to resume in the tabrelay popup.";
 var ENDED = "The person has ended this session. Ask them to let it back in the tabrelay popup.";
@@ -1274,334 +1273,6 @@ var Emulator = class {
   }
 };
 
-// src/driver/events.ts
-init_define_PAGE_ENTRIES();
-
-// src/driver/downloads.ts
-init_define_PAGE_ENTRIES();
-
-// src/state/history.ts
-init_define_PAGE_ENTRIES();
-var MOST_SHOWN = 20;
-var MOST_UNWRITTEN = 1e4;
-var MOST_FILES = 100;
-var histories = /* @__PURE__ */ new WeakMap();
-var recorded = new Signal();
-var unwritten = {
-  entries: [],
-  /** How many have been left out since there was last room. */
-  lost: 0,
-  confirm(written) {
-    this.entries.splice(0, written.length);
-    const count3 = this.lost;
-    this.lost = 0;
-    if (count3)
-      record(void 0, { action: `${count3} entries were lost, as the log could not be written`, outcome: "lost" });
-  }
-};
-function record(session2, {
-  action,
-  address,
-  control,
-  files: files2 = [],
-  outcome
-}) {
-  const more = files2.length > MOST_FILES ? [`and ${files2.length - MOST_FILES} more`] : [];
-  const entry = {
-    id: crypto.randomUUID(),
-    time: (/* @__PURE__ */ new Date()).toISOString(),
-    session: session2 && tidy(labelOf(session2.id)),
-    agent: tidy(session2?.agent),
-    machine: tidy(session2?.machine),
-    action: tidy(action) ?? "",
-    address: tidy(address && bare(address, session2)),
-    control: tidy(control),
-    files: [...files2.slice(0, MOST_FILES).flatMap((name) => tidy(name) ?? []), ...more],
-    outcome
-  };
-  if (session2) histories.set(session2, [entry, ...histories.get(session2) ?? []].slice(0, MOST_SHOWN));
-  if (unwritten.entries.length < MOST_UNWRITTEN) unwritten.entries.push(entry);
-  else unwritten.lost++;
-  recorded.raise();
-}
-function tidy(text2) {
-  return typeof text2 === "string" && text2 ? clip(text2, 500).toWellFormed() : void 0;
-}
-function bare(address, session2) {
-  if (!/^https?:/.test(address) || !URL.canParse(address)) return /^(about:blank|[\w.[\]-]+(:\d*)?)/.exec(address)?.[0];
-  const { origin, pathname } = new URL(address);
-  return maskerOf(session2 ?? {}).address(origin + pathname.replace(/;[^/]*/g, ""));
-}
-
-// src/driver/claims.ts
-init_define_PAGE_ENTRIES();
-var LIFE_MS = 5e3;
-var COMPARED_CHARS = 1e3;
-var Claims = class {
-  #open = [];
-  /** @param claim With no owner, the person's. */
-  add(claim, now) {
-    const url = comparable(claim.url);
-    const sign = this.#open.find(
-      (one) => claim.certain && !one.certain && one.tabId === claim.tabId && one.url === url
-    );
-    this.#open = this.#open.filter((one) => one !== sign && now - one.at < LIFE_MS);
-    this.#open.push({ ...claim, url, at: now });
-  }
-  /** The owner of a download that has just begun. */
-  match(url, now) {
-    const rivals = this.#open.filter((one) => one.url === comparable(url) && now - one.at < LIFE_MS);
-    const certain = rivals.find((one) => one.certain);
-    const contested = !certain && rivals.some(({ owner }) => owner === void 0);
-    const spent = contested ? rivals : [certain ?? rivals[0]];
-    this.#open = this.#open.filter((one) => !spent.includes(one));
-    return contested ? void 0 : spent[0]?.owner;
-  }
-};
-function comparable(url) {
-  return url.slice(0, url.startsWith("data:") ? COMPARED_CHARS : void 0).replace(/#.*/s, "");
-}
-
-// src/driver/downloads.ts
-var MOST_DOWNLOADS = 100;
-var MOST_PDFS = 5;
-var MOST_FILES2 = 2e3;
-var NAME_MS = 2e3;
-var files = [];
-var claims = new Claims();
-async function restoreDownloads() {
-  files = await load("session", "downloads") ?? [];
-}
-function filesOf(sessionId) {
-  return files.filter((file) => file.sessionId === sessionId);
-}
-function forgetFiles(sessionId) {
-  if (!filesOf(sessionId).length) return;
-  files = files.filter((file) => file.sessionId !== sessionId);
-  save();
-}
-function keepPdf(sessionId, name, sources2, blob) {
-  return keep({ id: newId("pdf"), sessionId, name, sources: originsOf(sources2), blob });
-}
-function downloadBegins(tab, { url, suggestedFilename, frameId }) {
-  const { frames } = tab.toldOfDownloads;
-  const owner = claimFor(tab, [url, ...frames.sources(frames.has(frameId) ? frameId : frames.mainId)]);
-  claims.add({ url, tabId: tab.tabId, owner, certain: true }, performance.now());
-  if (!owner) return;
-  owner.file.name = suggestedFilename;
-  report(owner.tab, keep(owner.file));
-}
-function navigationAborted({ tabId, url }, tab) {
-  claims.add({ url, tabId, owner: tab && claimFor(tab, [url]), certain: false }, performance.now());
-}
-async function downloadCreated(item) {
-  const owner = claims.match(item.finalUrl, performance.now());
-  if (!owner) return;
-  const { file, tab } = owner;
-  file.itemId = item.id;
-  if (files.includes(file)) return save();
-  keep(file);
-  for (const end = performance.now() + NAME_MS; !file.name && performance.now() < end; ) {
-    await new Promise((resolve3) => setTimeout(resolve3, 20));
-    const [now] = await chrome.downloads.search({ id: item.id });
-    if (now?.filename) file.name = await nameSent(now.filename);
-  }
-  save();
-  report(tab, file);
-}
-async function nameSent(path) {
-  const plain = path.replace(/ \(\d+\)(?=(\.[^.\s/\\]+){0,2}$)/, "");
-  const wasTaken = plain !== path && (await chrome.downloads.search({ filename: plain, limit: 1 })).length > 0;
-  return (wasTaken ? plain : path).replace(/.*[/\\]/s, "");
-}
-function claimFor(source, sources2) {
-  const tab = source.toldOfDownloads;
-  const sessionId = (ownerOf(source.tabId) ?? ownerOf(tab.tabId))?.session.id;
-  if (sessionId === void 0) return void 0;
-  const file = { id: newId("dl"), sessionId, name: "", sources: originsOf(sources2) };
-  return { tab, file };
-}
-function report(tab, { id, sessionId, name, sources: sources2 }) {
-  const what = name ? ` of ${JSON.stringify(clip(name, 200))}` : "";
-  tab.expectedDownload = void 0;
-  record(sessions.get(sessionId), { action: "download", address: sources2[0], files: [name], outcome: "started" });
-  tab.note(
-    `A download${what} started; the browser saves it on its own machine. save_download with id ${id} brings it to yours.`,
-    sources2,
-    {
-      otherwise: `A download started from a site that the person has not allowed. save_download with id ${id} asks them.`
-    }
-  );
-}
-function keep(file) {
-  const alike = filesOf(file.sessionId).filter(({ blob }) => !blob === !file.blob);
-  const oldest = alike.length >= (file.blob ? MOST_PDFS : MOST_DOWNLOADS) ? alike[0] : void 0;
-  files = [...files.filter((one) => one !== oldest), file].slice(-MOST_FILES2);
-  save();
-  return file;
-}
-function save() {
-  const downloads = files.filter(({ blob }) => !blob);
-  void store("session", "downloads", downloads).catch(ignore);
-}
-function newId(kind) {
-  return `${kind}_${crypto.randomUUID().slice(0, 8)}`;
-}
-
-// src/driver/workers.ts
-init_define_PAGE_ENTRIES();
-function workerAttached(tab, { sessionId, targetInfo }, parent) {
-  tab.workers.set(sessionId, targetInfo.url);
-  tab.frames.addWorker(sessionId, targetInfo.url, parent);
-  for (const domain of ["Runtime", "Log", "Network"]) tab.enable(domain, sessionId).catch(ignore);
-  tab.emulator.applyTo(sessionId).catch(ignore);
-  const inner = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: "worker" }] };
-  tab.send("Target.setAutoAttach", inner, sessionId).catch(ignore);
-}
-function workerDetached(tab, target) {
-  if (!tab.workers.delete(target)) return false;
-  tab.frames.removeWorker(target);
-  tab.frames.removeContexts((context) => context.target === target);
-  tab.emulator.forget(target);
-  tab.logs.requests.abandonIn(target);
-  return true;
-}
-
-// src/driver/events.ts
-var BINDING = "tabrelayTell";
-var FILE_ASKED = "The page asked for a file. No picker was shown: use file_upload with the ref of what opened it.";
-var LARGEST_KEPT_BODY = 2e5;
-var HANDLERS = {
-  "Target.attachedToTarget"(tab, event, target) {
-    const { sessionId, targetInfo } = event;
-    if (isPdfViewer(targetInfo.url)) tab.viewers.add(sessionId);
-    else if (targetInfo.type === "iframe") tab.targets.set(sessionId, tab.setUp(sessionId).catch(ignore));
-    else workerAttached(tab, event, target);
-    if (tab.targets.has(sessionId) && tab.emulator.shapesNetwork) tab.emulator.applyTo(sessionId).catch(ignore);
-    tab.send("Runtime.runIfWaitingForDebugger", void 0, sessionId).catch(ignore);
-  },
-  "Target.detachedFromTarget"(tab, { sessionId }) {
-    if (workerDetached(tab, sessionId)) return;
-    tab.targets.delete(sessionId);
-    tab.viewers.delete(sessionId);
-    tab.emulator.forget(sessionId);
-    tab.fence.forget(sessionId);
-    tab.worlds.clear();
-    tab.frames.removeFrames(({ target }) => target === sessionId);
-    tab.frames.removeContexts(({ target }) => target === sessionId);
-  },
-  "Inspector.targetCrashed"(tab, _, target) {
-    if (target !== void 0) return void tab.targets.delete(target);
-    tab.crashed = true;
-    if (tab.frames.mainId) tab.interrupt?.(CRASHED);
-  },
-  "Page.frameNavigated"(tab, { frame }, target) {
-    const isSameSite = tab.frames.get(frame.id)?.securityOrigin === frame.securityOrigin;
-    tab.frames.add(frame, target);
-    tab.logs.requests.abandon(frame.parentId === void 0 ? void 0 : frame.id);
-    tab.worlds.delete(frame.id);
-    tab.flood.navigated(target);
-    if (!frame.unreachableUrl) tab.visits?.push(frame.url);
-    if (frame.id !== tab.frames.mainId) return;
-    tab.logs.loaded(frame);
-    tab.prompts.navigated(isSameSite);
-    tab.fence.navigated(frame);
-    void tab.flood.resumeForCall();
-    tab.worlds.clear();
-    tab.awaitedPdfs.clear();
-    tab.frames.removeFrames((other) => other.id !== frame.id && other.target === void 0);
-    tab.main.commits += 1;
-    tab.crashed = false;
-    tab.painted = void 0;
-  },
-  "Page.frameDetached"(tab, { frameId }, target) {
-    tab.logs.requests.abandon(frameId);
-    tab.frames.removeFrames((frame) => frame.id === frameId && frame.target === target);
-    tab.worlds.delete(frameId);
-  },
-  "Page.frameRequestedNavigation"(tab, { frameId, disposition, url }) {
-    tab.prompts.loadAsked(url);
-    if (frameId === tab.frames.mainId && disposition === "currentTab") {
-      tab.main.loadAskedAt = awakeNow();
-      tab.fence.isPagesLoad = true;
-    }
-  },
-  "Page.navigatedWithinDocument"(tab, { frameId }) {
-    if (frameId !== tab.frames.mainId) return;
-    tab.main.commits += 1;
-    tab.main.loadAskedAt = -Infinity;
-  },
-  "Page.frameStartedLoading"(tab, { frameId }) {
-    if (frameId === tab.frames.mainId) Object.assign(tab.main, { loading: true, loadAskedAt: -Infinity });
-  },
-  "Page.frameStoppedLoading"(tab, { frameId }) {
-    if (frameId !== tab.frames.mainId) return;
-    Object.assign(tab.main, { loading: false, loadAskedAt: -Infinity });
-    tab.main.stops += 1;
-    tab.fence.stoppedLoading();
-  },
-  "Page.windowOpen"(tab, { userGesture }) {
-    if (userGesture) tab.main.windowsOpened += 1;
-  },
-  "Page.screencastFrame": (tab, { sessionId }) => tab.send("Page.screencastFrameAck", { sessionId }).catch(ignore),
-  "Page.javascriptDialogOpening": dialogOpened,
-  "Page.javascriptDialogClosed": dialogClosed,
-  "Page.downloadWillBegin": downloadBegins,
-  "Page.fileChooserOpened"(tab, { frameId, backendNodeId }) {
-    if (tab.onPicker && backendNodeId) tab.onPicker(frameId, backendNodeId);
-    else tab.note(tab.prompts.pickerKeptShut() ?? FILE_ASKED);
-  },
-  "Debugger.paused": (tab) => tab.pauses += 1,
-  "Input.dragIntercepted": (tab, { data: data3 }) => tab.drag = data3,
-  "Runtime.executionContextCreated": (tab, { context }, target) => tab.frames.addContext(context, target),
-  "Runtime.executionContextDestroyed"(tab, event) {
-    const gone = tab.frames.removeContexts(({ uniqueId }) => uniqueId === event.executionContextUniqueId);
-    for (const { frameId } of gone) tab.worlds.delete(frameId);
-  },
-  "Runtime.executionContextsCleared"(tab, _, target) {
-    tab.frames.removeContexts((context) => context.target === target);
-    tab.worlds.clear();
-  },
-  "Runtime.bindingCalled"(tab, { name, payload }) {
-    const [news, change3, kind] = name === BINDING ? payload.split(" ") : [];
-    if (news === "download") tab.expectedDownload = "link";
-    if (news === "prompt") tab.prompts.told(change3, kind);
-    if (news === "called-off" || news === "copied") tab.fence.told(news, payload.slice(news.length));
-  },
-  "Runtime.consoleAPICalled": (tab, event, target) => tab.logs.logged(event, tab.frames.sourcesOfContext(event.executionContextId, target), target),
-  "Runtime.exceptionThrown": (tab, event, target) => tab.logs.thrown(event, tab.frames.sourcesOfContext(event.exceptionDetails.executionContextId, target), target),
-  "Log.entryAdded"(tab, { entry }, target) {
-    if (entry.source !== "worker") tab.logs.reported(entry, tab.frames.sourcesOfTarget(target), target);
-  },
-  "Network.requestWillBeSent"(tab, event, target) {
-    const sources2 = event.type === "Document" ? [] : tab.frames.sourcesOfRequest(event.frameId, target);
-    const request = tab.logs.requests.began(event, { sources: sources2, target, load: tab.logs.load });
-    if (request) tab.traffic.began(request, awakeNow());
-  },
-  "Network.requestWillBeSentExtraInfo": (tab, event) => tab.logs.requests.sentOnWire(event),
-  "Network.responseReceivedExtraInfo": (tab, event) => tab.logs.requests.receivedOnWire(event),
-  "Network.responseReceived": (tab, { requestId, response, hasExtraInfo }) => {
-    tab.logs.requests.answered(requestId, response, hasExtraInfo);
-    tab.logs.requests.heardFrom(requestId, awakeNow());
-  },
-  "Network.dataReceived": (tab, { requestId }) => tab.logs.requests.heardFrom(requestId, awakeNow()),
-  async "Network.loadingFinished"(tab, { requestId, encodedDataLength }, target) {
-    const entry = tab.logs.requests.finished(requestId, target);
-    const isError = Number(entry?.status) >= 400 && ["Fetch", "XHR", "Document"].includes(entry?.type ?? "");
-    if (!entry || !isError || encodedDataLength > LARGEST_KEPT_BODY) return;
-    const body = await tab.send("Network.getResponseBody", { requestId }, target).catch(ignore);
-    if (body && body.body.length <= LARGEST_KEPT_BODY) tab.logs.requests.keepBody(entry, body);
-  },
-  "Network.loadingFailed"(tab, event) {
-    const entry = tab.logs.requests.failed(event);
-    const isSaved = event.type === "Document" && event.errorText === "net::ERR_ABORTED" && entry?.status === "200";
-    if (isSaved && !tab.frames.hasLoader(event.requestId)) tab.toldOfDownloads.expectedDownload = "response";
-  }
-};
-function handleEvent(tab, target, method, params) {
-  HANDLERS[method]?.(tab, params, target);
-}
-
 // src/driver/fence.ts
 init_define_PAGE_ENTRIES();
 
@@ -1752,6 +1423,62 @@ function formatsIn(json) {
 
 // src/driver/flood.ts
 init_define_PAGE_ENTRIES();
+
+// src/driver/set-up.ts
+init_define_PAGE_ENTRIES();
+var WORLD = "tabrelay";
+var BINDING = "tabrelayTell";
+var ATTACHED_TO = ["iframe", "worker", "worklet", "shared_storage_worklet", "auction_worklet"];
+var BODY_LIMITS = { maxTotalBufferSize: 2e7, maxResourceBufferSize: 5e6, maxPostDataSize: 8192 };
+async function keepPainting(tab) {
+  await tab.send("Emulation.setFocusEmulationEnabled", { enabled: true });
+  await tab.send("Page.startScreencast", {
+    format: "jpeg",
+    quality: 1,
+    maxWidth: 16,
+    maxHeight: 16,
+    everyNthFrame: 1e3
+  });
+}
+async function setUp(tab, target) {
+  const inEachDocument = (source, worldName) => tab.send("Page.addScriptToEvaluateOnNewDocument", { source, worldName, runImmediately: true }, target);
+  const [, { frameTree }] = await Promise.all([
+    tab.send("Page.enable", {}, target),
+    tab.send("Page.getFrameTree", void 0, target),
+    inEachDocument(callOf("own-world/prompts", PRINT_QUESTION)),
+    inEachDocument(callOf("own-world/announce")),
+    inEachDocument(callOf("early"), WORLD),
+    tab.fence.applyTo(target)
+  ]);
+  tab.frames.addTree(frameTree, target);
+  if (target === void 0) tab.logs.loaded(frameTree.frame);
+  await Promise.all([
+    enable(tab, "Runtime", target),
+    enable(tab, "Log", target),
+    enable(tab, "Network", target),
+    tab.send(
+      "Target.setAutoAttach",
+      {
+        autoAttach: true,
+        waitForDebuggerOnStart: true,
+        flatten: true,
+        filter: ATTACHED_TO.map((type2) => ({ type: type2 }))
+      },
+      target
+    )
+  ]);
+  await tab.emulator.applyTo(target).catch(ignore);
+}
+function enable(tab, domain, target) {
+  if (domain === "Network") return tab.send("Network.enable", BODY_LIMITS, target);
+  if (domain === "Log") return tab.send("Log.enable", void 0, target);
+  return Promise.all([
+    tab.send("Runtime.enable", void 0, target),
+    tab.send("Runtime.addBinding", { name: BINDING, executionContextName: WORLD }, target)
+  ]);
+}
+
+// src/driver/flood.ts
 var CHARS_PER_EVENT = 4e3;
 var Allowance = class {
   burst;
@@ -1813,7 +1540,7 @@ var FloodLimit = class {
       if (domain !== "Network") this.#allowances[domain].refill();
       this.#tab.logs.expectRepeats(domain, target);
       if (domain === "Runtime") this.#tab.frames.removeContexts((context) => context.target === target);
-      return this.#tab.enable(domain, target).catch(ignore);
+      return enable(this.#tab, domain, target).catch(ignore);
     });
     await Promise.all(starts);
   }
@@ -2322,6 +2049,55 @@ var Prompts = class {
   }
 };
 
+// src/driver/script-stop.ts
+init_define_PAGE_ENTRIES();
+
+// src/page/own-world/events.ts
+init_define_PAGE_ENTRIES();
+var STOP_EVENT = "tabrelay-stop";
+
+// src/driver/script-stop.ts
+var BUSY_MS = 300;
+var ScriptStop = class {
+  constructor(tab) {
+    this.tab = tab;
+  }
+  tab;
+  /** The addresses at which agents' scripts may have left work under way. */
+  sources = /* @__PURE__ */ new Set();
+  #holdouts = 0;
+  #told;
+  /**
+   * Whether a script that was to stop still keeps the page busy. The browser lets no extension end running code, so the
+   * tab's requests are blocked meanwhile, which are all that such a script can get out.
+   */
+  get isHoldingOut() {
+    return this.#holdouts > 0;
+  }
+  /**
+   * Resolves once this stop and the earlier ones have reached the page, which the debugger has to stay for.
+   * @param running The end of a script that has not ended yet.
+   */
+  stop(running2) {
+    this.sources.clear();
+    return this.#told = Promise.all([this.#told, this.#tell(running2)]).then(ignore);
+  }
+  async #tell(running2) {
+    const inFrames = inEveryFrame(this.tab.tabId, "stop");
+    const heard = this.tab.send("Runtime.evaluate", { expression: `dispatchEvent(new Event("${STOP_EVENT}"))` }).catch(ignore);
+    if (!await within(BUSY_MS, heard) && running2) {
+      this.#count(1);
+      await Promise.race([heard, running2]);
+      this.#count(-1);
+    }
+    await inFrames;
+  }
+  #count(change3) {
+    this.#holdouts += change3;
+    changed.raise();
+  }
+};
+
 // src/driver/traffic.ts
 init_define_PAGE_ENTRIES();
 var AWAITED = /* @__PURE__ */ new Set(["XHR", "Fetch", "Document", "Script", "Stylesheet"]);
@@ -2408,7 +2184,6 @@ function kindOf({ method, url }) {
 
 // src/driver/debuggee.ts
 var ALIVE_MS = 5e3;
-var WORLD = "tabrelay";
 var CUT_OFF = /Detached while/;
 var NOT_TAKEN = /not attached|different extension/;
 var HOLD_LOST = new RegExp(`${CUT_OFF.source}|${NOT_TAKEN.source}`);
@@ -2416,11 +2191,6 @@ var MOST_NOTES = 10;
 var MOST_ATTACH_ATTEMPTS = 10;
 var PARKING_REST_MS = 5;
 var TIDY_MS = 1e3;
-var BUSY_MS = 300;
-var ATTACHED_TO = ["iframe", "worker", "worklet", "shared_storage_worklet", "auction_worklet"];
-var BODY_LIMITS = { maxTotalBufferSize: 2e7, maxResourceBufferSize: 5e6, maxPostDataSize: 8192 };
-var cancelledByPerson = new Signal();
-var debuggees = /* @__PURE__ */ new Map();
 var stillHeld = /* @__PURE__ */ new Set();
 var Debuggee = class {
   tabId;
@@ -2428,8 +2198,6 @@ var Debuggee = class {
   #attaching = false;
   #dropped = false;
   #idle = 0;
-  /** The debugger stays until a stop has reached the page. */
-  #stopping;
   turns = new Turns();
   /** Raised after every event. */
   changed = new Signal();
@@ -2441,6 +2209,7 @@ var Debuggee = class {
   fence = new Fence(this, WORLD);
   flood = new FloodLimit(this);
   emulator = new Emulator(this);
+  scripts = new ScriptStop(this);
   prompts = new Prompts(this);
   /** The frames in other processes, each with the promise that it has been set up. */
   targets = /* @__PURE__ */ new Map();
@@ -2482,8 +2251,6 @@ var Debuggee = class {
   askedToLeaveAt = -Infinity;
   /** Set while the running call has files for a picker, and told of the input that opens one. */
   onPicker;
-  /** The addresses at which agents' scripts may have left work under way. */
-  scriptedSources = /* @__PURE__ */ new Set();
   /** The person has been asked to do something in the tab, and no call has used it since. */
   isWithPerson = false;
   /** Whether other extensions' frames may have been parked under the present hold. */
@@ -2581,8 +2348,8 @@ var Debuggee = class {
         stillHeld.delete(this.tabId);
         await this.send("Inspector.enable");
         if (this.crashed) throw new Failure(CRASHED);
-        await this.setUp(void 0);
-        await this.keepPainting();
+        await setUp(this, void 0);
+        await keepPainting(this);
         if (losses === this.losses) return;
       } catch (error) {
         if (!HOLD_LOST.test(messageOf(error))) throw error;
@@ -2608,71 +2375,6 @@ var Debuggee = class {
     this.isWithPerson = true;
     if (this.#hasParked) await this.detach();
   }
-  /**
-   * Stops all that agents' scripts have under way in the tab.
-   * @param options `isRunning`: a script has not ended, and may be keeping the page too busy to hear of the stop.
-   */
-  stopScripts({ isRunning = false } = {}) {
-    this.scriptedSources.clear();
-    const stop = async () => {
-      const expression = `dispatchEvent(new Event("${STOP_EVENT}"))`;
-      const tell2 = () => this.send("Runtime.evaluate", { expression }).catch(ignore);
-      const heardInFrames = inEveryFrame(this.tabId, "stop");
-      if (!await within(BUSY_MS, tell2()) && isRunning)
-        await within(TIDY_MS, this.send("Runtime.terminateExecution").then(tell2, ignore));
-      await heardInFrames;
-    };
-    return this.#stopping = Promise.all([this.#stopping, stop()]);
-  }
-  /** A background tab paints nothing and loses clicks, unless it believes that it is focused and filmed. */
-  async keepPainting() {
-    await this.send("Emulation.setFocusEmulationEnabled", { enabled: true });
-    await this.send("Page.startScreencast", {
-      format: "jpeg",
-      quality: 1,
-      maxWidth: 16,
-      maxHeight: 16,
-      everyNthFrame: 1e3
-    });
-  }
-  async setUp(target) {
-    const inEachDocument = (source, worldName) => this.send("Page.addScriptToEvaluateOnNewDocument", { source, worldName, runImmediately: true }, target);
-    const [, { frameTree }] = await Promise.all([
-      this.send("Page.enable", {}, target),
-      this.send("Page.getFrameTree", void 0, target),
-      inEachDocument(callOf("own-world/prompts", PRINT_QUESTION)),
-      inEachDocument(callOf("own-world/announce")),
-      inEachDocument(callOf("early"), WORLD),
-      this.fence.applyTo(target)
-    ]);
-    this.frames.addTree(frameTree, target);
-    if (target === void 0) this.logs.loaded(frameTree.frame);
-    await Promise.all([
-      this.enable("Runtime", target),
-      this.enable("Log", target),
-      this.enable("Network", target),
-      this.send(
-        "Target.setAutoAttach",
-        {
-          autoAttach: true,
-          waitForDebuggerOnStart: true,
-          flatten: true,
-          filter: ATTACHED_TO.map((type2) => ({ type: type2 }))
-        },
-        target
-      )
-    ]);
-    await this.emulator.applyTo(target).catch(ignore);
-  }
-  /** Starts one kind of event. */
-  enable(domain, target) {
-    if (domain === "Network") return this.send("Network.enable", BODY_LIMITS, target);
-    if (domain === "Log") return this.send("Log.enable", void 0, target);
-    return Promise.all([
-      this.send("Runtime.enable", void 0, target),
-      this.send("Runtime.addBinding", { name: BINDING, executionContextName: WORLD }, target)
-    ]);
-  }
   async detach() {
     if (this.#dropped) return;
     const answering = endDelays(this);
@@ -2686,14 +2388,14 @@ var Debuggee = class {
   /** Lets go for good. */
   async drop() {
     clearTimeout(this.#idle);
-    await Promise.all([within(TIDY_MS, this.emulator.leavePlace()), this.stopScripts()]);
+    await Promise.all([within(TIDY_MS, this.emulator.leavePlace()), this.scripts.stop()]);
     const detaching = this.detach();
     this.#dropped = true;
     await Promise.all([detaching, inEveryFrame(this.tabId, "leave")]);
   }
   /** The person has paused all agents. */
   async pause() {
-    await this.stopScripts();
+    await this.scripts.stop();
     await this.turns.take(() => this.detach());
   }
   /** The browser has ended the hold. */
@@ -2793,6 +2495,337 @@ var Debuggee = class {
     this.changed.raise();
   }
 };
+
+// src/driver/events.ts
+init_define_PAGE_ENTRIES();
+
+// src/driver/downloads.ts
+init_define_PAGE_ENTRIES();
+
+// src/state/history.ts
+init_define_PAGE_ENTRIES();
+var MOST_SHOWN = 20;
+var MOST_UNWRITTEN = 1e4;
+var MOST_FILES = 100;
+var histories = /* @__PURE__ */ new WeakMap();
+var recorded = new Signal();
+var unwritten = {
+  entries: [],
+  /** How many have been left out since there was last room. */
+  lost: 0,
+  confirm(written) {
+    this.entries.splice(0, written.length);
+    const count3 = this.lost;
+    this.lost = 0;
+    if (count3)
+      record(void 0, { action: `${count3} entries were lost, as the log could not be written`, outcome: "lost" });
+  }
+};
+function record(session2, {
+  action,
+  address,
+  control,
+  files: files2 = [],
+  outcome
+}) {
+  const more = files2.length > MOST_FILES ? [`and ${files2.length - MOST_FILES} more`] : [];
+  const entry = {
+    id: crypto.randomUUID(),
+    time: (/* @__PURE__ */ new Date()).toISOString(),
+    session: session2 && tidy(labelOf(session2.id)),
+    agent: tidy(session2?.agent),
+    machine: tidy(session2?.machine),
+    action: tidy(action) ?? "",
+    address: tidy(address && bare(address, session2)),
+    control: tidy(control),
+    files: [...files2.slice(0, MOST_FILES).flatMap((name) => tidy(name) ?? []), ...more],
+    outcome
+  };
+  if (session2) histories.set(session2, [entry, ...histories.get(session2) ?? []].slice(0, MOST_SHOWN));
+  if (unwritten.entries.length < MOST_UNWRITTEN) unwritten.entries.push(entry);
+  else unwritten.lost++;
+  recorded.raise();
+}
+function tidy(text2) {
+  return typeof text2 === "string" && text2 ? clip(text2, 500).toWellFormed() : void 0;
+}
+function bare(address, session2) {
+  if (!/^https?:/.test(address) || !URL.canParse(address)) return /^(about:blank|[\w.[\]-]+(:\d*)?)/.exec(address)?.[0];
+  const { origin, pathname } = new URL(address);
+  return maskerOf(session2 ?? {}).address(origin + pathname.replace(/;[^/]*/g, ""));
+}
+
+// src/driver/claims.ts
+init_define_PAGE_ENTRIES();
+var LIFE_MS = 5e3;
+var COMPARED_CHARS = 1e3;
+var Claims = class {
+  #open = [];
+  /** @param claim With no owner, the person's. */
+  add(claim, now) {
+    const url = comparable(claim.url);
+    const sign = this.#open.find(
+      (one) => claim.certain && !one.certain && one.tabId === claim.tabId && one.url === url
+    );
+    this.#open = this.#open.filter((one) => one !== sign && now - one.at < LIFE_MS);
+    this.#open.push({ ...claim, url, at: now });
+  }
+  /** The owner of a download that has just begun. */
+  match(url, now) {
+    const rivals = this.#open.filter((one) => one.url === comparable(url) && now - one.at < LIFE_MS);
+    const certain = rivals.find((one) => one.certain);
+    const contested = !certain && rivals.some(({ owner }) => owner === void 0);
+    const spent = contested ? rivals : [certain ?? rivals[0]];
+    this.#open = this.#open.filter((one) => !spent.includes(one));
+    return contested ? void 0 : spent[0]?.owner;
+  }
+};
+function comparable(url) {
+  return url.slice(0, url.startsWith("data:") ? COMPARED_CHARS : void 0).replace(/#.*/s, "");
+}
+
+// src/driver/downloads.ts
+var MOST_DOWNLOADS = 100;
+var MOST_PDFS = 5;
+var MOST_FILES2 = 2e3;
+var NAME_MS = 2e3;
+var files = [];
+var claims = new Claims();
+async function restoreDownloads() {
+  files = await load("session", "downloads") ?? [];
+}
+function filesOf(sessionId) {
+  return files.filter((file) => file.sessionId === sessionId);
+}
+function forgetFiles(sessionId) {
+  if (!filesOf(sessionId).length) return;
+  files = files.filter((file) => file.sessionId !== sessionId);
+  save();
+}
+function keepPdf(sessionId, name, sources2, blob) {
+  return keep({ id: newId("pdf"), sessionId, name, sources: originsOf(sources2), blob });
+}
+function downloadBegins(tab, { url, suggestedFilename, frameId }) {
+  const { frames } = tab.toldOfDownloads;
+  const owner = claimFor(tab, [url, ...frames.sources(frames.has(frameId) ? frameId : frames.mainId)]);
+  claims.add({ url, tabId: tab.tabId, owner, certain: true }, performance.now());
+  if (!owner) return;
+  owner.file.name = suggestedFilename;
+  report(owner.tab, keep(owner.file));
+}
+function navigationAborted({ tabId, url }, tab) {
+  claims.add({ url, tabId, owner: tab && claimFor(tab, [url]), certain: false }, performance.now());
+}
+async function downloadCreated(item) {
+  const owner = claims.match(item.finalUrl, performance.now());
+  if (!owner) return;
+  const { file, tab } = owner;
+  file.itemId = item.id;
+  if (files.includes(file)) return save();
+  keep(file);
+  for (const end = performance.now() + NAME_MS; !file.name && performance.now() < end; ) {
+    await new Promise((resolve3) => setTimeout(resolve3, 20));
+    const [now] = await chrome.downloads.search({ id: item.id });
+    if (now?.filename) file.name = await nameSent(now.filename);
+  }
+  save();
+  report(tab, file);
+}
+async function nameSent(path) {
+  const plain = path.replace(/ \(\d+\)(?=(\.[^.\s/\\]+){0,2}$)/, "");
+  const wasTaken = plain !== path && (await chrome.downloads.search({ filename: plain, limit: 1 })).length > 0;
+  return (wasTaken ? plain : path).replace(/.*[/\\]/s, "");
+}
+function claimFor(source, sources2) {
+  const tab = source.toldOfDownloads;
+  const sessionId = (ownerOf(source.tabId) ?? ownerOf(tab.tabId))?.session.id;
+  if (sessionId === void 0) return void 0;
+  const file = { id: newId("dl"), sessionId, name: "", sources: originsOf(sources2) };
+  return { tab, file };
+}
+function report(tab, { id, sessionId, name, sources: sources2 }) {
+  const what = name ? ` of ${JSON.stringify(clip(name, 200))}` : "";
+  tab.expectedDownload = void 0;
+  record(sessions.get(sessionId), { action: "download", address: sources2[0], files: [name], outcome: "started" });
+  tab.note(
+    `A download${what} started; the browser saves it on its own machine. save_download with id ${id} brings it to yours.`,
+    sources2,
+    {
+      otherwise: `A download started from a site that the person has not allowed. save_download with id ${id} asks them.`
+    }
+  );
+}
+function keep(file) {
+  const alike = filesOf(file.sessionId).filter(({ blob }) => !blob === !file.blob);
+  const oldest = alike.length >= (file.blob ? MOST_PDFS : MOST_DOWNLOADS) ? alike[0] : void 0;
+  files = [...files.filter((one) => one !== oldest), file].slice(-MOST_FILES2);
+  save();
+  return file;
+}
+function save() {
+  const downloads = files.filter(({ blob }) => !blob);
+  void store("session", "downloads", downloads).catch(ignore);
+}
+function newId(kind) {
+  return `${kind}_${crypto.randomUUID().slice(0, 8)}`;
+}
+
+// src/driver/workers.ts
+init_define_PAGE_ENTRIES();
+function workerAttached(tab, { sessionId, targetInfo }, parent) {
+  tab.workers.set(sessionId, targetInfo.url);
+  tab.frames.addWorker(sessionId, targetInfo.url, parent);
+  for (const domain of ["Runtime", "Log", "Network"]) enable(tab, domain, sessionId).catch(ignore);
+  tab.emulator.applyTo(sessionId).catch(ignore);
+  const inner = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: "worker" }] };
+  tab.send("Target.setAutoAttach", inner, sessionId).catch(ignore);
+}
+function workerDetached(tab, target) {
+  if (!tab.workers.delete(target)) return false;
+  tab.frames.removeWorker(target);
+  tab.frames.removeContexts((context) => context.target === target);
+  tab.emulator.forget(target);
+  tab.logs.requests.abandonIn(target);
+  return true;
+}
+
+// src/driver/events.ts
+var FILE_ASKED = "The page asked for a file. No picker was shown: use file_upload with the ref of what opened it.";
+var LARGEST_KEPT_BODY = 2e5;
+var HANDLERS = {
+  "Target.attachedToTarget"(tab, event, target) {
+    const { sessionId, targetInfo } = event;
+    if (isPdfViewer(targetInfo.url)) tab.viewers.add(sessionId);
+    else if (targetInfo.type === "iframe") tab.targets.set(sessionId, setUp(tab, sessionId).catch(ignore));
+    else workerAttached(tab, event, target);
+    if (tab.targets.has(sessionId) && tab.emulator.shapesNetwork) tab.emulator.applyTo(sessionId).catch(ignore);
+    tab.send("Runtime.runIfWaitingForDebugger", void 0, sessionId).catch(ignore);
+  },
+  "Target.detachedFromTarget"(tab, { sessionId }) {
+    if (workerDetached(tab, sessionId)) return;
+    tab.targets.delete(sessionId);
+    tab.viewers.delete(sessionId);
+    tab.emulator.forget(sessionId);
+    tab.fence.forget(sessionId);
+    tab.worlds.clear();
+    tab.frames.removeFrames(({ target }) => target === sessionId);
+    tab.frames.removeContexts(({ target }) => target === sessionId);
+  },
+  "Inspector.targetCrashed"(tab, _, target) {
+    if (target !== void 0) return void tab.targets.delete(target);
+    tab.crashed = true;
+    if (tab.frames.mainId) tab.interrupt?.(CRASHED);
+  },
+  "Page.frameNavigated"(tab, { frame }, target) {
+    const isSameSite = tab.frames.get(frame.id)?.securityOrigin === frame.securityOrigin;
+    tab.frames.add(frame, target);
+    tab.logs.requests.abandon(frame.parentId === void 0 ? void 0 : frame.id);
+    tab.worlds.delete(frame.id);
+    tab.flood.navigated(target);
+    if (!frame.unreachableUrl) tab.visits?.push(frame.url);
+    if (frame.id !== tab.frames.mainId) return;
+    tab.logs.loaded(frame);
+    tab.prompts.navigated(isSameSite);
+    tab.fence.navigated(frame);
+    void tab.flood.resumeForCall();
+    tab.worlds.clear();
+    tab.awaitedPdfs.clear();
+    tab.frames.removeFrames((other) => other.id !== frame.id && other.target === void 0);
+    tab.main.commits += 1;
+    tab.crashed = false;
+    tab.painted = void 0;
+  },
+  "Page.frameDetached"(tab, { frameId }, target) {
+    tab.logs.requests.abandon(frameId);
+    tab.frames.removeFrames((frame) => frame.id === frameId && frame.target === target);
+    tab.worlds.delete(frameId);
+  },
+  "Page.frameRequestedNavigation"(tab, { frameId, disposition, url }) {
+    tab.prompts.loadAsked(url);
+    if (frameId === tab.frames.mainId && disposition === "currentTab") {
+      tab.main.loadAskedAt = awakeNow();
+      tab.fence.isPagesLoad = true;
+    }
+  },
+  "Page.navigatedWithinDocument"(tab, { frameId }) {
+    if (frameId !== tab.frames.mainId) return;
+    tab.main.commits += 1;
+    tab.main.loadAskedAt = -Infinity;
+  },
+  "Page.frameStartedLoading"(tab, { frameId }) {
+    if (frameId === tab.frames.mainId) Object.assign(tab.main, { loading: true, loadAskedAt: -Infinity });
+  },
+  "Page.frameStoppedLoading"(tab, { frameId }) {
+    if (frameId !== tab.frames.mainId) return;
+    Object.assign(tab.main, { loading: false, loadAskedAt: -Infinity });
+    tab.main.stops += 1;
+    tab.fence.stoppedLoading();
+  },
+  "Page.windowOpen"(tab, { userGesture }) {
+    if (userGesture) tab.main.windowsOpened += 1;
+  },
+  "Page.screencastFrame": (tab, { sessionId }) => tab.send("Page.screencastFrameAck", { sessionId }).catch(ignore),
+  "Page.javascriptDialogOpening": dialogOpened,
+  "Page.javascriptDialogClosed": dialogClosed,
+  "Page.downloadWillBegin": downloadBegins,
+  "Page.fileChooserOpened"(tab, { frameId, backendNodeId }) {
+    if (tab.onPicker && backendNodeId) tab.onPicker(frameId, backendNodeId);
+    else tab.note(tab.prompts.pickerKeptShut() ?? FILE_ASKED);
+  },
+  "Debugger.paused": (tab) => tab.pauses += 1,
+  "Input.dragIntercepted": (tab, { data: data3 }) => tab.drag = data3,
+  "Runtime.executionContextCreated": (tab, { context }, target) => tab.frames.addContext(context, target),
+  "Runtime.executionContextDestroyed"(tab, event) {
+    const gone = tab.frames.removeContexts(({ uniqueId }) => uniqueId === event.executionContextUniqueId);
+    for (const { frameId } of gone) tab.worlds.delete(frameId);
+  },
+  "Runtime.executionContextsCleared"(tab, _, target) {
+    tab.frames.removeContexts((context) => context.target === target);
+    tab.worlds.clear();
+  },
+  "Runtime.bindingCalled"(tab, { name, payload }) {
+    const [news, change3, kind] = name === BINDING ? payload.split(" ") : [];
+    if (news === "download") tab.expectedDownload = "link";
+    if (news === "prompt") tab.prompts.told(change3, kind);
+    if (news === "called-off" || news === "copied") tab.fence.told(news, payload.slice(news.length));
+  },
+  "Runtime.consoleAPICalled": (tab, event, target) => tab.logs.logged(event, tab.frames.sourcesOfContext(event.executionContextId, target), target),
+  "Runtime.exceptionThrown": (tab, event, target) => tab.logs.thrown(event, tab.frames.sourcesOfContext(event.exceptionDetails.executionContextId, target), target),
+  "Log.entryAdded"(tab, { entry }, target) {
+    if (entry.source !== "worker") tab.logs.reported(entry, tab.frames.sourcesOfTarget(target), target);
+  },
+  "Network.requestWillBeSent"(tab, event, target) {
+    const sources2 = event.type === "Document" ? [] : tab.frames.sourcesOfRequest(event.frameId, target);
+    const request = tab.logs.requests.began(event, { sources: sources2, target, load: tab.logs.load });
+    if (request) tab.traffic.began(request, awakeNow());
+  },
+  "Network.requestWillBeSentExtraInfo": (tab, event) => tab.logs.requests.sentOnWire(event),
+  "Network.responseReceivedExtraInfo": (tab, event) => tab.logs.requests.receivedOnWire(event),
+  "Network.responseReceived": (tab, { requestId, response, hasExtraInfo }) => {
+    tab.logs.requests.answered(requestId, response, hasExtraInfo);
+    tab.logs.requests.heardFrom(requestId, awakeNow());
+  },
+  "Network.dataReceived": (tab, { requestId }) => tab.logs.requests.heardFrom(requestId, awakeNow()),
+  async "Network.loadingFinished"(tab, { requestId, encodedDataLength }, target) {
+    const entry = tab.logs.requests.finished(requestId, target);
+    const isError = Number(entry?.status) >= 400 && ["Fetch", "XHR", "Document"].includes(entry?.type ?? "");
+    if (!entry || !isError || encodedDataLength > LARGEST_KEPT_BODY) return;
+    const body = await tab.send("Network.getResponseBody", { requestId }, target).catch(ignore);
+    if (body && body.body.length <= LARGEST_KEPT_BODY) tab.logs.requests.keepBody(entry, body);
+  },
+  "Network.loadingFailed"(tab, event) {
+    const entry = tab.logs.requests.failed(event);
+    const isSaved = event.type === "Document" && event.errorText === "net::ERR_ABORTED" && entry?.status === "200";
+    if (isSaved && !tab.frames.hasLoader(event.requestId)) tab.toldOfDownloads.expectedDownload = "response";
+  }
+};
+function handleEvent(tab, target, method, params) {
+  HANDLERS[method]?.(tab, params, target);
+}
+
+// src/driver/debuggees.ts
+var cancelledByPerson = new Signal();
+var debuggees = /* @__PURE__ */ new Map();
 function debuggeeFor(tabId) {
   const tab = debuggees.get(tabId) ?? new Debuggee(tabId);
   debuggees.set(tabId, tab);
@@ -2883,6 +2916,7 @@ function blockingRules({ standings, tabs, personsTabs, personsLoads: personsLoad
     return { resourceTypes: ["main_frame"], ...isUntraced ? {} : { initiatorDomains: unique(names2) } };
   };
   if (!tabs.length) return rules;
+  add(REFUSED, { tabIds: idsOf(tabs.filter(({ isCutOff }) => isCutOff)), resourceTypes: ["xmlhttprequest"] });
   const refused = unique(standings.refused.map(hostnameOf));
   const shown3 = unique(tabs.flatMap(({ hostnames: hostnames2 }) => hostnames2));
   add(REFUSED, { requestDomains: refused, tabIds: idsOf(tabs) });
@@ -3039,6 +3073,7 @@ function describe(member) {
     hostnames: [...hostnames.get(member) ?? []],
     isActive: isInCall || Date.now() - tab.agentsInput.lastedUntil < ACTIVE_MS,
     isWithPerson: tab.isWithPerson,
+    isCutOff: tab.scripts.isHoldingOut,
     mayLoad: !isStarting && (isInCall || tab.isHeld || !disposable),
     isBlankAndInUse: isBlank && (isInCall || tab.fence.bypassesWorkers),
     opensUntraced: isBlank && tab.fence.bypassesWorkers
@@ -3321,9 +3356,9 @@ var Driver = class {
     const { call: call2, tab } = this;
     const treeOf = async (target) => tab.frames.addTree((await this.send("Page.getFrameTree", void 0, { target })).frameTree, target);
     const frames = await treeOf(void 0);
-    for (const [target, setUp] of tab.targets) {
+    for (const [target, setUp2] of tab.targets) {
       const gone = call2.until(tab.changed, () => !tab.targets.has(target)).catch(ignore);
-      frames.push(...await Promise.race([setUp.then(() => treeOf(target)).catch(ignore), gone.then(ignore)]) ?? []);
+      frames.push(...await Promise.race([setUp2.then(() => treeOf(target)).catch(ignore), gone.then(ignore)]) ?? []);
     }
     for (const known2 of this.frames) {
       const listed2 = frames.find(({ loaderId }) => loaderId === known2.loaderId);
@@ -10541,7 +10576,8 @@ async function prepareScript(page, code, limit, element) {
   const expression = element ? `{ const element = globalThis[Symbol.for("${HANDED}")](); { ${stoppable}
 } }` : stoppable;
   return async (input2) => {
-    const stop = () => void (tab.dialog || tab.stopScripts({ isRunning: true }));
+    const ended = Promise.withResolvers();
+    const stop = () => void (tab.dialog || tab.scripts.stop(ended.promise));
     call2.signal.addEventListener("abort", stop);
     try {
       const options = {
@@ -10568,6 +10604,7 @@ async function prepareScript(page, code, limit, element) {
       }
       return { value: await spell(page, frame, result, limit).catch(ignore) ?? show(result), type: result.type };
     } finally {
+      ended.resolve();
       call2.signal.removeEventListener("abort", stop);
       void tab.send("Runtime.releaseObjectGroup", { objectGroup: SCRIPT_HANDLES }, frame.target).catch(ignore);
     }
@@ -10584,7 +10621,7 @@ async function handOver({ page, frame, backendNodeId }) {
 async function madeStoppable(page, code, uniqueContextId, frame) {
   const form = stoppableForm(code);
   if (form === void 0) return code;
-  for (const source of page.tab.frames.sources(frame.id)) page.tab.scriptedSources.add(source);
+  for (const source of page.tab.frames.sources(frame.id)) page.tab.scripts.sources.add(source);
   await page.send("Runtime.evaluate", { expression: callOf("own-world/stoppable", STOPPABLE), uniqueContextId }, frame);
   return form;
 }
@@ -17825,7 +17862,7 @@ function stopScriptsWhenUnwanted() {
       for (const { tabId } of session2.tabs) {
         const tab = debuggeeFor(tabId);
         if (pauses) void tab.pause().catch(ignore);
-        else if (!allowsAll(session2, [...tab.scriptedSources])) void tab.stopScripts();
+        else if (!allowsAll(session2, [...tab.scripts.sources])) void tab.scripts.stop();
       }
     }
   });

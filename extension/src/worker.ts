@@ -2,7 +2,7 @@
 // turn, so every module adds its listeners at once, and they wait for the stored state to load.
 
 import { holdLoads } from "./action/held-loads.ts";
-import { releaseLeftovers } from "./driver/debuggee.ts";
+import { releaseLeftovers } from "./driver/debuggees.ts";
 import { loadSources } from "./driver/sources.ts";
 import { keepConnected } from "./host/connect.ts";
 import { keepLogging } from "./host/log.ts";

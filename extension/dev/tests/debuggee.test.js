@@ -19,7 +19,7 @@ globalThis.chrome = {
   webRequest: { onAuthRequired: event("auth") },
   tabs: { get: async () => ({ status: "complete" }) },
 };
-const { debuggeeFor, dropDebuggee } = await import("../../src/driver/debuggee.ts");
+const { debuggeeFor, dropDebuggee } = await import("../../src/driver/debuggees.ts");
 const { settings } = await import("../../src/state/settings.ts");
 
 async function inCall(tabId) {

@@ -73,12 +73,8 @@ test("the window's shortcuts differ by system", () => {
 
 test("wherever a call ends, each key that went down comes up once", async () => {
   const sent = [];
-  const event = { addListener() {} };
   const sendCommand = async (_, __, { type, key }) => void sent.push([type === "keyUp" ? "up" : "down", key]);
-  globalThis.chrome = {
-    debugger: { sendCommand, onEvent: event, onDetach: event },
-    webRequest: { onAuthRequired: event },
-  };
+  globalThis.chrome = { debugger: { sendCommand } };
   const { press } = await import("../../src/action/keyboard.ts");
   for (let last = 0; last <= 2; last++) {
     sent.length = 0;

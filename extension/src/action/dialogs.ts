@@ -1,6 +1,6 @@
 // The questions that a page asks in answer to an action (`driver/dialogs.ts` has the rules for all dialogs).
 
-import { debuggeeFor } from "../driver/debuggee.ts";
+import { debuggeeFor } from "../driver/debuggees.ts";
 import { type Dialog, awaitsAgent, dialogClosed, dismissDialog, leaveOpen, noteAnswer } from "../driver/dialogs.ts";
 import { Failure } from "../failure.ts";
 import { type Block, clip, text } from "../result.ts";

@@ -1,7 +1,8 @@
 // Decides what becomes of a load that a tab's page has started, by a link, a form, a redirect or a script. One of an
 // allowed site goes on, one of a refused site is dropped, and any other waits while the person is asked.
 
-import { type Debuggee, allDebuggees, knownDebuggee } from "../driver/debuggee.ts";
+import type { Debuggee } from "../driver/debuggee.ts";
+import { allDebuggees, knownDebuggee } from "../driver/debuggees.ts";
 import { isLookedAt } from "../driver/dialogs.ts";
 import { type StoppedLoad, judgeLoadsBy } from "../driver/fence.ts";
 import { ignore } from "../failure.ts";

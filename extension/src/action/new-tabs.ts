@@ -1,6 +1,6 @@
 // Opens the tabs that an action's page asks for without taking the person's keyboard.
 
-import { debuggeeFor } from "../driver/debuggee.ts";
+import { debuggeeFor } from "../driver/debuggees.ts";
 import { HAS_SCREEN, orderWindows } from "../driver/windows.ts";
 import { ignore, messageOf } from "../failure.ts";
 import type { Link } from "../page/own-world/windows.ts";

@@ -8,7 +8,6 @@
 import type { Protocol } from "devtools-protocol";
 import { afterAwake } from "../clock.ts";
 import { DETACHED, Failure, ignore, messageOf } from "../failure.ts";
-import { STOP_EVENT } from "../page/own-world/events.ts";
 import { AddressSecrets, type Masker, maskerOf } from "../secrets.ts";
 import { ownerOf } from "../state/sessions.ts";
 import { settings } from "../state/settings.ts";
@@ -17,24 +16,16 @@ import { Signal, Turns, within } from "../waiting.ts";
 import { AgentsInput } from "./agents-input.ts";
 import type { AskingCommand, ParamsOf, ResultOf, Target } from "./commands.ts";
 import { inEveryFrame } from "./content.ts";
-import {
-  type Dialog,
-  PRINT_QUESTION,
-  UNANSWERED_MS,
-  awaitsAgent,
-  dialogClosed,
-  dismissDialog,
-  isLookedAt,
-} from "./dialogs.ts";
+import { type Dialog, UNANSWERED_MS, awaitsAgent, dialogClosed, dismissDialog, isLookedAt } from "./dialogs.ts";
 import { Emulator } from "./emulation.ts";
-import { BINDING, handleEvent } from "./events.ts";
 import { Fence } from "./fence.ts";
-import { type Domain, FloodLimit } from "./flood.ts";
+import { FloodLimit } from "./flood.ts";
 import { type Frame, FrameTable } from "./frames.ts";
 import { Logs } from "./logs.ts";
 import { endDelays } from "./mocks.ts";
 import { Prompts } from "./prompts.ts";
-import { callOf } from "./sources.ts";
+import { ScriptStop } from "./script-stop.ts";
+import { WORLD, keepPainting, setUp } from "./set-up.ts";
 import { Traffic } from "./traffic.ts";
 import { BROKEN_OFF, CRASHED, FOREIGN_FRAME, refusalOf } from "./trouble.ts";
 
@@ -46,8 +37,6 @@ export type Note = { text: string; sources: string[]; otherwise?: string; subjec
  * first: while one is attached, the browser waits for ever for a hung page's "Leave site?".
  */
 export const ALIVE_MS = 5000;
-/** The script context that shares a page's DOM, but not its variables. */
-export const WORLD = "tabrelay";
 /** What a command fails with when the hold ends after the browser has taken it, and when it had ended before. */
 export const CUT_OFF = /Detached while/;
 export const NOT_TAKEN = /not attached|different extension/;
@@ -56,19 +45,9 @@ const MOST_NOTES = 10;
 const MOST_ATTACH_ATTEMPTS = 10;
 const PARKING_REST_MS = 5;
 const TIDY_MS = 1000;
-/** A page that does not hear of a stop in this time is kept busy by the script. */
-const BUSY_MS = 300;
-/** Frames are set up before their scripts run. The browser then holds workers back too, until they are told to go on. */
-const ATTACHED_TO = ["iframe", "worker", "worklet", "shared_storage_worklet", "auction_worklet"];
-/** A page keeps the bodies of its responses for the debugger, up to these sizes. */
-const BODY_LIMITS = { maxTotalBufferSize: 20_000_000, maxResourceBufferSize: 5_000_000, maxPostDataSize: 8192 };
 
-/** Raised when the person presses "Cancel" on the browser's debugging bar. */
-export const cancelledByPerson = new Signal();
-
-const debuggees: Map<number, Debuggee> = new Map();
 /** Tabs that showed a warning when the debugger let go, which the browser then refuses. */
-const stillHeld: Set<number> = new Set();
+export const stillHeld: Set<number> = new Set();
 
 export class Debuggee {
   readonly tabId;
@@ -76,8 +55,6 @@ export class Debuggee {
   #attaching = false;
   #dropped = false;
   #idle = 0;
-  /** The debugger stays until a stop has reached the page. */
-  #stopping: Promise<unknown> | undefined;
   turns = new Turns();
   /** Raised after every event. */
   changed = new Signal();
@@ -90,6 +67,7 @@ export class Debuggee {
   fence: Fence = new Fence(this, WORLD);
   flood: FloodLimit = new FloodLimit(this);
   emulator: Emulator = new Emulator(this);
+  scripts: ScriptStop = new ScriptStop(this);
   prompts: Prompts = new Prompts(this);
   /** The frames in other processes, each with the promise that it has been set up. */
   targets: Map<string, Promise<unknown>> = new Map();
@@ -131,8 +109,6 @@ export class Debuggee {
   askedToLeaveAt = -Infinity;
   /** Set while the running call has files for a picker, and told of the input that opens one. */
   onPicker: ((frameId: string, backendNodeId: number) => void) | undefined;
-  /** The addresses at which agents' scripts may have left work under way. */
-  scriptedSources: Set<string> = new Set();
   /** The person has been asked to do something in the tab, and no call has used it since. */
   isWithPerson = false;
   /** Whether other extensions' frames may have been parked under the present hold. */
@@ -241,8 +217,8 @@ export class Debuggee {
         stillHeld.delete(this.tabId);
         await this.send("Inspector.enable");
         if (this.crashed) throw new Failure(CRASHED);
-        await this.setUp(undefined);
-        await this.keepPainting();
+        await setUp(this, undefined);
+        await keepPainting(this);
         if (losses === this.losses) return;
       } catch (error) {
         if (!HOLD_LOST.test(messageOf(error))) throw error;
@@ -271,79 +247,6 @@ export class Debuggee {
     if (this.#hasParked) await this.detach();
   }
 
-  /**
-   * Stops all that agents' scripts have under way in the tab.
-   * @param options `isRunning`: a script has not ended, and may be keeping the page too busy to hear of the stop.
-   */
-  stopScripts({ isRunning = false } = {}) {
-    this.scriptedSources.clear();
-    const stop = async () => {
-      // A blank page takes no content script, and an idle tab has no debugger.
-      const expression = `dispatchEvent(new Event("${STOP_EVENT}"))`;
-      const tell = () => this.send("Runtime.evaluate", { expression }).catch(ignore);
-      const heardInFrames = inEveryFrame(this.tabId, "stop");
-      // What is ended is the code that runs now or next, which may be the telling itself.
-      if (!(await within(BUSY_MS, tell())) && isRunning)
-        await within(TIDY_MS, this.send("Runtime.terminateExecution").then(tell, ignore));
-      await heardInFrames;
-    };
-    return (this.#stopping = Promise.all([this.#stopping, stop()]));
-  }
-
-  /** A background tab paints nothing and loses clicks, unless it believes that it is focused and filmed. */
-  async keepPainting() {
-    await this.send("Emulation.setFocusEmulationEnabled", { enabled: true });
-    await this.send("Page.startScreencast", {
-      format: "jpeg",
-      quality: 1,
-      maxWidth: 16,
-      maxHeight: 16,
-      everyNthFrame: 1000,
-    });
-  }
-
-  async setUp(target: Target) {
-    const inEachDocument = (source: string, worldName?: string): Promise<unknown> =>
-      this.send("Page.addScriptToEvaluateOnNewDocument", { source, worldName, runImmediately: true }, target);
-    // The frames come first, so that old console messages, which are sent again, can be traced to a site.
-    const [, { frameTree }] = await Promise.all([
-      this.send("Page.enable", {}, target),
-      this.send("Page.getFrameTree", undefined, target),
-      inEachDocument(callOf("own-world/prompts", PRINT_QUESTION)),
-      inEachDocument(callOf("own-world/announce")),
-      inEachDocument(callOf("early"), WORLD),
-      this.fence.applyTo(target),
-    ]);
-    this.frames.addTree(frameTree, target);
-    if (target === undefined) this.logs.loaded(frameTree.frame);
-    await Promise.all([
-      this.enable("Runtime", target),
-      this.enable("Log", target),
-      this.enable("Network", target),
-      this.send(
-        "Target.setAutoAttach",
-        {
-          autoAttach: true,
-          waitForDebuggerOnStart: true,
-          flatten: true,
-          filter: ATTACHED_TO.map((type) => ({ type })),
-        },
-        target,
-      ),
-    ]);
-    await this.emulator.applyTo(target).catch(ignore);
-  }
-
-  /** Starts one kind of event. */
-  enable(domain: Domain, target: Target) {
-    if (domain === "Network") return this.send("Network.enable", BODY_LIMITS, target);
-    if (domain === "Log") return this.send("Log.enable", undefined, target);
-    return Promise.all([
-      this.send("Runtime.enable", undefined, target),
-      this.send("Runtime.addBinding", { name: BINDING, executionContextName: WORLD }, target),
-    ]);
-  }
-
   async detach() {
     // A tab that has left its session may have another owner by now, whose hold this would end.
     if (this.#dropped) return;
@@ -359,7 +262,7 @@ export class Debuggee {
   /** Lets go for good. */
   async drop() {
     clearTimeout(this.#idle);
-    await Promise.all([within(TIDY_MS, this.emulator.leavePlace()), this.stopScripts()]);
+    await Promise.all([within(TIDY_MS, this.emulator.leavePlace()), this.scripts.stop()]);
     const detaching = this.detach();
     this.#dropped = true;
     await Promise.all([detaching, inEveryFrame(this.tabId, "leave")]);
@@ -367,7 +270,7 @@ export class Debuggee {
 
   /** The person has paused all agents. */
   async pause() {
-    await this.stopScripts();
+    await this.scripts.stop();
     await this.turns.take(() => this.detach());
   }
 
@@ -479,66 +382,3 @@ export class Debuggee {
     this.changed.raise();
   }
 }
-
-export function debuggeeFor(tabId: number) {
-  const tab = debuggees.get(tabId) ?? new Debuggee(tabId);
-  debuggees.set(tabId, tab);
-  return tab;
-}
-
-export function allDebuggees() {
-  return [...debuggees.values()];
-}
-
-/** Like `debuggeeFor`, for a tab that may be none of the sessions' business. */
-export function knownDebuggee(tabId: number) {
-  return debuggees.get(tabId);
-}
-
-/** @param why `closed`: the tab is gone. `reason`: what to tell its running call. */
-export async function dropDebuggee(
-  tabId: number,
-  { closed = false, reason }: { closed?: boolean; reason?: string } = {},
-) {
-  const tab = debuggees.get(tabId);
-  debuggees.delete(tabId);
-  reason ??= `Tab ${tabId} was closed or taken back by the person. Call tabs_context_mcp for the tabs that are left.`;
-  if (closed) tab?.closed(reason);
-  else tab?.interrupt?.(reason);
-  await tab?.drop();
-}
-
-/** Ends a hold that could not be ended while the tab showed a warning. */
-export function releaseIfStillHeld(tabId: number) {
-  if (stillHeld.delete(tabId) && !debuggees.get(tabId)?.interrupt) void chrome.debugger.detach({ tabId }).catch(ignore);
-}
-
-/** Attachments outlive the worker, but what it knew of them does not, so it starts afresh. */
-export async function releaseLeftovers() {
-  const held = (await chrome.debugger.getTargets()).filter(({ attached, tabId }) => attached && tabId !== undefined);
-  await Promise.all(held.map(({ tabId }) => chrome.debugger.detach({ tabId }).catch(ignore)));
-}
-
-chrome.debugger.onEvent.addListener(({ tabId, sessionId }, method, params) => {
-  const tab = debuggees.get(tabId ?? -1);
-  if (!tab) return;
-  handleEvent(tab, sessionId, method, params);
-  tab.changed.raise();
-  tab.flood.count(method, params ?? {}, sessionId);
-});
-
-chrome.debugger.onDetach.addListener(({ tabId }, reason) => {
-  // "Cancel" on the browser's debugging bar means stop, and attaching again would defy it.
-  const byPerson = reason === "canceled_by_user";
-  if (byPerson && settings.deviceId) cancelledByPerson.raise();
-  debuggees.get(tabId ?? -1)?.lost(byPerson);
-});
-
-chrome.webRequest.onAuthRequired.addListener(
-  ({ tabId, isProxy }) => {
-    const tab = debuggees.get(tabId);
-    if (tab) tab.proxyAsked = isProxy;
-    return undefined;
-  },
-  { urls: ["<all_urls>"], types: ["main_frame"] },
-);

@@ -37,8 +37,9 @@ export async function prepareScript(page: Driver, code: string, limit: number, e
     ? `{ const element = globalThis[Symbol.for("${HANDED}")](); { ${stoppable}\n} }`
     : stoppable;
   return async (input: Input): Promise<Evaluated> => {
+    const ended = Promise.withResolvers<void>();
     // A script that waits for a dialog outlasts its call, and goes on once that is answered.
-    const stop = () => void (tab.dialog || tab.stopScripts({ isRunning: true }));
+    const stop = () => void (tab.dialog || tab.scripts.stop(ended.promise));
     call.signal.addEventListener("abort", stop);
     try {
       const options = {
@@ -65,6 +66,7 @@ export async function prepareScript(page: Driver, code: string, limit: number, e
       }
       return { value: (await spell(page, frame, result, limit).catch(ignore)) ?? show(result), type: result.type };
     } finally {
+      ended.resolve();
       call.signal.removeEventListener("abort", stop);
       void tab.send("Runtime.releaseObjectGroup", { objectGroup: SCRIPT_HANDLES }, frame.target).catch(ignore);
     }
@@ -85,7 +87,7 @@ async function handOver({ page, frame, backendNodeId }: PageElement) {
 async function madeStoppable(page: Driver, code: string, uniqueContextId: string, frame: Frame) {
   const form = stoppableForm(code);
   if (form === undefined) return code;
-  for (const source of page.tab.frames.sources(frame.id)) page.tab.scriptedSources.add(source);
+  for (const source of page.tab.frames.sources(frame.id)) page.tab.scripts.sources.add(source);
   await page.send("Runtime.evaluate", { expression: callOf("own-world/stoppable", STOPPABLE), uniqueContextId }, frame);
   return form;
 }

@@ -8,13 +8,12 @@ import type { Target } from "./commands.ts";
 import type { Debuggee } from "./debuggee.ts";
 import { dialogClosed, dialogOpened } from "./dialogs.ts";
 import { downloadBegins } from "./downloads.ts";
+import { BINDING, setUp } from "./set-up.ts";
 import { CRASHED } from "./trouble.ts";
 import { workerAttached, workerDetached } from "./workers.ts";
 
 export type Events = ProtocolMapping.Events;
 
-/** The function by which a document tells what no event of the debugger does (`page/early.ts`). */
-export const BINDING = "tabrelayTell";
 const FILE_ASKED = "The page asked for a file. No picker was shown: use file_upload with the ref of what opened it.";
 const LARGEST_KEPT_BODY = 200_000;
 
@@ -22,7 +21,7 @@ const HANDLERS: { [E in keyof Events]?: (tab: Debuggee, event: Events[E][0], tar
   "Target.attachedToTarget"(tab, event, target) {
     const { sessionId, targetInfo } = event;
     if (isPdfViewer(targetInfo.url)) tab.viewers.add(sessionId);
-    else if (targetInfo.type === "iframe") tab.targets.set(sessionId, tab.setUp(sessionId).catch(ignore));
+    else if (targetInfo.type === "iframe") tab.targets.set(sessionId, setUp(tab, sessionId).catch(ignore));
     else workerAttached(tab, event, target);
     // A frame's first requests are made before `setUp` has come to its mocks.
     if (tab.targets.has(sessionId) && tab.emulator.shapesNetwork) tab.emulator.applyTo(sessionId).catch(ignore);

@@ -7,6 +7,7 @@
 import { ignore } from "../failure.ts";
 import type { Target } from "./commands.ts";
 import type { Debuggee } from "./debuggee.ts";
+import { enable } from "./set-up.ts";
 
 export type Domain = "Runtime" | "Log" | "Network";
 
@@ -85,7 +86,7 @@ export class FloodLimit {
       if (domain !== "Network") this.#allowances[domain].refill();
       this.#tab.logs.expectRepeats(domain, target);
       if (domain === "Runtime") this.#tab.frames.removeContexts((context) => context.target === target);
-      return this.#tab.enable(domain, target).catch(ignore);
+      return enable(this.#tab, domain, target).catch(ignore);
     });
     await Promise.all(starts);
   }

@@ -1,7 +1,7 @@
 // The requests that the browser holds back for the extension to decide on.
 
 import type { Protocol } from "devtools-protocol";
-import { knownDebuggee } from "./debuggee.ts";
+import { knownDebuggee } from "./debuggees.ts";
 import { type MockPolicy, answerPaused } from "./mocks.ts";
 
 export function answerHeldRequests(mayMock: MockPolicy) {

@@ -1,7 +1,7 @@
 // Sets a tab up for one measured load, and puts it back afterwards.
 
 import { ignore } from "../failure.ts";
-import { WORLD } from "./debuggee.ts";
+import { WORLD } from "./set-up.ts";
 import type { Driver } from "./driver.ts";
 import { hearing } from "./listening.ts";
 import { callOf } from "./sources.ts";

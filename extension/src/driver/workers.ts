@@ -5,6 +5,7 @@ import type { Protocol } from "devtools-protocol";
 import { ignore } from "../failure.ts";
 import type { Target } from "./commands.ts";
 import type { Debuggee } from "./debuggee.ts";
+import { enable } from "./set-up.ts";
 
 /** Sends all its commands at once, since the worker answers none until it is told to run. */
 export function workerAttached(
@@ -14,7 +15,7 @@ export function workerAttached(
 ) {
   tab.workers.set(sessionId, targetInfo.url);
   tab.frames.addWorker(sessionId, targetInfo.url, parent);
-  for (const domain of ["Runtime", "Log", "Network"] as const) tab.enable(domain, sessionId).catch(ignore);
+  for (const domain of ["Runtime", "Log", "Network"] as const) enable(tab, domain, sessionId).catch(ignore);
   tab.emulator.applyTo(sessionId).catch(ignore);
   // A worker can start workers of its own.
   const inner = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: "worker" }] };

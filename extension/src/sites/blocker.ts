@@ -1,7 +1,7 @@
 // Keeps the browser's blocking rules (`blocking-rules.ts`) in step with the tabs and the person's answers. They hold
 // whether or not the debugger is attached. The gate covers what had loaded before an answer.
 
-import { debuggeeFor, knownDebuggee } from "../driver/debuggee.ts";
+import { debuggeeFor, knownDebuggee } from "../driver/debuggees.ts";
 import { ignore } from "../failure.ts";
 import { hostnameOf, placeOf } from "../places.ts";
 import { standingOf } from "../standings.ts";
@@ -147,6 +147,7 @@ function describe(member: Member): SessionTab {
     hostnames: [...(hostnames.get(member) ?? [])],
     isActive: isInCall || Date.now() - tab.agentsInput.lastedUntil < ACTIVE_MS,
     isWithPerson: tab.isWithPerson,
+    isCutOff: tab.scripts.isHoldingOut,
     mayLoad: !isStarting && (isInCall || tab.isHeld || !disposable),
     isBlankAndInUse: isBlank && (isInCall || tab.fence.bypassesWorkers),
     opensUntraced: isBlank && tab.fence.bypassesWorkers,

@@ -14,6 +14,8 @@ export interface SessionTab {
   isActive: boolean;
   /** The person is using it. */
   isWithPerson: boolean;
+  /** An agent's script that was to stop is still running in it. */
+  isCutOff: boolean;
   /** The debugger holds its loads for an answer, or the person may be browsing in it. */
   mayLoad: boolean;
   /** It has no site, and an agent's code may be running in it. */
@@ -63,6 +65,7 @@ export function blockingRules({ standings, tabs, personsTabs, personsLoads }: Sc
   };
   if (!tabs.length) return rules;
 
+  add(REFUSED, { tabIds: idsOf(tabs.filter(({ isCutOff }) => isCutOff)), resourceTypes: ["xmlhttprequest"] });
   const refused = unique(standings.refused.map(hostnameOf));
   const shown = unique(tabs.flatMap(({ hostnames }) => hostnames));
   add(REFUSED, { requestDomains: refused, tabIds: idsOf(tabs) });

@@ -1,7 +1,8 @@
 // Closing a tab without losing work. Only the page knows whether it has unsaved changes, so it is asked in the way that
 // the browser asks it, and "Leave site?" is answered with no.
 
-import { ALIVE_MS, debuggeeFor } from "../driver/debuggee.ts";
+import { ALIVE_MS } from "../driver/debuggee.ts";
+import { debuggeeFor } from "../driver/debuggees.ts";
 import { dismissDialog } from "../driver/dialogs.ts";
 import { ignore } from "../failure.ts";
 import type { Member } from "../state/sessions.ts";

@@ -1,7 +1,7 @@
 // Hears what is typed in the sessions' tabs (`page/content/follow.ts`), by the agent or by the person.
 
 import { inEveryFrame } from "../driver/content.ts";
-import { debuggeeFor } from "../driver/debuggee.ts";
+import { debuggeeFor } from "../driver/debuggees.ts";
 import type { News } from "../page/content/follow.ts";
 import { maskerOf } from "../secrets.ts";
 import { type Member, ownerOf, saveSessions } from "../state/sessions.ts";

@@ -1,7 +1,7 @@
 // Tabs joining and leaving sessions. Changes take turns, so that two calls cannot each make a group.
 
 import { inEveryFrame } from "../driver/content.ts";
-import { dropDebuggee } from "../driver/debuggee.ts";
+import { dropDebuggee } from "../driver/debuggees.ts";
 import { forgetFiles } from "../driver/downloads.ts";
 import { replacedBy } from "../driver/trouble.ts";
 import { ignore } from "../failure.ts";

@@ -4,7 +4,8 @@
 // A page can move at any moment, so the sites are checked again after reading and before each input.
 // Text can leave out a refused frame; pixels and input cannot, so they are refused while one is loaded.
 
-import { type Debuggee, debuggeeFor } from "../driver/debuggee.ts";
+import type { Debuggee } from "../driver/debuggee.ts";
+import { debuggeeFor } from "../driver/debuggees.ts";
 import { dismissDialog } from "../driver/dialogs.ts";
 import { Driver } from "../driver/driver.ts";
 import type { Frame } from "../driver/frames.ts";

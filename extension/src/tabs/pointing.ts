@@ -1,6 +1,6 @@
 // The person points at an element of a tab, by their own wish or at an agent's request.
 
-import { debuggeeFor, dropDebuggee } from "../driver/debuggee.ts";
+import { debuggeeFor, dropDebuggee } from "../driver/debuggees.ts";
 import { type Picked, pick } from "../driver/picking.ts";
 import { ownerOf } from "../state/sessions.ts";
 import { settings } from "../state/settings.ts";

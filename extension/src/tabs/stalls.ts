@@ -2,7 +2,7 @@
 
 import { afterAwake } from "../clock.ts";
 import { isAtBreakpoint } from "../driver/breakpoints.ts";
-import { allDebuggees } from "../driver/debuggee.ts";
+import { allDebuggees } from "../driver/debuggees.ts";
 import { awaitsAgent, dismissDialog } from "../driver/dialogs.ts";
 import { AT_BREAKPOINT } from "../driver/trouble.ts";
 import { ignore } from "../failure.ts";

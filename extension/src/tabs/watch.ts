@@ -1,7 +1,13 @@
 // Follows what the person and the pages do to the sessions' tabs.
 
 import { awakeNow } from "../clock.ts";
-import { cancelledByPerson, debuggeeFor, dropDebuggee, knownDebuggee, releaseIfStillHeld } from "../driver/debuggee.ts";
+import {
+  cancelledByPerson,
+  debuggeeFor,
+  dropDebuggee,
+  knownDebuggee,
+  releaseIfStillHeld,
+} from "../driver/debuggees.ts";
 import { downloadCreated, navigationAborted, restoreDownloads } from "../driver/downloads.ts";
 import { HAS_SCREEN } from "../driver/windows.ts";
 import { ignore } from "../failure.ts";

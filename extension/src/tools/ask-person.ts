@@ -1,7 +1,7 @@
 // `ask_person`: hands a tab to the person for what only they can do. It needs nothing of the page, so it also works
 // where the debugger cannot: on a certificate warning, or at the browser's own sign-in prompt.
 
-import { debuggeeFor } from "../driver/debuggee.ts";
+import { debuggeeFor } from "../driver/debuggees.ts";
 import { Failure } from "../failure.ts";
 import { placeOf } from "../places.ts";
 import { notePointed } from "../reading/shown.ts";

@@ -2,7 +2,7 @@
 
 import { commitToBrowser } from "../action/gate.ts";
 import { requireMayDo } from "../action/limits.ts";
-import { knownDebuggee } from "../driver/debuggee.ts";
+import { knownDebuggee } from "../driver/debuggees.ts";
 import { Failure } from "../failure.ts";
 import { type Block, text } from "../result.ts";
 import type { Call } from "../state/call.ts";

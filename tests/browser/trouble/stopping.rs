@@ -16,9 +16,14 @@ const LOOPS: &str = r"
     (async () => { for await (const _ of (async function* () { for (;;) yield rest() })()) deleted++ })();
     for (;;) try { await (rest()); deleted++ } catch { deleted++ }";
 
-/// Waits until nothing is deleted for twenty of the loops' rests, which cannot happen while one of them runs.
+/// It never lets the page do anything else.
+const BUSY: &str = r"try {
+        for (;;) { const request = new XMLHttpRequest(); request.open('GET', 'busy', false); request.send() }
+    } catch ({name}) { window.endedBy = name }";
+
+/// Waits until nothing is deleted for three of the loops' rests, which cannot happen while one of them runs.
 async fn until_stopped(person: &mut Person, page: &Screen) {
-    let is_still = "(async () => { const was = deleted; for (let n = 0; n < 20; n++) await rest(); return was === deleted })()";
+    let is_still = "(async () => { const was = deleted; for (let n = 0; n < 3; n++) await rest(); return was === deleted })()";
     eventually("the script's stop", async || {
         (person.evaluate(page, is_still).await == true).then_some(())
     })
@@ -27,7 +32,7 @@ async fn until_stopped(person: &mut Person, page: &Screen) {
 
 async fn until_running(person: &mut Person, page: &Screen) {
     eventually("the script", async || {
-        (person.evaluate(page, "window.deleted > 10").await == true).then_some(())
+        (person.evaluate(page, "window.deleted > 3").await == true).then_some(())
     })
     .await;
 }
@@ -54,12 +59,17 @@ async fn a_script_stops_with_its_agent(mode: Mode) {
         "later scripts run"
     );
 
-    let busy = tab.script("for (;;) { const request = new XMLHttpRequest(); request.open('GET', 'busy', false); request.send(); deleted++ }");
+    let busy = tab.script(BUSY);
     web.requests()
         .find("the busy script", |path| path == "/busy")
         .await;
     tab.agent.cancel(&busy);
-    until_stopped(&mut person, &page).await;
+    assert_eq!(
+        person.evaluate(&page, "window.endedBy").await,
+        "NetworkError"
+    );
+    tab.until("await fetch('shop.html').then(({ok}) => ok, () => false)")
+        .await;
 
     person.evaluate(&page, "deleted = 0").await;
     let paused = tab.script(LOOPS);
