@@ -1100,8 +1100,8 @@ function answerPaused(tab, paused, target, permits) {
   const asksFor = request.method === "OPTIONS" ? headerOf(paused, "access-control-request-method") : void 0;
   const mock = owner?.member.mocks?.findLast((one) => matches(one, { ...request, method: asksFor ?? request.method }));
   const sources2 = resourceType === "Document" ? [request.url] : tab.frames.sources(frameId);
-  const isKept = headerOf(paused, "service-worker") !== void 0;
-  if (!owner || !mock || isKept || !permits(owner.session, request.url, sources2)) return letPass();
+  const isShared = resourceType === "Other" && request.method === "GET";
+  if (!owner || !mock || isShared || !permits(owner.session, request.url, sources2)) return letPass();
   const { reply, delayMs } = mock;
   const fulfil = (answer5) => tab.send("Fetch.fulfillRequest", { requestId, ...answer5 }, target);
   const fail = () => tab.send("Fetch.failRequest", { requestId, errorReason: "ConnectionFailed" }, target).catch(ignore);
@@ -10758,6 +10758,551 @@ async function markOwner(page, frame) {
   await (await PageElement.holding(page, frame)).ask("learnFrame", frame.id);
 }
 
+// src/reading/stacks.ts
+init_define_PAGE_ENTRIES();
+
+// src/driver/script-maps.ts
+init_define_PAGE_ENTRIES();
+
+// src/driver/listening.ts
+init_define_PAGE_ENTRIES();
+async function hearing({ tab }, where, event, work) {
+  const heard = [];
+  const listener = ({ tabId, sessionId }, method, params) => {
+    const isThere = tabId === tab.tabId && (where === "everywhere" || where.target === sessionId);
+    if (isThere && method === event) heard.push(params);
+  };
+  chrome.debugger.onEvent.addListener(listener);
+  try {
+    return await work(heard);
+  } finally {
+    chrome.debugger.onEvent.removeListener(listener);
+  }
+}
+
+// src/driver/script-maps.ts
+var LIST_MS = 2e3;
+function scriptsIn(page, target, urls) {
+  const { tab, call: call2 } = page;
+  return hearing(page, { target }, "Debugger.scriptParsed", async (parsed2) => {
+    const listing2 = Promise.all([
+      tab.send("Debugger.enable", {}, target),
+      tab.send("Debugger.disable", void 0, target)
+    ]);
+    await call2.race(within(call2.atMost(LIST_MS), listing2.catch(ignore)));
+    return parsed2.filter(({ url }) => urls.has(url)).map((script) => ({ ...script, mapUrl: script.sourceMapURL || void 0 }));
+  });
+}
+
+// src/reading/source-maps.ts
+init_define_PAGE_ENTRIES();
+
+// node_modules/@jridgewell/trace-mapping/dist/trace-mapping.mjs
+init_define_PAGE_ENTRIES();
+
+// node_modules/@jridgewell/sourcemap-codec/dist/sourcemap-codec.mjs
+init_define_PAGE_ENTRIES();
+var comma = ",".charCodeAt(0);
+var semicolon = ";".charCodeAt(0);
+var chars = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+var intToChar = new Uint8Array(64);
+var charToInt = new Uint8Array(128);
+for (let i2 = 0; i2 < chars.length; i2++) {
+  const c = chars.charCodeAt(i2);
+  intToChar[i2] = c;
+  charToInt[c] = i2;
+}
+function decodeInteger(reader) {
+  let value = 0;
+  let shift = 0;
+  let integer = 0;
+  do {
+    const c = reader.next();
+    integer = charToInt[c];
+    value |= (integer & 31) << shift;
+    shift += 5;
+  } while (integer & 32);
+  return value;
+}
+function decodeSign(num) {
+  return num & 1 ? -2147483648 | -(num >>> 1) : num >>> 1;
+}
+function hasMoreVlq(reader, max) {
+  if (reader.pos >= max) return false;
+  return reader.peek() !== comma;
+}
+var bufLength = 1024 * 16;
+var StringReader = class {
+  constructor(buffer) {
+    this.pos = 0;
+    this.buffer = buffer;
+  }
+  next() {
+    return this.buffer.charCodeAt(this.pos++);
+  }
+  peek() {
+    return this.buffer.charCodeAt(this.pos);
+  }
+  indexOf(char) {
+    const { buffer, pos } = this;
+    const idx = buffer.indexOf(char, pos);
+    return idx === -1 ? buffer.length : idx;
+  }
+};
+function decode(mappings) {
+  const { length } = mappings;
+  const reader = new StringReader(mappings);
+  const decoded = [];
+  let genColumn = 0;
+  let sourcesIndex = 0;
+  let sourceLine = 0;
+  let sourceColumn = 0;
+  let namesIndex = 0;
+  do {
+    const semi = reader.indexOf(";");
+    const line = [];
+    let sorted = true;
+    let lastCol = 0;
+    genColumn = 0;
+    while (reader.pos < semi) {
+      let seg;
+      genColumn += decodeSign(decodeInteger(reader));
+      if (genColumn < lastCol) sorted = false;
+      lastCol = genColumn;
+      if (hasMoreVlq(reader, semi)) {
+        sourcesIndex += decodeSign(decodeInteger(reader));
+        sourceLine += decodeSign(decodeInteger(reader));
+        sourceColumn += decodeSign(decodeInteger(reader));
+        if (hasMoreVlq(reader, semi)) {
+          namesIndex += decodeSign(decodeInteger(reader));
+          seg = [genColumn, sourcesIndex, sourceLine, sourceColumn, namesIndex];
+        } else {
+          seg = [genColumn, sourcesIndex, sourceLine, sourceColumn];
+        }
+      } else {
+        seg = [genColumn];
+      }
+      line.push(seg);
+      reader.pos++;
+    }
+    if (!sorted) sort(line);
+    decoded.push(line);
+    reader.pos = semi + 1;
+  } while (reader.pos <= length);
+  return decoded;
+}
+function sort(line) {
+  line.sort(sortComparator);
+}
+function sortComparator(a, b) {
+  return a[0] - b[0];
+}
+
+// node_modules/@jridgewell/trace-mapping/dist/trace-mapping.mjs
+var import_resolve_uri = __toESM(require_resolve_uri_umd(), 1);
+function stripFilename(path) {
+  if (!path) return "";
+  const index = path.lastIndexOf("/");
+  return path.slice(0, index + 1);
+}
+function resolver(mapUrl, sourceRoot) {
+  const from = stripFilename(mapUrl);
+  const prefix = sourceRoot ? sourceRoot + "/" : "";
+  return (source) => (0, import_resolve_uri.default)(prefix + (source || ""), from);
+}
+var COLUMN = 0;
+var SOURCES_INDEX = 1;
+var SOURCE_LINE = 2;
+var SOURCE_COLUMN = 3;
+var NAMES_INDEX = 4;
+function maybeSort(mappings, owned) {
+  const unsortedIndex = nextUnsortedSegmentLine(mappings, 0);
+  if (unsortedIndex === mappings.length) return mappings;
+  if (!owned) mappings = mappings.slice();
+  for (let i2 = unsortedIndex; i2 < mappings.length; i2 = nextUnsortedSegmentLine(mappings, i2 + 1)) {
+    mappings[i2] = sortSegments(mappings[i2], owned);
+  }
+  return mappings;
+}
+function nextUnsortedSegmentLine(mappings, start) {
+  for (let i2 = start; i2 < mappings.length; i2++) {
+    if (!isSorted(mappings[i2])) return i2;
+  }
+  return mappings.length;
+}
+function isSorted(line) {
+  for (let j = 1; j < line.length; j++) {
+    if (line[j][COLUMN] < line[j - 1][COLUMN]) {
+      return false;
+    }
+  }
+  return true;
+}
+function sortSegments(line, owned) {
+  if (!owned) line = line.slice();
+  return line.sort(sortComparator2);
+}
+function sortComparator2(a, b) {
+  return a[COLUMN] - b[COLUMN];
+}
+var found = false;
+function binarySearch(haystack, needle, low, high) {
+  while (low <= high) {
+    const mid = low + (high - low >> 1);
+    const cmp = haystack[mid][COLUMN] - needle;
+    if (cmp === 0) {
+      found = true;
+      return mid;
+    }
+    if (cmp < 0) {
+      low = mid + 1;
+    } else {
+      high = mid - 1;
+    }
+  }
+  found = false;
+  return low - 1;
+}
+function upperBound(haystack, needle, index) {
+  for (let i2 = index + 1; i2 < haystack.length; index = i2++) {
+    if (haystack[i2][COLUMN] !== needle) break;
+  }
+  return index;
+}
+function lowerBound(haystack, needle, index) {
+  for (let i2 = index - 1; i2 >= 0; index = i2--) {
+    if (haystack[i2][COLUMN] !== needle) break;
+  }
+  return index;
+}
+function memoizedState() {
+  return {
+    lastKey: -1,
+    lastNeedle: -1,
+    lastIndex: -1
+  };
+}
+function memoizedBinarySearch(haystack, needle, state, key2) {
+  const { lastKey, lastNeedle, lastIndex } = state;
+  let low = 0;
+  let high = haystack.length - 1;
+  if (key2 === lastKey) {
+    if (needle === lastNeedle) {
+      found = lastIndex !== -1 && haystack[lastIndex][COLUMN] === needle;
+      return lastIndex;
+    }
+    if (needle >= lastNeedle) {
+      low = lastIndex === -1 ? 0 : lastIndex;
+    } else {
+      high = lastIndex;
+    }
+  }
+  state.lastKey = key2;
+  state.lastNeedle = needle;
+  return state.lastIndex = binarySearch(haystack, needle, low, high);
+}
+function parse4(map) {
+  return typeof map === "string" ? JSON.parse(map) : map;
+}
+var FlattenMap = function(map, mapUrl) {
+  const parsed2 = parse4(map);
+  if (!("sections" in parsed2)) {
+    return new TraceMap(parsed2, mapUrl);
+  }
+  const mappings = [];
+  const sources2 = [];
+  const sourcesContent = [];
+  const names2 = [];
+  const ignoreList = [];
+  recurse(
+    parsed2,
+    mapUrl,
+    mappings,
+    sources2,
+    sourcesContent,
+    names2,
+    ignoreList,
+    0,
+    0,
+    Infinity,
+    Infinity
+  );
+  const joined = {
+    version: 3,
+    file: parsed2.file,
+    names: names2,
+    sources: sources2,
+    sourcesContent,
+    mappings,
+    ignoreList
+  };
+  return presortedDecodedMap(joined);
+};
+function recurse(input2, mapUrl, mappings, sources2, sourcesContent, names2, ignoreList, lineOffset, columnOffset, stopLine, stopColumn) {
+  const { sections } = input2;
+  for (let i2 = 0; i2 < sections.length; i2++) {
+    const { map, offset: offset2 } = sections[i2];
+    let sl = stopLine;
+    let sc = stopColumn;
+    if (i2 + 1 < sections.length) {
+      const nextOffset = sections[i2 + 1].offset;
+      sl = Math.min(stopLine, lineOffset + nextOffset.line);
+      if (sl === stopLine) {
+        sc = Math.min(stopColumn, columnOffset + nextOffset.column);
+      } else if (sl < stopLine) {
+        sc = columnOffset + nextOffset.column;
+      }
+    }
+    addSection(
+      map,
+      mapUrl,
+      mappings,
+      sources2,
+      sourcesContent,
+      names2,
+      ignoreList,
+      lineOffset + offset2.line,
+      columnOffset + offset2.column,
+      sl,
+      sc
+    );
+  }
+}
+function addSection(input2, mapUrl, mappings, sources2, sourcesContent, names2, ignoreList, lineOffset, columnOffset, stopLine, stopColumn) {
+  const parsed2 = parse4(input2);
+  if ("sections" in parsed2) return recurse(...arguments);
+  const map = new TraceMap(parsed2, mapUrl);
+  const sourcesOffset = sources2.length;
+  const namesOffset = names2.length;
+  const decoded = decodedMappings(map);
+  const { resolvedSources, sourcesContent: contents, ignoreList: ignores } = map;
+  append(sources2, resolvedSources);
+  append(names2, map.names);
+  if (contents) append(sourcesContent, contents);
+  else for (let i2 = 0; i2 < resolvedSources.length; i2++) sourcesContent.push(null);
+  if (ignores) for (let i2 = 0; i2 < ignores.length; i2++) ignoreList.push(ignores[i2] + sourcesOffset);
+  for (let i2 = 0; i2 < decoded.length; i2++) {
+    const lineI = lineOffset + i2;
+    if (lineI > stopLine) return;
+    const out = getLine(mappings, lineI);
+    const cOffset = i2 === 0 ? columnOffset : 0;
+    const line = decoded[i2];
+    for (let j = 0; j < line.length; j++) {
+      const seg = line[j];
+      const column = cOffset + seg[COLUMN];
+      if (lineI === stopLine && column >= stopColumn) return;
+      if (seg.length === 1) {
+        out.push([column]);
+        continue;
+      }
+      const sourcesIndex = sourcesOffset + seg[SOURCES_INDEX];
+      const sourceLine = seg[SOURCE_LINE];
+      const sourceColumn = seg[SOURCE_COLUMN];
+      out.push(
+        seg.length === 4 ? [column, sourcesIndex, sourceLine, sourceColumn] : [column, sourcesIndex, sourceLine, sourceColumn, namesOffset + seg[NAMES_INDEX]]
+      );
+    }
+  }
+}
+function append(arr, other) {
+  for (let i2 = 0; i2 < other.length; i2++) arr.push(other[i2]);
+}
+function getLine(arr, index) {
+  for (let i2 = arr.length; i2 <= index; i2++) arr[i2] = [];
+  return arr[index];
+}
+var LINE_GTR_ZERO = "`line` must be greater than 0 (lines start at line 1)";
+var COL_GTR_EQ_ZERO = "`column` must be greater than or equal to 0 (columns start at column 0)";
+var LEAST_UPPER_BOUND = -1;
+var GREATEST_LOWER_BOUND = 1;
+var TraceMap = class {
+  constructor(map, mapUrl) {
+    const isString = typeof map === "string";
+    if (!isString && map._decodedMemo) return map;
+    const parsed2 = parse4(map);
+    const { version: version2, file, names: names2, sourceRoot, sources: sources2, sourcesContent } = parsed2;
+    this.version = version2;
+    this.file = file;
+    this.names = names2 || [];
+    this.sourceRoot = sourceRoot;
+    this.sources = sources2;
+    this.sourcesContent = sourcesContent;
+    this.ignoreList = parsed2.ignoreList || parsed2.x_google_ignoreList || void 0;
+    const resolve3 = resolver(mapUrl, sourceRoot);
+    this.resolvedSources = sources2.map(resolve3);
+    const { mappings } = parsed2;
+    if (typeof mappings === "string") {
+      this._encoded = mappings;
+      this._decoded = void 0;
+    } else if (Array.isArray(mappings)) {
+      this._encoded = void 0;
+      this._decoded = maybeSort(mappings, isString);
+    } else if (parsed2.sections) {
+      throw new Error(`TraceMap passed sectioned source map, please use FlattenMap export instead`);
+    } else {
+      throw new Error(`invalid source map: ${JSON.stringify(parsed2)}`);
+    }
+    this._decodedMemo = memoizedState();
+    this._bySources = void 0;
+    this._bySourceMemos = void 0;
+  }
+};
+function cast(map) {
+  return map;
+}
+function decodedMappings(map) {
+  var _a;
+  return (_a = cast(map))._decoded || (_a._decoded = decode(cast(map)._encoded));
+}
+function originalPositionFor(map, needle) {
+  let { line, column, bias } = needle;
+  line--;
+  if (line < 0) throw new Error(LINE_GTR_ZERO);
+  if (column < 0) throw new Error(COL_GTR_EQ_ZERO);
+  const decoded = decodedMappings(map);
+  if (line >= decoded.length) return OMapping(null, null, null, null);
+  const segments = decoded[line];
+  const index = traceSegmentInternal(
+    segments,
+    cast(map)._decodedMemo,
+    line,
+    column,
+    bias || GREATEST_LOWER_BOUND
+  );
+  if (index === -1) return OMapping(null, null, null, null);
+  const segment = segments[index];
+  if (segment.length === 1) return OMapping(null, null, null, null);
+  const { names: names2, resolvedSources } = map;
+  return OMapping(
+    resolvedSources[segment[SOURCES_INDEX]],
+    segment[SOURCE_LINE] + 1,
+    segment[SOURCE_COLUMN],
+    segment.length === 5 ? names2[segment[NAMES_INDEX]] : null
+  );
+}
+function presortedDecodedMap(map, mapUrl) {
+  const tracer = new TraceMap(clone(map, []), mapUrl);
+  cast(tracer)._decoded = map.mappings;
+  return tracer;
+}
+function clone(map, mappings) {
+  return {
+    version: map.version,
+    file: map.file,
+    names: map.names,
+    sourceRoot: map.sourceRoot,
+    sources: map.sources,
+    sourcesContent: map.sourcesContent,
+    mappings,
+    ignoreList: map.ignoreList || map.x_google_ignoreList
+  };
+}
+function OMapping(source, line, column, name) {
+  return { source, line, column, name };
+}
+function traceSegmentInternal(segments, memo, line, column, bias) {
+  let index = memoizedBinarySearch(segments, column, memo, line);
+  if (found) {
+    index = (bias === LEAST_UPPER_BOUND ? upperBound : lowerBound)(segments, column, index);
+  } else if (bias === LEAST_UPPER_BOUND) index++;
+  if (index === -1 || index === segments.length) return -1;
+  return index;
+}
+
+// src/reading/source-maps.ts
+var LARGEST_MAP = 3e7;
+var MOST_MAPS = 30;
+var FETCH_MS = 3e3;
+function shortAddress({ top }, url) {
+  const parsed2 = URL.parse(url);
+  return parsed2?.protocol.startsWith("http") && parsed2.origin === URL.parse(top.url)?.origin ? parsed2.pathname : url;
+}
+var SourceMaps = class {
+  constructor(page) {
+    this.page = page;
+  }
+  page;
+  #maps = /* @__PURE__ */ new Map();
+  /**
+   * @param fileUrl The script or style sheet that names the map.
+   * @param place Counted from 0, while the result counts from 1.
+   */
+  async find(mapUrl, fileUrl, place) {
+    const key2 = `${fileUrl} ${mapUrl}`;
+    if (!this.#maps.has(key2) && this.#maps.size < MOST_MAPS)
+      this.#maps.set(key2, this.#load(mapUrl, fileUrl).catch(ignore));
+    const map = await this.page.call.race(Promise.resolve(this.#maps.get(key2)));
+    try {
+      const found2 = map && originalPositionFor(map, { line: place.line + 1, column: place.column });
+      return found2?.source ? { file: shortAddress(this.page, found2.source), line: found2.line, column: found2.column + 1 } : void 0;
+    } catch {
+      return void 0;
+    }
+  }
+  async #load(mapUrl, fileUrl) {
+    const { call: call2, top } = this.page;
+    const url = new URL(mapUrl, fileUrl);
+    const isInline = url.protocol === "data:";
+    const isNear = [fileUrl, top.url].some((one) => URL.parse(one)?.origin === url.origin) && this.#hasServed(url);
+    if (!isInline && !(isNear && verdict(call2.session, url.href) === "allowed")) return void 0;
+    const signal = AbortSignal.any([call2.signal, AbortSignal.timeout(call2.atMost(FETCH_MS) | 0)]);
+    const response = await fetch(url, { signal, redirect: "error", credentials: "include", cache: "no-cache" });
+    let size2 = 0;
+    const bounded3 = new TransformStream({
+      transform: (chunk, out) => (size2 += chunk.length) > LARGEST_MAP ? out.error() : out.enqueue(chunk)
+    });
+    const text2 = await new Response(response.body?.pipeThrough(bounded3)).text();
+    return new FlattenMap(text2.replace(/^\)\]\}.*/, ""), isInline ? fileUrl : url.href);
+  }
+  /** Whether the tab has had a page, a script or a style sheet from there. A file can claim any address as its own. */
+  #hasServed({ origin }) {
+    const { frames, tab } = this.page;
+    const served = tab.logs.requests.ring.entries.filter(
+      ({ type: type2, status }) => /^(Script|Stylesheet)$/.test(type2) && /^[23]/.test(status)
+    );
+    return [...frames, ...served].some(({ url }) => URL.parse(url)?.origin === origin);
+  }
+};
+
+// src/reading/stacks.ts
+var PLACE = /(https?:\/\/[^\s()]{1,2000}(?:\([^\s()]{1,100}\)[^\s()]{0,500}){0,5}):(\d+):(\d+)(?=\)|$)/gm;
+var rewritten = /* @__PURE__ */ new WeakMap();
+function sourceText(message) {
+  const known2 = rewritten.get(message);
+  return known2?.from === message.text ? known2.to : message.text;
+}
+async function mapStacks(page, messages, { frames = Infinity } = {}) {
+  const maps = new SourceMaps(page);
+  const isDone = (one) => rewritten.get(one)?.from === one.text && (rewritten.get(one)?.frames ?? 0) >= frames;
+  const due = messages.filter((one) => one.load === page.tab.logs.load && !isDone(one) && one.text.search(PLACE) >= 0);
+  const urls = new Set(due.flatMap(({ text: text2 }) => [...text2.matchAll(PLACE)].map(([, url = ""]) => url)));
+  const targets = due.length ? [void 0, ...page.tab.targets.keys(), ...page.tab.workers.keys()] : [];
+  const scripts = (await Promise.all(targets.map((target) => scriptsIn(page, target, urls)))).flat();
+  const byUrl = Map.groupBy(scripts, ({ url }) => url);
+  const rewrite = async (message) => {
+    const from = message.text;
+    const places = await Promise.all(
+      [...from.matchAll(PLACE)].slice(0, frames).map(
+        ([, url = "", line, column]) => sourcePlace(maps, byUrl.get(url) ?? [], Number(line) - 1, Number(column) - 1)
+      )
+    );
+    if (!places.some(Boolean)) return;
+    rewritten.set(message, { from, frames, to: from.replace(PLACE, (place) => places.shift() ?? place) });
+  };
+  await Promise.all(due.map(rewrite));
+}
+async function sourcePlace(maps, scripts, line, column) {
+  const holding = scripts.filter(({ startLine, endLine }) => line >= startLine && line <= endLine);
+  const [script] = holding;
+  if (!script?.mapUrl || holding.some(({ hash }) => hash !== script.hash)) return void 0;
+  const place = {
+    line: line - script.startLine,
+    column: column - (line === script.startLine ? script.startColumn : 0)
+  };
+  const found2 = await maps.find(script.mapUrl, script.url, place);
+  return found2 && `${found2.file.replace(/\s/g, " ").slice(0, 300)}:${found2.line}:${found2.column}`;
+}
+
 // src/action/report.ts
 init_define_PAGE_ENTRIES();
 var NOTHING = "Nothing changed.";
@@ -10829,6 +11374,7 @@ function shorten(line) {
 var SHOWS_PDF = "The tab shows a PDF, which get_page_text reads.";
 var REPORT_MS = 3e3;
 var MOST_ERRORS = 3;
+var MOST_MAPPED = 20;
 var MOST_SURVEYED = 2e3;
 var FEW_LINES = 8;
 var lastListings = /* @__PURE__ */ new WeakMap();
@@ -10885,6 +11431,7 @@ var Changes = class {
     if (!await within(this.#page.call.atMost(REPORT_MS), listing2))
       return "The page is too busy to say what changed. Call read_page to see it.";
     const { entries, whole } = await listing2;
+    await this.#mapErrors();
     const unknown = otherwise && "What changed could not be seen. Call read_page to see the page.";
     const news = withoutEchoes(entries, this.#page.summary ?? "");
     const report2 = wordReport([...this.failures(toldStatus), ...news]);
@@ -10892,19 +11439,30 @@ var Changes = class {
   }
   /** The requests that failed and the exceptions that nothing caught. They need no answer from the page. */
   failures(toldStatus = false) {
-    const { call: call2, tab } = this.#page;
+    const { tab } = this.#page;
     const failed = this.traffic.made().flatMap((request) => {
       const fault = faultOfRequest(request);
       const isTold = toldStatus && request.id === tab.logs.load.loaderId;
       return fault && !isTold && this.mayShow(request) ? `${briefRequest(this.#page.tab.masker, request)}: ${fault} (${request.name})` : [];
     });
-    const thrown = tab.logs.messages.entries.filter((one) => one.number > this.#messagesBefore && one.isUncaught && allowsAll(call2.session, one.sources)).map(({ text: text2 }) => briefError(this.#page.tab.masker, text2));
+    const thrown = this.#uncaught().map((message) => briefError(tab.masker, sourceText(message)));
     const errors = [...new Set(thrown)];
     if (errors.length > MOST_ERRORS) errors.splice(MOST_ERRORS, Infinity, "read_console_messages has the others.");
     return [
       { kind: "failed", lines: failed },
       { kind: "thrown", lines: errors }
     ];
+  }
+  #uncaught() {
+    const { call: call2, tab } = this.#page;
+    return tab.logs.messages.entries.filter(
+      (one) => one.number > this.#messagesBefore && one.isUncaught && allowsAll(call2.session, one.sources)
+    );
+  }
+  /** Source maps take time to read, so a report uses them only on a developer's own machine. */
+  async #mapErrors() {
+    if (isLoopback(URL.parse(this.#page.tab.logs.load.url)?.host ?? ""))
+      await mapStacks(this.#page, this.#uncaught().slice(0, MOST_MAPPED), { frames: 1 });
   }
   mayShow({ url, frameId, type: type2 }) {
     const { call: call2, tab } = this.#page;
@@ -12477,7 +13035,7 @@ init_define_PAGE_ENTRIES();
 // src/page/targets/syntax.ts
 init_define_PAGE_ENTRIES();
 var QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
-var PLACE = new RegExp(String.raw`^(.*\S)\s+in\s+(${QUOTED})$`, "s");
+var PLACE2 = new RegExp(String.raw`^(.*\S)\s+in\s+(${QUOTED})$`, "s");
 var NAMED2 = new RegExp(String.raw`^(?:([a-z]+)\s+)?(${QUOTED})$`, "is");
 function unquote(quoted2) {
   return quoted2.slice(1, -1).replace(/\\(["\\])/g, "$1");
@@ -12487,7 +13045,7 @@ function readingsOf(written) {
   if (whole.startsWith("css=")) return [{ css: whole.slice("css=".length), places: [] }];
   const places = [];
   let head = whole;
-  for (let found2; found2 = PLACE.exec(head); head = found2[1] ?? "") places.push(unquote(found2[2] ?? ""));
+  for (let found2; found2 = PLACE2.exec(head); head = found2[1] ?? "") places.push(unquote(found2[2] ?? ""));
   const [, role, quoted2] = NAMED2.exec(head) ?? [];
   const readings = places.length ? [{ name: whole, places: [] }] : [];
   if (quoted2) readings.push({ role: role?.toLowerCase(), name: unquote(quoted2), places });
@@ -15127,24 +15685,6 @@ init_define_PAGE_ENTRIES();
 
 // src/driver/styles.ts
 init_define_PAGE_ENTRIES();
-
-// src/driver/listening.ts
-init_define_PAGE_ENTRIES();
-async function hearing({ tab }, where, event, work) {
-  const heard = [];
-  const listener = ({ tabId, sessionId }, method, params) => {
-    const isThere = tabId === tab.tabId && (where === "everywhere" || where.target === sessionId);
-    if (isThere && method === event) heard.push(params);
-  };
-  chrome.debugger.onEvent.addListener(listener);
-  try {
-    return await work(heard);
-  } finally {
-    chrome.debugger.onEvent.removeListener(listener);
-  }
-}
-
-// src/driver/styles.ts
 function matchedStyles(element) {
   const { page, frame, backendNodeId } = element;
   const { tab } = page;
@@ -15243,476 +15783,6 @@ function declarationsOf(style, rule) {
     start: range && { line: range.startLine, column: range.startColumn }
   }));
 }
-
-// src/reading/source-maps.ts
-init_define_PAGE_ENTRIES();
-
-// node_modules/@jridgewell/trace-mapping/dist/trace-mapping.mjs
-init_define_PAGE_ENTRIES();
-
-// node_modules/@jridgewell/sourcemap-codec/dist/sourcemap-codec.mjs
-init_define_PAGE_ENTRIES();
-var comma = ",".charCodeAt(0);
-var semicolon = ";".charCodeAt(0);
-var chars = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-var intToChar = new Uint8Array(64);
-var charToInt = new Uint8Array(128);
-for (let i2 = 0; i2 < chars.length; i2++) {
-  const c = chars.charCodeAt(i2);
-  intToChar[i2] = c;
-  charToInt[c] = i2;
-}
-function decodeInteger(reader) {
-  let value = 0;
-  let shift = 0;
-  let integer = 0;
-  do {
-    const c = reader.next();
-    integer = charToInt[c];
-    value |= (integer & 31) << shift;
-    shift += 5;
-  } while (integer & 32);
-  return value;
-}
-function decodeSign(num) {
-  return num & 1 ? -2147483648 | -(num >>> 1) : num >>> 1;
-}
-function hasMoreVlq(reader, max) {
-  if (reader.pos >= max) return false;
-  return reader.peek() !== comma;
-}
-var bufLength = 1024 * 16;
-var StringReader = class {
-  constructor(buffer) {
-    this.pos = 0;
-    this.buffer = buffer;
-  }
-  next() {
-    return this.buffer.charCodeAt(this.pos++);
-  }
-  peek() {
-    return this.buffer.charCodeAt(this.pos);
-  }
-  indexOf(char) {
-    const { buffer, pos } = this;
-    const idx = buffer.indexOf(char, pos);
-    return idx === -1 ? buffer.length : idx;
-  }
-};
-function decode(mappings) {
-  const { length } = mappings;
-  const reader = new StringReader(mappings);
-  const decoded = [];
-  let genColumn = 0;
-  let sourcesIndex = 0;
-  let sourceLine = 0;
-  let sourceColumn = 0;
-  let namesIndex = 0;
-  do {
-    const semi = reader.indexOf(";");
-    const line = [];
-    let sorted = true;
-    let lastCol = 0;
-    genColumn = 0;
-    while (reader.pos < semi) {
-      let seg;
-      genColumn += decodeSign(decodeInteger(reader));
-      if (genColumn < lastCol) sorted = false;
-      lastCol = genColumn;
-      if (hasMoreVlq(reader, semi)) {
-        sourcesIndex += decodeSign(decodeInteger(reader));
-        sourceLine += decodeSign(decodeInteger(reader));
-        sourceColumn += decodeSign(decodeInteger(reader));
-        if (hasMoreVlq(reader, semi)) {
-          namesIndex += decodeSign(decodeInteger(reader));
-          seg = [genColumn, sourcesIndex, sourceLine, sourceColumn, namesIndex];
-        } else {
-          seg = [genColumn, sourcesIndex, sourceLine, sourceColumn];
-        }
-      } else {
-        seg = [genColumn];
-      }
-      line.push(seg);
-      reader.pos++;
-    }
-    if (!sorted) sort(line);
-    decoded.push(line);
-    reader.pos = semi + 1;
-  } while (reader.pos <= length);
-  return decoded;
-}
-function sort(line) {
-  line.sort(sortComparator);
-}
-function sortComparator(a, b) {
-  return a[0] - b[0];
-}
-
-// node_modules/@jridgewell/trace-mapping/dist/trace-mapping.mjs
-var import_resolve_uri = __toESM(require_resolve_uri_umd(), 1);
-function stripFilename(path) {
-  if (!path) return "";
-  const index = path.lastIndexOf("/");
-  return path.slice(0, index + 1);
-}
-function resolver(mapUrl, sourceRoot) {
-  const from = stripFilename(mapUrl);
-  const prefix = sourceRoot ? sourceRoot + "/" : "";
-  return (source) => (0, import_resolve_uri.default)(prefix + (source || ""), from);
-}
-var COLUMN = 0;
-var SOURCES_INDEX = 1;
-var SOURCE_LINE = 2;
-var SOURCE_COLUMN = 3;
-var NAMES_INDEX = 4;
-function maybeSort(mappings, owned) {
-  const unsortedIndex = nextUnsortedSegmentLine(mappings, 0);
-  if (unsortedIndex === mappings.length) return mappings;
-  if (!owned) mappings = mappings.slice();
-  for (let i2 = unsortedIndex; i2 < mappings.length; i2 = nextUnsortedSegmentLine(mappings, i2 + 1)) {
-    mappings[i2] = sortSegments(mappings[i2], owned);
-  }
-  return mappings;
-}
-function nextUnsortedSegmentLine(mappings, start) {
-  for (let i2 = start; i2 < mappings.length; i2++) {
-    if (!isSorted(mappings[i2])) return i2;
-  }
-  return mappings.length;
-}
-function isSorted(line) {
-  for (let j = 1; j < line.length; j++) {
-    if (line[j][COLUMN] < line[j - 1][COLUMN]) {
-      return false;
-    }
-  }
-  return true;
-}
-function sortSegments(line, owned) {
-  if (!owned) line = line.slice();
-  return line.sort(sortComparator2);
-}
-function sortComparator2(a, b) {
-  return a[COLUMN] - b[COLUMN];
-}
-var found = false;
-function binarySearch(haystack, needle, low, high) {
-  while (low <= high) {
-    const mid = low + (high - low >> 1);
-    const cmp = haystack[mid][COLUMN] - needle;
-    if (cmp === 0) {
-      found = true;
-      return mid;
-    }
-    if (cmp < 0) {
-      low = mid + 1;
-    } else {
-      high = mid - 1;
-    }
-  }
-  found = false;
-  return low - 1;
-}
-function upperBound(haystack, needle, index) {
-  for (let i2 = index + 1; i2 < haystack.length; index = i2++) {
-    if (haystack[i2][COLUMN] !== needle) break;
-  }
-  return index;
-}
-function lowerBound(haystack, needle, index) {
-  for (let i2 = index - 1; i2 >= 0; index = i2--) {
-    if (haystack[i2][COLUMN] !== needle) break;
-  }
-  return index;
-}
-function memoizedState() {
-  return {
-    lastKey: -1,
-    lastNeedle: -1,
-    lastIndex: -1
-  };
-}
-function memoizedBinarySearch(haystack, needle, state, key2) {
-  const { lastKey, lastNeedle, lastIndex } = state;
-  let low = 0;
-  let high = haystack.length - 1;
-  if (key2 === lastKey) {
-    if (needle === lastNeedle) {
-      found = lastIndex !== -1 && haystack[lastIndex][COLUMN] === needle;
-      return lastIndex;
-    }
-    if (needle >= lastNeedle) {
-      low = lastIndex === -1 ? 0 : lastIndex;
-    } else {
-      high = lastIndex;
-    }
-  }
-  state.lastKey = key2;
-  state.lastNeedle = needle;
-  return state.lastIndex = binarySearch(haystack, needle, low, high);
-}
-function parse4(map) {
-  return typeof map === "string" ? JSON.parse(map) : map;
-}
-var FlattenMap = function(map, mapUrl) {
-  const parsed2 = parse4(map);
-  if (!("sections" in parsed2)) {
-    return new TraceMap(parsed2, mapUrl);
-  }
-  const mappings = [];
-  const sources2 = [];
-  const sourcesContent = [];
-  const names2 = [];
-  const ignoreList = [];
-  recurse(
-    parsed2,
-    mapUrl,
-    mappings,
-    sources2,
-    sourcesContent,
-    names2,
-    ignoreList,
-    0,
-    0,
-    Infinity,
-    Infinity
-  );
-  const joined = {
-    version: 3,
-    file: parsed2.file,
-    names: names2,
-    sources: sources2,
-    sourcesContent,
-    mappings,
-    ignoreList
-  };
-  return presortedDecodedMap(joined);
-};
-function recurse(input2, mapUrl, mappings, sources2, sourcesContent, names2, ignoreList, lineOffset, columnOffset, stopLine, stopColumn) {
-  const { sections } = input2;
-  for (let i2 = 0; i2 < sections.length; i2++) {
-    const { map, offset: offset2 } = sections[i2];
-    let sl = stopLine;
-    let sc = stopColumn;
-    if (i2 + 1 < sections.length) {
-      const nextOffset = sections[i2 + 1].offset;
-      sl = Math.min(stopLine, lineOffset + nextOffset.line);
-      if (sl === stopLine) {
-        sc = Math.min(stopColumn, columnOffset + nextOffset.column);
-      } else if (sl < stopLine) {
-        sc = columnOffset + nextOffset.column;
-      }
-    }
-    addSection(
-      map,
-      mapUrl,
-      mappings,
-      sources2,
-      sourcesContent,
-      names2,
-      ignoreList,
-      lineOffset + offset2.line,
-      columnOffset + offset2.column,
-      sl,
-      sc
-    );
-  }
-}
-function addSection(input2, mapUrl, mappings, sources2, sourcesContent, names2, ignoreList, lineOffset, columnOffset, stopLine, stopColumn) {
-  const parsed2 = parse4(input2);
-  if ("sections" in parsed2) return recurse(...arguments);
-  const map = new TraceMap(parsed2, mapUrl);
-  const sourcesOffset = sources2.length;
-  const namesOffset = names2.length;
-  const decoded = decodedMappings(map);
-  const { resolvedSources, sourcesContent: contents, ignoreList: ignores } = map;
-  append(sources2, resolvedSources);
-  append(names2, map.names);
-  if (contents) append(sourcesContent, contents);
-  else for (let i2 = 0; i2 < resolvedSources.length; i2++) sourcesContent.push(null);
-  if (ignores) for (let i2 = 0; i2 < ignores.length; i2++) ignoreList.push(ignores[i2] + sourcesOffset);
-  for (let i2 = 0; i2 < decoded.length; i2++) {
-    const lineI = lineOffset + i2;
-    if (lineI > stopLine) return;
-    const out = getLine(mappings, lineI);
-    const cOffset = i2 === 0 ? columnOffset : 0;
-    const line = decoded[i2];
-    for (let j = 0; j < line.length; j++) {
-      const seg = line[j];
-      const column = cOffset + seg[COLUMN];
-      if (lineI === stopLine && column >= stopColumn) return;
-      if (seg.length === 1) {
-        out.push([column]);
-        continue;
-      }
-      const sourcesIndex = sourcesOffset + seg[SOURCES_INDEX];
-      const sourceLine = seg[SOURCE_LINE];
-      const sourceColumn = seg[SOURCE_COLUMN];
-      out.push(
-        seg.length === 4 ? [column, sourcesIndex, sourceLine, sourceColumn] : [column, sourcesIndex, sourceLine, sourceColumn, namesOffset + seg[NAMES_INDEX]]
-      );
-    }
-  }
-}
-function append(arr, other) {
-  for (let i2 = 0; i2 < other.length; i2++) arr.push(other[i2]);
-}
-function getLine(arr, index) {
-  for (let i2 = arr.length; i2 <= index; i2++) arr[i2] = [];
-  return arr[index];
-}
-var LINE_GTR_ZERO = "`line` must be greater than 0 (lines start at line 1)";
-var COL_GTR_EQ_ZERO = "`column` must be greater than or equal to 0 (columns start at column 0)";
-var LEAST_UPPER_BOUND = -1;
-var GREATEST_LOWER_BOUND = 1;
-var TraceMap = class {
-  constructor(map, mapUrl) {
-    const isString = typeof map === "string";
-    if (!isString && map._decodedMemo) return map;
-    const parsed2 = parse4(map);
-    const { version: version2, file, names: names2, sourceRoot, sources: sources2, sourcesContent } = parsed2;
-    this.version = version2;
-    this.file = file;
-    this.names = names2 || [];
-    this.sourceRoot = sourceRoot;
-    this.sources = sources2;
-    this.sourcesContent = sourcesContent;
-    this.ignoreList = parsed2.ignoreList || parsed2.x_google_ignoreList || void 0;
-    const resolve3 = resolver(mapUrl, sourceRoot);
-    this.resolvedSources = sources2.map(resolve3);
-    const { mappings } = parsed2;
-    if (typeof mappings === "string") {
-      this._encoded = mappings;
-      this._decoded = void 0;
-    } else if (Array.isArray(mappings)) {
-      this._encoded = void 0;
-      this._decoded = maybeSort(mappings, isString);
-    } else if (parsed2.sections) {
-      throw new Error(`TraceMap passed sectioned source map, please use FlattenMap export instead`);
-    } else {
-      throw new Error(`invalid source map: ${JSON.stringify(parsed2)}`);
-    }
-    this._decodedMemo = memoizedState();
-    this._bySources = void 0;
-    this._bySourceMemos = void 0;
-  }
-};
-function cast(map) {
-  return map;
-}
-function decodedMappings(map) {
-  var _a;
-  return (_a = cast(map))._decoded || (_a._decoded = decode(cast(map)._encoded));
-}
-function originalPositionFor(map, needle) {
-  let { line, column, bias } = needle;
-  line--;
-  if (line < 0) throw new Error(LINE_GTR_ZERO);
-  if (column < 0) throw new Error(COL_GTR_EQ_ZERO);
-  const decoded = decodedMappings(map);
-  if (line >= decoded.length) return OMapping(null, null, null, null);
-  const segments = decoded[line];
-  const index = traceSegmentInternal(
-    segments,
-    cast(map)._decodedMemo,
-    line,
-    column,
-    bias || GREATEST_LOWER_BOUND
-  );
-  if (index === -1) return OMapping(null, null, null, null);
-  const segment = segments[index];
-  if (segment.length === 1) return OMapping(null, null, null, null);
-  const { names: names2, resolvedSources } = map;
-  return OMapping(
-    resolvedSources[segment[SOURCES_INDEX]],
-    segment[SOURCE_LINE] + 1,
-    segment[SOURCE_COLUMN],
-    segment.length === 5 ? names2[segment[NAMES_INDEX]] : null
-  );
-}
-function presortedDecodedMap(map, mapUrl) {
-  const tracer = new TraceMap(clone(map, []), mapUrl);
-  cast(tracer)._decoded = map.mappings;
-  return tracer;
-}
-function clone(map, mappings) {
-  return {
-    version: map.version,
-    file: map.file,
-    names: map.names,
-    sourceRoot: map.sourceRoot,
-    sources: map.sources,
-    sourcesContent: map.sourcesContent,
-    mappings,
-    ignoreList: map.ignoreList || map.x_google_ignoreList
-  };
-}
-function OMapping(source, line, column, name) {
-  return { source, line, column, name };
-}
-function traceSegmentInternal(segments, memo, line, column, bias) {
-  let index = memoizedBinarySearch(segments, column, memo, line);
-  if (found) {
-    index = (bias === LEAST_UPPER_BOUND ? upperBound : lowerBound)(segments, column, index);
-  } else if (bias === LEAST_UPPER_BOUND) index++;
-  if (index === -1 || index === segments.length) return -1;
-  return index;
-}
-
-// src/reading/source-maps.ts
-var LARGEST_MAP = 3e7;
-var MOST_MAPS = 30;
-var FETCH_MS = 3e3;
-function shortAddress({ top }, url) {
-  const parsed2 = URL.parse(url);
-  return parsed2?.protocol.startsWith("http") && parsed2.origin === URL.parse(top.url)?.origin ? parsed2.pathname : url;
-}
-var SourceMaps = class {
-  constructor(page) {
-    this.page = page;
-  }
-  page;
-  #maps = /* @__PURE__ */ new Map();
-  /**
-   * @param fileUrl The script or style sheet that names the map.
-   * @param place Counted from 0, while the result counts from 1.
-   */
-  async find(mapUrl, fileUrl, place) {
-    const key2 = `${fileUrl} ${mapUrl}`;
-    if (!this.#maps.has(key2) && this.#maps.size < MOST_MAPS)
-      this.#maps.set(key2, this.#load(mapUrl, fileUrl).catch(ignore));
-    const map = await this.page.call.race(Promise.resolve(this.#maps.get(key2)));
-    try {
-      const found2 = map && originalPositionFor(map, { line: place.line + 1, column: place.column });
-      return found2?.source ? { file: shortAddress(this.page, found2.source), line: found2.line, column: found2.column + 1 } : void 0;
-    } catch {
-      return void 0;
-    }
-  }
-  async #load(mapUrl, fileUrl) {
-    const { call: call2, top } = this.page;
-    const url = new URL(mapUrl, fileUrl);
-    const isInline = url.protocol === "data:";
-    const isNear = [fileUrl, top.url].some((one) => URL.parse(one)?.origin === url.origin) && this.#hasServed(url);
-    if (!isInline && !(isNear && verdict(call2.session, url.href) === "allowed")) return void 0;
-    const signal = AbortSignal.any([call2.signal, AbortSignal.timeout(call2.atMost(FETCH_MS) | 0)]);
-    const response = await fetch(url, { signal, redirect: "error", credentials: "include", cache: "no-cache" });
-    let size2 = 0;
-    const bounded3 = new TransformStream({
-      transform: (chunk, out) => (size2 += chunk.length) > LARGEST_MAP ? out.error() : out.enqueue(chunk)
-    });
-    const text2 = await new Response(response.body?.pipeThrough(bounded3)).text();
-    return new FlattenMap(text2.replace(/^\)\]\}.*/, ""), isInline ? fileUrl : url.href);
-  }
-  /** Whether the tab has had a page, a script or a style sheet from there. A file can claim any address as its own. */
-  #hasServed({ origin }) {
-    const { frames, tab } = this.page;
-    const served = tab.logs.requests.ring.entries.filter(
-      ({ type: type2, status }) => /^(Script|Stylesheet)$/.test(type2) && /^[23]/.test(status)
-    );
-    return [...frames, ...served].some(({ url }) => URL.parse(url)?.origin === origin);
-  }
-};
 
 // src/reading/styles/explain.ts
 init_define_PAGE_ENTRIES();
@@ -16704,65 +16774,6 @@ function parsed(json) {
 
 // src/tools/read-console-messages.ts
 init_define_PAGE_ENTRIES();
-
-// src/reading/stacks.ts
-init_define_PAGE_ENTRIES();
-
-// src/driver/script-maps.ts
-init_define_PAGE_ENTRIES();
-var LIST_MS = 2e3;
-function scriptsIn(page, target, urls) {
-  const { tab, call: call2 } = page;
-  return hearing(page, { target }, "Debugger.scriptParsed", async (parsed2) => {
-    const listing2 = Promise.all([
-      tab.send("Debugger.enable", {}, target),
-      tab.send("Debugger.disable", void 0, target)
-    ]);
-    await call2.race(within(call2.atMost(LIST_MS), listing2.catch(ignore)));
-    return parsed2.filter(({ url }) => urls.has(url)).map((script) => ({ ...script, mapUrl: script.sourceMapURL || void 0 }));
-  });
-}
-
-// src/reading/stacks.ts
-var PLACE2 = /(https?:\/\/[^\s()]{1,2000}(?:\([^\s()]{1,100}\)[^\s()]{0,500}){0,5}):(\d+):(\d+)(?=\)|$)/gm;
-var rewritten = /* @__PURE__ */ new WeakMap();
-function sourceText(message) {
-  const known2 = rewritten.get(message);
-  return known2?.from === message.text ? known2.to : message.text;
-}
-async function mapStacks(page, messages, { frames = Infinity } = {}) {
-  const maps = new SourceMaps(page);
-  const isDone = (one) => rewritten.get(one)?.from === one.text && (rewritten.get(one)?.frames ?? 0) >= frames;
-  const due = messages.filter((one) => one.load === page.tab.logs.load && !isDone(one) && one.text.search(PLACE2) >= 0);
-  const urls = new Set(due.flatMap(({ text: text2 }) => [...text2.matchAll(PLACE2)].map(([, url = ""]) => url)));
-  const targets = due.length ? [void 0, ...page.tab.targets.keys(), ...page.tab.workers.keys()] : [];
-  const scripts = (await Promise.all(targets.map((target) => scriptsIn(page, target, urls)))).flat();
-  const byUrl = Map.groupBy(scripts, ({ url }) => url);
-  const rewrite = async (message) => {
-    const from = message.text;
-    const places = await Promise.all(
-      [...from.matchAll(PLACE2)].slice(0, frames).map(
-        ([, url = "", line, column]) => sourcePlace(maps, byUrl.get(url) ?? [], Number(line) - 1, Number(column) - 1)
-      )
-    );
-    if (!places.some(Boolean)) return;
-    rewritten.set(message, { from, frames, to: from.replace(PLACE2, (place) => places.shift() ?? place) });
-  };
-  await Promise.all(due.map(rewrite));
-}
-async function sourcePlace(maps, scripts, line, column) {
-  const holding = scripts.filter(({ startLine, endLine }) => line >= startLine && line <= endLine);
-  const [script] = holding;
-  if (!script?.mapUrl || holding.some(({ hash }) => hash !== script.hash)) return void 0;
-  const place = {
-    line: line - script.startLine,
-    column: column - (line === script.startLine ? script.startColumn : 0)
-  };
-  const found2 = await maps.find(script.mapUrl, script.url, place);
-  return found2 && `${found2.file.replace(/\s/g, " ").slice(0, 300)}:${found2.line}:${found2.column}`;
-}
-
-// src/tools/read-console-messages.ts
 var PATTERN_MS = 5e3;
 var VALUES_MS = 3e3;
 var LISTED_CHARS = 2e3;

@@ -9,9 +9,11 @@ import type { Frame } from "../driver/frames.ts";
 import { refreshInternals } from "../driver/internals.ts";
 import { type Exchange, faultOfRequest } from "../driver/requests.ts";
 import { survey } from "../driver/survey.ts";
+import { mapStacks, sourceText } from "../reading/stacks.ts";
 import { clip } from "../result.ts";
 import type { Masker } from "../secrets.ts";
 import { allowsAll, verdict } from "../sites/permission.ts";
+import { isLoopback } from "../sites/rules.ts";
 import type { Page } from "../tabs/page.ts";
 import { within } from "../waiting.ts";
 import { deedsOf, hasActed } from "./gate.ts";
@@ -20,6 +22,7 @@ import { type Entry, NOTHING, withoutEchoes, wordReport } from "./report.ts";
 export const SHOWS_PDF = "The tab shows a PDF, which get_page_text reads.";
 const REPORT_MS = 3000;
 const MOST_ERRORS = 3;
+const MOST_MAPPED = 20;
 /** A larger page is listed without what only the debugger can see, as asking for that would slow every load. */
 const MOST_SURVEYED = 2000;
 /** A new page's frames are listed only if it has fewer lines of its own than this, as they are mostly adverts. */
@@ -94,6 +97,7 @@ export class Changes {
     if (!(await within(this.#page.call.atMost(REPORT_MS), listing)))
       return "The page is too busy to say what changed. Call read_page to see it.";
     const { entries, whole } = await listing;
+    await this.#mapErrors();
     const unknown = otherwise && "What changed could not be seen. Call read_page to see the page.";
     const news = withoutEchoes(entries, this.#page.summary ?? "");
     const report = wordReport([...this.failures(toldStatus), ...news]);
@@ -103,7 +107,7 @@ export class Changes {
 
   /** The requests that failed and the exceptions that nothing caught. They need no answer from the page. */
   failures(toldStatus = false): Entry[] {
-    const { call, tab } = this.#page;
+    const { tab } = this.#page;
     const failed = this.traffic.made().flatMap((request) => {
       const fault = faultOfRequest(request);
       const isTold = toldStatus && request.id === tab.logs.load.loaderId;
@@ -111,15 +115,26 @@ export class Changes {
         ? `${briefRequest(this.#page.tab.masker, request)}: ${fault} (${request.name})`
         : [];
     });
-    const thrown = tab.logs.messages.entries
-      .filter((one) => one.number > this.#messagesBefore && one.isUncaught && allowsAll(call.session, one.sources))
-      .map(({ text }) => briefError(this.#page.tab.masker, text));
+    const thrown = this.#uncaught().map((message) => briefError(tab.masker, sourceText(message)));
     const errors = [...new Set(thrown)];
     if (errors.length > MOST_ERRORS) errors.splice(MOST_ERRORS, Infinity, "read_console_messages has the others.");
     return [
       { kind: "failed", lines: failed },
       { kind: "thrown", lines: errors },
     ];
+  }
+
+  #uncaught() {
+    const { call, tab } = this.#page;
+    return tab.logs.messages.entries.filter(
+      (one) => one.number > this.#messagesBefore && one.isUncaught && allowsAll(call.session, one.sources),
+    );
+  }
+
+  /** Source maps take time to read, so a report uses them only on a developer's own machine. */
+  async #mapErrors() {
+    if (isLoopback(URL.parse(this.#page.tab.logs.load.url)?.host ?? ""))
+      await mapStacks(this.#page, this.#uncaught().slice(0, MOST_MAPPED), { frames: 1 });
   }
 
   mayShow({ url, frameId, type }: Exchange) {

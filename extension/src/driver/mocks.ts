@@ -57,9 +57,9 @@ export function answerPaused(tab: Debuggee, paused: Paused, target: Target, perm
   const asksFor = request.method === "OPTIONS" ? headerOf(paused, "access-control-request-method") : undefined;
   const mock = owner?.member.mocks?.findLast((one) => matches(one, { ...request, method: asksFor ?? request.method }));
   const sources = resourceType === "Document" ? [request.url] : tab.frames.sources(frameId);
-  // A service worker's script would be kept, and would then serve the person's tabs too.
-  const isKept = headerOf(paused, "service-worker") !== undefined;
-  if (!owner || !mock || isKept || !permits(owner.session, request.url, sources)) return letPass();
+  // These are the scripts of workers, and icons. A shared worker or a service worker serves the person's tabs too.
+  const isShared = resourceType === "Other" && request.method === "GET";
+  if (!owner || !mock || isShared || !permits(owner.session, request.url, sources)) return letPass();
 
   const { reply, delayMs } = mock;
   const fulfil = (answer: Omit<Protocol.Fetch.FulfillRequestRequest, "requestId">) =>

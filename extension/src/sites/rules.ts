@@ -25,7 +25,7 @@ export function completeUrl(typed: string) {
 }
 
 /** @param address With no scheme. */
-function isLoopback(address: string) {
+export function isLoopback(address: string) {
   if (!URL.canParse(`https://${address}`)) return false;
   const { hostname, port } = new URL(`http://${address}`);
   return port !== "443" && /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(hostname);

@@ -122,6 +122,13 @@ async fn a_mock_goes_before_a_service_worker_and_stays_out_of_its_script() {
     .await;
     let register = "navigator.serviceWorker.register('cached-worker.js').then(() => navigator.serviceWorker.ready).then(() => 'ready')";
     assert_eq!(tab.js(register).await, "ready");
+    tab.js("void new SharedWorker('cached-worker.js?shared')")
+        .await;
+    web.requests()
+        .find("the shared worker's script", |path| {
+            path.ends_with("?shared")
+        })
+        .await;
     tab.ok("mock_request", json!({"clear": true})).await;
     tab.go("reload").await;
     assert_eq!(
@@ -199,4 +206,19 @@ async fn a_mock_is_no_way_round_the_list_and_ends_with_the_session() {
         (answer == "classified data").then_some(())
     })
     .await;
+}
+
+#[tokio::test]
+async fn a_session_that_only_reads_sets_no_mock() {
+    let (web, browser) = (Web::serve().await, Browser::shared(Mode::Headed));
+    let tab = Tab::open_with(&browser, browser.relay().env("BRIDGE_READ_ONLY", "true")).await;
+    tab.go(&web.url("a", "debugging/styles.html")).await;
+    tab.call("mock_request", json!({"urlPattern": "/", "status": 500}))
+        .await
+        .assert_outcome("not_sent");
+    assert_in_order(
+        &tab.ok("inspect", json!({"ref": "Built"})).await,
+        &["color: navy"],
+    );
+    assert_in_order(&tab.ok("measure_page", json!({})).await, &["First byte: "]);
 }

@@ -18,6 +18,7 @@ async fn a_pages_own_tools_are_listed_and_called() {
         .await;
 
     tab.go(&url).await;
+    assert_in_order(&tab.text().await, &["[The page offers tools of its own"]);
     assert_in_order(
         &tab.ok("read_page", json!({})).await,
         &["[The page offers tools of its own"],

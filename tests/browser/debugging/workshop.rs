@@ -49,7 +49,10 @@ fn figure(report: &str, name: &str) -> f64 {
 
 /// `folder` is how the source map names the folder of the sources.
 async fn faults_in_scripts_name_their_source(tab: &Tab, folder: &str) {
-    tab.click("Print").await;
+    assert_in_order(
+        &tab.click("Print").await,
+        &["out of paper", &format!("({folder}App.jsx:11:")],
+    );
     tab.click("Add up").await;
     let console = eventually("the worker to throw", async || {
         let console = tab.ok("read_console_messages", json!({})).await;
