@@ -26,6 +26,7 @@ mod parallel;
 mod person;
 mod popup;
 mod reading;
+mod recipes;
 mod rig;
 mod safety;
 mod scripts;

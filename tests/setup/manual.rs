@@ -9,11 +9,12 @@ use crate::machine::{Machine, assert_has, exits};
 use kit::{Launch, Pages, Port, eventually};
 
 /// Examples that need more than a laptop, by how they start, and the tests that run their like.
-const RUN_ELSEWHERE: [(&str, &str); 5] = [
+const RUN_ELSEWHERE: [(&str, &str); 6] = [
     ("tabrelay setup\n", "tests/setup/guide.rs"),
     ("tabrelay share", "tests/setup/sharing.rs"),
     ("tabrelay bridge", "tests/bridge"),
     ("tabrelay mcp --http", "tests/mcp"),
+    ("tabrelay run", "tests/browser/recipes.rs"),
     ("BRIDGE_COMMAND='ssh", "tests/network"),
 ];
 
@@ -43,6 +44,8 @@ fn examples() -> Vec<String> {
     let docs = in_repository("docs").read_dir().unwrap();
     let mut pages = Vec::from_iter(docs.map(|entry| entry.unwrap().path()));
     pages.retain(|path| path.extension().is_some_and(|extension| extension == "md"));
+    // These have a site and a test of their own.
+    pages.retain(|path| !path.ends_with("recipes.md"));
     pages.sort();
     let pages = READ_FIRST
         .map(in_repository)
