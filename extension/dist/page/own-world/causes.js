@@ -7,17 +7,28 @@ let tabrelayEntry;
 var CAUSES_EVENT = "tabrelay-action";
 
 // src/page/own-world/wrap.ts
+var LAYER = /* @__PURE__ */ Symbol.for("tabrelay.layer");
+function layerOf(value) {
+  return typeof value === "function" ? Reflect.get(value, LAYER) : void 0;
+}
 function wrap(owner, name, wrapper) {
-  const original = owner && Reflect.get(owner, name);
-  if (!owner || typeof original !== "function") return () => void 0;
-  const wrapped = new Proxy(original, {
-    apply: (_, self, args) => wrapper((given) => Reflect.apply(original, self, given), args, self)
+  const inner = owner && Reflect.get(owner, name);
+  if (!owner || typeof inner !== "function") return () => void 0;
+  const layer = { inner, isOn: true };
+  const wrapped = new Proxy(inner, {
+    apply: (_, self, args) => layer.isOn ? wrapper((given) => Reflect.apply(inner, self, given), args, self) : Reflect.apply(inner, self, args),
+    get: (_, key, receiver) => key === LAYER ? receiver === wrapped ? layer : void 0 : Reflect.get(inner, key)
   });
   Reflect.set(owner, name, wrapped);
-  return () => void (Reflect.get(owner, name) === wrapped && Reflect.set(owner, name, original));
+  return () => {
+    layer.isOn = false;
+    for (let top = layerOf(Reflect.get(owner, name)); top && !top.isOn; top = layerOf(top.inner))
+      Reflect.set(owner, name, top.inner);
+  };
 }
 function isNative(owner, name) {
-  const present = owner && Reflect.get(owner, name);
+  let present = owner && Reflect.get(owner, name);
+  for (let layer = layerOf(present); layer; layer = layerOf(present)) present = layer.inner;
   return typeof present === "function" && Function.prototype.toString.call(present) === `function ${name}() { [native code] }`;
 }
 function runsScripts() {

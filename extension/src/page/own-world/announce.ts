@@ -2,12 +2,12 @@
 // window, and that it writes to the clipboard.
 
 import { COPIED_EVENT, LEAVE_EVENT, OPENING_EVENT } from "./events.ts";
-import { type Wrapper, isNative, wrap } from "./wrap.ts";
+import { type Wrapper, isNative, runsScripts, wrap } from "./wrap.ts";
 
 const WRAPPED = Symbol.for("tabrelay.announce");
 
 export default function announce() {
-  if (Reflect.has(window, WRAPPED)) return;
+  if (Reflect.has(window, WRAPPED) || !runsScripts()) return;
   Object.defineProperty(window, WRAPPED, { configurable: true });
   const isLetBe = (type: string, detail: string) => dispatchEvent(new CustomEvent(type, { detail, cancelable: true }));
   const copied = (formats: object) => void isLetBe(COPIED_EVENT, JSON.stringify(formats));

@@ -2,7 +2,7 @@
 // long as the tab is a session's. A page can forge what this says, so the worker takes only the kind of prompt from it.
 
 import { LEAVE_EVENT, PROMPT_EVENT } from "./events.ts";
-import { type Wrapper, isNative, runsScripts, wrap } from "./wrap.ts";
+import { type Wrapper, isNative, isWrapped, runsScripts, wrap } from "./wrap.ts";
 
 export type PromptKind =
   | "passkey"
@@ -75,7 +75,7 @@ export default function followPrompts(printQuestion: string) {
   // which the debugger can answer. With no debugger there, the person sees it, and can still print.
   const ask = confirm.bind(window);
   const askBeforePrinting = (view: Window) => {
-    if (isNative(view, "print"))
+    if (!isWrapped(view, "print"))
       wrapUntilLeft(view, "print", (print, args) => void (ask(printQuestion) && print(args)));
   };
   askBeforePrinting(window);
