@@ -44,7 +44,7 @@ pub(crate) async fn launch(
     command
         .args(["browser", "--keep", name.as_str()])
         .args(headless.then_some("--headless"));
-    hand_down(settings, &mut command);
+    hand_down(settings, &name, &mut command);
     // Not our stderr: whoever reads that would wait for a supervisor that outlives us.
     command
         .stdin(Stdio::piped())
@@ -119,13 +119,17 @@ impl Launched {
 }
 
 /// Puts into the supervisor's environment what it, and the host after it, must take from `settings`.
-fn hand_down(settings: &Settings, command: &mut Command) {
+fn hand_down(settings: &Settings, name: &Name, command: &mut Command) {
     for (key, value) in &settings.sources.flags {
         command.envs(keys::variables(key).first().map(|name| (name, value)));
     }
     // The list of sites guards the person's own logins, and nobody may be there to ask.
     if settings.sites.is_none() {
         command.env("BRIDGE_SITES", "allow");
+    }
+    // A throwaway browser is to leave nothing behind.
+    if name.is_temp() && settings.action_log.is_none() {
+        command.env("BRIDGE_ACTION_LOG", "false");
     }
     // What `tabrelay share` wrote to the file is about the person's own browser.
     if !settings.share_is_explicit {

@@ -13,7 +13,7 @@ Examples:
   tabrelay log --site shop.example --session ci
   tabrelay log --follow --json                   One JSON object a line, as it happens
 
-Times are in UTC.";
+Times are in UTC. BRIDGE_ACTION_LOG=false turns the log off.";
 
 const LOOK_EVERY: Duration = Duration::from_millis(200);
 
@@ -66,6 +66,12 @@ fn parse_time(text: &str) -> std::result::Result<SystemTime, &'static str> {
 
 pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
     let settings = invocation.settings()?;
+    if settings.action_log == Some(false) {
+        let _ = writeln!(
+            io::stderr(),
+            "tabrelay: the log is turned off by BRIDGE_ACTION_LOG, so it gets no new entries"
+        );
+    }
     // BRIDGE_SESSION in the environment names one's own session, and is no wish to see less.
     let session = settings
         .session

@@ -61,6 +61,7 @@ pub(crate) const KEYS: &[Key] = &[
     no_flag("chrome_args", "More arguments for a launched browser: a list, or words apart by spaces"),
     no_flag("extension_ids", "More ids under which the extension may start the host, such as a store's; run `tabrelay setup` after a change"),
     no_flag("sites", "What the extension does about a site that is not on its list: ask or allow [default: ask, and allow in launched profiles]"),
+    no_flag("action_log", "Keep the record of what agents did, which `tabrelay log` shows [default: true, and false for the profile temp]"),
     flag("config", "FILE", "The settings file, in place of config.toml"),
     flag("log", "LEVEL", "What to log to stderr: off, error, warn, info, debug or trace [default: warn, and info for a bridge]"),
     flag("log_format", "FORMAT", "How logs are written: text or json [default: text]"),

@@ -121,6 +121,7 @@ pub struct Settings {
     /// More ids under which the companion extension may start the host.
     pub(crate) extension_ids: Vec<String>,
     pub(crate) sites: Option<Sites>,
+    pub(crate) action_log: Option<bool>,
     pub(crate) log: Option<LevelFilter>,
     pub(crate) log_json: bool,
     /// Where the settings file is, or would be. `None` for a user with no home folder.
@@ -199,6 +200,7 @@ impl Settings {
             chrome_args: layers.list("chrome_args")?,
             extension_ids: extension_ids(layers)?,
             sites: layers.keyword("sites", &[("ask", Sites::Ask), ("allow", Sites::Allow)])?,
+            action_log: layers.switch("action_log")?,
             log: layers.keyword("log", &levels)?,
             log_json: layers.keyword("log_format", &formats)?.unwrap_or(false),
             config_path: layers.path.clone(),

@@ -8,7 +8,11 @@ use crate::rig::{Browser, Mode, Person, Tab, Web};
 async fn a_site_can_be_read_only_or_need_a_yes_for_each_control_as_it_was_shown() {
     let (web, browser) = (
         Web::serve().await,
-        Browser::start(Mode::Headless, &[("BRIDGE_SITES", "ask")], &[]),
+        Browser::start(
+            Mode::Headless,
+            &[("BRIDGE_SITES", "ask"), ("BRIDGE_ACTION_LOG", "true")],
+            &[],
+        ),
     );
     let (tab, mut person) = (Tab::open(&browser).await, Person::at(&browser).await);
     let click = |target: &str| tab.call("computer", json!({"action": "left_click", "ref": target}));
@@ -75,12 +79,15 @@ async fn a_site_can_be_read_only_or_need_a_yes_for_each_control_as_it_was_shown(
     let script = tab.script("done + ' ' + reason.value");
     person.answer("reason.value", "Allow this").await;
     script.await.assert_says("Order 2 too late");
+    let filling = tab.call(
+        "fill_form",
+        json!({"fields": {"Reason": "none"}, "submit": "Archive"}),
+    );
+    person.answer("fill form textbox", "Allow this").await;
+    person.answer("fill form button", "Refuse this").await;
+    filling.await.assert_says("was not pressed");
     for (tool, arguments, asked) in [
-        (
-            "computer",
-            json!({"action": "key", "text": "End"}),
-            "key textbox",
-        ),
+        ("computer", json!({"action": "key", "text": "End"}), "End"),
         (
             "computer",
             json!({"action": "left_click", "ref": "Archive"}),
@@ -100,12 +107,9 @@ async fn a_site_can_be_read_only_or_need_a_yes_for_each_control_as_it_was_shown(
         person.evaluate(&page, "done.join()").await,
         "Order 2,archived"
     );
+    let log = browser.tabrelay(&["log"]).output().await.stdout;
     assert!(
-        !browser
-            .tabrelay(&["log"])
-            .output()
-            .await
-            .stdout
-            .contains("too late")
+        log.contains("type textbox") && !log.contains("too late"),
+        "{log}"
     );
 }

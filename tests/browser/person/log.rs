@@ -50,7 +50,11 @@ async fn kill_host(browser: &Browser) {
 async fn every_action_and_answer_is_logged_with_nothing_that_was_typed() {
     let (web, browser) = (
         Web::serve().await,
-        Browser::start(Mode::Headless, &[("BRIDGE_SITES", "ask")], &[]),
+        Browser::start(
+            Mode::Headless,
+            &[("BRIDGE_SITES", "ask"), ("BRIDGE_ACTION_LOG", "true")],
+            &[],
+        ),
     );
     let mut person = Person::at(&browser).await;
     let tab = Tab::open_with(&browser, browser.relay().env("BRIDGE_SESSION", "shopper")).await;
@@ -128,7 +132,13 @@ async fn every_action_and_answer_is_logged_with_nothing_that_was_typed() {
 #[tokio::test]
 async fn the_log_is_whole_and_in_order_after_failed_writes_and_killed_hosts_and_can_be_turned_off()
 {
-    let (web, browser) = (Web::serve().await, Browser::start(Mode::Headless, &[], &[]));
+    let elsewhere = kit::Sandbox::new();
+    let config = elsewhere.write("config.toml", "action_log = true");
+    let variables = [("BRIDGE_CONFIG", config.to_str().unwrap())];
+    let (web, browser) = (
+        Web::serve().await,
+        Browser::start(Mode::Headless, &variables, &[]),
+    );
     let (tab, mut person) = (Tab::open(&browser).await, Person::at(&browser).await);
     let mut follower = browser.tabrelay(&["log", "--follow"]).spawn();
     let visit = async |nth: u32| {
@@ -170,4 +180,14 @@ async fn the_log_is_whole_and_in_order_after_failed_writes_and_killed_hosts_and_
         let line = within("a line", lines.next_line()).await.unwrap().unwrap();
         assert!(line.contains(&format!("n{nth}.test")), "{line}");
     }
+
+    fs::write(&config, "action_log = false").unwrap();
+    visit(10).await;
+    person
+        .browser("chrome.tabs.create({url: 'ui/log.html'})")
+        .await;
+    let page = person.look_at("ui/log.html").await;
+    person
+        .reads(&page, "10 of the newest 10 entries. The log is turned off")
+        .await;
 }
