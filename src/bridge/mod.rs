@@ -41,7 +41,7 @@ pub(crate) use self::rooms_file::{RoomsFile, RoomsFileError};
 pub(crate) use self::server::Server;
 use crate::wire::limits;
 
-/// What an operator can set. `docs/bridge.md` explains each.
+/// What an operator can set. `tabrelay bridge --help` explains each.
 #[derive(Debug, Clone)]
 pub(crate) struct Policy {
     pub(crate) heartbeat: Duration,
