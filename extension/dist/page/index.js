@@ -6010,6 +6010,7 @@ function moveTo(scroller, place) {
 // src/page/tables/drawings.ts
 var DRAW_MS = 1500;
 var FRAME_MS = 100;
+var RAGGED = "ragged";
 var STANDS_IN = /(\.\.\.|…)$/;
 var textOf2 = ({ rows }) => rows.map(({ cells }) => cells.join("	")).join("\n");
 var Drawings = class {
@@ -6054,11 +6055,10 @@ var Drawings = class {
     const bare = said.filter((words, at) => isBare(words, at) && !this.#lasting.has(`row ${words}`));
     return bare.length && (table.isPartial || bare.length === said.length) ? `row ${bare[0]}` : void 0;
   }
-  /** Whether some cells may be a frame behind the others. */
-  #isRagged({ rows, columns, isPartial }) {
-    if (!isPartial) return false;
-    const isBlank = (at) => rows.slice(-3).every(({ cells }) => !cells[at]);
-    return new Set(rows.map(({ node }) => cellsOf(node).length)).size > 1 || columns.some((_, at) => isBlank(at));
+  /** Whether some cells may be a frame behind the others. A busy grid fills its rows in any order, a few each frame. */
+  #isRagged({ rows, isPartial }) {
+    if (!isPartial || this.#lasting.has(RAGGED)) return false;
+    return new Set(rows.map(({ node }) => cellsOf(node).length)).size > 1 || rows.some(({ cells }) => cells.includes(""));
   }
   /**
    * Waits until the table is `expected` and has no stand-ins, or for `ms` with no request under way. Gives whether it is.
@@ -6074,14 +6074,15 @@ var Drawings = class {
       const sign = isThere ? this.#standInOf(table, before) : void 0;
       const standIn = sign !== void 0 && !this.#lasting.has(sign) ? sign : void 0;
       if (isThere && !standIn && (wasQuiet || !this.#isRagged(table))) return true;
-      if (awakeNow() - since > (standIn ? DRAW_MS : ms)) {
-        if (standIn) this.#lasting.add(standIn);
-        this.tookStandIns ||= standIn === "busy" || STANDS_IN.test(standIn ?? "");
+      if (awakeNow() - since > (isThere ? DRAW_MS : ms)) {
+        const taken = isThere ? standIn ?? RAGGED : void 0;
+        if (taken) this.#lasting.add(taken);
+        this.tookStandIns ||= taken === "busy" || taken === RAGGED || STANDS_IN.test(taken ?? "");
         return isThere;
       }
-      await nextFrame(FRAME_MS);
-      wasQuiet = !this.#isStale;
-      if (wasQuiet && (!isThere || standIn) && (yield "waiting")) since = awakeNow();
+      const hadFrame = await nextFrame(FRAME_MS);
+      wasQuiet = hadFrame && !this.#isStale;
+      if (!this.#isStale && (!isThere || standIn) && (yield "waiting")) since = awakeNow();
     }
   }
 };

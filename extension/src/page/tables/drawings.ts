@@ -12,6 +12,7 @@ export type Steps<T> = AsyncGenerator<"working" | "waiting", T, boolean>;
 /** How long the page may take to draw what it has been scrolled to, beyond the time of its requests. */
 export const DRAW_MS = 1500;
 const FRAME_MS = 100;
+const RAGGED = "ragged";
 const STANDS_IN = /(\.\.\.|…)$/;
 
 const textOf = ({ rows }: Table) => rows.map(({ cells }) => cells.join("\t")).join("\n");
@@ -69,11 +70,12 @@ export class Drawings {
     return bare.length && (table.isPartial || bare.length === said.length) ? `row ${bare[0]}` : undefined;
   }
 
-  /** Whether some cells may be a frame behind the others. */
-  #isRagged({ rows, columns, isPartial }: Table) {
-    if (!isPartial) return false;
-    const isBlank = (at: number) => rows.slice(-3).every(({ cells }) => !cells[at]);
-    return new Set(rows.map(({ node }) => cellsOf(node).length)).size > 1 || columns.some((_, at) => isBlank(at));
+  /** Whether some cells may be a frame behind the others. A busy grid fills its rows in any order, a few each frame. */
+  #isRagged({ rows, isPartial }: Table) {
+    if (!isPartial || this.#lasting.has(RAGGED)) return false;
+    return (
+      new Set(rows.map(({ node }) => cellsOf(node).length)).size > 1 || rows.some(({ cells }) => cells.includes(""))
+    );
   }
 
   /**
@@ -90,14 +92,16 @@ export class Drawings {
       const sign = isThere ? this.#standInOf(table, before) : undefined;
       const standIn = sign !== undefined && !this.#lasting.has(sign) ? sign : undefined;
       if (isThere && !standIn && (wasQuiet || !this.#isRagged(table))) return true;
-      if (awakeNow() - since > (standIn ? DRAW_MS : ms)) {
-        if (standIn) this.#lasting.add(standIn);
-        this.tookStandIns ||= standIn === "busy" || STANDS_IN.test(standIn ?? "");
+      if (awakeNow() - since > (isThere ? DRAW_MS : ms)) {
+        const taken = isThere ? (standIn ?? RAGGED) : undefined;
+        if (taken) this.#lasting.add(taken);
+        this.tookStandIns ||= taken === "busy" || taken === RAGGED || STANDS_IN.test(taken ?? "");
         return isThere;
       }
-      await nextFrame(FRAME_MS);
-      wasQuiet = !this.#isStale;
-      if (wasQuiet && (!isThere || standIn) && (yield "waiting")) since = awakeNow();
+      // On a busy machine the wait can end before the page has had a frame in which to draw.
+      const hadFrame = await nextFrame(FRAME_MS);
+      wasQuiet = hadFrame && !this.#isStale;
+      if (!this.#isStale && (!isThere || standIn) && (yield "waiting")) since = awakeNow();
     }
   }
 }
