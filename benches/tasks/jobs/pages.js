@@ -125,7 +125,15 @@ export function gridRow(site, rows) {
       const own = "records.map((record) => Object.values(record).toSpliced(3, 0, 'Ship').join()).join('\\n')";
       const wanted = present(rowsIn(await evaluate(contender, own)));
       assert.equal(wanted.length, rows);
-      return { command: commands[contender.key], check: (printed) => assert.deepEqual(rowsIn(printed), wanted, `${contender.name} gave ${rowsIn(printed)?.length} rows, or wrong ones.`) };
+      return {
+        command: commands[contender.key],
+        check: (printed) =>
+          assert.deepEqual(
+            rowsIn(printed),
+            wanted,
+            `${contender.name} gave ${rowsIn(printed)?.length} rows, or wrong ones.`,
+          ),
+      };
     },
   };
 }
