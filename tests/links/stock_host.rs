@@ -219,3 +219,17 @@ async fn a_request_too_large_for_the_stock_extension_is_refused_and_harms_nothin
         bystander.await.assert_answers("bystander");
     }
 }
+
+#[tokio::test]
+async fn a_read_only_session_sends_nothing_to_an_extension_that_would_not_enforce_it() {
+    for kind in [Kind::Ours, Kind::Broadcasting] {
+        let (sandbox, extension) = (Sandbox::new(), Extension::stock());
+        let _host = start_host(kind, &sandbox, &extension).await;
+        let agent = Agent::start(relay(&sandbox).env("BRIDGE_READ_ONLY", "true")).await;
+        let refusal = agent.click(1, "doomed").await;
+        refusal
+            .assert_outcome("not_sent")
+            .assert_says("BRIDGE_READ_ONLY");
+        assert_eq!(extension.runs("doomed"), 0);
+    }
+}

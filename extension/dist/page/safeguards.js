@@ -119,7 +119,7 @@ function selected() {
   if (focused?.matches("input, textarea")) return { "text/plain": selection.toString() };
   const holder = document.implementation.createHTMLDocument().createElement("div");
   holder.append(selection.getRangeAt(0).cloneContents());
-  return { "text/plain": selection.toString(), "text/html": holder.innerHTML };
+  return { "text/plain": selection.toString(), "text/html": holder.getHTML() };
 }
 
 // <stdin>

@@ -93,5 +93,5 @@ function selected(): Record<string, string> {
   // In a document with no window, a copied picture loads nothing.
   const holder = document.implementation.createHTMLDocument().createElement("div");
   holder.append(selection.getRangeAt(0).cloneContents());
-  return { "text/plain": selection.toString(), "text/html": holder.innerHTML };
+  return { "text/plain": selection.toString(), "text/html": holder.getHTML() };
 }

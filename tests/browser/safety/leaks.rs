@@ -60,7 +60,7 @@ async fn no_tool_log_or_file_shows_a_planted_secret() {
         "a",
         "checkout-secrets.html?api_key=hush-query#access_token=hush-address",
     );
-    let first_page = json!({"url": web.url("a", "shop.html?start")});
+    let first_page = json!({"url": web.url("a", "letter.html?start")});
     hear("navigate", tab.call("navigate", first_page).await).assert_ok();
     let start = json!({"action": "start_recording"});
     hear("gif_creator", tab.call("gif_creator", start).await).assert_ok();
@@ -111,6 +111,9 @@ async fn no_tool_log_or_file_shows_a_planted_secret() {
             .assert_ok();
         }
     }
+    let uploading = tab.call("file_upload", json!({"ref": "Card", "paths": [file]}));
+    person.answer("note.txt", "Refuse this").await;
+    hear("file_upload", uploading.await);
     let shot = tab.screenshot().await.id;
     let step = json!({"name": "read_page", "input": {"tabId": tab.id}});
     let batch = json!({"actions": [{"name": "computer", "input": click("Check")}, step]});
@@ -133,7 +136,6 @@ async fn no_tool_log_or_file_shows_a_planted_secret() {
         ("inspect", json!({"ref": "Stored word"})),
         ("read_table", json!({})),
         ("javascript_tool", json!({"text": "document.title"})),
-        ("file_upload", json!({"ref": "Card", "paths": [file]})),
         ("upload_image", json!({"ref": "Card", "imageId": shot})),
         (
             "mock_request",
