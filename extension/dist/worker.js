@@ -501,6 +501,9 @@ var Masker = class {
   learnCard(number) {
     this.#learn(this.#cards, number.replace(/\D/g, ""));
   }
+  get learned() {
+    return { passwords: [...this.#passwords], cards: [...this.#cards] };
+  }
   #learn(known2, value) {
     if (!value) return;
     known2.delete(value);
@@ -4145,6 +4148,9 @@ var Call = class {
     this.#wallDeadline = Date.now() + allowed;
     this.#cancelTimer = this.#watchClocks();
     if (allowed <= 0) this.stop(LATE);
+  }
+  get control() {
+    return [...this.controls].at(-1);
   }
   set control(label) {
     if (label === void 0) return;
@@ -17792,6 +17798,25 @@ function serveMocks() {
   answerHeldRequests((session2, url, sources2) => allowsAll(session2, sources2) && verdict(session2, url) !== "refused");
 }
 
+// src/state/learned-secrets.ts
+init_define_PAGE_ENTRIES();
+var savedIds = [];
+async function restoreSecrets() {
+  const learned = await load("session", "secrets") ?? [];
+  savedIds = learned.map(([id]) => id);
+  for (const [id, { passwords, cards }] of learned) {
+    const masker = maskerOf(sessions.get(id) ?? {});
+    for (const password of passwords) masker.learnPassword(password);
+    for (const card of cards) masker.learnCard(card);
+  }
+  changed.listen(() => savedIds.every((id) => sessions.has(id)) || void saveSecrets());
+}
+function saveSecrets() {
+  const learned = [...sessions].map(([id, session2]) => [id, maskerOf(session2).learned]);
+  savedIds = [...sessions.keys()];
+  return store("session", "secrets", learned);
+}
+
 // src/tabs/dead-groups.ts
 init_define_PAGE_ENTRIES();
 var RESTORED_WITHIN_MS = 5 * 60 * 1e3;
@@ -17848,8 +17873,9 @@ function begin(tabId, frameId) {
 function hear(tabId, news) {
   const owner = ownerOf(tabId);
   if (!owner) return;
-  if ("password" in news) return maskerOf(owner.session).learnPassword(news.password);
-  if ("card" in news) return maskerOf(owner.session).learnCard(news.card);
+  if ("password" in news) maskerOf(owner.session).learnPassword(news.password);
+  if ("card" in news) maskerOf(owner.session).learnCard(news.card);
+  if (!("inputAt" in news)) return void saveSecrets();
   const tab = debuggeeFor(tabId);
   if (news.inputAt <= tab.agentsInput.lastedUntil) return change2(owner.member, { hasInput: true });
   const wasWithPerson = tab.isWithPerson;
@@ -18070,7 +18096,7 @@ async function view() {
 var ready2 = takeOver().then(
   () => Promise.all([
     restoreSettings(),
-    restoreSessions(),
+    restoreSessions().then(restoreSecrets),
     restoreQuestions(),
     restoreShown(),
     releaseLeftovers(),

@@ -130,6 +130,10 @@ export class Masker {
     this.#learn(this.#cards, number.replace(/\D/g, ""));
   }
 
+  get learned() {
+    return { passwords: [...this.#passwords], cards: [...this.#cards] };
+  }
+
   #learn(known: Set<string>, value: string) {
     if (!value) return;
     known.delete(value);

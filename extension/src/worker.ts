@@ -10,6 +10,7 @@ import { dropLostTabs, takeOver } from "./host/upgrade.ts";
 import { keepBlocking } from "./sites/blocker.ts";
 import { serveMocks } from "./sites/mocking.ts";
 import { restoreQuestions } from "./sites/questions.ts";
+import { restoreSecrets } from "./state/learned-secrets.ts";
 import { restoreSessions } from "./state/sessions.ts";
 import { restoreSettings } from "./state/settings.ts";
 import { dissolveDeadGroups } from "./tabs/dead-groups.ts";
@@ -23,7 +24,7 @@ import { serveUi } from "./ui/backend.ts";
 const ready = takeOver().then(() =>
   Promise.all([
     restoreSettings(),
-    restoreSessions(),
+    restoreSessions().then(restoreSecrets),
     restoreQuestions(),
     restoreShown(),
     releaseLeftovers(),

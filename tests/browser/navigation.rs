@@ -65,7 +65,8 @@ async fn unsaved_changes_hold_the_page_until_forced(mode: Mode) {
         .await;
     tab.go(&web.url("a", "trouble.html")).await;
     tab.click("Edit").await;
-    tab.ok("tabs_close_mcp", json!({})).await;
+    tab.fails("tabs_close_mcp", json!({}), "force").await;
+    tab.ok("tabs_close_mcp", json!({"force": true})).await;
     tab.fails("get_page_text", json!({}), "not one of this session's tabs")
         .await;
 }

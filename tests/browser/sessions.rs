@@ -99,7 +99,14 @@ async fn tabs_and_refs_survive_the_host_and_the_worker(mode: Mode) {
     assert_eq!(listed_tabs(&tab.agent).await, [tab.id]);
     tab.act("left_click", gift.clone()).await;
 
+    tab.js(r#"document.body.insertAdjacentHTML('beforeend', '<input id=key type=password aria-label=Key>')"#)
+        .await;
+    tab.fill("Key", "tulip-lantern").await;
+
     let mut person = Person::at(&browser).await;
+    person
+        .until("chrome.storage.session.get('secrets').then((kept) => 'secrets' in kept)")
+        .await;
     let worker = person.worker().await;
     person.close(worker).await;
     eventually("the host to end with the worker", async || {
@@ -110,6 +117,12 @@ async fn tabs_and_refs_survive_the_host_and_the_worker(mode: Mode) {
     assert_eq!(listed_tabs(&tab.agent).await, [tab.id]);
     tab.act("left_click", gift).await;
     assert_eq!(tab.js("bought.join()").await, "gift,gift");
+    tab.js("await fetch(`shop.html?p=${key.value}`), 0").await;
+    let requests = tab.ok("read_network_requests", json!({})).await;
+    assert!(
+        requests.contains("?p=***") && !requests.contains("tulip"),
+        "{requests}"
+    );
 }
 
 async fn an_ended_session_leaves_only_what_the_person_looked_at(mode: Mode) {

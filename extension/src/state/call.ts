@@ -85,6 +85,10 @@ export class Call {
     if (allowed <= 0) this.stop(LATE);
   }
 
+  get control() {
+    return [...this.controls].at(-1);
+  }
+
   set control(label: string | undefined) {
     if (label === undefined) return;
     this.controls.delete(label);

@@ -4,6 +4,7 @@ import { inEveryFrame } from "../driver/content.ts";
 import { debuggeeFor } from "../driver/debuggees.ts";
 import type { News } from "../page/content/follow.ts";
 import { maskerOf } from "../secrets.ts";
+import { saveSecrets } from "../state/learned-secrets.ts";
 import { type Member, ownerOf, saveSessions } from "../state/sessions.ts";
 
 export function followTyping(ready: Promise<unknown>) {
@@ -21,8 +22,9 @@ function begin(tabId: number, frameId: number) {
 function hear(tabId: number, news: News) {
   const owner = ownerOf(tabId);
   if (!owner) return;
-  if ("password" in news) return maskerOf(owner.session).learnPassword(news.password);
-  if ("card" in news) return maskerOf(owner.session).learnCard(news.card);
+  if ("password" in news) maskerOf(owner.session).learnPassword(news.password);
+  if ("card" in news) maskerOf(owner.session).learnCard(news.card);
+  if (!("inputAt" in news)) return void saveSecrets();
   const tab = debuggeeFor(tabId);
   if (news.inputAt <= tab.agentsInput.lastedUntil) return change(owner.member, { hasInput: true });
   const wasWithPerson = tab.isWithPerson;

@@ -23,6 +23,9 @@ function wrap(owner, name, wrapper) {
       Reflect.set(owner, name, top2.inner);
   };
 }
+function runsScripts() {
+  return !matchMedia("(scripting: none)").matches;
+}
 
 // src/page/own-world/windows.ts
 var END = /* @__PURE__ */ Symbol.for("tabrelay.windows");
@@ -30,7 +33,7 @@ var OWN_TARGETS = /^(|_self|_top|_parent)$/i;
 function windows(order) {
   if (typeof order === "object") return void open(order.url, "_blank", "popup,noopener");
   Reflect.get(globalThis, END)?.();
-  return order === "begin" ? begin() : void 0;
+  return order === "begin" && runsScripts() ? begin() : void 0;
 }
 function begin() {
   const { promise, resolve } = Promise.withResolvers();

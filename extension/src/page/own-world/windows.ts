@@ -4,7 +4,7 @@
 // such as a window that needs its opener, is made a pop-up. That takes the keyboard too, but unlike a tab in the
 // person's window it gives it back when the worker minimizes it (`tabs/watch.ts`).
 
-import { wrap } from "./wrap.ts";
+import { runsScripts, wrap } from "./wrap.ts";
 
 export interface Link {
   url: string;
@@ -20,7 +20,7 @@ const OWN_TARGETS = /^(|_self|_top|_parent)$/i;
 export default function windows(order: Order) {
   if (typeof order === "object") return void open(order.url, "_blank", "popup,noopener");
   Reflect.get(globalThis, END)?.();
-  return order === "begin" ? begin() : undefined;
+  return order === "begin" && runsScripts() ? begin() : undefined;
 }
 
 function begin() {
