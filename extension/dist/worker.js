@@ -877,6 +877,7 @@ function replacedBy(tabId, successor) {
 // src/driver/scripts.ts
 var MISSING = "tabrelay: no library";
 var CALLER = `function (form, name, ...args) {
+  if (globalThis.tabrelay?.document !== document) globalThis.tabrelayInstall?.();
   return globalThis.tabrelay?.document === document ? globalThis.tabrelay[form](name, args) : "${MISSING}";
 }`;
 function isHandle(argument) {
@@ -1451,6 +1452,8 @@ async function setUp(tab, target) {
     inEachDocument(callOf("own-world/prompts", PRINT_QUESTION)),
     inEachDocument(callOf("own-world/announce")),
     inEachDocument(callOf("early"), WORLD),
+    // Sending the library anew would take a tenth of a load's time. Frames in other processes are mostly never read.
+    target === void 0 && inEachDocument(`globalThis.tabrelayInstall = ${sourceOf("index")}`, WORLD),
     tab.fence.applyTo(target)
   ]);
   tab.frames.addTree(frameTree, target);
@@ -16370,10 +16373,10 @@ var Arrival = class {
     return "The page keeps sending the tab on to another.";
   }
   /** @param pending From `follow`. */
-  async report(pending) {
+  async report(pending, givesContent) {
     const page = this.#page;
     const { call: call2, tab } = page;
-    const isReadable = !this.#isPdf && !(await page.info()).pendingUrl;
+    const isReadable = givesContent && !this.#isPdf && !(await page.info()).pendingUrl;
     const changes = isReadable && await this.#watch?.changes.report("", { toldStatus: true }).catch(ignore);
     page.check();
     const { title, url } = describeTab(call2.session, await page.info());
@@ -16414,7 +16417,7 @@ async function navigate(page, args) {
       return [text("The address gave no page to show, so the tab stays where it was.")];
     const pending = await arrival.follow();
     if (tab.loadError && tab.frames.get(tab.frames.mainId)?.unreachableUrl) throw failedToLoad(page, tab.loadError);
-    return [text(await arrival.report(pending))];
+    return [text(await arrival.report(pending, args.changes !== false))];
   } finally {
     arrival.stop();
   }
@@ -16963,15 +16966,17 @@ async function readPage(page, args) {
   const asked2 = args.max_chars;
   const room = Math.max(1, Math.min(asked2 ?? page.call.room - NOTES_CHARS, MOST_CHARS));
   const ref2 = args.ref_id;
-  const { lines: lines2, more, notes, offer } = await page.read("text", async () => {
+  const { lines: lines2, more, notes } = await page.read("text", async () => {
     const start = ref2 ? await resolve(page, ref2, "look") : { frame: page.top };
-    const outline = await readOutline(page, start, { interactiveOnly, depth, skip, room });
+    const [offer, outline] = await Promise.all([
+      ref2 || skip ? [] : toolsNote(page),
+      readOutline(page, start, { interactiveOnly, depth, skip, room })
+    ]);
     if (start instanceof PageElement && !outline.lines.length && !await start.ask("isShown")) {
       throw new Failure(`${ref2} is hidden now. Call read_page without ref_id for what is shown.`);
     }
-    return { ...outline, offer: ref2 || skip ? [] : toolsNote(page) };
+    return { ...outline, notes: [...outline.notes, ...offer] };
   });
-  notes.push(...await offer);
   const shown3 = fitting(lines2, room, (line) => asked2 === void 0 ? roomTaken(page.call, line) : line.length);
   if (more || shown3.length < lines2.length) {
     const next = skip + shown3.length;

@@ -62,11 +62,11 @@ export class Arrival {
   }
 
   /** @param pending From `follow`. */
-  async report(pending: string | undefined) {
+  async report(pending: string | undefined, givesContent: boolean) {
     const page = this.#page;
     const { call, tab } = page;
     // A page that is being left does not answer.
-    const isReadable = !this.#isPdf && !(await page.info()).pendingUrl;
+    const isReadable = givesContent && !this.#isPdf && !(await page.info()).pendingUrl;
     const changes = isReadable && (await this.#watch?.changes.report("", { toldStatus: true }).catch(ignore));
     page.check();
     const { title, url } = describeTab(call.session, await page.info());

@@ -15,6 +15,7 @@ export type CallOptions = Pick<Protocol.Runtime.CallFunctionOnRequest, "objectGr
 
 const MISSING = "tabrelay: no library";
 const CALLER = `function (form, name, ...args) {
+  if (globalThis.tabrelay?.document !== document) globalThis.tabrelayInstall?.();
   return globalThis.tabrelay?.document === document ? globalThis.tabrelay[form](name, args) : "${MISSING}";
 }`;
 

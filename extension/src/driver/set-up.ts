@@ -5,7 +5,7 @@ import type { Target } from "./commands.ts";
 import type { Debuggee } from "./debuggee.ts";
 import { PRINT_QUESTION } from "./dialogs.ts";
 import type { Domain } from "./flood.ts";
-import { callOf } from "./sources.ts";
+import { callOf, sourceOf } from "./sources.ts";
 
 /** The script context that shares a page's DOM, but not its variables. */
 export const WORLD = "tabrelay";
@@ -39,6 +39,8 @@ export async function setUp(tab: Debuggee, target: Target) {
     inEachDocument(callOf("own-world/prompts", PRINT_QUESTION)),
     inEachDocument(callOf("own-world/announce")),
     inEachDocument(callOf("early"), WORLD),
+    // Sending the library anew would take a tenth of a load's time. Frames in other processes are mostly never read.
+    target === undefined && inEachDocument(`globalThis.tabrelayInstall = ${sourceOf("index")}`, WORLD),
     tab.fence.applyTo(target),
   ]);
   tab.frames.addTree(frameTree, target);

@@ -36,7 +36,7 @@ export async function navigate(page: Page, args: ToolArguments["navigate"]): Pro
     const pending = await arrival.follow();
     // The page may have sent the tab on to one that failed.
     if (tab.loadError && tab.frames.get(tab.frames.mainId)?.unreachableUrl) throw failedToLoad(page, tab.loadError);
-    return [text(await arrival.report(pending))];
+    return [text(await arrival.report(pending, args.changes !== false))];
   } finally {
     arrival.stop();
   }

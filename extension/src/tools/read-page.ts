@@ -17,16 +17,17 @@ export async function readPage(page: Page, args: ToolArguments["read_page"]): Pr
   const asked = args.max_chars;
   const room = Math.max(1, Math.min(asked ?? page.call.room - NOTES_CHARS, MOST_CHARS));
   const ref = args.ref_id;
-  const { lines, more, notes, offer } = await page.read("text", async () => {
+  const { lines, more, notes } = await page.read("text", async () => {
     const start = ref ? await resolve(page, ref, "look") : { frame: page.top };
-    const outline = await readOutline(page, start, { interactiveOnly, depth, skip, room });
+    const [offer, outline] = await Promise.all([
+      ref || skip ? [] : toolsNote(page),
+      readOutline(page, start, { interactiveOnly, depth, skip, room }),
+    ]);
     if (start instanceof PageElement && !outline.lines.length && !(await start.ask("isShown"))) {
       throw new Failure(`${ref} is hidden now. Call read_page without ref_id for what is shown.`);
     }
-    // Not awaited here, so that it is asked while the sites are checked again.
-    return { ...outline, offer: ref || skip ? [] : toolsNote(page) };
+    return { ...outline, notes: [...outline.notes, ...offer] };
   });
-  notes.push(...(await offer));
 
   const shown = fitting(lines, room, (line) => (asked === undefined ? roomTaken(page.call, line) : line.length));
   if (more || shown.length < lines.length) {

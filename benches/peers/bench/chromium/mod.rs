@@ -155,6 +155,7 @@ fn measure(options: &Options, agents: usize, calls: usize) {
     for action in [
         Action::Evaluate,
         Action::Navigate,
+        Action::Load,
         Action::Screenshot,
         Action::Snapshot,
         Action::Click,

@@ -33,6 +33,8 @@ pub enum Server {
 pub enum Action {
     Evaluate,
     Navigate,
+    /// Like `Navigate`, but tabrelay is not asked for the start of the page's content.
+    Load,
     Screenshot,
     Snapshot,
     Click,
@@ -172,7 +174,7 @@ impl Seat {
         static SHOPS: AtomicUsize = AtomicUsize::new(1);
         use {Action::*, Server::*};
         match action {
-            Navigate => self.shop = SHOPS.fetch_add(1, Ordering::Relaxed),
+            Navigate | Load => self.shop = SHOPS.fetch_add(1, Ordering::Relaxed),
             Click => self.clicks += 1,
             Evaluate => self.evaluations += 1,
             Screenshot | Snapshot => {}
@@ -183,8 +185,12 @@ impl Seat {
                 return self.evaluate(&format!("shop * 1000 + {}", self.evaluations), hurried);
             }
             (Navigate, Tabrelay) => ("navigate", json!({"tabId": tab, "url": url})),
-            (Navigate, Playwright { .. }) => ("browser_navigate", json!({"url": url})),
-            (Navigate, DevTools) => (
+            (Load, Tabrelay) => (
+                "navigate",
+                json!({"tabId": tab, "url": url, "changes": false}),
+            ),
+            (Navigate | Load, Playwright { .. }) => ("browser_navigate", json!({"url": url})),
+            (Navigate | Load, DevTools) => (
                 "navigate_page",
                 json!({"pageId": tab, "type": "url", "url": url}),
             ),
@@ -216,7 +222,7 @@ impl Seat {
         self.last_size = text.len();
         let is_right = match action {
             Action::Evaluate => number_in(&text) == Some(self.shop * 1000 + self.evaluations),
-            Action::Navigate => text.contains(&self.url()),
+            Action::Navigate | Action::Load => text.contains(&self.url()),
             Action::Screenshot => {
                 let jpeg = BASE64_STANDARD
                     .decode(joined(result, "data"))

@@ -21,6 +21,9 @@ async fn go(stage: &Stage, page: &str) -> String {
 #[tokio::test]
 async fn a_load_gives_its_messages_first_and_leaves_repeats_out() {
     let stage = Stage::open(Mode::Headless).await;
+    let bare =
+        json!({"url": format!("http://{}/stockroom.html", stage.site("a")), "changes": false});
+    assert_lacks(&stage.ok("navigate", bare).await, &["The page begins:"]);
     let first = go(&stage, "stockroom.html").await;
     assert_tells(&first, &["The page begins:", "Tab 0", "Edit the crate"]);
     assert_lacks(&first, &["Shelf", "Imprint", "Status", "Alerts"]);
