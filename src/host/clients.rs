@@ -44,7 +44,7 @@ pub(super) enum Carrier {
 /// What a look at the socket's folder found. It runs on another thread, since a mount can hang.
 enum Upkeep {
     Reachable(bool),
-    Bound(io::Result<Listener>),
+    Bound(io::Result<Arc<Listener>>),
 }
 
 pub(super) struct Clients {
@@ -94,7 +94,7 @@ impl Clients {
         let (old, dir) = (self.listener.take(), self.dir.clone());
         self.upkeep.spawn_blocking(move || {
             drop(old);
-            Upkeep::Bound(Listener::bind(dir.as_deref()))
+            Upkeep::Bound(Listener::bind(dir.as_deref()).map(Arc::new))
         });
     }
 
@@ -104,7 +104,7 @@ impl Clients {
             Upkeep::Reachable(false) => self.bind(),
             Upkeep::Bound(Ok(listener)) => {
                 tracing::info!("listening on {}", listener.address());
-                (self.listener, self.complained) = (Some(Arc::new(listener)), false);
+                (self.listener, self.complained) = (Some(listener), false);
             }
             Upkeep::Bound(Err(_)) if self.complained => {}
             Upkeep::Bound(Err(error)) => {
