@@ -5,6 +5,7 @@ use serde_json::json;
 
 use crate::rig::{Browser, Mode, Person, Tab, Web};
 
+mod controls;
 mod keyboard;
 mod limits;
 mod log;
