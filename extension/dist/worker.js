@@ -41,7 +41,7 @@ var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__ge
 var define_PAGE_ENTRIES_default;
 var init_define_PAGE_ENTRIES = __esm({
   "<define:PAGE_ENTRIES>"() {
-    define_PAGE_ENTRIES_default = ["debug/timings", "early", "go-on", "index", "own-world/announce", "own-world/causes", "own-world/files", "own-world/hand-over", "own-world/place", "own-world/prompts", "own-world/stoppable", "own-world/value", "own-world/windows", "safeguards"];
+    define_PAGE_ENTRIES_default = ["debug/timings", "early", "go-on", "index", "own-world/announce", "own-world/causes", "own-world/clipboard", "own-world/files", "own-world/hand-over", "own-world/place", "own-world/prompts", "own-world/stoppable", "own-world/value", "own-world/windows", "safeguards"];
   }
 });
 
@@ -10584,6 +10584,8 @@ async function prepareScript(page, code, limit, element) {
   const stoppable = await madeStoppable(page, code, uniqueContextId, frame);
   const expression = element ? `{ const element = globalThis[Symbol.for("${HANDED}")](); { ${stoppable}
 } }` : stoppable;
+  const guardClipboard = async (isOn) => /clipboard/i.test(code) && tab.send("Runtime.evaluate", { expression: callOf("own-world/clipboard", isOn), uniqueContextId }, frame.target);
+  await page.repeating(() => guardClipboard(true));
   return async (input2) => {
     const ended = Promise.withResolvers();
     const stop = () => void (tab.dialog || tab.scripts.stop(ended.promise));
@@ -10614,6 +10616,7 @@ async function prepareScript(page, code, limit, element) {
       return { value: await spell(page, frame, result, limit).catch(ignore) ?? show(result), type: result.type };
     } finally {
       ended.resolve();
+      guardClipboard(false).catch(ignore);
       call2.signal.removeEventListener("abort", stop);
       void tab.send("Runtime.releaseObjectGroup", { objectGroup: SCRIPT_HANDLES }, frame.target).catch(ignore);
     }

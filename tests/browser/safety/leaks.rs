@@ -245,6 +245,16 @@ async fn a_session_pastes_its_own_copy_and_the_persons_only_with_their_yes() {
     press("ctrl+a ctrl+v").await.assert_ok();
     assert_eq!(tab.js("subject.value").await, "from the button");
 
+    // A site that may read the clipboard does not read it for an agent.
+    let grant = json!({"origin": format!("http://{}", web.site("a")), "permissions": ["clipboardReadWrite"]});
+    person.send(None, "Browser.grantPermissions", grant).await;
+    tab.script("await navigator.clipboard.readText()")
+        .await
+        .assert_says("cannot read the person's");
+    tab.js("subject.onclick = () => navigator['clip' + 'board'].readText().then(String, ({name}) => name).then((got) => (window.got = got))").await;
+    tab.click("Subject").await;
+    tab.until("window.got === 'NotAllowedError'").await;
+
     let unasked = Tab::open(&Browser::shared(Mode::Headless)).await;
     unasked.go(&web.url("a", "letter.html")).await;
     let keys = json!({"action": "key", "text": "ctrl+v"});
