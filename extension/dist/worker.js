@@ -785,31 +785,31 @@ var Refs = class {
   /** Turns the placeholders in a library's answer into refs, and stores any new numbers before they are seen. */
   async publish(answer4, { token, frameId, keyCount }) {
     if (!answer4.includes(`ref_${token}_`)) return answer4;
-    const own = this.#runs.filter((run3) => run3.token === token);
+    const own = this.#runs.filter((run4) => run4.token === token);
     const last = own.at(-1);
     const key2 = last ? last.key + last.length : 1;
     const length = keyCount - key2 + 1;
     if (length > 0) {
       if (last && last === this.#runs.at(-1)) last.length += length;
       else {
-        const run3 = { token, frameId, key: key2, number: this.#next, length };
-        own.push(run3);
-        this.#runs = [...this.#runs.slice(1 - MOST_RUNS), run3];
+        const run4 = { token, frameId, key: key2, number: this.#next, length };
+        own.push(run4);
+        this.#runs = [...this.#runs.slice(1 - MOST_RUNS), run4];
       }
       this.#next += length;
       await this.#save({ next: this.#next, runs: this.#runs });
     }
     return answer4.replace(new RegExp(`ref_${token}_(\\d+)`, "g"), (_, digits) => {
-      const run3 = own.findLast((candidate) => candidate.key <= Number(digits));
-      return `ref_${run3 ? run3.number + Number(digits) - run3.key : 0}`;
+      const run4 = own.findLast((candidate) => candidate.key <= Number(digits));
+      return `ref_${run4 ? run4.number + Number(digits) - run4.key : 0}`;
     });
   }
   lookUp(ref2) {
     const number = Number(/^ref_([1-9]\d*)$/.exec(ref2)?.[1]);
-    const run3 = this.#runs.find(
+    const run4 = this.#runs.find(
       (candidate) => number >= candidate.number && number < candidate.number + candidate.length
     );
-    return run3 && { token: run3.token, frameId: run3.frameId, key: run3.key + number - run3.number };
+    return run4 && { token: run4.token, frameId: run4.frameId, key: run4.key + number - run4.number };
   }
 };
 function refsOf(tabId) {
@@ -2196,8 +2196,10 @@ var HOLD_LOST = new RegExp(`${CUT_OFF.source}|${NOT_TAKEN.source}`);
 var MOST_NOTES = 10;
 var MOST_ATTACH_ATTEMPTS = 10;
 var PARKING_REST_MS = 5;
+var MENU_MS = 2e3;
 var TIDY_MS = 1e3;
 var stillHeld = /* @__PURE__ */ new Set();
+var hasLostHolds = false;
 var Debuggee = class {
   tabId;
   #attached;
@@ -2290,6 +2292,10 @@ var Debuggee = class {
   get masker() {
     return maskerOf(ownerOf(this.tabId)?.session ?? this);
   }
+  /** Whether another extension's frame may be about to load: one has before, or the focus may just have moved. */
+  get mayLoseHold() {
+    return hasLostHolds || Date.now() - this.agentsInput.lastedUntil < MENU_MS;
+  }
   /** Whether a note is about to be added. */
   get expectsNote() {
     return this.expectedDownload !== void 0;
@@ -2372,7 +2378,7 @@ var Debuggee = class {
    */
   async #parkForeignFrames(failures) {
     if (!this.interrupt && (this.isWithPerson || await isLookedAt(this.tabId))) return;
-    this.#hasParked = true;
+    this.#hasParked = hasLostHolds = true;
     await inEveryFrame(this.tabId, "park");
     if (failures) await new Promise((resolve3) => afterAwake(failures ** 2 * PARKING_REST_MS, resolve3));
   }
@@ -4454,7 +4460,7 @@ init_define_PAGE_ENTRIES();
 // src/driver/evaluate.ts
 init_define_PAGE_ENTRIES();
 
-// src/driver/stoppable.ts
+// src/driver/script-trace.ts
 init_define_PAGE_ENTRIES();
 
 // node_modules/acorn/dist/acorn.mjs
@@ -10215,6 +10221,42 @@ function parse3(input2, options) {
   return Parser.parse(input2, options);
 }
 
+// src/driver/script-trace.ts
+var TRACE = 'globalThis[Symbol.for("tabrelay.trace")]';
+var ScriptTrace = class {
+  /** Code that gives the value of the latest script. */
+  static VALUE = `${TRACE}.value`;
+  #id = JSON.stringify(crypto.randomUUID());
+  /** Code that gives the script's `Fate`. If that is that it never began, it can no longer begin. */
+  fate = `${TRACE}?.id !== ${this.#id}
+    ? (${TRACE} = {calledOff: ${this.#id}}, "never began")
+    : "value" in ${TRACE} ? "has a value" : "unknown"`;
+  /** Code that removes the trace. */
+  erase = `${TRACE}?.id === ${this.#id} && delete ${TRACE}`;
+  /** The same code on the same lines, leaving the trace. Nothing if it cannot be read. */
+  leftBy(code) {
+    const statements = statementsOf(code);
+    const last = statements.at(-1);
+    if (!last) return void 0;
+    const { start } = statements.find((one) => !("directive" in one)) ?? last;
+    const begin2 = `if (${TRACE}?.calledOff === ${this.#id}) throw 0; void (${TRACE} = {id: ${this.#id}});`;
+    if (last.type !== "ExpressionStatement") return code.slice(0, start) + begin2 + code.slice(start);
+    const end = code[last.end - 1] === ";" ? last.end - 1 : last.end;
+    const kept = `;(${TRACE} ?? {}).value = (${code.slice(last.start, end)})`;
+    return code.slice(0, start) + begin2 + code.slice(start, last.start) + kept + code.slice(end);
+  }
+};
+function statementsOf(code) {
+  try {
+    return parse3(code, { ecmaVersion: "latest", allowAwaitOutsideFunction: true }).body;
+  } catch {
+    return [];
+  }
+}
+
+// src/driver/stoppable.ts
+init_define_PAGE_ENTRIES();
+
 // node_modules/acorn-walk/dist/walk.mjs
 init_define_PAGE_ENTRIES();
 function simple(node, visitors, baseVisitor, state, override) {
@@ -10573,6 +10615,7 @@ function stoppableForm(code) {
 
 // src/driver/evaluate.ts
 var SCRIPT_HANDLES = "tabrelay-script";
+var LATE_VALUE_MS = 2e3;
 var HANDED = "tabrelay.element";
 async function prepareScript(page, code, limit, element) {
   const { call: call2, tab } = page;
@@ -10582,11 +10625,15 @@ async function prepareScript(page, code, limit, element) {
   const uniqueContextId = tab.frames.mainContext(frame.id)?.uniqueId;
   if (!uniqueContextId) throw new Failure("The page is being replaced. Try again.");
   const stoppable = await madeStoppable(page, code, uniqueContextId, frame);
-  const expression = element ? `{ const element = globalThis[Symbol.for("${HANDED}")](); { ${stoppable}
-} }` : stoppable;
+  const trace = tab.mayLoseHold && code !== ScriptTrace.VALUE ? new ScriptTrace() : void 0;
+  const traced = trace?.leftBy(stoppable);
+  const runnable = traced ?? stoppable;
+  const run4 = (source) => page.send("Runtime.evaluate", { expression: source, uniqueContextId }, frame);
+  const expression = element ? `{ const element = globalThis[Symbol.for("${HANDED}")](); { ${runnable}
+} }` : runnable;
   const guardClipboard = async (isOn) => /clipboard/i.test(code) && tab.send("Runtime.evaluate", { expression: callOf("own-world/clipboard", isOn), uniqueContextId }, frame.target);
   await page.repeating(() => guardClipboard(true));
-  return async (input2) => {
+  const send = async (input2) => {
     const ended = Promise.withResolvers();
     const stop = () => void (tab.dialog || tab.scripts.stop(ended.promise));
     call2.signal.addEventListener("abort", stop);
@@ -10621,6 +10668,15 @@ async function prepareScript(page, code, limit, element) {
       void tab.send("Runtime.releaseObjectGroup", { objectGroup: SCRIPT_HANDLES }, frame.target).catch(ignore);
     }
   };
+  async function substitute() {
+    if (code === ScriptTrace.VALUE) return code;
+    if (!trace || !traced) return void 0;
+    const look2 = async () => (await run4(trace.fate)).result.value;
+    const fate = await call2.poll(LATE_VALUE_MS, look2, (found2) => found2 !== "unknown");
+    return fate === "never began" ? code : fate === "has a value" ? ScriptTrace.VALUE : void 0;
+  }
+  const tidy2 = () => void (trace && tab.send("Runtime.evaluate", { expression: trace.erase, uniqueContextId }, frame.target).catch(ignore));
+  return { send, substitute, tidy: tidy2 };
 }
 async function handOver({ page, frame, backendNodeId }) {
   const { objectId } = (await page.send("DOM.resolveNode", { backendNodeId, objectGroup: SCRIPT_HANDLES }, frame)).object;
@@ -16100,11 +16156,9 @@ async function javascript(page, args) {
   }
   longValues.delete(page.member);
   const element = ref2 === void 0 ? void 0 : await resolve(page, ref2, "inspect");
-  const script = await prepareScript(page, expression, call2.whole ? MOST_CHARS : LONGEST_VALUE, element);
   call2.holdup = "The script did not finish in time, and was stopped. Start long work without awaiting it, and look at its result in a later call.";
   try {
-    page.summary = "The script is waiting for a dialog. It goes on once that is answered, but its value is not kept.";
-    const ended = await commit(page, "script", script);
+    const ended = await run2(page, expression, element);
     if ("thrown" in ended)
       throw new Failure(
         `The script threw, and whatever it did before that stands: ${clip(quoteOwnLines(ended.thrown), 4e3)}`,
@@ -16131,6 +16185,19 @@ async function javascript(page, args) {
     throw error;
   } finally {
     call2.holdup = void 0;
+  }
+}
+async function run2(page, code, element) {
+  const script = await prepareScript(page, code, page.call.whole ? MOST_CHARS : LONGEST_VALUE, element);
+  try {
+    page.summary = "The script is waiting for a dialog. It goes on once that is answered, but its value is not kept.";
+    return await commit(page, "script", script.send);
+  } catch (error) {
+    const substitute = messageOf(error) === BROKEN_OFF && await script.substitute().catch(ignore);
+    if (!substitute) throw error;
+    return await run2(page, substitute, element);
+  } finally {
+    script.tidy();
   }
 }
 function unmistakable(value) {
@@ -17499,9 +17566,9 @@ var IMPLEMENTATIONS = {
 };
 var tools = /* @__PURE__ */ new Map();
 async function loadTools() {
-  const load3 = async ([name, run3]) => {
+  const load3 = async ([name, run4]) => {
     const definition = await (await fetch(chrome.runtime.getURL(`definitions/${name}.json`))).json();
-    return { definition, run: run3 };
+    return { definition, run: run4 };
   };
   for (const tool of await Promise.all(Object.entries(IMPLEMENTATIONS).map(load3)))
     tools.set(tool.definition.name, tool);
@@ -17572,7 +17639,7 @@ async function respond(connection2, request) {
   }
   running.set(call2, lasting && journal.epoch);
   if (connection2.refusal) call2.stop(connection2.refusal);
-  const body = await run2(call2, params);
+  const body = await run3(call2, params);
   call2.stop("The call is over.");
   lasting?.end();
   running.delete(call2);
@@ -17589,7 +17656,7 @@ function sessionOf({ params, path, machine, owner }) {
   const session2 = sessionFor(String(scope?.sessionId ?? ""), path === "cloud" ? "cloud" : "local", caller);
   return owner ? Object.assign(session2, { owner }) : session2;
 }
-async function run2(call2, params) {
+async function run3(call2, params) {
   try {
     stopIfUnwanted(call2);
     return { result: { content: await runTool(call2, params?.tool, params?.args) } };

@@ -44,10 +44,14 @@ export const HOLD_LOST = new RegExp(`${CUT_OFF.source}|${NOT_TAKEN.source}`);
 const MOST_NOTES = 10;
 const MOST_ATTACH_ATTEMPTS = 10;
 const PARKING_REST_MS = 5;
+/** A password manager opens its menu within this time. */
+const MENU_MS = 2000;
 const TIDY_MS = 1000;
 
 /** Tabs that showed a warning when the debugger let go, which the browser then refuses. */
 export const stillHeld: Set<number> = new Set();
+
+let hasLostHolds = false;
 
 export class Debuggee {
   readonly tabId;
@@ -146,6 +150,11 @@ export class Debuggee {
     return maskerOf(ownerOf(this.tabId)?.session ?? this);
   }
 
+  /** Whether another extension's frame may be about to load: one has before, or the focus may just have moved. */
+  get mayLoseHold() {
+    return hasLostHolds || Date.now() - this.agentsInput.lastedUntil < MENU_MS;
+  }
+
   /** Whether a note is about to be added. */
   get expectsNote() {
     return this.expectedDownload !== undefined;
@@ -236,7 +245,7 @@ export class Debuggee {
    */
   async #parkForeignFrames(failures: number) {
     if (!this.interrupt && (this.isWithPerson || (await isLookedAt(this.tabId)))) return;
-    this.#hasParked = true;
+    this.#hasParked = hasLostHolds = true;
     await inEveryFrame(this.tabId, "park");
     if (failures) await new Promise<void>((resolve) => afterAwake(failures ** 2 * PARKING_REST_MS, resolve));
   }

@@ -6,12 +6,15 @@ import type { Driver } from "./driver.ts";
 import type { PageElement } from "./element.ts";
 import type { Frame } from "./frames.ts";
 import type { Input } from "./input.ts";
+import { type Fate, ScriptTrace } from "./script-trace.ts";
 import { returned } from "./scripts.ts";
 import { callOf, sourceOf } from "./sources.ts";
 import { STOPPABLE, stoppableForm } from "./stoppable.ts";
 import { show, showWhole } from "./values.ts";
 
 const SCRIPT_HANDLES = "tabrelay-script";
+/** How long a script whose answer was lost is given to end. */
+const LATE_VALUE_MS = 2000;
 const HANDED = "tabrelay.element";
 
 /** `type` is what `typeof` says of the value. */
@@ -32,16 +35,18 @@ export async function prepareScript(page: Driver, code: string, limit: number, e
   const uniqueContextId = tab.frames.mainContext(frame.id)?.uniqueId;
   if (!uniqueContextId) throw new Failure("The page is being replaced. Try again.");
   const stoppable = await madeStoppable(page, code, uniqueContextId, frame);
+  const trace = tab.mayLoseHold && code !== ScriptTrace.VALUE ? new ScriptTrace() : undefined;
+  const traced = trace?.leftBy(stoppable);
+  const runnable = traced ?? stoppable;
+  const run = (source: string) => page.send("Runtime.evaluate", { expression: source, uniqueContextId }, frame);
   // Blocks keep the name from the page's own scripts, and leave the code's lines and its value as they are.
-  const expression = element
-    ? `{ const element = globalThis[Symbol.for("${HANDED}")](); { ${stoppable}\n} }`
-    : stoppable;
+  const expression = element ? `{ const element = globalThis[Symbol.for("${HANDED}")](); { ${runnable}\n} }` : runnable;
   // Guarding costs each script two commands, so one that does not name the clipboard is spared that.
   const guardClipboard = async (isOn: boolean) =>
     /clipboard/i.test(code) &&
     tab.send("Runtime.evaluate", { expression: callOf("own-world/clipboard", isOn), uniqueContextId }, frame.target);
   await page.repeating(() => guardClipboard(true));
-  return async (input: Input): Promise<Evaluated> => {
+  const send = async (input: Input): Promise<Evaluated> => {
     const ended = Promise.withResolvers<void>();
     // A script that waits for a dialog outlasts its call, and goes on once that is answered.
     const stop = () => void (tab.dialog || tab.scripts.stop(ended.promise));
@@ -77,6 +82,21 @@ export async function prepareScript(page: Driver, code: string, limit: number, e
       void tab.send("Runtime.releaseObjectGroup", { objectGroup: SCRIPT_HANDLES }, frame.target).catch(ignore);
     }
   };
+
+  /** The code to run in place of this one once its answer has been lost, if there is any that is safe. */
+  async function substitute() {
+    // Fetching a value again does no harm.
+    if (code === ScriptTrace.VALUE) return code;
+    if (!trace || !traced) return undefined;
+    const look = async (): Promise<Fate> => (await run(trace.fate)).result.value;
+    const fate = await call.poll(LATE_VALUE_MS, look, (found) => found !== "unknown");
+    return fate === "never began" ? code : fate === "has a value" ? ScriptTrace.VALUE : undefined;
+  }
+  const tidy = () =>
+    void (
+      trace && tab.send("Runtime.evaluate", { expression: trace.erase, uniqueContextId }, frame.target).catch(ignore)
+    );
+  return { send, substitute, tidy };
 }
 
 /** Leaves an element where code in its page's own world can take it from. */

@@ -2,8 +2,10 @@
 
 import { commit } from "../action/gate.ts";
 import { resolve } from "../action/resolve.ts";
-import { prepareScript } from "../driver/evaluate.ts";
-import { Failure, messageOf } from "../failure.ts";
+import type { PageElement } from "../driver/element.ts";
+import { type Evaluated, prepareScript } from "../driver/evaluate.ts";
+import { BROKEN_OFF } from "../driver/trouble.ts";
+import { Failure, ignore, messageOf } from "../failure.ts";
 import { quoteOwnLines } from "../reading/quoting.ts";
 import { type Block, MOST_CHARS, clip, data, pieceFor, text } from "../result.ts";
 import type { Member } from "../state/sessions.ts";
@@ -30,12 +32,10 @@ export async function javascript(page: Page, args: ToolArguments["javascript_too
   }
   longValues.delete(page.member);
   const element = ref === undefined ? undefined : await resolve(page, ref, "inspect");
-  const script = await prepareScript(page, expression, call.whole ? MOST_CHARS : LONGEST_VALUE, element);
   call.holdup =
     "The script did not finish in time, and was stopped. Start long work without awaiting it, and look at its result in a later call.";
   try {
-    page.summary = "The script is waiting for a dialog. It goes on once that is answered, but its value is not kept.";
-    const ended = await commit(page, "script", script);
+    const ended = await run(page, expression, element);
     if ("thrown" in ended)
       throw new Failure(
         `The script threw, and whatever it did before that stands: ${clip(quoteOwnLines(ended.thrown), 4000)}`,
@@ -61,6 +61,20 @@ export async function javascript(page: Page, args: ToolArguments["javascript_too
     throw error;
   } finally {
     call.holdup = undefined;
+  }
+}
+
+async function run(page: Page, code: string, element: PageElement | undefined): Promise<Evaluated> {
+  const script = await prepareScript(page, code, page.call.whole ? MOST_CHARS : LONGEST_VALUE, element);
+  try {
+    page.summary = "The script is waiting for a dialog. It goes on once that is answered, but its value is not kept.";
+    return await commit(page, "script", script.send);
+  } catch (error) {
+    const substitute = messageOf(error) === BROKEN_OFF && (await script.substitute().catch(ignore));
+    if (!substitute) throw error;
+    return await run(page, substitute, element);
+  } finally {
+    script.tidy();
   }
 }
 

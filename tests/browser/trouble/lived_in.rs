@@ -12,7 +12,18 @@ async fn a_page_works_beside_workers_and_a_password_manager(mode: Mode) {
     let tab = Tab::open(&browser).await;
     workers_of_every_kind_run(&tab, &web).await;
     signing_in_works(&tab, &web).await;
+    a_script_that_meets_the_menu_runs_once_and_gives_its_value(&tab, &web).await;
     the_person_gets_the_menu_back(&tab, &web).await;
+}
+
+async fn a_script_that_meets_the_menu_runs_once_and_gives_its_value(tab: &Tab, web: &Web) {
+    tab.go(&web.url("a", "login.html?delay=0")).await;
+    let until_hidden =
+        "new Promise((resolve) => document.addEventListener('visibilitychange', resolve))";
+    let code = format!(
+        "window.runs = (window.runs ?? 0) + 1; document.forms[0].user.focus(); await {until_hidden}; ({{runs}})"
+    );
+    assert_eq!(tab.js(&code).await, r#"{"runs":1}"#);
 }
 
 async fn workers_of_every_kind_run(tab: &Tab, web: &Web) {
