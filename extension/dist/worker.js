@@ -2338,8 +2338,16 @@ var Debuggee = class {
   /** Resolves when the page next answers. */
   async ping() {
     if (this.crashed) throw new Failure(CRASHED);
-    await this.attach();
-    await this.send("Page.getFrameTree");
+    for (let attempt = 1; ; attempt++) {
+      await this.attach();
+      const { losses } = this;
+      try {
+        return void await this.send("Page.getFrameTree");
+      } catch (error) {
+        if (!HOLD_LOST.test(messageOf(error)) || attempt === MOST_ATTACH_ATTEMPTS || !this.isHeld) throw error;
+        if (losses === this.losses) this.lost(false);
+      }
+    }
   }
   /** @param isWanted False once the debugger has been told to let go. */
   async #attach(isWanted, wasLost) {
@@ -2435,6 +2443,7 @@ var Debuggee = class {
       if (loaderId !== this.logs.load.loaderId) this.main.commits += 1;
       if ((await chrome.tabs.get(this.tabId)).status === "complete") this.main.loading = false;
     } catch (error) {
+      if (messageOf(error) === DETACHED) return;
       const stillThere = await chrome.tabs.get(this.tabId).catch(ignore);
       if (stillThere && /^Cannot/.test(messageOf(error))) this.interrupt?.(refusalOf(messageOf(error), this.loadError));
       else if (stillThere && messageOf(error) === BROKEN_OFF) this.interrupt?.(BROKEN_OFF);
@@ -12783,7 +12792,7 @@ async function pressOn(element, name, press2) {
     gesture,
     press2,
     (deliver) => aimAt(element, name, { enabled: true, gesture }, async (point2) => {
-      verdict2 = await deliver(point2, others);
+      verdict2 = await deliver(point2, others, !isHolder && frame.mimeType !== "application/pdf");
       return verdict2.stage === "stopped" ? verdict2.fault ?? { state: "moving" } : void 0;
     })
   );
@@ -12810,7 +12819,7 @@ async function pressAt(page, point2, name, press2) {
       return fault2;
     });
     if (page.tab.targets.size) await approach(page, point2);
-    const { stage, fault } = await deliver(point2, []);
+    const { stage, fault } = await deliver(point2, [], false);
     if (stage === "unseen") await explainUnseen(element, name);
     if (stage !== "stopped") return;
     throw new Failure(
@@ -12828,8 +12837,9 @@ async function guarding(page, frame, { id }, { send, holding }, work) {
   let guarded = [frame];
   let handled = Promise.resolve();
   let isSet = true;
+  let lossesAtAiming = tab.losses;
   const askAll = (how) => guarded.map((one) => page.tidy(one, "askGuard", id, how));
-  async function deliver(point2, others) {
+  async function deliver(point2, others, mustHear) {
     isSet = true;
     guarded = [frame, ...others];
     await inEach(others, (other) => page.ask(other, "keepOut", id));
@@ -12845,16 +12855,17 @@ async function guarding(page, frame, { id }, { send, holding }, work) {
       page.pointer.push(point2);
       const { losses } = tab;
       handled = send(input2, point2).catch((error) => error);
-      return judge4(given, losses);
+      return judge4(given, losses, mustHear);
     };
     const verdict2 = await commit(page, "press", sendAndJudge, { wasHeldBack: ({ stage }) => stage === "stopped" });
     if (verdict2.stage !== "stopped") return verdict2;
     await holding?.letGo();
     page.pointer.pop();
+    lossesAtAiming = tab.losses;
     isSet = true;
     return verdict2;
   }
-  async function judge4(given, lossesBefore) {
+  async function judge4(given, lossesBefore, mustHear) {
     const error = await answered(call2.race(handled));
     const wasInterrupted = error instanceof Error && await page.wasInterrupted(error, lossesBefore);
     if (error instanceof Error && !wasInterrupted && !given.first) throw error;
@@ -12872,6 +12883,9 @@ async function guarding(page, frame, { id }, { send, holding }, work) {
     if (wasInterrupted && verdict2.stage === "pressed") throw new Failure(BROKEN_OFF);
     if (verdict2.stage !== "unseen") return verdict2;
     if (wasInterrupted && latest?.verdict) return { stage: "stopped", fault: { state: "moving" } };
+    const hasLostHold = () => tab.losses > lossesAtAiming;
+    if (mustHear && latest?.verdict && await call2.until(tab.changed, hasLostHold, VERDICT_MS))
+      return { stage: "stopped", fault: { state: "moving" } };
     const hearing2 = Promise.all(elsewhere);
     const heard = await within(VERDICT_MS, hearing2) ? await hearing2 : [];
     return heard.find((other) => other?.stage === "stopped") ?? verdict2;

@@ -74,7 +74,7 @@ export async function pressOn(element: PageElement, name: string, press: Press) 
   let verdict: Verdict = { stage: "unseen" };
   await guarding(page, frame, gesture, press, (deliver) =>
     aimAt(element, name, { enabled: true, gesture }, async (point) => {
-      verdict = await deliver(point, others);
+      verdict = await deliver(point, others, !isHolder && frame.mimeType !== "application/pdf");
       return verdict.stage === "stopped" ? (verdict.fault ?? { state: "moving" }) : undefined;
     }),
   );
@@ -108,7 +108,7 @@ export async function pressAt(page: Page, point: Point, name: string, press: Pre
     });
     // Where several processes share the page, a frame has to pass to find the right one.
     if (page.tab.targets.size) await approach(page, point);
-    const { stage, fault } = await deliver(point, []);
+    const { stage, fault } = await deliver(point, [], false);
     if (stage === "unseen") await explainUnseen(element, name);
     if (stage !== "stopped") return;
     throw new Failure(
@@ -133,15 +133,17 @@ async function guarding(
   frame: Frame,
   { id }: Gesture,
   { send, holding }: Press,
-  work: (deliver: (point: Point, others: Frame[]) => Promise<Verdict>) => Promise<void>,
+  work: (deliver: (point: Point, others: Frame[], mustHear: boolean) => Promise<Verdict>) => Promise<void>,
 ) {
   const { call, tab } = page;
   let guarded = [frame];
   let handled: Promise<unknown> = Promise.resolve();
   let isSet = true;
+  let lossesAtAiming = tab.losses;
   const askAll = (how: "lift" | "verdict") => guarded.map((one) => page.tidy(one, "askGuard", id, how));
 
-  async function deliver(point: Point, others: Frame[]) {
+  /** @param mustHear Whether the guard is sure to hear a press that reaches its target. */
+  async function deliver(point: Point, others: Frame[], mustHear: boolean) {
     isSet = true;
     guarded = [frame, ...others];
     await inEach(others, (other) => page.ask(other, "keepOut", id));
@@ -160,18 +162,19 @@ async function guarding(
       page.pointer.push(point);
       const { losses } = tab;
       handled = send(input, point).catch((error) => error);
-      return judge(given, losses);
+      return judge(given, losses, mustHear);
     };
     const verdict = await commit(page, "press", sendAndJudge, { wasHeldBack: ({ stage }) => stage === "stopped" });
     if (verdict.stage !== "stopped") return verdict;
     await holding?.letGo();
     page.pointer.pop();
+    lossesAtAiming = tab.losses;
     isSet = true;
     return verdict;
   }
 
   /** What the guards saw of the press that has just been sent. */
-  async function judge(given: Given, lossesBefore: number): Promise<Verdict> {
+  async function judge(given: Given, lossesBefore: number, mustHear: boolean): Promise<Verdict> {
     const error = await answered(call.race(handled));
     const wasInterrupted = error instanceof Error && (await page.wasInterrupted(error, lossesBefore));
     if (error instanceof Error && !wasInterrupted && !given.first) throw error;
@@ -191,6 +194,10 @@ async function guarding(
     if (verdict.stage !== "unseen") return verdict;
     // The browser drops the input that it has not passed on when the hold ends, and the guard has heard none.
     if (wasInterrupted && latest?.verdict) return { stage: "stopped", fault: { state: "moving" } };
+    // Another extension's frame that opens over the target is still blank then. It swallows the press, and ends the hold.
+    const hasLostHold = () => tab.losses > lossesAtAiming;
+    if (mustHear && latest?.verdict && (await call.until(tab.changed, hasLostHold, VERDICT_MS)))
+      return { stage: "stopped", fault: { state: "moving" } };
     const hearing = Promise.all(elsewhere);
     const heard = (await within(VERDICT_MS, hearing)) ? await hearing : [];
     return heard.find((other) => other?.stage === "stopped") ?? verdict;

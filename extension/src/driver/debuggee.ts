@@ -202,8 +202,17 @@ export class Debuggee {
   /** Resolves when the page next answers. */
   async ping() {
     if (this.crashed) throw new Failure(CRASHED);
-    await this.attach();
-    await this.send("Page.getFrameTree");
+    for (let attempt = 1; ; attempt++) {
+      await this.attach();
+      const { losses } = this;
+      try {
+        return void (await this.send("Page.getFrameTree"));
+      } catch (error) {
+        if (!HOLD_LOST.test(messageOf(error)) || attempt === MOST_ATTACH_ATTEMPTS || !this.isHeld) throw error;
+        // The news of the loss may lag behind the command that failed for it.
+        if (losses === this.losses) this.lost(false);
+      }
+    }
   }
 
   /** @param isWanted False once the debugger has been told to let go. */
@@ -310,6 +319,8 @@ export class Debuggee {
       if (loaderId !== this.logs.load.loaderId) this.main.commits += 1;
       if ((await chrome.tabs.get(this.tabId)).status === "complete") this.main.loading = false;
     } catch (error) {
+      // Only a tab that was told to let go meanwhile fails in these words.
+      if (messageOf(error) === DETACHED) return;
       const stillThere = await chrome.tabs.get(this.tabId).catch(ignore);
       if (stillThere && /^Cannot/.test(messageOf(error))) this.interrupt?.(refusalOf(messageOf(error), this.loadError));
       else if (stillThere && messageOf(error) === BROKEN_OFF) this.interrupt?.(BROKEN_OFF);
