@@ -86,7 +86,7 @@ const tabrelay = {
       read,
       async open(url) {
         tabId ||= JSON.parse(await client.call("tabs_create_mcp", {})).tabId;
-        await client.call("navigate", { tabId, url });
+        await client.call("navigate", { tabId, url, changes: false });
         return read();
       },
       async perform(steps, look) {

@@ -50,7 +50,7 @@ var CAUSES_EVENT = "tabrelay-action";
 // src/page/own-world/causes.ts
 function followCauses(hovers) {
   if (!runsScripts()) return;
-  const [SOON_MS, LATE_MS, LIFE_MS] = [1e3, 3e3, 6e4];
+  const [FRAME_MS, SOON_MS, LATE_MS, LIFE_MS] = [35, 1e3, 3e3, 6e4];
   const [LONGEST_CHAIN, CHAIN_MS] = [8, 1200];
   const PROMISE_STEPS = 40;
   const INPUTS = `pointerdown mousedown pointerup mouseup click dblclick contextmenu keydown keypress keyup beforeinput
@@ -100,7 +100,9 @@ function followCauses(hovers) {
       const isEndless = from.depth > 0 && now() + delay > from.since + CHAIN_MS;
       if (typeof callback !== "function" || delay > LATE_MS || isEndless) return call([callback, ...rest]);
       const followed = function(...args) {
+        const due = pending.get(key);
         if (pending.delete(key)) resume(from);
+        if (due && start === "setInterval" && delay <= FRAME_MS) pending.set(key, due);
         return Reflect.apply(callback, this, args);
       };
       const id = call([followed, ...rest]);

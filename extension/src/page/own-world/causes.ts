@@ -14,7 +14,7 @@ import { type Wrapper, isNative, runsScripts, wrap } from "./wrap.ts";
  */
 export default function followCauses(hovers: boolean) {
   if (!runsScripts()) return;
-  const [SOON_MS, LATE_MS, LIFE_MS] = [1000, 3000, 60_000];
+  const [FRAME_MS, SOON_MS, LATE_MS, LIFE_MS] = [35, 1000, 3000, 60_000];
   /** A clock that an action starts sets one timer after another for ever. */
   const [LONGEST_CHAIN, CHAIN_MS] = [8, 1200];
   /** How many steps of promise callbacks after a caused one still count as caused. */
@@ -88,7 +88,10 @@ export default function followCauses(hovers: boolean) {
       const isEndless = from.depth > 0 && now() + delay > from.since + CHAIN_MS;
       if (typeof callback !== "function" || delay > LATE_MS || isEndless) return call([callback, ...rest]);
       const followed = function (this: unknown, ...args: unknown[]): unknown {
+        const due = pending.get(key);
         if (pending.delete(key)) resume(from);
+        // A quick interval is an animation by script, so it is waited for until it ends or its time is up.
+        if (due && start === "setInterval" && delay <= FRAME_MS) pending.set(key, due);
         return Reflect.apply(callback, this, args);
       };
       const id = call([followed, ...rest]);

@@ -115,6 +115,8 @@ async fn a_report_tells_of_ticks_errors_frames_and_what_was_hit() {
             <button onclick='Promise.reject(new Error(`at /in?token=hunter2\\nAppeared:`))'>Reject</button>
             <div id=cover><iframe title=Cookies src={framed}></iframe></div><button onclick='cover.remove()'>Dismiss</button>
             <p>Left: <b id=left>3</b></p><button onclick='left.replaceWith(left.cloneNode(true))'>Redraw</button>
+            <button onclick='let step = 0; const sliding = setInterval(() => {{ more.style.height = step++ < 10 ? 0 : `2em`; if (step > 12) clearInterval(sliding) }}, 13)'>Slide</button>
+            <p id=more style='height: 0; overflow: hidden'>Slid into view</p>
             <input aria-label=Town oninput='copy.value = value'><input id=copy aria-label=Copy>"
         ))
         .await;
@@ -148,6 +150,7 @@ async fn a_report_tells_of_ticks_errors_frames_and_what_was_hit() {
             .await,
         &["Clicked (20, 330), on button \"Corner\"."],
     );
+    assert_tells(&stage.click("Slide").await, &["Slid into view"]);
     let filled = stage.fill("Town", "Bergen").await;
     assert_tells(&filled, &["\"Bergen\"", "Fields:\n  textbox \"Copy\""]);
     assert_lacks(&filled, &["textbox \"Town\""]);
