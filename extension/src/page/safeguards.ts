@@ -3,6 +3,7 @@
 // reaches the network, which is after that site's own service worker has had it.
 
 import { type Standings, standingOf } from "../standings.ts";
+import { afterPage } from "./after-page.ts";
 import { COPIED_EVENT, LEAVE_EVENT, LET_GO_EVENT, OPENING_EVENT } from "./own-world/events.ts";
 
 /** A load that was called off. It can be made again from this. */
@@ -64,16 +65,6 @@ export default function start(standings: Standings) {
     left.abort();
     globalThis.tabrelaySafeguards = undefined;
   });
-}
-
-/** Runs `last` after the last of the page's listeners for an event that has just begun its way. */
-function afterPage(event: Event, last: () => void) {
-  const over = new AbortController();
-  for (const node of event.composedPath()) {
-    const listener = (heard: Event) => heard === event && (node === window || event.cancelBubble) && last();
-    node.addEventListener(event.type, listener, { signal: over.signal });
-  }
-  setTimeout(() => over.abort());
 }
 
 function tellOfCopy({ clipboardData, defaultPrevented }: ClipboardEvent) {

@@ -7,6 +7,7 @@
 // - If the page takes the target out and puts it back, the browser makes no click, so the guard does.
 // - If the target has become another thing by then, nothing gets the click.
 
+import { afterPage } from "../after-page.ts";
 import { listenFirst } from "../early.ts";
 import { controlAround } from "../view/outline.ts";
 import { holds, pass, shadowOf } from "../view/tree.ts";
@@ -111,14 +112,8 @@ export function guard(target: Target, { id, presses, whole, held, bySpot }: Gest
     const present = press;
     present.events.push(event);
     if (!whole) return;
-    // Added now, these run after the page's own.
-    for (const node of event.composedPath()) {
-      const after = (seen: Event) => {
-        if (seen === event && (event.cancelBubble || node === window))
-          present.answered ||= target.fault({ shown: true, enabled: true }) !== undefined;
-      };
-      node.addEventListener(event.type, after, { once: true, signal: lifted.signal });
-    }
+    const look = () => (present.answered ||= target.fault({ shown: true, enabled: true }) !== undefined);
+    afterPage(event, look, lifted.signal);
   }
 
   function releasing(event: MouseEvent) {
