@@ -41,7 +41,7 @@ var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__ge
 var define_PAGE_ENTRIES_default;
 var init_define_PAGE_ENTRIES = __esm({
   "<define:PAGE_ENTRIES>"() {
-    define_PAGE_ENTRIES_default = ["debug/timings", "early", "go-on", "index", "own-world/announce", "own-world/causes", "own-world/clipboard", "own-world/files", "own-world/hand-over", "own-world/place", "own-world/prompts", "own-world/stoppable", "own-world/value", "own-world/windows", "safeguards"];
+    define_PAGE_ENTRIES_default = ["debug/timings", "early", "go-on", "index", "own-world/announce", "own-world/causes", "own-world/files", "own-world/hand-over", "own-world/place", "own-world/prompts", "own-world/stoppable", "own-world/value", "own-world/windows", "safeguards"];
   }
 });
 
@@ -2964,8 +2964,8 @@ function blockingRules({ standings, tabs, personsTabs, personsLoads: personsLoad
     { excludedInitiatorDomains: refused, excludedRequestDomains: refused }
   );
   if (standings.allowsUnlisted) return rules;
-  const agents = tabs.filter(({ isWithPerson }) => !isWithPerson);
-  const free = [...personsTabs, ...tabs.filter(({ mayLoad, isWithPerson }) => mayLoad || isWithPerson)];
+  const agents = tabs.filter(({ isWithPerson: isWithPerson2 }) => !isWithPerson2);
+  const free = [...personsTabs, ...tabs.filter(({ mayLoad, isWithPerson: isWithPerson2 }) => mayLoad || isWithPerson2)];
   const allowedNames = unique(standings.allowed.map(hostnameOf));
   add(UNDECIDED, newTabsFrom(agents), { excludedTabIds: [NO_TAB, ...idsOf(free)] });
   add(
@@ -10640,8 +10640,6 @@ async function prepareScript(page, code, limit, element) {
   const run4 = (source) => page.send("Runtime.evaluate", { expression: source, uniqueContextId }, frame);
   const expression = element ? `{ const element = globalThis[Symbol.for("${HANDED}")](); { ${runnable}
 } }` : runnable;
-  const guardClipboard = async (isOn) => /clipboard/i.test(code) && tab.send("Runtime.evaluate", { expression: callOf("own-world/clipboard", isOn), uniqueContextId }, frame.target);
-  await page.repeating(() => guardClipboard(true));
   const send = async (input2) => {
     const ended = Promise.withResolvers();
     const stop = () => void (tab.dialog || tab.scripts.stop(ended.promise));
@@ -10672,7 +10670,6 @@ async function prepareScript(page, code, limit, element) {
       return { value: await spell(page, frame, result, limit).catch(ignore) ?? show(result), type: result.type };
     } finally {
       ended.resolve();
-      guardClipboard(false).catch(ignore);
       call2.signal.removeEventListener("abort", stop);
       void tab.send("Runtime.releaseObjectGroup", { objectGroup: SCRIPT_HANDLES }, frame.target).catch(ignore);
     }
@@ -13381,6 +13378,35 @@ async function printToPdf(page) {
   }
 }
 
+// src/reading/covering.ts
+init_define_PAGE_ENTRIES();
+var MOST_DRAWINGS = 4;
+var UNCOVERED = "The page has a field with a secret that could not be covered, or a frame that is too busy to be searched for one. Try again, or use read_page.";
+async function withSecretsCovered(page, draw) {
+  const frames = page.frames.filter((frame) => page.mayRead(frame));
+  const covering = /* @__PURE__ */ new Set();
+  const cover = async () => {
+    const counts = await inEach(frames, async (frame) => {
+      const count3 = await page.ask(frame, "coverSecrets").catch(() => 0);
+      if (count3) covering.add(frame);
+      return count3;
+    });
+    return frames.some(({ target = "" }, at2) => counts[at2] ?? page.tab.targets.has(target));
+  };
+  try {
+    let [drawing, isBare] = await Promise.all([draw(), cover()]);
+    for (let drawings = 1; isBare; drawings++) {
+      if (drawings === MOST_DRAWINGS) throw new Failure(UNCOVERED);
+      await inEach([...covering], (frame) => page.painted(frame));
+      drawing = await draw();
+      isBare = await cover();
+    }
+    return { drawing, isCovered: covering.size > 0 };
+  } finally {
+    await inEach([...covering], (frame) => page.tidy(frame, "uncoverSecrets"));
+  }
+}
+
 // src/reading/capture.ts
 var LONGEST_EDGE = 1568;
 var MOST_PIXELS = 115e4;
@@ -13401,17 +13427,18 @@ async function capture(page, shrink, region, magnification = MOST_MAGNIFICATION)
   };
   const measuring2 = page.ask(page.top, "viewport");
   const quality = plan(lastViews.get(page.tab) ?? await measuring2).asIs ? QUALITY : 95;
-  const [view2, data3] = await Promise.all([measuring2, pictureOfViewport(page, region ? void 0 : quality)]);
+  const drawing = withSecretsCovered(page, () => pictureOfViewport(page, region ? void 0 : quality));
+  const [view2, { drawing: data3, isCovered }] = await Promise.all([measuring2, drawing]);
   lastViews.set(page.tab, view2);
   const { box, scale, asIs } = plan(view2);
   const [width, height] = [Math.max(1, Math.round(box.width * scale)), Math.max(1, Math.round(box.height * scale))];
-  if (asIs) return { data: data3, width, height, scale };
+  if (asIs) return { data: data3, width, height, scale, isCovered };
   const bitmap = await createImageBitmap(new Blob([fromBase64(data3)]));
   const ratio = bitmap.width / view2.width;
   const pen = canvas(width, height);
   pen.drawImage(bitmap, box.x * ratio, box.y * ratio, box.width * ratio, box.height * ratio, 0, 0, width, height);
   bitmap.close();
-  return { data: await toJpeg(pen), width, height, scale };
+  return { data: await toJpeg(pen), width, height, scale, isCovered };
 }
 async function capturePage(page, shrink, part) {
   const [view2, { content, visual }] = await Promise.all([page.ask(page.top, "viewport"), layoutOf(page)]);
@@ -13427,13 +13454,13 @@ async function capturePage(page, shrink, part) {
     height: box.height * zoom2,
     scale: scale / view2.ratio
   };
-  const data3 = await pictureOfPart(page, clip2);
+  const { drawing: data3, isCovered } = await withSecretsCovered(page, () => pictureOfPart(page, clip2));
   const bitmap = await createImageBitmap(new Blob([fromBase64(data3)]));
   const pen = canvas(width, height);
   pen.drawImage(bitmap, 0, 0, width, height);
   bitmap.close();
   const heights = { wholeHeight: Math.round(whole.height), shownHeight: Math.round(box.height) };
-  return { data: await toJpeg(pen), width, height, scale, ...heights };
+  return { data: await toJpeg(pen), width, height, scale, isCovered, ...heights };
 }
 async function toJpeg(pen) {
   return toBase64(await pen.canvas.convertToBlob({ type: "image/jpeg", quality: QUALITY / 100 }));
@@ -14718,7 +14745,8 @@ async function savePdf(page) {
       throw new Failure("The tab shows a PDF already. Read it with get_page_text.");
     }
     call2.holdup = "The PDF was not ready in time, as the page is very long. Take a screenshot, or read its text.";
-    return printToPdf(page).finally(() => call2.holdup = void 0);
+    const printing = withSecretsCovered(page, () => printToPdf(page));
+    return (await printing.finally(() => call2.holdup = void 0)).drawing;
   });
   const title = page.top.url.startsWith("http") ? (await page.info()).title ?? "" : "";
   const name = `${clip(title.replace(/[/\\]/g, " ").trim(), 80, "").toWellFormed() || "page"}.pdf`;
@@ -14728,22 +14756,21 @@ async function savePdf(page) {
 
 // src/tools/computer/screenshot.ts
 var KEPT_IMAGES = 10;
+var COVERED = "Fields that hold a secret are drawn as grey boxes.";
 var PICTURE_ACTIONS = { screenshot, zoom, save_pdf: savePdf };
 var images = /* @__PURE__ */ new WeakMap();
 async function screenshot(page, args) {
   const shrink = args.scale ?? 1;
   if (args.ref) return elementShot(page, args.ref, shrink);
   if (args.full_page) return pageShot(page, shrink);
-  const { data: data3, width, height, scale } = await page.read("all", () => capture(page, shrink));
+  const { data: data3, width, height, scale, isCovered } = await page.read("all", () => capture(page, shrink));
   if (scale !== (page.member.shotScale ?? 1)) {
     page.member.shotScale = scale;
     await saveSessions();
   }
   const id = keep2(page.call.session, data3);
-  return [
-    text(`Screenshot of tab ${page.tab.tabId}, ${width}x${height}, imageId ${id}. Give coordinates in its pixels.`),
-    { type: "image", mimeType: "image/jpeg", data: data3 }
-  ];
+  const said = `Screenshot of tab ${page.tab.tabId}, ${width}x${height}, imageId ${id}. Give coordinates in its pixels.`;
+  return pictureResult(said, { data: data3, isCovered });
 }
 async function pageShot(page, shrink) {
   const picture = await page.read("all", () => capturePage(page, shrink));
@@ -14775,6 +14802,7 @@ function partResult(page, subject, {
   width,
   height,
   scale,
+  isCovered,
   wholeHeight = 0,
   shownHeight = 0
 }) {
@@ -14784,12 +14812,15 @@ function partResult(page, subject, {
     scale < 1 && `It is shrunk to ${Math.round(scale * 100)}%.`,
     "Coordinates still refer to a screenshot of the viewport."
   ];
-  return [text(sentences.filter(Boolean).join(" ")), { type: "image", mimeType: "image/jpeg", data: data3 }];
+  return pictureResult(sentences.filter(Boolean).join(" "), { data: data3, isCovered });
+}
+function pictureResult(said, { data: data3, isCovered }) {
+  return [text(isCovered ? `${said} ${COVERED}` : said), { type: "image", mimeType: "image/jpeg", data: data3 }];
 }
 async function zoom(page, args) {
   const shrink = args.scale ?? 1;
   const region = needed(args, "region");
-  const { data: data3, width, height } = await page.read("all", async () => {
+  const { data: data3, width, height, isCovered } = await page.read("all", async () => {
     const [from, to] = [
       await toPoint(page, region.slice(0, 2)),
       await toPoint(page, region.slice(2), { corner: true })
@@ -14799,12 +14830,8 @@ async function zoom(page, args) {
     return capture(page, shrink, { ...from, width: to.x - from.x, height: to.y - from.y });
   });
   const id = keep2(page.call.session, data3);
-  return [
-    text(
-      `Region ${region.join(", ")} at ${width}x${height}, imageId ${id}. Coordinates still refer to the whole screenshot.`
-    ),
-    { type: "image", mimeType: "image/jpeg", data: data3 }
-  ];
+  const said = `Region ${region.join(", ")} at ${width}x${height}, imageId ${id}. Coordinates still refer to the whole screenshot.`;
+  return pictureResult(said, { data: data3, isCovered });
 }
 function keptImage(session2, id) {
   const image = images.get(session2)?.find((kept) => kept.id === id);
@@ -17950,8 +17977,15 @@ function dissolveDeadGroups(restored) {
 // src/tabs/following.ts
 init_define_PAGE_ENTRIES();
 function followTyping(ready3) {
-  chrome.runtime.onMessage.addListener((news, { tab }) => void ready3.then(() => hear(tab?.id ?? -1, news)));
+  chrome.runtime.onMessage.addListener((news, { tab }, answer4) => {
+    const tabId = tab?.id ?? -1;
+    void ready3.then(() => "asks" in news ? answer4(isWithPerson(tabId)) : hear(tabId, news));
+    return "asks" in news;
+  });
   chrome.webNavigation.onCommitted.addListener(({ tabId, frameId }) => void ready3.then(() => begin(tabId, frameId)));
+}
+function isWithPerson(tabId) {
+  return !ownerOf(tabId) || debuggeeFor(tabId).isWithPerson;
 }
 function begin(tabId, frameId) {
   const member = ownerOf(tabId)?.member;

@@ -3,6 +3,9 @@
 (() => {
   // src/page/own-world/events.ts
   var LEAVE_EVENT = "tabrelay-leave";
+  var CLIPBOARD_QUESTION_EVENT = "tabrelay-clipboard-question";
+  var CLIPBOARD_ANSWER_EVENT = "tabrelay-clipboard-answer";
+  var REVEALED_EVENT = "tabrelay-revealed";
 
   // src/page/view/text.ts
   var SECRET_PURPOSE = /\b(current-password|new-password|cc-csc|one-time-code)\b/i;
@@ -13,7 +16,7 @@
   function masksText(style) {
     return /^(disc|circle|square)$/.test(style.getPropertyValue("-webkit-text-security"));
   }
-  function isMasked(element) {
+  function holdsSecret(element) {
     if (element instanceof HTMLInputElement) {
       if (element.type === "password") passwords.add(element);
       if (passwords.has(element) || SECRET_PURPOSE.test(element.getAttribute("autocomplete") ?? "")) return true;
@@ -45,40 +48,52 @@
   function follow() {
     const left = new AbortController();
     const on = (types, listener) => types.forEach((type) => addEventListener(type, listener, { capture: true, signal: left.signal }));
-    const tell = (news) => {
-      if (chrome.runtime?.id) chrome.runtime.sendMessage(news).catch(() => void 0);
-    };
-    const told = /* @__PURE__ */ new WeakMap();
+    const tell = async (news) => !chrome.runtime?.id || chrome.runtime.sendMessage(news).catch(() => void 0);
+    const told = /* @__PURE__ */ new Map();
     const look = (field, shortest) => {
       if (!(field instanceof HTMLInputElement)) return;
       const { value } = field;
-      if (!isMasked(field) || value.length < shortest || value.length > LONGEST || told.get(field) === value) return;
+      if (!holdsSecret(field) || value.length < shortest || value.length > LONGEST || told.get(field) === value) return;
       if (isCardNumber(field) && value.replace(/\D/g, "").length < SHORTEST_CARD) return;
       told.set(field, value);
-      tell(isCardNumber(field) ? { card: value } : { password: value });
+      void tell(isCardNumber(field) ? { card: value } : { password: value });
     };
     const lookAtAll = () => document.querySelectorAll("input").forEach((field) => look(field, SHORTEST));
     let toldOfInputAt = 0;
     on(["pointerdown", "keydown", "beforeinput"], ({ isTrusted, timeStamp }) => {
       if (!isTrusted || Date.now() - toldOfInputAt < INPUT_REST_MS) return;
       toldOfInputAt = Date.now();
-      tell({ inputAt: Date.now() - (performance.now() - timeStamp) });
+      void tell({ inputAt: Date.now() - (performance.now() - timeStamp) });
     });
     on(["input"], (event) => {
-      const [field] = event.composedPath();
+      const field = fieldOf(event);
       look(field, field instanceof HTMLInputElement && /^\d{4,}$/.test(field.value) ? SHORTEST : SHORTEST_UNFINISHED);
     });
-    on(["change", "focusout"], (event) => look(event.composedPath()[0], SHORTEST));
-    on(
-      ["keydown"],
-      (event) => event instanceof KeyboardEvent && event.key === "Enter" && look(event.composedPath()[0], SHORTEST)
-    );
+    on(["change", "focusout"], (event) => look(fieldOf(event), SHORTEST));
+    on(["keydown"], (event) => event instanceof KeyboardEvent && event.key === "Enter" && look(fieldOf(event), SHORTEST));
     on(["DOMContentLoaded", "click", "submit", "formdata"], lookAtAll);
+    on([REVEALED_EVENT], (event) => {
+      event.stopImmediatePropagation();
+      const [field] = event.composedPath();
+      if (!(field instanceof HTMLInputElement)) return;
+      const standsIn = [...told].some(([other, value]) => value === field.value && !other.checkVisibility());
+      if (standsIn || holdsSecret(field)) event.preventDefault();
+    });
+    on([CLIPBOARD_QUESTION_EVENT], async (event) => {
+      event.preventDefault();
+      dispatchEvent(new CustomEvent(CLIPBOARD_ANSWER_EVENT, { detail: await tell({ asks: "isWithPerson" }) }));
+    });
     on([LEAVE_EVENT], () => {
       left.abort();
       globalThis.tabrelayIsFollowing = false;
     });
     lookAtAll();
+  }
+  function fieldOf(event) {
+    let [node] = event.composedPath();
+    for (let inner; node instanceof HTMLElement && (inner = chrome.dom?.openOrClosedShadowRoot(node)?.activeElement); )
+      node = inner;
+    return node;
   }
   if (!globalThis.tabrelayIsFollowing) follow();
   globalThis.tabrelayIsFollowing = true;

@@ -1086,6 +1086,13 @@ function sightAround(node) {
   return sight && (element === node || !foldsAway(sight, node)) ? sight : void 0;
 }
 
+// src/page/own-world/events.ts
+var CAUSES_EVENT = "tabrelay-action";
+var PROMPT_EVENT = "tabrelay-prompt";
+var LET_GO_EVENT = "tabrelay-let-go";
+var LEAVE_EVENT = "tabrelay-leave";
+var REVEALED_EVENT = "tabrelay-revealed";
+
 // src/page/view/text.ts
 var SECRET_PURPOSE = /\b(current-password|new-password|cc-csc|one-time-code)\b/i;
 var CARD_CODE = /(^|[^a-z])(cvc|cvv|csc)2?([^a-z]|$)|(card|security)[-_ ]?(code|cvc|cvv)|card[-_ ]?verification/i;
@@ -1118,6 +1125,11 @@ function asDrawn(written, style) {
   return change === "uppercase" ? written.toUpperCase() : change === "lowercase" ? written.toLowerCase() : written;
 }
 function isMasked(element) {
+  if (holdsSecret(element)) return true;
+  if (!(element instanceof HTMLInputElement) || element.type !== "text" || !element.value) return false;
+  return !pastFields(element).dispatchEvent(new Event(REVEALED_EVENT, { cancelable: true, composed: true }));
+}
+function holdsSecret(element) {
   if (element instanceof HTMLInputElement) {
     if (element.type === "password") passwords.add(element);
     if (passwords.has(element) || SECRET_PURPOSE.test(pastFields(element).getAttribute("autocomplete") ?? "")) return true;
@@ -3407,12 +3419,6 @@ function insertAtOnce(element, text, range2) {
   pastFields(element).dispatchEvent(new InputEvent("input", details));
 }
 
-// src/page/own-world/events.ts
-var CAUSES_EVENT = "tabrelay-action";
-var PROMPT_EVENT = "tabrelay-prompt";
-var LET_GO_EVENT = "tabrelay-let-go";
-var LEAVE_EVENT = "tabrelay-leave";
-
 // src/page/early.ts
 var PRESS_EVENTS = [
   "pointerdown",
@@ -3553,6 +3559,7 @@ __export(queries_exports, {
   chooseTable: () => chooseTable,
   computedStyles: () => computedStyles,
   controlAndRow: () => controlAndRow,
+  coverSecrets: () => coverSecrets,
   culpritOf: () => culpritOf,
   documentBytes: () => documentBytes,
   documentText: () => documentText,
@@ -3625,6 +3632,7 @@ __export(queries_exports, {
   surveyRoot: () => surveyRoot,
   suspects: () => suspects,
   sweepOn: () => sweepOn,
+  uncoverSecrets: () => uncoverSecrets,
   unrestAfterFrame: () => unrestAfterFrame,
   viewport: () => viewport,
   vitals: () => vitals,
@@ -3679,6 +3687,15 @@ async function scrollingEnded() {
   addEventListener("scroll", () => quietFrames = 0, { capture: true, signal: done.signal });
   while (quietFrames++ < 5 && awakeNow() < end) await nextFrame(400);
   done.abort();
+}
+
+// src/page/after-page.ts
+function afterPage(event, last, over = AbortSignal.timeout(0)) {
+  const path = event.composedPath();
+  const listener = (heard) => {
+    if (heard === event && (event.cancelBubble || !event.bubbles || event.currentTarget === path.at(-1))) last();
+  };
+  for (const node of path) pastFields(node).addEventListener(event.type, listener, { signal: over });
 }
 
 // src/page/action/guards.ts
@@ -3775,13 +3792,8 @@ function guard(target, { id, presses, whole, held, bySpot }) {
     const present5 = press;
     present5.events.push(event);
     if (!whole) return;
-    for (const node of event.composedPath()) {
-      const after = (seen) => {
-        if (seen === event && (event.cancelBubble || node === window))
-          present5.answered ||= target.fault({ shown: true, enabled: true }) !== void 0;
-      };
-      pastFields(node).addEventListener(event.type, after, { once: true, signal: lifted.signal });
-    }
+    const look2 = () => present5.answered ||= target.fault({ shown: true, enabled: true }) !== void 0;
+    afterPage(event, look2, lifted.signal);
   }
   function releasing(event) {
     if (!press) return;
@@ -4829,6 +4841,33 @@ function measurePanels() {
   const travels = measureMarked?.() ?? [];
   measureMarked = void 0;
   return travels;
+}
+
+// src/page/covers.ts
+var COVER = { filter: "contrast(0)", boxShadow: "inset 0 0 0 999px gray", color: "transparent" };
+var LONGEST_MS = 6e4;
+var covers = [];
+function coverSecrets() {
+  const bare = inputsIn(document).filter(showsSecret);
+  for (const field of bare) covers.push(pastFields(field).animate([COVER, COVER], LONGEST_MS));
+  return bare.length;
+}
+function uncoverSecrets() {
+  for (const cover of covers.splice(0)) cover.cancel();
+}
+function showsSecret(field) {
+  if (!field.value || !/^(text|tel|number|search|email|url)$/.test(field.type) || !isMasked(field)) return false;
+  const style = getComputedStyle(field);
+  return pastFields(field).checkVisibility() && !masksText(style) && style.filter !== COVER.filter;
+}
+function inputsIn(root) {
+  const inputs = [...pastFields(root).querySelectorAll("input")];
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+  for (let element; element = walker.nextNode(); ) {
+    const shadow = shadowOf(element);
+    if (shadow) inputs.push(...inputsIn(shadow));
+  }
+  return inputs;
 }
 
 // src/page/debug/naming.ts

@@ -3,17 +3,6 @@
 "use strict";
 let tabrelayEntry;
 
-// src/page/timers.ts
-var pending = /* @__PURE__ */ new Map();
-var lastId = 0;
-function setTimeout(fire, delay = 0) {
-  const [id, cancelled] = [++lastId, new AbortController()];
-  pending.set(id, cancelled);
-  const run = () => (pending.delete(id), fire());
-  scheduler.postTask(run, { delay: Math.max(0, delay), signal: cancelled.signal }).catch(() => void 0);
-  return id;
-}
-
 // src/places.ts
 var EXTENSION_STORES = ["chromewebstore.google.com", "chrome.google.com", "microsoftedge.microsoft.com"];
 function placeOf(url) {
@@ -49,6 +38,15 @@ function standingOf({ allowed, refused, allowsUnlisted }, url) {
   if (origin === void 0) return placeOf(url).kind === "blank" ? "allowed" : "refused";
   if (refused.some((site) => isUnder(origin, site))) return "refused";
   return allowsUnlisted || allowed.some((site) => covers(site, origin)) ? "allowed" : "undecided";
+}
+
+// src/page/after-page.ts
+function afterPage(event, last, over = AbortSignal.timeout(0)) {
+  const path = event.composedPath();
+  const listener = (heard) => {
+    if (heard === event && (event.cancelBubble || !event.bubbles || event.currentTarget === path.at(-1))) last();
+  };
+  for (const node of path) node.addEventListener(event.type, listener, { signal: over });
 }
 
 // src/page/own-world/events.ts
@@ -98,14 +96,6 @@ function start(standings) {
     left.abort();
     globalThis.tabrelaySafeguards = void 0;
   });
-}
-function afterPage(event, last) {
-  const over = new AbortController();
-  for (const node of event.composedPath()) {
-    const listener = (heard) => heard === event && (node === window || event.cancelBubble) && last();
-    node.addEventListener(event.type, listener, { signal: over.signal });
-  }
-  setTimeout(() => over.abort());
 }
 function tellOfCopy({ clipboardData, defaultPrevented }) {
   const formats = defaultPrevented ? Object.fromEntries(clipboardData?.types.map((type) => [type, clipboardData.getData(type)]) ?? []) : selected();

@@ -41,11 +41,6 @@ export async function prepareScript(page: Driver, code: string, limit: number, e
   const run = (source: string) => page.send("Runtime.evaluate", { expression: source, uniqueContextId }, frame);
   // Blocks keep the name from the page's own scripts, and leave the code's lines and its value as they are.
   const expression = element ? `{ const element = globalThis[Symbol.for("${HANDED}")](); { ${runnable}\n} }` : runnable;
-  // Guarding costs each script two commands, so one that does not name the clipboard is spared that.
-  const guardClipboard = async (isOn: boolean) =>
-    /clipboard/i.test(code) &&
-    tab.send("Runtime.evaluate", { expression: callOf("own-world/clipboard", isOn), uniqueContextId }, frame.target);
-  await page.repeating(() => guardClipboard(true));
   const send = async (input: Input): Promise<Evaluated> => {
     const ended = Promise.withResolvers<void>();
     // A script that waits for a dialog outlasts its call, and goes on once that is answered.
@@ -77,7 +72,6 @@ export async function prepareScript(page: Driver, code: string, limit: number, e
       return { value: (await spell(page, frame, result, limit).catch(ignore)) ?? show(result), type: result.type };
     } finally {
       ended.resolve();
-      guardClipboard(false).catch(ignore);
       call.signal.removeEventListener("abort", stop);
       void tab.send("Runtime.releaseObjectGroup", { objectGroup: SCRIPT_HANDLES }, frame.target).catch(ignore);
     }

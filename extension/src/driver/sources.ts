@@ -8,7 +8,6 @@ interface Entries {
   safeguards: typeof import("../page/safeguards.ts").default;
   "own-world/announce": typeof import("../page/own-world/announce.ts").default;
   "own-world/causes": typeof import("../page/own-world/causes.ts").default;
-  "own-world/clipboard": typeof import("../page/own-world/clipboard.ts").default;
   "own-world/files": typeof import("../page/own-world/files.ts").default;
   "own-world/hand-over": typeof import("../page/own-world/hand-over.ts").default;
   "own-world/place": typeof import("../page/own-world/place.ts").default;

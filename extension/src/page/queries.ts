@@ -8,6 +8,7 @@ export { listChanges } from "./action/changes.ts";
 export { askGuard, awaitVerdict, keepOut } from "./action/guards.ts";
 export { markPanels, measurePanels, wheelPointFor, wheelPointForPage } from "./action/scroll.ts";
 export { hasHeardInput, isScriptDue, startWatch, stopWatch, unrestAfterFrame } from "./action/watch.ts";
+export { coverSecrets, uncoverSecrets } from "./covers.ts";
 export { identify } from "./debug/naming.ts";
 export { culpritOf, obstaclesOf } from "./debug/obstacles.ts";
 export { offeredTools } from "./debug/page-tools.ts";

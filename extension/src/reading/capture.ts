@@ -7,11 +7,12 @@ import { Failure } from "../failure.ts";
 import type { Box } from "../page/geometry.ts";
 import type { viewport } from "../page/viewport.ts";
 import type { Page } from "../tabs/page.ts";
+import { withSecretsCovered } from "./covering.ts";
 
 export type View = ReturnType<typeof viewport>;
 
-/** `data` is a JPEG in base64, and `scale` its pixels per CSS pixel. */
-export type Picture = { data: string; width: number; height: number; scale: number };
+/** `data` is a JPEG in base64, and `scale` its pixels per CSS pixel. `isCovered`: some of the page's fields are. */
+export type Picture = { data: string; width: number; height: number; scale: number; isCovered: boolean };
 
 /** Models shrink larger images, and would then give coordinates that match nothing. */
 const LONGEST_EDGE = 1568;
@@ -51,18 +52,19 @@ export async function capture(
   };
   const measuring = page.ask(page.top, "viewport");
   const quality = plan(lastViews.get(page.tab) ?? (await measuring)).asIs ? QUALITY : 95;
-  const [view, data] = await Promise.all([measuring, pictureOfViewport(page, region ? undefined : quality)]);
+  const drawing = withSecretsCovered(page, () => pictureOfViewport(page, region ? undefined : quality));
+  const [view, { drawing: data, isCovered }] = await Promise.all([measuring, drawing]);
   lastViews.set(page.tab, view);
   const { box, scale, asIs } = plan(view);
   const [width, height] = [Math.max(1, Math.round(box.width * scale)), Math.max(1, Math.round(box.height * scale))];
-  if (asIs) return { data, width, height, scale };
+  if (asIs) return { data, width, height, scale, isCovered };
 
   const bitmap = await createImageBitmap(new Blob([fromBase64(data)]));
   const ratio = bitmap.width / view.width;
   const pen = canvas(width, height);
   pen.drawImage(bitmap, box.x * ratio, box.y * ratio, box.width * ratio, box.height * ratio, 0, 0, width, height);
   bitmap.close();
-  return { data: await toJpeg(pen), width, height, scale };
+  return { data: await toJpeg(pen), width, height, scale, isCovered };
 }
 
 /**
@@ -89,13 +91,13 @@ export async function capturePage(
     height: box.height * zoom,
     scale: scale / view.ratio,
   };
-  const data = await pictureOfPart(page, clip);
+  const { drawing: data, isCovered } = await withSecretsCovered(page, () => pictureOfPart(page, clip));
   const bitmap = await createImageBitmap(new Blob([fromBase64(data)]));
   const pen = canvas(width, height);
   pen.drawImage(bitmap, 0, 0, width, height);
   bitmap.close();
   const heights = { wholeHeight: Math.round(whole.height), shownHeight: Math.round(box.height) };
-  return { data: await toJpeg(pen), width, height, scale, ...heights };
+  return { data: await toJpeg(pen), width, height, scale, isCovered, ...heights };
 }
 
 async function toJpeg(pen: OffscreenCanvasRenderingContext2D) {

@@ -8,8 +8,16 @@ import { saveSecrets } from "../state/learned-secrets.ts";
 import { type Member, ownerOf, saveSessions } from "../state/sessions.ts";
 
 export function followTyping(ready: Promise<unknown>) {
-  chrome.runtime.onMessage.addListener((news: News, { tab }) => void ready.then(() => hear(tab?.id ?? -1, news)));
+  chrome.runtime.onMessage.addListener((news: News, { tab }, answer) => {
+    const tabId = tab?.id ?? -1;
+    void ready.then(() => ("asks" in news ? answer(isWithPerson(tabId)) : hear(tabId, news)));
+    return "asks" in news;
+  });
   chrome.webNavigation.onCommitted.addListener(({ tabId, frameId }) => void ready.then(() => begin(tabId, frameId)));
+}
+
+function isWithPerson(tabId: number) {
+  return !ownerOf(tabId) || debuggeeFor(tabId).isWithPerson;
 }
 
 function begin(tabId: number, frameId: number) {

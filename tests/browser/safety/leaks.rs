@@ -6,8 +6,8 @@ use std::path::Path;
 use serde_json::json;
 
 use super::{asking, persons_tab};
-use crate::rig::{Browser, Mode, Person, Tab, Web};
-use kit::Reply;
+use crate::rig::{Browser, Mode, Person, Picture, Tab, Web};
+use kit::{Reply, eventually};
 
 const MARKS: [&str; 4] = ["hush", "918273", "4000 0566", "40000566"];
 
@@ -192,6 +192,55 @@ async fn no_tool_log_or_file_shows_a_planted_secret() {
 }
 
 #[tokio::test]
+async fn no_picture_or_print_shows_what_is_in_a_secret_field() {
+    const SECRET: u32 = 0xff0000;
+    let (web, browser) = (Web::serve().await, Browser::shared(Mode::Headless));
+    let (tab, mut person) = (Tab::open(&browser).await, Person::at(&browser).await);
+    let frame = web.url("b", "secret-fields.html");
+    let page = web.url("a", &format!("secret-fields.html?frame={frame}"));
+    // No reading sees the password before it is shown.
+    tab.ok("navigate", json!({"url": page, "changes": false}))
+        .await;
+    let screen = person.look_at(&page).await;
+    person.type_into(&screen, "word", "hush-shown").await;
+    person.press(&screen, "", "Show").await;
+    tab.until("word.type === 'text' && !(heard.length = 0)")
+        .await;
+
+    let recording = |action: &str| tab.ok("gif_creator", json!({"action": action}));
+    recording("start_recording").await;
+    for arguments in [
+        json!({"action": "screenshot"}),
+        json!({"action": "screenshot", "full_page": true}),
+        json!({"action": "zoom", "region": [0, 0, 500, 400]}),
+    ] {
+        let reply = tab.call("computer", arguments).await;
+        let picture = Picture::of(reply.assert_says("grey boxes"));
+        assert_eq!(picture.share(SECRET), 0.0);
+        assert!(picture.share(0x0000ff) > 0.0);
+    }
+    let spare = json!({"action": "screenshot", "ref": "Spare card"});
+    assert!(Picture::of(&tab.call("computer", spare).await).share(0x808080) > 0.9);
+    recording("stop_recording").await;
+    assert_clean("the outline", &tab.ok("read_page", json!({})).await);
+
+    let saved = tab.act("save_pdf", json!({})).await;
+    let path = saved.split_whitespace().find(|word| word.starts_with('/'));
+    let file = std::fs::read(path.unwrap().trim_end_matches(['.', ','])).unwrap();
+    let printing = browser.sandbox.tabrelay(&["pdf-text"]);
+    let printed = printing.output_with(&file).await.stdout;
+    assert!(printed.contains("WWWW"), "{printed}");
+    assert_clean("the PDF", &printed);
+
+    let left = "[heard, document.getAnimations().length, card.value, word.value]";
+    let untouched = r#"[[],0,"4000056655665556","hush-shown"]"#;
+    assert_eq!(tab.js(left).await, untouched);
+    // The colour would have been seen.
+    tab.js("holder.style.color = 'red'; scrollTo(0, 0)").await;
+    assert!(tab.screenshot().await.share(SECRET) > 0.0);
+}
+
+#[tokio::test]
 async fn a_session_pastes_its_own_copy_and_the_persons_only_with_their_yes() {
     let (tab, mut person, web) = asking(Mode::Headed).await;
     let copy = async |person: &mut Person, web: &Web, text: &str| {
@@ -251,9 +300,28 @@ async fn a_session_pastes_its_own_copy_and_the_persons_only_with_their_yes() {
     tab.script("await navigator.clipboard.readText()")
         .await
         .assert_says("cannot read the person's");
+    let reading = "navigator['clip' + 'board'].readText().then(String, ({name}) => name)";
+    assert_eq!(tab.js(reading).await, "NotAllowedError");
+    tab.js(&format!(
+        "onhashchange = async () => (window.late = await {reading})"
+    ))
+    .await;
+    let screen = person.look_at(&web.url("a", "letter.html")).await;
+    let between_calls = "location.hash = 'later'; new Promise(function look(end) { window.late ? end(late) : setTimeout(look, 10, end) })";
+    assert_eq!(
+        person.evaluate(&screen, between_calls).await,
+        "NotAllowedError"
+    );
     tab.js("subject.onclick = () => navigator['clip' + 'board'].readText().then(String, ({name}) => name).then((got) => (window.got = got))").await;
     tab.click("Subject").await;
     tab.until("window.got === 'NotAllowedError'").await;
+
+    // It does for the person, when they use that tab.
+    eventually("the person's own paste", async || {
+        person.type_into(&screen, "subject", "mine").await;
+        (person.evaluate(&screen, reading).await == "from the button").then_some(())
+    })
+    .await;
 
     let unasked = Tab::open(&Browser::shared(Mode::Headless)).await;
     unasked.go(&web.url("a", "letter.html")).await;

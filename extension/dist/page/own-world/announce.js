@@ -7,6 +7,8 @@ let tabrelayEntry;
 var LEAVE_EVENT = "tabrelay-leave";
 var OPENING_EVENT = "tabrelay-opening";
 var COPIED_EVENT = "tabrelay-copied";
+var CLIPBOARD_QUESTION_EVENT = "tabrelay-clipboard-question";
+var CLIPBOARD_ANSWER_EVENT = "tabrelay-clipboard-answer";
 
 // src/page/own-world/wrap.ts
 var LAYER = /* @__PURE__ */ Symbol.for("tabrelay.layer");
@@ -35,6 +37,24 @@ function isNative(owner, name) {
 }
 function runsScripts() {
   return !matchMedia("(scripting: none)").matches;
+}
+
+// src/page/own-world/clipboard.ts
+var REFUSAL = "An agent cannot read the person's clipboard. Press the keys for pasting instead.";
+function guardClipboard() {
+  const reading = async (read, args) => {
+    const { state } = await navigator.permissions.query({ name: "clipboard-read" });
+    if (state === "granted" && !await isWithPerson()) throw new DOMException(REFUSAL, "NotAllowedError");
+    return read(args);
+  };
+  const unwraps = ["read", "readText"].map((name) => wrap(globalThis.Clipboard?.prototype, name, reading));
+  return () => unwraps.forEach((unwrap) => unwrap());
+}
+function isWithPerson() {
+  return new Promise((resolve) => {
+    if (dispatchEvent(new Event(CLIPBOARD_QUESTION_EVENT, { cancelable: true }))) return resolve(false);
+    addEventListener(CLIPBOARD_ANSWER_EVENT, (event) => resolve(Object(event).detail === true), { once: true });
+  });
 }
 
 // src/page/own-world/announce.ts
@@ -68,6 +88,7 @@ function announce() {
         () => textsOf([...args[0]]).then(copied, () => copied({}))
       )
     ),
+    guardClipboard(),
     () => Reflect.deleteProperty(window, WRAPPED)
   ];
   addEventListener(LEAVE_EVENT, () => undo.forEach((step) => step && step()), { once: true });

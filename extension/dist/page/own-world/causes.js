@@ -3,6 +3,9 @@
 "use strict";
 let tabrelayEntry;
 
+// src/page/own-world/events.ts
+var CAUSES_EVENT = "tabrelay-action";
+
 // src/page/own-world/wrap.ts
 var LAYER = /* @__PURE__ */ Symbol.for("tabrelay.layer");
 function layerOf(value) {
@@ -31,21 +34,6 @@ function isNative(owner, name) {
 function runsScripts() {
   return !matchMedia("(scripting: none)").matches;
 }
-
-// src/page/own-world/clipboard.ts
-var REFUSAL = "An agent cannot read the person's clipboard. Press the keys for pasting instead.";
-function guardClipboard() {
-  const reading = async (read, args) => {
-    const { state } = await navigator.permissions.query({ name: "clipboard-read" });
-    if (state === "granted") throw new DOMException(REFUSAL, "NotAllowedError");
-    return read(args);
-  };
-  const unwraps = ["read", "readText"].map((name) => wrap(globalThis.Clipboard?.prototype, name, reading));
-  return () => unwraps.forEach((unwrap) => unwrap());
-}
-
-// src/page/own-world/events.ts
-var CAUSES_EVENT = "tabrelay-action";
 
 // src/page/own-world/causes.ts
 function followCauses(hovers) {
@@ -149,7 +137,6 @@ function followCauses(hovers) {
   followAnswer(XMLHttpRequest.prototype, "send", ["load", "loadend"], 0);
   for (const name of ["json", "text", "blob", "arrayBuffer"]) followPromise(Response.prototype, name, LIFE_MS);
   followPromise(window.Clipboard?.prototype, "writeText", SOON_MS);
-  stopped.signal.addEventListener("abort", guardClipboard(), { once: true });
   followAnswer(WebSocket.prototype, "send", ["message", "close"], SOON_MS);
   followAnswer(Worker.prototype, "postMessage", ["message", "error"], SOON_MS / 2);
   followAnswer(IDBDatabase.prototype, "transaction", ["complete", "abort"], SOON_MS, (_, result) => result);

@@ -1,10 +1,11 @@
 // Tells the worker of two things in a session's tab: that it has had input, and what is in its secret fields. It is a
-// content script, as the person also types where the debugger is not attached.
+// content script, as the person also types where the debugger is not attached. It also answers the other worlds'
+// questions about those two things.
 
-import { LEAVE_EVENT } from "../own-world/events.ts";
-import { isCardNumber, isMasked } from "../view/text.ts";
+import { CLIPBOARD_ANSWER_EVENT, CLIPBOARD_QUESTION_EVENT, LEAVE_EVENT, REVEALED_EVENT } from "../own-world/events.ts";
+import { holdsSecret, isCardNumber } from "../view/text.ts";
 
-export type News = { inputAt: number } | { password: string } | { card: string };
+export type News = { inputAt: number } | { password: string } | { card: string } | { asks: "isWithPerson" };
 
 declare global {
   var tabrelayIsFollowing: boolean | undefined;
@@ -21,19 +22,18 @@ function follow() {
   const left = new AbortController();
   const on = (types: string[], listener: (event: Event) => unknown) =>
     types.forEach((type) => addEventListener(type, listener, { capture: true, signal: left.signal }));
-  const tell = (news: News) => {
-    // The id goes when the extension is reloaded.
-    if (chrome.runtime?.id) chrome.runtime.sendMessage(news).catch(() => undefined);
-  };
-  const told = new WeakMap<Element, string>();
+  // The id goes when the extension is reloaded, and the tab is then the person's.
+  const tell = async (news: News): Promise<unknown> =>
+    !chrome.runtime?.id || chrome.runtime.sendMessage(news).catch(() => undefined);
+  const told = new Map<Element, string>();
   const look = (field: unknown, shortest: number) => {
     if (!(field instanceof HTMLInputElement)) return;
     const { value } = field;
     // This is asked first, so that a password is known as one before a "show" button makes its field plain.
-    if (!isMasked(field) || value.length < shortest || value.length > LONGEST || told.get(field) === value) return;
+    if (!holdsSecret(field) || value.length < shortest || value.length > LONGEST || told.get(field) === value) return;
     if (isCardNumber(field) && value.replace(/\D/g, "").length < SHORTEST_CARD) return;
     told.set(field, value);
-    tell(isCardNumber(field) ? { card: value } : { password: value });
+    void tell(isCardNumber(field) ? { card: value } : { password: value });
   };
   const lookAtAll = () => document.querySelectorAll("input").forEach((field) => look(field, SHORTEST));
 
@@ -41,25 +41,42 @@ function follow() {
   on(["pointerdown", "keydown", "beforeinput"], ({ isTrusted, timeStamp }) => {
     if (!isTrusted || Date.now() - toldOfInputAt < INPUT_REST_MS) return;
     toldOfInputAt = Date.now();
-    tell({ inputAt: Date.now() - (performance.now() - timeStamp) });
+    void tell({ inputAt: Date.now() - (performance.now() - timeStamp) });
   });
   on(["input"], (event) => {
-    const [field] = event.composedPath();
+    const field = fieldOf(event);
     // A page sends a short code as soon as its last digit is there.
     look(field, field instanceof HTMLInputElement && /^\d{4,}$/.test(field.value) ? SHORTEST : SHORTEST_UNFINISHED);
   });
-  on(["change", "focusout"], (event) => look(event.composedPath()[0], SHORTEST));
-  on(
-    ["keydown"],
-    (event) => event instanceof KeyboardEvent && event.key === "Enter" && look(event.composedPath()[0], SHORTEST),
-  );
+  on(["change", "focusout"], (event) => look(fieldOf(event), SHORTEST));
+  on(["keydown"], (event) => event instanceof KeyboardEvent && event.key === "Enter" && look(fieldOf(event), SHORTEST));
   // A script fills a field with no event.
   on(["DOMContentLoaded", "click", "submit", "formdata"], lookAtAll);
+  on([REVEALED_EVENT], (event) => {
+    event.stopImmediatePropagation();
+    const [field] = event.composedPath();
+    if (!(field instanceof HTMLInputElement)) return;
+    // Some pages show a password by putting a plain field in the place of its own.
+    const standsIn = [...told].some(([other, value]) => value === field.value && !other.checkVisibility());
+    if (standsIn || holdsSecret(field)) event.preventDefault();
+  });
+  on([CLIPBOARD_QUESTION_EVENT], async (event) => {
+    event.preventDefault();
+    dispatchEvent(new CustomEvent(CLIPBOARD_ANSWER_EVENT, { detail: await tell({ asks: "isWithPerson" }) }));
+  });
   on([LEAVE_EVENT], () => {
     left.abort();
     globalThis.tabrelayIsFollowing = false;
   });
   lookAtAll();
+}
+
+/** An event from inside a closed shadow root names only its host. */
+function fieldOf(event: Event) {
+  let [node] = event.composedPath();
+  for (let inner; node instanceof HTMLElement && (inner = chrome.dom?.openOrClosedShadowRoot(node)?.activeElement);)
+    node = inner;
+  return node;
 }
 
 if (!globalThis.tabrelayIsFollowing) follow();

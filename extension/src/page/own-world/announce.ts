@@ -1,6 +1,7 @@
 // Tells the isolated world (`page/safeguards.ts`) of the two things that no event of the DOM does: that a script opens a
 // window, and that it writes to the clipboard.
 
+import { guardClipboard } from "./clipboard.ts";
 import { COPIED_EVENT, LEAVE_EVENT, OPENING_EVENT } from "./events.ts";
 import { type Wrapper, isNative, runsScripts, wrap } from "./wrap.ts";
 
@@ -34,6 +35,7 @@ export default function announce() {
           textsOf([...(args[0] as ClipboardItem[])]).then(copied, () => copied({})),
         ),
       ),
+    guardClipboard(),
     () => Reflect.deleteProperty(window, WRAPPED),
   ];
   addEventListener(LEAVE_EVENT, () => undo.forEach((step) => step && step()), { once: true });

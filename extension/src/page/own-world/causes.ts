@@ -3,7 +3,6 @@
 // of the page's functions are wrapped. This runs in the page's own world, which can tamper with it, so it decides
 // only how long to wait, and nothing that it says is shown.
 
-import { guardClipboard } from "./clipboard.ts";
 import { CAUSES_EVENT } from "./events.ts";
 import { type Wrapper, isNative, runsScripts, wrap } from "./wrap.ts";
 
@@ -156,7 +155,6 @@ export default function followCauses(hovers: boolean) {
   followAnswer(XMLHttpRequest.prototype, "send", ["load", "loadend"], 0);
   for (const name of ["json", "text", "blob", "arrayBuffer"]) followPromise(Response.prototype, name, LIFE_MS);
   followPromise(window.Clipboard?.prototype, "writeText", SOON_MS);
-  stopped.signal.addEventListener("abort", guardClipboard(), { once: true });
   followAnswer(WebSocket.prototype, "send", ["message", "close"], SOON_MS);
   followAnswer(Worker.prototype, "postMessage", ["message", "error"], SOON_MS / 2);
   followAnswer(IDBDatabase.prototype, "transaction", ["complete", "abort"], SOON_MS, (_, result) => result);

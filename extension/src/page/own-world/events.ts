@@ -15,3 +15,8 @@ export const LEAVE_EVENT = "tabrelay-leave";
 export const OPENING_EVENT = "tabrelay-opening";
 /** A script has written to the clipboard (`announce.ts`). */
 export const COPIED_EVENT = "tabrelay-copied";
+/** A script wants to read the clipboard, and is told whether the person is using the tab (`clipboard.ts`). */
+export const CLIPBOARD_QUESTION_EVENT = "tabrelay-clipboard-question";
+export const CLIPBOARD_ANSWER_EVENT = "tabrelay-clipboard-answer";
+/** Is sent to a plain field, and cancelled if that shows what was a password (`content/follow.ts`). */
+export const REVEALED_EVENT = "tabrelay-revealed";

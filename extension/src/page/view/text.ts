@@ -1,5 +1,7 @@
 // Plain work on text, and what is masked.
 
+import { REVEALED_EVENT } from "../own-world/events.ts";
+
 const SECRET_PURPOSE = /\b(current-password|new-password|cc-csc|one-time-code)\b/i;
 const CARD_CODE = /(^|[^a-z])(cvc|cvv|csc)2?([^a-z]|$)|(card|security)[-_ ]?(code|cvc|cvv)|card[-_ ]?verification/i;
 const CARD_NUMBER = /card|(^|[^a-z])(cc|pan)([^a-z]|$)/i;
@@ -45,7 +47,15 @@ export function asDrawn(written: string, style: Styled) {
   return change === "uppercase" ? written.toUpperCase() : change === "lowercase" ? written.toLowerCase() : written;
 }
 
+/** The person may have typed a password and had it shown before this world first looked. The content script saw that. */
 export function isMasked(element: Element) {
+  if (holdsSecret(element)) return true;
+  if (!(element instanceof HTMLInputElement) || element.type !== "text" || !element.value) return false;
+  return !element.dispatchEvent(new Event(REVEALED_EVENT, { cancelable: true, composed: true }));
+}
+
+/** Judges by the element, and by what this world has seen of it. */
+export function holdsSecret(element: Element) {
   if (element instanceof HTMLInputElement) {
     if (element.type === "password") passwords.add(element);
     if (passwords.has(element) || SECRET_PURPOSE.test(element.getAttribute("autocomplete") ?? "")) return true;

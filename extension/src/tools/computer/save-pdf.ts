@@ -3,6 +3,7 @@
 import { keepPdf } from "../../driver/downloads.ts";
 import { printToPdf } from "../../driver/pictures.ts";
 import { Failure } from "../../failure.ts";
+import { withSecretsCovered } from "../../reading/covering.ts";
 import { type Block, clip } from "../../result.ts";
 import type { Page } from "../../tabs/page.ts";
 import { pieceOfPdf } from "../save-download.ts";
@@ -14,7 +15,8 @@ export async function savePdf(page: Page): Promise<Block[]> {
       throw new Failure("The tab shows a PDF already. Read it with get_page_text.");
     }
     call.holdup = "The PDF was not ready in time, as the page is very long. Take a screenshot, or read its text.";
-    return printToPdf(page).finally(() => (call.holdup = undefined));
+    const printing = withSecretsCovered(page, () => printToPdf(page));
+    return (await printing.finally(() => (call.holdup = undefined))).drawing;
   });
   const title = page.top.url.startsWith("http") ? ((await page.info()).title ?? "") : "";
   const name = `${clip(title.replace(/[/\\]/g, " ").trim(), 80, "").toWellFormed() || "page"}.pdf`;

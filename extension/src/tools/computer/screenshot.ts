@@ -13,6 +13,7 @@ import { needed } from "../args.ts";
 import { savePdf } from "./save-pdf.ts";
 
 const KEPT_IMAGES = 10;
+const COVERED = "Fields that hold a secret are drawn as grey boxes.";
 
 export const PICTURE_ACTIONS = { screenshot, zoom, save_pdf: savePdf };
 
@@ -22,16 +23,14 @@ async function screenshot(page: Page, args: ToolArguments["computer"]): Promise<
   const shrink = args.scale ?? 1;
   if (args.ref) return elementShot(page, args.ref, shrink);
   if (args.full_page) return pageShot(page, shrink);
-  const { data, width, height, scale } = await page.read("all", () => capture(page, shrink));
+  const { data, width, height, scale, isCovered } = await page.read("all", () => capture(page, shrink));
   if (scale !== (page.member.shotScale ?? 1)) {
     page.member.shotScale = scale;
     await saveSessions();
   }
   const id = keep(page.call.session, data);
-  return [
-    text(`Screenshot of tab ${page.tab.tabId}, ${width}x${height}, imageId ${id}. Give coordinates in its pixels.`),
-    { type: "image", mimeType: "image/jpeg", data },
-  ];
+  const said = `Screenshot of tab ${page.tab.tabId}, ${width}x${height}, imageId ${id}. Give coordinates in its pixels.`;
+  return pictureResult(said, { data, isCovered });
 }
 
 async function pageShot(page: Page, shrink: number) {
@@ -73,6 +72,7 @@ function partResult(
     width,
     height,
     scale,
+    isCovered,
     wholeHeight = 0,
     shownHeight = 0,
   }: Picture & { wholeHeight?: number; shownHeight?: number },
@@ -83,13 +83,17 @@ function partResult(
     scale < 1 && `It is shrunk to ${Math.round(scale * 100)}%.`,
     "Coordinates still refer to a screenshot of the viewport.",
   ];
-  return [text(sentences.filter(Boolean).join(" ")), { type: "image", mimeType: "image/jpeg", data }];
+  return pictureResult(sentences.filter(Boolean).join(" "), { data, isCovered });
+}
+
+function pictureResult(said: string, { data, isCovered }: Pick<Picture, "data" | "isCovered">): Block[] {
+  return [text(isCovered ? `${said} ${COVERED}` : said), { type: "image", mimeType: "image/jpeg", data }];
 }
 
 async function zoom(page: Page, args: ToolArguments["computer"]): Promise<Block[]> {
   const shrink = args.scale ?? 1;
   const region = needed(args, "region");
-  const { data, width, height } = await page.read("all", async () => {
+  const { data, width, height, isCovered } = await page.read("all", async () => {
     const [from, to] = [
       await toPoint(page, region.slice(0, 2)),
       await toPoint(page, region.slice(2), { corner: true }),
@@ -99,12 +103,8 @@ async function zoom(page: Page, args: ToolArguments["computer"]): Promise<Block[
     return capture(page, shrink, { ...from, width: to.x - from.x, height: to.y - from.y });
   });
   const id = keep(page.call.session, data);
-  return [
-    text(
-      `Region ${region.join(", ")} at ${width}x${height}, imageId ${id}. Coordinates still refer to the whole screenshot.`,
-    ),
-    { type: "image", mimeType: "image/jpeg", data },
-  ];
+  const said = `Region ${region.join(", ")} at ${width}x${height}, imageId ${id}. Coordinates still refer to the whole screenshot.`;
+  return pictureResult(said, { data, isCovered });
 }
 
 export function keptImage(session: Session, id: string) {

@@ -1,0 +1,39 @@
+// Draws each field that shows a secret as a grey box, while a picture is taken. The cover is an animation, which changes
+// no value, attribute or layout and sends the page no event. The browser draws it wherever it draws the field.
+
+import { isMasked, masksText } from "./view/text.ts";
+import { shadowOf } from "./view/tree.ts";
+
+/** With no contrast, all that is opaque has one colour. The shadow makes a see-through field opaque. */
+const COVER = { filter: "contrast(0)", boxShadow: "inset 0 0 0 999px gray", color: "transparent" };
+/** A cover ends by itself, in case the debugger is lost meanwhile. */
+const LONGEST_MS = 60_000;
+
+const covers: Animation[] = [];
+
+/** Gives how many fields had no cover. One whose style defeats the cover counts each time. */
+export function coverSecrets() {
+  const bare = inputsIn(document).filter(showsSecret);
+  for (const field of bare) covers.push(field.animate([COVER, COVER], LONGEST_MS));
+  return bare.length;
+}
+
+export function uncoverSecrets() {
+  for (const cover of covers.splice(0)) cover.cancel();
+}
+
+function showsSecret(field: HTMLInputElement) {
+  if (!field.value || !/^(text|tel|number|search|email|url)$/.test(field.type) || !isMasked(field)) return false;
+  const style = getComputedStyle(field);
+  return field.checkVisibility() && !masksText(style) && style.filter !== COVER.filter;
+}
+
+function inputsIn(root: Document | ShadowRoot) {
+  const inputs = [...root.querySelectorAll("input")];
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+  for (let element; (element = walker.nextNode() as Element | null);) {
+    const shadow = shadowOf(element);
+    if (shadow) inputs.push(...inputsIn(shadow));
+  }
+  return inputs;
+}
