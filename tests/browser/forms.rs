@@ -1,5 +1,6 @@
 //! `form_input` and `browser_batch`, and in the modules below, `fill_form` and the keyboard.
 
+mod calendars;
 mod editors;
 mod keys;
 mod typing;

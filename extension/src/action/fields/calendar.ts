@@ -30,7 +30,8 @@ export async function pickDay({ seen: { element, field }, name, value, action }:
   await clickOn(element, name);
   for (let turns = 0, shown = ""; turns <= MOST_TURNS; turns++) {
     const look = () => element.ask("planCalendarStep", day);
-    const plan = await page.call.poll(READY_MS, look, (seen) => seen && seen.first !== shown);
+    // A calendar that fades in can show its days before its arrows.
+    const plan = await page.call.poll(READY_MS, look, (seen) => seen && seen.first !== shown && !seen.isOff);
     if (!plan) throw new Failure(`${name} is read-only, and opens no calendar whose days can be read. Use computer.`);
     const step = !plan.isOff && plan.first !== shown && (await PageElement.from(page, frame, "calendarStep"));
     if (!step) throw new Failure(`The calendar does not offer ${day}. It shows the days from ${plan.first}.`);

@@ -7,11 +7,14 @@ import { dayIn, isoOf } from "./dates.ts";
 
 const FEWEST_DAYS = 28;
 const MOST_LEVELS = 8;
+const MAYBE_DAYS = "[data-date], [aria-label], [title], [data-month][data-year] > *";
 
 let step: Element | undefined;
 
 function dayOf(cell: Element) {
-  const [stored, { month, year }] = [cell.getAttribute("data-date") ?? "", cell.parentElement?.dataset ?? {}];
+  const { month, year } = cell.parentElement?.dataset ?? {};
+  // Before version 1.13, jQuery UI has the number of the day only as the cell's text.
+  const stored = cell.getAttribute("data-date") ?? (month && year ? cell.textContent.trim() : "");
   if (/^-?\d{9,}$/.test(stored)) return new Date(Number(stored)).toISOString().slice(0, 10);
   if (/^\d\d?$/.test(stored) && month && year) return isoOf(Number(year), Number(month), Number(stored));
   return dayIn(`${stored} ${cell.ariaLabel ?? cell.getAttribute("title") ?? ""}`, document.documentElement.lang);
@@ -19,7 +22,7 @@ function dayOf(cell: Element) {
 
 /** The days of the calendar that is nearest to a field. */
 function daysNear(field: Element) {
-  const days = [...document.querySelectorAll("[data-date], [aria-label], [title]")].flatMap((cell) => {
+  const days = [...document.querySelectorAll(MAYBE_DAYS)].flatMap((cell) => {
     const day = /^\d\d?$/.test(cell.textContent.trim()) && dayOf(cell);
     return day && isShown(cell) ? { cell, day } : [];
   });
