@@ -6,9 +6,22 @@ import { createInterface } from "node:readline";
 
 const CALL_MS = 90_000;
 
+export const greeting = (name = "bench") => ({
+  protocolVersion: "2025-06-18",
+  capabilities: {},
+  clientInfo: { name, version: "0" },
+});
+
+/** @type {(response: any) => string} */
+export const textOf = ({ result, error }) =>
+  result?.content.map((/** @type {{text?: string}} */ block) => block.text ?? "").join("\n") ?? error.message;
+
 export class McpClient {
   calls = 0;
-  characters = 0;
+  /** Characters of tools' names and arguments. */
+  written = 0;
+  /** Characters of results. */
+  read = 0;
   #child;
   #lastId = 0;
   /** @type {Map<number, (response: any) => void>} */
@@ -28,10 +41,14 @@ export class McpClient {
     });
   }
 
-  async start(name = "bench") {
-    const clientInfo = { name, version: "0" };
-    await this.request("initialize", { protocolVersion: "2025-06-18", capabilities: {}, clientInfo });
+  /** @param {string} [name] */
+  async start(name) {
+    await this.request("initialize", greeting(name));
     this.#write({ method: "notifications/initialized" });
+  }
+
+  resetCounts() {
+    this.calls = this.written = this.read = 0;
   }
 
   async close() {
@@ -50,10 +67,10 @@ export class McpClient {
   async call(name, args) {
     const started = performance.now();
     const { result, error } = await this.request("tools/call", { name, arguments: args });
-    const text =
-      result?.content.map((/** @type {{text?: string}} */ block) => block.text ?? "").join("\n") ?? error.message;
+    const text = textOf({ result, error });
     this.calls += 1;
-    this.characters += text.length;
+    this.written += name.length + JSON.stringify(args).length;
+    this.read += text.length;
     this.trace(`> ${name} ${JSON.stringify(args)} (${Math.round(performance.now() - started)} ms)\n${text}`);
     if (error || result.isError) throw new Error(text);
     return text;

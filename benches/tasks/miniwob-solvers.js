@@ -49,9 +49,10 @@ async function findLink(page, instruction) {
   return page.do(click(page.news.find(isLink)));
 }
 
-/** @type {(page: Page, field: Item | undefined, date: string) => Promise<Step>} Gives the click on the day. */
+/** @type {(page: Page, field: Item | undefined, date: string) => Promise<Step>} Gives the last step. */
 async function pickDate(page, field, date) {
   const [month = 0, day, year = 0] = date.split("/").map(Number);
+  if (page.setsDates) return set(field, date.replace(/(.*)\/(.*)\/(.*)/, "$3-$1-$2"));
   await page.look(click(field));
   const shown = await page.fresh(({ name }) => MONTHS.some((one) => name.startsWith(one)));
   const shownYear = Number(

@@ -49,6 +49,8 @@ export class Page {
   items = [];
   /** @type {Item[]} What has been told since the last step. */
   news = [];
+  /** @type {number | undefined} When the solver took its first step, by `performance.now`. */
+  firstStep;
   #instruction = "";
   #cut = false;
   #driver;
@@ -66,6 +68,10 @@ export class Page {
     const told = await this.#driver.open(url);
     this.#instruction = (await instruction)?.replace(/\s/g, "") ?? "";
     this.#learn(told);
+  }
+
+  get setsDates() {
+    return this.#driver.setsDates;
   }
 
   /** @param {RegExp} role */
@@ -126,6 +132,7 @@ export class Page {
    */
   async do(...steps) {
     this.news = [];
+    this.firstStep ??= performance.now();
     await this.#driver.perform(steps, false);
   }
 
@@ -135,6 +142,7 @@ export class Page {
    */
   async look(...steps) {
     this.news = [];
+    this.firstStep ??= performance.now();
     this.#learn((await this.#driver.perform(steps, true)) ?? (await this.#driver.read()));
     return this.news;
   }

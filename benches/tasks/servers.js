@@ -4,8 +4,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
+import { McpClient } from "./mcp.js";
+import { entered, newEnvironment, paths, trace } from "./setup.js";
+
 /**
- * @import {McpClient} from "./mcp.js"
  * @import {Item, Step} from "./page.js"
  *
  * @typedef {object} Told What a result says of the page.
@@ -20,9 +22,9 @@ import { join } from "node:path";
  * @property {(steps: Step[], look: boolean) => Promise<Told | undefined>} perform With `look`, the solver
  *   will want to know what came of them.
  * @property {(text: string) => Promise<Told | undefined>} waitFor
+ * @property {boolean} [setsDates] Whether setting a read-only field picks the day in its calendar.
  *
- * @typedef {{home: string, browser: string, peers: string, tabrelay: string}} Paths
- * @typedef {{name: string, command: (paths: Paths) => string[], drive: (client: McpClient, paths: Paths) => Driver}} Server
+ * @typedef {{name: string, command: string[], drive: (client: McpClient, home: string) => Driver}} Server
  */
 
 const QUOTED = String.raw`"(?:\\.|[^"\\])*"`;
@@ -32,7 +34,7 @@ const AS_ROOT = process.getuid?.() === 0;
 const unquote = (written) => (written?.startsWith('"') ? String(JSON.parse(written)) : (written ?? ""));
 
 /**
- * Splits steps into runs of fields, which a peer fills in one call, and single other steps.
+ * Splits steps into runs of fields, which a server fills in one call, and single other steps.
  * @param {Step[]} steps
  */
 function runsOf(steps) {
@@ -49,9 +51,10 @@ function runsOf(steps) {
 /** @type {Server} */
 const tabrelay = {
   name: "tabrelay",
-  command: (paths) => [paths.tabrelay, "mcp", "--launch", "temp", "--headless"],
+  command: [paths.tabrelay, "mcp", "--launch", "temp", "--headless"],
   drive(client) {
-    let tabId = 0;
+    /** @type {number | undefined} */
+    let tabId;
     const line = new RegExp(String.raw`(\w+)(?: (${QUOTED}))? \[(ref_\d+)\](.*)`);
     const itemsIn = (/** @type {string} */ text) =>
       text.split("\n").flatMap((written) => {
@@ -75,30 +78,41 @@ const tabrelay = {
     /** @type {(step: Step) => [string, object]} */
     const callFor = ({ do: verb, item, to, text }) => {
       const ref = item?.ref;
-      if (verb === "set") return ["form_input", { ref, value: text }];
       if (verb === "upload") return ["file_upload", { ref, paths: [text] }];
       if (verb === "drag") return ["computer", { action: "left_click_drag", start_ref: ref, ref: to?.ref }];
       const action = { click: "left_click", doubleClick: "double_click", rightClick: "right_click" }[String(verb)];
       return ["computer", { action: action ?? verb, ref, text }];
     };
-    const read = async () => ({ items: itemsIn(await client.call("read_page", { tabId })), whole: true });
+    /** @type {(steps: Step[]) => [string, object][]} A form's call also presses the button that follows its fields. */
+    const callsFor = (steps) => {
+      const runs = runsOf(steps);
+      const isSubmit = (/** @type {number} */ at) => runs[at - 1]?.[0].do === "set" && runs[at]?.[0].do === "click";
+      return runs.flatMap((run, at) => {
+        if (run[0].do !== "set") return isSubmit(at) ? [] : [callFor(run[0])];
+        const fields = Object.fromEntries(run.map(({ item, text }) => [item?.ref, text]));
+        return [["fill_form", { fields, submit: isSubmit(at + 1) ? runs[at + 1]?.[0].item?.ref : undefined }]];
+      });
+    };
+    const read = async () => ({ items: itemsIn(await client.call("read_page", {})), whole: true });
     return {
       read,
+      setsDates: true,
       async open(url) {
-        tabId ||= JSON.parse(await client.call("tabs_create_mcp", {})).tabId;
-        await client.call("navigate", { tabId, url, changes: false });
+        const result = await client.call("navigate", { tabId, url, changes: false });
+        tabId ??= Number(/\d+/.exec(result)?.[0]);
         return read();
       },
       async perform(steps, look) {
-        const actions = steps
-          .map(callFor)
-          .map(([name, input]) => ({ name, input: { ...input, tabId, changes: look } }));
+        const actions = callsFor(steps).map(([name, input]) => ({
+          name,
+          input: look ? input : { ...input, changes: false },
+        }));
         const [first, second] = actions;
         return report(
           await (first && !second ? client.call(first.name, first.input) : client.call("browser_batch", { actions })),
         );
       },
-      waitFor: async (text) => report(await client.call("wait_for", { tabId, text, timeout: 30 })),
+      waitFor: async (text) => report(await client.call("wait_for", { text, timeout: 30 })),
     };
   },
 };
@@ -106,11 +120,11 @@ const tabrelay = {
 /** @type {Server} */
 const playwright = {
   name: "Playwright MCP",
-  command: ({ peers, browser }) => [
-    ...[process.execPath, join(peers, "node_modules/@playwright/mcp/cli.js"), "--headless", "--isolated"],
-    ...["--executable-path", browser, ...(AS_ROOT ? ["--no-sandbox"] : [])],
+  command: [
+    ...[process.execPath, join(paths.peers, "node_modules/@playwright/mcp/cli.js"), "--headless", "--isolated"],
+    ...["--executable-path", paths.browser, ...(AS_ROOT ? ["--no-sandbox"] : [])],
   ],
-  drive(client, { home }) {
+  drive(client, home) {
     const line = new RegExp(String.raw`^( *)- '?(\w+)(?: (${QUOTED}))?((?: \[[^\]]*\])*)'?(?:: ?(.*))?$`);
     /** @type {(yaml: string) => Told} */
     const parse = (yaml) => {
@@ -132,7 +146,7 @@ const playwright = {
       const file = /\[Snapshot\]\((.*)\)/.exec(result)?.[1];
       if (!file) return undefined;
       const yaml = readFileSync(join(home, file), "utf8");
-      client.characters += yaml.length;
+      client.read += yaml.length;
       client.trace(yaml);
       return parse(yaml);
     };
@@ -167,7 +181,7 @@ const playwright = {
         if (!result.includes('"beforeunload" dialog')) return saved(result) ?? read();
         // The page before was still saving. These two calls are left out of the counts, but not out of the time.
         await client.call("browser_handle_dialog", { accept: true });
-        client.calls = client.characters = 0;
+        client.resetCounts();
         return saved(await client.call("browser_navigate", { url })) ?? read();
       },
       async perform(steps, look) {
@@ -183,12 +197,19 @@ const playwright = {
 /** @type {Server} */
 const devtools = {
   name: "chrome-devtools-mcp",
-  command: ({ peers, browser }) => [
+  command: [
     ...[
       process.execPath,
-      join(peers, "node_modules/chrome-devtools-mcp/out/Default/gen/src/bin/chrome-devtools-mcp.js"),
+      join(paths.peers, "node_modules/chrome-devtools-mcp/out/Default/gen/src/bin/chrome-devtools-mcp.js"),
     ],
-    ...["--no-usage-statistics", "--no-performance-crux", "--headless", "--isolated", "--executablePath", browser],
+    ...[
+      "--no-usage-statistics",
+      "--no-performance-crux",
+      "--headless",
+      "--isolated",
+      "--executablePath",
+      paths.browser,
+    ],
     ...(AS_ROOT ? ["--chromeArg=--no-sandbox"] : []),
   ],
   drive(client) {
@@ -242,4 +263,14 @@ const devtools = {
   },
 };
 
-export const SERVERS = [tabrelay, playwright, devtools];
+/** Starts each server that takes part. */
+export function startServers() {
+  return Promise.all(
+    entered([tabrelay, playwright, devtools]).map(async ({ name, command, drive }) => {
+      const env = { ...newEnvironment(), CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: "1" };
+      const client = new McpClient(command, env, trace);
+      await client.start();
+      return { name, home: env.HOME, client, driver: drive(client, env.HOME) };
+    }),
+  );
+}

@@ -13968,7 +13968,7 @@ async function pickDay({ seen: { element, field }, name, value, action }) {
   await clickOn(element, name);
   for (let turns3 = 0, shown3 = ""; turns3 <= MOST_TURNS; turns3++) {
     const look2 = () => element.ask("planCalendarStep", day);
-    const plan = await page.call.poll(READY_MS, look2, (seen) => seen && seen.first !== shown3);
+    const plan = await page.call.poll(READY_MS, look2, (seen) => seen && seen.first !== shown3 && !seen.isOff);
     if (!plan) throw new Failure(`${name} is read-only, and opens no calendar whose days can be read. Use computer.`);
     const step = !plan.isOff && plan.first !== shown3 && await PageElement.from(page, frame, "calendarStep");
     if (!step) throw new Failure(`The calendar does not offer ${day}. It shows the days from ${plan.first}.`);

@@ -39,7 +39,13 @@ const WORKS: &[Work] = &[
 #[derive(Parser)]
 #[command(
     bin_name = "scripts/bench",
-    after_help = "`scripts/bench tasks [--quick] [--no-peers] [--only REGEX] [--trace]` measures whole tasks.\n`scripts/bench jobs` takes the same options and `--rows N`, and measures scripts and shell commands.\nTABRELAY_BIN names a binary to measure, in place of a fresh release build."
+    after_help = "These run only when named first, and also take `--only REGEX` and `--trace`:
+  tasks       Whole tasks by MCP
+  jobs        Scripts and shell commands; `--rows N` sizes the grid
+  presses     Wrong presses on moving and reused controls
+  interfaces  The main tools through each interface
+
+TABRELAY_BIN names a binary to measure, in place of a fresh release build."
 )]
 pub struct Options {
     /// What to measure; by default, everything

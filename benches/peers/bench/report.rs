@@ -68,11 +68,7 @@ pub fn verdict(goal: impl std::fmt::Display, met: bool) -> String {
 }
 
 pub fn fraction(ratio: f64) -> String {
-    if ratio < 1.0 {
-        format!("1/{:.2}", 1.0 / ratio)
-    } else {
-        format!("{ratio:.2}")
-    }
+    format!("{ratio:.*}", if ratio < 0.2 { 3 } else { 2 })
 }
 
 #[derive(Clone, Copy, PartialEq)]

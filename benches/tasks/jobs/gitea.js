@@ -3,15 +3,16 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync } from "node:fs";
+import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
+import { evaluate, script } from "../contenders.js";
 import { comesTrue } from "../jupyter.js";
-import { script } from "./contenders.js";
+import { paths } from "../setup.js";
 
 /**
  * @import {ChildProcess} from "node:child_process"
- * @import {Key} from "./contenders.js"
+ * @import {Contender, Key} from "../contenders.js"
  * @import {Row} from "./main.js"
  */
 
@@ -35,13 +36,28 @@ const SIGN_IN = {
   tabrelay: script.tabrelay(`fill({'Username or Email Address': 'ada', Password: '${PASSWORD}'}, 'button "Sign In"')`),
   playwright: script.playwright(`await page.fill('#user_name', 'ada'); await page.fill('#password', '${PASSWORD}')
     await page.keyboard.press('Enter'); await page.waitForURL('${SITE}/')`),
-  agentBrowser: script.agentBrowser([
-    ["fill", "#user_name", "ada"],
-    ["fill", "#password", PASSWORD],
-    ["press", "Enter"],
-    ["wait", "--text", "Repositories"],
-  ]),
+  agentBrowser: script.agentBrowser(
+    `fill #user_name ada\nfill #password ${PASSWORD}\npress Enter\nwait --text Repositories`,
+  ),
 };
+
+/** Gitea puts this in every page. It notes when the page's load began and ended, by the wall clock. */
+const LOAD_TIMER = `<script>addEventListener("load", () => {
+  sessionStorage.loads += " " + Math.round(performance.timeOrigin) + "-" + Date.now();
+})</script>`;
+
+/** @type {(contender: Contender, from: number, to: number) => Promise<number>} */
+async function timeLoading(contender, from, to) {
+  const loaded = "new Promise((done) => (document.readyState == 'complete' ? done() : addEventListener('load', done)))";
+  const noted = await evaluate(contender, `${loaded}.then(() => sessionStorage.loads)`);
+  const loads = [...noted.matchAll(/(\d+)-(\d+)/g)];
+  const ms = loads.map(([, began, ended]) => Math.min(Number(ended), to) - Math.max(Number(began), from));
+  assert(
+    ms.some((one) => one > 0),
+    `No load was noted: ${noted}`,
+  );
+  return ms.reduce((sum, one) => sum + Math.max(one, 0), 0);
+}
 
 /** @param {string} title */
 const job = (title) => ({
@@ -63,35 +79,37 @@ await page.waitForURL(/issues\\/\\d/)
 await page.getByRole('textbox', {name: 'Leave a comment'}).fill('Oiled it.')
 await page.getByRole('button', {name: 'Close with Comment'}).click()
 await page.getByText('closed this issue').waitFor()`),
-  agentBrowser: script.agentBrowser([
-    ["open", ISSUES],
-    ["find", "role", "link", "click", "--name", "New Issue"],
-    ["wait", "--text", "Create Issue"],
-    ["wait", "--load", "load"],
-    ["find", "placeholder", "Title", "fill", title],
-    ["find", "placeholder", "Leave a comment", "fill", "It jams."],
-    ["find", "text", "Labels", "click", "--exact"],
-    ["find", "text", "bug", "click", "--exact"],
-    ["find", "role", "button", "click", "--name", "Create Issue"],
-    ["wait", "--text", "Close Issue"],
-    ["wait", "--load", "load"],
-    ["find", "role", "textbox", "fill", "Oiled it.", "--name", "Leave a comment"],
-    ["find", "role", "button", "click", "--name", "Close with Comment"],
-    ["wait", "--text", "closed this issue"],
-  ]),
+  agentBrowser: script.agentBrowser(`open ${ISSUES}
+find role link click --name 'New Issue'
+wait --text 'Create Issue'
+wait --load load
+find placeholder Title fill '${title}'
+find placeholder 'Leave a comment' fill 'It jams.'
+find text Labels click --exact
+find text bug click --exact
+find role button click --name 'Create Issue'
+wait --text 'Close Issue'
+wait --load load
+find role textbox fill 'Oiled it.' --name 'Leave a comment'
+find role button click --name 'Close with Comment'
+wait --text 'closed this issue'`),
 });
 
-/** @type {(scratch: string) => Row & {stop: () => Promise<unknown>}} */
-export function giteaRow(scratch) {
+/** @type {() => Row & {stop: () => Promise<unknown>}} */
+export function giteaRow() {
   /** @type {ChildProcess | undefined} */
   let server;
   /** @type {Set<Key>} */
   const signedIn = new Set();
   let made = 0;
   const start = async () => {
+    const folder = join(paths.scratch, "gitea");
+    mkdirSync(join(folder, "custom/templates/custom"), { recursive: true });
+    writeFileSync(join(folder, "custom/templates/custom/header.tmpl"), LOAD_TIMER);
     // Under root, Gitea runs as another user.
-    chmodSync(scratch, 0o711);
-    server = spawn("scripts/gitea", [join(scratch, "gitea"), `${PORT}`], { stdio: "ignore" });
+    chmodSync(paths.scratch, 0o711);
+    chmodSync(join(folder, "custom"), 0o777);
+    server = spawn("scripts/gitea", [folder, `${PORT}`], { stdio: "ignore" });
     assert(await comesTrue(60, () => api("/healthz").catch(() => false)), "Gitea did not start.");
     await api("/v1/user/repos", { name: "engine", issue_labels: "Default", auto_init: true });
   };
@@ -99,7 +117,9 @@ export function giteaRow(scratch) {
     name: "A whole job in Gitea",
     rounds: 5,
     goal: 0.8,
-    async prepare({ key, open, run }) {
+    output: "printed",
+    async prepare(contender) {
+      const { key, open, run } = contender;
       if (!server) await start();
       if (!signedIn.has(key)) await open(`${SITE}/user/login`).then(() => run(SIGN_IN[key]));
       signedIn.add(key);
@@ -109,7 +129,8 @@ export function giteaRow(scratch) {
         const names = labels.map((/** @type {{name: string}} */ { name }) => name);
         assert.deepEqual([title, body, names, state, comments], [`Jam ${number}`, "It jams.", ["bug"], "closed", 1]);
       };
-      return { command: job(`Jam ${number}`)[key], check };
+      const began = Date.now();
+      return { command: job(`Jam ${number}`)[key], check, loading: (ended) => timeLoading(contender, began, ended) };
     },
     stop: async () => server?.kill() && once(server, "exit"),
   };

@@ -2,98 +2,76 @@
 //
 // The clock runs from a command's start to its exit. A wrong result ends the run; a missed goal does not.
 
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { parseArgs } from "node:util";
-
-import { present } from "../page.js";
-import { CONTENDERS } from "./contenders.js";
+import { CONTENDERS, typed } from "../contenders.js";
+import { entered, isWanted, options, trace } from "../setup.js";
+import { figure, printHead, printRow, ratioAndGoal } from "../table.js";
+import { median, takeTurns } from "../turns.js";
 import { giteaRow } from "./gitea.js";
 import { formRow, gridRow, servePages, verbRows } from "./pages.js";
 
 /**
- * @import {Command, Contender, Key} from "./contenders.js"
+ * @import {Command, Contender} from "../contenders.js"
  *
  * @typedef {object} Row
  * @property {string} name
  * @property {number} rounds
- * @property {number} goal The most that tabrelay should take, as a share of the peer's time.
- * @property {Key} [against] That peer, if it is not the faster one.
- * @property {(contender: Contender) => Promise<{command: Command, check: (printed: string) => unknown}>} prepare
- *   Sets the stage for one turn, before the clock starts. `check` throws if the command did not do its work.
+ * @property {number} goal The most that tabrelay should take, as a share of the faster peer's time.
+ * @property {"printed" | "saved"} [output] For a whole job, whose characters are counted: whether the agent reads
+ *   its output, or sends that to a file.
+ * @property {(contender: Contender) => Promise<Turn>} prepare Sets the stage for one turn, before the clock starts.
+ *
+ * @typedef {object} Turn
+ * @property {Command} command
+ * @property {(printed: string) => unknown} check Throws if the command did not do its work.
+ * @property {(ended: number) => Promise<number>} [loading] For how many ms pages were loading before that time.
  */
 
-const { values: options } = parseArgs({
-  options: {
-    quick: { type: "boolean" },
-    "no-peers": { type: "boolean" },
-    only: { type: "string", default: "" },
-    rows: { type: "string", default: "5000" },
-    trace: { type: "boolean" },
-  },
-});
-const paths = {
-  scratch: mkdtempSync(join(tmpdir(), "jobs-")),
-  peers: present(process.env.BENCH_PEERS),
-  browser: present(process.env.BENCH_BROWSER),
-  tabrelay: present(process.env.TABRELAY_BIN),
-};
+/** A contender's turns in one row end after this long. */
+const ROW_SECONDS = 12;
+const CHARACTERS_GOAL = 0.5;
+const WITHOUT_LOADING_GOAL = 0.5;
 
-/** @type {(row: Row, contender: Contender) => Promise<number>} */
+/** @type {(row: Row, contender: Contender) => Promise<Record<"ms" | "loading" | "written" | "read", number>>} */
 async function turn(row, contender) {
-  const { command, check } = await row.prepare(contender);
+  trace(`\n=== ${contender.name}: ${row.name}`);
+  const { command, check, loading } = await row.prepare(contender);
   const started = performance.now();
-  const printed = await contender.run(command);
-  const ms = performance.now() - started;
-  if (options.trace)
-    console.error(`=== ${contender.name}: ${row.name} (${Math.round(ms)} ms)\n${printed.slice(0, 2000)}`);
-  await check(printed);
-  return ms;
+  const { stdout, stderr } = await contender.run(command);
+  const [ms, ended] = [performance.now() - started, Date.now()];
+  await check(stdout);
+  const read = stderr.length + (row.output === "saved" ? 0 : stdout.length);
+  return { ms, loading: (await loading?.(ended)) ?? 0, written: typed(command).length, read };
 }
 
-/**
- * The median time of each contender. They take turns, so that a busy spell of the machine falls on all.
- * @type {(row: Row, contenders: Contender[]) => Promise<number[]>}
- */
-async function medians(row, contenders) {
-  const rounds = options.quick ? Math.ceil(row.rounds / 5) : row.rounds;
-  const times = contenders.map(() => /** @type {number[]} */ ([]));
-  // The round before the first is a warm-up, which a quick run does without.
-  for (let round = options.quick ? 0 : -1; round < rounds; round++) {
-    for (let nth = 1; nth <= contenders.length; nth++) {
-      const index = (round + nth) % contenders.length;
-      const ms = await turn(row, present(contenders[index]));
-      if (round >= 0) times[index]?.push(ms);
-    }
-  }
-  return times.map((all) => present(all.sort((a, b) => a - b)[Math.floor(all.length / 2)]));
-}
-
-const print = (/** @type {string[]} */ ...cells) => console.log(`| ${cells.join(" | ")} |`);
+/** @type {(name: string, times: number[], goal: number) => void} */
+const printTimes = (name, times, goal) =>
+  printRow(name, ...times.map((ms) => `${figure(ms)} ms`), ...ratioAndGoal(times, goal));
 
 const site = await servePages();
-const gitea = giteaRow(paths.scratch);
-const contenders = await Promise.all(
-  CONTENDERS.slice(0, options["no-peers"] ? 1 : undefined).map((start) => start(paths)),
-);
+const gitea = giteaRow();
+const contenders = await Promise.all(entered(CONTENDERS).map((start) => start()));
+const columns = [...contenders.map(({ name }) => name), "Ratio", "Goal"];
 try {
   const rows = [formRow(site), gridRow(site, Number(options.rows)), gitea, ...verbRows(site)];
-  print("Median", ...contenders.map(({ name }) => name), "Ratio", "Goal");
-  print("---", ...contenders.map(() => "--:"), "--:", "--:");
-  for (const row of rows.filter(({ name }) => new RegExp(options.only, "i").test(name))) {
-    const times = await medians(row, contenders);
-    const theirs = times.filter((_, at) => at > 0 && (!row.against || contenders[at]?.key === row.against));
-    const ratio = present(times[0]) / Math.min(...theirs);
-    const verdict = [ratio.toFixed(2), `${row.goal}: ${ratio <= row.goal ? "met" : "**missed**"}`];
-    print(
-      row.name,
-      ...times.map((ms) => `${ms.toFixed(ms < 100 ? 1 : 0)} ms`),
-      ...(theirs.length ? verdict : ["–", "–"]),
-    );
+  const characters = [];
+  printHead("Median", ...columns);
+  for (const row of rows.filter(({ name }) => isWanted(name))) {
+    const turns = await takeTurns(contenders, { rounds: row.rounds, seconds: ROW_SECONDS }, (one) => turn(row, one));
+    const medians = (/** @type {keyof Awaited<ReturnType<typeof turn>>} */ cost) =>
+      turns.map((all) => median(all.map((one) => one[cost])));
+    printTimes(row.name, medians("ms"), row.goal);
+    // What one tool adds to a load is its own cost, so all are spared the same time: the least that any saw.
+    const loading = Math.min(...medians("loading"));
+    const rest = medians("ms").map((ms) => ms - loading);
+    if (loading) printTimes("The same, without the page loads", rest, WITHOUT_LOADING_GOAL);
+    if (!row.output) continue;
+    const both = medians("written").map((written, at) => /** @type {const} */ ([written, medians("read")[at] ?? NaN]));
+    const sums = both.map(([written, read]) => written + read);
+    characters.push([row.name, ...both.map((two) => two.join("+")), ...ratioAndGoal(sums, CHARACTERS_GOAL)]);
   }
+  if (characters.length) printHead("Characters written+read", ...columns);
+  for (const cells of characters) printRow(...cells);
 } finally {
   await Promise.all([...contenders.map(({ close }) => close()), gitea.stop()]);
   site.close();
-  rmSync(paths.scratch, { recursive: true, force: true });
 }

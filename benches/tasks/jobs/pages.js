@@ -1,41 +1,26 @@
 // The rows that run on the fixture pages: a form, a grid, and single commands.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import { text } from "node:stream/consumers";
 
+import { evaluate, readRefs, script } from "../contenders.js";
 import { present } from "../page.js";
-import { script } from "./contenders.js";
+import { serve } from "../site.js";
 
 /**
- * @import {Command, Contender, Key} from "./contenders.js"
+ * @import {Contender, Key} from "../contenders.js"
  * @import {Row} from "./main.js"
  * @typedef {Awaited<ReturnType<typeof servePages>>} Site
  */
 
-const PORT = 8800;
-
 export async function servePages() {
   /** @type {unknown[]} */
   const submissions = [];
-  const server = createServer(async (request, response) => {
-    const { pathname } = new URL(request.url ?? "", "http://site");
-    if (pathname === "/submit") return (submissions.push(JSON.parse(await text(request))), response.end());
-    const file = `fixtures/pages${pathname}`.replace("pages/packages", "node_modules");
-    const body = await readFile(file).catch(() => undefined);
-    response.writeHead(body ? 200 : 404, { "content-type": file.endsWith(".js") ? "text/javascript" : "text/html" });
-    return response.end(body);
-  });
-  await once(server.listen(PORT, "127.0.0.1"), "listening");
-  return { url: `http://127.0.0.1:${PORT}`, submissions, close: () => server.close() };
+  return { ...(await serve({ "/submit": (_, posted) => (submissions.push(JSON.parse(posted)), "") })), submissions };
 }
 
-/** @type {(contender: Contender, code: string) => Promise<string>} */
-async function evaluate({ key, run }, code) {
-  return run({ args: [...(key === "playwright" ? ["--raw"] : []), "eval", code] });
-}
+/** An object as a person writes it in a script. */
+const literal = (/** @type {(readonly [string, string | boolean])[]} */ entries) =>
+  `{${entries.map(([key, value]) => `${key.includes(" ") ? `'${key}'` : key}: ${JSON.stringify(value)}`).join(", ")}}`;
 
 /** @type {(site: Site) => Row} */
 export function formRow(site) {
@@ -46,31 +31,32 @@ export function formRow(site) {
   const choices = Object.entries({ Country: "Chad", Birthplace: "Laos", Residence: "Peru" });
   const ticks = ["Newsletter", "Remote work", "I agree"];
   const fields = Object.fromEntries([...texts, ...choices, ...ticks.map((label) => [label, "true"])]);
-  const labelled = (/** @type {string} */ label) => `await page.getByLabel('${label}', {exact: true})`;
+  const all = literal([...texts, ...choices, ...ticks.map((label) => /** @type {const} */ ([label, true]))]);
+  const word = (/** @type {string} */ text) => (text.includes(" ") ? `'${text}'` : text);
   const commands = {
-    tabrelay: script.tabrelay(`fill(${JSON.stringify(fields)}, 'Send'); wait('Received')`),
-    playwright: script.playwright(
+    tabrelay: script.tabrelay(`fill(${all}, 'Send'); wait('Received')`),
+    playwright:
+      script.playwright(`for (const [k, v] of Object.entries(${literal(texts)})) await page.getByLabel(k).fill(v)
+for (const [k, v] of Object.entries(${literal(choices)})) await page.getByLabel(k).selectOption(v)
+for (const k of ${JSON.stringify(ticks)}) await page.getByLabel(k).check()
+await page.getByRole('button', {name: 'Send'}).click()
+await page.getByText('Received').waitFor()`),
+    agentBrowser: script.agentBrowser(
       [
-        ...texts.map(([label, value]) => `${labelled(label)}.fill('${value}')`),
-        ...choices.map(([label, value]) => `${labelled(label)}.selectOption('${value}')`),
-        ...ticks.map((label) => `${labelled(label)}.check()`),
-        "await page.getByRole('button', {name: 'Send'}).click()",
-        "await page.getByText('Received').waitFor()",
+        ...texts.map(([label, value]) => `find label ${word(label)} fill ${word(value)}`),
+        // It cannot choose an option in a list that it finds by label.
+        ...choices.map(([label, value]) => `select #${label.toLowerCase()} ${value}`),
+        ...ticks.map((label) => `find label ${word(label)} check`),
+        "find role button click --name Send",
+        "wait --text Received",
       ].join("\n"),
     ),
-    agentBrowser: script.agentBrowser([
-      ...texts.map(([label, value]) => ["find", "label", label, "fill", value]),
-      // It cannot choose an option in a list that it finds by label.
-      ...choices.map(([label, value]) => ["select", `#${label.toLowerCase()}`, value]),
-      ...ticks.map((label) => ["find", "label", label, "check"]),
-      ["find", "role", "button", "click", "--name", "Send"],
-      ["wait", "--text", "Received"],
-    ]),
   };
   return {
     name: "A form of 20 fields",
     rounds: 10,
     goal: 0.5,
+    output: "printed",
     async prepare({ key, open }) {
       await open(`${site.url}/long-form.html`);
       return { command: commands[key], check: () => assert.deepEqual(site.submissions.splice(0), [fields]) };
@@ -80,39 +66,33 @@ export function formRow(site) {
 
 /**
  * What a peer's user has to write for a grid that draws only what is in view. It runs inside the page, where it
- * needs no round trips, and moves on as soon as the rows are drawn. One call reads the columns at one place.
+ * needs no round trips, and moves on as soon as the rows are drawn. One call reads the columns at one place, as
+ * a single call for all of them would outlast agent-browser's limit.
  */
-const SCROLL_DOWN = `async (left) => {
-  const scroller = (way) => [...document.querySelectorAll('#holder *')].find((one) =>
-    one['scroll' + way] > one['client' + way] + 50 && /auto|scroll/.test(getComputedStyle(one).overflow));
-  const [down, across, frame] = [scroller('Height'), scroller('Width'), () => new Promise(requestAnimationFrame)];
-  const cells = (window.cells ??= []);
-  across.scrollLeft = left;
-  for (let next = 0; next < records.length; ) {
-    down.scrollTop = next * down.querySelector('[row-index]').offsetHeight;
-    do await frame(); while (!down.querySelector('[row-index="' + next + '"] [role=gridcell]'));
-    await frame();
-    for (const cell of down.querySelectorAll('[role=gridcell]')) {
-      const row = Number(cell.closest('[row-index]').getAttribute('row-index'));
-      (cells[row] ??= [])[cell.ariaColIndex - 1] = cell.textContent;
-      next = Math.max(next, row + 1);
-    }
-  }
-}`;
-const LEFTS = [0, 900];
-const AS_CSV = "cells.map((row) => row.join()).join('\\n')";
+const SCROLL_DOWN = `window.cells = []; window.pass = async (left) => {
+const scroller = (way) => [...document.querySelectorAll('#holder *')].find((one) =>
+one['scroll' + way] > one['client' + way] + 50 && /auto|scroll/.test(getComputedStyle(one).overflow));
+const down = scroller('Height'), frame = () => new Promise(requestAnimationFrame);
+scroller('Width').scrollLeft = left;
+for (let next = 0; next < records.length; ) {
+down.scrollTop = next * down.querySelector('[row-index]').offsetHeight;
+do await frame(); while (!down.querySelector('[row-index="' + next + '"] [role=gridcell]'));
+await frame();
+for (const cell of down.querySelectorAll('[role=gridcell]')) {
+const row = +cell.closest('[row-index]').getAttribute('row-index');
+(cells[row] ??= [])[cell.ariaColIndex - 1] = cell.textContent;
+next = Math.max(next, row + 1);
+} } }; pass(0)`.replaceAll("\n", " ");
+const PASSES = [SCROLL_DOWN, "pass(900)", "cells.join('\\n')"];
 
 /** @type {(site: Site, rows: number) => Row} */
 export function gridRow(site, rows) {
-  const passes = LEFTS.map((left) => `(${SCROLL_DOWN})(${left})`);
+  const evaluations = PASSES.map((code) => `page.evaluate(${JSON.stringify(code)})`);
   const commands = {
     tabrelay: { args: ["table"] },
-    playwright: script.playwright(
-      [...passes, AS_CSV]
-        .map((code) => `${code === AS_CSV ? "return" : "await"} page.evaluate(${JSON.stringify(code)})`)
-        .join("\n"),
-    ),
-    agentBrowser: script.agentBrowser([...passes, AS_CSV].map((code) => ["eval", code])),
+    playwright: script.playwright(`await ${evaluations[0]}\nawait ${evaluations[1]}\nreturn ${evaluations[2]}`),
+    // Its docs advise against quoting code inside an argument.
+    agentBrowser: { args: ["batch", "--bail"], input: JSON.stringify(PASSES.map((code) => ["eval", code])) },
   };
   /** The rows in CSV, also where that is quoted as JSON. */
   const rowsIn = (/** @type {string} */ printed) => printed.match(/\d+,[^\r\n"\\]+/g);
@@ -120,6 +100,7 @@ export function gridRow(site, rows) {
     name: `A virtual grid of ${rows.toLocaleString("en")} rows`,
     rounds: 3,
     goal: 0.5,
+    output: "saved",
     async prepare(contender) {
       await contender.open(`${site.url}/ag-grid.html?rows=${rows}`);
       const own = "records.map((record) => Object.values(record).toSpliced(3, 0, 'Ship').join()).join('\\n')";
@@ -140,7 +121,6 @@ export function gridRow(site, rows) {
 
 /** @type {(site: Site) => Row[]} */
 export function verbRows(site) {
-  const reading = (/** @type {Key} */ key) => ({ args: [key === "tabrelay" ? "read" : "snapshot"] });
   let made = 0;
   /**
    * Each contender loads and reads the form once a row, and then aims by its own refs.
@@ -150,28 +130,24 @@ export function verbRows(site) {
    * @returns {Row}
    */
   const row = (name, goal, prepare) => {
-    /** @type {Map<Key, string>} */
-    const outlines = new Map();
+    /** @type {Map<Key, (name: string) => string[]>} */
+    const readings = new Map();
     return {
-      name: `From a shell: ${name}`,
+      name: `\`${name}\``,
       rounds: 40,
       goal,
-      against: "agentBrowser",
       async prepare(contender) {
-        const { key, open, run } = contender;
-        if (!outlines.has(key))
-          outlines.set(key, await open(`${site.url}/long-form.html`).then(() => run(reading(key))));
-        return prepare(contender, (control) => {
-          const [, ref] = present(
-            new RegExp(`"${control}".*?\\b(ref_\\d+|\\w*e\\d+)\\]`).exec(outlines.get(key) ?? ""),
-          );
-          return `${key === "agentBrowser" ? "@" : ""}${ref}`;
-        });
+        const { key, open } = contender;
+        if (!readings.has(key)) {
+          await open(`${site.url}/long-form.html`);
+          readings.set(key, await readRefs(contender));
+        }
+        return prepare(contender, (control) => present(readings.get(key)?.(control)[0]));
       },
     };
   };
   return [
-    row("read", 1, async ({ key }) => ({ command: reading(key), check: (printed) => assert.match(printed, /"Send"/) })),
+    row("read", 1, async ({ reading }) => ({ command: reading, check: (printed) => assert.match(printed, /"Send"/) })),
     row("eval", 1.5, async () => {
       const number = ++made + 1e6;
       return {

@@ -5221,15 +5221,17 @@ function dayIn(text, language = "") {
 // src/page/fields/calendar.ts
 var FEWEST_DAYS = 28;
 var MOST_LEVELS4 = 8;
+var MAYBE_DAYS = "[data-date], [aria-label], [title], [data-month][data-year] > *";
 var step;
 function dayOf(cell) {
-  const [stored, { month, year }] = [pastFields(cell).getAttribute("data-date") ?? "", pastFields(pastFields(cell).parentElement)?.dataset ?? {}];
+  const { month, year } = pastFields(pastFields(cell).parentElement)?.dataset ?? {};
+  const stored = pastFields(cell).getAttribute("data-date") ?? (month && year ? pastFields(cell).textContent.trim() : "");
   if (/^-?\d{9,}$/.test(stored)) return new Date(Number(stored)).toISOString().slice(0, 10);
   if (/^\d\d?$/.test(stored) && month && year) return isoOf(Number(year), Number(month), Number(stored));
   return dayIn(`${stored} ${pastFields(cell).ariaLabel ?? pastFields(cell).getAttribute("title") ?? ""}`, pastFields(document.documentElement).lang);
 }
 function daysNear(field) {
-  const days = [...pastFields(document).querySelectorAll("[data-date], [aria-label], [title]")].flatMap((cell) => {
+  const days = [...pastFields(document).querySelectorAll(MAYBE_DAYS)].flatMap((cell) => {
     const day = /^\d\d?$/.test(pastFields(cell).textContent.trim()) && dayOf(cell);
     return day && isShown(cell) ? { cell, day } : [];
   });

@@ -21,7 +21,7 @@ const HEADINGS: [&str; 8] = [
     "Waits off",
     "chrome-devtools-mcp",
     "Waits off",
-    "Ratio to the fastest",
+    "Ratio",
     "Goal",
 ];
 
@@ -169,10 +169,11 @@ fn measure(options: &Options, agents: usize, calls: usize) {
         let samples = turns.take(&mut columns, |&mut (team, hurried)| {
             all_at_once(&mut teams[team], action, hurried)
         });
-        let goal = if agents == 1 && action == Action::Snapshot {
-            0.4
-        } else {
-            1.0
+        let goal = match (agents, action) {
+            (1, Action::Snapshot) => 0.4,
+            (1, Action::Click) => 0.6,
+            (1, Action::Navigate | Action::Load) => 0.9,
+            _ => 1.0,
         };
         print(
             &format!("{action:?}, {who}"),
