@@ -10,7 +10,7 @@ import { dismissDialog } from "../driver/dialogs.ts";
 import { Driver } from "../driver/driver.ts";
 import type { Frame } from "../driver/frames.ts";
 import { CRASHED, DISCARDED, HUNG, HUNG_MS, barrierOf, refusalOf, replacedBy } from "../driver/trouble.ts";
-import { Failure, messageOf } from "../failure.ts";
+import { Failure, ignore, messageOf } from "../failure.ts";
 import type { Point } from "../page/geometry.ts";
 import { placeOf } from "../places.ts";
 import { type Block, text } from "../result.ts";
@@ -171,12 +171,18 @@ export class Page extends Driver {
     for (let asked = true; asked;) {
       await this.followWaitingLoad();
       this.tab.visits = [];
+      // A page that the debugger holds already is asked for its frames while the browser is asked for its address.
+      const waking = this.tab.isHeld ? this.#wake() : undefined;
+      const browsersFrames = waking && reach !== "top" ? this.#browsersFrames() : undefined;
+      for (const early of [waking, browsersFrames]) early?.catch(ignore);
       const { url = "", discarded } = await this.info();
       asked = await permit(this.call, url);
       if (asked) continue;
       if (discarded) throw new Failure(DISCARDED);
-      this.tab.fence.bypassesWorkers ||= this.givesOwnValue && placeOf(url).kind === "blank";
-      await this.#wake();
+      const isBlank = placeOf(url).kind === "blank";
+      this.tab.fence.bypassesWorkers ||= this.givesOwnValue && isBlank;
+      await waking;
+      if (!waking || isBlank) await this.#wake();
       await this.#awaitViewers();
       asked = await this.permitFrame(this.top);
       if (this.top.unreachableUrl && !errorPage)
@@ -185,7 +191,7 @@ export class Page extends Driver {
             "The tab shows the browser's error page, as its page failed to load. Use navigate.",
         );
       if (asked || reach === "top") continue;
-      const urls = await this.#frameUrls();
+      const urls = await this.#frameUrls(browsersFrames);
       const refused = urls.find((frameUrl) => verdict(this.call.session, frameUrl) === "refused");
       if (reach === "all" && refused !== undefined) {
         throw new Failure(
@@ -277,9 +283,13 @@ export class Page extends Driver {
     await this.#wake();
   }
 
+  #browsersFrames() {
+    return this.call.race(chrome.webNavigation.getAllFrames({ tabId: this.tab.tabId }));
+  }
+
   /** The URLs of the frames that have content. The browser knows of a new one before the debugger does. */
-  async #frameUrls() {
-    const known = (await this.call.race(chrome.webNavigation.getAllFrames({ tabId: this.tab.tabId }))) ?? [];
+  async #frameUrls(browsersFrames = this.#browsersFrames()) {
+    const known = (await browsersFrames) ?? [];
     const failed = new Set(this.frames.map(({ unreachableUrl }) => unreachableUrl));
     return [
       ...known

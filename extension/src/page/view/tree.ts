@@ -26,8 +26,9 @@ export function pass<T>(work: () => T) {
 
 export function memo<T>(key: unknown, make: () => T): T {
   if (!memos) return make();
-  if (!memos.has(key)) memos.set(key, make());
-  return memos.get(key) as T;
+  let value = memos.get(key);
+  if (value === undefined && !memos.has(key)) memos.set(key, (value = make()));
+  return value as T;
 }
 
 export function shadowOf(element: Element) {
@@ -85,18 +86,14 @@ export function learnClosedRoot(root: ShadowRoot) {
   closedList.push(new WeakRef(root));
 }
 
-/**
- * Makes these the only nodes that listen for clicks, and gives the numbers that it does not know yet.
- * @param ids The debugger's numbers for them.
- */
+/** Forgets the listeners of all nodes but those that have these numbers of the debugger's. */
 export function keepListeners(ids: number[]) {
   const known = listenerNodes;
   [listening, listenerNodes] = [new WeakSet(), new Map()];
-  return ids.filter((id) => {
+  for (const id of ids) {
     const node = known.get(id)?.deref();
     if (node) learnListener(id, node);
-    return !node;
-  });
+  }
 }
 
 export function learnListener(id: number, node: Node) {

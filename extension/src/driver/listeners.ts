@@ -1,0 +1,79 @@
+// Tells a document's library which of its elements listen for clicks. Only the debugger can see that.
+
+import { ignore } from "../failure.ts";
+import type { Page } from "../tabs/page.ts";
+import type { Frame } from "./frames.ts";
+import { teach } from "./teaching.ts";
+
+const PRESSES = new Set(["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"]);
+/** A framework listens for every kind of event at its root, on behalf of all that is inside. */
+const FRAMEWORK_LISTENERS = 40;
+const MOST_LISTENING = 1000;
+
+/** What was last found in a frame. Most pages keep their listeners, and then one command says so. */
+interface Found {
+  loaderId: string;
+  /** The tab's count of lost holds. A new hold may give the same handle to something else. */
+  losses: number;
+  root: number;
+  /** The handle of `root`. */
+  objectId: string;
+  /** Those that the library knows to listen. */
+  ids: Set<number>;
+}
+
+const lastFound: WeakMap<Page["tab"], Map<string, Found>> = new WeakMap();
+
+/** @param root The node at and below which to look. */
+export async function findListeners(page: Page, frame: Frame, root: number) {
+  const byFrame = lastFound.get(page.tab) ?? new Map<string, Found>();
+  lastFound.set(page.tab, byFrame);
+  const [last, { losses }] = [byFrame.get(frame.id), page.tab];
+  for (const id of byFrame.keys()) if (id === frame.id || !page.tab.frames.has(id)) byFrame.delete(id);
+  const isCurrent = last?.loaderId === frame.loaderId && last.losses === losses;
+  const known = isCurrent && last.root === root ? last : undefined;
+  if (isCurrent && !known) release(page, frame, last.objectId);
+
+  // The list reaches into frames of the same process. A node of theirs must never be resolved here: it would
+  // keep this frame's prototypes, and fail every `instanceof` in its own.
+  const inner = page.frames.filter(({ parentId, target }) => parentId === frame.id && target === frame.target);
+  const { objectId, listeners } = await listenersBelow(page, frame, root, known?.objectId);
+  const foreign = await Promise.all(inner.map((one) => listenersInFrame(page, frame, one).catch(ignore)));
+  const foreignIds = new Set(foreign.flatMap((some) => some ?? []).map(({ backendNodeId }) => backendNodeId));
+  const own = listeners.filter(({ backendNodeId }) => !foreignIds.has(backendNodeId));
+  const ids = [...Map.groupBy(own, ({ backendNodeId }) => backendNodeId ?? 0)]
+    .filter(([id, some]) => id && some.length < FRAMEWORK_LISTENERS && some.some(({ type }) => PRESSES.has(type)))
+    .map(([id]) => id)
+    .slice(0, MOST_LISTENING);
+
+  const added = ids.filter((id) => !known?.ids.has(id));
+  const mayHaveLost = known?.ids.size !== ids.length - added.length;
+  await Promise.all([
+    mayHaveLost && page.ask(frame, "keepListeners", ids),
+    teach(page, frame, added, "learnListeners"),
+  ]);
+  byFrame.set(frame.id, { loaderId: frame.loaderId, losses, root, objectId, ids: new Set(ids) });
+}
+
+/** @param kept A handle of the node, which may have lapsed. */
+async function listenersBelow(page: Page, frame: Frame, backendNodeId: number, kept?: string) {
+  const ask = async (objectId: string) => ({
+    objectId,
+    ...(await page.send("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true }, frame)),
+  });
+  const again = kept && (await ask(kept).catch(ignore));
+  // The handle must be of the page's own world: with one of an isolated world, Chromium 156's renderer crashes
+  // at about the fifth asking. It is in no group, or the debugger would describe each listener's function too.
+  return again || ask((await page.send("DOM.resolveNode", { backendNodeId }, frame)).object.objectId ?? "");
+}
+
+async function listenersInFrame(page: Page, parent: Frame, frame: Frame) {
+  const { backendNodeId } = await page.send("DOM.getFrameOwner", { frameId: frame.id }, parent);
+  const { objectId, listeners } = await listenersBelow(page, parent, backendNodeId);
+  release(page, parent, objectId);
+  return listeners;
+}
+
+function release(page: Page, frame: Frame, objectId: string) {
+  page.send("Runtime.releaseObject", { objectId }, frame).catch(ignore);
+}
