@@ -64,6 +64,44 @@ async fn pieces_add_up_to_the_whole_across_frames() {
     }
 }
 
+/// The first piece is made without a walk of the whole page, and must be the same for that.
+#[tokio::test]
+async fn the_first_piece_is_the_start_of_the_whole_however_the_page_is_drawn() {
+    let (tab, _web) = visit(Mode::Headless, "stage.html").await;
+    let rows = "Array.from({length: 400}, (_, at) => `<p>Entry ${at} of a ledger that is long, with words enough for a line or two`).join('')";
+    let cases = [
+        ("<div>ROWS</div><p>End", "Entry 0 "),
+        (
+            "<div style='display: flex; flex-direction: column-reverse'>ROWS</div>",
+            "Entry 399 ",
+        ),
+        (
+            "<div style='display: grid'><div>ROWS</div><p style='order: -1'>Notice</div>",
+            "Notice",
+        ),
+        (
+            "<div>ROWS</div><div><div role=dialog aria-modal=true style='position: fixed; top: 0'>Sign in</div></div>",
+            "Sign in",
+        ),
+        (
+            "<div style='height: 200px; overflow: auto'>ROWS</div>",
+            "Entry 0 ",
+        ),
+        ("<div onclick=''>ROWS</div>", "Entry 0 "),
+    ];
+    for (markup, first) in cases {
+        tab.js(&format!("show({}.replace('ROWS', {rows}))", json!(markup)))
+            .await;
+        let piece = tab.ok("read_page", json!({"max_chars": 600})).await;
+        let (start, notes) = piece.split_once("\n[").unwrap();
+        let whole = tab.ok("read_page", json!({})).await;
+        assert!(
+            start.contains(first) && whole.starts_with(start) && notes.starts_with("Cut at"),
+            "{markup}\n{piece}\n{whole:.600}"
+        );
+    }
+}
+
 #[tokio::test]
 async fn past_the_limit_a_reading_is_partial_and_the_rest_can_be_reached() {
     let (tab, _web) = visit(Mode::Headless, "large.html?elements=10").await;

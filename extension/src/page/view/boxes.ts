@@ -19,6 +19,8 @@ export interface Box {
   mayHoldIcon: boolean;
   /** Whether the walk stopped short somewhere in it. */
   isCut: boolean;
+  /** Whether the walk was told to pass over some of its children. */
+  hasOmitted: boolean;
   /** The children that the walk had no room for. */
   unread: Node[] | undefined;
   /** Of a list's item: its number as it is drawn, such as "3." or "iv.". */
@@ -72,6 +74,7 @@ export function makeBox(sight: Sight, role: string): Box {
     unseenChars: 0,
     mayHoldIcon: false,
     isCut: false,
+    hasOmitted: false,
     unread: undefined,
     marker: "",
     ticked: false,

@@ -13,13 +13,20 @@ import { type Sight, isClear, isLegible, laidOutIn, sightInside, sightOf } from 
 import { asDrawn, withoutBlanks } from "./text.ts";
 import { frameIds, memo, shadowOf } from "./tree.ts";
 
+/** How a caller narrows a walk. */
+export interface Narrowing {
+  /** Picks the parts that are worth visiting once the walk has had its number of elements. */
+  wanted?: (element: Element) => boolean;
+  /** Picks the parts that the caller has no use for. `holder` has the children that were walked before it. */
+  omits?: (element: Element, holder: Box, found: Walked) => boolean;
+}
+
 /** What one walk has learnt besides its tree. */
-export interface Walked {
+export interface Walked extends Narrowing {
   /** How many more elements it may visit. Below zero, it has stopped short. */
   left: number;
   /** How many it may visit after that, among those that `wanted` picks. */
   spare: number;
-  wanted: ((element: Element) => boolean) | undefined;
   busy: boolean;
   hasDialog: boolean;
   /** The lists and tables that draw only some of their rows or columns. */
@@ -27,6 +34,7 @@ export interface Walked {
   /** The elements that hold a frame and can be seen, in the order of the markup. */
   frames: Box[];
   roots: (Document | ShadowRoot)[];
+  seenChars: number;
   unseenChars: number;
 }
 
@@ -38,20 +46,19 @@ const MOST_LEVELS = 800;
 
 const knownBoxes = () => new Map<Element, Box>();
 
-/**
- * Walks an element. Its box is missing if it is not laid out.
- * @param wanted Picks the parts that are worth visiting once `mostElements` have been.
- */
-export function walk(root: Element | null, mostElements: number, wanted?: Walked["wanted"]) {
+/** Walks an element. Its box is missing if it is not laid out. */
+export function walk(root: Element | null, mostElements: number, { wanted, omits }: Narrowing = {}) {
   const found: Walked = {
     left: mostElements,
     spare: wanted ? mostElements / 5 : 0,
     wanted,
+    omits,
     busy: false,
     hasDialog: false,
     partLists: [],
     frames: [],
     roots: [document],
+    seenChars: 0,
     unseenChars: 0,
   };
   const sight = root && sightOf(root);
@@ -90,8 +97,10 @@ function visit(sight: Sight, line: Line, found: Walked, level: number) {
     found.hasDialog ||= box.role.endsWith("dialog");
     if (holdsFrame) found.frames.push(box);
     if (style.attributes.includes("aria-busy")) found.busy ||= element.getAttribute("aria-busy") === "true";
-    if (box.role) box.part = declaredPart(box);
-    const mayBePart = box.seenChars > 0 && box.flow !== "inline" && found.partLists.length === partListsBefore;
+    // The rows that a walk has left out would pass for rows that the page has not drawn.
+    if (box.role && !box.isCut) box.part = declaredPart(box);
+    const mayBePart =
+      box.seenChars > 0 && !box.isCut && box.flow !== "inline" && found.partLists.length === partListsBefore;
     if (!box.part && mayBePart) box.part = measuredPart(box);
     // A grid's own count says more than what was measured of the panel inside it.
     else if (box.part && box.grid) for (const inner of found.partLists.splice(partListsBefore)) inner.part = "";
@@ -116,8 +125,12 @@ function addChildren(box: Box, line: Line, found: Walked, level: number) {
   const nodes = laidOutIn(sight);
   for (let at = 0; at < nodes.length; at++) {
     const node = nodes[at];
-    if (node instanceof Text) addText(box, node, line);
+    if (node instanceof Text) found.seenChars += addText(box, node, line);
     if (!(node instanceof Element)) continue;
+    if (found.omits?.(node, box, found)) {
+      box.isCut = box.hasOmitted = true;
+      continue;
+    }
     if (level >= MOST_LEVELS || !(found.left >= 0 || (found.spare > 0 && found.wanted?.(node) && found.spare--))) {
       box.isCut = true;
       if (found.wanted) continue;
@@ -136,18 +149,20 @@ function addChildren(box: Box, line: Line, found: Walked, level: number) {
   addGenerated(box, "::after", line);
 }
 
+/** Gives how many of its characters can be seen. */
 function addText(box: Box, node: Text, line: Line) {
-  const { sight } = box;
-  if (!sight.visible) return;
+  const { sight, seenChars } = box;
+  if (!sight.visible) return 0;
   const { style } = sight;
   let written = withoutBlanks(node.data);
-  if (!written) return;
+  if (!written) return 0;
   const spacing = /[\t\n\r]| {2}/.test(written) ? style.getPropertyValue("white-space-collapse") : "";
   if (spacing === "collapse") written = written.replace(/[ \t\r\n]+/g, " ");
   else if (spacing === "preserve-breaks") written = written.replace(/[ \t]+/g, " ");
   const run = makeRun(asDrawn(written, style), node, "text");
   run.keepsSpaces = spacing !== "" && spacing !== "collapse";
   addRun(box, run, line);
+  return box.seenChars - seenChars;
 }
 
 function addGenerated(box: Box, side: "::before" | "::after", line: Line) {

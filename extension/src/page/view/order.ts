@@ -6,7 +6,7 @@ import { type Box, type Run, isBox, makeRun } from "./boxes.ts";
 type Edges = Pick<DOMRect, "left" | "right" | "top" | "bottom">;
 
 /** Borders overlap, and layout rounds. */
-const SLACK = 2;
+export const SLACK = 2;
 
 export function putInDrawnOrder(box: Box) {
   const { children, sight } = box;

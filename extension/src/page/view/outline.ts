@@ -9,6 +9,7 @@ import { type Gaps, type ShownFrame, framesOf, gapsOf, isUnloaded } from "./gaps
 import { rank } from "./ranking.ts";
 import { isField, isInteractive, roleOf } from "./roles.ts";
 import { type Item, descend, format, listed } from "./shaping.ts";
+import { omittingAfter } from "./start.ts";
 import { clip } from "./text.ts";
 import { frameIds, parentOf, pass } from "./tree.ts";
 import { rowsOfTwins } from "./twins.ts";
@@ -50,7 +51,7 @@ export function beginReading(
     const list = (room: number) => {
       const { items, found } =
         key === undefined
-          ? documentItems(mostElements, { room })
+          ? documentItems(mostElements, { room, omits: room < Infinity ? omittingAfter(room) : undefined })
           : itemsOf(root instanceof Text ? blockAround(root) : (root ?? document), mostElements);
       const own = root instanceof Text ? [...descend(items)].filter(({ node }) => node === root) : [];
       return { items, found, rows: listed(own.length ? own : items, { interactiveOnly, depth }) as Row[] };
@@ -59,8 +60,8 @@ export function beginReading(
     const start = list(isStart ? wanted.room + 2 * SPARE_CHARS : Infinity);
     // The start is enough only if its lines overflow the room, whatever has been folded or left out of them.
     const length = () => start.rows.reduce((sum, { item }) => sum + format(item, "ref_1", false).length, 0);
-    const { items, found, rows } =
-      start.found.room < 0 && length() < wanted.room + SPARE_CHARS ? list(Infinity) : start;
+    const isShort = start.found.lacksOmitted || (start.found.room < 0 && length() < wanted.room + SPARE_CHARS);
+    const { items, found, rows } = isShort ? list(Infinity) : start;
     const twins = interactiveOnly ? rowsOfTwins(items) : undefined;
     if (twins) for (const row of rows) row.near = twins.get(row.item);
     reading = { rows, at: 0, interactiveOnly, caveats: gapsOf(found) };

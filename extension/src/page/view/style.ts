@@ -18,6 +18,9 @@ const NO_ATTRIBUTES: string[] = [];
 type Sample = { value: string; count: number; from: number };
 type Kind = { samples: Map<string, Sample>; inner: Map<string, Kind>; census: { elements: number } };
 
+/** These always give the present values. Making one takes longer than reading it, so a page's first are kept. */
+const declarations: WeakMap<Element, CSSStyleDeclaration> = new WeakMap();
+
 const newKind = (census = { elements: 0 }): Kind => ({ samples: new Map(), inner: new Map(), census });
 
 export class Style {
@@ -48,7 +51,11 @@ export class Style {
 
   /** The browser's own answer, for what is asked rarely. */
   get computed() {
-    return (this.#computed ??= getComputedStyle(this.#element));
+    if (this.#computed) return this.#computed;
+    if (this.#kind.census.elements > EXACT_ELEMENTS) return (this.#computed = getComputedStyle(this.#element));
+    this.#computed = declarations.get(this.#element);
+    if (!this.#computed) declarations.set(this.#element, (this.#computed = getComputedStyle(this.#element)));
+    return this.#computed;
   }
 
   getPropertyValue(property: string) {

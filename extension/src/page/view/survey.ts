@@ -1,6 +1,7 @@
 // Takes in what only the debugger can see of a document (`driver/survey.ts`).
 
 import { nodeOf } from "../refs/keys.ts";
+import { isSeen } from "./sight.ts";
 import { type Internals, frameIds, internals, isCustom, learnClosedRoot, learnListener, shadowOf } from "./tree.ts";
 
 const HOSTS = /^(article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$|-/;
@@ -19,6 +20,8 @@ const checked: WeakMap<Element, string> = new WeakMap();
 const askedForRole: WeakSet<Element> = new WeakSet();
 const triesByTag: Map<string, number> = new Map();
 const tagsWithRoles: Set<string> = new Set();
+/** The shadow roots that the latest survey met, unless the page was too large for it to meet all. */
+let shadowRoots: WeakRef<ShadowRoot>[] | undefined;
 
 /** The document, or else the node with this key, if it has few enough elements to ask the debugger about. */
 export function surveyRoot(key: number | undefined, mostElements: number) {
@@ -46,8 +49,16 @@ export function suspects() {
       if (tag.includes("-")) custom.push(element);
     }
   }
+  shadowRoots = count > MOST_SURVEYED ? undefined : roots.slice(1).map((root) => new WeakRef(root as ShadowRoot));
   const forRoles = custom.filter((element) => mayHaveRole(element, count <= FEW_ELEMENTS));
   return [unchecked(hosts), forRoles.slice(0, MOST_ASKED_FOR_ROLES)];
+}
+
+/** Whether a dialog may be shown anywhere, judged without a walk. */
+export function mayHoldDialog() {
+  if (!shadowRoots || tagsWithRoles.size) return true;
+  const roots = [document, ...shadowRoots.flatMap((root) => root.deref() ?? [])];
+  return roots.some((root) => [...root.querySelectorAll("dialog, [role*=dialog i]")].some(isSeen));
 }
 
 function mayHaveRole(element: Element, isSmallPage: boolean) {

@@ -3,7 +3,7 @@
 import { type Box, type Run, type Slot, boxesIn, isBox, runsIn, spelled } from "./boxes.ts";
 import { type Sign, isFaceOfButton, isRow, rowsOf, seemsClickable, signOf, takesClick } from "./clicks.ts";
 import { slotText, textOf } from "./document-text.ts";
-import { type Walked, boxFor, walk } from "./drawn.ts";
+import { type Narrowing, type Walked, boxFor, walk } from "./drawn.ts";
 import { addAreas, addUnread, hiddenFileInput, makeItem, namesControl } from "./items.ts";
 import { isCell, isField, isInteractive, roleOf } from "./roles.ts";
 import { type Item, type Part, descend, joinText, simplify, textItems } from "./shaping.ts";
@@ -35,6 +35,8 @@ interface Listing {
   modals: Item[];
   /** How many more characters of lines are wanted. Below zero, the items stop short. */
   room: number;
+  /** Whether a part that the walk omitted would have been among those lines. */
+  lacksOmitted: boolean;
 }
 
 export type Findings = Walked & Listing;
@@ -48,13 +50,13 @@ const LINE_CHARS = 12;
 const BRIEF_CHARS = 100;
 
 /** `room`: only the lines that fill this many characters are needed, and making all of a large page's is slow. */
-type Wishes = { wanted?: Walked["wanted"]; room?: number };
+type Wishes = Narrowing & { room?: number };
 
 /** The items at and below a node. */
-export function itemsOf(root: Node, mostElements: number, { wanted, room = Infinity }: Wishes = {}) {
+export function itemsOf(root: Node, mostElements: number, { room = Infinity, ...narrowing }: Wishes = {}) {
   return pass(() => {
     const element = root instanceof Element ? root : (parentOf(root) ?? null);
-    const { box, found } = walk(element, mostElements, wanted);
+    const { box, found } = walk(element, mostElements, narrowing);
     // A dialog at the end may have to come first.
     const listing: Listing = {
       root: box,
@@ -62,6 +64,7 @@ export function itemsOf(root: Node, mostElements: number, { wanted, room = Infin
       fileInputs: new Set(),
       modals: [],
       room: found.hasDialog ? Infinity : room,
+      lacksOmitted: false,
     };
     const parts: Part[] = [];
     if (box && element === root) {
@@ -189,6 +192,7 @@ function visitChildren(box: Box, around: Around, parts: Part[], listing: Listing
       }
     }
   }
+  if (box.hasOmitted && !(listing.room < 0 && around.mayStop)) listing.lacksOmitted = true;
   if (box.unread) addUnread(box.unread, parts);
 }
 
