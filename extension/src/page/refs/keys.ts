@@ -54,8 +54,14 @@ export function keyFor(node: Node) {
   return pass(() => {
     const identity = identityOf(node);
     const known = latest.get(node) ?? 0;
-    const key = entries.has(known) && !changeOf(known, node, identity) ? known : ++count;
-    entries.delete(key);
+    const entry = entries.get(known);
+    if (entry && !changeOf(known, node, identity)) {
+      entry.identity = identity;
+      // The order matters only once the oldest are about to be forgotten.
+      if (entries.size > MOST_KEYS / 2 && entries.delete(known)) entries.set(known, entry);
+      return known;
+    }
+    const key = ++count;
     entries.set(key, { node: new WeakRef(node), identity });
     latest.set(node, key);
     if (entries.size > MOST_KEYS) for (const old of [...entries.keys()].slice(0, MOST_KEYS / 10)) entries.delete(old);

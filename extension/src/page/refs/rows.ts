@@ -17,6 +17,7 @@ const MOST_ROWS = 3;
 const MOST_TEXTS = 8;
 const MOST_VISITED = 150;
 const MOST_NEIGHBOURS = 50;
+const PANEL_ELEMENTS = 12;
 const IDS = ["data-id", "data-key", "data-row-id", "data-row-key", "data-item-id"];
 export const ROW = "li, tr, article, [role=row], [role=listitem], [role=article], [role=option], [role=treeitem]";
 export const DIALOG = "dialog, [role=dialog], [role=alertdialog]";
@@ -24,10 +25,13 @@ const NEVER_ROW = /^(html|body|main|td|th|tbody|thead|slot|label)$/;
 
 /** What `make` gives for an element, worked out once in a pass. */
 function once<T>(make: (element: Element) => T, element: Element): T {
-  const known = memo(make, () => new Map());
-  if (!known.has(element)) known.set(element, make(element));
-  return known.get(element);
+  const known = memo(make, newMap<T>);
+  let value = known.get(element);
+  if (value === undefined) known.set(element, (value = make(element)));
+  return value;
 }
+
+const newMap = <T>() => new Map<Element, T>();
 
 /** Rows of one list are built alike, though a class may mark one as chosen or odd. */
 function isAlike(a: Element, b: Element | null) {
@@ -83,6 +87,7 @@ function readRow(element: Element): Row {
       const showsNoValue = /^(checkbox|radio|hidden)$/i.test(holder.getAttribute("type") ?? "");
       return void (rest += showsNoValue ? "" : `\n${valueOf(holder).slice(0, 80)}`);
     }
+    if (holder !== element && isHiddenPanel(holder)) return;
     if (holder.hasAttribute("contenteditable") && roleOf(holder) === "textbox") return;
     if (tag === "a" || tag === "img")
       rest += `\n${(holder.getAttribute("href") ?? holder.getAttribute("src"))?.slice(0, 200)}`;
@@ -116,6 +121,12 @@ function readRow(element: Element): Row {
     rest,
     id: IDS.map((name) => element.getAttribute(name)).find(Boolean) ?? "",
   };
+}
+
+/** A closed tab or menu says nothing of the record, and its text would crowd out what does. */
+function isHiddenPanel(element: Element) {
+  if (!element.firstElementChild || element.checkVisibility()) return false;
+  return getComputedStyle(element).display === "none" && element.getElementsByTagName("*").length >= PANEL_ELEMENTS;
 }
 
 /** The rows near an element, itself among them. Neighbours share one list. */

@@ -13,6 +13,8 @@ export interface Row {
   rest: string;
   /** The id that the page gave its record, if any. */
   id: string;
+  /** What `allOf` gives, once it has been asked. */
+  all?: string;
 }
 
 /** A column names records if at least this share of the rows have a text of their own in it. A status has fewer. */
@@ -61,8 +63,8 @@ function keeps(before: string[], at: number, now: string[]) {
 }
 
 /** All that a row says, to be compared with another's. */
-export function allOf({ texts, rest }: Row) {
-  return `${withoutSpacing(texts.join(""))}\n${rest}`;
+export function allOf(row: Row) {
+  return (row.all ??= `${withoutSpacing(row.texts.join(""))}\n${row.rest}`);
 }
 
 /**
