@@ -10759,18 +10759,82 @@ function statesOf({ properties = [], name, value }) {
 
 // src/driver/survey.ts
 init_define_PAGE_ENTRIES();
+
+// src/driver/listeners.ts
+init_define_PAGE_ENTRIES();
+
+// src/driver/teaching.ts
+init_define_PAGE_ENTRIES();
+var BATCH = 100;
+async function teach(page, frame, backendNodeIds, name) {
+  for (let start = 0; start < backendNodeIds.length; start += BATCH) {
+    const ids = backendNodeIds.slice(start, start + BATCH);
+    const nodes = await Promise.all(
+      ids.map(async (id) => {
+        const node = new PageElement(page, frame, id);
+        return await node.handle().catch(ignore) ? node : null;
+      })
+    );
+    await askLibrary(page, frame, name, [ids, ...nodes]);
+  }
+}
+
+// src/driver/listeners.ts
 var PRESSES = /* @__PURE__ */ new Set(["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"]);
 var FRAMEWORK_LISTENERS = 40;
-var MOST_ELEMENTS_ASKED = 2e4;
 var MOST_LISTENING = 1e3;
+var lastFound = /* @__PURE__ */ new WeakMap();
+async function findListeners(page, frame, root) {
+  const byFrame = lastFound.get(page.tab) ?? /* @__PURE__ */ new Map();
+  lastFound.set(page.tab, byFrame);
+  const [last, { losses }] = [byFrame.get(frame.id), page.tab];
+  for (const id of byFrame.keys()) if (id === frame.id || !page.tab.frames.has(id)) byFrame.delete(id);
+  const isCurrent = last?.loaderId === frame.loaderId && last.losses === losses;
+  const known2 = isCurrent && last.root === root ? last : void 0;
+  if (isCurrent && !known2) release2(page, frame, last.objectId);
+  const inner = page.frames.filter(({ parentId, target }) => parentId === frame.id && target === frame.target);
+  const { objectId, listeners } = await listenersBelow(page, frame, root, known2?.objectId);
+  const foreign = await Promise.all(inner.map((one) => listenersInFrame(page, frame, one).catch(ignore)));
+  const foreignIds = new Set(foreign.flatMap((some) => some ?? []).map(({ backendNodeId }) => backendNodeId));
+  const own = listeners.filter(({ backendNodeId }) => !foreignIds.has(backendNodeId));
+  const ids = [...Map.groupBy(own, ({ backendNodeId }) => backendNodeId ?? 0)].filter(([id, some]) => id && some.length < FRAMEWORK_LISTENERS && some.some(({ type: type2 }) => PRESSES.has(type2))).map(([id]) => id).slice(0, MOST_LISTENING);
+  const added = ids.filter((id) => !known2?.ids.has(id));
+  const mayHaveLost = known2?.ids.size !== ids.length - added.length;
+  await Promise.all([
+    mayHaveLost && page.ask(frame, "keepListeners", ids),
+    teach(page, frame, added, "learnListeners")
+  ]);
+  byFrame.set(frame.id, { loaderId: frame.loaderId, losses, root, objectId, ids: new Set(ids) });
+}
+async function listenersBelow(page, frame, backendNodeId, kept) {
+  const ask2 = async (objectId) => ({
+    objectId,
+    ...await page.send("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true }, frame)
+  });
+  const again = kept && await ask2(kept).catch(ignore);
+  return again || ask2((await page.send("DOM.resolveNode", { backendNodeId }, frame)).object.objectId ?? "");
+}
+async function listenersInFrame(page, parent, frame) {
+  const { backendNodeId } = await page.send("DOM.getFrameOwner", { frameId: frame.id }, parent);
+  const { objectId, listeners } = await listenersBelow(page, parent, backendNodeId);
+  release2(page, parent, objectId);
+  return listeners;
+}
+function release2(page, frame, objectId) {
+  page.send("Runtime.releaseObject", { objectId }, frame).catch(ignore);
+}
+
+// src/driver/survey.ts
+var MOST_ELEMENTS_ASKED = 2e4;
 var MOST_ROUNDS = 8;
-var BATCH = 100;
 async function survey2(page, frame, key2) {
   const listening = PageElement.from(page, frame, "surveyRoot", key2, MOST_ELEMENTS_ASKED).then(
-    // A frame whose scripts are switched off may have no world to ask in, and has no listeners either.
-    (root) => root && findListeners(page, frame, root.backendNodeId).catch(ignore)
+    (root) => root && listenersOrNone(root)
   );
   await Promise.all([listening, surveyForText(page, frame)]);
+}
+function listenersOrNone({ page, frame, backendNodeId }) {
+  return findListeners(page, frame, backendNodeId).catch(ignore);
 }
 async function surveyForText(page, frame) {
   const inner = page.frames.filter(({ parentId }) => parentId === frame.id);
@@ -10795,37 +10859,6 @@ async function revealInsides(page, frame) {
       revealInternals(page, frame, ids)
     ]);
     if (!(roots.length || hasMore) || round === MOST_ROUNDS) return;
-  }
-}
-async function findListeners(page, frame, root) {
-  const all = await listenersBelow(page, frame, root);
-  const inner = page.frames.filter(({ parentId, target }) => parentId === frame.id && target === frame.target);
-  const foreign = await Promise.all(inner.map((one) => listenersInFrame(page, frame, one).catch(ignore)));
-  const foreignIds = new Set(foreign.flatMap((some) => some ?? []).map(({ backendNodeId }) => backendNodeId));
-  const listeners = all.filter(({ backendNodeId }) => !foreignIds.has(backendNodeId));
-  const ids = [...Map.groupBy(listeners, ({ backendNodeId }) => backendNodeId ?? 0)].filter(([id, own]) => id && own.length < FRAMEWORK_LISTENERS && own.some(({ type: type2 }) => PRESSES.has(type2))).map(([id]) => id).slice(0, MOST_LISTENING);
-  await teach(page, frame, await page.ask(frame, "keepListeners", ids), "learnListeners");
-}
-async function listenersBelow(page, frame, backendNodeId) {
-  const { objectId = "" } = (await page.send("DOM.resolveNode", { backendNodeId }, frame)).object;
-  const { listeners } = await page.send("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true }, frame);
-  page.send("Runtime.releaseObject", { objectId }, frame).catch(ignore);
-  return listeners;
-}
-async function listenersInFrame(page, parent, frame) {
-  const { backendNodeId } = await page.send("DOM.getFrameOwner", { frameId: frame.id }, parent);
-  return listenersBelow(page, parent, backendNodeId);
-}
-async function teach(page, frame, backendNodeIds, name) {
-  for (let start = 0; start < backendNodeIds.length; start += BATCH) {
-    const ids = backendNodeIds.slice(start, start + BATCH);
-    const nodes = await Promise.all(
-      ids.map(async (id) => {
-        const node = new PageElement(page, frame, id);
-        return await node.handle().catch(ignore) ? node : null;
-      })
-    );
-    await askLibrary(page, frame, name, [ids, ...nodes]);
   }
 }
 async function markOwner(page, frame) {
@@ -11784,12 +11817,17 @@ var Page = class extends Driver {
     for (let asked2 = true; asked2; ) {
       await this.followWaitingLoad();
       this.tab.visits = [];
+      const waking = this.tab.isHeld ? this.#wake() : void 0;
+      const browsersFrames = waking && reach !== "top" ? this.#browsersFrames() : void 0;
+      for (const early of [waking, browsersFrames]) early?.catch(ignore);
       const { url = "", discarded } = await this.info();
       asked2 = await permit(this.call, url);
       if (asked2) continue;
       if (discarded) throw new Failure(DISCARDED);
-      this.tab.fence.bypassesWorkers ||= this.givesOwnValue && placeOf(url).kind === "blank";
-      await this.#wake();
+      const isBlank = placeOf(url).kind === "blank";
+      this.tab.fence.bypassesWorkers ||= this.givesOwnValue && isBlank;
+      await waking;
+      if (!waking || isBlank) await this.#wake();
       await this.#awaitViewers();
       asked2 = await this.permitFrame(this.top);
       if (this.top.unreachableUrl && !errorPage)
@@ -11797,7 +11835,7 @@ var Page = class extends Driver {
           barrierOf(this.tab.loadError, this.tab.proxyAsked) ?? "The tab shows the browser's error page, as its page failed to load. Use navigate."
         );
       if (asked2 || reach === "top") continue;
-      const urls = await this.#frameUrls();
+      const urls = await this.#frameUrls(browsersFrames);
       const refused = urls.find((frameUrl) => verdict(this.call.session, frameUrl) === "refused");
       if (reach === "all" && refused !== void 0) {
         throw new Failure(
@@ -11878,9 +11916,12 @@ var Page = class extends Driver {
     for (const { loaderId } of pdfs2) tab.awaitedPdfs.add(loaderId);
     await this.#wake();
   }
+  #browsersFrames() {
+    return this.call.race(chrome.webNavigation.getAllFrames({ tabId: this.tab.tabId }));
+  }
   /** The URLs of the frames that have content. The browser knows of a new one before the debugger does. */
-  async #frameUrls() {
-    const known2 = await this.call.race(chrome.webNavigation.getAllFrames({ tabId: this.tab.tabId })) ?? [];
+  async #frameUrls(browsersFrames = this.#browsersFrames()) {
+    const known2 = await browsersFrames ?? [];
     const failed = new Set(this.frames.map(({ unreachableUrl }) => unreachableUrl));
     return [
       ...known2.filter((frame) => frame.documentLifecycle === "active" && !(frame.errorOccurred && failed.has(frame.url))).map(({ url }) => url).filter((url) => !isOfOtherExtension(url)),

@@ -30,6 +30,14 @@ const FLAGS: [&str; 8] = [
     "--hide-crash-restore-bubble",
 ];
 
+const HEADLESS_FLAGS: [&str; 4] = [
+    "--headless",
+    "--disable-gpu",
+    "--window-size=1280,800",
+    // Keeping each page for the Back button, and giving the next a new frame, take a fifth of a load.
+    "--disable-features=BackForwardCache,RenderDocument",
+];
+
 /// What to start.
 #[derive(Debug)]
 pub(super) struct Options {
@@ -61,7 +69,7 @@ impl Chrome {
         command.arg(data_dir).args(FLAGS);
         command.args(process::is_root().then_some("--no-sandbox"));
         if options.headless {
-            command.args(["--headless", "--disable-gpu", "--window-size=1280,800"]);
+            command.args(HEADLESS_FLAGS);
         }
         if options.throwaway {
             command.args(["--password-store=basic", "--use-mock-keychain"]);

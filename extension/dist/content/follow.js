@@ -53,6 +53,7 @@
     const look = (field, shortest) => {
       if (!(field instanceof HTMLInputElement)) return;
       const { value } = field;
+      if (value.length < shortest && field.type !== "password") return;
       if (!holdsSecret(field) || value.length < shortest || value.length > LONGEST || told.get(field) === value) return;
       if (isCardNumber(field) && value.replace(/\D/g, "").length < SHORTEST_CARD) return;
       told.set(field, value);

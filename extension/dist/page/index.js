@@ -103,8 +103,9 @@ function pass(work) {
 }
 function memo(key, make) {
   if (!memos) return make();
-  if (!memos.has(key)) memos.set(key, make());
-  return memos.get(key);
+  let value = memos.get(key);
+  if (value === void 0 && !memos.has(key)) memos.set(key, value = make());
+  return value;
 }
 function shadowOf(element) {
   return pastFields(element).shadowRoot ?? closed.get(element);
@@ -155,11 +156,10 @@ function learnClosedRoot(root) {
 function keepListeners(ids) {
   const known = listenerNodes;
   [listening, listenerNodes] = [/* @__PURE__ */ new WeakSet(), new Map2()];
-  return ids.filter((id) => {
+  for (const id of ids) {
     const node = known.get(id)?.deref();
     if (node) learnListener(id, node);
-    return !node;
-  });
+  }
 }
 function learnListener(id, node) {
   listening.add(node);
@@ -183,6 +183,7 @@ function makeBox(sight, role) {
     unseenChars: 0,
     mayHoldIcon: false,
     isCut: false,
+    hasOmitted: false,
     unread: void 0,
     marker: "",
     ticked: false,
@@ -790,6 +791,7 @@ var EXACT_ELEMENTS = 3e3;
 var ENOUGH_SAMPLES = 25;
 var CONTENT = /^(href|src|srcset|alt|title|name|value|for|aria-label|placeholder)$/;
 var NO_ATTRIBUTES = [];
+var declarations = /* @__PURE__ */ new WeakMap();
 var newKind = (census = { elements: 0 }) => ({ samples: new Map2(), inner: new Map2(), census });
 var Style = class _Style {
   tag;
@@ -817,7 +819,11 @@ var Style = class _Style {
   }
   /** The browser's own answer, for what is asked rarely. */
   get computed() {
-    return this.#computed ??= getComputedStyle(this.#element);
+    if (this.#computed) return this.#computed;
+    if (pastFields(this.#kind.census).elements > EXACT_ELEMENTS) return this.#computed = getComputedStyle(this.#element);
+    this.#computed = declarations.get(this.#element);
+    if (!this.#computed) declarations.set(this.#element, this.#computed = getComputedStyle(this.#element));
+    return this.#computed;
   }
   getPropertyValue(property) {
     const sample = this.#kind.samples.get(property);
@@ -1317,16 +1323,18 @@ function scrollsDown({ element, sight, tag }) {
 var SKIPPED = new Set("head script style template noscript title desc defs symbol metadata datalist".split(" "));
 var MOST_LEVELS = 800;
 var knownBoxes = () => new Map2();
-function walk(root, mostElements, wanted) {
+function walk(root, mostElements, { wanted, omits } = {}) {
   const found = {
     left: mostElements,
     spare: wanted ? mostElements / 5 : 0,
     wanted,
+    omits,
     busy: false,
     hasDialog: false,
     partLists: [],
     frames: [],
     roots: [document],
+    seenChars: 0,
     unseenChars: 0
   };
   const sight = root && sightOf(root);
@@ -1358,8 +1366,8 @@ function visit(sight, line2, found, level) {
     found.hasDialog ||= pastFields(box).role.endsWith("dialog");
     if (holdsFrame) found.frames.push(box);
     if (pastFields(style).attributes.includes("aria-busy")) found.busy ||= pastFields(element).getAttribute("aria-busy") === "true";
-    if (pastFields(box).role) box.part = declaredPart(box);
-    const mayBePart = box.seenChars > 0 && box.flow !== "inline" && found.partLists.length === partListsBefore;
+    if (pastFields(box).role && !box.isCut) box.part = declaredPart(box);
+    const mayBePart = box.seenChars > 0 && !box.isCut && box.flow !== "inline" && found.partLists.length === partListsBefore;
     if (!pastFields(box).part && mayBePart) box.part = measuredPart(box);
     else if (pastFields(box).part && box.grid) for (const inner of found.partLists.splice(partListsBefore)) inner.part = "";
     if (pastFields(box).part) found.partLists.push(box);
@@ -1381,8 +1389,12 @@ function addChildren(box, line2, found, level) {
   const nodes = laidOutIn(sight);
   for (let at = 0; at < nodes.length; at++) {
     const node = nodes[at];
-    if (node instanceof Text) addText(box, node, line2);
+    if (node instanceof Text) found.seenChars += addText(box, node, line2);
     if (!(node instanceof Element)) continue;
+    if (found.omits?.(node, box, found)) {
+      box.isCut = box.hasOmitted = true;
+      continue;
+    }
     if (level >= MOST_LEVELS || !(found.left >= 0 || found.spare > 0 && found.wanted?.(node) && found.spare--)) {
       box.isCut = true;
       if (found.wanted) continue;
@@ -1401,17 +1413,18 @@ function addChildren(box, line2, found, level) {
   addGenerated(box, "::after", line2);
 }
 function addText(box, node, line2) {
-  const { sight } = box;
-  if (!sight.visible) return;
+  const { sight, seenChars } = box;
+  if (!sight.visible) return 0;
   const { style } = pastFields(sight);
   let written = withoutBlanks(node.data);
-  if (!written) return;
+  if (!written) return 0;
   const spacing = /[\t\n\r]| {2}/.test(written) ? style.getPropertyValue("white-space-collapse") : "";
   if (spacing === "collapse") written = written.replace(/[ \t\r\n]+/g, " ");
   else if (spacing === "preserve-breaks") written = written.replace(/[ \t]+/g, " ");
   const run = makeRun(asDrawn(written, style), node, "text");
   run.keepsSpaces = spacing !== "" && spacing !== "collapse";
   addRun(box, run, line2);
+  return box.seenChars - seenChars;
 }
 function addGenerated(box, side, line2) {
   const style = pastFields(box.sight).style.generated(side);
@@ -1874,9 +1887,9 @@ function keeps(before, at, now) {
   const start = before.slice(0, at + 1).join("");
   return now.some((_, last) => now.slice(0, last + 1).join("") === start);
 }
-function allOf({ texts, rest }) {
-  return `${withoutSpacing(texts.join(""))}
-${rest}`;
+function allOf(row) {
+  return row.all ??= `${withoutSpacing(row.texts.join(""))}
+${row.rest}`;
 }
 function isSameRow(before, now, listNow, whole) {
   const { row, list } = before;
@@ -1896,15 +1909,18 @@ var MOST_ROWS = 3;
 var MOST_TEXTS = 8;
 var MOST_VISITED3 = 150;
 var MOST_NEIGHBOURS = 50;
+var PANEL_ELEMENTS = 12;
 var IDS = ["data-id", "data-key", "data-row-id", "data-row-key", "data-item-id"];
 var ROW = "li, tr, article, [role=row], [role=listitem], [role=article], [role=option], [role=treeitem]";
 var DIALOG = "dialog, [role=dialog], [role=alertdialog]";
 var NEVER_ROW = /^(html|body|main|td|th|tbody|thead|slot|label)$/;
 function once(make, element) {
-  const known = memo(make, () => new Map2());
-  if (!known.has(element)) known.set(element, make(element));
-  return known.get(element);
+  const known = memo(make, newMap);
+  let value = known.get(element);
+  if (value === void 0) known.set(element, value = make(element));
+  return value;
 }
+var newMap = () => new Map2();
 function isAlike(a, b) {
   const sameKind = (x2, y2) => {
     if (!x2 || !y2 || pastFields(x2).localName !== pastFields(y2).localName) return x2 === y2;
@@ -1946,6 +1962,7 @@ function readRow(element) {
       return void (rest += showsNoValue ? "" : `
 ${valueOf(holder).slice(0, 80)}`);
     }
+    if (holder !== element && isHiddenPanel(holder)) return;
     if (pastFields(holder).hasAttribute("contenteditable") && roleOf(holder) === "textbox") return;
     if (tag === "a" || tag === "img")
       rest += `
@@ -1980,6 +1997,10 @@ ${labels.map(({ text }) => text).join("\n")}`;
     rest,
     id: IDS.map((name) => pastFields(element).getAttribute(name)).find(Boolean) ?? ""
   };
+}
+function isHiddenPanel(element) {
+  if (!pastFields(element).firstElementChild || pastFields(element).checkVisibility()) return false;
+  return getComputedStyle(element).display === "none" && pastFields(element).getElementsByTagName("*").length >= PANEL_ELEMENTS;
 }
 function listAround(element) {
   const known = memo(listAround, () => new Map2());
@@ -2118,8 +2139,13 @@ function keyFor(node) {
   return pass(() => {
     const identity = identityOf(node);
     const known = latest.get(node) ?? 0;
-    const key = entries.has(known) && !changeOf(known, node, identity) ? known : ++count;
-    entries.delete(key);
+    const entry = entries.get(known);
+    if (entry && !changeOf(known, node, identity)) {
+      entry.identity = identity;
+      if (entries.size > MOST_KEYS / 2 && entries.delete(known)) entries.set(known, entry);
+      return known;
+    }
+    const key = ++count;
     entries.set(key, { node: new WeakRef(node), identity });
     latest.set(node, key);
     if (entries.size > MOST_KEYS) for (const old of [...entries.keys()].slice(0, MOST_KEYS / 10)) entries.delete(old);
@@ -2582,6 +2608,114 @@ function rank(items, query, hintsOf2, cardOf = () => "") {
   return { ranked, tally };
 }
 
+// src/page/view/survey.ts
+var HOSTS = /^(article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$|-/;
+var FEW_HOSTS = 300;
+var MOST_SUSPECTS = 2e3;
+var MOST_SURVEYED = 3e5;
+var FEW_ELEMENTS = 3e3;
+var MOST_ASKED_FOR_ROLES = 300;
+var TRIES_FOR_ROLE = 3;
+var checked = /* @__PURE__ */ new WeakMap();
+var askedForRole = /* @__PURE__ */ new WeakSet();
+var triesByTag = new Map2();
+var tagsWithRoles = new Set();
+var shadowRoots;
+function surveyRoot(key, mostElements) {
+  return [document, nodeOf(key)].find(
+    (node) => (node instanceof Document || node instanceof Element) && pastFields(node).getElementsByTagName("*").length <= mostElements
+  );
+}
+function suspects() {
+  const hosts = [];
+  const roots2 = [document];
+  const custom = [];
+  let count2 = 0;
+  for (const root of roots2) {
+    const all = pastFields(root).querySelectorAll("*");
+    for (let at = 0, end = all.length; at < end && count2++ < MOST_SURVEYED; at++) {
+      const element = all[at];
+      const tag = pastFields(element).localName;
+      if (!HOSTS.test(tag)) continue;
+      const inner = shadowOf(element);
+      if (inner) roots2.push(inner);
+      else hosts.push(element);
+      if (tag.includes("-")) custom.push(element);
+    }
+  }
+  shadowRoots = count2 > MOST_SURVEYED ? void 0 : roots2.slice(1).map((root) => new WeakRef(root));
+  const forRoles = custom.filter((element) => mayHaveRole(element, count2 <= FEW_ELEMENTS));
+  return [unchecked(hosts), forRoles.slice(0, MOST_ASKED_FOR_ROLES)];
+}
+function mayHoldDialog() {
+  if (!shadowRoots || tagsWithRoles.size) return true;
+  const roots2 = [document, ...shadowRoots.flatMap((root) => root.deref() ?? [])];
+  return roots2.some((root) => [...pastFields(root).querySelectorAll("dialog, [role*=dialog i]")].some(isSeen));
+}
+function mayHaveRole(element, isSmallPage) {
+  const tag = pastFields(element).localName;
+  if (pastFields(element).hasAttribute("role") || !pastFields(element).matches(":defined") || !pastFields(element).checkVisibility()) return false;
+  if (tagsWithRoles.has(tag)) return true;
+  if (askedForRole.has(element) || !(isSmallPage || pastFields(element).matches("[tabindex], :enabled, :disabled"))) return false;
+  const tries = triesByTag.get(tag) ?? 0;
+  triesByTag.set(tag, tries + 1);
+  askedForRole.add(element);
+  return tries < TRIES_FOR_ROLE;
+}
+function unchecked(hosts) {
+  const found = [];
+  for (const host of hosts) {
+    const look2 = lookOf(host) || (hosts.length <= FEW_HOSTS ? "plain" : "");
+    if (!look2 || checked.get(host) === look2) continue;
+    checked.set(host, look2);
+    if (found.push(host) === MOST_SUSPECTS) break;
+  }
+  return found;
+}
+function lookOf(host) {
+  const first = pastFields(host).firstElementChild;
+  const unexplained = first ? !pastFields(first).checkVisibility() && !getComputedStyle(first).display : !pastFields(host).textContent.trim();
+  if (!unexplained && !isCustom(host)) return "";
+  if (!pastFields(host).checkVisibility({ contentVisibilityAuto: true }) && !isCustom(host) && !pastFields(host).checkVisibility()) return "";
+  const { width, height } = pastFields(host).getBoundingClientRect();
+  return height || isCustom(host) ? `${Math2.round(width)} ${Math2.round(height)} ${pastFields(host).matches(":defined")}` : "";
+}
+function learnInternals(all, ...elements) {
+  const before = tagsWithRoles.size;
+  for (const [at, element] of elements.entries()) {
+    if (all[at]) internals.set(element, all[at]);
+    tagsWithRoles.add(pastFields(element).localName);
+  }
+  return tagsWithRoles.size > before;
+}
+function learnClosedRoots(_ids, ...roots2) {
+  for (const root of roots2) if (root) learnClosedRoot(root);
+}
+function learnListeners(ids, ...nodes) {
+  for (const [at, node] of nodes.entries()) if (node) learnListener(ids[at] ?? 0, node);
+}
+function learnFrame(owner, frameId) {
+  frameIds.set(owner, frameId);
+}
+
+// src/page/view/start.ts
+var PLAIN = /^(|main|region|article|form|feed|list|table)$/;
+function omittingAfter(chars) {
+  const floors = new Map2();
+  let mayOmit;
+  return (element, holder, { seenChars }) => {
+    if (seenChars <= chars || !(mayOmit ??= !mayHoldDialog())) return false;
+    let floor = floors.get(holder);
+    if (floor === void 0) floors.set(holder, floor = floorOf(holder));
+    return floor < Infinity && pastFields(element).getBoundingClientRect().top >= floor - SLACK;
+  };
+}
+function floorOf({ children, role, flow }) {
+  const boxes = children.filter(isBox);
+  if (!PLAIN.test(role) || flow !== "block" || !boxes.length) return Infinity;
+  return boxes.reduce((lowest, { sight }) => Math2.max(lowest, sight.rect.bottom), -Infinity);
+}
+
 // src/page/view/twins.ts
 var MOST_PIECES = 8;
 var PIECE_CHARS = 60;
@@ -2808,16 +2942,17 @@ var DRAWN_OVER = /^(checkbox|radio|switch|slider|combobox|option)$/;
 var CONTAINER = /^(|main|region|article|form|feed|list|table|grid|treegrid)$/;
 var LINE_CHARS = 12;
 var BRIEF_CHARS2 = 100;
-function itemsOf(root, mostElements, { wanted, room = Infinity } = {}) {
+function itemsOf(root, mostElements, { room = Infinity, ...narrowing } = {}) {
   return pass(() => {
     const element = root instanceof Element ? root : parentOf(root) ?? null;
-    const { box, found } = walk(element, mostElements, wanted);
+    const { box, found } = walk(element, mostElements, narrowing);
     const listing = {
       root: box,
       rows: new Set(),
       fileInputs: new Set(),
       modals: [],
-      room: found.hasDialog ? Infinity : room
+      room: found.hasDialog ? Infinity : room,
+      lacksOmitted: false
     };
     const parts = [];
     if (box && element === root) {
@@ -2932,6 +3067,7 @@ function visitChildren(box, around, parts, listing) {
       }
     }
   }
+  if (box.hasOmitted && !(listing.room < 0 && around.mayStop)) listing.lacksOmitted = true;
   if (box.unread) addUnread(box.unread, parts);
 }
 function visitRow(row, slots, around, parts, listing) {
@@ -3036,14 +3172,15 @@ function beginReading({
   return pass(() => {
     const root = nodeOf(key);
     const list = (room) => {
-      const { items: items2, found: found2 } = key === void 0 ? documentItems(mostElements, { room }) : itemsOf(root instanceof Text ? blockAround(root) : root ?? document, mostElements);
+      const { items: items2, found: found2 } = key === void 0 ? documentItems(mostElements, { room, omits: room < Infinity ? omittingAfter(room) : void 0 }) : itemsOf(root instanceof Text ? blockAround(root) : root ?? document, mostElements);
       const own = root instanceof Text ? [...descend(items2)].filter(({ node }) => node === root) : [];
       return { items: items2, found: found2, rows: listed(own.length ? own : items2, { interactiveOnly, depth }) };
     };
     const isStart = !wanted.skip && !interactiveOnly;
     const start = list(isStart ? wanted.room + 2 * SPARE_CHARS : Infinity);
     const length = () => start.rows.reduce((sum, { item }) => sum + format(item, "ref_1", false).length, 0);
-    const { items, found, rows } = start.found.room < 0 && length() < wanted.room + SPARE_CHARS ? list(Infinity) : start;
+    const isShort2 = start.found.lacksOmitted || start.found.room < 0 && length() < wanted.room + SPARE_CHARS;
+    const { items, found, rows } = isShort2 ? list(Infinity) : start;
     const twins = interactiveOnly ? rowsOfTwins(items) : void 0;
     if (twins) for (const row of rows) row.near = twins.get(row.item);
     reading = { rows, at: 0, interactiveOnly, caveats: gapsOf(found) };
@@ -6453,89 +6590,6 @@ function leadsOn(node) {
   const isMarked = (one) => /(^|[\s_-])disabled(\s|$)/i.test(pastFields(one)?.getAttribute("class") ?? "");
   if (!element || !isUsable(element) || getComputedStyle(element).pointerEvents === "none") return false;
   return !isMarked(element) && !isMarked(pastFields(element).parentElement);
-}
-
-// src/page/view/survey.ts
-var HOSTS = /^(article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$|-/;
-var FEW_HOSTS = 300;
-var MOST_SUSPECTS = 2e3;
-var MOST_SURVEYED = 3e5;
-var FEW_ELEMENTS = 3e3;
-var MOST_ASKED_FOR_ROLES = 300;
-var TRIES_FOR_ROLE = 3;
-var checked = /* @__PURE__ */ new WeakMap();
-var askedForRole = /* @__PURE__ */ new WeakSet();
-var triesByTag = new Map2();
-var tagsWithRoles = new Set();
-function surveyRoot(key, mostElements) {
-  return [document, nodeOf(key)].find(
-    (node) => (node instanceof Document || node instanceof Element) && pastFields(node).getElementsByTagName("*").length <= mostElements
-  );
-}
-function suspects() {
-  const hosts = [];
-  const roots2 = [document];
-  const custom = [];
-  let count2 = 0;
-  for (const root of roots2) {
-    const all = pastFields(root).querySelectorAll("*");
-    for (let at = 0, end = all.length; at < end && count2++ < MOST_SURVEYED; at++) {
-      const element = all[at];
-      const tag = pastFields(element).localName;
-      if (!HOSTS.test(tag)) continue;
-      const inner = shadowOf(element);
-      if (inner) roots2.push(inner);
-      else hosts.push(element);
-      if (tag.includes("-")) custom.push(element);
-    }
-  }
-  const forRoles = custom.filter((element) => mayHaveRole(element, count2 <= FEW_ELEMENTS));
-  return [unchecked(hosts), forRoles.slice(0, MOST_ASKED_FOR_ROLES)];
-}
-function mayHaveRole(element, isSmallPage) {
-  const tag = pastFields(element).localName;
-  if (pastFields(element).hasAttribute("role") || !pastFields(element).matches(":defined") || !pastFields(element).checkVisibility()) return false;
-  if (tagsWithRoles.has(tag)) return true;
-  if (askedForRole.has(element) || !(isSmallPage || pastFields(element).matches("[tabindex], :enabled, :disabled"))) return false;
-  const tries = triesByTag.get(tag) ?? 0;
-  triesByTag.set(tag, tries + 1);
-  askedForRole.add(element);
-  return tries < TRIES_FOR_ROLE;
-}
-function unchecked(hosts) {
-  const found = [];
-  for (const host of hosts) {
-    const look2 = lookOf(host) || (hosts.length <= FEW_HOSTS ? "plain" : "");
-    if (!look2 || checked.get(host) === look2) continue;
-    checked.set(host, look2);
-    if (found.push(host) === MOST_SUSPECTS) break;
-  }
-  return found;
-}
-function lookOf(host) {
-  const first = pastFields(host).firstElementChild;
-  const unexplained = first ? !pastFields(first).checkVisibility() && !getComputedStyle(first).display : !pastFields(host).textContent.trim();
-  if (!unexplained && !isCustom(host)) return "";
-  if (!pastFields(host).checkVisibility({ contentVisibilityAuto: true }) && !isCustom(host) && !pastFields(host).checkVisibility()) return "";
-  const { width, height } = pastFields(host).getBoundingClientRect();
-  return height || isCustom(host) ? `${Math2.round(width)} ${Math2.round(height)} ${pastFields(host).matches(":defined")}` : "";
-}
-function learnInternals(all, ...elements) {
-  const before = tagsWithRoles.size;
-  for (const [at, element] of elements.entries()) {
-    if (all[at]) internals.set(element, all[at]);
-    tagsWithRoles.add(pastFields(element).localName);
-  }
-  return tagsWithRoles.size > before;
-}
-function learnClosedRoots(_ids, ...roots2) {
-  for (const root of roots2) if (root) learnClosedRoot(root);
-}
-function learnListeners(ids, ...nodes) {
-  for (const [at, node] of nodes.entries()) if (node) learnListener(ids[at] ?? 0, node);
-}
-function learnFrame(owner, frameId) {
-  frameIds.set(owner, frameId);
 }
 
 // src/page/viewport.ts

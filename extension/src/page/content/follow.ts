@@ -29,6 +29,8 @@ function follow() {
   const look = (field: unknown, shortest: number) => {
     if (!(field instanceof HTMLInputElement)) return;
     const { value } = field;
+    // Asking whether a field is masked makes the browser work out the page's styles, in the middle of its load.
+    if (value.length < shortest && field.type !== "password") return;
     // This is asked first, so that a password is known as one before a "show" button makes its field plain.
     if (!holdsSecret(field) || value.length < shortest || value.length > LONGEST || told.get(field) === value) return;
     if (isCardNumber(field) && value.replace(/\D/g, "").length < SHORTEST_CARD) return;
