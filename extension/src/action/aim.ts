@@ -1,10 +1,12 @@
 // Finding where the pointer meets an element, and waiting until there is such a place.
 
 import { PageElement } from "../driver/element.ts";
+import { ignore } from "../failure.ts";
 import type { Aiming } from "../page/action/aim.ts";
 import type { Gesture } from "../page/action/guard.ts";
 import type { Fault } from "../page/action/target.ts";
 import { type Point, outOfFrame } from "../page/geometry.ts";
+import type { Page } from "../tabs/page.ts";
 import { approach } from "./gate.ts";
 import { Refusal, retry } from "./ready.ts";
 
@@ -12,6 +14,14 @@ const MOST_APPROACHES = 10;
 
 /** What is still moving when the time is up gets this many tries as it is. */
 const TRIES_IN_MOTION = 3;
+
+/** Each step's wait for its page's first paint. */
+const firstPaints = new WeakMap<Page, Promise<unknown>>();
+
+/** Begins the wait for a new page's first paint, so that it passes while the element is being looked up. */
+export function expectFirstPaint(page: Page) {
+  if (page.tab.painted !== page.top.loaderId) firstPaints.set(page, page.painted().catch(ignore));
+}
 
 /** Scrolls the element into view, through every frame around it, and waits until it is on screen there. */
 export async function reveal(element: PageElement) {
@@ -64,9 +74,13 @@ export async function aimAt(
   let covers = 0;
 
   async function attempt(tries: number): Promise<Fault | undefined> {
-    if (tries || !takesInputAtOnce(element)) await scrollTo(element);
+    await firstPaints.get(page);
+    const scrolls = tries > 0 || !takesInputAtOnce(element);
+    if (scrolls) await scrollTo(element);
     const look = () => element.ask("aim", { key, enabled, motion, scrollsClear: tries === 1, gesture });
     let aimed = await look();
+    const isOutOfView = "fault" in aimed && aimed.fault.state === "covered" && !aimed.middle;
+    if (!scrolls && isOutOfView && (await scrollTo(element))) aimed = await look();
     // Where the page's listeners hear a press before the guard can stop it, what the pointer's arrival does is
     // looked at first.
     if (gesture && aimed.listensLate && "point" in aimed) {

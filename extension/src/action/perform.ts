@@ -14,6 +14,7 @@ import { Failure, ignore } from "../failure.ts";
 import { text } from "../result.ts";
 import { describeTab } from "../sites/describe.ts";
 import type { Page } from "../tabs/page.ts";
+import { expectFirstPaint } from "./aim.ts";
 import { unlessBlocked } from "./blocked.ts";
 import { type Changes, watchChanges } from "./changes.ts";
 import { hasActed } from "./gate.ts";
@@ -58,6 +59,7 @@ export async function perform(
   const reports = args.changes !== false;
   const intercepting = interceptPickers(page, true);
   const stopOpeningQuietly = openTabsQuietly(page);
+  if (options.resumes === undefined) expectFirstPaint(page);
   try {
     const changes = await watchChanges(page, { causes: options.moves ? "moves" : "presses", resumes: options.resumes });
     const settling = new Settling(page, changes);

@@ -3,7 +3,8 @@
 // It is one action, with one report. Between two fields it waits only for what the first has set going, and the
 // targets are looked up together, and again whenever fields have come or gone.
 
-import { fieldElementOf } from "../action/fields/focus.ts";
+import { fieldElementOf, inspectAll } from "../action/fields/focus.ts";
+import { type Candidate, isPlainText, setSeries } from "../action/fields/series.ts";
 import { type Setting, type Value, readBack, setField } from "../action/fields/set.ts";
 import { commitAct, deedsOf } from "../action/gate.ts";
 import { type Action, perform } from "../action/perform.ts";
@@ -11,6 +12,8 @@ import { clickOn } from "../action/pointer.ts";
 import { type Resolved, followingTargets, isRef, resolve, resolveAhead } from "../action/resolve.ts";
 import { awakeNow } from "../clock.ts";
 import { inEach } from "../driver/driver.ts";
+import type { PageElement } from "../driver/element.ts";
+import type { Frame } from "../driver/frames.ts";
 import { Failure, ignore } from "../failure.ts";
 import type { Field } from "../page/fields/field.ts";
 import { type Block, clip } from "../result.ts";
@@ -51,6 +54,8 @@ class Form {
   #settings: (Setting & { target: string })[] = [];
   /** The matches of the targets still to come, as of the last time that they were looked up. */
   #ahead: Map<string, Resolved> | undefined;
+  /** What those matches were then. */
+  #fields = new Map<PageElement, Field | undefined>();
 
   constructor(
     readonly page: Page,
@@ -63,23 +68,63 @@ class Form {
   }
 
   async fill(action: Action) {
-    for (const [at, { target, value }] of this.entries.entries()) {
+    while (this.#rest.length) {
+      const rest = this.#rest;
+      let targets = rest.slice(0, 1).map(({ target }) => target);
       try {
-        const setting = await followingTargets(this.page, async () => {
-          const { named, field } = await this.#find(at, action);
-          return setField(named, value, action, field);
-        });
-        this.#settings.push({ ...setting, target });
-        if (at + 1 < this.entries.length && (await this.#hasStirred(setting))) await this.#settle(action);
+        const series = await this.#plainSeries();
+        if (series.length) targets = rest.slice(0, series.length).map(({ target }) => target);
+        const settings = await setSeries(series, action);
+        targets = targets.slice(0, settings.length || 1);
+        if (!settings.length) settings.push(await this.#setNext(action));
+        this.#settings.push(...settings.map((setting, at) => ({ ...setting, target: targets[at] ?? "" })));
+        targets = targets.slice(-1);
+        const last = settings.at(-1);
+        if (last && this.#rest.length && (await this.#hasStirred(last))) await this.#settle(action);
       } catch (error) {
-        throw this.#failureAt(target, error);
+        throw this.#failureAt(targets, error);
       }
     }
   }
 
+  /** The entries that have yet to be set. */
+  get #rest() {
+    return this.entries.slice(this.#settings.length);
+  }
+
+  #setNext(action: Action) {
+    return followingTargets(this.page, async () => {
+      const { named, field } = await this.#find(action);
+      return setField(named, this.#rest[0]?.value ?? "", action, field);
+    });
+  }
+
+  async #lookAhead() {
+    const { page } = this;
+    const targets = this.#rest.map(({ target }) => target);
+    const ahead = (this.#ahead = await resolveAhead(page, targets, "fill"));
+    this.#fields = await inspectAll(page, page.frames.length === 1 ? [...ahead.values()] : []);
+    return ahead;
+  }
+
+  /** The plain text fields that come next, which can be set together. */
+  async #plainSeries() {
+    const ahead = this.#ahead ?? (await this.#lookAhead());
+    const series: Candidate[] = [];
+    for (const { target, value } of this.#rest) {
+      const named = ahead.get(target);
+      const field = named && this.#fields.get(named);
+      if (!named || !field || !isPlainText({ named, field, value })) break;
+      series.push({ named, field, value });
+    }
+    return series;
+  }
+
   /** Fails unless every field holds its value. Gives the words for that. */
   async confirm() {
-    const read = await Promise.allSettled(this.#settings.map((setting) => this.#readBack(setting)));
+    const elements = this.#settings.map(({ seen }) => seen.element);
+    const now = await inspectAll(this.page, elements);
+    const read = await Promise.allSettled(this.#settings.map((one) => this.#readBack(one, now.get(one.seen.element))));
     this.page.check();
     const faults = read.flatMap((one, at) => {
       if (one.status === "fulfilled") return [];
@@ -120,24 +165,25 @@ class Form {
     return this.button ? ` ${this.button} was not pressed.` : "";
   }
 
-  async #find(at: number, action: Action): Promise<{ named: Resolved; field?: Field }> {
+  async #find(action: Action): Promise<{ named: Resolved; field?: Field }> {
     const { page } = this;
-    const [target = "", ...later] = this.entries.slice(at).map((entry) => entry.target);
-    this.#ahead ??= await resolveAhead(page, [target, ...later], "fill");
-    let named = this.#ahead.get(target);
-    if (named) {
+    const target = this.#rest[0]?.target ?? "";
+    let ahead = this.#ahead ?? (await this.#lookAhead());
+    const match = ahead.get(target);
+    if (match) {
       const isAlone = page.frames.length === 1;
-      const field = isAlone && (await named.ask("fieldIfReady", named.key ?? -1).catch(ignore));
+      const field = isAlone && (await match.ask("matchIfReady", match.key ?? -1).catch(ignore));
       const frames = field ? [] : page.frames.filter((frame) => page.mayRead(frame));
-      const changed = await inEach(frames, (frame) => page.ask(frame, "haveFieldsChanged"));
-      if (changed.includes(true)) this.#ahead = await resolveAhead(page, [target, ...later], "fill");
-      named = this.#ahead.get(target);
+      const keyIn = ({ id }: Frame) => (id === match.frame.id ? match.key : undefined);
+      const changed = await inEach(frames, (frame) => page.ask(frame, "haveFieldsChanged", keyIn(frame)));
+      if (changed.includes(true)) ahead = await this.#lookAhead();
+      const named = ahead.get(target);
       // If it turns out to be stale, the second try looks it up anew.
-      this.#ahead.delete(target);
+      ahead.delete(target);
       if (named) return { named, field: field || undefined };
     }
     // It may yet appear in answer to an earlier field.
-    if (at > 0 && !isRef(target)) await this.#settle(action);
+    if (this.#settings.length && !isRef(target)) await this.#settle(action);
     return { named: await resolve(page, target, "fill") };
   }
 
@@ -160,9 +206,9 @@ class Form {
   }
 
   /** What there is to say of a field that holds its value. */
-  async #readBack(setting: Setting & { target: string }) {
+  async #readBack(setting: Setting & { target: string }, known: Field | undefined) {
     const { target, remark } = setting;
-    let said = await readBack(setting);
+    let said = await readBack(setting, known);
     if (said === undefined) {
       // The page may have drawn the form anew.
       const again = await resolve(this.page, target, "fill", 0).then(fieldElementOf, ignore);
@@ -173,12 +219,15 @@ class Form {
     return said === setting.done && !remark ? undefined : `${target}: ${said}${remark ?? ""}`;
   }
 
-  #failureAt(target: string, error: unknown) {
-    const set = this.#settings.map((setting) => setting.target).filter((one) => one !== target);
+  /** @param targets Those that were being set. */
+  #failureAt(targets: string[], error: unknown) {
+    const set = this.#settings.map((setting) => setting.target).filter((one) => !targets.includes(one));
     const named = set.length > MOST_NAMED ? `The ${set.length} fields before it` : `Before it, ${set.join(", ")}`;
-    const later = set.length + 1 < this.entries.length ? " The fields after it were not set." : "";
+    const later = set.length + targets.length < this.entries.length ? " The fields after it were not set." : "";
     const rest = `${set.length ? `${named} had been set.` : ""}${later}${this.#unpressed}`.trim();
     if (!(error instanceof Failure)) return error;
-    return new Failure(`${clip(target, 100)}: ${error.message} ${rest}`.trim(), { complete: error.complete });
+    return new Failure(`${clip(targets.join(", "), 100)}: ${error.message} ${rest}`.trim(), {
+      complete: error.complete,
+    });
   }
 }

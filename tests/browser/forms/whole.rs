@@ -36,6 +36,23 @@ async fn the_controls_of_mui_are_filled_by_their_labels() {
 }
 
 #[tokio::test]
+async fn a_date_in_sections_is_set_in_any_order_of_its_parts() {
+    let (tab, web) = visit(Mode::Headless, "stage.html").await;
+    for format in ["MM/DD/YYYY", "DD.MM.YYYY"] {
+        tab.go(&web.url("a", &format!("mui.html?sections={format}")))
+            .await;
+        for day in ["2031-01-31", "2032-02-09", ""] {
+            tab.ok("fill_form", json!({"fields": {"Due": day, "Name": "Ada"}}))
+                .await;
+            assert_eq!(tab.js("`<${state.due ?? ''}>`").await, format!("<{day}>"));
+        }
+    }
+    let unclear = json!({"ref": "Due", "value": "03/04/2031"});
+    assert_fails(&tab.call("form_input", unclear).await, "like 2030-12-31")
+        .assert_outcome("not_sent");
+}
+
+#[tokio::test]
 async fn nothing_is_submitted_unless_every_field_holds_its_value() {
     let (tab, _web) = visit(Mode::Headless, "typing/application.html").await;
     for (fields, words, outcome) in [
@@ -84,6 +101,42 @@ async fn nothing_is_submitted_unless_every_field_holds_its_value() {
         tab.js("[sent.length, form.code.value].join()").await,
         "0,abc"
     );
+}
+
+#[tokio::test]
+async fn a_text_field_is_set_only_after_the_answer_to_the_one_before() {
+    let (tab, _web) = visit(Mode::Headless, "stage.html").await;
+    let fields = json!({"One": "1", "Zip": "2", "Town": "Mine", "Last": "4"});
+    for (answer, says, holds) in [
+        ("", "Set all 4 fields", "Mine 4"),
+        (
+            "fetch(location.href).then(() => town.value = `Theirs`)",
+            "Set all 4 fields",
+            "Mine 4",
+        ),
+        (
+            "Promise.resolve().then(() => town.replaceWith(town.cloneNode()))",
+            "Set all 4 fields",
+            "Mine 4",
+        ),
+        ("town.after(town.cloneNode())", "Town has 2 matches", " "),
+        ("town.readOnly = true", "is read-only", " "),
+        ("confirm(`Sure?`)", "opened a dialog", " "),
+    ] {
+        let markup = format!(
+            "<input aria-label=One><input aria-label=Zip onchange='this.onchange = null; {answer}'>
+            <input aria-label=Town id=town><input aria-label=Last id=last>"
+        );
+        tab.js(&format!("show({})", json!(markup))).await;
+        tab.call("fill_form", json!({"fields": fields}))
+            .await
+            .assert_says(says);
+        let held = "`<${document.querySelector('#town').value} ${last.value}>`";
+        assert!(
+            tab.js(held).await.contains(&format!("<{holds}>")),
+            "{answer}"
+        );
+    }
 }
 
 #[tokio::test]

@@ -46,9 +46,23 @@ export async function fillField(request: Request): Promise<Filling> {
   if (field.secret) element.page.call.passwords.add(given);
   const date = field.kind === "line" ? dateAsShown(field.placeholder, given) : undefined;
   const stored = field.kind === "stored" ? storedValue(field.type, given) : undefined;
-  const { done: wanted, shown } = await change(element, "setValue", date ?? stored ?? given);
+  return finishField(request, await change(element, "setValue", date ?? stored ?? given));
+}
+
+/** @param shown What the field shows once it has been given its value. */
+export function hasMask({ kind, placeholder, text }: Field, given: string, shown: string) {
+  const isDate = kind === "line" && dateAsShown(placeholder, given) !== undefined;
+  return isDate || [placeholder, text, shown].some((one) => MASKED.test(one));
+}
+
+/** Sees to it that a text field which has just been given its value keeps that. */
+export async function finishField(
+  request: Request,
+  { done: wanted, shown }: { done: string; shown: string },
+): Promise<Filling> {
+  const { element, field } = request.seen;
   // Some masks believe only keys.
-  if (date || [field.placeholder, field.text, shown].some((text) => MASKED.test(text))) {
+  if (hasMask(field, single(request), shown)) {
     await request.action.settle();
     if (!holdsOnly(wanted, (await inspect(element)).field)) await retype(request, wanted);
   }

@@ -12,6 +12,7 @@ import { chooseInCombobox, chooseInGroup, chooseInList, chooseInSelect } from ".
 import { type Filling, type Request, fillEditor, fillField, fillToggle, isYesOrNo } from "./fill.ts";
 import { type Seen, fieldOf, inspect, inspectAgain, requireSame } from "./focus.ts";
 import { holds } from "./held.ts";
+import { fillSections } from "./sections.ts";
 
 export type Value = Request["value"];
 
@@ -34,6 +35,7 @@ export function awaitReach(named: Resolved) {
 
 /** @param known What `named` is, if it has just been found to be a field that is in reach. */
 export async function setField(named: Resolved, value: Value, action: Action, known?: Field): Promise<Setting> {
+  if (named.frame.parentId === undefined) known ??= await named.ask("fieldIfReady", named.key ?? -1);
   if (!known) await awaitReach(named);
   let seen = known ? { element: named as PageElement, field: known } : await fieldOf(named);
   named.page.call.control = seen.field.label;
@@ -56,6 +58,7 @@ function fillerFor(
   if (/^lines?$/.test(kind) && suggests && !searches) return chooseInCombobox;
   if (kind === "line" || kind === "lines" || kind === "stored") return fillField;
   if (kind === "editor") return fillEditor;
+  if (kind === "sections") return fillSections;
   if (kind === "choices" || (type === "radio" && (standsForGroup || !isYesOrNo(value)))) return chooseInGroup;
   if (kind === "toggle") return fillToggle;
   if (kind === "select") return chooseInSelect;
@@ -64,9 +67,12 @@ function fillerFor(
   throw new Failure(`A <${tag}> has no value to set. Click it with computer.`);
 }
 
-/** Once the page has settled: the words for what the field holds, or nothing if it has gone. Fails if that is not its value. */
-export async function readBack({ seen, done, isHeld, restate }: Setting) {
-  const field = await inspectAgain(seen);
+/**
+ * Once the page has settled: the words for what the field holds, or nothing if it has gone. Fails if that is not its value.
+ * @param known What the field is, if it has just been looked at.
+ */
+export async function readBack({ seen, done, isHeld, restate }: Setting, known?: Field) {
+  const field = known?.connected ? known : await inspectAgain(seen);
   if (!field?.connected) return undefined;
   if (isHeld(field)) return restate?.(field) ?? done;
   if (field.kind === "toggle")

@@ -184,7 +184,15 @@ function watch(visibility: Visibility, id: string) {
     return isDrawn;
   }
 
-  return { id, takeDrawn, seen, visibility, stateOf, look, unrest, stop };
+  let callsHeard = 0;
+  /** A count that grows whenever the page changes its document, or starts anything in answer to the action. */
+  function reactions() {
+    visibility.flush();
+    if (isDue("news")) callsHeard += 1;
+    return mutations + callsHeard;
+  }
+
+  return { id, reactions, takeDrawn, seen, visibility, stateOf, look, unrest, stop };
 }
 
 export function startWatch(id: string) {
@@ -219,7 +227,12 @@ export function isScriptDue() {
   return isDue("soon");
 }
 
-function isDue(when: "soon" | "late") {
+/** With no watch nothing is known, so no two counts are equal. */
+export function countReactions() {
+  return present?.reactions() ?? NaN;
+}
+
+function isDue(when: "soon" | "late" | "news") {
   return !dispatchEvent(new Event(`${CAUSES_EVENT}:${when}`, { cancelable: true }));
 }
 

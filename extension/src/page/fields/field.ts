@@ -6,18 +6,30 @@ import { label } from "../view/outline.ts";
 import { ariaOf, isDisabled, roleOf } from "../view/roles.ts";
 import { isShown } from "../view/sight.ts";
 import { isMasked } from "../view/text.ts";
-import { shadowOf } from "../view/tree.ts";
+import { pass, shadowOf } from "../view/tree.ts";
 import { choicesOf, optionOf } from "./choices.ts";
 import { listsOf } from "./options.ts";
+import { dateInSections, sectionsOf } from "./sections.ts";
 
 /**
  * `line` is a text input and `lines` a text area. An `editor` keeps its text in elements or in a model of its own. A
- * `stored` input, such as a date, shows its value in another form than it stores. A `list` is a select that the page
+ * `stored` input, such as a date, shows its value in another form than it stores, and a date in `sections` has a box for each part. A `list` is a select that the page
  * has built itself, and `choices` are a group of radio buttons or checkboxes.
  * A `widget`, such as a grid or a canvas, may use keys; a `control`, such as a link, takes no text.
  */
 export type Kind =
-  "line" | "lines" | "editor" | "stored" | "select" | "list" | "toggle" | "choices" | "widget" | "control" | "nothing";
+  | "line"
+  | "lines"
+  | "editor"
+  | "stored"
+  | "sections"
+  | "select"
+  | "list"
+  | "toggle"
+  | "choices"
+  | "widget"
+  | "control"
+  | "nothing";
 
 export interface Field {
   kind: Kind;
@@ -78,6 +90,7 @@ export function inspectField(element: HTMLElement): Field {
 
   const kindOf = (): Kind => {
     if (is(fixedList)) return "list";
+    if (sectionsOf(element)) return "sections";
     if (indirect || element.isContentEditable) return "editor";
     if (is("textarea")) return "lines";
     if (is("select")) return "select";
@@ -111,6 +124,7 @@ export function inspectField(element: HTMLElement): Field {
       return options.flatMap(({ label, selected }) => (selected ? label : [])).join(", ");
     }
     if (input) return input.value;
+    if (kind === "sections") return dateInSections(element);
     if (kind === "editor") return editedText();
     if (is("[role=listbox]"))
       return [...element.querySelectorAll("[aria-selected=true]")].map((option) => textOf(option, 200)).join(", ");
@@ -178,11 +192,16 @@ export function inspectField(element: HTMLElement): Field {
   };
 }
 
+/** Several at once, which share what they have to learn of the page. */
+export function inspectFields(...elements: Node[]) {
+  return pass(() => elements.map((element) => (element instanceof HTMLElement ? inspectField(element) : null)));
+}
+
 /** The field that a ref stands for: the element itself, its editor, a label's control, or the only field inside it. */
 export function fieldFor(key: number) {
   const node = nodeOf(key);
   let element = node instanceof Element ? node : node?.parentElement;
-  if (!(element instanceof HTMLElement)) return element;
+  if (!(element instanceof HTMLElement) || sectionsOf(element)) return element;
   if (element.isContentEditable) {
     while (element.parentElement?.isContentEditable) element = element.parentElement;
     return element;

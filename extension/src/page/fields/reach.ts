@@ -4,6 +4,7 @@ import { type Fault, targetOf } from "../action/target.ts";
 import { label } from "../view/outline.ts";
 import { isShown } from "../view/sight.ts";
 import { holds, parentOf, pass } from "../view/tree.ts";
+import { fieldFor, inspectField } from "./field.ts";
 
 /** A layer that is fixed over this share of the window is a dialog's backdrop, or a veil while the page is busy. */
 const VEIL_SHARE = 0.9;
@@ -30,6 +31,12 @@ function barrierOf(element: Element) {
     if (isVeil(at)) return label([...document.querySelectorAll("[aria-modal=true]")].findLast(isShown) ?? at);
   }
   return undefined;
+}
+
+/** All that setting a field needs to know, if the node is itself one and nothing is in the way. */
+export function fieldIfReady(node: Node, key: number) {
+  const isField = node instanceof HTMLElement && fieldFor(key) === node;
+  return pass(() => (isField && !faultOfReach(node, key) ? inspectField(node) : undefined));
 }
 
 /** @param key Of its ref, if it has one. */

@@ -8,7 +8,8 @@ import { type Wrapper, isNative, runsScripts, wrap } from "./wrap.ts";
 
 /**
  * Other worlds ask by sending the window an event named `tabrelay-action:soon` or `tabrelay-action:late`, which is cancelled
- * while something is due within a second or within three. `tabrelay-action:stop` puts everything back.
+ * while something is due within a second or within three. `tabrelay-action:news` is cancelled if the input has started
+ * anything since it was last sent. `tabrelay-action:stop` puts everything back.
  * @param hovers Whether what the pointer's movement starts counts as well.
  */
 export default function followCauses(hovers: boolean) {
@@ -32,6 +33,7 @@ export default function followCauses(hovers: boolean) {
   const now = () => performance.now();
   const pending: Map<unknown, { late: boolean; until: number }> = new Map();
   let events: Event[] = [];
+  let hasNews = false;
   let running: Cause | undefined;
   /** The cause of a call to the page's own `fetch`, whose promise is left alone. Reading a response follows from it. */
   let unfollowedFetch: Cause | undefined;
@@ -76,6 +78,7 @@ export default function followCauses(hovers: boolean) {
   ) {
     wrapForNow(owner, name, (call, args, self) => {
       const from = cause() ?? (self instanceof Response ? unfollowedFetch : undefined);
+      hasNews ||= from !== undefined;
       return from ? caused(from, (given) => tabrelayCaused(call, given), args, self) : call(args);
     });
   }
@@ -165,6 +168,8 @@ export default function followCauses(hovers: boolean) {
     return call(args);
   });
   for (const name of ["back", "forward", "go"]) followAnswer(History.prototype, name, ["popstate"], 300, () => window);
+  // A question ends the action, so it is news too.
+  for (const name of ["confirm", "prompt"]) wrapForNow(window, name, (call, args) => ((hasNews = true), call(args)));
 
   const listen = (type: string, listener: (event: Event) => unknown) =>
     addEventListener(type, listener, { capture: true, passive: !type.includes(":"), signal: stopped.signal });
@@ -175,6 +180,10 @@ export default function followCauses(hovers: boolean) {
       if (isDue) event.preventDefault();
     });
   }
+  listen(`${CAUSES_EVENT}:news`, (event) => {
+    if (hasNews) event.preventDefault();
+    hasNews = false;
+  });
   const expiry = later(() => stopped.abort(), LIFE_MS);
   listen(`${CAUSES_EVENT}:stop`, () => (cancel(expiry), stopped.abort()));
 }

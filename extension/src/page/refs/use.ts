@@ -1,7 +1,7 @@
 // Tells the refs which control an action presses or edits, as that one may change its name in answer.
 
 import { controlAround } from "../view/outline.ts";
-import { holds } from "../view/tree.ts";
+import { holds, pass } from "../view/tree.ts";
 import { noteUse, renewUsed } from "./keys.ts";
 
 /** How far above what was hit a thing that is no control, such as a cell, may be. */
@@ -20,5 +20,5 @@ export function followUse(over: AbortSignal) {
   }
   for (const type of ["click", "keydown", "input"])
     addEventListener(type, hear, { capture: true, passive: true, signal: over });
-  over.addEventListener("abort", renewUsed);
+  over.addEventListener("abort", () => pass(renewUsed));
 }

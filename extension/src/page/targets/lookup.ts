@@ -1,5 +1,6 @@
 // Looks a target up among the items of this document's outline, so that it finds what a reading shows and nothing else.
 
+import { sectionsOf } from "../fields/sections.ts";
 import { keyFor, refFor, token } from "../refs/keys.ts";
 import { label } from "../view/outline.ts";
 import { isField } from "../view/roles.ts";
@@ -48,14 +49,14 @@ const takesValue = ({ role }: Item) =>
 const isControl = ({ interactive }: Item) => interactive;
 const takesFiles = ({ details }: Item) => details.includes("type=file");
 const isTable = ({ role }: Item) => /^(table|grid|treegrid)$/.test(role);
-const isChoiceGroup = (item: Item) =>
-  item.role === "group" && [...descend(item.children)].some((child) => takesValue(child));
+const isGroupOfFields = (item: Item) =>
+  item.role === "group" && (sectionsOf(item.node) !== undefined || [...descend(item.children)].some(takesValue));
 
 const ANYTHING = [isControl, ({ role }: Item) => !/^(text|heading)$/.test(role), () => true];
 /** What a bare name may mean, the likeliest first. Words that are no control's are never pressed by a bare name. */
 const KINDS: Record<Use, ((item: Item) => boolean)[]> = {
   press: [isControl],
-  fill: [takesValue, isChoiceGroup, isControl],
+  fill: [takesValue, isGroupOfFields, isControl],
   upload: [takesFiles, isControl, () => true],
   look: ANYTHING,
   inspect: ANYTHING,
