@@ -112,19 +112,34 @@ fn ref_in(line: &str) -> Option<&str> {
         .next()
 }
 
+/// Whether a table's reading ran out of time, and the same call goes on with it (`action/table.ts`).
+pub(super) fn is_unfinished_table(call: &VerbCall, result: &ToolResult) -> bool {
+    const GO_ON: &str = "[This may be incomplete: the call's time ran out. Call again to go on";
+    let mut texts = result.content.iter().filter_map(Block::as_text);
+    call.gives == Gives::Table && !result.is_error && texts.any(|text| text.starts_with(GO_ON))
+}
+
 impl Session {
-    /// Takes a verb's step with a whole call's time, and tells `report` whatever it waits for.
+    /// Takes a verb's step with a whole call's time, or a table's with several, and tells `report` whatever it waits for.
     pub(crate) async fn take_step(
         &self,
         call: VerbCall,
         reader: Reader,
-        report: impl FnMut(String),
+        mut report: impl FnMut(String),
     ) -> ToolResult {
-        let deadline = Instant::now() + self.0.settings().call_timeout;
-        let running = self.start_work(deadline, move |session_call| {
-            Box::pin(async move { session_call.verb_step(call, reader, &mut None).await })
-        });
-        Self::follow(running, report).await
+        loop {
+            let (step, deadline) = (
+                call.clone(),
+                Instant::now() + self.0.settings().call_timeout,
+            );
+            let running = self.start_work(deadline, move |session_call| {
+                Box::pin(async move { session_call.verb_step(step, reader, &mut None).await })
+            });
+            let result = Self::follow(running, &mut report).await;
+            if !is_unfinished_table(&call, &result) {
+                return result;
+            }
+        }
     }
 
     /// The tab that a call would use by default, if the session has used one.

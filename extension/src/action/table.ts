@@ -27,6 +27,9 @@ const PAGER_MS = 300;
 const RESERVE_MS = 2000;
 const LOOK_REST_MS = 60;
 
+/** For a script or the shell, the relay does so by itself, and knows these words (`session/verb.rs`). */
+const GO_ON = "Call again to go on from here, which gives these rows too";
+
 const DOUBTS: Record<Doubt, string> = {
   rows: "some rows were not drawn when they were scrolled to",
   columns: "some columns were not drawn when they were scrolled to",
@@ -117,15 +120,17 @@ export class TableReading {
     const { traffic } = page.tab;
     const limits = { rows: MOST_ROWS - this.rows.length, chars: MOST_CHARS - this.#chars, lingers: !this.next };
     let isDone: boolean;
+    let keeps = false;
     let read: ReturnType<Queries["endSweep"]>;
     traffic.begin(() => true);
     try {
       await page.ask(frame, "beginSweep", limits);
       do isDone = await page.ask(frame, "sweepOn", traffic.pending(awakeNow()).length > 0);
       while (!isDone && this.#hasTime);
+      keeps = !isDone && !this.next;
     } finally {
       traffic.end();
-      read = await page.tidy(frame, "endSweep");
+      read = await page.tidy(frame, "endSweep", keeps);
     }
     if (!read || !page.mayRead(frame))
       throw new Failure("The page was replaced while its table was being read. Call again.");
@@ -134,7 +139,8 @@ export class TableReading {
     this.#declared = Math.max(this.#declared, read.declared ?? 0);
     if (read.headers.length >= this.headers.length) this.headers = read.headers;
     if (!this.#add(read.rows)) return false;
-    if (!isDone) this.doubts.add("the call's time ran out. Filter the table, or raise BRIDGE_CALL_TIMEOUT");
+    const advice = read.isKept ? GO_ON : "Filter the table, or raise BRIDGE_CALL_TIMEOUT";
+    if (!isDone) this.doubts.add(`the call's time ran out. ${advice}`);
     return isDone;
   }
 

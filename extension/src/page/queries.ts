@@ -30,7 +30,7 @@ export { controlAndRow, lineOfPointed, selectedText } from "./shown.ts";
 export { haveFieldsChanged, lookUpTargets, matchIfReady } from "./targets/ahead.ts";
 export { faultOfSelector } from "./targets/lookup.ts";
 export { checkRef } from "./targets/wording.ts";
-export { beginSweep, chooseTable, endSweep, leadsOn, sweepOn } from "./tables/sweep.ts";
+export { beginSweep, chooseTable, endSweep, leadsOn, sweepOn } from "./tables/turns.ts";
 export { beginReading, goOnReading, search } from "./view/outline.ts";
 export { standInFor } from "./view/stand-ins.ts";
 export { isShown } from "./view/sight.ts";

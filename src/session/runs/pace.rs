@@ -2,7 +2,7 @@
 //!
 //! A step is taken again only if it cannot have changed anything, and only if it failed for want of
 //! time: because earlier steps had used up the call's, because the person has not answered yet, or
-//! because it is a wait that is longer than one call.
+//! because it is a wait or a table that is longer than one call.
 
 use std::time::Duration;
 
@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use crate::script::VerbCall;
 use crate::session::ToolResult;
+use crate::session::verb::is_unfinished_table;
 use crate::tools;
 use crate::wire::Outcome;
 
@@ -39,6 +40,9 @@ pub(super) struct Timing {
 
 /// Whether to try `call` again, which is changed to ask for only what is left of a wait.
 pub(super) fn tries_again(call: &mut VerbCall, result: &ToolResult, timing: Timing) -> bool {
+    if is_unfinished_table(call, result) {
+        return true;
+    }
     let changed_nothing = match result.outcome {
         Some(Outcome::NotSent) => true,
         Some(_) => tools::is_read(&call.tool, &call.args),

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::rig::{Mode, Tab, visit};
+use crate::rig::{Browser, Mode, Tab, Web, visit};
 
 /// The text of the file that a reading saved, and what the agent was told.
 async fn saved(tab: &Tab, mut arguments: Value) -> (String, String) {
@@ -126,6 +126,29 @@ async fn cells_give_what_they_hold_as_lines_as_values_and_as_safe_csv() {
     assert_eq!(csv, safe);
     let script = tab.run("return table().map(row => row.Sum).join()", json!({}));
     script.await.assert_ok().assert_says("-12.5,7");
+}
+
+#[tokio::test]
+async fn a_grid_that_outlasts_a_call_is_read_on_in_the_next() {
+    let (web, browser) = (Web::serve().await, Browser::shared(Mode::Headless));
+    let project = browser.sandbox.folder("long-grid");
+    let shell = |args: &[&str]| browser.tabrelay(args).current_dir(&project);
+    // Its answers alone take longer than the two seconds for which such a call reads.
+    let page = web.url("a", "tables.html?kind=late&rows=90&delay=300");
+    assert_eq!(shell(&["open", &page]).output().await.code, Some(0));
+    let hurried = |args| shell(args).env("BRIDGE_CALL_TIMEOUT", "5s");
+    let cut = hurried(&["call", "read_table"]).output().await;
+    assert!(cut.stdout.contains("Call again to go on"), "{cut:?}");
+    let scrolled = shell(&["eval", "view.scrollTop"]).output().await;
+    assert_ne!(scrolled.stdout.trim(), "0");
+
+    let whole = hurried(&["table"]).output().await;
+    let expected = shell(&["eval", "expected.join('\\n')"]).output().await;
+    assert_eq!(whole.stdout.replace('\r', ""), expected.stdout);
+    assert!(!whole.stderr.contains("incomplete"), "{whole:?}");
+    let restored = shell(&["eval", "view.scrollTop"]).output().await;
+    assert_eq!(restored.stdout.trim(), "0");
+    shell(&["close"]).output().await;
 }
 
 /// `TABRELAY_ROWS` sets how many rows there are.

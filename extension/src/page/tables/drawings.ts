@@ -12,6 +12,7 @@ export type Steps<T> = AsyncGenerator<"working" | "waiting", T, boolean>;
 /** How long the page may take to draw what it has been scrolled to, beyond the time of its requests. */
 export const DRAW_MS = 1500;
 const FRAME_MS = 100;
+const EARLY_LOOKS = 3;
 const RAGGED = "ragged";
 const STANDS_IN = /(\.\.\.|…)$/;
 
@@ -23,6 +24,8 @@ export class Drawings {
   readonly #observer = new MutationObserver(() => (this.#isStale = true));
   /** What looked like a stand-in for rows to come, but stayed. It is not waited for again. */
   readonly #lasting = new Set<string>();
+  /** How many first looks in a row came before the table had been drawn. */
+  #earlyLooks = 0;
   /** Whether rows that seemed to be loading were taken as they were. */
   tookStandIns = false;
 
@@ -85,13 +88,18 @@ export class Drawings {
   async *until(expected: (table: Table) => boolean, ms = DRAW_MS, isNew = false): Steps<boolean> {
     const before = isNew ? textOf(this.#table) : undefined;
     let since = awakeNow();
-    await nextTask();
-    for (let wasQuiet = false; ;) {
+    // A look costs as much as a frame, so none is wasted on a table that has always needed one more frame to draw.
+    const skipsLook = this.#earlyLooks >= EARLY_LOOKS;
+    await (skipsLook ? nextFrame(FRAME_MS) : nextTask());
+    for (let [wasQuiet, isFirst] = [false, true]; ; isFirst = false) {
       const table = this.#look();
       const isThere = expected(table);
       const sign = isThere ? this.#standInOf(table, before) : undefined;
       const standIn = sign !== undefined && !this.#lasting.has(sign) ? sign : undefined;
-      if (isThere && !standIn && (wasQuiet || !this.#isRagged(table))) return true;
+      if (isThere && !standIn && (wasQuiet || !this.#isRagged(table))) {
+        if (isFirst && !skipsLook) this.#earlyLooks = 0;
+        return true;
+      }
       if (awakeNow() - since > (isThere ? DRAW_MS : ms)) {
         const taken = isThere ? (standIn ?? RAGGED) : undefined;
         if (taken) this.#lasting.add(taken);
@@ -101,6 +109,7 @@ export class Drawings {
       // On a busy machine the wait can end before the page has had a frame in which to draw.
       const hadFrame = await nextFrame(FRAME_MS);
       wasQuiet = hadFrame && !this.#isStale;
+      if (isFirst && this.#isStale) this.#earlyLooks += 1;
       if (!this.#isStale && (!isThere || standIn) && (yield "waiting")) since = awakeNow();
     }
   }

@@ -2,13 +2,8 @@
 // each time as far as the rows that it has drawn reach, and from side to side at each stop. A plain table is scrolled
 // to its end once, in case that loads more.
 
-import { awakeNow } from "../../clock.ts";
-import { label } from "../view/outline.ts";
-import { refFor } from "../refs/keys.ts";
-import { isUsable } from "../view/sighting.ts";
 import { type Table, cellTextsOf } from "../view/tables.ts";
 import { pass } from "../view/tree.ts";
-import { tableAt } from "./choice.ts";
 import { DRAW_MS, Drawings, type Steps } from "./drawings.ts";
 import { boxOfRow, cellsOf, depthIn, isPinned, moveTo, scrollerOf } from "./scrollers.ts";
 import { Sheet } from "./sheet.ts";
@@ -28,16 +23,11 @@ type Row = Table["rows"][number];
 type Stop = { left: number; marks: string[] };
 
 const LINGER_MS = 300;
-/** The worker can end the sweep this often. */
-const TURN_MS = 200;
 const ROWS_AT_ONCE = 500;
 /** Pinned rows go before or after all others. */
 const FAR = 1e12;
 
-let chosen: Table | undefined;
-let present: Sweep | undefined;
-
-class Sweep {
+export class Sweep {
   sheet = new Sheet();
   readonly doubts = new Set<Doubt>();
   readonly drawings;
@@ -71,6 +61,11 @@ class Sweep {
   get declared() {
     const { declaredRows = 0, headerRows } = this.#table;
     return declaredRows > 0 ? declaredRows - headerRows : undefined;
+  }
+
+  /** How far the table is scrolled, as text. */
+  get place() {
+    return `${this.#down?.scrollTop} ${this.#across?.scrollLeft}`;
   }
 
   /** Leaves the table as it was found. */
@@ -291,62 +286,4 @@ class Sweep {
     });
     this.sheet.add(named, drawn);
   }
-}
-
-/**
- * Chooses the table to sweep, and describes it. Nothing if there is none.
- * @param headers Those that it must have.
- */
-export function chooseTable(node: Node, headers: string[] | undefined) {
-  const found = tableAt(node, headers);
-  chosen = found?.table;
-  const nameOf = ({ node, name }: Table) => `${name ? label(node) : "table"} [${refFor(node)}]`;
-  return (
-    found && {
-      name: nameOf(found.table),
-      weight: found.weight,
-      others: found.others.slice(0, 5).map(({ table }) => nameOf(table)),
-      /** Differs once the table shows another page. */
-      look: JSON.stringify([found.table.rows.length, found.table.rows.slice(0, 200).map(({ cells }) => cells)]),
-    }
-  );
-}
-
-export function beginSweep(limits: Limits) {
-  endSweep();
-  present = chosen && new Sweep(chosen, limits);
-  chosen = undefined;
-}
-
-/**
- * Goes on for a moment. Gives whether the sweep is done.
- * @param isLoading Whether a request of the page is under way.
- */
-export async function sweepOn(isLoading: boolean) {
-  const end = awakeNow() + TURN_MS;
-  for (let isFirst = true; present; isFirst = false) {
-    const { done, value } = await present.steps.next(isFirst && isLoading);
-    if (done) return true;
-    if (value === "waiting" || awakeNow() > end) return false;
-  }
-  throw new Error("the page was replaced while its table was being read");
-}
-
-/** What has been read, whether or not that is all. */
-export function endSweep() {
-  const sweep = present;
-  present = undefined;
-  if (!sweep) return undefined;
-  sweep.stop();
-  const { sheet, doubts, drawings, declared } = sweep;
-  if (drawings.tookStandIns || document.readyState === "loading") doubts.add("loading");
-  return { ...sheet.contents(), declared, doubts: [...doubts] };
-}
-
-/** Whether a pager's control can still be pressed. Many mark their end only by a class, on the link or around it. */
-export function leadsOn(node: Node) {
-  const element = node instanceof Element ? node : node.parentElement;
-  const isMarked = (one: Element | null) => /(^|[\s_-])disabled(\s|$)/i.test(one?.getAttribute("class") ?? "");
-  if (!element || !isUsable(element) || getComputedStyle(element).pointerEvents === "none") return false;
-  return !isMarked(element) && !isMarked(element.parentElement);
 }
