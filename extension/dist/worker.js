@@ -4143,7 +4143,9 @@ var Call = class {
   /** Whether a script or the shell takes the result, and so wants values whole and as data. */
   whole = false;
   /** Whether it is a script's step, which must not dismiss a dialog that the script has yet to answer. */
-  keepsDialog = false;
+  isScriptStep = false;
+  /** Whether it is the reading with which the relay completes the report of a script's last action. */
+  wantsListing = false;
   /** For each ref that the present step has used, a target that names the same element on a fresh page. */
   targets = /* @__PURE__ */ new Map();
   /** What the present step has put into password fields. */
@@ -4445,6 +4447,128 @@ function describeTab(session2, { title = "", url = "" }) {
 function siteOfFrame(sources2) {
   const url = sources2.find((source) => placeOf(source).kind === "site");
   return url === void 0 ? "a blank page" : nameOf(url);
+}
+
+// src/action/aim.ts
+init_define_PAGE_ENTRIES();
+
+// src/action/ready.ts
+init_define_PAGE_ENTRIES();
+var READY_MS = 2e3;
+var FEWEST_TRIES = 4;
+function ready(element, name, needs) {
+  return retry(element.page, name, async () => {
+    const { fault, label } = await element.ask("faultOf", element.key, needs);
+    element.page.call.control = label;
+    return fault;
+  });
+}
+async function retry({ call: call2 }, name, attempt) {
+  let tries = 0;
+  const isFinal = (fault2) => !fault2 || fault2.state === "stale";
+  let fault = await call2.poll(READY_MS, () => attempt(tries++), isFinal);
+  while (!isFinal(fault) && tries < FEWEST_TRIES) fault = await attempt(tries++);
+  if (fault) throw new Refusal(name, fault);
+}
+var Refusal = class extends Failure {
+  constructor(name, fault) {
+    super(reasonFor(name, fault));
+    this.fault = fault;
+  }
+  fault;
+};
+function reasonFor(name, { state, detail }) {
+  const reasons = {
+    stale: `${detail}`,
+    hidden: `${name} is hidden, so it has no place on screen. Open whatever holds it first, or use form_input.`,
+    disabled: `${name} is disabled. Do first what the page needs to enable it, such as filling in a field.`,
+    "read-only": `${name} is read-only. Click it to see whether the page offers another way to set it.`,
+    moving: `${name} keeps moving away from the pointer. Try again when the page has come to rest.`,
+    covered: `The pointer cannot reach ${name}: ${detail} is in the way. Take a screenshot to see what covers it.`
+  };
+  return reasons[state];
+}
+
+// src/action/aim.ts
+var MOST_APPROACHES = 10;
+var TRIES_IN_MOTION = 3;
+var firstPaints = /* @__PURE__ */ new WeakMap();
+function expectFirstPaint(page) {
+  if (page.tab.painted !== page.top.loaderId) firstPaints.set(page, page.painted().catch(ignore));
+}
+async function reveal(element) {
+  if (!await scrollTo(element)) throw new Refusal(element.ref ?? "The element", { state: "hidden" });
+}
+async function scrollTo(element) {
+  const { page, frame } = element;
+  const before = await element.ask("placeInView");
+  if (!await element.scrollIntoView()) return false;
+  if (takesInputAtOnce(element) && before === await element.ask("placeInView")) return true;
+  await page.painted(frame);
+  if (frame.target !== void 0) await page.painted();
+  return true;
+}
+function takesInputAtOnce({ page, frame }) {
+  return frame.parentId === void 0 && !page.tab.targets.size && page.tab.painted === frame.loaderId;
+}
+async function inTab({ page, frame }, inner) {
+  let point2 = inner;
+  let obstacle;
+  while (frame.parentId !== void 0) {
+    const owner = await PageElement.holding(page, frame);
+    point2 = outOfFrame(point2, await owner.ask("frameMatrix"));
+    obstacle ??= await owner.ask("obstacleAt", point2);
+    frame = owner.frame;
+  }
+  return { point: point2, obstacle };
+}
+async function aimAt(element, name, { enabled, gesture }, use) {
+  const { page, key: key2 } = element;
+  let motion = "glance";
+  let covers2 = 0;
+  async function attempt(tries) {
+    await firstPaints.get(page);
+    const scrolls = tries > 0 || !takesInputAtOnce(element);
+    if (scrolls) await scrollTo(element);
+    const look2 = () => element.ask("aim", { key: key2, enabled, motion, scrollsClear: tries === 1, gesture });
+    let aimed = await look2();
+    const isOutOfView = "fault" in aimed && aimed.fault.state === "covered" && !aimed.middle;
+    if (!scrolls && isOutOfView && await scrollTo(element)) aimed = await look2();
+    if (gesture && aimed.listensLate && "point" in aimed) {
+      await approach(page, (await inTab(element, aimed.point)).point);
+      const again = await look2();
+      const hasShifted = "point" in again && JSON.stringify(again.point) !== JSON.stringify(aimed.point);
+      aimed = hasShifted && motion !== "ignore" ? { label: again.label, fault: { state: "moving" } } : again;
+    }
+    page.call.control = aimed.label;
+    if (motion === "glance" && (tries > 0 || "point" in aimed || aimed.fault.state === "moving")) motion = "watch";
+    if ("fault" in aimed) {
+      if (aimed.middle && ++covers2 === 3) await approach(page, (await inTab(element, aimed.middle)).point);
+      return aimed.fault;
+    }
+    const { point: point2, obstacle } = await inTab(element, aimed.point);
+    if (obstacle && tries >= 1) await element.ask("scrollToPlace", tries - 1);
+    if (obstacle) return { state: "covered", detail: obstacle };
+    await awaitRouting(element, point2);
+    return use(point2);
+  }
+  try {
+    await retry(page, name, attempt);
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.fault.state !== "moving") throw error;
+    motion = "ignore";
+    let fault = error.fault;
+    for (let tries = 0; tries < TRIES_IN_MOTION && /moving|covered/.test(fault?.state ?? ""); tries++)
+      fault = await attempt(Infinity);
+    if (fault) throw new Refusal(name, fault);
+  }
+}
+async function awaitRouting(element, point2) {
+  for (let tries = 0; element.page.tab.targets.size && tries < MOST_APPROACHES; tries++) {
+    await approach(element.page, point2);
+    if (await element.ask("frameIsHovered")) break;
+    await element.page.painted();
+  }
 }
 
 // src/action/blocked.ts
@@ -11479,6 +11603,7 @@ function shorten(line) {
 
 // src/action/changes.ts
 var SHOWS_PDF = "The tab shows a PDF, which get_page_text reads.";
+var UNLISTED = "[read() gives the new page.]";
 var REPORT_MS = 3e3;
 var MOST_ERRORS = 3;
 var MOST_MAPPED = 20;
@@ -11495,7 +11620,7 @@ async function watchChanges(page, { causes, resumes } = {}) {
     throw error;
   }
 }
-var Changes = class {
+var Changes = class _Changes {
   frames;
   traffic;
   #id;
@@ -11504,15 +11629,29 @@ var Changes = class {
   #loaders;
   #messagesBefore;
   #isStopped = false;
+  /** A script's next step would make a new page's listing worthless, and it takes as long as the rest of the action. */
+  #listsPages;
   /** @param ofAction Requests then count only once input has been sent. */
   constructor(page, ofAction, id = crypto.randomUUID()) {
     this.#id = id;
     this.#page = page;
+    this.#listsPages = !page.call.isScriptStep;
     this.frames = page.frames.filter((frame) => page.mayRead(frame));
     this.#loaders = new Map(page.tab.frames.all().map(({ id: id2, loaderId }) => [id2, loaderId]));
     this.#messagesBefore = page.tab.logs.count;
     this.traffic = page.tab.traffic;
     this.traffic.begin(() => !ofAction || hasActed(page.call));
+  }
+  /** What the step that loaded the tab's page has left out of its report, for a script that ended with that step. */
+  static async listing(page) {
+    const changes = new _Changes(page, false);
+    changes.#loaders.clear();
+    changes.#listsPages = true;
+    try {
+      return wordReport((await changes.#list()).entries.filter(({ kind }) => kind !== "alert"));
+    } finally {
+      changes.stop();
+    }
   }
   /** Whether the tab shows another document than it did. */
   get navigated() {
@@ -11603,6 +11742,10 @@ var Changes = class {
   async #listDocument(frame) {
     const page = this.#page;
     if (frame.mimeType === "application/pdf") return [{ kind: "note", lines: [SHOWS_PDF] }];
+    if (!this.#listsPages && this.navigated) {
+      const messages = await page.ask(frame, "listMessages");
+      return frame.parentId === void 0 ? [...messages, { kind: "note", lines: [UNLISTED] }] : messages;
+    }
     if (await PageElement.from(page, frame, "surveyRoot", void 0, MOST_SURVEYED)) await survey2(page, frame);
     if (frame.parentId !== void 0) return (await page.ask(frame, "listDocument", [])).changes;
     const last = lastListings.get(page.tab);
@@ -12217,6 +12360,7 @@ async function perform(page, args, input2, options = {}) {
   const reports = args.changes !== false;
   const intercepting = interceptPickers(page, true);
   const stopOpeningQuietly = openTabsQuietly(page);
+  if (options.resumes === void 0) expectFirstPaint(page);
   try {
     const changes = await watchChanges(page, { causes: options.moves ? "moves" : "presses", resumes: options.resumes });
     const settling = new Settling(page, changes);
@@ -12646,120 +12790,6 @@ async function chooseBrowser(call2) {
 
 // src/tools/computer/index.ts
 init_define_PAGE_ENTRIES();
-
-// src/action/aim.ts
-init_define_PAGE_ENTRIES();
-
-// src/action/ready.ts
-init_define_PAGE_ENTRIES();
-var READY_MS = 2e3;
-var FEWEST_TRIES = 4;
-function ready(element, name, needs) {
-  return retry(element.page, name, async () => {
-    const { fault, label } = await element.ask("faultOf", element.key, needs);
-    element.page.call.control = label;
-    return fault;
-  });
-}
-async function retry({ call: call2 }, name, attempt) {
-  let tries = 0;
-  const isFinal = (fault2) => !fault2 || fault2.state === "stale";
-  let fault = await call2.poll(READY_MS, () => attempt(tries++), isFinal);
-  while (!isFinal(fault) && tries < FEWEST_TRIES) fault = await attempt(tries++);
-  if (fault) throw new Refusal(name, fault);
-}
-var Refusal = class extends Failure {
-  constructor(name, fault) {
-    super(reasonFor(name, fault));
-    this.fault = fault;
-  }
-  fault;
-};
-function reasonFor(name, { state, detail }) {
-  const reasons = {
-    stale: `${detail}`,
-    hidden: `${name} is hidden, so it has no place on screen. Open whatever holds it first, or use form_input.`,
-    disabled: `${name} is disabled. Do first what the page needs to enable it, such as filling in a field.`,
-    "read-only": `${name} is read-only. Click it to see whether the page offers another way to set it.`,
-    moving: `${name} keeps moving away from the pointer. Try again when the page has come to rest.`,
-    covered: `The pointer cannot reach ${name}: ${detail} is in the way. Take a screenshot to see what covers it.`
-  };
-  return reasons[state];
-}
-
-// src/action/aim.ts
-var MOST_APPROACHES = 10;
-var TRIES_IN_MOTION = 3;
-async function reveal(element) {
-  if (!await scrollTo(element)) throw new Refusal(element.ref ?? "The element", { state: "hidden" });
-}
-async function scrollTo(element) {
-  const { page, frame } = element;
-  const before = await element.ask("placeInView");
-  if (!await element.scrollIntoView()) return false;
-  if (takesInputAtOnce(element) && before === await element.ask("placeInView")) return true;
-  await page.painted(frame);
-  if (frame.target !== void 0) await page.painted();
-  return true;
-}
-function takesInputAtOnce({ page, frame }) {
-  return frame.parentId === void 0 && !page.tab.targets.size && page.tab.painted === frame.loaderId;
-}
-async function inTab({ page, frame }, inner) {
-  let point2 = inner;
-  let obstacle;
-  while (frame.parentId !== void 0) {
-    const owner = await PageElement.holding(page, frame);
-    point2 = outOfFrame(point2, await owner.ask("frameMatrix"));
-    obstacle ??= await owner.ask("obstacleAt", point2);
-    frame = owner.frame;
-  }
-  return { point: point2, obstacle };
-}
-async function aimAt(element, name, { enabled, gesture }, use) {
-  const { page, key: key2 } = element;
-  let motion = "glance";
-  let covers2 = 0;
-  async function attempt(tries) {
-    if (tries || !takesInputAtOnce(element)) await scrollTo(element);
-    const look2 = () => element.ask("aim", { key: key2, enabled, motion, scrollsClear: tries === 1, gesture });
-    let aimed = await look2();
-    if (gesture && aimed.listensLate && "point" in aimed) {
-      await approach(page, (await inTab(element, aimed.point)).point);
-      const again = await look2();
-      const hasShifted = "point" in again && JSON.stringify(again.point) !== JSON.stringify(aimed.point);
-      aimed = hasShifted && motion !== "ignore" ? { label: again.label, fault: { state: "moving" } } : again;
-    }
-    page.call.control = aimed.label;
-    if (motion === "glance" && (tries > 0 || "point" in aimed || aimed.fault.state === "moving")) motion = "watch";
-    if ("fault" in aimed) {
-      if (aimed.middle && ++covers2 === 3) await approach(page, (await inTab(element, aimed.middle)).point);
-      return aimed.fault;
-    }
-    const { point: point2, obstacle } = await inTab(element, aimed.point);
-    if (obstacle && tries >= 1) await element.ask("scrollToPlace", tries - 1);
-    if (obstacle) return { state: "covered", detail: obstacle };
-    await awaitRouting(element, point2);
-    return use(point2);
-  }
-  try {
-    await retry(page, name, attempt);
-  } catch (error) {
-    if (!(error instanceof Refusal) || error.fault.state !== "moving") throw error;
-    motion = "ignore";
-    let fault = error.fault;
-    for (let tries = 0; tries < TRIES_IN_MOTION && /moving|covered/.test(fault?.state ?? ""); tries++)
-      fault = await attempt(Infinity);
-    if (fault) throw new Refusal(name, fault);
-  }
-}
-async function awaitRouting(element, point2) {
-  for (let tries = 0; element.page.tab.targets.size && tries < MOST_APPROACHES; tries++) {
-    await approach(element.page, point2);
-    if (await element.ask("frameIsHovered")) break;
-    await element.page.painted();
-  }
-}
 
 // src/action/drag.ts
 init_define_PAGE_ENTRIES();
@@ -13538,6 +13568,12 @@ var LEAVING_MS = 1e3;
 async function inspect(element) {
   return { element, field: await element.ask("inspectField") };
 }
+async function inspectAll(page, elements) {
+  const own = elements.filter(({ frame }) => frame.parentId === void 0);
+  const asking = own.length > 1 ? askLibrary(page, page.top, "inspectFields", own).catch(ignore) : void 0;
+  const fields2 = await asking;
+  return new Map(own.map((element, at2) => [element, fields2?.[at2] ?? void 0]));
+}
 async function inspectAgain({ element, field: { selector, kind } }) {
   const { page, frame } = element;
   const now = await inspect(element).catch(ignore);
@@ -14198,8 +14234,15 @@ async function fillField(request) {
   if (field.secret) element.page.call.passwords.add(given);
   const date = field.kind === "line" ? dateAsShown(field.placeholder, given) : void 0;
   const stored = field.kind === "stored" ? storedValue(field.type, given) : void 0;
-  const { done: wanted, shown: shown3 } = await change(element, "setValue", date ?? stored ?? given);
-  if (date || [field.placeholder, field.text, shown3].some((text2) => MASKED.test(text2))) {
+  return finishField(request, await change(element, "setValue", date ?? stored ?? given));
+}
+function hasMask({ kind, placeholder, text: text2 }, given, shown3) {
+  const isDate = kind === "line" && dateAsShown(placeholder, given) !== void 0;
+  return isDate || [placeholder, text2, shown3].some((one) => MASKED.test(one));
+}
+async function finishField(request, { done: wanted, shown: shown3 }) {
+  const { element, field } = request.seen;
+  if (hasMask(field, single(request), shown3)) {
     await request.action.settle();
     if (!holdsOnly(wanted, (await inspect(element)).field)) await retype(request, wanted);
   }
@@ -14407,6 +14450,24 @@ function namesIn(written, options) {
   }
 }
 
+// src/action/fields/sections.ts
+init_define_PAGE_ENTRIES();
+var PARTS = ["year", "month", "day"];
+async function fillSections({ seen: { element }, name, value }) {
+  const day = value === "" ? "" : dayIn(String(value));
+  if (day === void 0) throw new Failure("The field takes values written like 2030-12-31.");
+  for (const [at2, part] of PARTS.entries()) {
+    const section = await element.related(`${part}Section`);
+    if (!section) throw new Failure(`${name} no longer has a section for the ${part}.`);
+    const saw = await KeyGuard.around(await giveFocus(await inspect(section), name), async () => {
+      if (!day) return press(element.page, parseChord("Delete"));
+      for (const { key: key2 } of strokesFor(day.split("-")[at2] ?? "")) if (key2) await pressKey(element.page, key2);
+    });
+    if (saw?.stopped) throw new Failure(`${name} lost the focus before its ${part} was set. Look at what took it.`);
+  }
+  return { done: `The value is now ${JSON.stringify(day)}.`, isHeld: ({ text: text2 }) => text2 === day };
+}
+
 // src/action/fields/set.ts
 function awaitReach(named2) {
   const { page } = named2;
@@ -14421,6 +14482,7 @@ function awaitReach(named2) {
   });
 }
 async function setField(named2, value, action, known2) {
+  if (named2.frame.parentId === void 0) known2 ??= await named2.ask("fieldIfReady", named2.key ?? -1);
   if (!known2) await awaitReach(named2);
   let seen = known2 ? { element: named2, field: known2 } : await fieldOf(named2);
   named2.page.call.control = seen.field.label;
@@ -14438,6 +14500,7 @@ function fillerFor({ kind, tag, type: type2, suggests, searches, readOnly }, val
   if (/^lines?$/.test(kind) && suggests && !searches) return chooseInCombobox;
   if (kind === "line" || kind === "lines" || kind === "stored") return fillField;
   if (kind === "editor") return fillEditor;
+  if (kind === "sections") return fillSections;
   if (kind === "choices" || type2 === "radio" && (standsForGroup || !isYesOrNo(value))) return chooseInGroup;
   if (kind === "toggle") return fillToggle;
   if (kind === "select") return chooseInSelect;
@@ -14445,8 +14508,8 @@ function fillerFor({ kind, tag, type: type2, suggests, searches, readOnly }, val
   if (type2 === "file") throw new Failure("That is a file input. Use file_upload.");
   throw new Failure(`A <${tag}> has no value to set. Click it with computer.`);
 }
-async function readBack({ seen, done, isHeld, restate }) {
-  const field = await inspectAgain(seen);
+async function readBack({ seen, done, isHeld, restate }, known2) {
+  const field = known2?.connected ? known2 : await inspectAgain(seen);
   if (!field?.connected) return void 0;
   if (isHeld(field)) return restate?.(field) ?? done;
   if (field.kind === "toggle")
@@ -15272,6 +15335,32 @@ async function fileUpload(page, args) {
 
 // src/tools/fill-form.ts
 init_define_PAGE_ENTRIES();
+
+// src/action/fields/series.ts
+init_define_PAGE_ENTRIES();
+function isPlainText({ field, value }) {
+  if (!/^lines?$/.test(field.kind) || field.suggests || field.disabled || field.readOnly) return false;
+  return !Array.isArray(value) && !hasMask(field, String(value), String(value));
+}
+async function setSeries(series, action) {
+  const first = series[0]?.named;
+  if (!first) return [];
+  const { call: call2 } = first.page;
+  for (const { field, value } of series) if (field.secret) call2.passwords.add(String(value));
+  const steps = series.map(({ named: named2, field, value }) => ({ key: named2.key ?? -1, field, text: String(value) }));
+  const outcome = await commitAct(first, "value", "setTexts", steps);
+  const settings2 = [];
+  for (const [at2, { named: named2, field, value }] of series.entries()) {
+    const changed2 = "set" in outcome ? outcome.set?.[at2] : void 0;
+    if (!changed2) break;
+    call2.control = field.label;
+    const request = { seen: { element: named2, field }, name: named2.name, key: named2.key, value, action };
+    settings2.push({ seen: request.seen, ...await finishField(request, changed2) });
+  }
+  return settings2;
+}
+
+// src/tools/fill-form.ts
 var MOST_FIELDS = 200;
 var MOST_NAMED3 = 12;
 async function fillForm(page, args) {
@@ -15311,26 +15400,64 @@ var Form = class {
   #settings = [];
   /** The matches of the targets still to come, as of the last time that they were looked up. */
   #ahead;
+  /** What those matches were then. */
+  #fields = /* @__PURE__ */ new Map();
   get size() {
     return this.entries.length === 1 ? "the field" : `all ${this.entries.length} fields`;
   }
   async fill(action) {
-    for (const [at2, { target, value }] of this.entries.entries()) {
+    while (this.#rest.length) {
+      const rest = this.#rest;
+      let targets = rest.slice(0, 1).map(({ target }) => target);
       try {
-        const setting = await followingTargets(this.page, async () => {
-          const { named: named2, field } = await this.#find(at2, action);
-          return setField(named2, value, action, field);
-        });
-        this.#settings.push({ ...setting, target });
-        if (at2 + 1 < this.entries.length && await this.#hasStirred(setting)) await this.#settle(action);
+        const series = await this.#plainSeries();
+        if (series.length) targets = rest.slice(0, series.length).map(({ target }) => target);
+        const settings2 = await setSeries(series, action);
+        targets = targets.slice(0, settings2.length || 1);
+        if (!settings2.length) settings2.push(await this.#setNext(action));
+        this.#settings.push(...settings2.map((setting, at2) => ({ ...setting, target: targets[at2] ?? "" })));
+        targets = targets.slice(-1);
+        const last = settings2.at(-1);
+        if (last && this.#rest.length && await this.#hasStirred(last)) await this.#settle(action);
       } catch (error) {
-        throw this.#failureAt(target, error);
+        throw this.#failureAt(targets, error);
       }
     }
   }
+  /** The entries that have yet to be set. */
+  get #rest() {
+    return this.entries.slice(this.#settings.length);
+  }
+  #setNext(action) {
+    return followingTargets(this.page, async () => {
+      const { named: named2, field } = await this.#find(action);
+      return setField(named2, this.#rest[0]?.value ?? "", action, field);
+    });
+  }
+  async #lookAhead() {
+    const { page } = this;
+    const targets = this.#rest.map(({ target }) => target);
+    const ahead = this.#ahead = await resolveAhead(page, targets, "fill");
+    this.#fields = await inspectAll(page, page.frames.length === 1 ? [...ahead.values()] : []);
+    return ahead;
+  }
+  /** The plain text fields that come next, which can be set together. */
+  async #plainSeries() {
+    const ahead = this.#ahead ?? await this.#lookAhead();
+    const series = [];
+    for (const { target, value } of this.#rest) {
+      const named2 = ahead.get(target);
+      const field = named2 && this.#fields.get(named2);
+      if (!named2 || !field || !isPlainText({ named: named2, field, value })) break;
+      series.push({ named: named2, field, value });
+    }
+    return series;
+  }
   /** Fails unless every field holds its value. Gives the words for that. */
   async confirm() {
-    const read = await Promise.allSettled(this.#settings.map((setting) => this.#readBack(setting)));
+    const elements = this.#settings.map(({ seen }) => seen.element);
+    const now = await inspectAll(this.page, elements);
+    const read = await Promise.allSettled(this.#settings.map((one) => this.#readBack(one, now.get(one.seen.element))));
     this.page.check();
     const faults = read.flatMap((one, at2) => {
       if (one.status === "fulfilled") return [];
@@ -15367,22 +15494,23 @@ var Form = class {
   get #unpressed() {
     return this.button ? ` ${this.button} was not pressed.` : "";
   }
-  async #find(at2, action) {
+  async #find(action) {
     const { page } = this;
-    const [target = "", ...later] = this.entries.slice(at2).map((entry) => entry.target);
-    this.#ahead ??= await resolveAhead(page, [target, ...later], "fill");
-    let named2 = this.#ahead.get(target);
-    if (named2) {
+    const target = this.#rest[0]?.target ?? "";
+    let ahead = this.#ahead ?? await this.#lookAhead();
+    const match = ahead.get(target);
+    if (match) {
       const isAlone = page.frames.length === 1;
-      const field = isAlone && await named2.ask("fieldIfReady", named2.key ?? -1).catch(ignore);
+      const field = isAlone && await match.ask("matchIfReady", match.key ?? -1).catch(ignore);
       const frames = field ? [] : page.frames.filter((frame) => page.mayRead(frame));
-      const changed2 = await inEach(frames, (frame) => page.ask(frame, "haveFieldsChanged"));
-      if (changed2.includes(true)) this.#ahead = await resolveAhead(page, [target, ...later], "fill");
-      named2 = this.#ahead.get(target);
-      this.#ahead.delete(target);
+      const keyIn = ({ id }) => id === match.frame.id ? match.key : void 0;
+      const changed2 = await inEach(frames, (frame) => page.ask(frame, "haveFieldsChanged", keyIn(frame)));
+      if (changed2.includes(true)) ahead = await this.#lookAhead();
+      const named2 = ahead.get(target);
+      ahead.delete(target);
       if (named2) return { named: named2, field: field || void 0 };
     }
-    if (at2 > 0 && !isRef(target)) await this.#settle(action);
+    if (this.#settings.length && !isRef(target)) await this.#settle(action);
     return { named: await resolve(page, target, "fill") };
   }
   /** Whether the page is still answering a field: the next may be about to get other options, or to be emptied. */
@@ -15401,9 +15529,9 @@ var Form = class {
     await page.admit(this.button ? "all" : "top");
   }
   /** What there is to say of a field that holds its value. */
-  async #readBack(setting) {
+  async #readBack(setting, known2) {
     const { target, remark } = setting;
-    let said = await readBack(setting);
+    let said = await readBack(setting, known2);
     if (said === void 0) {
       const again = await resolve(this.page, target, "fill", 0).then(fieldElementOf, ignore);
       said = again && await readBack({ ...setting, seen: { ...setting.seen, element: again } });
@@ -15412,13 +15540,16 @@ var Form = class {
     if (said === void 0) return `The page then removed ${target}.`;
     return said === setting.done && !remark ? void 0 : `${target}: ${said}${remark ?? ""}`;
   }
-  #failureAt(target, error) {
-    const set = this.#settings.map((setting) => setting.target).filter((one) => one !== target);
+  /** @param targets Those that were being set. */
+  #failureAt(targets, error) {
+    const set = this.#settings.map((setting) => setting.target).filter((one) => !targets.includes(one));
     const named2 = set.length > MOST_NAMED3 ? `The ${set.length} fields before it` : `Before it, ${set.join(", ")}`;
-    const later = set.length + 1 < this.entries.length ? " The fields after it were not set." : "";
+    const later = set.length + targets.length < this.entries.length ? " The fields after it were not set." : "";
     const rest = `${set.length ? `${named2} had been set.` : ""}${later}${this.#unpressed}`.trim();
     if (!(error instanceof Failure)) return error;
-    return new Failure(`${clip(target, 100)}: ${error.message} ${rest}`.trim(), { complete: error.complete });
+    return new Failure(`${clip(targets.join(", "), 100)}: ${error.message} ${rest}`.trim(), {
+      complete: error.complete
+    });
   }
 };
 
@@ -17112,6 +17243,7 @@ async function readOutline(page, start, { interactiveOnly, depth, skip, room }) 
 
 // src/tools/read-page.ts
 async function readPage(page, args) {
+  if (page.call.wantsListing) return [text(await page.read("text", () => Changes.listing(page)))];
   const interactiveOnly = args.filter === "interactive";
   const depth = Math.max(args.depth ?? Infinity, 1);
   const skip = wholeNumber(args.offset);
@@ -17149,6 +17281,7 @@ var TURN_MS = 5e3;
 var PAGER_MS = 300;
 var RESERVE_MS = 2e3;
 var LOOK_REST_MS = 60;
+var GO_ON = "Call again to go on from here, which gives these rows too";
 var DOUBTS = {
   rows: "some rows were not drawn when they were scrolled to",
   columns: "some columns were not drawn when they were scrolled to",
@@ -17230,6 +17363,7 @@ var TableReading = class {
     const { traffic } = page.tab;
     const limits = { rows: MOST_ROWS - this.rows.length, chars: MOST_CHARS8 - this.#chars, lingers: !this.next };
     let isDone;
+    let keeps = false;
     let read;
     traffic.begin(() => true);
     try {
@@ -17237,9 +17371,10 @@ var TableReading = class {
       do
         isDone = await page.ask(frame, "sweepOn", traffic.pending(awakeNow()).length > 0);
       while (!isDone && this.#hasTime);
+      keeps = !isDone && !this.next;
     } finally {
       traffic.end();
-      read = await page.tidy(frame, "endSweep");
+      read = await page.tidy(frame, "endSweep", keeps);
     }
     if (!read || !page.mayRead(frame))
       throw new Failure("The page was replaced while its table was being read. Call again.");
@@ -17247,7 +17382,8 @@ var TableReading = class {
     this.#declared = Math.max(this.#declared, read.declared ?? 0);
     if (read.headers.length >= this.headers.length) this.headers = read.headers;
     if (!this.#add(read.rows)) return false;
-    if (!isDone) this.doubts.add("the call's time ran out. Filter the table, or raise BRIDGE_CALL_TIMEOUT");
+    const advice = read.isKept ? GO_ON : "Filter the table, or raise BRIDGE_CALL_TIMEOUT";
+    if (!isDone) this.doubts.add(`the call's time ran out. ${advice}`);
     return isDone;
   }
   /** Gives whether there is room for more. */
@@ -17533,16 +17669,17 @@ async function waitFor(page, args) {
   const began = awakeNow();
   if (tab.main.loading && (await page.info()).pendingUrl)
     await call2.until(tab.changed, () => !tab.main.loading, wanted);
+  const met = () => `After ${secondsSince(began)} s, ${conditions.map((one) => one.met).join(" and ")}.`;
+  if (call2.isScriptStep && !(await look(page, reach, conditions, awakeNow())).length) return [text(met())];
   await page.admit(reach);
   const changes = await watchChanges(page);
   try {
     const left = Math.max(0, wanted - (awakeNow() - began));
     const allowed = call2.atMost(left);
     const unmet = await look(page, reach, conditions, awakeNow() + allowed);
-    const seconds = ((awakeNow() - began) / 1e3).toFixed(1);
+    const [seconds, success] = [secondsSince(began), met()];
     const report2 = await changes.report();
-    if (!unmet.length)
-      return [text(`After ${seconds} s, ${conditions.map(({ met }) => met).join(" and ")}.
+    if (!unmet.length) return [text(`${success}
 ${report2}`)];
     const next = allowed < left ? "That is as long as one call can wait; call again to go on." : "Read the page, or wait again.";
     throw new Failure(`After ${seconds} s, ${unmet.map((one) => one.unmet).join(" and ")}. ${next}
@@ -17552,6 +17689,9 @@ ${report2}`, {
   } finally {
     changes.stop();
   }
+}
+function secondsSince(began) {
+  return ((awakeNow() - began) / 1e3).toFixed(1);
 }
 async function look(page, reach, conditions, end) {
   const { call: call2, tab } = page;
@@ -17664,8 +17804,9 @@ async function runTool(call2, name, given) {
   const tool = tools.get(String(name));
   if (!tool) throw new Failure(`This browser lacks the tool ${name}. It has ${[...tools.keys()].join(", ")}.`);
   const { args, unread } = readArguments(schemaOf(tool.definition), given);
-  call2.keepsDialog ||= Object(given).keep_dialog === true;
-  if (call2.keepsDialog && name !== "browser_batch" && Object(given).action !== "dialog") requireNoDialog(call2);
+  call2.isScriptStep ||= Object(given).keep_dialog === true;
+  if (call2.isScriptStep && name !== "browser_batch" && Object(given).action !== "dialog") requireNoDialog(call2);
+  call2.wantsListing = call2.isScriptStep && Object(given).listing === true;
   call2.intent = intentOf(tool.definition, given);
   const step = () => noteAction(call2, tool.definition, given, () => tool.run(call2, args));
   const blocks = await logStep(call2, tool.definition, given, step);

@@ -68,6 +68,17 @@ impl VerbCall {
         })
     }
 
+    /// Asks the companion for the start of a new page, which a script's step leaves out of its report.
+    pub(crate) fn listing() -> Self {
+        Self {
+            tool: "read_page".to_owned(),
+            args: json!({"listing": true}),
+            gives: Gives::Text,
+            in_new_tab: false,
+            label: "read".to_owned(),
+        }
+    }
+
     /// `call(tool, args)`.
     fn of_tool(values: Vec<Value>) -> Result<Self, String> {
         let mut values = values.into_iter();

@@ -39,6 +39,29 @@ async fn a_script_gets_whole_values_and_answers_its_own_dialogs(mode: Mode) {
     );
 }
 
+#[tokio::test]
+async fn a_new_page_is_listed_only_where_the_script_ends_on_it() {
+    let web = Web::serve().await;
+    let tab = Tab::open(&Browser::shared(Mode::Headless)).await;
+    let args = json!({"page": web.url("a", "dispatch.html")});
+    let ended = tab.run("open(args.page)", args.clone()).await;
+    let ended = ended.assert_says("Ran 1 step.").text();
+    assert!(
+        ended.contains("The page begins:\n") && ended.contains("textbox \"Clerk\" [ref_"),
+        "{ended}"
+    );
+    assert!(!ended.contains("read()"), "{ended}");
+
+    let passed = tab.run("print(open(args.page)); click('Express')", args);
+    let passed = passed.await.assert_says("read() gives the new page").text();
+    assert!(!passed.contains("Clerk"), "{passed}");
+
+    let announce = "js(`document.body.innerHTML = '<button onclick=said.append(7)>Go</button><p role=status id=said>'`)";
+    let awaited = format!("{announce}; click('Go'); wait('7')");
+    let awaited = tab.run(&awaited, Value::Null).await;
+    assert_eq!(awaited.text().trim(), "Ran 3 steps.");
+}
+
 async fn a_session_is_exported_and_replayed_until_a_target_is_unclear(mode: Mode) {
     let (web, browser) = (Web::serve().await, Browser::shared(mode));
     let (tab, page) = (Tab::open(&browser).await, web.url("a", "dispatch.html"));

@@ -50,6 +50,7 @@ __export(acts_exports, {
   leaveFocused: () => leaveFocused,
   offerPaste: () => offerPaste,
   selectOptions: () => selectOptions,
+  setTexts: () => setTexts,
   setValue: () => setValue,
   takeFocus: () => takeFocus,
   toggle: () => toggle
@@ -840,10 +841,10 @@ var Style = class _Style {
     const misses = this.#kind.samples.get(side) ?? { value: "", count: 0, from: 0 };
     if (misses.count >= ENOUGH_SAMPLES) return void 0;
     const style = getComputedStyle(this.#element, side);
-    const isDrawn = !/^(none|normal|)$/.test(style.content);
-    misses.count = isDrawn ? -Infinity : misses.count + 1;
+    const isDrawn2 = !/^(none|normal|)$/.test(style.content);
+    misses.count = isDrawn2 ? -Infinity : misses.count + 1;
     this.#kind.samples.set(side, misses);
-    return isDrawn && style.display !== "none" ? style : void 0;
+    return isDrawn2 && style.display !== "none" ? style : void 0;
   }
 };
 
@@ -1522,8 +1523,8 @@ function merged(marked) {
   return marked.replace(/[ \ufdd0-\ufdd2]{2,}|[\ufdd0-\ufdd2]|^ | $/g, (run, at) => {
     if (!at || at + run.length === marked.length) return "";
     const breaks = run.includes(PARAGRAPH) ? 2 : run.includes(LINE) ? 1 : 0;
-    const kept = run.replace(/[ \ufdd0\ufdd1]/g, "");
-    return (kept.length > breaks ? kept : NEWLINE.repeat(breaks)) || " ";
+    const kept2 = run.replace(/[ \ufdd0\ufdd1]/g, "");
+    return (kept2.length > breaks ? kept2 : NEWLINE.repeat(breaks)) || " ";
   });
 }
 function indented(marked, first, rest) {
@@ -2075,8 +2076,8 @@ function describe({ role, name }, row) {
 }
 function difference(node, before, now, wasUsed) {
   for (const [level, was] of before.rows.entries()) {
-    const kept = was.element.deref();
-    const holder = kept && holds(kept, node) ? kept : now.rows[level]?.element.deref();
+    const kept2 = was.element.deref();
+    const holder = kept2 && holds(kept2, node) ? kept2 : now.rows[level]?.element.deref();
     const row = holder ? rowOf(holder) : NO_ROW;
     const list = () => holder ? listAround(holder) : [];
     if (isSameRow(was, row, list, pastFields(holder)?.matches(DIALOG) ?? false)) continue;
@@ -3401,6 +3402,27 @@ function selectOptions(element, indexes) {
   return { done: "" };
 }
 
+// src/page/fields/sections.ts
+var SECTION = "[role=spinbutton][contenteditable]";
+function partOf2({ ariaValueMax }) {
+  const most = Number(ariaValueMax);
+  return most === 12 ? "month" : most >= 28 && most <= 31 ? "day" : most >= 1e3 ? "year" : void 0;
+}
+function sectionsOf(element) {
+  const isGroup = element instanceof Element && pastFields(element).role === "group";
+  const all = isGroup ? [...pastFields(element).querySelectorAll(SECTION)] : [];
+  const [year, month, day] = ["year", "month", "day"].map((part) => all.find((one) => partOf2(one) === part));
+  return all.length === 3 && year && month && day ? { year, month, day } : void 0;
+}
+var yearSection = (element) => sectionsOf(element)?.year;
+var monthSection = (element) => sectionsOf(element)?.month;
+var daySection = (element) => sectionsOf(element)?.day;
+function dateInSections(element) {
+  const sections = Object2.values(sectionsOf(element) ?? {});
+  const parts = sections.map(({ ariaValueNow }) => ariaValueNow?.padStart(2, "0") ?? "?");
+  return parts.every((part) => part === "?") ? "" : parts.join("-");
+}
+
 // src/page/fields/field.ts
 var MOST_AROUND = 1e5;
 function inspectField(element) {
@@ -3413,6 +3435,7 @@ function inspectField(element) {
   const indirect = Boolean(Reflect.get(element, "editContext")) || is(`textarea, ${fixedList}`) && isShown(element) && unseen();
   const kindOf = () => {
     if (is(fixedList)) return "list";
+    if (sectionsOf(element)) return "sections";
     if (indirect || pastFields(element).isContentEditable) return "editor";
     if (is("textarea")) return "lines";
     if (is("select")) return "select";
@@ -3444,6 +3467,7 @@ function inspectField(element) {
       return options.flatMap(({ label: label2, selected: selected2 }) => selected2 ? label2 : []).join(", ");
     }
     if (input) return input.value;
+    if (kind === "sections") return dateInSections(element);
     if (kind === "editor") return editedText();
     if (is("[role=listbox]"))
       return [...pastFields(element).querySelectorAll("[aria-selected=true]")].map((option) => textOf(option, 200)).join(", ");
@@ -3497,10 +3521,13 @@ function inspectField(element) {
     selector: pastFields(element).id ? `#${CSS.escape(pastFields(element).id)}` : name ? `${pastFields(element).localName}[name="${CSS.escape(name)}"]` : ""
   };
 }
+function inspectFields(...elements) {
+  return pass(() => elements.map((element) => element instanceof HTMLElement ? inspectField(element) : null));
+}
 function fieldFor(key) {
   const node = nodeOf(key);
   let element = node instanceof Element ? node : pastFields(node)?.parentElement;
-  if (!(element instanceof HTMLElement)) return element;
+  if (!(element instanceof HTMLElement) || sectionsOf(element)) return element;
   if (pastFields(element).isContentEditable) {
     while (pastFields(pastFields(element).parentElement)?.isContentEditable) element = pastFields(element).parentElement;
     return element;
@@ -3678,105 +3705,6 @@ async function leaveAndReturn(element) {
   pastFields(element).focus();
 }
 
-// src/page/queries.ts
-var queries_exports = {};
-__export(queries_exports, {
-  afterKey: () => afterKey,
-  aim: () => aim,
-  aimAtSpot: () => aimAtSpot,
-  askGuard: () => askGuard,
-  awaitVerdict: () => awaitVerdict,
-  beginReading: () => beginReading,
-  beginSweep: () => beginSweep,
-  blockKeys: () => blockKeys,
-  boxModel: () => boxModel,
-  boxOf: () => boxOf,
-  calendarStep: () => calendarStep,
-  checkRef: () => checkRef,
-  chooseTable: () => chooseTable,
-  computedStyles: () => computedStyles,
-  controlAndRow: () => controlAndRow,
-  coverSecrets: () => coverSecrets,
-  culpritOf: () => culpritOf,
-  documentBytes: () => documentBytes,
-  documentText: () => documentText,
-  elementAt: () => elementAt,
-  endGuard: () => endGuard,
-  endSweep: () => endSweep,
-  faultOf: () => faultOf,
-  faultOfReach: () => faultOfReach,
-  faultOfSelector: () => faultOfSelector,
-  fieldFor: () => fieldFor,
-  fieldIfReady: () => fieldIfReady,
-  fileInputOf: () => fileInputOf,
-  focusedElement: () => focusedElement,
-  frameIsHovered: () => frameIsHovered,
-  frameMatrix: () => frameMatrix,
-  goOnReading: () => goOnReading,
-  guardKeys: () => guardKeys,
-  guardedField: () => guardedField,
-  hasFocus: () => hasFocus,
-  hasHeardInput: () => hasHeardInput,
-  haveFieldsChanged: () => haveFieldsChanged,
-  holdBackMenu: () => holdBackMenu,
-  identify: () => identify,
-  inspectField: () => inspectField,
-  isHovered: () => isHovered,
-  isScriptDue: () => isScriptDue,
-  isShown: () => isShown,
-  isUsable: () => isUsable,
-  keepListeners: () => keepListeners,
-  keepOut: () => keepOut,
-  keyedNode: () => keyedNode,
-  leadsOn: () => leadsOn,
-  learnClosedRoots: () => learnClosedRoots,
-  learnFrame: () => learnFrame,
-  learnInternals: () => learnInternals,
-  learnListeners: () => learnListeners,
-  lineOfPointed: () => lineOfPointed,
-  listChanges: () => listChanges,
-  listDocument: () => listDocument,
-  listOptions: () => listOptions,
-  listedOption: () => listedOption,
-  lookUpTargets: () => lookUpTargets,
-  markPanels: () => markPanels,
-  measurePanels: () => measurePanels,
-  middleOf: () => middleOf,
-  nextPaint: () => nextPaint,
-  noteOtherLists: () => noteOtherLists,
-  obstacleAt: () => obstacleAt,
-  obstaclesOf: () => obstaclesOf,
-  offeredTools: () => offeredTools,
-  onlyMatch: () => onlyMatch,
-  opensPicker: () => opensPicker,
-  passesPressOn: () => passesPressOn,
-  passwordThatLostFocus: () => passwordThatLostFocus,
-  placeInView: () => placeInView,
-  planCalendarStep: () => planCalendarStep,
-  refOfOption: () => refOfOption,
-  reusedFor: () => reusedFor,
-  rootElement: () => rootElement,
-  scrollToPlace: () => scrollToPlace,
-  scrollingEnded: () => scrollingEnded,
-  search: () => search,
-  searchFieldOf: () => searchFieldOf,
-  selectedText: () => selectedText,
-  sighting: () => sighting,
-  standInFor: () => standInFor,
-  startWatch: () => startWatch,
-  stopWatch: () => stopWatch,
-  styledElement: () => styledElement,
-  surveyRoot: () => surveyRoot,
-  suspects: () => suspects,
-  sweepOn: () => sweepOn,
-  uncoverSecrets: () => uncoverSecrets,
-  unrestAfterFrame: () => unrestAfterFrame,
-  viewport: () => viewport,
-  vitals: () => vitals,
-  wheelPointFor: () => wheelPointFor,
-  wheelPointForPage: () => wheelPointForPage
-});
-
 // src/clock.ts
 var TICK_MS = 250;
 var LONGEST_GAP_MS = 2e3;
@@ -3826,6 +3754,1017 @@ async function scrollingEnded() {
   done.abort();
 }
 
+// src/page/refs/use.ts
+var MOST_LEVELS3 = 3;
+function followUse(over) {
+  function hear(event) {
+    if (event instanceof KeyboardEvent && event.key !== "Enter" && event.key !== " ") return;
+    if (event.type !== "input" && !event.isTrusted) return;
+    const path = event.composedPath().filter((one) => one instanceof Element);
+    const control = path[0] && controlAround(path[0]);
+    for (const element of control ? path.filter((one) => holds(control, one)) : path.slice(0, MOST_LEVELS3))
+      noteUse(element);
+  }
+  for (const type of ["click", "keydown", "input"])
+    addEventListener(type, hear, { capture: true, passive: true, signal: over });
+  pastFields(over).addEventListener("abort", () => pass(renewUsed));
+}
+
+// src/page/action/visibility.ts
+function followVisibility() {
+  const SMALL_DOCUMENT = 1500;
+  const [BELOW, AROUND] = [3e3, 300];
+  const MOST_CHANGED = 2e3;
+  const MOST_FIELDS = 1e3;
+  const IDLE_MS = 12e4;
+  const NEVER_SHOWN = /^(head|script|style|template|link|meta|noscript|br|wbr|source|track|datalist)$/;
+  const OPAQUE = /^(svg|select|video|audio|canvas)$/;
+  const hidden = new Set();
+  const leftHidden = /* @__PURE__ */ new WeakSet();
+  const fields = new Set();
+  const roots2 = new Set();
+  const changed = new Map2();
+  const observer = new MutationObserver(note);
+  let size = 0;
+  let isBehind = false;
+  let idle = 0;
+  const self = {
+    alive: true,
+    hidden,
+    fields,
+    roots: roots2,
+    refresh: (...args) => pass(() => refresh(...args)),
+    /** Also of one that has left the page. */
+    wasHidden: (element) => hidden.has(element) || leftHidden.has(element),
+    onRecords: void 0,
+    onRoot: void 0,
+    changedLately: () => new Set(changed.keys()),
+    flush: () => note(observer.takeRecords())
+  };
+  function note(records) {
+    if (records.length) self.onRecords?.(records);
+    for (const { type, target, addedNodes } of records) {
+      if (changed.size > MOST_CHANGED) return self.onRecords ? void (isBehind = true) : end();
+      if (type === "attributes" && target instanceof Element && !changed.has(target)) changed.set(target, false);
+      for (const node of addedNodes) if (node instanceof Element) changed.set(node, true);
+    }
+  }
+  function end() {
+    self.alive = false;
+    clearTimeout(idle);
+    observer.disconnect();
+    for (const kept2 of [hidden, fields, roots2, changed]) kept2.clear();
+  }
+  function observe(root) {
+    if (roots2.has(root)) return;
+    roots2.add(root);
+    const oldValues = { attributeOldValue: true, characterDataOldValue: true };
+    observer.observe(root, { subtree: true, childList: true, ...oldValues });
+    self.onRoot?.(root);
+  }
+  function walk2(top2, most, flipped) {
+    let count2 = 0;
+    const stack = [top2];
+    for (let element; count2 < most && (element = stack.pop()); count2++) {
+      const tag = pastFields(element).localName;
+      if (NEVER_SHOWN.test(tag)) continue;
+      if (!isSeen(element)) {
+        if (!hidden.has(element)) flipped?.(element, false);
+        hidden.add(element);
+        continue;
+      }
+      if (hidden.delete(element) && flipped) {
+        flipped(element, true);
+        count2 += walk2(element, most - count2, void 0);
+        continue;
+      }
+      const isField2 = tag === "input" || tag === "textarea" || tag === "select" || internals.has(element);
+      if (isField2 && fields.size < MOST_FIELDS) fields.add(element);
+      if (OPAQUE.test(tag)) continue;
+      const shadow = shadowOf(element);
+      if (shadow) observe(shadow);
+      if (tag === "slot") stack.push(...element.assignedElements().reverse());
+      for (let child = pastFields((shadow ?? element)).lastElementChild; child; child = pastFields(child).previousElementSibling)
+        stack.push(child);
+    }
+    return count2;
+  }
+  function refresh(touched, flipped) {
+    clearTimeout(idle);
+    idle = setTimeout(end, IDLE_MS);
+    self.flush();
+    for (const root of [document, ...closedRoots()]) observe(root);
+    for (const element of hidden) if (!pastFields(element).isConnected && hidden.delete(element)) leftHidden.add(element);
+    for (const element of fields) if (!pastFields(element).isConnected) fields.delete(element);
+    for (const root of roots2) if (!pastFields(root).isConnected) roots2.delete(root);
+    const look2 = (element, most, tell) => {
+      const parent = pastFields(element)?.isConnected && parentOf(element);
+      return pastFields(element)?.isConnected && (!parent || isSeen(parent)) ? walk2(element, most, tell) : 0;
+    };
+    for (const [element, isNew] of changed) {
+      const count2 = isNew ? look2(element, BELOW, void 0) : 0;
+      size += count2;
+      isBehind ||= count2 >= BELOW;
+    }
+    if (size <= SMALL_DOCUMENT || isBehind && !flipped) {
+      isBehind = false;
+      size = look2(document.documentElement, Infinity, flipped);
+    } else {
+      for (const element of [...hidden]) if (hidden.has(element) && isSeen(element)) look2(element, BELOW, flipped);
+      let left = 3 * BELOW;
+      for (const [element, isNew] of changed) {
+        if (isNew || left <= 0) continue;
+        left -= look2(element, BELOW, flipped) + look2(pastFields(element).nextElementSibling, AROUND, flipped);
+      }
+      for (const element of touched) {
+        const parent = parentOf(element);
+        for (const near of [pastFields(element).nextElementSibling, parent, pastFields(parent)?.nextElementSibling])
+          look2(near, AROUND, flipped);
+      }
+    }
+    changed.clear();
+  }
+  return self;
+}
+
+// src/page/action/watch.ts
+var present;
+var followed;
+function watch(visibility, id) {
+  const MOST_NOTED = 2e4;
+  const LONGEST_ANIMATION_MS = 2e3;
+  const MOST_DRAWING_FRAMES = 3;
+  const LIFE_MS2 = 15 * 6e4;
+  const PAINT = /color|shadow|background|outline|border|filter|fill|stroke|^(offset|computedOffset|easing|composite)$/i;
+  const stopped = new AbortController();
+  const stateOf = (field) => field instanceof HTMLInputElement ? `${field.checked} ${field.value}` : field instanceof HTMLTextAreaElement ? field.value : JSON.stringify(internals.get(field) ?? valueOf(field));
+  const animations = () => [...visibility.roots].slice(0, 200).flatMap((root) => pastFields(root).getAnimations());
+  const animated = ({ effect }) => effect instanceof KeyframeEffect ? pastFields(effect).target : null;
+  const kindOf = (element) => [element, pastFields(element)?.parentElement].map((one) => `${pastFields(one)?.localName}#${pastFields(one)?.id.replace(/\d/g, "")}.${pastFields(one)?.classList[0]}`).join();
+  const changedBefore = visibility.changedLately();
+  visibility.refresh([]);
+  const seen = {
+    /** What was changing with no action. */
+    changedBefore,
+    /** The nodes that were added or removed. */
+    placed: new Map2(),
+    /** What each text node said at first. */
+    texts: new Map2(),
+    /** What each attribute was at first. */
+    attributes: new Map2(),
+    /** Whether each element that was shown or hidden was shown at first. */
+    flipped: new Map2(),
+    /** What each field held at first. */
+    values: new Map2([...visibility.fields].map((field) => [field, stateOf(field)])),
+    edited: new Set(),
+    /** Those that had input, the latest last. */
+    touched: new Set(),
+    scrolled: new Set(),
+    /** The fields for which the browser would not send a form. */
+    invalid: new Set(),
+    focus: focused(),
+    selection: String(getSelection()),
+    wheeled: false,
+    keyed: false
+  };
+  const restless = new Set(animations().map((animation) => kindOf(animated(animation))));
+  const grown = /* @__PURE__ */ new WeakSet();
+  const awaited = new Set();
+  let [mutations, mutationsLookedAt, drawingFrames] = [0, 0, 0];
+  let [grew, stirred] = [false, true];
+  visibility.onRecords = (records) => {
+    mutations += records.length;
+    for (const { type, target, addedNodes, removedNodes, attributeName, oldValue } of records) {
+      if (seen.placed.size + pastFields(seen).attributes.size + seen.texts.size > MOST_NOTED) return;
+      if (type === "characterData" && !seen.texts.has(target)) seen.texts.set(target, oldValue ?? "");
+      if (attributeName && target instanceof Element) {
+        const old = pastFields(seen).attributes.get(target) ?? new Map2();
+        if (!old.has(attributeName)) pastFields(seen).attributes.set(target, old.set(attributeName, oldValue));
+      }
+      for (const node of removedNodes)
+        if (!seen.placed.has(node)) seen.placed.set(node, { wasThere: true, parent: target });
+      for (const node of addedNodes) {
+        if (!seen.placed.has(node)) seen.placed.set(node, { wasThere: false, parent: target });
+        if (!(node instanceof Element) || grown.has(target)) continue;
+        grown.add(target);
+        grew = true;
+      }
+    }
+  };
+  function hear(event) {
+    const element = event.composedPath().find((one) => one instanceof Element);
+    if (event.type === "scroll") {
+      if (seen.touched.size) seen.scrolled.add(element ?? document.scrollingElement ?? document.documentElement);
+      return;
+    }
+    if (!element) return;
+    if (event.type === "invalid") return void seen.invalid.add(element);
+    stirred = true;
+    seen.wheeled ||= event.type === "wheel";
+    seen.keyed ||= event.type === "keydown";
+    if (event.type === "change" && seen.values.has(element)) return;
+    if (event.type === "input" || event.type === "change") seen.edited.add(element);
+    seen.touched.delete(element);
+    if (seen.touched.size < 20) seen.touched.add(element);
+  }
+  const options = { capture: true, passive: true, signal: stopped.signal };
+  for (const type of ["pointerdown", "keydown", "wheel", "input", "drop"]) addEventListener(type, hear, options);
+  followUse(stopped.signal);
+  let latest2;
+  const expectFrame = () => {
+    const input = { isDrawn: false };
+    latest2 = input;
+    requestAnimationFrame(() => input.isDrawn = true);
+  };
+  for (const type of ["pointerdown", "pointerup", "keydown", "keyup", "input"])
+    addEventListener(type, expectFrame, options);
+  visibility.onRoot = (root) => ["change", "invalid", "scroll"].forEach((type) => pastFields(root).addEventListener(type, hear, options));
+  visibility.roots.forEach(visibility.onRoot);
+  function look2() {
+    visibility.refresh(
+      seen.touched,
+      (element, shown) => seen.flipped.has(element) || seen.flipped.set(element, !shown)
+    );
+    mutationsLookedAt = mutations;
+  }
+  function matters(animation) {
+    const [element, effect] = [animated(animation), animation.effect];
+    if (!element || effect.pseudoElement?.match(/before|after/)) return false;
+    if (!(Number(effect.getComputedTiming().endTime) <= LONGEST_ANIMATION_MS)) return false;
+    if (!pastFields(element).textContent.trim() && !pastFields(element).querySelector("input, button, img, slot")) return false;
+    return effect.getKeyframes().some((frame) => Object2.keys(frame).some((property) => !PAINT.test(property)));
+  }
+  function unrest(answered) {
+    visibility.flush();
+    const scripted = isDue("soon") || !mutations && !seen.edited.size && isDue("late");
+    for (const animation of animations()) {
+      const element = animated(animation);
+      if (!element || awaited.has(animation) || restless.has(kindOf(element))) continue;
+      if ((stirred || answered) && matters(animation)) awaited.add(animation);
+      else if (!stirred && !answered) restless.add(kindOf(element));
+    }
+    const drawing = grew && drawingFrames++ < MOST_DRAWING_FRAMES;
+    [grew, stirred] = [false, scripted || drawing];
+    const moving = [...awaited].some(({ playState }) => playState === "running");
+    if ((scripted || moving) && mutations > mutationsLookedAt) look2();
+    if (scripted) return "script";
+    if (moving) return "animation";
+    return drawing ? "drawing" : void 0;
+  }
+  function stop() {
+    clearTimeout(expiry);
+    stopped.abort();
+    visibility.onRecords = visibility.onRoot = void 0;
+    present = void 0;
+  }
+  const expiry = setTimeout(stop, LIFE_MS2);
+  function takeDrawn() {
+    const isDrawn2 = latest2?.isDrawn ?? false;
+    latest2 = void 0;
+    return isDrawn2;
+  }
+  let callsHeard = 0;
+  function reactions() {
+    visibility.flush();
+    if (isDue("news")) callsHeard += 1;
+    return mutations + callsHeard;
+  }
+  return { id, reactions, takeDrawn, seen, visibility, stateOf, look: look2, unrest, stop };
+}
+function startWatch(id) {
+  present?.stop();
+  if (!followed?.alive) followed = followVisibility();
+  present = watch(followed, id);
+}
+function watchNamed(id) {
+  return pastFields(present)?.id === id ? present : void 0;
+}
+async function unrestAfterFrame(answered) {
+  if (present?.takeDrawn()) await nextTask();
+  else if (window === top || present?.seen.touched.size) await nextFrame(window === top ? 1e3 : 100);
+  return present?.unrest(answered);
+}
+function hasHeardInput() {
+  return Boolean(present?.seen.touched.size);
+}
+function isScriptDue() {
+  return isDue("soon");
+}
+function countReactions() {
+  return present?.reactions() ?? NaN;
+}
+function isDue(when) {
+  return !dispatchEvent(new Event(`${CAUSES_EVENT}:${when}`, { cancelable: true }));
+}
+function stopWatch(id) {
+  if (present && pastFields(present).id !== id) return;
+  present?.stop();
+  dispatchEvent(new Event(`${CAUSES_EVENT}:stop`));
+}
+
+// src/page/action/target.ts
+function targetOf(node, key) {
+  const element = node instanceof Element ? node : parentOf(node) ?? document.documentElement;
+  const control = controlAround(element);
+  let standIns;
+  function findStandIns() {
+    if (standIns) return standIns;
+    const { labels } = element;
+    standIns = [...labels ?? []];
+    if (!/^(textbox|combobox|searchbox)$/.test(roleOf(element))) return standIns;
+    const isSpeck = (one) => pastFields(one).clientWidth <= 4 || pastFields(one).clientHeight <= 4;
+    const { opacity, zIndex } = getComputedStyle(element);
+    if (!isSpeck(element) && opacity !== "0" && !(Number(zIndex) < 0)) return standIns;
+    let box = parentOf(element);
+    while (box && isSpeck(box)) box = parentOf(box);
+    if (box && box !== document.body && box !== document.documentElement) standIns.push(box);
+    return standIns;
+  }
+  function roots2() {
+    const found = [];
+    for (let root = pastFields(element).getRootNode(); root instanceof ShadowRoot; root = pastFields(root.host).getRootNode()) found.push(root);
+    return found;
+  }
+  function hitAt(x, y, outer = document.elementFromPoint(x, y)) {
+    for (let hit = outer; hit; ) {
+      const host = hit;
+      const root = shadowOf(host) ?? roots2().find((one) => one.host === host);
+      hit = root?.elementFromPoint(x, y) ?? null;
+      if (hit && hit !== host && pastFields(hit).getRootNode() === root) continue;
+      const range2 = document.createRange();
+      const slotted = [...root ? pastFields(host).childNodes : []].find((child) => {
+        if (!(child instanceof Text)) return false;
+        range2.selectNode(child);
+        return [...pastFields(range2).getClientRects()].some((box) => isIn2(box, x, y));
+      });
+      return slotted ? parentOf(slotted) ?? host : host;
+    }
+    return void 0;
+  }
+  function isIn2(box, x, y) {
+    return x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
+  }
+  function isWrapped(inner) {
+    const said = textOf(inner, 200);
+    if (said !== textOf(element, 200)) return false;
+    const [part, whole] = [pastFields(inner).getBoundingClientRect(), pastFields(element).getBoundingClientRect()];
+    return said !== "" || part.width * part.height >= 0.5 * whole.width * whole.height;
+  }
+  function isPartOfDropdown(hit, pressed) {
+    if (roleOf(element) !== "combobox") return false;
+    if (holds(element, hit)) return pastFields(pressed)?.matches("input:read-write") ?? false;
+    const box = parentOf(element);
+    if (!box || !holds(box, hit) || pressed && !holds(pressed, element)) return false;
+    return pastFields(box).getBoundingClientRect().height <= 2 * pastFields(element).getBoundingClientRect().height;
+  }
+  function accepts(hit) {
+    if (!hit) return false;
+    if (hit === element) return true;
+    const holder = holds(element, hit) ? element : findStandIns().find((one) => holds(one, hit));
+    const pressed = controlAround(hit);
+    if (isPartOfDropdown(hit, pressed)) return true;
+    if (!holder) {
+      const isPart = control !== void 0 && control !== element && pressed === control;
+      return isPart && getComputedStyle(element).pointerEvents === "none";
+    }
+    if (!pressed || holds(pressed, holder) || pressed === element) return true;
+    if (holder instanceof HTMLLabelElement && holder.control === pressed) return true;
+    return holder === element && (element instanceof HTMLElement && pastFields(element).isContentEditable || isWrapped(pressed));
+  }
+  function fault({ shown, enabled, editable }) {
+    const gone = isOnPage(node) ? void 0 : "The element has left the page. Call read_page for what is there.";
+    const stale = typeof key === "number" ? mismatch(key) : gone;
+    if (stale) return { state: "stale", detail: stale };
+    if (shown && !isShown(node) && !findStandIns().some(isShown)) return { state: "hidden" };
+    const subject2 = control instanceof HTMLLabelElement && control.control || control || element;
+    if (enabled && isDisabled(subject2)) return { state: "disabled" };
+    const takesText = /^(textarea|text|search|url|tel|email|password|number|date.*|time|month|week)$/;
+    const field = element;
+    const isLocked = field.readOnly && takesText.test(field.type) || pastFields(element).ariaReadOnly === "true";
+    return editable && isLocked ? { state: "read-only" } : void 0;
+  }
+  function coveredBy(hit) {
+    return { state: "covered", detail: hit ? label(controlAround(hit) ?? hit) : "the edge of the window" };
+  }
+  function ownBoxes() {
+    const boxes = node instanceof Element ? [...pastFields(node).getClientRects()].filter((box) => box.width && box.height) : [];
+    return boxes.length ? boxes : contentBoxes();
+  }
+  function contentBoxes() {
+    const range2 = document.createRange();
+    range2.selectNodeContents(node);
+    return [...pastFields(range2).getClientRects()].slice(0, 20);
+  }
+  return {
+    element,
+    control,
+    roots: roots2,
+    hitAt,
+    accepts,
+    fault,
+    coveredBy,
+    ownBoxes,
+    /** A line of text is pressed on its words, and not on the empty space after them. */
+    wordBoxes: () => control || pastFields(element).childElementCount > 5 ? [] : contentBoxes(),
+    standInBoxes: () => findStandIns().flatMap((one) => [...pastFields(one).getClientRects()]),
+    liesAt: (x, y) => ownBoxes().some((box) => isIn2(box, x, y))
+  };
+}
+
+// src/page/fields/reach.ts
+var VEIL_SHARE = 0.9;
+function isVeil(element) {
+  if (pastFields(element).ariaModal === "true") return true;
+  const { width, height } = pastFields(element).getBoundingClientRect();
+  return width * height >= VEIL_SHARE * innerWidth * innerHeight && getComputedStyle(element).position === "fixed";
+}
+function barrierOf(element) {
+  const modals = [...pastFields(document).querySelectorAll(":modal")];
+  if (modals.length && !modals.some((modal) => holds(modal, element))) return label(modals.at(-1) ?? element);
+  for (let at = element; at; at = parentOf(at)) {
+    if (pastFields(at).matches(":modal")) break;
+    if (pastFields(at).hasAttribute("inert")) return "whatever has switched that part of the page off";
+  }
+  if (!pastFields(element).getClientRects().length) return void 0;
+  pastFields(element).scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  const { x, y, width, height } = pastFields(element).getBoundingClientRect();
+  const hit = targetOf(element, void 0).hitAt(x + width / 2, y + height / 2);
+  for (let at = hit; at && !holds(at, element); at = parentOf(at)) {
+    if (isVeil(at)) return label([...pastFields(document).querySelectorAll("[aria-modal=true]")].findLast(isShown) ?? at);
+  }
+  return void 0;
+}
+function fieldIfReady(node, key) {
+  const isField2 = node instanceof HTMLElement && fieldFor(key) === node;
+  return pass(() => isField2 && !faultOfReach(node, key) ? inspectField(node) : void 0);
+}
+function faultOfReach(node, key) {
+  return pass(() => {
+    const target = targetOf(node, key);
+    const stale = target.fault({});
+    const barrier = stale ? void 0 : barrierOf(target.element);
+    return barrier === void 0 ? stale : { state: "covered", detail: barrier };
+  });
+}
+
+// src/page/targets/syntax.ts
+var QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
+var PLACE = new RegExp(String.raw`^(.*\S)\s+in\s+(${QUOTED})$`, "s");
+var NAMED = new RegExp(String.raw`^(?:([a-z]+)\s+)?(${QUOTED})$`, "is");
+var UNSPACED2 = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
+function unquote(quoted) {
+  return quoted.slice(1, -1).replace(/\\(["\\])/g, "$1");
+}
+function readingsOf(written) {
+  const whole = written.trim();
+  if (whole.startsWith("css=")) return [{ css: whole.slice("css=".length), places: [] }];
+  const places = [];
+  let head = whole;
+  for (let found; found = PLACE.exec(head); head = found[1] ?? "") places.push(unquote(found[2] ?? ""));
+  const [, role, quoted] = NAMED.exec(head) ?? [];
+  const readings = places.length ? [{ name: whole, places: [] }] : [];
+  if (quoted) readings.push({ role: role?.toLowerCase(), name: unquote(quoted), places });
+  readings.push({ name: head, places });
+  if (/^[a-z]+$/i.test(head)) readings.push({ role: head.toLowerCase(), places });
+  return readings;
+}
+function writeTarget(role, name, place) {
+  const quote = (words) => `"${words.replace(/["\\]/g, "\\$&")}"`;
+  return [role, name && quote(name), place && `in ${quote(place)}`].filter(Boolean).join(" ");
+}
+function plain2(written) {
+  return pastFields(written).normalize("NFC").toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replaceAll("\u2026", "...").replace(/[\u00ad\u200b-\u200f\ufeff]/g, "").replace(/\s+/g, " ").trim();
+}
+function comparable(name) {
+  return plain2(name).replace(/(?<=[^\s:*：])[\s:*：]+$/, "").replace(/(?<!\d) | (?!\d)/g, "");
+}
+function runsOn(before, after) {
+  const [left, right] = [before.at(-1) ?? "", after[0] ?? ""];
+  if (/^[\p{L}\p{N}\p{M}_]{2}$/u.test(left + right)) return !UNSPACED2.test(left + right);
+  return /\d[.,:/-]\d/.test(before.slice(-2) + right) || /\d[.,:/-]\d/.test(left + after.slice(0, 2));
+}
+function placesOfPhrase(text, phrase) {
+  const found = [];
+  const isCut = (at) => runsOn(text.slice(Math2.max(0, at - 2), at), text.slice(at, at + 2));
+  for (let at = phrase ? text.indexOf(phrase) : -1; at >= 0; at = text.indexOf(phrase, at + 1))
+    if (!isCut(at) && !isCut(at + phrase.length)) found.push(at);
+  return found;
+}
+function likeness2(name, wanted) {
+  const pairsOf = (written) => {
+    const padded = ` ${plain2(written).slice(0, 100)} `;
+    return new Set(Array.from({ length: padded.length - 1 }, (_, at) => padded.slice(at, at + 2)));
+  };
+  const [a, b] = [pairsOf(name), pairsOf(wanted)];
+  return 2 * [...a].filter((pair) => b.has(pair)).length / (a.size + b.size);
+}
+
+// src/page/targets/places.ts
+var SECTION2 = `section, fieldset, form, nav, aside, header, footer, details, figure, table, [role=region],
+  [role=group], [role=radiogroup], [role=form], [role=search], [role=navigation], [role=complementary], [role=banner],
+  [role=contentinfo], [role=tabpanel], [role=table], [role=grid], [role=treegrid], [role=toolbar], [role=menu],
+  [role=menubar], [role=tablist], [role=listbox], [role=tree], [role=alert], [role=status], ${DIALOG}`;
+var MOST_MENTIONS = 2e3;
+var Layout = class {
+  constructor(items) {
+    this.items = items;
+    for (const item of items) {
+      for (let at = elementOf(item); at; at = parentOf(at)) {
+        const held = this.#held.get(at);
+        if (held) held.push(item);
+        else this.#held.set(at, [item]);
+      }
+    }
+  }
+  items;
+  #held = new Map2();
+  in(element) {
+    return this.#held.get(element) ?? [];
+  }
+  /** Whether a box has a control and some other words, as a row has and a cell has not. */
+  looksLikeRow(box) {
+    const items = this.in(box);
+    return items.some(({ interactive }) => interactive) && items.filter((one) => one.name || one.interactive).length > 1;
+  }
+  isRow(box) {
+    if (isDeclaredRow(box)) return true;
+    if (/^(td|th|html|body|main|label)$/.test(pastFields(box).localName) || /cell|header/.test(pastFields(box).role ?? "")) return false;
+    if (isRecord(box) && this.looksLikeRow(box)) return true;
+    const startOf = (one) => {
+      const first = childrenOf(one).find((child) => child instanceof Element || pastFields(child).textContent?.trim());
+      return first instanceof Element ? `${pastFields(first).localName}.${pastFields(first).classList[0]}` : "text";
+    };
+    const isPeer = (other) => pastFields(other)?.localName === pastFields(box).localName && (pastFields(box).classList[0] ? pastFields(pastFields(other).classList).contains(pastFields(box).classList[0]) : !pastFields(other).classList.length) && startOf(other) === startOf(box) && this.looksLikeRow(other);
+    return isPeer(pastFields(box).previousElementSibling) || isPeer(pastFields(box).nextElementSibling);
+  }
+};
+function elementOf({ node }) {
+  return node instanceof Element ? node : parentOf(node);
+}
+function wordsOf({ name, role, node }) {
+  const value = node instanceof Element && (isField(role) || role === "combobox") ? heldBy(node, role) : "";
+  return plain2(`${name} ${value}`);
+}
+function mentionsOf(items, phrase) {
+  const said = items.map((item) => ({ item, words: wordsOf(item), start: 0 })).filter(({ words }) => words);
+  let text = "";
+  for (const one of said) [one.start, text] = [text.length, `${text}${one.words} `];
+  let at = 0;
+  return placesOfPhrase(text, phrase).slice(0, MOST_MENTIONS).map((start) => {
+    while ((said[at + 1]?.start ?? Infinity) <= start) at += 1;
+    let end = at;
+    while ((said[end + 1]?.start ?? Infinity) < start + phrase.length) end += 1;
+    return [said[at]?.item, said[end]?.item];
+  });
+}
+function partsOfRow(row) {
+  const [index, grid] = [pastFields(row).getAttribute("aria-rowindex"), pastFields(row).closest("[role=grid], [role=treegrid]")];
+  const parts = index && grid ? [...pastFields(grid).querySelectorAll(`[aria-rowindex="${CSS.escape(index)}"][role=row]`)] : [];
+  return parts.length > 1 ? parts.filter((part) => pastFields(part).closest("[role=grid], [role=treegrid]") === grid) : [row];
+}
+function levelOf({ role, details }) {
+  return role === "heading" ? Number(details.find((one) => one.startsWith("level="))?.slice(6) ?? 2) : Infinity;
+}
+function placeAround(first, phrase, layout) {
+  const start = elementOf(first);
+  if (!start) return void 0;
+  const heading = layout.items.findLast((item) => pastFields(item).role === "heading" && holds(item.node, start));
+  let box;
+  for (let element = start; element; element = parentOf(element)) {
+    const items = layout.in(element);
+    const isSection = pastFields(element).matches(SECTION2) && !(pastFields(element).localName === "header" && heading);
+    if (isDeclaredRow(element))
+      return { element, items: partsOfRow(element).flatMap((p) => layout.in(p)), isRow: true };
+    if (heading && element !== heading.node && holds(element, heading.node)) {
+      const after = items.slice(items.indexOf(heading) + 1);
+      const end = after.findIndex((item) => levelOf(item) <= levelOf(heading));
+      const own = [heading, ...end < 0 ? after : after.slice(0, end)];
+      const isAlone = end < 0 && !items.some((item) => item !== heading && levelOf(item) <= levelOf(heading));
+      const goesOn = own.some(
+        (item) => (item.interactive || pastFields(item).role === "iframe") && !holds(heading.node, item.node)
+      );
+      if (isSection || goesOn || end >= 0 || layout.isRow(element))
+        return { element, items: isAlone ? items : own, isRow: false };
+    } else if (isSection) {
+      const isWhole = first.node === element || comparable(first.name) === comparable(phrase);
+      const isTitle = isWhole && items.find(({ name }) => name) === first || pastFields(element).matches(DIALOG);
+      return { element, items: isTitle ? items : items.filter((item) => !isInOtherRow(item, start)), isRow: false };
+    } else if (!heading && layout.isRow(element)) return { element, items, isRow: true };
+    if (!box && layout.looksLikeRow(element)) box = element;
+  }
+  const isOwn = (item) => {
+    let around = elementOf(item);
+    while (around && !layout.in(around).some(({ interactive, name }) => name && !interactive)) {
+      if (holds(around, start)) break;
+      around = parentOf(around);
+    }
+    return around !== void 0 && holds(around, start);
+  };
+  return box && box !== document.body ? { element: box, items: layout.in(box).filter(isOwn), isRow: true } : void 0;
+}
+function isInOtherRow(item, mention) {
+  const element = elementOf(item);
+  const nearest2 = element && rowsAround(element)[0];
+  const holder = nearest2?.element.deref();
+  return holder !== void 0 && !holds(holder, mention) && nearest2?.row.texts.some((text) => text !== item.name);
+}
+function itemsIn(items, written) {
+  const [phrase, layout] = [plain2(written), new Layout(items)];
+  const places = mentionsOf(items, phrase).flatMap(([first, last]) => {
+    const place = placeAround(first, phrase, layout);
+    return place && (first === last || place.isRow && place.items.includes(last)) ? { ...place, first } : [];
+  });
+  const isNamedSo = ({ element, isRow: isRow2 }) => isRow2 && plain2(keyTextOf({ row: rowOf(element), list: listAround(element) })) === phrase;
+  const named = new Set(places.filter(isNamedSo).map(({ element }) => element));
+  const lists = new Set([...named].map(parentOf));
+  const holdsAnother = (outer) => {
+    const own = new Set(outer.items);
+    return places.some((inner) => inner.items.length < own.size && own.has(inner.first));
+  };
+  const smallest = places.filter(
+    // Among "Ann" and "Ann Lee", the row that is called "Ann" is meant.
+    (place) => (named.has(place.element) || !place.isRow || !lists.has(parentOf(place.element))) && !holdsAnother(place)
+  );
+  const inside = new Set(smallest.flatMap((place) => place.items));
+  return { items: items.filter((item) => inside.has(item)), isMentioned: places.length > 0 };
+}
+
+// src/page/targets/wording.ts
+function placeOf(node, name) {
+  const parent = parentOf(node);
+  if (!parent) return "";
+  const rows = rowsAround(parent).flatMap((around) => {
+    const [element, key] = [around.element.deref(), keyTextOf(around)];
+    if (!element || pastFields(element).matches(DIALOG) || !key) return [];
+    return { isDeclared: isDeclaredRow(element), phrase: key.replace(/(?<=.{100})\s\S*…$/, ""), ...around };
+  });
+  const telling = rows.filter(({ phrase }) => !` ${phrase} `.includes(` ${name} `) || !name);
+  const isOwn = ({ row: row2, list }) => !list.some((other) => other !== row2 && other.texts.join() === row2.texts.join());
+  const others = telling.filter(({ phrase }) => comparable(phrase) !== comparable(name));
+  const isEntry = node instanceof Element && (isDeclaredRow(node) || /^(menuitem|tab$)/.test(roleOf(node)));
+  const row = others.find(({ isDeclared }) => isDeclared) ?? others.find((one) => !isEntry && isOwn(one));
+  if (row) return row.phrase;
+  const section = pastFields(parent).closest(SECTION2);
+  if (!section) return "";
+  const heading = pastFields(section).querySelector(":scope > :is(h1, h2, h3, h4, h5, h6)");
+  return nameOf(section, roleOf(section)).name || (heading ? textOf(heading, 200) : "");
+}
+function nameWithoutValue({ role, name, node }) {
+  const value = role === "combobox" && node instanceof Element && pastFields(node).localName !== "input" ? textOf(node, 500) : "";
+  return value && name.endsWith(` ${value}`) ? name.slice(0, -value.length - 1) : name;
+}
+function targetFor(node) {
+  const { role, name: whole } = pastFields(describe2(node));
+  const name = nameWithoutValue({ role, name: whole, node });
+  const said = name || (role ? "" : textOf(node, 200));
+  if (!said && node instanceof Element && pastFields(node).id) return `css=#${CSS.escape(pastFields(node).id)}`;
+  return writeTarget(role || "text", said, placeOf(node, said));
+}
+function checkRef(ofToken, key) {
+  const node = keyedNode(ofToken, key);
+  if (!node) return void 0;
+  return pass(() => {
+    const refusal = mismatch(key);
+    return { refusal, target: refusal ? "" : targetFor(node) };
+  });
+}
+
+// src/page/targets/lookup.ts
+var MOST_LISTED = 8;
+var MOST_DESCRIBED = 100;
+var BARE = { role: "", name: "", details: [], interactive: false, children: [] };
+var LEAST_LIKENESS = 0.3;
+var POPUP = "[role=listbox], [role=menu], [role=dialog], [role=alertdialog], [role=tree], [role=grid]";
+var takesValue = ({ role }) => isField(role) || /^(combobox|listbox|checkbox|radio|switch|radiogroup|menuitem(checkbox|radio))$/.test(role);
+var isControl = ({ interactive }) => interactive;
+var takesFiles = ({ details }) => details.includes("type=file");
+var isTable2 = ({ role }) => /^(table|grid|treegrid)$/.test(role);
+var isGroupOfFields = (item) => pastFields(item).role === "group" && (sectionsOf(item.node) !== void 0 || [...descend(pastFields(item).children)].some(takesValue));
+var ANYTHING = [isControl, ({ role }) => !/^(text|heading)$/.test(role), () => true];
+var KINDS = {
+  press: [isControl],
+  fill: [takesValue, isGroupOfFields, isControl],
+  upload: [takesFiles, isControl, () => true],
+  look: ANYTHING,
+  inspect: ANYTHING,
+  table: [isTable2]
+};
+function isOnTop(element) {
+  const { x, y, width, height } = pastFields(element).getBoundingClientRect();
+  const hit = pastFields(element).getRootNode().elementFromPoint(x + width / 2, y + height / 2);
+  return hit !== null && holds(element, hit);
+}
+function reachOf({ modals }) {
+  const dialogs = modals.filter(({ behind }) => !behind).map(({ node }) => node);
+  const modal = dialogs.findLast(isOnTop) ?? dialogs.at(-1);
+  return (node) => {
+    if (!modal || holds(modal, node)) return true;
+    const element = node instanceof Element ? node : parentOf(node);
+    return element !== void 0 && isOnTop(pastFields(element).closest(POPUP) ?? element);
+  };
+}
+function flatten(items, into = []) {
+  for (const item of items) {
+    into.push(item);
+    if (pastFields(item).role !== "combobox" || !(item.node instanceof HTMLSelectElement)) flatten(pastFields(item).children, into);
+  }
+  return into;
+}
+function looseLabels(items) {
+  const labels = new Map2();
+  for (const [at, item] of items.entries()) {
+    if (!takesValue(item) || !(item.node instanceof Element)) continue;
+    const isWrapper = (other) => other.interactive && holds(other.node, item.node);
+    const before = items.slice(Math2.max(0, at - 4), at).findLast((other) => (other.name || other.interactive) && !isWrapper(other));
+    const isUnnamed = !item.name || item.name === pastFields(item.node).getAttribute("placeholder") || pastFields(item).role === "radio";
+    if (isUnnamed && before && !before.interactive) labels.set(item, before.name);
+  }
+  return labels;
+}
+function isTitled({ node, interactive }, isIt) {
+  if (!interactive || !(node instanceof Element) || !pastFields(node).firstElementChild) return false;
+  const walker = document.createTreeWalker(node, NodeFilter.SHOW_TEXT);
+  const texts = [];
+  while (texts.length < 2 && walker.nextNode()) {
+    const text = walker.currentNode;
+    if (!pastFields(text).textContent?.trim() || !isShown(text)) continue;
+    if (!texts.length && !isIt(pastFields(text).textContent)) return false;
+    texts.push(text);
+  }
+  const [title, next] = texts.map((text) => pastFields(pastFields(text).parentElement)?.getBoundingClientRect());
+  return title !== void 0 && (!next || next.top >= title.bottom - 1);
+}
+function matchesOf({ name, role }, use, items) {
+  const ofRole = role ? items.filter((item) => pastFields(item).role === role) : items;
+  if (name === void 0) return [ofRole];
+  const wanted = comparable(name);
+  const isIt = (said) => typeof said === "string" && comparable(said) === wanted;
+  const twice = plain2(`${name} ${name}`);
+  const named = ofRole.filter(
+    (item) => isIt(item.name || item.brief) || pastFields(item).role === "combobox" && isIt(nameWithoutValue(item)) || new RegExp("\\p{L}", "u").test(name) && plain2(item.name) === twice
+  );
+  const loose = looseLabels(items);
+  const hinted = ofRole.filter(
+    (item) => takesValue(item) && wanted !== "" && (isIt(loose.get(item)) && (use === "fill" || pastFields(item).role !== "radio") || item.node instanceof Element && isIt(pastFields(item.node).getAttribute("placeholder")))
+  );
+  if (role) return [named, hinted];
+  const [first = [], ...others] = KINDS[use].map((isKind) => named.filter(isKind));
+  if (use === "fill") return [first, ...others.slice(0, 1), hinted, ...others.slice(1)];
+  if (use === "table") return [first];
+  const isMissing = !first.length && !hinted.length;
+  return [first, hinted, ...others, isMissing ? items.filter((item) => isTitled(item, isIt)) : []];
+}
+function withoutWrappers(matches) {
+  if (matches.length > MOST_LISTED) return matches;
+  return matches.filter((outer) => !matches.some((inner) => pastFields(inner).role !== pastFields(outer).role && isInside(inner, outer)));
+}
+function isInside(inner, outer) {
+  return inner.node !== outer.node && holds(outer.node, inner.node);
+}
+function lineOf2(item) {
+  const place = placeOf(item.node, item.name);
+  const line2 = format({ ...item, role: pastFields(item).role || "group", name: clip(item.name, 80) }, refFor(item.node), true);
+  return place ? `${line2} in ${JSON.stringify(clip(place, 80))}` : line2;
+}
+function matchOf(item, wanted) {
+  const said = clip(item.name || item.brief || "", 80);
+  const name = pastFields(item).role ? `${pastFields(item).role}${said && ` ${JSON.stringify(said)}`}` : label(item.node);
+  const standsForGroup = pastFields(item).role === "radio" && !!wanted.name && comparable(wanted.name) !== comparable(item.name);
+  const group = standsForGroup ? `the group of ` : "";
+  return { key: keyFor(item.node), name: `${group}${name} [${refFor(item.node)}]`, line: lineOf2(item), standsForGroup };
+}
+function faultOfSelector(css) {
+  try {
+    pastFields(document.createDocumentFragment()).querySelector(css);
+    return void 0;
+  } catch {
+    return `${JSON.stringify(css)} is not a CSS selector.`;
+  }
+}
+function lookUpTarget({ written, use, mostElements, inPlace = [] }) {
+  return pass(() => {
+    const { items: tree, found } = memo(lookUpTarget, () => documentItems(mostElements));
+    const isInReach = reachOf(found);
+    const all = flatten(tree);
+    const counts = ({ node, details }) => !details.includes("inert") && isInReach(node) && (use === "upload" || !details.includes("hidden"));
+    const readings = readingsOf(written);
+    let missingPhrase;
+    const scopes = readings.map(
+      ({ places }, at) => (inPlace[at] ? [] : places).reduce((items, phrase) => {
+        const inside = itemsIn(items, phrase);
+        if (!inside.isMentioned) missingPhrase ??= phrase;
+        return inside.items;
+      }, all)
+    );
+    const selected = (css) => found.roots.flatMap((root) => [...pastFields(root).querySelectorAll(css)]).filter((element) => use === "inspect" || isShown(element) || pastFields(element).matches("[type=file]")).map((element, at) => {
+      const item = at < MOST_DESCRIBED ? itemOf(element) : BARE;
+      const marks = [!isShown(element) && "hidden", pastFields(element).closest("[inert]") && "inert"];
+      return { ...item, node: element, details: [...item.details, ...marks.flatMap((mark) => mark || [])] };
+    });
+    let best2;
+    for (const [at, wanted] of readings.entries()) {
+      const groups = wanted.css === void 0 ? matchesOf(wanted, use, scopes[at] ?? []) : [selected(wanted.css)];
+      const usable = [...groups.map((group) => group.filter(counts)), ...use === "inspect" ? groups : []];
+      const level = usable.findIndex((group) => group.length);
+      const items = usable[level];
+      if (!items) continue;
+      const inFront = items.filter(({ behind }) => !behind);
+      const kept2 = inFront.length ? inFront : items;
+      best2 = { rank: at * 10 + level, wanted, items: wanted.css === void 0 ? withoutWrappers(kept2) : kept2 };
+      break;
+    }
+    const frames = all.flatMap((item) => {
+      const id = pastFields(item).role === "iframe" && counts(item) && frameIds.get(item.node);
+      return id ? { id, inPlace: scopes.map((scope) => scope.includes(item)) } : [];
+    });
+    return {
+      token,
+      rank: best2?.rank,
+      count: best2?.items.length ?? 0,
+      matches: best2?.items.slice(0, MOST_LISTED).map((item) => matchOf(item, best2.wanted)) ?? [],
+      nearest: best2 ? [] : nearest(readings, use, all, scopes.at(-1) ?? [], counts),
+      missingPhrase,
+      isBehindModal: !best2 && found.modals.length > 0,
+      tooLarge: found.left < 0,
+      frames
+    };
+  });
+}
+function nearest(readings, use, all, scope, counts) {
+  const { name = "", role, places } = pastFields(readings.find((one) => one.places.length) ?? readings[0] ?? { places: [] });
+  const inScope = new Set(places.length ? scope : []);
+  const [isKind = isControl] = KINDS[use];
+  const scored = all.flatMap((item) => {
+    const hasWords = placesOfPhrase(plain2(item.name), plain2(name)).length > 0;
+    const alike = item.name ? Math2.max(likeness2(item.name, name), hasWords ? 0.6 : 0) : 0;
+    const isOfKind = role ? pastFields(item).role === role : isKind(item) || pastFields(item).role === name;
+    if (!isOfKind && alike < (item.interactive ? LEAST_LIKENESS : 1)) return [];
+    return { item, score: (alike < LEAST_LIKENESS ? 0 : alike) + Number(inScope.has(item)) + Number(isOfKind) / 10 };
+  });
+  const sorted = scored.sort((a, b) => b.score - a.score).slice(0, 10 * MOST_LISTED);
+  const isWorthIt = ({ score }) => use !== "press" || score > 0.1 || (sorted[0]?.score ?? 0) <= 0.1;
+  return sorted.filter((one) => isWorthIt(one) && counts(one.item)).slice(0, use === "fill" ? 3 * MOST_LISTED : MOST_LISTED).map(({ item, score }) => ({ line: lineOf2(item), score }));
+}
+
+// src/page/targets/ahead.ts
+var FIELD2 = "input, select, textarea, iframe, [contenteditable], [role=combobox], [role=listbox], [aria-checked]";
+var roots = [];
+var shownThen = new Map2();
+var allFields = () => roots.flatMap((root) => [...pastFields(root).querySelectorAll(FIELD2)]);
+var isDrawn = (field) => pastFields(field).checkVisibility({ visibilityProperty: true, opacityProperty: true });
+function lookUpTargets(lookups) {
+  return pass(() => {
+    if (lookups.length > 1) {
+      roots = [document];
+      for (const root of roots) roots.push(...[...pastFields(root).querySelectorAll("*")].flatMap((one) => shadowOf(one) ?? []));
+      shownThen = new Map2(allFields().flatMap((field) => isShown(field) ? [[field, isDrawn(field)]] : []));
+    }
+    return lookups.map(lookUpTarget);
+  });
+}
+function haveFieldsChanged(key) {
+  const next = nodeOf(key);
+  return pass(
+    () => next instanceof Element && shownThen.has(next) && !isShown(next) || [...shownThen].some(([field, wasDrawn]) => !pastFields(field).isConnected || isDrawn(field) !== wasDrawn) || allFields().some((field) => !shownThen.has(field) && isShown(field))
+  );
+}
+function matchIfReady(element, key) {
+  return pass(() => haveFieldsChanged(key) ? void 0 : fieldIfReady(element, key));
+}
+
+// src/page/fields/series.ts
+var LONGEST_MS = 50;
+var PROMISE_STEPS = 40;
+async function setTexts(_first, steps) {
+  const set = [];
+  const [end, reactions] = [Date.now() + LONGEST_MS, countReactions()];
+  const over = new AbortController();
+  let isLeaving = false;
+  const noteLeaving = () => isLeaving = true;
+  addEventListener("formdata", noteLeaving, { capture: true, signal: over.signal });
+  pastFields(globalThis.navigation)?.addEventListener("navigate", noteLeaving, { signal: over.signal });
+  try {
+    for (const { key, field, text } of steps) {
+      const element = nodeOf(key);
+      if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) break;
+      if (JSON.stringify(matchIfReady(element, key)) !== JSON.stringify(field)) break;
+      const outcome = setValue(element, text);
+      if ("refused" in outcome) break;
+      set.push(outcome);
+      for (let step2 = 0; step2 < PROMISE_STEPS; step2++) await Promise.resolve();
+      if (isLeaving || element.value !== outcome.done || countReactions() !== reactions || Date.now() > end) break;
+    }
+  } finally {
+    over.abort();
+  }
+  return set.length ? { set } : { refused: "The first field has to be set by itself." };
+}
+
+// src/page/queries.ts
+var queries_exports = {};
+__export(queries_exports, {
+  afterKey: () => afterKey,
+  aim: () => aim,
+  aimAtSpot: () => aimAtSpot,
+  askGuard: () => askGuard,
+  awaitVerdict: () => awaitVerdict,
+  beginReading: () => beginReading,
+  beginSweep: () => beginSweep,
+  blockKeys: () => blockKeys,
+  boxModel: () => boxModel,
+  boxOf: () => boxOf,
+  calendarStep: () => calendarStep,
+  checkRef: () => checkRef,
+  chooseTable: () => chooseTable,
+  computedStyles: () => computedStyles,
+  controlAndRow: () => controlAndRow,
+  coverSecrets: () => coverSecrets,
+  culpritOf: () => culpritOf,
+  daySection: () => daySection,
+  documentBytes: () => documentBytes,
+  documentText: () => documentText,
+  elementAt: () => elementAt,
+  endGuard: () => endGuard,
+  endSweep: () => endSweep,
+  faultOf: () => faultOf,
+  faultOfReach: () => faultOfReach,
+  faultOfSelector: () => faultOfSelector,
+  fieldFor: () => fieldFor,
+  fieldIfReady: () => fieldIfReady,
+  fileInputOf: () => fileInputOf,
+  focusedElement: () => focusedElement,
+  frameIsHovered: () => frameIsHovered,
+  frameMatrix: () => frameMatrix,
+  goOnReading: () => goOnReading,
+  guardKeys: () => guardKeys,
+  guardedField: () => guardedField,
+  hasFocus: () => hasFocus,
+  hasHeardInput: () => hasHeardInput,
+  haveFieldsChanged: () => haveFieldsChanged,
+  holdBackMenu: () => holdBackMenu,
+  identify: () => identify,
+  inspectField: () => inspectField,
+  inspectFields: () => inspectFields,
+  isHovered: () => isHovered,
+  isScriptDue: () => isScriptDue,
+  isShown: () => isShown,
+  isUsable: () => isUsable,
+  keepListeners: () => keepListeners,
+  keepOut: () => keepOut,
+  keyedNode: () => keyedNode,
+  leadsOn: () => leadsOn,
+  learnClosedRoots: () => learnClosedRoots,
+  learnFrame: () => learnFrame,
+  learnInternals: () => learnInternals,
+  learnListeners: () => learnListeners,
+  lineOfPointed: () => lineOfPointed,
+  listChanges: () => listChanges,
+  listDocument: () => listDocument,
+  listMessages: () => listMessages,
+  listOptions: () => listOptions,
+  listedOption: () => listedOption,
+  lookUpTargets: () => lookUpTargets,
+  markPanels: () => markPanels,
+  matchIfReady: () => matchIfReady,
+  measurePanels: () => measurePanels,
+  middleOf: () => middleOf,
+  monthSection: () => monthSection,
+  nextPaint: () => nextPaint,
+  noteOtherLists: () => noteOtherLists,
+  obstacleAt: () => obstacleAt,
+  obstaclesOf: () => obstaclesOf,
+  offeredTools: () => offeredTools,
+  onlyMatch: () => onlyMatch,
+  opensPicker: () => opensPicker,
+  passesPressOn: () => passesPressOn,
+  passwordThatLostFocus: () => passwordThatLostFocus,
+  placeInView: () => placeInView,
+  planCalendarStep: () => planCalendarStep,
+  refOfOption: () => refOfOption,
+  reusedFor: () => reusedFor,
+  rootElement: () => rootElement,
+  scrollToPlace: () => scrollToPlace,
+  scrollingEnded: () => scrollingEnded,
+  search: () => search,
+  searchFieldOf: () => searchFieldOf,
+  selectedText: () => selectedText,
+  sighting: () => sighting,
+  standInFor: () => standInFor,
+  startWatch: () => startWatch,
+  stopWatch: () => stopWatch,
+  styledElement: () => styledElement,
+  surveyRoot: () => surveyRoot,
+  suspects: () => suspects,
+  sweepOn: () => sweepOn,
+  uncoverSecrets: () => uncoverSecrets,
+  unrestAfterFrame: () => unrestAfterFrame,
+  viewport: () => viewport,
+  vitals: () => vitals,
+  wheelPointFor: () => wheelPointFor,
+  wheelPointForPage: () => wheelPointForPage,
+  yearSection: () => yearSection
+});
+
 // src/page/after-page.ts
 function afterPage(event, last, over = AbortSignal.timeout(0)) {
   const path = event.composedPath();
@@ -3837,17 +4776,17 @@ function afterPage(event, last, over = AbortSignal.timeout(0)) {
 
 // src/page/action/guards.ts
 var LIFE_MS = 25e3;
-var present;
+var present2;
 var cancelExpiry;
 function setGuard(guard2) {
   lift();
-  present = guard2;
+  present2 = guard2;
   cancelExpiry = afterAwake(LIFE_MS, lift);
   listenFirst().onPress = guard2.handle;
 }
 function lift() {
-  const lifted = present;
-  present = listenFirst().onPress = void 0;
+  const lifted = present2;
+  present2 = listenFirst().onPress = void 0;
   cancelExpiry?.();
   lifted?.finish?.();
 }
@@ -3864,10 +4803,10 @@ function keepOut(id) {
   setGuard({ id, handle, verdict: () => verdict });
 }
 function awaitVerdict(id, which) {
-  return pastFields(present)?.id === id ? present[which] : void 0;
+  return pastFields(present2)?.id === id ? present2[which] : void 0;
 }
 function askGuard(id, how) {
-  const guard2 = present;
+  const guard2 = present2;
   if (pastFields(guard2)?.id !== id) return void 0;
   if (how === "lift") lift();
   return guard2.verdict();
@@ -4002,115 +4941,6 @@ function guard(target, { id, presses, whole, held, bySpot }) {
   setGuard({ id, handle, finish, verdict: () => verdict, first: first.promise, last: last.promise });
 }
 
-// src/page/action/target.ts
-function targetOf(node, key) {
-  const element = node instanceof Element ? node : parentOf(node) ?? document.documentElement;
-  const control = controlAround(element);
-  let standIns;
-  function findStandIns() {
-    if (standIns) return standIns;
-    const { labels } = element;
-    standIns = [...labels ?? []];
-    if (!/^(textbox|combobox|searchbox)$/.test(roleOf(element))) return standIns;
-    const isSpeck = (one) => pastFields(one).clientWidth <= 4 || pastFields(one).clientHeight <= 4;
-    const { opacity, zIndex } = getComputedStyle(element);
-    if (!isSpeck(element) && opacity !== "0" && !(Number(zIndex) < 0)) return standIns;
-    let box = parentOf(element);
-    while (box && isSpeck(box)) box = parentOf(box);
-    if (box && box !== document.body && box !== document.documentElement) standIns.push(box);
-    return standIns;
-  }
-  function roots2() {
-    const found = [];
-    for (let root = pastFields(element).getRootNode(); root instanceof ShadowRoot; root = pastFields(root.host).getRootNode()) found.push(root);
-    return found;
-  }
-  function hitAt(x, y, outer = document.elementFromPoint(x, y)) {
-    for (let hit = outer; hit; ) {
-      const host = hit;
-      const root = shadowOf(host) ?? roots2().find((one) => one.host === host);
-      hit = root?.elementFromPoint(x, y) ?? null;
-      if (hit && hit !== host && pastFields(hit).getRootNode() === root) continue;
-      const range2 = document.createRange();
-      const slotted = [...root ? pastFields(host).childNodes : []].find((child) => {
-        if (!(child instanceof Text)) return false;
-        range2.selectNode(child);
-        return [...pastFields(range2).getClientRects()].some((box) => isIn2(box, x, y));
-      });
-      return slotted ? parentOf(slotted) ?? host : host;
-    }
-    return void 0;
-  }
-  function isIn2(box, x, y) {
-    return x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
-  }
-  function isWrapped(inner) {
-    const said = textOf(inner, 200);
-    if (said !== textOf(element, 200)) return false;
-    const [part, whole] = [pastFields(inner).getBoundingClientRect(), pastFields(element).getBoundingClientRect()];
-    return said !== "" || part.width * part.height >= 0.5 * whole.width * whole.height;
-  }
-  function isPartOfDropdown(hit, pressed) {
-    if (roleOf(element) !== "combobox") return false;
-    if (holds(element, hit)) return pastFields(pressed)?.matches("input:read-write") ?? false;
-    const box = parentOf(element);
-    if (!box || !holds(box, hit) || pressed && !holds(pressed, element)) return false;
-    return pastFields(box).getBoundingClientRect().height <= 2 * pastFields(element).getBoundingClientRect().height;
-  }
-  function accepts(hit) {
-    if (!hit) return false;
-    if (hit === element) return true;
-    const holder = holds(element, hit) ? element : findStandIns().find((one) => holds(one, hit));
-    const pressed = controlAround(hit);
-    if (isPartOfDropdown(hit, pressed)) return true;
-    if (!holder) {
-      const isPart = control !== void 0 && control !== element && pressed === control;
-      return isPart && getComputedStyle(element).pointerEvents === "none";
-    }
-    if (!pressed || holds(pressed, holder) || pressed === element) return true;
-    if (holder instanceof HTMLLabelElement && holder.control === pressed) return true;
-    return holder === element && (element instanceof HTMLElement && pastFields(element).isContentEditable || isWrapped(pressed));
-  }
-  function fault({ shown, enabled, editable }) {
-    const gone = isOnPage(node) ? void 0 : "The element has left the page. Call read_page for what is there.";
-    const stale = typeof key === "number" ? mismatch(key) : gone;
-    if (stale) return { state: "stale", detail: stale };
-    if (shown && !isShown(node) && !findStandIns().some(isShown)) return { state: "hidden" };
-    const subject2 = control instanceof HTMLLabelElement && control.control || control || element;
-    if (enabled && isDisabled(subject2)) return { state: "disabled" };
-    const takesText = /^(textarea|text|search|url|tel|email|password|number|date.*|time|month|week)$/;
-    const field = element;
-    const isLocked = field.readOnly && takesText.test(field.type) || pastFields(element).ariaReadOnly === "true";
-    return editable && isLocked ? { state: "read-only" } : void 0;
-  }
-  function coveredBy(hit) {
-    return { state: "covered", detail: hit ? label(controlAround(hit) ?? hit) : "the edge of the window" };
-  }
-  function ownBoxes() {
-    const boxes = node instanceof Element ? [...pastFields(node).getClientRects()].filter((box) => box.width && box.height) : [];
-    return boxes.length ? boxes : contentBoxes();
-  }
-  function contentBoxes() {
-    const range2 = document.createRange();
-    range2.selectNodeContents(node);
-    return [...pastFields(range2).getClientRects()].slice(0, 20);
-  }
-  return {
-    element,
-    control,
-    roots: roots2,
-    hitAt,
-    accepts,
-    fault,
-    coveredBy,
-    ownBoxes,
-    /** A line of text is pressed on its words, and not on the empty space after them. */
-    wordBoxes: () => control || pastFields(element).childElementCount > 5 ? [] : contentBoxes(),
-    standInBoxes: () => findStandIns().flatMap((one) => [...pastFields(one).getClientRects()]),
-    liesAt: (x, y) => ownBoxes().some((box) => isIn2(box, x, y))
-  };
-}
-
 // src/page/action/aim.ts
 var PLACES = [
   ["center", "center"],
@@ -4217,7 +5047,7 @@ function passesPressOn(node) {
 // src/page/action/messages.ts
 var DIALOG2 = "dialog, [role=dialog], [role=alertdialog]";
 var ALERT = `${DIALOG2}, [role=alert], [role=status], [aria-live=assertive], [aria-live=polite]`;
-var FIELD2 = "input:not([type=hidden], [type=submit], [type=button]), select, textarea";
+var FIELD3 = "input:not([type=hidden], [type=submit], [type=button]), select, textarea";
 var INVALID = "[aria-invalid=true], :is(input, select, textarea).is-invalid";
 var CLASSED = "error success flash alert toast notice messagelist invalid-feedback".split(" ").map((word) => `[class*=${word} i]`).join();
 var MESSAGE_CLASS = /(^|[-_])(errors?|success|flash|alert|toast|notice)($|[-_])|^(error(note|list)|messagelist|invalid-feedback)$/i;
@@ -4233,7 +5063,7 @@ function findMessages() {
   for (const element of [...pastFields(document).querySelectorAll(`${ALERT}, ${INVALID}, ${CLASSED}`)].slice(0, MOST_EXAMINED)) {
     if (found.length >= MOST_FOUND || !isShown(element)) continue;
     const classes = [...pastFields(element).classList].filter((name) => MESSAGE_CLASS.test(name) && !LOOK_CLASS.test(name));
-    const fields = pastFields(element).matches(FIELD2) ? [element] : [...pastFields(element).querySelectorAll(FIELD2)].filter(isShown);
+    const fields = pastFields(element).matches(FIELD3) ? [element] : [...pastFields(element).querySelectorAll(FIELD3)].filter(isShown);
     if (pastFields(element).matches(DIALOG2)) add(element, false);
     else if (pastFields(element).matches(INVALID)) add(element, true);
     else if (fields.length) {
@@ -4277,13 +5107,7 @@ function listDocument(known = []) {
     const content = all.some(({ inMain }) => inMain) ? [...own, ...around.filter(({ key }) => known.length && !repeats.has(key))] : around;
     const fresh = content.length > FEW_LINES ? withoutRepeats(content, repeats) : content;
     const chosen2 = (fresh.length || messages.length ? fresh : content.length ? content : rest).slice(0, MOST_LINES);
-    const changes = messages.map(({ element, isField: isField2 }) => {
-      if (!isField2) {
-        const rows = rowsOf2(itemsOf(element, MOST_ELEMENTS).items).filter(isWorthLine);
-        return { kind: "alert", lines: linesOf3(rows.slice(0, MESSAGE_LINES)), more: rows.slice(MESSAGE_LINES).length };
-      }
-      return { kind: "alert", lines: [line(element) + (pastFields(element).ariaInvalid === "true" ? "" : " (marked as wrong)")] };
-    });
+    const changes = wordMessages(messages);
     const isStart = !fresh.length || fresh.length === content.length;
     const kind = window !== top ? "framed" : isStart ? "page" : "unlike";
     changes.push({
@@ -4293,6 +5117,18 @@ function listDocument(known = []) {
       isPartial: isLarge || found.left < 0
     });
     return { changes, keys: all.map(({ key }) => key) };
+  });
+}
+function listMessages() {
+  return pass(() => wordMessages(findMessages()));
+}
+function wordMessages(messages) {
+  return messages.map(({ element, isField: isField2 }) => {
+    if (!isField2) {
+      const rows = rowsOf2(itemsOf(element, MOST_ELEMENTS).items).filter(isWorthLine);
+      return { kind: "alert", lines: linesOf3(rows.slice(0, MESSAGE_LINES)), more: rows.slice(MESSAGE_LINES).length };
+    }
+    return { kind: "alert", lines: [line(element) + (pastFields(element).ariaInvalid === "true" ? "" : " (marked as wrong)")] };
   });
 }
 function saysSomething({ role, name, interactive, details }) {
@@ -4332,16 +5168,16 @@ function hash(text) {
   return sum;
 }
 function withoutRepeats(rows, known) {
-  const kept = [];
+  const kept2 = [];
   let run = [];
   for (const row of rows) {
     if (known.has(row.key)) run.push(row);
     else {
-      kept.push(...kept.length && run.length < SHORTEST_REPEAT ? run : [], row);
+      kept2.push(...kept2.length && run.length < SHORTEST_REPEAT ? run : [], row);
       run = [];
     }
   }
-  return kept;
+  return kept2;
 }
 function linesOf3(rows) {
   const lines = [];
@@ -4361,305 +5197,6 @@ function linesOf3(rows) {
   };
   for (const row of rows) write(row);
   return lines;
-}
-
-// src/page/refs/use.ts
-var MOST_LEVELS3 = 3;
-function followUse(over) {
-  function hear(event) {
-    if (event instanceof KeyboardEvent && event.key !== "Enter" && event.key !== " ") return;
-    if (event.type !== "input" && !event.isTrusted) return;
-    const path = event.composedPath().filter((one) => one instanceof Element);
-    const control = path[0] && controlAround(path[0]);
-    for (const element of control ? path.filter((one) => holds(control, one)) : path.slice(0, MOST_LEVELS3))
-      noteUse(element);
-  }
-  for (const type of ["click", "keydown", "input"])
-    addEventListener(type, hear, { capture: true, passive: true, signal: over });
-  pastFields(over).addEventListener("abort", renewUsed);
-}
-
-// src/page/action/visibility.ts
-function followVisibility() {
-  const SMALL_DOCUMENT = 1500;
-  const [BELOW, AROUND] = [3e3, 300];
-  const MOST_CHANGED = 2e3;
-  const MOST_FIELDS = 1e3;
-  const IDLE_MS = 12e4;
-  const NEVER_SHOWN = /^(head|script|style|template|link|meta|noscript|br|wbr|source|track|datalist)$/;
-  const OPAQUE = /^(svg|select|video|audio|canvas)$/;
-  const hidden = new Set();
-  const leftHidden = /* @__PURE__ */ new WeakSet();
-  const fields = new Set();
-  const roots2 = new Set();
-  const changed = new Map2();
-  const observer = new MutationObserver(note);
-  let size = 0;
-  let isBehind = false;
-  let idle = 0;
-  const self = {
-    alive: true,
-    hidden,
-    fields,
-    roots: roots2,
-    refresh: (...args) => pass(() => refresh(...args)),
-    /** Also of one that has left the page. */
-    wasHidden: (element) => hidden.has(element) || leftHidden.has(element),
-    onRecords: void 0,
-    onRoot: void 0,
-    changedLately: () => new Set(changed.keys()),
-    flush: () => note(observer.takeRecords())
-  };
-  function note(records) {
-    if (records.length) self.onRecords?.(records);
-    for (const { type, target, addedNodes } of records) {
-      if (changed.size > MOST_CHANGED) return self.onRecords ? void (isBehind = true) : end();
-      if (type === "attributes" && target instanceof Element && !changed.has(target)) changed.set(target, false);
-      for (const node of addedNodes) if (node instanceof Element) changed.set(node, true);
-    }
-  }
-  function end() {
-    self.alive = false;
-    clearTimeout(idle);
-    observer.disconnect();
-    for (const kept of [hidden, fields, roots2, changed]) kept.clear();
-  }
-  function observe(root) {
-    if (roots2.has(root)) return;
-    roots2.add(root);
-    const oldValues = { attributeOldValue: true, characterDataOldValue: true };
-    observer.observe(root, { subtree: true, childList: true, ...oldValues });
-    self.onRoot?.(root);
-  }
-  function walk2(top2, most, flipped) {
-    let count2 = 0;
-    const stack = [top2];
-    for (let element; count2 < most && (element = stack.pop()); count2++) {
-      const tag = pastFields(element).localName;
-      if (NEVER_SHOWN.test(tag)) continue;
-      if (!isSeen(element)) {
-        if (!hidden.has(element)) flipped?.(element, false);
-        hidden.add(element);
-        continue;
-      }
-      if (hidden.delete(element) && flipped) {
-        flipped(element, true);
-        count2 += walk2(element, most - count2, void 0);
-        continue;
-      }
-      const isField2 = tag === "input" || tag === "textarea" || tag === "select" || internals.has(element);
-      if (isField2 && fields.size < MOST_FIELDS) fields.add(element);
-      if (OPAQUE.test(tag)) continue;
-      const shadow = shadowOf(element);
-      if (shadow) observe(shadow);
-      if (tag === "slot") stack.push(...element.assignedElements().reverse());
-      for (let child = pastFields((shadow ?? element)).lastElementChild; child; child = pastFields(child).previousElementSibling)
-        stack.push(child);
-    }
-    return count2;
-  }
-  function refresh(touched, flipped) {
-    clearTimeout(idle);
-    idle = setTimeout(end, IDLE_MS);
-    self.flush();
-    for (const root of [document, ...closedRoots()]) observe(root);
-    for (const element of hidden) if (!pastFields(element).isConnected && hidden.delete(element)) leftHidden.add(element);
-    for (const element of fields) if (!pastFields(element).isConnected) fields.delete(element);
-    for (const root of roots2) if (!pastFields(root).isConnected) roots2.delete(root);
-    const look2 = (element, most, tell) => {
-      const parent = pastFields(element)?.isConnected && parentOf(element);
-      return pastFields(element)?.isConnected && (!parent || isSeen(parent)) ? walk2(element, most, tell) : 0;
-    };
-    for (const [element, isNew] of changed) {
-      const count2 = isNew ? look2(element, BELOW, void 0) : 0;
-      size += count2;
-      isBehind ||= count2 >= BELOW;
-    }
-    if (size <= SMALL_DOCUMENT || isBehind && !flipped) {
-      isBehind = false;
-      size = look2(document.documentElement, Infinity, flipped);
-    } else {
-      for (const element of [...hidden]) if (hidden.has(element) && isSeen(element)) look2(element, BELOW, flipped);
-      let left = 3 * BELOW;
-      for (const [element, isNew] of changed) {
-        if (isNew || left <= 0) continue;
-        left -= look2(element, BELOW, flipped) + look2(pastFields(element).nextElementSibling, AROUND, flipped);
-      }
-      for (const element of touched) {
-        const parent = parentOf(element);
-        for (const near of [pastFields(element).nextElementSibling, parent, pastFields(parent)?.nextElementSibling])
-          look2(near, AROUND, flipped);
-      }
-    }
-    changed.clear();
-  }
-  return self;
-}
-
-// src/page/action/watch.ts
-var present2;
-var followed;
-function watch(visibility, id) {
-  const MOST_NOTED = 2e4;
-  const LONGEST_ANIMATION_MS = 2e3;
-  const MOST_DRAWING_FRAMES = 3;
-  const LIFE_MS2 = 15 * 6e4;
-  const PAINT = /color|shadow|background|outline|border|filter|fill|stroke|^(offset|computedOffset|easing|composite)$/i;
-  const stopped = new AbortController();
-  const stateOf = (field) => field instanceof HTMLInputElement ? `${field.checked} ${field.value}` : field instanceof HTMLTextAreaElement ? field.value : JSON.stringify(internals.get(field) ?? valueOf(field));
-  const animations = () => [...visibility.roots].slice(0, 200).flatMap((root) => pastFields(root).getAnimations());
-  const animated = ({ effect }) => effect instanceof KeyframeEffect ? pastFields(effect).target : null;
-  const kindOf = (element) => [element, pastFields(element)?.parentElement].map((one) => `${pastFields(one)?.localName}#${pastFields(one)?.id.replace(/\d/g, "")}.${pastFields(one)?.classList[0]}`).join();
-  const changedBefore = visibility.changedLately();
-  visibility.refresh([]);
-  const seen = {
-    /** What was changing with no action. */
-    changedBefore,
-    /** The nodes that were added or removed. */
-    placed: new Map2(),
-    /** What each text node said at first. */
-    texts: new Map2(),
-    /** What each attribute was at first. */
-    attributes: new Map2(),
-    /** Whether each element that was shown or hidden was shown at first. */
-    flipped: new Map2(),
-    /** What each field held at first. */
-    values: new Map2([...visibility.fields].map((field) => [field, stateOf(field)])),
-    edited: new Set(),
-    /** Those that had input, the latest last. */
-    touched: new Set(),
-    scrolled: new Set(),
-    /** The fields for which the browser would not send a form. */
-    invalid: new Set(),
-    focus: focused(),
-    selection: String(getSelection()),
-    wheeled: false,
-    keyed: false
-  };
-  const restless = new Set(animations().map((animation) => kindOf(animated(animation))));
-  const grown = /* @__PURE__ */ new WeakSet();
-  const awaited = new Set();
-  let [mutations, mutationsLookedAt, drawingFrames] = [0, 0, 0];
-  let [grew, stirred] = [false, true];
-  visibility.onRecords = (records) => {
-    mutations += records.length;
-    for (const { type, target, addedNodes, removedNodes, attributeName, oldValue } of records) {
-      if (seen.placed.size + pastFields(seen).attributes.size + seen.texts.size > MOST_NOTED) return;
-      if (type === "characterData" && !seen.texts.has(target)) seen.texts.set(target, oldValue ?? "");
-      if (attributeName && target instanceof Element) {
-        const old = pastFields(seen).attributes.get(target) ?? new Map2();
-        if (!old.has(attributeName)) pastFields(seen).attributes.set(target, old.set(attributeName, oldValue));
-      }
-      for (const node of removedNodes)
-        if (!seen.placed.has(node)) seen.placed.set(node, { wasThere: true, parent: target });
-      for (const node of addedNodes) {
-        if (!seen.placed.has(node)) seen.placed.set(node, { wasThere: false, parent: target });
-        if (!(node instanceof Element) || grown.has(target)) continue;
-        grown.add(target);
-        grew = true;
-      }
-    }
-  };
-  function hear(event) {
-    const element = event.composedPath().find((one) => one instanceof Element);
-    if (event.type === "scroll") {
-      if (seen.touched.size) seen.scrolled.add(element ?? document.scrollingElement ?? document.documentElement);
-      return;
-    }
-    if (!element) return;
-    if (event.type === "invalid") return void seen.invalid.add(element);
-    stirred = true;
-    seen.wheeled ||= event.type === "wheel";
-    seen.keyed ||= event.type === "keydown";
-    if (event.type === "change" && seen.values.has(element)) return;
-    if (event.type === "input" || event.type === "change") seen.edited.add(element);
-    seen.touched.delete(element);
-    if (seen.touched.size < 20) seen.touched.add(element);
-  }
-  const options = { capture: true, passive: true, signal: stopped.signal };
-  for (const type of ["pointerdown", "keydown", "wheel", "input", "drop"]) addEventListener(type, hear, options);
-  followUse(stopped.signal);
-  let latest2;
-  const expectFrame = () => {
-    const input = { isDrawn: false };
-    latest2 = input;
-    requestAnimationFrame(() => input.isDrawn = true);
-  };
-  for (const type of ["pointerdown", "pointerup", "keydown", "keyup", "input"])
-    addEventListener(type, expectFrame, options);
-  visibility.onRoot = (root) => ["change", "invalid", "scroll"].forEach((type) => pastFields(root).addEventListener(type, hear, options));
-  visibility.roots.forEach(visibility.onRoot);
-  function look2() {
-    visibility.refresh(
-      seen.touched,
-      (element, shown) => seen.flipped.has(element) || seen.flipped.set(element, !shown)
-    );
-    mutationsLookedAt = mutations;
-  }
-  function matters(animation) {
-    const [element, effect] = [animated(animation), animation.effect];
-    if (!element || effect.pseudoElement?.match(/before|after/)) return false;
-    if (!(Number(effect.getComputedTiming().endTime) <= LONGEST_ANIMATION_MS)) return false;
-    if (!pastFields(element).textContent.trim() && !pastFields(element).querySelector("input, button, img, slot")) return false;
-    return effect.getKeyframes().some((frame) => Object2.keys(frame).some((property) => !PAINT.test(property)));
-  }
-  function unrest(answered) {
-    visibility.flush();
-    const scripted = isDue("soon") || !mutations && !seen.edited.size && isDue("late");
-    for (const animation of animations()) {
-      const element = animated(animation);
-      if (!element || awaited.has(animation) || restless.has(kindOf(element))) continue;
-      if ((stirred || answered) && matters(animation)) awaited.add(animation);
-      else if (!stirred && !answered) restless.add(kindOf(element));
-    }
-    const drawing = grew && drawingFrames++ < MOST_DRAWING_FRAMES;
-    [grew, stirred] = [false, scripted || drawing];
-    const moving = [...awaited].some(({ playState }) => playState === "running");
-    if ((scripted || moving) && mutations > mutationsLookedAt) look2();
-    if (scripted) return "script";
-    if (moving) return "animation";
-    return drawing ? "drawing" : void 0;
-  }
-  function stop() {
-    clearTimeout(expiry);
-    stopped.abort();
-    visibility.onRecords = visibility.onRoot = void 0;
-    present2 = void 0;
-  }
-  const expiry = setTimeout(stop, LIFE_MS2);
-  function takeDrawn() {
-    const isDrawn = latest2?.isDrawn ?? false;
-    latest2 = void 0;
-    return isDrawn;
-  }
-  return { id, takeDrawn, seen, visibility, stateOf, look: look2, unrest, stop };
-}
-function startWatch(id) {
-  present2?.stop();
-  if (!followed?.alive) followed = followVisibility();
-  present2 = watch(followed, id);
-}
-function watchNamed(id) {
-  return pastFields(present2)?.id === id ? present2 : void 0;
-}
-async function unrestAfterFrame(answered) {
-  if (present2?.takeDrawn()) await nextTask();
-  else if (window === top || present2?.seen.touched.size) await nextFrame(window === top ? 1e3 : 100);
-  return present2?.unrest(answered);
-}
-function hasHeardInput() {
-  return Boolean(present2?.seen.touched.size);
-}
-function isScriptDue() {
-  return isDue("soon");
-}
-function isDue(when) {
-  return !dispatchEvent(new Event(`${CAUSES_EVENT}:${when}`, { cancelable: true }));
-}
-function stopWatch(id) {
-  if (present2 && pastFields(present2).id !== id) return;
-  present2?.stop();
-  dispatchEvent(new Event(`${CAUSES_EVENT}:stop`));
 }
 
 // src/page/action/changes.ts
@@ -4982,11 +5519,11 @@ function measurePanels() {
 
 // src/page/covers.ts
 var COVER = { filter: "contrast(0)", boxShadow: "inset 0 0 0 999px gray", color: "transparent" };
-var LONGEST_MS = 6e4;
+var LONGEST_MS2 = 6e4;
 var covers = [];
 function coverSecrets() {
   const bare = inputsIn(document).filter(showsSecret);
-  for (const field of bare) covers.push(pastFields(field).animate([COVER, COVER], LONGEST_MS));
+  for (const field of bare) covers.push(pastFields(field).animate([COVER, COVER], LONGEST_MS2));
   return bare.length;
 }
 function uncoverSecrets() {
@@ -5575,260 +6112,6 @@ function boxOf(node) {
   return { x, y, width, height };
 }
 
-// src/page/fields/reach.ts
-var VEIL_SHARE = 0.9;
-function isVeil(element) {
-  if (pastFields(element).ariaModal === "true") return true;
-  const { width, height } = pastFields(element).getBoundingClientRect();
-  return width * height >= VEIL_SHARE * innerWidth * innerHeight && getComputedStyle(element).position === "fixed";
-}
-function barrierOf(element) {
-  const modals = [...pastFields(document).querySelectorAll(":modal")];
-  if (modals.length && !modals.some((modal) => holds(modal, element))) return label(modals.at(-1) ?? element);
-  for (let at = element; at; at = parentOf(at)) {
-    if (pastFields(at).matches(":modal")) break;
-    if (pastFields(at).hasAttribute("inert")) return "whatever has switched that part of the page off";
-  }
-  if (!pastFields(element).getClientRects().length) return void 0;
-  pastFields(element).scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
-  const { x, y, width, height } = pastFields(element).getBoundingClientRect();
-  const hit = targetOf(element, void 0).hitAt(x + width / 2, y + height / 2);
-  for (let at = hit; at && !holds(at, element); at = parentOf(at)) {
-    if (isVeil(at)) return label([...pastFields(document).querySelectorAll("[aria-modal=true]")].findLast(isShown) ?? at);
-  }
-  return void 0;
-}
-function faultOfReach(node, key) {
-  return pass(() => {
-    const target = targetOf(node, key);
-    const stale = target.fault({});
-    const barrier = stale ? void 0 : barrierOf(target.element);
-    return barrier === void 0 ? stale : { state: "covered", detail: barrier };
-  });
-}
-
-// src/page/targets/syntax.ts
-var QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
-var PLACE = new RegExp(String.raw`^(.*\S)\s+in\s+(${QUOTED})$`, "s");
-var NAMED = new RegExp(String.raw`^(?:([a-z]+)\s+)?(${QUOTED})$`, "is");
-var UNSPACED2 = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
-function unquote(quoted) {
-  return quoted.slice(1, -1).replace(/\\(["\\])/g, "$1");
-}
-function readingsOf(written) {
-  const whole = written.trim();
-  if (whole.startsWith("css=")) return [{ css: whole.slice("css=".length), places: [] }];
-  const places = [];
-  let head = whole;
-  for (let found; found = PLACE.exec(head); head = found[1] ?? "") places.push(unquote(found[2] ?? ""));
-  const [, role, quoted] = NAMED.exec(head) ?? [];
-  const readings = places.length ? [{ name: whole, places: [] }] : [];
-  if (quoted) readings.push({ role: role?.toLowerCase(), name: unquote(quoted), places });
-  readings.push({ name: head, places });
-  if (/^[a-z]+$/i.test(head)) readings.push({ role: head.toLowerCase(), places });
-  return readings;
-}
-function writeTarget(role, name, place) {
-  const quote = (words) => `"${words.replace(/["\\]/g, "\\$&")}"`;
-  return [role, name && quote(name), place && `in ${quote(place)}`].filter(Boolean).join(" ");
-}
-function plain2(written) {
-  return pastFields(written).normalize("NFC").toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replaceAll("\u2026", "...").replace(/[\u00ad\u200b-\u200f\ufeff]/g, "").replace(/\s+/g, " ").trim();
-}
-function comparable(name) {
-  return plain2(name).replace(/(?<=[^\s:*：])[\s:*：]+$/, "").replace(/(?<!\d) | (?!\d)/g, "");
-}
-function runsOn(before, after) {
-  const [left, right] = [before.at(-1) ?? "", after[0] ?? ""];
-  if (/^[\p{L}\p{N}\p{M}_]{2}$/u.test(left + right)) return !UNSPACED2.test(left + right);
-  return /\d[.,:/-]\d/.test(before.slice(-2) + right) || /\d[.,:/-]\d/.test(left + after.slice(0, 2));
-}
-function placesOfPhrase(text, phrase) {
-  const found = [];
-  const isCut = (at) => runsOn(text.slice(Math2.max(0, at - 2), at), text.slice(at, at + 2));
-  for (let at = phrase ? text.indexOf(phrase) : -1; at >= 0; at = text.indexOf(phrase, at + 1))
-    if (!isCut(at) && !isCut(at + phrase.length)) found.push(at);
-  return found;
-}
-function likeness2(name, wanted) {
-  const pairsOf = (written) => {
-    const padded = ` ${plain2(written).slice(0, 100)} `;
-    return new Set(Array.from({ length: padded.length - 1 }, (_, at) => padded.slice(at, at + 2)));
-  };
-  const [a, b] = [pairsOf(name), pairsOf(wanted)];
-  return 2 * [...a].filter((pair) => b.has(pair)).length / (a.size + b.size);
-}
-
-// src/page/targets/places.ts
-var SECTION = `section, fieldset, form, nav, aside, header, footer, details, figure, table, [role=region],
-  [role=group], [role=radiogroup], [role=form], [role=search], [role=navigation], [role=complementary], [role=banner],
-  [role=contentinfo], [role=tabpanel], [role=table], [role=grid], [role=treegrid], [role=toolbar], [role=menu],
-  [role=menubar], [role=tablist], [role=listbox], [role=tree], [role=alert], [role=status], ${DIALOG}`;
-var MOST_MENTIONS = 2e3;
-var Layout = class {
-  constructor(items) {
-    this.items = items;
-    for (const item of items) {
-      for (let at = elementOf(item); at; at = parentOf(at)) {
-        const held = this.#held.get(at);
-        if (held) held.push(item);
-        else this.#held.set(at, [item]);
-      }
-    }
-  }
-  items;
-  #held = new Map2();
-  in(element) {
-    return this.#held.get(element) ?? [];
-  }
-  /** Whether a box has a control and some other words, as a row has and a cell has not. */
-  looksLikeRow(box) {
-    const items = this.in(box);
-    return items.some(({ interactive }) => interactive) && items.filter((one) => one.name || one.interactive).length > 1;
-  }
-  isRow(box) {
-    if (isDeclaredRow(box)) return true;
-    if (/^(td|th|html|body|main|label)$/.test(pastFields(box).localName) || /cell|header/.test(pastFields(box).role ?? "")) return false;
-    if (isRecord(box) && this.looksLikeRow(box)) return true;
-    const startOf = (one) => {
-      const first = childrenOf(one).find((child) => child instanceof Element || pastFields(child).textContent?.trim());
-      return first instanceof Element ? `${pastFields(first).localName}.${pastFields(first).classList[0]}` : "text";
-    };
-    const isPeer = (other) => pastFields(other)?.localName === pastFields(box).localName && (pastFields(box).classList[0] ? pastFields(pastFields(other).classList).contains(pastFields(box).classList[0]) : !pastFields(other).classList.length) && startOf(other) === startOf(box) && this.looksLikeRow(other);
-    return isPeer(pastFields(box).previousElementSibling) || isPeer(pastFields(box).nextElementSibling);
-  }
-};
-function elementOf({ node }) {
-  return node instanceof Element ? node : parentOf(node);
-}
-function wordsOf({ name, role, node }) {
-  const value = node instanceof Element && (isField(role) || role === "combobox") ? heldBy(node, role) : "";
-  return plain2(`${name} ${value}`);
-}
-function mentionsOf(items, phrase) {
-  const said = items.map((item) => ({ item, words: wordsOf(item), start: 0 })).filter(({ words }) => words);
-  let text = "";
-  for (const one of said) [one.start, text] = [text.length, `${text}${one.words} `];
-  let at = 0;
-  return placesOfPhrase(text, phrase).slice(0, MOST_MENTIONS).map((start) => {
-    while ((said[at + 1]?.start ?? Infinity) <= start) at += 1;
-    let end = at;
-    while ((said[end + 1]?.start ?? Infinity) < start + phrase.length) end += 1;
-    return [said[at]?.item, said[end]?.item];
-  });
-}
-function partsOfRow(row) {
-  const [index, grid] = [pastFields(row).getAttribute("aria-rowindex"), pastFields(row).closest("[role=grid], [role=treegrid]")];
-  const parts = index && grid ? [...pastFields(grid).querySelectorAll(`[aria-rowindex="${CSS.escape(index)}"][role=row]`)] : [];
-  return parts.length > 1 ? parts.filter((part) => pastFields(part).closest("[role=grid], [role=treegrid]") === grid) : [row];
-}
-function levelOf({ role, details }) {
-  return role === "heading" ? Number(details.find((one) => one.startsWith("level="))?.slice(6) ?? 2) : Infinity;
-}
-function placeAround(first, phrase, layout) {
-  const start = elementOf(first);
-  if (!start) return void 0;
-  const heading = layout.items.findLast((item) => pastFields(item).role === "heading" && holds(item.node, start));
-  let box;
-  for (let element = start; element; element = parentOf(element)) {
-    const items = layout.in(element);
-    const isSection = pastFields(element).matches(SECTION) && !(pastFields(element).localName === "header" && heading);
-    if (isDeclaredRow(element))
-      return { element, items: partsOfRow(element).flatMap((p) => layout.in(p)), isRow: true };
-    if (heading && element !== heading.node && holds(element, heading.node)) {
-      const after = items.slice(items.indexOf(heading) + 1);
-      const end = after.findIndex((item) => levelOf(item) <= levelOf(heading));
-      const own = [heading, ...end < 0 ? after : after.slice(0, end)];
-      const isAlone = end < 0 && !items.some((item) => item !== heading && levelOf(item) <= levelOf(heading));
-      const goesOn = own.some(
-        (item) => (item.interactive || pastFields(item).role === "iframe") && !holds(heading.node, item.node)
-      );
-      if (isSection || goesOn || end >= 0 || layout.isRow(element))
-        return { element, items: isAlone ? items : own, isRow: false };
-    } else if (isSection) {
-      const isWhole = first.node === element || comparable(first.name) === comparable(phrase);
-      const isTitle = isWhole && items.find(({ name }) => name) === first || pastFields(element).matches(DIALOG);
-      return { element, items: isTitle ? items : items.filter((item) => !isInOtherRow(item, start)), isRow: false };
-    } else if (!heading && layout.isRow(element)) return { element, items, isRow: true };
-    if (!box && layout.looksLikeRow(element)) box = element;
-  }
-  const isOwn = (item) => {
-    let around = elementOf(item);
-    while (around && !layout.in(around).some(({ interactive, name }) => name && !interactive)) {
-      if (holds(around, start)) break;
-      around = parentOf(around);
-    }
-    return around !== void 0 && holds(around, start);
-  };
-  return box && box !== document.body ? { element: box, items: layout.in(box).filter(isOwn), isRow: true } : void 0;
-}
-function isInOtherRow(item, mention) {
-  const element = elementOf(item);
-  const nearest2 = element && rowsAround(element)[0];
-  const holder = nearest2?.element.deref();
-  return holder !== void 0 && !holds(holder, mention) && nearest2?.row.texts.some((text) => text !== item.name);
-}
-function itemsIn(items, written) {
-  const [phrase, layout] = [plain2(written), new Layout(items)];
-  const places = mentionsOf(items, phrase).flatMap(([first, last]) => {
-    const place = placeAround(first, phrase, layout);
-    return place && (first === last || place.isRow && place.items.includes(last)) ? { ...place, first } : [];
-  });
-  const isNamedSo = ({ element, isRow: isRow2 }) => isRow2 && plain2(keyTextOf({ row: rowOf(element), list: listAround(element) })) === phrase;
-  const named = new Set(places.filter(isNamedSo).map(({ element }) => element));
-  const lists = new Set([...named].map(parentOf));
-  const holdsAnother = (outer) => {
-    const own = new Set(outer.items);
-    return places.some((inner) => inner.items.length < own.size && own.has(inner.first));
-  };
-  const smallest = places.filter(
-    // Among "Ann" and "Ann Lee", the row that is called "Ann" is meant.
-    (place) => (named.has(place.element) || !place.isRow || !lists.has(parentOf(place.element))) && !holdsAnother(place)
-  );
-  const inside = new Set(smallest.flatMap((place) => place.items));
-  return { items: items.filter((item) => inside.has(item)), isMentioned: places.length > 0 };
-}
-
-// src/page/targets/wording.ts
-function placeOf(node, name) {
-  const parent = parentOf(node);
-  if (!parent) return "";
-  const rows = rowsAround(parent).flatMap((around) => {
-    const [element, key] = [around.element.deref(), keyTextOf(around)];
-    if (!element || pastFields(element).matches(DIALOG) || !key) return [];
-    return { isDeclared: isDeclaredRow(element), phrase: key.replace(/(?<=.{100})\s\S*…$/, ""), ...around };
-  });
-  const telling = rows.filter(({ phrase }) => !` ${phrase} `.includes(` ${name} `) || !name);
-  const isOwn = ({ row: row2, list }) => !list.some((other) => other !== row2 && other.texts.join() === row2.texts.join());
-  const others = telling.filter(({ phrase }) => comparable(phrase) !== comparable(name));
-  const isEntry = node instanceof Element && (isDeclaredRow(node) || /^(menuitem|tab$)/.test(roleOf(node)));
-  const row = others.find(({ isDeclared }) => isDeclared) ?? others.find((one) => !isEntry && isOwn(one));
-  if (row) return row.phrase;
-  const section = pastFields(parent).closest(SECTION);
-  if (!section) return "";
-  const heading = pastFields(section).querySelector(":scope > :is(h1, h2, h3, h4, h5, h6)");
-  return nameOf(section, roleOf(section)).name || (heading ? textOf(heading, 200) : "");
-}
-function nameWithoutValue({ role, name, node }) {
-  const value = role === "combobox" && node instanceof Element && pastFields(node).localName !== "input" ? textOf(node, 500) : "";
-  return value && name.endsWith(` ${value}`) ? name.slice(0, -value.length - 1) : name;
-}
-function targetFor(node) {
-  const { role, name: whole } = pastFields(describe2(node));
-  const name = nameWithoutValue({ role, name: whole, node });
-  const said = name || (role ? "" : textOf(node, 200));
-  if (!said && node instanceof Element && pastFields(node).id) return `css=#${CSS.escape(pastFields(node).id)}`;
-  return writeTarget(role || "text", said, placeOf(node, said));
-}
-function checkRef(ofToken, key) {
-  const node = keyedNode(ofToken, key);
-  if (!node) return void 0;
-  return pass(() => {
-    const refusal = mismatch(key);
-    return { refusal, target: refusal ? "" : targetFor(node) };
-  });
-}
-
 // src/page/shown.ts
 function selectedText() {
   return document.activeElement instanceof HTMLInputElement ? "" : getSelection()?.toString().trim() ?? "";
@@ -5842,207 +6125,6 @@ function controlAndRow(node) {
     const row = placeOf(control, describe2(control).name);
     return row ? `${label(control)} in ${JSON.stringify(row)}` : label(control);
   });
-}
-
-// src/page/targets/lookup.ts
-var MOST_LISTED = 8;
-var MOST_DESCRIBED = 100;
-var BARE = { role: "", name: "", details: [], interactive: false, children: [] };
-var LEAST_LIKENESS = 0.3;
-var POPUP = "[role=listbox], [role=menu], [role=dialog], [role=alertdialog], [role=tree], [role=grid]";
-var takesValue = ({ role }) => isField(role) || /^(combobox|listbox|checkbox|radio|switch|radiogroup|menuitem(checkbox|radio))$/.test(role);
-var isControl = ({ interactive }) => interactive;
-var takesFiles = ({ details }) => details.includes("type=file");
-var isTable2 = ({ role }) => /^(table|grid|treegrid)$/.test(role);
-var isChoiceGroup = (item) => pastFields(item).role === "group" && [...descend(pastFields(item).children)].some((child) => takesValue(child));
-var ANYTHING = [isControl, ({ role }) => !/^(text|heading)$/.test(role), () => true];
-var KINDS = {
-  press: [isControl],
-  fill: [takesValue, isChoiceGroup, isControl],
-  upload: [takesFiles, isControl, () => true],
-  look: ANYTHING,
-  inspect: ANYTHING,
-  table: [isTable2]
-};
-function isOnTop(element) {
-  const { x, y, width, height } = pastFields(element).getBoundingClientRect();
-  const hit = pastFields(element).getRootNode().elementFromPoint(x + width / 2, y + height / 2);
-  return hit !== null && holds(element, hit);
-}
-function reachOf({ modals }) {
-  const dialogs = modals.filter(({ behind }) => !behind).map(({ node }) => node);
-  const modal = dialogs.findLast(isOnTop) ?? dialogs.at(-1);
-  return (node) => {
-    if (!modal || holds(modal, node)) return true;
-    const element = node instanceof Element ? node : parentOf(node);
-    return element !== void 0 && isOnTop(pastFields(element).closest(POPUP) ?? element);
-  };
-}
-function flatten(items, into = []) {
-  for (const item of items) {
-    into.push(item);
-    if (pastFields(item).role !== "combobox" || !(item.node instanceof HTMLSelectElement)) flatten(pastFields(item).children, into);
-  }
-  return into;
-}
-function looseLabels(items) {
-  const labels = new Map2();
-  for (const [at, item] of items.entries()) {
-    if (!takesValue(item) || !(item.node instanceof Element)) continue;
-    const isWrapper = (other) => other.interactive && holds(other.node, item.node);
-    const before = items.slice(Math2.max(0, at - 4), at).findLast((other) => (other.name || other.interactive) && !isWrapper(other));
-    const isUnnamed = !item.name || item.name === pastFields(item.node).getAttribute("placeholder") || pastFields(item).role === "radio";
-    if (isUnnamed && before && !before.interactive) labels.set(item, before.name);
-  }
-  return labels;
-}
-function isTitled({ node, interactive }, isIt) {
-  if (!interactive || !(node instanceof Element) || !pastFields(node).firstElementChild) return false;
-  const walker = document.createTreeWalker(node, NodeFilter.SHOW_TEXT);
-  const texts = [];
-  while (texts.length < 2 && walker.nextNode()) {
-    const text = walker.currentNode;
-    if (!pastFields(text).textContent?.trim() || !isShown(text)) continue;
-    if (!texts.length && !isIt(pastFields(text).textContent)) return false;
-    texts.push(text);
-  }
-  const [title, next] = texts.map((text) => pastFields(pastFields(text).parentElement)?.getBoundingClientRect());
-  return title !== void 0 && (!next || next.top >= title.bottom - 1);
-}
-function matchesOf({ name, role }, use, items) {
-  const ofRole = role ? items.filter((item) => pastFields(item).role === role) : items;
-  if (name === void 0) return [ofRole];
-  const wanted = comparable(name);
-  const isIt = (said) => typeof said === "string" && comparable(said) === wanted;
-  const twice = plain2(`${name} ${name}`);
-  const named = ofRole.filter(
-    (item) => isIt(item.name || item.brief) || pastFields(item).role === "combobox" && isIt(nameWithoutValue(item)) || new RegExp("\\p{L}", "u").test(name) && plain2(item.name) === twice
-  );
-  const loose = looseLabels(items);
-  const hinted = ofRole.filter(
-    (item) => takesValue(item) && wanted !== "" && (isIt(loose.get(item)) && (use === "fill" || pastFields(item).role !== "radio") || item.node instanceof Element && isIt(pastFields(item.node).getAttribute("placeholder")))
-  );
-  if (role) return [named, hinted];
-  const [first = [], ...others] = KINDS[use].map((isKind) => named.filter(isKind));
-  if (use === "fill") return [first, ...others.slice(0, 1), hinted, ...others.slice(1)];
-  if (use === "table") return [first];
-  const isMissing = !first.length && !hinted.length;
-  return [first, hinted, ...others, isMissing ? items.filter((item) => isTitled(item, isIt)) : []];
-}
-function withoutWrappers(matches) {
-  if (matches.length > MOST_LISTED) return matches;
-  return matches.filter((outer) => !matches.some((inner) => pastFields(inner).role !== pastFields(outer).role && isInside(inner, outer)));
-}
-function isInside(inner, outer) {
-  return inner.node !== outer.node && holds(outer.node, inner.node);
-}
-function lineOf2(item) {
-  const place = placeOf(item.node, item.name);
-  const line2 = format({ ...item, role: pastFields(item).role || "group", name: clip(item.name, 80) }, refFor(item.node), true);
-  return place ? `${line2} in ${JSON.stringify(clip(place, 80))}` : line2;
-}
-function matchOf(item, wanted) {
-  const said = clip(item.name || item.brief || "", 80);
-  const name = pastFields(item).role ? `${pastFields(item).role}${said && ` ${JSON.stringify(said)}`}` : label(item.node);
-  const standsForGroup = pastFields(item).role === "radio" && !!wanted.name && comparable(wanted.name) !== comparable(item.name);
-  const group = standsForGroup ? `the group of ` : "";
-  return { key: keyFor(item.node), name: `${group}${name} [${refFor(item.node)}]`, line: lineOf2(item), standsForGroup };
-}
-function faultOfSelector(css) {
-  try {
-    pastFields(document.createDocumentFragment()).querySelector(css);
-    return void 0;
-  } catch {
-    return `${JSON.stringify(css)} is not a CSS selector.`;
-  }
-}
-function lookUpTarget({ written, use, mostElements, inPlace = [] }) {
-  return pass(() => {
-    const { items: tree, found } = memo(lookUpTarget, () => documentItems(mostElements));
-    const isInReach = reachOf(found);
-    const all = flatten(tree);
-    const counts = ({ node, details }) => !details.includes("inert") && isInReach(node) && (use === "upload" || !details.includes("hidden"));
-    const readings = readingsOf(written);
-    let missingPhrase;
-    const scopes = readings.map(
-      ({ places }, at) => (inPlace[at] ? [] : places).reduce((items, phrase) => {
-        const inside = itemsIn(items, phrase);
-        if (!inside.isMentioned) missingPhrase ??= phrase;
-        return inside.items;
-      }, all)
-    );
-    const selected = (css) => found.roots.flatMap((root) => [...pastFields(root).querySelectorAll(css)]).filter((element) => use === "inspect" || isShown(element) || pastFields(element).matches("[type=file]")).map((element, at) => {
-      const item = at < MOST_DESCRIBED ? itemOf(element) : BARE;
-      const marks = [!isShown(element) && "hidden", pastFields(element).closest("[inert]") && "inert"];
-      return { ...item, node: element, details: [...item.details, ...marks.flatMap((mark) => mark || [])] };
-    });
-    let best2;
-    for (const [at, wanted] of readings.entries()) {
-      const groups = wanted.css === void 0 ? matchesOf(wanted, use, scopes[at] ?? []) : [selected(wanted.css)];
-      const usable = [...groups.map((group) => group.filter(counts)), ...use === "inspect" ? groups : []];
-      const level = usable.findIndex((group) => group.length);
-      const items = usable[level];
-      if (!items) continue;
-      const inFront = items.filter(({ behind }) => !behind);
-      const kept = inFront.length ? inFront : items;
-      best2 = { rank: at * 10 + level, wanted, items: wanted.css === void 0 ? withoutWrappers(kept) : kept };
-      break;
-    }
-    const frames = all.flatMap((item) => {
-      const id = pastFields(item).role === "iframe" && counts(item) && frameIds.get(item.node);
-      return id ? { id, inPlace: scopes.map((scope) => scope.includes(item)) } : [];
-    });
-    return {
-      token,
-      rank: best2?.rank,
-      count: best2?.items.length ?? 0,
-      matches: best2?.items.slice(0, MOST_LISTED).map((item) => matchOf(item, best2.wanted)) ?? [],
-      nearest: best2 ? [] : nearest(readings, use, all, scopes.at(-1) ?? [], counts),
-      missingPhrase,
-      isBehindModal: !best2 && found.modals.length > 0,
-      tooLarge: found.left < 0,
-      frames
-    };
-  });
-}
-function nearest(readings, use, all, scope, counts) {
-  const { name = "", role, places } = pastFields(readings.find((one) => one.places.length) ?? readings[0] ?? { places: [] });
-  const inScope = new Set(places.length ? scope : []);
-  const [isKind = isControl] = KINDS[use];
-  const scored = all.flatMap((item) => {
-    const hasWords = placesOfPhrase(plain2(item.name), plain2(name)).length > 0;
-    const alike = item.name ? Math2.max(likeness2(item.name, name), hasWords ? 0.6 : 0) : 0;
-    const isOfKind = role ? pastFields(item).role === role : isKind(item) || pastFields(item).role === name;
-    if (!isOfKind && alike < (item.interactive ? LEAST_LIKENESS : 1)) return [];
-    return { item, score: (alike < LEAST_LIKENESS ? 0 : alike) + Number(inScope.has(item)) + Number(isOfKind) / 10 };
-  });
-  const sorted = scored.sort((a, b) => b.score - a.score).slice(0, 10 * MOST_LISTED);
-  const isWorthIt = ({ score }) => use !== "press" || score > 0.1 || (sorted[0]?.score ?? 0) <= 0.1;
-  return sorted.filter((one) => isWorthIt(one) && counts(one.item)).slice(0, use === "fill" ? 3 * MOST_LISTED : MOST_LISTED).map(({ item, score }) => ({ line: lineOf2(item), score }));
-}
-
-// src/page/targets/ahead.ts
-var FIELD3 = "input, select, textarea, iframe, [contenteditable], [role=combobox], [role=listbox], [aria-checked]";
-var roots = [];
-var fieldsThen = [];
-var shownFields = () => roots.flatMap((root) => [...pastFields(root).querySelectorAll(FIELD3)]).filter(isShown);
-function lookUpTargets(lookups) {
-  return pass(() => {
-    if (lookups.length > 1) {
-      roots = [document];
-      for (const root of roots) roots.push(...[...pastFields(root).querySelectorAll("*")].flatMap((one) => shadowOf(one) ?? []));
-      fieldsThen = shownFields();
-    }
-    return lookups.map(lookUpTarget);
-  });
-}
-function haveFieldsChanged() {
-  const now = pass(shownFields);
-  return now.length !== fieldsThen.length || now.some((field, at) => field !== fieldsThen[at]);
-}
-function fieldIfReady(element, key) {
-  const isReady = () => fieldFor(key) === element && !haveFieldsChanged() && !faultOfReach(element, key);
-  return pass(() => isReady() ? inspectField(element) : void 0);
 }
 
 // src/page/view/sighting.ts
@@ -6188,6 +6270,7 @@ function moveTo(scroller, place) {
 // src/page/tables/drawings.ts
 var DRAW_MS = 1500;
 var FRAME_MS = 100;
+var EARLY_LOOKS = 3;
 var RAGGED = "ragged";
 var STANDS_IN = /(\.\.\.|…)$/;
 var textOf2 = ({ rows }) => rows.map(({ cells }) => cells.join("	")).join("\n");
@@ -6197,6 +6280,8 @@ var Drawings = class {
   #observer = new MutationObserver(() => this.#isStale = true);
   /** What looked like a stand-in for rows to come, but stayed. It is not waited for again. */
   #lasting = new Set();
+  /** How many first looks in a row came before the table had been drawn. */
+  #earlyLooks = 0;
   /** Whether rows that seemed to be loading were taken as they were. */
   tookStandIns = false;
   constructor(table) {
@@ -6245,13 +6330,17 @@ var Drawings = class {
   async *until(expected, ms = DRAW_MS, isNew = false) {
     const before = isNew ? textOf2(this.#table) : void 0;
     let since = awakeNow();
-    await nextTask();
-    for (let wasQuiet = false; ; ) {
+    const skipsLook = this.#earlyLooks >= EARLY_LOOKS;
+    await (skipsLook ? nextFrame(FRAME_MS) : nextTask());
+    for (let [wasQuiet, isFirst] = [false, true]; ; isFirst = false) {
       const table = this.#look();
       const isThere = expected(table);
       const sign = isThere ? this.#standInOf(table, before) : void 0;
       const standIn = sign !== void 0 && !this.#lasting.has(sign) ? sign : void 0;
-      if (isThere && !standIn && (wasQuiet || !this.#isRagged(table))) return true;
+      if (isThere && !standIn && (wasQuiet || !this.#isRagged(table))) {
+        if (isFirst && !skipsLook) this.#earlyLooks = 0;
+        return true;
+      }
       if (awakeNow() - since > (isThere ? DRAW_MS : ms)) {
         const taken = isThere ? standIn ?? RAGGED : void 0;
         if (taken) this.#lasting.add(taken);
@@ -6260,6 +6349,7 @@ var Drawings = class {
       }
       const hadFrame = await nextFrame(FRAME_MS);
       wasQuiet = hadFrame && !this.#isStale;
+      if (isFirst && this.#isStale) this.#earlyLooks += 1;
       if (!this.#isStale && (!isThere || standIn) && (yield "waiting")) since = awakeNow();
     }
   }
@@ -6318,11 +6408,8 @@ var Sheet = class {
 
 // src/page/tables/sweep.ts
 var LINGER_MS = 300;
-var TURN_MS = 200;
 var ROWS_AT_ONCE = 500;
 var FAR = 1e12;
-var chosen;
-var present4;
 var Sweep = class {
   constructor(table, limits) {
     this.limits = limits;
@@ -6352,6 +6439,10 @@ var Sweep = class {
   get declared() {
     const { declaredRows = 0, headerRows } = this.#table;
     return declaredRows > 0 ? declaredRows - headerRows : void 0;
+  }
+  /** How far the table is scrolled, as text. */
+  get place() {
+    return `${pastFields(this.#down)?.scrollTop} ${pastFields(this.#across)?.scrollLeft}`;
   }
   /** Leaves the table as it was found. */
   stop() {
@@ -6521,12 +6612,12 @@ var Sweep = class {
     if (!across || !this.#stops.length) return this.#take(down);
     const isBack = this.sheet.size > 0 && pastFields(across).scrollLeft !== this.#stops[0]?.left;
     for (const { left, marks } of isBack ? this.#stops.toReversed() : this.#stops) {
-      const isDrawn = (table) => {
+      const isDrawn2 = (table) => {
         const drawn = this.#marksOf(table);
         return marks.every((mark) => drawn.includes(mark));
       };
       const hasMoved = moveTo(across, { left });
-      if ((hasMoved || !isDrawn(this.#table)) && !(yield* this.drawings.until(isDrawn))) this.doubts.add("columns");
+      if ((hasMoved || !isDrawn2(this.#table)) && !(yield* this.drawings.until(isDrawn2))) this.doubts.add("columns");
       this.#take(down);
     }
   }
@@ -6550,6 +6641,13 @@ var Sweep = class {
     this.sheet.add(named, drawn);
   }
 };
+
+// src/page/tables/turns.ts
+var TURN_MS = 200;
+var KEPT_MS = 5 * 6e4;
+var chosen;
+var present4;
+var kept;
 function chooseTable(node, headers) {
   const found = tableAt(node, headers);
   chosen = found?.table;
@@ -6563,27 +6661,49 @@ function chooseTable(node, headers) {
   };
 }
 function beginSweep(limits) {
-  endSweep();
-  present4 = chosen && new Sweep(chosen, limits);
+  present4?.sweep.stop();
+  const goesOn = kept?.sweep.drawings.table.node === chosen?.node && kept?.sweep.place === kept?.place;
+  const old = takeKept();
+  if (!goesOn) old?.drawings.stop();
+  const sweep = goesOn && old || chosen && new Sweep(chosen, limits);
+  present4 = sweep && { sweep, had: sweep.sheet.size, isFresh: true };
   chosen = void 0;
+}
+function takeKept() {
+  const taken = kept;
+  kept = void 0;
+  taken?.over.abort();
+  return taken?.sweep;
+}
+function keep2(sweep) {
+  const over = new AbortController();
+  kept = { sweep, place: sweep.place, over };
+  const forget = () => takeKept()?.drawings.stop();
+  pastFields(over.signal).addEventListener("abort", afterAwake(KEPT_MS, forget));
+  for (const type of ["pointerdown", "keydown", "input"])
+    addEventListener(type, forget, { capture: true, passive: true, signal: over.signal });
 }
 async function sweepOn(isLoading) {
   const end = awakeNow() + TURN_MS;
   for (let isFirst = true; present4; isFirst = false) {
-    const { done, value } = await present4.steps.next(isFirst && isLoading);
+    const isExcused = present4.isFresh || isFirst && isLoading;
+    present4.isFresh = false;
+    const { done, value } = await present4.sweep.steps.next(isExcused);
     if (done) return true;
     if (value === "waiting" || awakeNow() > end) return false;
   }
   throw new Error("the page was replaced while its table was being read");
 }
-function endSweep() {
-  const sweep = present4;
+function endSweep(keeps2) {
+  if (!present4) return void 0;
+  const { sweep, had } = present4;
   present4 = void 0;
-  if (!sweep) return void 0;
-  sweep.stop();
+  const isKept = keeps2 && sweep.sheet.size > had;
+  if (isKept) keep2(sweep);
+  else sweep.stop();
   const { sheet, doubts, drawings, declared } = sweep;
-  if (drawings.tookStandIns || document.readyState === "loading") doubts.add("loading");
-  return { ...sheet.contents(), declared, doubts: [...doubts] };
+  const isLoading = drawings.tookStandIns || document.readyState === "loading";
+  return { ...sheet.contents(), declared, isKept, doubts: [...doubts, ...isLoading ? ["loading"] : []] };
 }
 function leadsOn(node) {
   const element = node instanceof Element ? node : pastFields(node).parentElement;

@@ -20,6 +20,8 @@ import { deedsOf, hasActed } from "./gate.ts";
 import { type Entry, NOTHING, withoutEchoes, wordReport } from "./report.ts";
 
 export const SHOWS_PDF = "The tab shows a PDF, which get_page_text reads.";
+/** Stands for the listing of a new page in a script's step. The relay knows this line (`session/runs/record.rs`). */
+const UNLISTED = "[read() gives the new page.]";
 const REPORT_MS = 3000;
 const MOST_ERRORS = 3;
 const MOST_MAPPED = 20;
@@ -59,16 +61,31 @@ export class Changes {
   #loaders;
   #messagesBefore;
   #isStopped = false;
+  /** A script's next step would make a new page's listing worthless, and it takes as long as the rest of the action. */
+  #listsPages;
 
   /** @param ofAction Requests then count only once input has been sent. */
   constructor(page: Page, ofAction: boolean, id: string = crypto.randomUUID()) {
     this.#id = id;
     this.#page = page;
+    this.#listsPages = !page.call.isScriptStep;
     this.frames = page.frames.filter((frame) => page.mayRead(frame));
     this.#loaders = new Map(page.tab.frames.all().map(({ id, loaderId }) => [id, loaderId]));
     this.#messagesBefore = page.tab.logs.count;
     this.traffic = page.tab.traffic;
     this.traffic.begin(() => !ofAction || hasActed(page.call));
+  }
+
+  /** What the step that loaded the tab's page has left out of its report, for a script that ended with that step. */
+  static async listing(page: Page) {
+    const changes = new Changes(page, false);
+    changes.#loaders.clear();
+    changes.#listsPages = true;
+    try {
+      return wordReport((await changes.#list()).entries.filter(({ kind }) => kind !== "alert"));
+    } finally {
+      changes.stop();
+    }
   }
 
   /** Whether the tab shows another document than it did. */
@@ -175,6 +192,10 @@ export class Changes {
   async #listDocument(frame: Frame): Promise<Entry[]> {
     const page = this.#page;
     if (frame.mimeType === "application/pdf") return [{ kind: "note", lines: [SHOWS_PDF] }];
+    if (!this.#listsPages && this.navigated) {
+      const messages = await page.ask(frame, "listMessages");
+      return frame.parentId === undefined ? [...messages, { kind: "note", lines: [UNLISTED] }] : messages;
+    }
     if (await PageElement.from(page, frame, "surveyRoot", undefined, MOST_SURVEYED)) await survey(page, frame);
     if (frame.parentId !== undefined) return (await page.ask(frame, "listDocument", [])).changes;
     const last = lastListings.get(page.tab);

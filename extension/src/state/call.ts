@@ -59,7 +59,9 @@ export class Call {
   /** Whether a script or the shell takes the result, and so wants values whole and as data. */
   whole = false;
   /** Whether it is a script's step, which must not dismiss a dialog that the script has yet to answer. */
-  keepsDialog = false;
+  isScriptStep = false;
+  /** Whether it is the reading with which the relay completes the report of a script's last action. */
+  wantsListing = false;
   /** For each ref that the present step has used, a target that names the same element on a fresh page. */
   readonly targets = new Map<string, string>();
   /** What the present step has put into password fields. */

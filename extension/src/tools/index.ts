@@ -91,8 +91,9 @@ export async function runTool(call: Call, name: unknown, given: unknown): Promis
   const tool = tools.get(String(name));
   if (!tool) throw new Failure(`This browser lacks the tool ${name}. It has ${[...tools.keys()].join(", ")}.`);
   const { args, unread } = readArguments(schemaOf(tool.definition), given);
-  call.keepsDialog ||= Object(given).keep_dialog === true;
-  if (call.keepsDialog && name !== "browser_batch" && Object(given).action !== "dialog") requireNoDialog(call);
+  call.isScriptStep ||= Object(given).keep_dialog === true;
+  if (call.isScriptStep && name !== "browser_batch" && Object(given).action !== "dialog") requireNoDialog(call);
+  call.wantsListing = call.isScriptStep && Object(given).listing === true;
   call.intent = intentOf(tool.definition, given);
   const step = () => noteAction(call, tool.definition, given, () => tool.run(call, args as never));
   const blocks = await logStep(call, tool.definition, given, step);

@@ -1,6 +1,7 @@
 // `read_page`: the page's outline, with refs that the other tools accept. Its `offset` counts lines, so that it does
 // not depend on the numbers that refs happen to have.
 
+import { Changes } from "../action/changes.ts";
 import { resolve } from "../action/resolve.ts";
 import { PageElement } from "../driver/element.ts";
 import { Failure } from "../failure.ts";
@@ -11,6 +12,7 @@ import { type Block, MOST_CHARS, roomTaken, text } from "../result.ts";
 import type { Page } from "../tabs/page.ts";
 
 export async function readPage(page: Page, args: ToolArguments["read_page"]): Promise<Block[]> {
+  if (page.call.wantsListing) return [text(await page.read("text", () => Changes.listing(page)))];
   const interactiveOnly = args.filter === "interactive";
   const depth = Math.max(args.depth ?? Infinity, 1);
   const skip = wholeNumber(args.offset);

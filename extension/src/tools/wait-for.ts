@@ -29,16 +29,18 @@ export async function waitFor(page: Page, args: ToolArguments["wait_for"]): Prom
   // A page that is being left does not answer, so there is then nothing to compare with.
   if (tab.main.loading && (await page.info()).pendingUrl)
     await call.until(tab.changed, () => !tab.main.loading, wanted);
+  const met = () => `After ${secondsSince(began)} s, ${conditions.map((one) => one.met).join(" and ")}.`;
+  // A script's last step has mostly waited for it already, and then there is nothing to watch.
+  if (call.isScriptStep && !(await look(page, reach, conditions, awakeNow())).length) return [text(met())];
   await page.admit(reach);
   const changes = await watchChanges(page);
   try {
     const left = Math.max(0, wanted - (awakeNow() - began));
     const allowed = call.atMost(left);
     const unmet = await look(page, reach, conditions, awakeNow() + allowed);
-    const seconds = ((awakeNow() - began) / 1000).toFixed(1);
+    const [seconds, success] = [secondsSince(began), met()];
     const report = await changes.report();
-    if (!unmet.length)
-      return [text(`After ${seconds} s, ${conditions.map(({ met }) => met).join(" and ")}.\n${report}`)];
+    if (!unmet.length) return [text(`${success}\n${report}`)];
     const next =
       allowed < left ? "That is as long as one call can wait; call again to go on." : "Read the page, or wait again.";
     throw new Failure(`After ${seconds} s, ${unmet.map((one) => one.unmet).join(" and ")}. ${next}\n${report}`, {
@@ -47,6 +49,10 @@ export async function waitFor(page: Page, args: ToolArguments["wait_for"]): Prom
   } finally {
     changes.stop();
   }
+}
+
+function secondsSince(began: number) {
+  return ((awakeNow() - began) / 1000).toFixed(1);
 }
 
 /** Gives the conditions that do not hold, as soon as there are none or the time is up. */

@@ -60,6 +60,9 @@ struct Run {
     _slot: OwnedSemaphorePermit,
 }
 
+/// What a script returned, or what it threw.
+type Ending = Result<Option<String>, Thrown>;
+
 struct Step {
     call: VerbCall,
     line: Option<usize>,
@@ -162,11 +165,11 @@ impl Runs {
 }
 
 impl Run {
-    /// The script's next step, or its result. Cancel-safe. With no `print`, lines go in the result.
+    /// The script's next step, or its ending. Cancel-safe. With no `print`, lines go in the result.
     async fn next_step(
         &mut self,
         mut print: Option<&mut (dyn FnMut(&str) + Send)>,
-    ) -> Result<Step, ToolResult> {
+    ) -> Result<Step, Ending> {
         loop {
             if let Some(step) = self.waiting.take() {
                 return Ok(step);
@@ -176,8 +179,7 @@ impl Run {
                     Some(print) => print(&line),
                     None => self.record.print(&line),
                 },
-                Message::End(Ok(value)) => return Err(self.record.returned(value)),
-                Message::End(Err(thrown)) => return Err(self.record.threw(thrown)),
+                Message::End(ending) => return Err(ending),
                 Message::Step {
                     function,
                     values,
@@ -195,6 +197,23 @@ impl Run {
                         .answer(&json!({"error": problem, "outcome": "not_sent"})),
                 },
             }
+        }
+    }
+
+    /// The script's result. `listing` is awaited only if that is to show the start of a new page.
+    async fn end(
+        &mut self,
+        ending: Ending,
+        listing: impl Future<Output = ToolResult>,
+    ) -> ToolResult {
+        match ending {
+            Ok(value) => {
+                if self.record.wants_listing(value.as_deref()) {
+                    self.record.listed(listing.await);
+                }
+                self.record.returned(value)
+            }
+            Err(thrown) => self.record.threw(thrown),
         }
     }
 
@@ -240,7 +259,15 @@ impl SessionCall<'_> {
         let mut is_first = true;
         // A script that is still computing at the deadline gets no further than its next step.
         while let Ok(next) = timeout_at(self.deadline, run.next_step(None)).await {
-            let (step, began) = (next?, Instant::now());
+            let step = match next {
+                Ok(step) => step,
+                Err(ending) => {
+                    let mut tab = run.tab;
+                    let listing = self.verb_step(VerbCall::listing(), Reader::Script, &mut tab);
+                    return Err(run.end(ending, listing).await);
+                }
+            };
+            let began = Instant::now();
             let had = self.deadline - began;
             if !is_first && pace::should_pause(had, call_timeout, run.slowest_step) {
                 run.waiting = Some(step);
@@ -301,7 +328,15 @@ impl Session {
                 () = &mut stop => return run.record.threw(stopped(None)),
                 next = run.next_step(print) => match next {
                     Ok(step) => step,
-                    Err(end) => return end,
+                    Err(ending) => {
+                        let listing = async {
+                            tokio::select! {
+                                result = self.take_step(VerbCall::listing(), Reader::Script, report) => result,
+                                () = stop => ToolResult::stopped(),
+                            }
+                        };
+                        return run.end(ending, listing).await;
+                    }
                 },
             };
             let began = Instant::now();

@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 
-use crate::script::{Thrown, VerbCall};
+use serde_json::Value;
+
+use crate::script::{Gives, Thrown, VerbCall};
 use crate::session::verb::Given;
 use crate::session::{Block, ToolResult};
 use crate::tools;
@@ -24,6 +26,9 @@ const WARNING_HEADINGS: [&str; 3] = [
     "Uncaught errors:",
     "Alerts and dialogs:",
 ];
+
+/// The line that a step's report has in place of the start of a new page (`action/changes.ts`).
+const UNLISTED: &str = "[read() gives the new page.]";
 
 /// Steps that one line of the script took one after another.
 struct Stretch {
@@ -51,6 +56,11 @@ struct News {
     warnings: Vec<(Option<usize>, String, usize)>,
     warnings_not_kept: usize,
     last_action: Option<(Option<usize>, String)>,
+    /// Whether that report says only that the script did not have to wait.
+    is_report_idle: bool,
+    /// Whether the latest step of all was an action that left its new page unlisted.
+    lacks_listing: bool,
+    listing: Option<String>,
     images: VecDeque<Block>,
     images_not_kept: usize,
 }
@@ -68,6 +78,7 @@ impl Record {
     /// Takes in how a step ended, before its result is taken apart.
     pub(super) fn ended(&mut self, call: &VerbCall, line: Option<usize>, result: &ToolResult) {
         self.path = result.path.or(self.path);
+        self.news.lacks_listing = false;
         let may_have_run = result.outcome != Some(Outcome::NotSent);
         if may_have_run && !tools::is_read(&call.tool, &call.args) {
             self.has_acted = true;
@@ -100,7 +111,16 @@ impl Record {
             .filter(|_| has_report && call.tool != "javascript_tool")
         {
             warnings_in(report).for_each(|warning| self.warn(line, &warning));
+            self.news.lacks_listing = report.lines().any(|line| line == UNLISTED);
             self.news.last_action = Some((line, report.to_owned()));
+            self.news.is_report_idle = call.tool == "wait_for" && !report.contains('\n');
+        }
+        if let Some(awaited) = call.args["text"]
+            .as_str()
+            .filter(|_| call.tool == "wait_for")
+        {
+            let expected = format!("text {}", Value::from(awaited));
+            self.news.warnings.retain(|(_, told, _)| *told != expected);
         }
         given.notes.iter().for_each(|note| self.warn(line, note));
         self.news.images.extend(given.images.drain(..));
@@ -124,10 +144,31 @@ impl Record {
         }
     }
 
+    /// A script that ends with an action has that action's report as its last value.
+    fn is_last_report(&self, value: &str) -> bool {
+        let last = self.news.last_action.as_ref();
+        last.is_some_and(|(_, report)| report == value)
+    }
+
+    /// Whether the script has ended on a new page, and says nothing itself.
+    pub(super) fn wants_listing(&self, value: Option<&str>) -> bool {
+        self.news.lacks_listing
+            && self.news.printed.is_empty()
+            && value.is_none_or(|value| self.is_last_report(value))
+    }
+
+    /// Takes in the answer to `VerbCall::listing`. The script has succeeded, whatever became of that.
+    pub(super) fn listed(&mut self, result: ToolResult) {
+        if result.is_error {
+            return;
+        }
+        let given = Given::of(Gives::Text, result, None);
+        self.news.listing = given.value.as_str().map(str::to_owned);
+        given.notes.iter().for_each(|note| self.warn(None, note));
+    }
+
     pub(super) fn returned(&mut self, value: Option<String>) -> ToolResult {
-        let report = self.news.last_action.as_ref().map(|(_, report)| report);
-        // A script that ends with an action has that action's report as its last value.
-        if let Some(value) = value.filter(|value| Some(value) != report) {
+        if let Some(value) = value.filter(|value| !self.is_last_report(value)) {
             self.news.printed += &value;
         }
         self.result(format!("Ran {}.", counted(self.steps, "step")))
@@ -201,9 +242,12 @@ impl Record {
         } else {
             SHORT_REPORT_CHARS
         };
-        let report = news
-            .last_action
-            .map(|(line, report)| (line, clip(&report, room)));
+        let report = news.last_action.filter(|_| !news.is_report_idle);
+        let report = report.map(|(line, report)| {
+            let told = report.lines().filter(|line| *line != UNLISTED);
+            let whole = Vec::from_iter(told.chain(news.listing.as_deref())).join("\n");
+            (line, clip(whole.trim_end(), room))
+        });
         for (line, warning, count) in news.warnings {
             if count > 1 {
                 lines.push(format!("{}{warning} ({count} times)", at(line)));

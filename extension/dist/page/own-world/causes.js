@@ -50,6 +50,7 @@ function followCauses(hovers) {
   const now = () => performance.now();
   const pending = /* @__PURE__ */ new Map();
   let events = [];
+  let hasNews = false;
   let running;
   let unfollowedFetch;
   function cause() {
@@ -79,6 +80,7 @@ function followCauses(hovers) {
   function follow(owner, name, caused) {
     wrapForNow(owner, name, (call, args, self) => {
       const from = cause() ?? (self instanceof Response ? unfollowedFetch : void 0);
+      hasNews ||= from !== void 0;
       return from ? caused(from, (given) => tabrelayCaused(call, given), args, self) : call(args);
     });
   }
@@ -146,6 +148,7 @@ function followCauses(hovers) {
     return call(args);
   });
   for (const name of ["back", "forward", "go"]) followAnswer(History.prototype, name, ["popstate"], 300, () => window);
+  for (const name of ["confirm", "prompt"]) wrapForNow(window, name, (call, args) => (hasNews = true, call(args)));
   const listen = (type, listener) => addEventListener(type, listener, { capture: true, passive: !type.includes(":"), signal: stopped.signal });
   for (const type of INPUTS) listen(type, (event) => events = [...events.filter((one) => one.eventPhase), event]);
   for (const when of ["soon", "late"]) {
@@ -154,6 +157,10 @@ function followCauses(hovers) {
       if (isDue) event.preventDefault();
     });
   }
+  listen(`${CAUSES_EVENT}:news`, (event) => {
+    if (hasNews) event.preventDefault();
+    hasNews = false;
+  });
   const expiry = later(() => stopped.abort(), LIFE_MS);
   listen(`${CAUSES_EVENT}:stop`, () => (cancel(expiry), stopped.abort()));
 }

@@ -56,13 +56,7 @@ export function listDocument(known: number[] = []): { changes: Change[]; keys: n
       : around;
     const fresh = content.length > FEW_LINES ? withoutRepeats(content, repeats) : content;
     const chosen = (fresh.length || messages.length ? fresh : content.length ? content : rest).slice(0, MOST_LINES);
-    const changes = messages.map(({ element, isField }): Change => {
-      if (!isField) {
-        const rows = rowsOf(itemsOf(element, MOST_ELEMENTS).items).filter(isWorthLine);
-        return { kind: "alert", lines: linesOf(rows.slice(0, MESSAGE_LINES)), more: rows.slice(MESSAGE_LINES).length };
-      }
-      return { kind: "alert", lines: [line(element) + (element.ariaInvalid === "true" ? "" : " (marked as wrong)")] };
-    });
+    const changes = wordMessages(messages);
     const isStart = !fresh.length || fresh.length === content.length;
     const kind = window !== top ? "framed" : isStart ? "page" : "unlike";
     changes.push({
@@ -72,6 +66,21 @@ export function listDocument(known: number[] = []): { changes: Change[]; keys: n
       isPartial: isLarge || found.left < 0,
     });
     return { changes, keys: all.map(({ key }) => key) };
+  });
+}
+
+/** Only the messages and invalid fields, which takes no walk of the whole page. */
+export function listMessages() {
+  return pass(() => wordMessages(findMessages()));
+}
+
+function wordMessages(messages: ReturnType<typeof findMessages>) {
+  return messages.map(({ element, isField }): Change => {
+    if (!isField) {
+      const rows = rowsOf(itemsOf(element, MOST_ELEMENTS).items).filter(isWorthLine);
+      return { kind: "alert", lines: linesOf(rows.slice(0, MESSAGE_LINES)), more: rows.slice(MESSAGE_LINES).length };
+    }
+    return { kind: "alert", lines: [line(element) + (element.ariaInvalid === "true" ? "" : " (marked as wrong)")] };
   });
 }
 
