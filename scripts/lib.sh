@@ -22,8 +22,10 @@ apt_install() {
     [[ $answer == [yY]* ]] || die "please install: ${missing[*]}"
     as_root=(sudo)
   fi
-  "${as_root[@]}" apt-get update -qq
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
+  # Scripts run side by side, and apt fails if it finds another at work.
+  local apt=("${as_root[@]}" flock --close /var/lib/apt env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  "${apt[@]}" update
+  "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null
 }
 
 need_rust() {

@@ -195,15 +195,22 @@ async fn closing_a_tab_ends_its_call(mode: Mode) {
         .await;
 }
 
+/// Hangs `trouble.html` from outside, so that no call of the agent's is caught in it.
+async fn hang(tab: &Tab, web: &Web) {
+    let mut person = Person::at(&tab.browser).await;
+    let screen = person.look_at(&tab.js("location.href").await).await;
+    person.evaluate(&screen, "void setTimeout(hang)").await;
+    web.requests()
+        .find("the hang", |path| path == "/hanging")
+        .await;
+}
+
 async fn a_hung_page_holds_up_no_other_tab(mode: Mode) {
     let web = Web::serve().await;
     let tab = Tab::open(&Browser::shared(mode)).await;
     let other = tab.sibling().await;
     tab.go(&web.url("hanging", "trouble.html")).await;
-    tab.js("setTimeout(hang, 1000)").await;
-    web.requests()
-        .find("the hang", |path| path == "/hanging")
-        .await;
+    hang(&tab, &web).await;
     let stuck = tab.call("get_page_text", json!({}));
     other.go(&web.url("b", "shop.html")).await;
     assert!(other.text().await.contains("Fruit"));
@@ -217,10 +224,7 @@ async fn a_hung_page_with_unsaved_changes_can_be_closed(mode: Mode) {
     let tab = Tab::open(&Browser::shared(mode)).await;
     tab.go(&web.url("unsaved", "trouble.html")).await;
     tab.click("Edit").await;
-    tab.js("setTimeout(hang, 1000)").await;
-    web.requests()
-        .find("the hang", |path| path == "/hanging")
-        .await;
+    hang(&tab, &web).await;
     tab.ok("tabs_close_mcp", json!({"force": true})).await;
     Person::at(&tab.browser).await.sees_closed(tab.id).await;
 }

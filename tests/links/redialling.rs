@@ -130,8 +130,12 @@ async fn a_refused_token_is_reported_and_seldom_retried_while_the_local_path_ser
     told.await.assert_says("refused");
     agent.process.wait_for_stderr("token").await;
     assert!(!agent.process.stderr().contains("made-up-secret"));
-    // Ordinary retries would have made five attempts in this time.
-    tokio::time::sleep(Duration::from_secs(1)).await;
+    // A relay that starts later, and meets an ordinary failure, shows how often this one could have tried.
+    let failing = ForeignBridge::start().await;
+    failing.welcome(Welcome::Http(503, None));
+    let launch = relay(&sandbox).env("BRIDGE_BACKOFF_MAX", "5m");
+    let _other = Agent::start(launch.env("BRIDGE_URL", failing.url())).await;
+    failing.attempts.nth("ordinary retries", 4, |_| true).await;
     assert_eq!(bridge.attempts.len(), 1);
 }
 

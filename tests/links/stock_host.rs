@@ -30,6 +30,7 @@ async fn eight_sessions_of_which_one_quits_mid_call(kind: Kind, extension: Exten
     let _host = start_host(kind, &sandbox, &extension).await;
     let mut agents = join_all((0..8).map(|_| Agent::start(relay(&sandbox)))).await;
     let mut quitter = agents.pop().unwrap();
+    let hasty = Agent::start(relay(&sandbox).env("BRIDGE_CALL_TIMEOUT", "1s")).await;
     let quit = async {
         extension
             .calls
@@ -37,8 +38,8 @@ async fn eight_sessions_of_which_one_quits_mid_call(kind: Kind, extension: Exten
             .await;
         let _abandoned = held_click(&quitter, &extension, 99, "abandoned").await;
         quitter.close_stdin();
-        // Time in which a careless relay or host would let the next call in.
-        tokio::time::sleep(Duration::from_millis(300)).await;
+        // Whether this is let in or waits until its deadline, the others have had the same chance.
+        hasty.read(99, "meanwhile").await;
         extension.release("abandoned");
         assert!(quitter.process.exit().await.success());
     };
@@ -84,12 +85,11 @@ async fn a_late_reply_reaches_no_later_call(kind: Kind, extension: Extension) {
     .await;
     assert!(unknown, "it ran, and was never reported as unknown");
 
-    let (own, other) = (hasty.click(1, "own"), patient.click(2, "other"));
-    tokio::join!(
-        hasty.sync(),
-        patient.sync(),
-        tokio::time::sleep(Duration::from_millis(200))
-    );
+    let other = patient.click(2, "other");
+    // Whether this is let in or waits until its deadline, the other call has had the same chance.
+    hasty.click(1, "meanwhile").await;
+    let own = hasty.click(1, "own");
+    tokio::join!(hasty.sync(), patient.sync());
     extension.release("late");
     other.await.assert_answers("other");
     let own = own.await;
