@@ -15,7 +15,8 @@ import { setTimeout as sleep } from "node:timers/promises";
  */
 
 const MOST_READINGS = 6;
-const MOST_WAITS = 4;
+/** How long a solver waits for a text, over all its calls. */
+export const WAIT_MS = 20_000;
 const PAUSE_MS = 200;
 
 /** @type {(item: Item | undefined) => Step} */
@@ -151,11 +152,11 @@ export class Page {
   async waitFor(text) {
     if (this.news.some(({ name }) => name.includes(text))) return;
     // A server may give up after a few seconds, and is then asked again.
-    for (let tries = 1; ; tries++) {
+    for (const end = performance.now() + WAIT_MS; ;) {
       try {
         return this.#learn(await this.#driver.waitFor(text));
       } catch (error) {
-        if (tries === MOST_WAITS) throw error;
+        if (performance.now() > end) throw error;
       }
     }
   }

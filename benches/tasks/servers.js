@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { McpClient } from "./mcp.js";
+import { WAIT_MS } from "./page.js";
 import { entered, newEnvironment, paths, trace } from "./setup.js";
 
 /**
@@ -112,7 +113,7 @@ const tabrelay = {
           await (first && !second ? client.call(first.name, first.input) : client.call("browser_batch", { actions })),
         );
       },
-      waitFor: async (text) => report(await client.call("wait_for", { text, timeout: 30 })),
+      waitFor: async (text) => report(await client.call("wait_for", { text, timeout: WAIT_MS / 1000 })),
     };
   },
 };
@@ -258,7 +259,7 @@ const devtools = {
         for (const one of runs) last = await run(one, look && one === runs.at(-1));
         return parse(last);
       },
-      waitFor: async (text) => parse(await call("wait_for", { text: [text], timeout: 30_000 })),
+      waitFor: async (text) => parse(await call("wait_for", { text: [text], timeout: WAIT_MS })),
     };
   },
 };

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// Longer than any contender waits for a result.
 const STUCK: Duration = Duration::from_secs(90);
@@ -67,21 +67,40 @@ impl Turns {
     pub fn take<C, S: IntoIterator<Item = Duration>>(
         self,
         contenders: &mut [C],
+        run: impl FnMut(&mut C) -> S,
+    ) -> Vec<Samples> {
+        self.take_within(Duration::MAX, contenders, run)
+    }
+
+    /// Likewise, but a contender has no more turns once its turns have taken `limit` in all, and a third of that
+    /// to warm up. One with a fixed wait in each call would otherwise set the length of the run.
+    pub fn take_within<C, S: IntoIterator<Item = Duration>>(
+        self,
+        limit: Duration,
+        contenders: &mut [C],
         mut run: impl FnMut(&mut C) -> S,
     ) -> Vec<Samples> {
         for contender in contenders.iter_mut() {
-            (0..self.warm_up).for_each(|_| drop(run(contender)));
+            let began = Instant::now();
+            let in_time = (0..self.warm_up).take_while(|_| began.elapsed() < limit / 3);
+            in_time.for_each(|_| drop(run(contender)));
         }
         let mut samples = vec![Samples::default(); contenders.len()];
+        let mut spent = vec![Duration::ZERO; contenders.len()];
         for round in 0..self.rounds {
             for turn in 0..contenders.len() {
                 let index = (round + turn) % contenders.len();
+                if spent[index] > limit {
+                    continue;
+                }
+                let began = Instant::now();
                 for _ in 0..self.per_turn {
                     let times = run(&mut contenders[index]).into_iter();
                     samples[index]
                         .0
                         .extend(times.map(|time| time.as_secs_f64()));
                 }
+                spent[index] += began.elapsed();
             }
         }
         samples

@@ -66,8 +66,7 @@ await page.getByText('Received').waitFor()`),
 
 /**
  * What a peer's user has to write for a grid that draws only what is in view. It runs inside the page, where it
- * needs no round trips, and moves on as soon as the rows are drawn. One call reads the columns at one place, as
- * a single call for all of them would outlast agent-browser's limit.
+ * needs no round trips, and moves on as soon as the rows are drawn. One call reads the columns at one place.
  */
 const SCROLL_DOWN = `window.cells = []; window.pass = async (left) => {
 const scroller = (way) => [...document.querySelectorAll('#holder *')].find((one) =>

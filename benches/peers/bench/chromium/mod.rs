@@ -33,6 +33,9 @@ const PEERS: [Server; 3] = [
     Server::DevTools,
 ];
 
+/// For each server in each row.
+const ROW_TIME: Duration = Duration::from_secs(3);
+
 pub fn one_agent(options: &Options) {
     measure(options, 1, 100);
 }
@@ -100,7 +103,9 @@ fn compare_clicks(work: &str, teams: &mut [Vec<Seat>], rounds: usize) {
         rounds,
         per_turn: 2,
     };
-    let samples = turns.take(teams, |team| all_at_once(team, Action::Click, false));
+    let samples = turns.take_within(ROW_TIME, teams, |team| {
+        all_at_once(team, Action::Click, false)
+    });
     print(work, &samples, report::times, None);
 }
 
@@ -166,7 +171,7 @@ fn measure(options: &Options, agents: usize, calls: usize) {
                 team < teams.len() && (!hurried || action == Action::Evaluate)
             })
             .collect();
-        let samples = turns.take(&mut columns, |&mut (team, hurried)| {
+        let samples = turns.take_within(ROW_TIME, &mut columns, |&mut (team, hurried)| {
             all_at_once(&mut teams[team], action, hurried)
         });
         let goal = match (agents, action) {
