@@ -2,7 +2,7 @@
 //! `docs/bridge.md` has its figures. It exits non-zero if a goal is missed.
 //!
 //! Its arguments name the runs, `connections`, `flood`, `lines` and `transfers`; with none it makes all. A number
-//! between 0 and 1 shortens `lines` to that share.
+//! up to 1 shortens `lines` to that share. A larger one is the speed, in kbit/s, of the only row of `transfers` to run.
 
 #[cfg(target_os = "linux")]
 #[path = "../../tests/bridge/authority.rs"]
@@ -23,6 +23,7 @@ async fn main() -> std::process::ExitCode {
     let args: Vec<String> = std::env::args().skip(1).collect();
     let is_named = |run: &str| args.iter().any(|arg| arg == run);
     let is_wanted = |run| is_named(run) || !RUNS.into_iter().any(is_named);
+    let numbers = || args.iter().filter_map(|arg| arg.parse::<f64>().ok());
     let mut is_met = true;
     if is_wanted("connections") {
         is_met &= measure::connections().await;
@@ -31,11 +32,12 @@ async fn main() -> std::process::ExitCode {
         is_met &= measure::flood().await;
     }
     if is_wanted("lines") {
-        let share = args.iter().find_map(|arg| arg.parse().ok());
+        let share = numbers().find(|number| *number <= 1.0);
         is_met &= lines::run(share.unwrap_or(1.0)).await;
     }
     if is_wanted("transfers") {
-        is_met &= transfers::run().await;
+        let kbit = numbers().find(|number| *number > 1.0);
+        is_met &= transfers::run(kbit.map(|kbit| kbit as usize)).await;
     }
     let verdict = if is_met {
         "All goals are met."

@@ -16,10 +16,17 @@ const DOWNLOAD: usize = 20_000_001;
 /// What the extension sends of a file at a time.
 const PIECE: usize = 1024 * 1023;
 
-/// Returns whether the goals are met.
-pub async fn run() -> bool {
+/// The line's speed in kbit/s, and the reply's size.
+const REPLIES: [(usize, usize); 2] = [(256, 500_000), (32, 100_000)];
+const DOWNLOAD_SPEEDS: [usize; 2] = [10_000, 100_000];
+
+/// Runs the row of this speed, or all. Returns whether the goals are met.
+pub async fn run(only_kbit: Option<usize>) -> bool {
+    let is_wanted = |kbit: &usize| only_kbit.is_none_or(|only| only == *kbit);
+    let speeds = [REPLIES.map(|(kbit, _)| kbit), DOWNLOAD_SPEEDS].concat();
+    assert!(speeds.iter().any(is_wanted), "the speeds are {speeds:?}");
     let mut is_met = true;
-    for (kbit, size) in [(256, 500_000), (32, 100_000)] {
+    for (kbit, size) in REPLIES.into_iter().filter(|(kbit, _)| is_wanted(kbit)) {
         let (plain, sealed) = tokio::join!(reply(kbit, size, false), reply(kbit, size, true));
         println!(
             "{kbit} kbit/s, 300 ms round trip, {size} bytes: unsealed {plain:.1?}, sealed {sealed:.1?}"
@@ -28,7 +35,7 @@ pub async fn run() -> bool {
             .zip(sealed)
             .is_some_and(|(plain, sealed)| sealed <= plain.mul_f64(MOST_FOR_SEALED));
     }
-    for kbit in [10_000, 100_000] {
+    for kbit in DOWNLOAD_SPEEDS.into_iter().filter(is_wanted) {
         let (tcp, fetched) = (plain_tcp(kbit).await, download(kbit).await);
         let ratio = fetched.div_duration_f64(tcp);
         println!(

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::net::{TcpStream, UnixStream};
 use tokio::sync::{mpsc, watch};
-use tokio::time::{sleep, sleep_until};
+use tokio::time::sleep_until;
 use tokio_util::either::Either;
 use tokio_util::sync::CancellationToken;
 
@@ -17,6 +17,8 @@ pub(super) type Stream = Either<TcpStream, UnixStream>;
 
 /// A throttled line delivers in this many slices a second.
 const SLICES_PER_SECOND: usize = 100;
+/// How far a throttled line catches up after it has been held up.
+const MOST_MADE_UP: Duration = Duration::from_millis(20);
 
 /// The state of the line. Connections are numbered from zero, so "those open now" is "those below a number".
 #[derive(Clone, Default)]
@@ -152,6 +154,7 @@ impl Connection {
         let open = |line: &Line| !touches(line.black_hole) && self.number >= line.forgotten_below;
         let mut line = self.shared.line.subscribe();
         let mid_write = &self.mid_write[way as usize];
+        let mut free_at = Instant::now();
         loop {
             let piece = in_flight.recv().await?;
             if piece.due > Instant::now() {
@@ -174,7 +177,11 @@ impl Connection {
                 to.write_all(slice).await.ok()?;
                 mid_write.store(!rest.is_empty() || piece.filled_buffer, Relaxed);
                 if let Some(rate) = now.bytes_per_second {
-                    sleep(Duration::from_secs_f64(slice.len() as f64 / rate as f64)).await;
+                    // A timer fires up to a millisecond late. If the line did not make that up, it
+                    // would be slower than it says, and slower still for a sender of small writes.
+                    let start = free_at.max(piece.due).max(Instant::now() - MOST_MADE_UP);
+                    free_at = start + Duration::from_secs_f64(slice.len() as f64 / rate as f64);
+                    sleep_until(free_at.into()).await;
                 }
             }
         }
