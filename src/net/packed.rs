@@ -11,8 +11,9 @@ use bytes::{Buf, BufMut, Bytes};
 const MARK: u8 = 0;
 /// A shorter run of base64 is not worth it.
 const LEAST_RUN: usize = 1024;
-/// Larger things travel in pieces. It also bounds what unpacking can add to a frame's size.
-const MAX_FRAME: usize = 1 << 20;
+/// It bounds what unpacking can add to a frame's size. A piece of a download fits, since a fast line
+/// takes one in a single frame.
+const MAX_FRAME: usize = 2 << 20;
 
 /// Packs the run of base64 in the middle of the frame, if there is one.
 pub(super) fn pack(frame: Bytes) -> Bytes {
@@ -80,6 +81,13 @@ mod tests {
             let frame = Bytes::from(text);
             prop_assert_eq!(unpack(pack(frame.clone())), Some(frame));
         }
+    }
+
+    #[test]
+    fn a_frame_with_a_whole_piece_of_a_download_is_packed() {
+        let frame = Bytes::from(format!(r#"{{"data":"{}"}}"#, "AbC9".repeat((1 << 20) / 3)));
+        let packed = pack(frame.clone());
+        assert!(packed.len() < frame.len() * 4 / 5 && unpack(packed) == Some(frame));
     }
 
     #[test]

@@ -30,8 +30,8 @@ const MAX_NAME_BYTES: usize = 200;
 
 /// The most pieces that are asked for at once. A piece has about 1 MB.
 const MAX_AHEAD: u32 = 16;
-/// As many pieces are asked for as the line carries in this time. They share it, so with more on a slow
-/// line none would be whole by the deadline.
+/// As many pieces are asked for as the line carries in this time. With more, the session's other large
+/// replies could wait behind them for too long.
 const TIME_AHEAD: Duration = Duration::from_secs(8);
 
 fn pieces_ahead(time_per_piece: Duration) -> u32 {
@@ -71,23 +71,22 @@ impl SessionCall<'_> {
                 Some(partial) => partial,
                 None => on_disk(&folder, move |folder| PartialFile::start(folder, &first)).await?,
             };
-        let call_took = self
-            .session
-            .settings()
-            .call_timeout
-            .saturating_sub(self.deadline - Instant::now());
-        let mut ahead = pieces_ahead(call_took);
+        let call_timeout = self.session.settings().call_timeout;
+        let began = Instant::now();
+        let mut ahead = pieces_ahead(call_timeout.saturating_sub(self.deadline - began));
         let (mut asked, mut next_offset) = (FuturesOrdered::new(), partial.written);
+        let mut received = 0;
         while partial.written < partial.size {
             while asked.len() < ahead as usize && next_offset < partial.size {
-                asked.push_back(self.piece_at(partial.id.clone(), next_offset, ahead));
+                asked.push_back(self.piece_at(partial.id.clone(), next_offset));
                 next_offset += partial.piece_len;
             }
             let progress = format!("fetched {} of {} bytes", partial.written, partial.size);
             let _ = self.notices.send(Notice::Progress(progress.clone()));
             match asked.next().await.ok_or(CHANGED)? {
-                Ok((piece, time_per_piece)) => {
-                    ahead = pieces_ahead(time_per_piece);
+                Ok(piece) => {
+                    received += 1;
+                    ahead = pieces_ahead(began.elapsed() / received);
                     partial = on_disk(&folder, move |_| partial.append(&piece)).await?;
                 }
                 Err(cause) => {
@@ -102,20 +101,13 @@ impl SessionCall<'_> {
         on_disk(&folder, move |_| keep_as(partial.file, &name)).await
     }
 
-    /// Gives the piece, and its share of the time that it took as one of `among`.
-    async fn piece_at(
-        &self,
-        id: String,
-        offset: u64,
-        among: u32,
-    ) -> Result<(FilePiece, Duration), String> {
-        let began = Instant::now();
+    async fn piece_at(&self, id: String, offset: u64) -> Result<FilePiece, String> {
         let asked = self.send(TOOL, &json!({"id": id, "offset": offset}));
         let mut result = timeout_at(self.deadline, asked)
             .await
             .map_err(|_| "the call's time ran out.")?;
         let (_, piece) = result.files.pop().ok_or_else(|| result.text())?;
-        Ok((piece, began.elapsed() / among))
+        Ok(piece)
     }
 }
 

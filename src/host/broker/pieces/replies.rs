@@ -8,6 +8,9 @@
 //! - `own`, for the bytes to that relay. It allows twice the delay, so that it binds only when the slow
 //!   line is not the shared one.
 //!
+//! A reply waits for the earlier ones to its relay that are no larger. So the parts of a download end one
+//! by one, and the relay can ask for more while the line is still busy with the rest.
+//!
 //! A reply that fits the windows as they are goes as one ordinary frame, which is acknowledged too.
 
 use std::collections::{BTreeMap, VecDeque};
@@ -86,6 +89,17 @@ impl Transfer {
     fn in_flight(&self) -> usize {
         let counted = self.flights.iter().filter(|_| !self.is_stalled);
         counted.map(|flight| flight.len).sum()
+    }
+
+    fn can_send(&self) -> bool {
+        !self.is_closed && !self.is_stalled
+    }
+
+    fn goes_before(&self, other: &Self) -> bool {
+        self.can_send()
+            && self.to.copy.seq < other.to.copy.seq
+            && self.reply.content.size() <= other.reply.content.size()
+            && (self.to.conn, &self.to.copy.client) == (other.to.conn, &other.to.copy.client)
     }
 
     fn piece(&self, text: &str, is_last: bool) -> Answer {
@@ -252,12 +266,16 @@ impl Replies {
         let windows = |relay: &RelayKey| self.relays.get(relay).copied().unwrap_or_default();
         let limit = loads.keys().map(|it| windows(it).shared.bytes()).max()?;
         let total: usize = loads.values().sum();
-        // The first in line that its own window lets send. If the shared one does not, all wait for it.
+        if total >= limit {
+            return None;
+        }
+        // The first in line that its own window lets send.
         let (at, own, len) = self.transfers.iter().enumerate().find_map(|(at, it)| {
+            if !it.can_send() || self.transfers.iter().any(|other| other.goes_before(it)) {
+                return None;
+            }
             let relay = it.relay();
-            let own = *loads
-                .get(&relay)
-                .filter(|_| !it.is_closed && !it.is_stalled)?;
+            let own = *loads.get(&relay)?;
             let own_limit = windows(&relay).own.bytes();
             let rest = it.reply.content.size() - it.sent;
             let len = if it.sent == 0 && total + rest <= limit && own + rest <= own_limit {
@@ -267,9 +285,6 @@ impl Replies {
             };
             (own < own_limit).then_some((at, own, len))
         })?;
-        if total >= limit {
-            return None;
-        }
         let mut transfer = self.transfers.remove(at)?;
         let size = transfer.reply.content.size();
         let text = piece_of(&transfer.reply.content, transfer.sent, len);

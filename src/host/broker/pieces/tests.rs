@@ -324,6 +324,20 @@ fn relays_share_one_window_and_take_turns_in_it() {
 }
 
 #[test]
+fn one_relays_equal_replies_end_one_by_one_and_a_shorter_one_passes_them() {
+    let mut world = World::new(1, SLOW, 75);
+    let equal = [1, 2, 3].map(|tab| world.call(0, tab, 0, 200_000));
+    let short = world.call(0, 4, 0, 40_000);
+    world.finish(short, 40_000);
+    assert!(!world.has_ended(equal[0]));
+    world.finish(equal[0], 200_000);
+    for call in &equal[1..] {
+        let took = world.finish(*call, 200_000);
+        assert!(took > (200_000 / SLOW) as u64, "{took} ms");
+    }
+}
+
+#[test]
 fn a_fast_line_loses_less_than_a_tenth_once_it_is_known() {
     for (delay, size) in [(0, 300_000), (1, 2_000_000), (25, 300_000), (25, 2_000_000)] {
         let mut world = World::new(1, FAST, delay);
