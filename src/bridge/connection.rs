@@ -105,7 +105,14 @@ async fn write(sink: &mut Sink, seat: &Seat, liveness: &Mutex<Liveness>) {
     // A peer that takes a large frame is alive, though our ping is stuck behind it.
     let taken = || lock(liveness).handle_heard(Instant::now());
     loop {
-        match seat.outbox.batch().await {
+        let mut batch = seat.outbox.batch().await;
+        if seat.takes_binary {
+            batch
+                .iter_mut()
+                .flatten()
+                .for_each(Outgoing::make_binary_if_large);
+        }
+        match batch {
             Ok(frames) if socket::write(sink, &frames, taken).await.is_ok() => {
                 seat.outbox.written(frames.len())
             }

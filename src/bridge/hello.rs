@@ -3,7 +3,7 @@
 use bytes::Bytes;
 use secrecy::SecretString;
 
-use crate::link::greeting::STREAM_FIELD;
+use crate::link::greeting::{BINARY_FIELD, STREAM_FIELD};
 use crate::wire::{Json, Object};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,6 +33,7 @@ pub(crate) struct Hello {
     pub(super) tabrelay: Option<Json>,
     /// For one end of a sealed link: the browser that an agent wants, or the stream that a host takes.
     pub(super) stream: Option<String>,
+    pub(super) takes_binary: bool,
 }
 
 impl Hello {
@@ -56,6 +57,7 @@ impl Hello {
             platform: frame.present("os_platform").cloned(),
             tabrelay: frame.present("tabrelay").cloned(),
             stream: frame.get(STREAM_FIELD),
+            takes_binary: frame.get(BINARY_FIELD) == Some(true),
         })
     }
 }

@@ -90,6 +90,7 @@ pub(super) struct Seat {
     pub(super) room: Arc<LiveRoom>,
     pub(super) peer: PeerId,
     pub(super) role: Role,
+    pub(super) takes_binary: bool,
     pub(super) outbox: Arc<Outbox>,
 }
 
@@ -154,6 +155,7 @@ impl Hub {
             room: room.live.clone(),
             peer: PeerId(fastrand::u64(..)),
             role: hello.role,
+            takes_binary: hello.takes_binary,
             outbox: Arc::default(),
         };
         let member = Member {

@@ -214,6 +214,13 @@ impl Outgoing {
         }
     }
 
+    /// Small frames stay text, which is easier to read in a capture.
+    pub(super) fn make_binary_if_large(&mut self) {
+        if self.len() > PIECE {
+            self.opcode = OpCode::Data(Data::Binary);
+        }
+    }
+
     pub(super) fn len(&self) -> usize {
         self.payload.len()
     }

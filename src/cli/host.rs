@@ -44,7 +44,7 @@ pub(super) fn run(args: Args, invocation: &Invocation) -> Result {
     }
     let start_bridge = crate::bridge::embedded::starter(&settings);
     block_on(async {
-        crate::host::run(settings, Box::new(start_bridge), stop_signal()?).await;
+        crate::host::run(settings, Box::new(start_bridge), stop_signal()?).await?;
         Ok(ExitCode::SUCCESS)
     })
 }

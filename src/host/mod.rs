@@ -23,7 +23,8 @@ mod watch;
 
 use std::time::{Duration, Instant, SystemTime};
 
-use tokio::io::{Join, Stdin, Stdout};
+use tokio::fs::File;
+use tokio::io::{Join, Stdin};
 use tokio::task::JoinSet;
 
 use self::broker::{Broker, Conn, Output, Setup};
@@ -81,7 +82,7 @@ struct Host {
     settings: Settings,
     clock: Clock,
     broker: Broker,
-    chrome: Framed<Join<Stdin, Stdout>>,
+    chrome: Framed<Join<Stdin, File>>,
     clients: Clients,
     uplink: Option<Uplink>,
     paired: Paired,
@@ -91,7 +92,13 @@ struct Host {
 }
 
 /// Serves until stdin ends, or `stop` does. `on_look` is called before each look at the settings.
-pub(crate) async fn run(settings: Settings, on_look: OnLook, stop: impl Future<Output = ()>) {
+pub(crate) async fn run(
+    settings: Settings,
+    on_look: OnLook,
+    stop: impl Future<Output = ()>,
+) -> std::io::Result<()> {
+    #[cfg(target_os = "linux")]
+    crate::net::widen_pipe(std::io::stdin());
     let mut clock = Clock::start();
     let setup = Setup {
         epoch: Epoch(ids::random_hex(8)),
@@ -104,7 +111,7 @@ pub(crate) async fn run(settings: Settings, on_look: OnLook, stop: impl Future<O
         broker: Broker::new(setup, clock.now()),
         clock,
         chrome: Framed::new(
-            tokio::io::join(tokio::io::stdin(), tokio::io::stdout()),
+            tokio::io::join(tokio::io::stdin(), crate::net::unbuffered_stdout()?),
             Decoder::new(limits::REPLY_FRAME, HEAD),
         ),
         clients: Clients::new(settings.socket_dir.clone(), settings.heartbeat),
@@ -124,6 +131,7 @@ pub(crate) async fn run(settings: Settings, on_look: OnLook, stop: impl Future<O
     let uplink =
         futures_util::future::OptionFuture::from(host.uplink.map(|uplink| uplink.client.close()));
     tokio::join!(host.clients.close(), uplink);
+    Ok(())
 }
 
 fn unix_ms() -> u64 {

@@ -14,6 +14,9 @@ use crate::wire::{Object, PONG, limits};
 
 /// The field of `connect` that asks for one end of a stream, in place of a seat in the room.
 pub(crate) const STREAM_FIELD: &str = "tabrelay_stream";
+/// The field of `connect` that lets a bridge send frames as binary messages. The WebSocket library checks
+/// a text message several times as slowly as the JSON parser, which checks it anyway.
+pub(crate) const BINARY_FIELD: &str = "tabrelay_binary";
 /// The frame with which a bridge asks a host to dial in for a stream.
 pub(crate) const STREAM_REQUEST: &str = "stream_request";
 /// The frame after which a stream's connection carries only the other end's bytes.

@@ -2,14 +2,14 @@
 //!
 //! No line ends the server; only the end of stdin, a closed stdout or a stop does.
 
-use std::io;
+use std::io::{self, Write};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
 use rmcp::{RoleServer, ServiceExt};
-use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Stdin};
+use tokio::io::{AsyncBufReadExt, BufReader, Stdin};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
@@ -115,12 +115,17 @@ async fn read_line(input: &mut BufReader<Stdin>) -> Option<PartialMessage> {
 }
 
 async fn write_lines(mut lines: mpsc::Receiver<Json>) -> io::Result<()> {
-    let mut output = tokio::io::stdout();
+    #[cfg(target_os = "linux")]
+    crate::net::widen_pipe(io::stdout());
     while let Some(line) = lines.recv().await {
         let mut line = Vec::from(line.into_bytes());
         line.push(b'\n');
-        output.write_all(&line).await?;
-        output.flush().await?;
+        // Tokio's stdout would copy the line first, and go to another thread again to flush it.
+        let write = move || {
+            let mut output = io::stdout().lock();
+            output.write_all(&line).and_then(|()| output.flush())
+        };
+        tokio::task::spawn_blocking(write).await??;
     }
     Ok(())
 }

@@ -126,6 +126,27 @@ async fn a_large_reply_passes_unchanged_and_leaves_no_memory_behind() {
 }
 
 #[tokio::test]
+async fn a_large_frame_is_binary_only_for_an_agent_that_asked_for_that() {
+    let sandbox = Sandbox::new();
+    let room = Room::add(&sandbox, "a").await;
+    let bridge = start(&sandbox, &[]).await;
+    let (plain, mut browser) = room.pair(&bridge).await;
+    let hello = json!({"oauth_token": room.agent_token, "tabrelay_binary": true});
+    let asking = Peer::join(&room.url(&bridge), hello).await;
+    let content = "é".repeat(100_000);
+    for (mut agent, is_binary) in [(plain, false), (asking, true)] {
+        agent.send(&call("big")).await;
+        agent.expect("routing_ack").await;
+        let got = browser.expect("tool_call").await;
+        browser.send(&result_for(&got, &content)).await;
+        let reply = within("the reply", agent.socket.next()).await;
+        let reply = reply.unwrap().unwrap();
+        assert_eq!(reply.is_binary(), is_binary);
+        assert!(reply.to_text().unwrap().contains(&content));
+    }
+}
+
+#[tokio::test]
 async fn agents_hear_when_a_browser_is_replaced_or_leaves() {
     let sandbox = Sandbox::new();
     let room = Room::add(&sandbox, "a").await;

@@ -18,7 +18,9 @@ use crate::wire::{Answer, Object};
 pub(crate) async fn run(mut router: RouterHandle, endpoint: Endpoint, settings: Settings) {
     let beat = settings.heartbeat;
     let pace = Pace::remote(beat, settings.backoff_max);
-    let connect = Object::of_type("connect").with("client_type", "tabrelay");
+    let connect = Object::of_type("connect")
+        .with("client_type", "tabrelay")
+        .with(super::greeting::BINARY_FIELD, true);
     let mut protocol = CloudProtocol::new(endpoint.origin(), crate::ids::random_hex(8), beat);
     let mut client = BridgeClient::new(endpoint, settings.network, connect, pace);
     loop {
