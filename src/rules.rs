@@ -1,7 +1,7 @@
 //! The rules that make a call run once, in time and in its own browser, by name.
 //!
-//! Outside tests every rule is simply kept. The simulation switches them off one at a time, to show
-//! that it catches the loss of each.
+//! A release build simply keeps every rule. The simulation and the drill switch them off one at a time,
+//! to show that they catch the loss of each.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Rule {
@@ -37,9 +37,19 @@ pub(crate) enum Rule {
     FarewellIsSentAgain,
 }
 
-#[cfg(not(test))]
+#[cfg(not(any(test, debug_assertions)))]
 pub(crate) const fn keeps(_: Rule) -> bool {
     true
+}
+
+/// `scripts/drill --without RULE` sets the variable.
+#[cfg(all(not(test), debug_assertions))]
+pub(crate) fn keeps(rule: Rule) -> bool {
+    static BROKEN: std::sync::LazyLock<Option<String>> =
+        std::sync::LazyLock::new(|| std::env::var("TABRELAY_DRILL_WITHOUT").ok());
+    BROKEN
+        .as_ref()
+        .is_none_or(|name| *name != format!("{rule:?}"))
 }
 
 #[cfg(test)]

@@ -11,6 +11,7 @@ use crate::ids::DeviceId;
 use crate::link::{SETTLE, SILENCE};
 use crate::relay::Notice;
 use crate::router::{BrowserRow, Call, Status};
+use crate::rules::{Rule, keeps};
 use crate::wire::Path;
 
 /// The companion extension's "use this browser?".
@@ -109,7 +110,7 @@ impl SessionCall<'_> {
 
     fn may_use(&self, row: &BrowserRow) -> bool {
         let pin = self.session.channel.pin();
-        pin.is_none_or(|pin| row.answers_to(pin))
+        pin.is_none_or(|pin| row.answers_to(pin)) || !keeps(Rule::PinOutranksChoice)
     }
 
     fn refuse_for_pin(&self) -> ToolResult {

@@ -135,6 +135,59 @@ async fn a_relay_that_mixes_up_replies_is_caught() {
     );
 }
 
+/// Only a debug build can break a rule.
+#[cfg(debug_assertions)]
+#[tokio::test]
+async fn the_loss_of_each_of_the_relays_rules_is_caught() {
+    let losses = [
+        (
+            "FarewellIsSentAgain",
+            "session-ends-in-outage",
+            "`expect end` was not met",
+        ),
+        (
+            "StoredBrowserIsKept",
+            "named-browser-away",
+            "ran in another browser",
+        ),
+        (
+            "OnlyAnAnswerIsEvidence",
+            "host-silent",
+            "sent with no ticket",
+        ),
+        (
+            "SilentSocketIsWaitedFor",
+            "silent-beside-another",
+            "ran in another browser",
+        ),
+        (
+            "PinOutranksChoice",
+            "pinned-browser",
+            "ran in another browser",
+        ),
+        (
+            "DeadlineIsTheCallers",
+            "browser-opens-late",
+            "after its deadline",
+        ),
+    ];
+    let catch = async |(rule, scenario, complaint)| {
+        let args = [&SCALED[..], &["--patience=5s", "--without", rule, scenario]].concat();
+        let mut printed = String::new();
+        // A busy machine can hide a loss, by making the relay as slow as the rule would.
+        for _ in 0..3 {
+            (_, printed) = drill(&args).await.unwrap();
+            if printed.contains(complaint) {
+                return;
+            }
+        }
+        panic!("the loss of {rule} went unnoticed:\n{printed}");
+    };
+    stream::iter(losses)
+        .for_each_concurrent(AT_ONCE, catch)
+        .await;
+}
+
 #[tokio::test]
 async fn an_event_that_never_comes_fails_the_scenario() {
     let scenario = SHORT.replace("expect calls 20", "expect path cloud");

@@ -18,6 +18,8 @@ mod resources;
 mod resuming;
 mod routing;
 mod sharing;
+#[cfg(target_os = "linux")]
+mod sleep;
 mod stock_host;
 mod tls;
 mod twins;

@@ -1,10 +1,10 @@
 //! `tabrelay mcp --http`: many clients, tenants, and who is kept out.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::http_client::serve;
 use crate::{relay, sessionless_meta, tab_in, with_a_tab_per_session};
-use kit::{Extension, Host, Sandbox};
+use kit::{Direction, Extension, Host, Sandbox, Stage, eventually};
 
 pub async fn browser(sandbox: &Sandbox) -> (Extension, Host) {
     let extension = with_a_tab_per_session(Extension::companion("laptop"));
@@ -60,6 +60,29 @@ async fn clients_that_use_one_request_id_each_get_their_own_reply_and_tabs() {
     );
     server.signal(nix::sys::signal::Signal::SIGTERM);
     assert!(server.exit().await.success());
+}
+
+#[tokio::test]
+async fn the_end_of_a_session_reaches_its_browser_after_an_outage() {
+    let extension = with_a_tab_per_session(Extension::companion("laptop"));
+    let mut stage = Stage::start(extension, &[("BRIDGE_BACKOFF_MAX", "100ms")]).await;
+    let launch = stage.wire(relay(&stage.sandbox), "cloud");
+    let (_server, client) = serve(launch.arg("--no-auth")).await;
+    let client = client.open_session().await;
+    client.tab().await;
+    let leg = &mut stage.relay_leg;
+    leg.black_hole(Direction::Up);
+    let sent = leg.received(Direction::Up);
+    client.send("DELETE", String::new()).await;
+    eventually("the end to be written", async || {
+        (leg.received(Direction::Up) > sent).then_some(())
+    })
+    .await;
+    leg.reset();
+    leg.heal().await;
+    let frames = &stage.extension.others;
+    let is_end = |frame: &Value| frame["type"] == "session_end";
+    frames.find("the session's end", is_end).await;
 }
 
 #[tokio::test]

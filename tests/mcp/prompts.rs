@@ -108,6 +108,12 @@ async fn only_the_calling_session_is_asked_and_only_a_yes_allows() {
             false,
             "denied by user",
         ),
+        (
+            json!({"action": "accept", "content": {}}),
+            false,
+            "nobody could be asked",
+        ),
+        (json!({"action": "accept"}), false, "nobody could be asked"),
         (json!({"action": "decline"}), false, "denied by user"),
         (json!({"action": "cancel"}), false, "nobody could be asked"),
         (json!({"nonsense": 1}), false, "nobody could be asked"),

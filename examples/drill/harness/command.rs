@@ -45,6 +45,9 @@ pub struct Command {
     /// Sets a timer, such as BRIDGE_HEARTBEAT=200ms, where the scenario does not
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
     set: Vec<(String, String)>,
+    /// Switches one of the relay's rules in src/rules.rs off, to see that its loss is caught; debug builds only
+    #[arg(long, value_name = "RULE", conflicts_with = "relay")]
+    without: Option<String>,
     /// How long to wait for an expected event
     #[arg(long, default_value = "60s", value_parser = duration)]
     patience: Duration,
@@ -86,6 +89,7 @@ impl Command {
         let options = Options {
             seed,
             relay: self.relay.clone(),
+            without: self.without.clone(),
             port,
             patience: self.patience,
         };
@@ -154,6 +158,7 @@ async fn set_aside(
         let why = match lacking.iter().find(|path| needs(scenario, **path)) {
             Some(path) => format!("the relay answered no call over the {} path", path.name()),
             None if scenario.sealed => "it needs tabrelay's pairing".into(),
+            None if scenario.pinned || scenario.named => "it needs tabrelay's sessions".into(),
             None if !scenario.settings.is_empty() => "it tunes tabrelay's timers".into(),
             None => return true,
         };

@@ -14,23 +14,28 @@ use super::load::{Ending, Record, Traffic};
 use super::report::{Event, Report, Times};
 use super::rig::{Options, Rig};
 use super::scenario::Scenario;
+use super::second::SecondBrowser;
 use super::step::{Action, Expectation, Leg, Step, duration};
 use super::tally::{Rules, Tally};
-use kit::Journal;
+use kit::{Extension, Journal};
+
+/// How long a relay that stops goes on trying to tell its browser so.
+const FAREWELL_TIME: Duration = Duration::from_millis(1500);
 
 /// Runs one scenario.
 pub async fn run(scenario: &Scenario, options: &Options) -> Report {
     let rig = Rig::start(scenario, options).await;
     let (seats, extension) = (rig.seats.clone(), rig.stage.extension.clone());
     let (records, stop) = (Journal::default(), Cell::new(false));
-    let limit = setting(scenario, "BRIDGE_CALL_TIMEOUT", 55) + options.patience;
+    let call_timeout = setting(scenario, "BRIDGE_CALL_TIMEOUT", 55);
     let traffic = Traffic {
         load: &scenario.load,
         seats: &seats,
         extension: &extension,
         records: &records,
         stop: &stop,
-        limit,
+        limit: call_timeout + options.patience,
+        call_timeout: scenario.client.is_some().then_some(call_timeout),
     };
     let began = Instant::now();
     let mut director = Director {
@@ -67,6 +72,19 @@ fn setting(scenario: &Scenario, name: &str, default_seconds: u64) -> Duration {
         .get(name)
         .and_then(|value| duration(value).ok());
     set.unwrap_or(Duration::from_secs(default_seconds))
+}
+
+/// The first call whose ticket outlasts its deadline.
+fn first_with_extra_time<'a>(records: &'a [Record], extension: &Extension) -> Option<&'a str> {
+    let calls = extension.calls.all();
+    let has_extra_time = |record: &&Record| {
+        let copies = calls.iter().filter(|call| call.marker == record.marker);
+        let mut expiries = copies.filter_map(|call| extension.expiry(call));
+        record
+            .deadline
+            .is_some_and(|deadline| expiries.any(|at| at > deadline))
+    };
+    Some(&records.iter().find(has_extra_time)?.marker)
 }
 
 /// The last step that broke or mended something.
@@ -107,7 +125,7 @@ impl Director<'_> {
         self.meet(Expectation::Path(path)).await.ok_or(unserved)?;
         self.note(Instant::now(), format!("calls flow over the {path} path"));
         if self.scenario.second_browser {
-            self.rig.open_second_browser().await;
+            self.rig.second = Some(SecondBrowser::open(&self.rig.stage.sandbox).await);
         }
 
         let mut rng = fastrand::Rng::with_seed(self.options.seed);
@@ -142,6 +160,8 @@ impl Director<'_> {
             Action::Heal(leg) => self.rig.leg(leg).heal().await,
             Action::Kill(role) => self.rig.kill(role).await,
             Action::Start(role) => self.rig.restart(role).await?,
+            Action::Stop => self.rig.stop_relay(),
+            Action::Select => self.rig.select_second_browser().await,
             Action::Pause(role) => self.rig.set_paused(role, true),
             Action::Resume(role) => self.rig.set_paused(role, false),
             Action::Wait(time) => {
@@ -170,7 +190,7 @@ impl Director<'_> {
             .ok_or(format!("`{}` was not met in {patience}", step.text))?;
         let took = met.saturating_duration_since(self.change.at).as_secs_f64() * 1000.0;
         let samples = match expectation {
-            Expectation::Calls(_) => return Ok(()),
+            Expectation::Calls(_) | Expectation::End => return Ok(()),
             Expectation::Drop(_) => &mut self.times.detect_ms,
             Expectation::Path(_) if self.change.is_fault => &mut self.times.fail_over_ms,
             Expectation::Path(_) | Expectation::Service => &mut self.times.return_ms,
@@ -187,6 +207,7 @@ impl Director<'_> {
             Expectation::Path(wanted) => self.on_every_tab(|_, path| path == wanted).await,
             Expectation::Service => self.on_every_tab(|record, _| record.sent >= since).await,
             Expectation::Drop(leg) => self.dropped(leg).await,
+            Expectation::End => self.ended().await,
             Expectation::Calls(count) => {
                 let from = self.records.len();
                 for index in from..from + count {
@@ -240,6 +261,22 @@ impl Director<'_> {
         .ok()
     }
 
+    async fn ended(&mut self) -> Option<Instant> {
+        let (agent, stopped_at) = self.rig.stopped.as_mut()?;
+        let frames = &self.rig.stage.extension.others;
+        let heard = frames.whenever(1, |frame| frame["type"] == "session_end");
+        // On a very slow machine the relay's time can run out. It must not give up before that.
+        let tried_in_vain = async {
+            agent.process.exit().await;
+            (stopped_at.elapsed() >= FAREWELL_TIME).then_some(())
+        };
+        let ended = async {
+            tokio::select! { _ = heard => {}, Some(()) = tried_in_vain => {} }
+            Instant::now()
+        };
+        timeout(self.options.patience, ended).await.ok()
+    }
+
     fn note(&mut self, at: Instant, what: String) {
         self.timeline.push(Event {
             at_ms: at.saturating_duration_since(self.began).as_millis(),
@@ -277,20 +314,23 @@ impl Director<'_> {
             may_fail: self.scenario.may_fail,
             names_outcomes: self.options.relay.is_none(),
         };
-        let mut tally = Tally::of(
-            &records,
-            &self.rig.stage.extension.markers(),
-            &strays,
-            rules,
-        );
+        let (extension, second) = (&self.rig.stage.extension, self.rig.second.as_ref());
+        let mut ran = extension.markers();
+        ran.extend(second.into_iter().flat_map(SecondBrowser::markers));
+        let mut tally = Tally::of(&records, &ran, &strays, rules);
         tally.broken.extend(unmet);
-        if let Some(marker) = self.rig.ran_elsewhere().first() {
+        if let Some(marker) = second.and_then(|second| second.first_stray(self.rig.free_since)) {
             tally
                 .broken
                 .push(format!("{marker} ran in another browser"));
         }
+        if let Some(marker) = first_with_extra_time(&records, extension) {
+            tally
+                .broken
+                .push(format!("{marker} could have started after its deadline"));
+        }
         // Without its ticket a call could start after its deadline or its cancel.
-        let calls = &self.rig.stage.extension.calls;
+        let calls = &extension.calls;
         let unticketed = calls.count(|call| call.request["record"].is_null());
         if rules.names_outcomes && unticketed > 0 {
             tally

@@ -4,10 +4,11 @@ use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
+use serde_json::json;
 
 use super::rig::Seat;
 use super::scenario::{Calls, Load};
-use kit::{Extension, Journal, Pending, Reply};
+use kit::{Agent, Extension, Journal, Pending, Reply};
 
 /// A tab rests this long after a failure, or while its relay is killed.
 const REST: Duration = Duration::from_millis(20);
@@ -38,6 +39,8 @@ pub struct Record {
     /// The call's place among those of its tab.
     pub number: usize,
     pub sent: Instant,
+    /// The latest that its deadline can be, where that is judged.
+    pub deadline: Option<Instant>,
     pub ended: Instant,
     pub ending: Ending,
 }
@@ -51,6 +54,8 @@ pub struct Traffic<'a> {
     pub stop: &'a Cell<bool>,
     /// A call with no response for this long is stuck.
     pub limit: Duration,
+    /// The time that a call has, if deadlines are judged.
+    pub call_timeout: Option<Duration>,
 }
 
 impl Traffic<'_> {
@@ -87,7 +92,15 @@ impl Traffic<'_> {
             agent => agent.read(tab, &marker),
         };
         let (sent, kills) = (Instant::now(), seat.kills.get());
+        // A relay that has answered this has read the call, however slow the machine is.
+        let ping = |agent: &Agent| Some((self.call_timeout?, agent.request("ping", json!({}))));
+        let ping = seat.agent.borrow().as_ref().and_then(ping);
         Some(async move {
+            let mut deadline = None;
+            if let Some((call_timeout, mut ping)) = ping {
+                let _ = tokio::time::timeout(self.limit, ping.ended()).await;
+                deadline = Some(Instant::now() + call_timeout);
+            }
             let ending = match tokio::time::timeout(self.limit, pending.ended()).await {
                 Ok(Some(reply)) => self.judge(&marker, &reply),
                 _ if seat.kills.get() != kills => Ending::Abandoned,
@@ -100,6 +113,7 @@ impl Traffic<'_> {
                 lane,
                 number,
                 sent,
+                deadline,
                 ended: Instant::now(),
                 ending,
             });

@@ -11,6 +11,7 @@ mod load;
 mod report;
 mod rig;
 mod scenario;
+mod second;
 mod step;
 mod tally;
 

@@ -3,13 +3,17 @@
 use std::cell::{Cell, RefCell};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::json;
 
 use super::scenario::{Load, Scenario};
+use super::second::{self, SecondBrowser};
 use super::step::{Fault, Leg, Role};
-use kit::{Agent, Answer, Extension, Host, Launch, Port, Process, Proxy, Sandbox, Stage};
+use kit::{Agent, Answer, Extension, Launch, Port, Process, Proxy, Sandbox, Stage};
+
+/// The id of the browser that the sessions have.
+const BROWSER: &str = "drill";
 
 /// What the command line sets for every scenario.
 #[derive(Clone)]
@@ -17,6 +21,8 @@ pub struct Options {
     pub seed: u64,
     /// A shell command to run in place of `tabrelay mcp`.
     pub relay: Option<String>,
+    /// The rule that the relays are to break.
+    pub without: Option<String>,
     /// The port of the relay leg.
     pub port: Port,
     /// How long an expected event may take.
@@ -43,8 +49,13 @@ pub struct Rig {
     pub seats: Rc<[Seat]>,
     relay: Launch,
     named: bool,
-    /// The browser that no session has chosen.
-    second: Option<(Extension, Host)>,
+    pinned: bool,
+    client: String,
+    pub second: Option<SecondBrowser>,
+    /// When the first relay was first started again with a session that has yet to choose its browser.
+    pub free_since: Option<Instant>,
+    /// The relay that was told to stop, and when.
+    pub stopped: Option<(Agent, Instant)>,
     pub stage: Stage,
 }
 
@@ -69,13 +80,21 @@ impl Rig {
             Some(command) => shell(&stage.sandbox, command),
             None => stage.sandbox.relay(),
         };
+        let pin = scenario.pinned.then_some(("BRIDGE_BROWSER", BROWSER));
+        let without = options.without.as_ref();
+        let without = without.map(|rule| ("TABRELAY_DRILL_WITHOUT", rule));
+        let relay = relay.envs(pin.as_slice()).envs(without.as_slice());
         let relay = stage.wire(relay, scenario.transport.name());
         let seats = (0..scenario.load.agents).map(|_| Seat::default()).collect();
         Self {
             seats,
             relay,
             named: scenario.named,
+            pinned: scenario.pinned,
+            client: scenario.client.clone().unwrap_or("test".into()),
             second: None,
+            free_since: None,
+            stopped: None,
             stage,
         }
     }
@@ -106,12 +125,31 @@ impl Rig {
         match role {
             Role::Bridge => self.stage.bridge.kill().await,
             Role::Host => self.stage.host.process.kill().await,
-            Role::Relay => {
-                let seat = &self.seats[0];
-                seat.kills.set(seat.kills.get() + 1);
-                seat.paused.set(false);
-                seat.agent.take();
-            }
+            Role::Relay => drop(self.unseat()),
+        }
+    }
+
+    fn unseat(&self) -> Option<Agent> {
+        let seat = &self.seats[0];
+        seat.kills.set(seat.kills.get() + 1);
+        seat.paused.set(false);
+        seat.agent.take()
+    }
+
+    pub fn stop_relay(&mut self) {
+        self.stopped = self.unseat().map(|agent| {
+            let at = Instant::now();
+            agent.process.signal(nix::sys::signal::Signal::SIGTERM);
+            (agent, at)
+        });
+    }
+
+    /// Whatever the relay answers, where the later calls run is what counts.
+    pub async fn select_second_browser(&self) {
+        let ask = |agent: &Agent| agent.call("select_browser", json!({"deviceId": second::ID}));
+        let asked = self.seats[0].agent.borrow().as_ref().map(ask);
+        if let Some(mut asked) = asked {
+            asked.ended().await;
         }
     }
 
@@ -122,6 +160,9 @@ impl Rig {
             Role::Host => self.stage.restart_host().await,
             Role::Relay => {
                 self.kill(role).await;
+                if !self.named && !self.pinned {
+                    self.free_since.get_or_insert(Instant::now());
+                }
                 self.seats[0]
                     .agent
                     .replace(Some(self.start_relay(0).await?));
@@ -130,27 +171,13 @@ impl Rig {
         Ok(())
     }
 
-    pub async fn open_second_browser(&mut self) {
-        let extension = Extension::companion("second");
-        let host = Host::start(self.stage.sandbox.host(), &extension).await;
-        self.second = Some((extension, host));
-    }
-
-    /// The markers of the calls that ran in the second browser.
-    pub fn ran_elsewhere(&self) -> Vec<String> {
-        let second = self.second.iter();
-        second
-            .flat_map(|(extension, _)| extension.markers())
-            .collect()
-    }
-
     pub async fn start_relay(&self, seat: usize) -> Result<Agent, String> {
         let name = self
             .named
             .then(|| ("BRIDGE_SESSION", format!("agent{seat}")));
         let agent = Agent::spawn(self.relay.clone().envs(name.as_slice()));
         if agent
-            .try_initialize("2025-06-18", json!({}))
+            .try_initialize(&self.client, "2025-06-18", json!({}))
             .await
             .is_none_or(|reply| reply.is_error())
         {
@@ -195,7 +222,7 @@ fn shell(sandbox: &Sandbox, command: &str) -> Launch {
 
 fn extension(load: &Load, seed: u64) -> Extension {
     let (work, padding) = (load.work, load.reply_bytes);
-    Extension::companion("drill").outliving_hosts().handler(move |call| async move {
+    Extension::companion(BROWSER).outliving_hosts().handler(move |call| async move {
         let mut hasher = DefaultHasher::new();
         (seed, &call.marker).hash(&mut hasher);
         tokio::time::sleep(work.mul_f64(fastrand::Rng::with_seed(hasher.finish()).f64())).await;

@@ -35,7 +35,12 @@ pub struct Scenario {
     /// Whether each agent has a named session, which its relay takes up again after a restart.
     #[serde(default)]
     pub named: bool,
-    /// Whether another browser opens once calls flow. No call may run in it.
+    /// Whether each relay is started for the first browser alone.
+    #[serde(default)]
+    pub pinned: bool,
+    /// The name in each agent's handshake. With one, each call's deadline is judged too.
+    pub client: Option<String>,
+    /// Whether another browser opens once calls flow. No session may leave its own for it.
     #[serde(default)]
     pub second_browser: bool,
     /// Whether a call may end as `not_sent` or `unknown`, if that is the truth.
@@ -153,6 +158,8 @@ impl Scenario {
             transport,
             sealed: false,
             named: false,
+            pinned: false,
+            client: None,
             second_browser: false,
             may_fail: true,
             repeat: 1,

@@ -44,6 +44,8 @@ pub enum Expectation {
     Drop(Leg),
     /// This many more calls end.
     Calls(usize),
+    /// The browser hears that the session of the stopped relay is over.
+    End,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,11 +54,18 @@ pub enum Action {
     Heal(Leg),
     Kill(Role),
     Start(Role),
+    /// Tells the first relay to end in good order.
+    Stop,
+    /// The first agent asks for the second browser.
+    Select,
     Pause(Role),
     Resume(Role),
     Wait(Duration),
     Expect(Expectation),
-    Chaos { faults: usize, kills: bool },
+    Chaos {
+        faults: usize,
+        kills: bool,
+    },
 }
 
 /// An action and the words that asked for it.
@@ -68,7 +77,7 @@ pub struct Step {
 }
 
 const VERBS: &str = "refuse, reset, close, black-hole, forget, delay, throttle, cut, heal, kill, \
-    start, pause, resume, wait, expect, chaos";
+    start, stop, pause, resume, select, wait, expect, chaos";
 const LEGS: [(&str, Leg); 3] = [
     ("relay-leg", Leg::Relay),
     ("host-leg", Leg::Host),
@@ -123,6 +132,8 @@ impl Words<'_> {
             "heal" => Action::Heal(self.choice(&LEGS)?),
             "kill" => Action::Kill(self.choice(&ROLES)?),
             "start" => Action::Start(self.choice(&ROLES)?),
+            "stop" => self.choice(&[("relay", Action::Stop)])?,
+            "select" => self.choice(&[("second", Action::Select)])?,
             "pause" => Action::Pause(self.choice(&ROLES)?),
             "resume" => Action::Resume(self.choice(&ROLES)?),
             "wait" => Action::Wait(self.duration()?),
@@ -145,7 +156,8 @@ impl Words<'_> {
             "service" => Expectation::Service,
             "drop" => Expectation::Drop(self.choice(&LEGS)?),
             "calls" => Expectation::Calls(self.number("a count of calls", 1, 10_000_000)?),
-            word => return Err(wanted("one of path, service, drop, calls", word)),
+            "end" => Expectation::End,
+            word => return Err(wanted("one of path, service, drop, calls, end", word)),
         })
     }
 

@@ -152,6 +152,7 @@ mod tests {
             lane: 0,
             number,
             sent: now,
+            deadline: None,
             ended: now,
             ending: ending.clone(),
         };

@@ -45,11 +45,8 @@ impl Agent {
     /// Like [`Self::start`], as the client that gives this name in its handshake.
     pub async fn start_as(name: &str, launch: Launch) -> Self {
         let agent = Self::spawn(launch);
-        let client = json!({"name": name, "version": "0"});
-        let params =
-            json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client});
-        agent.request("initialize", params).await.assert_ok();
-        agent.notify("notifications/initialized", json!({}));
+        let reply = agent.try_initialize(name, "2025-06-18", json!({})).await;
+        reply.expect("a response to `initialize`").assert_ok();
         agent
     }
 
@@ -81,13 +78,18 @@ impl Agent {
 
     /// The whole handshake.
     pub async fn initialize(&self, revision: &str, capabilities: Value) -> Reply {
-        let reply = self.try_initialize(revision, capabilities).await;
+        let reply = self.try_initialize("test", revision, capabilities).await;
         reply.expect("a response to `initialize`")
     }
 
-    /// The whole handshake; `None` if the relay ends or stays silent.
-    pub async fn try_initialize(&self, revision: &str, capabilities: Value) -> Option<Reply> {
-        let client = json!({"name": "test", "version": "0"});
+    /// The whole handshake, as the client of this name; `None` if the relay ends or stays silent.
+    pub async fn try_initialize(
+        &self,
+        name: &str,
+        revision: &str,
+        capabilities: Value,
+    ) -> Option<Reply> {
+        let client = json!({"name": name, "version": "0"});
         let params = json!({"protocolVersion": revision, "capabilities": capabilities, "clientInfo": client});
         let mut request = self.request("initialize", params);
         let reply = tokio::time::timeout(PATIENCE, request.ended())

@@ -8,6 +8,7 @@ mod worker;
 use std::collections::HashSet;
 use std::pin::Pin;
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
@@ -148,8 +149,13 @@ impl Extension {
 
     /// Makes the companion keep a journal, so that its calls outlive their hosts.
     pub fn outliving_hosts(self) -> Self {
+        self.running_for(Duration::ZERO)
+    }
+
+    /// Like [`Self::outliving_hosts`], in a browser that was started this long ago.
+    pub fn running_for(self, age: Duration) -> Self {
         Self {
-            worker: Some(Arc::new(Mutex::new(Worker::new()))),
+            worker: Some(Arc::new(Mutex::new(Worker::new(age)))),
             ..self
         }
     }
@@ -203,6 +209,12 @@ impl Extension {
         self.calls.count(|call| call.marker == marker)
     }
 
+    /// The last moment at which its host would have started this call, if the extension keeps a journal.
+    pub fn expiry(&self, call: &Call) -> Option<Instant> {
+        let worker = self.worker.as_ref()?.lock().unwrap();
+        worker.expiry(&call.request["record"])
+    }
+
     /// Waits until the call with this marker has started.
     pub async fn started(&self, marker: &str) -> Call {
         self.calls
@@ -240,7 +252,9 @@ impl Extension {
                 worker.greet(hello.clone(), out.downgrade());
                 host_number = worker.hosts;
             }
-            (Some(hello), None) => Worker::new().greet(hello.clone(), out.downgrade()),
+            (Some(hello), None) => {
+                Worker::new(Duration::ZERO).greet(hello.clone(), out.downgrade())
+            }
             (None, _) => {}
         }
         let reader = Task::spawn(self.clone().serve(from_host, out.clone(), host_number));

@@ -1,7 +1,7 @@
 //! What the companion's worker keeps from one host to the next.
 
 use std::collections::BTreeMap;
-use std::time::{Instant, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use serde_json::{Value, json};
 use tokio::sync::mpsc::WeakUnboundedSender;
@@ -16,6 +16,8 @@ struct Started {
 pub(super) struct Worker {
     epoch: String,
     born: Instant,
+    /// What its clock showed when it was made.
+    age: Duration,
     /// How many hosts it has greeted.
     pub(super) hosts: u32,
     started: BTreeMap<String, Started>,
@@ -23,10 +25,11 @@ pub(super) struct Worker {
 }
 
 impl Worker {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(age: Duration) -> Self {
         Self {
             epoch: format!("{:x}", SystemTime::UNIX_EPOCH.elapsed().unwrap().as_nanos()),
             born: Instant::now(),
+            age,
             hosts: 0,
             started: BTreeMap::new(),
             host: None,
@@ -39,7 +42,7 @@ impl Worker {
         let started = started.map(|(id, call)| json!({"tool_use_id": id, "record": call.record}));
         hello["journal"] = json!({
             "epoch": self.epoch, "hosts": self.hosts, "started": started.collect::<Vec<_>>(),
-            "clock": self.born.elapsed().as_millis() as u64,
+            "clock": (self.age + self.born.elapsed()).as_millis() as u64,
             "sent_at": SystemTime::UNIX_EPOCH.elapsed().unwrap().as_millis() as u64,
         });
         (self.hosts, self.host) = (self.hosts + 1, Some(host));
@@ -47,6 +50,12 @@ impl Worker {
         for response in self.started.values().flat_map(|call| &call.response) {
             self.send(response.clone());
         }
+    }
+
+    /// When the ticket in this record runs out.
+    pub(super) fn expiry(&self, record: &Value) -> Option<Instant> {
+        let clock = Duration::from_millis(record["ticket"]["expires"].as_u64()?);
+        Some(self.born + clock.saturating_sub(self.age))
     }
 
     pub(super) fn start(&mut self, id: &Value, record: &Value) {
