@@ -14,8 +14,19 @@ test("a tab never gives a number twice, across documents and a restart", async (
 
   const restarted = new Refs(save, stored);
   assert.deepEqual(restarted.lookUp("ref_4"), { token: "a", frameId: "frame a", key: 3 });
-  assert.equal(await restarted.publish("ref_c_1", from("c", 1)), "ref_5");
-  for (const unknown of ["ref_6", "ref_0", "ref_01", "1", ""]) assert.equal(restarted.lookUp(unknown), undefined);
+  assert.equal(await restarted.publish("ref_c_1", from("c", 1)), "ref_105");
+  for (const unknown of ["ref_106", "ref_0", "ref_01", "1", ""]) assert.equal(restarted.lookUp(unknown), undefined);
+});
+
+test("a number that was given out and never stored is not given again", async () => {
+  let stored;
+  const refs = new Refs(async (state) => (stored ??= structuredClone(state)));
+  await refs.publish("ref_a_1", from("a", 1));
+  assert.equal(await refs.publish("ref_b_1", from("b", 1)), "ref_2");
+
+  const restarted = new Refs(async () => {}, stored);
+  assert.equal(await restarted.publish("ref_a_1 ref_a_2", from("a", 2)), "ref_1 ref_102");
+  assert.equal(restarted.lookUp("ref_2"), undefined);
 });
 
 test("numbers go on from those that an earlier version stored", async () => {

@@ -20,9 +20,13 @@ export interface Run {
 
 const loaded: Map<number, Promise<Refs>> = new Map();
 const MOST_RUNS = 2000;
+/** So many more numbers are stored as used, so that most answers need not wait for the storage. */
+const SPARE_NUMBERS = 100;
 
 export class Refs {
   #next;
+  /** Where the next worker would go on. */
+  #storedNext;
   /** The oldest first. */
   #runs: Run[];
   #save;
@@ -32,11 +36,11 @@ export class Refs {
     stored?: { next: number; runs?: Run[] },
   ) {
     this.#save = save;
-    this.#next = stored?.next ?? 1;
+    this.#next = this.#storedNext = stored?.next ?? 1;
     this.#runs = stored?.runs ?? [];
   }
 
-  /** Turns the placeholders in a library's answer into refs, and stores any new numbers before they are seen. */
+  /** Turns the placeholders in a library's answer into refs, and sees that their numbers are stored as used. */
   async publish(answer: string, { token, frameId, keyCount }: { token: string; frameId: string; keyCount: number }) {
     if (!answer.includes(`ref_${token}_`)) return answer;
     const own = this.#runs.filter((run) => run.token === token);
@@ -44,14 +48,18 @@ export class Refs {
     const key = last ? last.key + last.length : 1;
     const length = keyCount - key + 1;
     if (length > 0) {
-      if (last && last === this.#runs.at(-1)) last.length += length;
+      if (last && last.number + last.length === this.#next) last.length += length;
       else {
         const run = { token, frameId, key, number: this.#next, length };
         own.push(run);
         this.#runs = [...this.#runs.slice(1 - MOST_RUNS), run];
       }
       this.#next += length;
-      await this.#save({ next: this.#next, runs: this.#runs });
+      const next = this.#next + SPARE_NUMBERS;
+      const saving = this.#save({ next, runs: this.#runs }).then(() => (this.#storedNext = next));
+      // A worker that dies before this is stored only makes the new refs stale.
+      if (this.#next > this.#storedNext) await saving;
+      else saving.catch(ignore);
     }
     return answer.replace(new RegExp(`ref_${token}_(\\d+)`, "g"), (_, digits) => {
       const run = own.findLast((candidate) => candidate.key <= Number(digits));
