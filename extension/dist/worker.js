@@ -772,17 +772,20 @@ init_define_PAGE_ENTRIES();
 init_define_PAGE_ENTRIES();
 var loaded = /* @__PURE__ */ new Map();
 var MOST_RUNS = 2e3;
+var SPARE_NUMBERS = 100;
 var Refs = class {
   #next;
+  /** Where the next worker would go on. */
+  #storedNext;
   /** The oldest first. */
   #runs;
   #save;
   constructor(save2, stored) {
     this.#save = save2;
-    this.#next = stored?.next ?? 1;
+    this.#next = this.#storedNext = stored?.next ?? 1;
     this.#runs = stored?.runs ?? [];
   }
-  /** Turns the placeholders in a library's answer into refs, and stores any new numbers before they are seen. */
+  /** Turns the placeholders in a library's answer into refs, and sees that their numbers are stored as used. */
   async publish(answer4, { token, frameId, keyCount }) {
     if (!answer4.includes(`ref_${token}_`)) return answer4;
     const own = this.#runs.filter((run4) => run4.token === token);
@@ -790,14 +793,17 @@ var Refs = class {
     const key2 = last ? last.key + last.length : 1;
     const length = keyCount - key2 + 1;
     if (length > 0) {
-      if (last && last === this.#runs.at(-1)) last.length += length;
+      if (last && last.number + last.length === this.#next) last.length += length;
       else {
         const run4 = { token, frameId, key: key2, number: this.#next, length };
         own.push(run4);
         this.#runs = [...this.#runs.slice(1 - MOST_RUNS), run4];
       }
       this.#next += length;
-      await this.#save({ next: this.#next, runs: this.#runs });
+      const next = this.#next + SPARE_NUMBERS;
+      const saving = this.#save({ next, runs: this.#runs }).then(() => this.#storedNext = next);
+      if (this.#next > this.#storedNext) await saving;
+      else saving.catch(ignore);
     }
     return answer4.replace(new RegExp(`ref_${token}_(\\d+)`, "g"), (_, digits) => {
       const run4 = own.findLast((candidate) => candidate.key <= Number(digits));
@@ -10957,6 +10963,10 @@ async function survey2(page, frame, key2) {
   );
   await Promise.all([listening, surveyForText(page, frame)]);
 }
+async function surveyIfSmall(page, frame, mostElements) {
+  const root = await PageElement.from(page, frame, "surveyRoot", void 0, mostElements);
+  if (root) await Promise.all([listenersOrNone(root), surveyForText(page, frame)]);
+}
 function listenersOrNone({ page, frame, backendNodeId }) {
   return findListeners(page, frame, backendNodeId).catch(ignore);
 }
@@ -11546,7 +11556,7 @@ var HEADINGS = {
   alert: "Alerts and dialogs:",
   field: "Fields:",
   page: "The page begins:",
-  unlike: "Not on the last page:",
+  unlike: "Leaving out what the last page had:",
   appeared: "Appeared:",
   framed: "A frame begins:",
   changed: "Changed:",
@@ -11746,7 +11756,7 @@ var Changes = class _Changes {
       const messages = await page.ask(frame, "listMessages");
       return frame.parentId === void 0 ? [...messages, { kind: "note", lines: [UNLISTED] }] : messages;
     }
-    if (await PageElement.from(page, frame, "surveyRoot", void 0, MOST_SURVEYED)) await survey2(page, frame);
+    await surveyIfSmall(page, frame, MOST_SURVEYED);
     if (frame.parentId !== void 0) return (await page.ask(frame, "listDocument", [])).changes;
     const last = lastListings.get(page.tab);
     const isLast = last && last.loaderId === this.#loaders.get(frame.id);
@@ -12331,7 +12341,7 @@ var Settling = class {
     const isThere = ({ target }) => target === void 0 || page.tab.targets.has(target);
     const frames = this.#changes.navigated ? [] : this.#changes.frames.filter(isThere);
     let found2;
-    const looking = frames.length ? inEach(frames, (frame) => page.ask(frame, "unrestAfterFrame", answered2)) : page.listFrames().then((now) => inEach(now.slice(0, 1), (frame) => page.ask(frame, "unrestAfterFrame", false)));
+    const looking = frames.length ? inEach(frames, (frame) => page.ask(frame, "unrestAfterFrame", answered2)) : inEach(page.tab.frames.all().slice(0, 1), (top) => page.ask(top, "drawnAfterLoad").then(ignore));
     void looking.catch(() => []).then((unrests) => {
       found2 = unrests;
       page.tab.changed.raise();
@@ -16752,6 +16762,7 @@ async function open(page, typed, arrival) {
   const { errorText } = await going;
   if (!errorText) {
     await call2.until(tab.changed, () => tab.main.commits > before.commits);
+    for (const top of tab.frames.all().slice(0, 1)) tab.worldOf(top).catch(ignore);
   } else if (errorText === "net::ERR_ABORTED") {
     await call2.until(
       tab.changed,

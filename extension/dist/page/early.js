@@ -3,6 +3,79 @@
 "use strict";
 let tabrelayEntry;
 
+// src/page/timers.ts
+var pending = /* @__PURE__ */ new Map();
+var lastId = 0;
+function setTimeout(fire, delay = 0) {
+  const [id, cancelled] = [++lastId, new AbortController()];
+  pending.set(id, cancelled);
+  const run = () => (pending.delete(id), fire());
+  scheduler.postTask(run, { delay: Math.max(0, delay), signal: cancelled.signal }).catch(() => void 0);
+  return id;
+}
+function clearTimeout(id) {
+  pending.get(id)?.abort();
+  pending.delete(id);
+}
+
+// src/clock.ts
+var TICK_MS = 250;
+var LONGEST_GAP_MS = 2e3;
+var lastLook = performance.now();
+var awake = 0;
+function awakeNow() {
+  const now = performance.now();
+  if (now - lastLook < LONGEST_GAP_MS) awake += now - lastLook;
+  lastLook = now;
+  return awake;
+}
+function afterAwake(ms, fire) {
+  const due = awakeNow() + ms;
+  const tick = () => {
+    const left = due - awakeNow();
+    if (left < 1) fire();
+    else timer = setTimeout(tick, Math.min(left, TICK_MS));
+  };
+  let timer = setTimeout(tick, Math.min(ms, TICK_MS));
+  return () => clearTimeout(timer);
+}
+
+// src/page/drawing.ts
+function nextFrame(limitMs) {
+  return new Promise((resolve) => {
+    const cancel = afterAwake(limitMs, () => resolve(false));
+    requestAnimationFrame(() => void nextTask().then(() => resolve((cancel(), true))));
+  });
+}
+function nextTask() {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.addEventListener("message", () => resolve(port1.close()), { once: true });
+    port1.start();
+    port2.postMessage(0);
+  });
+}
+
+// src/page/first-frame.ts
+var FRAME_MS = 1e3;
+function followFirstFrame(left) {
+  let isStale = false;
+  const end = () => {
+    isStale = true;
+    for (const observer of [mutations, answers]) observer.disconnect();
+  };
+  const [mutations, answers] = [new MutationObserver(end), new PerformanceObserver(end)];
+  mutations.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+  answers.observe({ type: "resource" });
+  left.addEventListener("abort", end);
+  const drawing = nextFrame(FRAME_MS);
+  return async () => {
+    const isUpToDate = !isStale && await drawing && !isStale && !answers.takeRecords().length;
+    end();
+    return isUpToDate;
+  };
+}
+
 // src/page/own-world/events.ts
 var PROMPT_EVENT = "tabrelay-prompt";
 var LET_GO_EVENT = "tabrelay-let-go";
@@ -33,6 +106,9 @@ function begin() {
   on(["keydown"], (event) => event.isTrusted && (early.lastPressed = void 0));
   on(["blur", "focusout", "focus", "focusin"], hidingLostHolds(early));
   on([PROMPT_EVENT], (event) => event instanceof CustomEvent && globalThis.tabrelayTell?.(`prompt ${event.detail}`));
+  on(["load"], ({ isTrusted }) => {
+    if (isTrusted && window === top) early.awaitFirstFrame = followFirstFrame(early.left.signal);
+  });
   on([LET_GO_EVENT], () => early.isHeld = false);
   on([LEAVE_EVENT], () => {
     early.left.abort();

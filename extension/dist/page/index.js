@@ -2611,6 +2611,7 @@ function rank(items, query, hintsOf2, cardOf = () => "") {
 
 // src/page/view/survey.ts
 var HOSTS = /^(article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$|-/;
+var NOT_COMMON = ":not(a, td, tr, li, input, option, img, b, i, svg, path)";
 var FEW_HOSTS = 300;
 var MOST_SUSPECTS = 2e3;
 var MOST_SURVEYED = 3e5;
@@ -2631,10 +2632,11 @@ function suspects() {
   const hosts = [];
   const roots2 = [document];
   const custom = [];
-  let count2 = 0;
+  let [count2, left] = [0, MOST_SURVEYED];
   for (const root of roots2) {
-    const all = pastFields(root).querySelectorAll("*");
-    for (let at = 0, end = all.length; at < end && count2++ < MOST_SURVEYED; at++) {
+    count2 += root instanceof Document ? pastFields(root).getElementsByTagName("*").length : pastFields(root).querySelectorAll("*").length;
+    const all = pastFields(root).querySelectorAll(NOT_COMMON);
+    for (let at = 0, end = all.length; at < end && left-- > 0; at++) {
       const element = all[at];
       const tag = pastFields(element).localName;
       if (!HOSTS.test(tag)) continue;
@@ -2644,7 +2646,7 @@ function suspects() {
       if (tag.includes("-")) custom.push(element);
     }
   }
-  shadowRoots = count2 > MOST_SURVEYED ? void 0 : roots2.slice(1).map((root) => new WeakRef(root));
+  shadowRoots = left < 0 ? void 0 : roots2.slice(1).map((root) => new WeakRef(root));
   const forRoles = custom.filter((element) => mayHaveRole(element, count2 <= FEW_ELEMENTS));
   return [unchecked(hosts), forRoles.slice(0, MOST_ASKED_FOR_ROLES)];
 }
@@ -3583,6 +3585,75 @@ function insertAtOnce(element, text, range2) {
   pastFields(element).dispatchEvent(new InputEvent("input", details));
 }
 
+// src/clock.ts
+var TICK_MS = 250;
+var LONGEST_GAP_MS = 2e3;
+var lastLook = performance.now();
+var awake = 0;
+function awakeNow() {
+  const now = performance.now();
+  if (now - lastLook < LONGEST_GAP_MS) awake += now - lastLook;
+  lastLook = now;
+  return awake;
+}
+function afterAwake(ms, fire) {
+  const due = awakeNow() + ms;
+  const tick = () => {
+    const left = due - awakeNow();
+    if (left < 1) fire();
+    else timer = setTimeout(tick, Math2.min(left, TICK_MS));
+  };
+  let timer = setTimeout(tick, Math2.min(ms, TICK_MS));
+  return () => clearTimeout(timer);
+}
+
+// src/page/drawing.ts
+function nextFrame(limitMs) {
+  return new Promise((resolve) => {
+    const cancel = afterAwake(limitMs, () => resolve(false));
+    requestAnimationFrame(() => void nextTask().then(() => resolve((cancel(), true))));
+  });
+}
+function nextTask() {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    pastFields(port1).addEventListener("message", () => resolve(port1.close()), { once: true });
+    port1.start();
+    port2.postMessage(0);
+  });
+}
+async function nextPaint() {
+  return await nextFrame(3e3) && nextFrame(3e3);
+}
+async function scrollingEnded() {
+  const done = new AbortController();
+  const end = awakeNow() + 2e3;
+  let quietFrames = 0;
+  addEventListener("scroll", () => quietFrames = 0, { capture: true, signal: done.signal });
+  while (quietFrames++ < 5 && awakeNow() < end) await nextFrame(400);
+  done.abort();
+}
+
+// src/page/first-frame.ts
+var FRAME_MS = 1e3;
+function followFirstFrame(left) {
+  let isStale = false;
+  const end = () => {
+    isStale = true;
+    for (const observer of [mutations, answers]) observer.disconnect();
+  };
+  const [mutations, answers] = [new MutationObserver(end), new PerformanceObserver(end)];
+  mutations.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+  answers.observe({ type: "resource" });
+  pastFields(left).addEventListener("abort", end);
+  const drawing = nextFrame(FRAME_MS);
+  return async () => {
+    const isUpToDate = !isStale && await drawing && !isStale && !answers.takeRecords().length;
+    end();
+    return isUpToDate;
+  };
+}
+
 // src/page/early.ts
 var PRESS_EVENTS = [
   "pointerdown",
@@ -3608,6 +3679,9 @@ function begin() {
   on(["keydown"], (event) => event.isTrusted && (early.lastPressed = void 0));
   on(["blur", "focusout", "focus", "focusin"], hidingLostHolds(early));
   on([PROMPT_EVENT], (event) => event instanceof CustomEvent && globalThis.tabrelayTell?.(`prompt ${event.detail}`));
+  on(["load"], ({ isTrusted }) => {
+    if (isTrusted && window === top) early.awaitFirstFrame = followFirstFrame(early.left.signal);
+  });
   on([LET_GO_EVENT], () => early.isHeld = false);
   on([LEAVE_EVENT], () => {
     early.left.abort();
@@ -3703,55 +3777,6 @@ async function leaveAndReturn(element) {
   pastFields(element).blur();
   await new Promise((resolve) => setTimeout(resolve, 200));
   pastFields(element).focus();
-}
-
-// src/clock.ts
-var TICK_MS = 250;
-var LONGEST_GAP_MS = 2e3;
-var lastLook = performance.now();
-var awake = 0;
-function awakeNow() {
-  const now = performance.now();
-  if (now - lastLook < LONGEST_GAP_MS) awake += now - lastLook;
-  lastLook = now;
-  return awake;
-}
-function afterAwake(ms, fire) {
-  const due = awakeNow() + ms;
-  const tick = () => {
-    const left = due - awakeNow();
-    if (left < 1) fire();
-    else timer = setTimeout(tick, Math2.min(left, TICK_MS));
-  };
-  let timer = setTimeout(tick, Math2.min(ms, TICK_MS));
-  return () => clearTimeout(timer);
-}
-
-// src/page/drawing.ts
-function nextFrame(limitMs) {
-  return new Promise((resolve) => {
-    const cancel = afterAwake(limitMs, () => resolve(false));
-    requestAnimationFrame(() => void nextTask().then(() => resolve((cancel(), true))));
-  });
-}
-function nextTask() {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    pastFields(port1).addEventListener("message", () => resolve(port1.close()), { once: true });
-    port1.start();
-    port2.postMessage(0);
-  });
-}
-async function nextPaint() {
-  return await nextFrame(3e3) && nextFrame(3e3);
-}
-async function scrollingEnded() {
-  const done = new AbortController();
-  const end = awakeNow() + 2e3;
-  let quietFrames = 0;
-  addEventListener("scroll", () => quietFrames = 0, { capture: true, signal: done.signal });
-  while (quietFrames++ < 5 && awakeNow() < end) await nextFrame(400);
-  done.abort();
 }
 
 // src/page/refs/use.ts
@@ -4683,6 +4708,7 @@ __export(queries_exports, {
   daySection: () => daySection,
   documentBytes: () => documentBytes,
   documentText: () => documentText,
+  drawnAfterLoad: () => drawnAfterLoad,
   elementAt: () => elementAt,
   endGuard: () => endGuard,
   endSweep: () => endSweep,
@@ -5044,6 +5070,43 @@ function passesPressOn(node) {
   return /^(IFRAME|FRAME|EMBED|OBJECT|HTML)$/.test(pastFields(node).nodeName);
 }
 
+// src/page/action/long-lists.ts
+var FEWEST_ROWS2 = 30;
+var LONGEST_ROW = 5e3;
+var UNTOLD = /<(\w+-|select|textarea|i?frame|input(?![^>]* type="(checkbox|hidden)"))/;
+function hash(text) {
+  let sum = 2166136261;
+  for (let at = 0; at < text.length; at++) sum = Math2.imul(sum ^ text.charCodeAt(at), 16777619);
+  return sum;
+}
+function thinningLongLists(known, mostRows) {
+  const lists = new Map2();
+  const keys = [];
+  const omitted = { repeated: 0, unwanted: 0 };
+  const omits = (row, holder) => {
+    if (holder.tag !== "tbody" && holder.tag !== "ul") return false;
+    if (!lists.has(holder)) {
+      const hasTicks = pastFields(holder.element).querySelector(":checked") !== null;
+      lists.set(holder, isLongAndPlain(holder) ? { room: mostRows, hasTicks } : void 0);
+    }
+    const list = lists.get(holder);
+    const markup = list && `${pastFields(row).getAttribute("class")} ${pastFields(row).getHTML()}`;
+    if (!markup || markup.length > LONGEST_ROW) return false;
+    const key = hash(markup);
+    const isTold = !UNTOLD.test(markup) && !(list.hasTicks && pastFields(row).querySelector(":checked"));
+    if (!pastFields(row).checkVisibility()) return false;
+    if (isTold) keys.push(key);
+    const reason = isTold && known.has(key) ? "repeated" : list.room-- <= 0 ? "unwanted" : void 0;
+    if (reason) omitted[reason] += 1;
+    return reason !== void 0;
+  };
+  return { omits, keys, omitted };
+}
+function isLongAndPlain({ element, sight: { display } }) {
+  if (pastFields(element).childElementCount < FEWEST_ROWS2 || display !== "block" && display !== "table-row-group") return false;
+  return !pastFields(element).querySelector(":scope > [style], :scope > tr > [rowspan]");
+}
+
 // src/page/action/messages.ts
 var DIALOG2 = "dialog, [role=dialog], [role=alertdialog]";
 var ALERT = `${DIALOG2}, [role=alert], [role=status], [aria-live=assertive], [aria-live=polite]`;
@@ -5098,26 +5161,35 @@ function listDocument(known = []) {
     const messages = findMessages();
     const main = [...pastFields(document).querySelectorAll(MAIN)].find(isShown);
     const isLarge = pastFields(document).getElementsByTagName("*").length > MOST_ELEMENTS;
-    const { items, found } = main && isLarge ? itemsOf(main, MOST_ELEMENTS) : documentItems(MOST_ELEMENTS);
+    const repeats = new Set(known);
+    const { items, found, keys, omitted } = walkPage(main && isLarge ? main : void 0, repeats);
     const all = rowsOf2(items).filter(isWorthLine);
     const rest = all.filter(({ item }) => !messages.some(({ element }) => holds(element, item.node)));
     const inside = rest.filter(({ inSurroundings }) => !inSurroundings);
     const [own, around] = [inside.filter(({ inMain }) => inMain), inside.filter(({ inMain }) => !inMain)];
-    const repeats = new Set(known);
     const content = all.some(({ inMain }) => inMain) ? [...own, ...around.filter(({ key }) => known.length && !repeats.has(key))] : around;
-    const fresh = content.length > FEW_LINES ? withoutRepeats(content, repeats) : content;
+    const fresh = content.length + omitted.repeated > FEW_LINES ? withoutRepeats(content, repeats) : content;
+    if (!fresh.length && !messages.length && omitted.repeated) return listDocument();
     const chosen2 = (fresh.length || messages.length ? fresh : content.length ? content : rest).slice(0, MOST_LINES);
     const changes = wordMessages(messages);
-    const isStart = !fresh.length || fresh.length === content.length;
+    const isStart = !fresh.length || fresh.length === content.length && !omitted.repeated;
     const kind = window !== top ? "framed" : isStart ? "page" : "unlike";
     changes.push({
       kind,
       lines: linesOf3(chosen2),
-      more: rest.length - chosen2.length,
-      isPartial: isLarge || found.left < 0
+      more: rest.length - chosen2.length + omitted.repeated + omitted.unwanted,
+      isPartial: isLarge || found.left < 0 || omitted.repeated + omitted.unwanted > 0
     });
-    return { changes, keys: all.map(({ key }) => key) };
+    return { changes, keys: [...keys, ...all.map(({ key }) => key)] };
   });
+}
+function walkPage(root, known) {
+  const { omits, keys, omitted } = thinningLongLists(known, MOST_LINES);
+  return {
+    ...root ? itemsOf(root, MOST_ELEMENTS, { omits }) : documentItems(MOST_ELEMENTS, { omits }),
+    keys,
+    omitted
+  };
 }
 function listMessages() {
   return pass(() => wordMessages(findMessages()));
@@ -5161,11 +5233,6 @@ function rowsOf2(items) {
       inSurroundings: SURROUNDINGS.test(role) || (outer?.inSurroundings ?? false)
     };
   });
-}
-function hash(text) {
-  let sum = 2166136261;
-  for (let at = 0; at < text.length; at++) sum = Math2.imul(sum ^ text.charCodeAt(at), 16777619);
-  return sum;
 }
 function withoutRepeats(rows, known) {
   const kept2 = [];
@@ -5448,6 +5515,11 @@ function listChanges(id) {
     for (const list of [listRefusedFields, listFields, listParts, listTexts, listStates, listNotes, listStyles]) list();
   });
   return changes;
+}
+
+// src/page/action/loaded.ts
+async function drawnAfterLoad() {
+  if (!await globalThis.tabrelayEarly?.awaitFirstFrame?.()) await nextFrame(1e3);
 }
 
 // src/page/action/scroll.ts
@@ -6269,7 +6341,7 @@ function moveTo(scroller, place) {
 
 // src/page/tables/drawings.ts
 var DRAW_MS = 1500;
-var FRAME_MS = 100;
+var FRAME_MS2 = 100;
 var EARLY_LOOKS = 3;
 var RAGGED = "ragged";
 var STANDS_IN = /(\.\.\.|…)$/;
@@ -6331,7 +6403,7 @@ var Drawings = class {
     const before = isNew ? textOf2(this.#table) : void 0;
     let since = awakeNow();
     const skipsLook = this.#earlyLooks >= EARLY_LOOKS;
-    await (skipsLook ? nextFrame(FRAME_MS) : nextTask());
+    await (skipsLook ? nextFrame(FRAME_MS2) : nextTask());
     for (let [wasQuiet, isFirst] = [false, true]; ; isFirst = false) {
       const table = this.#look();
       const isThere = expected(table);
@@ -6347,7 +6419,7 @@ var Drawings = class {
         this.tookStandIns ||= taken === "busy" || taken === RAGGED || STANDS_IN.test(taken ?? "");
         return isThere;
       }
-      const hadFrame = await nextFrame(FRAME_MS);
+      const hadFrame = await nextFrame(FRAME_MS2);
       wasQuiet = hadFrame && !this.#isStale;
       if (isFirst && this.#isStale) this.#earlyLooks += 1;
       if (!this.#isStale && (!isThere || standIn) && (yield "waiting")) since = awakeNow();

@@ -3,12 +3,11 @@
 import { awaitsAgent } from "../driver/dialogs.ts";
 import type { Debuggee } from "../driver/debuggee.ts";
 import { inEach } from "../driver/driver.ts";
-import { PageElement } from "../driver/element.ts";
 import { followCausesIn } from "../driver/evaluate.ts";
 import type { Frame } from "../driver/frames.ts";
 import { refreshInternals } from "../driver/internals.ts";
 import { type Exchange, faultOfRequest } from "../driver/requests.ts";
-import { survey } from "../driver/survey.ts";
+import { surveyIfSmall } from "../driver/survey.ts";
 import { mapStacks, sourceText } from "../reading/stacks.ts";
 import { clip } from "../result.ts";
 import type { Masker } from "../secrets.ts";
@@ -196,7 +195,7 @@ export class Changes {
       const messages = await page.ask(frame, "listMessages");
       return frame.parentId === undefined ? [...messages, { kind: "note", lines: [UNLISTED] }] : messages;
     }
-    if (await PageElement.from(page, frame, "surveyRoot", undefined, MOST_SURVEYED)) await survey(page, frame);
+    await surveyIfSmall(page, frame, MOST_SURVEYED);
     if (frame.parentId !== undefined) return (await page.ask(frame, "listDocument", [])).changes;
     const last = lastListings.get(page.tab);
     const isLast = last && last.loaderId === this.#loaders.get(frame.id);

@@ -18,7 +18,7 @@ const HEADINGS = {
   alert: "Alerts and dialogs:",
   field: "Fields:",
   page: "The page begins:",
-  unlike: "Not on the last page:",
+  unlike: "Leaving out what the last page had:",
   appeared: "Appeared:",
   framed: "A frame begins:",
   changed: "Changed:",

@@ -4,6 +4,7 @@
 import { awakeNow } from "../clock.ts";
 import { inEach } from "../driver/driver.ts";
 import type { Frame } from "../driver/frames.ts";
+import { ignore } from "../failure.ts";
 import type { Page } from "../tabs/page.ts";
 import { type Changes, briefRequest } from "./changes.ts";
 
@@ -103,7 +104,7 @@ export class Settling {
     let found: (string | undefined)[] | undefined;
     const looking = frames.length
       ? inEach(frames, (frame) => page.ask(frame, "unrestAfterFrame", answered))
-      : page.listFrames().then((now) => inEach(now.slice(0, 1), (frame) => page.ask(frame, "unrestAfterFrame", false)));
+      : inEach(page.tab.frames.all().slice(0, 1), (top) => page.ask(top, "drawnAfterLoad").then(ignore));
     void looking
       .catch(() => [])
       .then((unrests) => {

@@ -6,6 +6,7 @@ export { obstacleAt, passesPressOn, placeInView, scrollToPlace } from "./action/
 export { listDocument, listMessages } from "./action/arrival.ts";
 export { listChanges } from "./action/changes.ts";
 export { askGuard, awaitVerdict, keepOut } from "./action/guards.ts";
+export { drawnAfterLoad } from "./action/loaded.ts";
 export { markPanels, measurePanels, wheelPointFor, wheelPointForPage } from "./action/scroll.ts";
 export { hasHeardInput, isScriptDue, startWatch, stopWatch, unrestAfterFrame } from "./action/watch.ts";
 export { coverSecrets, uncoverSecrets } from "./covers.ts";

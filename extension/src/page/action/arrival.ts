@@ -9,6 +9,7 @@ import { clip } from "../view/text.ts";
 import { holds, pass } from "../view/tree.ts";
 import { documentItems, itemsOf } from "../view/walk.ts";
 import type { Change } from "./changes.ts";
+import { hash, thinningLongLists } from "./long-lists.ts";
 import { findMessages } from "./messages.ts";
 
 export const MAIN = "main, [role=main]";
@@ -44,29 +45,40 @@ export function listDocument(known: number[] = []): { changes: Change[]; keys: n
     const messages = findMessages();
     const main = [...document.querySelectorAll(MAIN)].find(isShown);
     const isLarge = document.getElementsByTagName("*").length > MOST_ELEMENTS;
-    const { items, found } = main && isLarge ? itemsOf(main, MOST_ELEMENTS) : documentItems(MOST_ELEMENTS);
+    const repeats = new Set(known);
+    const { items, found, keys, omitted } = walkPage(main && isLarge ? main : undefined, repeats);
     const all = rowsOf(items).filter(isWorthLine);
     const rest = all.filter(({ item }) => !messages.some(({ element }) => holds(element, item.node)));
     const inside = rest.filter(({ inSurroundings }) => !inSurroundings);
     const [own, around] = [inside.filter(({ inMain }) => inMain), inside.filter(({ inMain }) => !inMain)];
-    const repeats = new Set(known);
     // What lies around the main content is of interest only if it is known to be new.
     const content = all.some(({ inMain }) => inMain)
       ? [...own, ...around.filter(({ key }) => known.length && !repeats.has(key))]
       : around;
-    const fresh = content.length > FEW_LINES ? withoutRepeats(content, repeats) : content;
+    const fresh = content.length + omitted.repeated > FEW_LINES ? withoutRepeats(content, repeats) : content;
+    // With nothing new to give, the page's start is given, rows and all.
+    if (!fresh.length && !messages.length && omitted.repeated) return listDocument();
     const chosen = (fresh.length || messages.length ? fresh : content.length ? content : rest).slice(0, MOST_LINES);
     const changes = wordMessages(messages);
-    const isStart = !fresh.length || fresh.length === content.length;
+    const isStart = !fresh.length || (fresh.length === content.length && !omitted.repeated);
     const kind = window !== top ? "framed" : isStart ? "page" : "unlike";
     changes.push({
       kind,
       lines: linesOf(chosen),
-      more: rest.length - chosen.length,
-      isPartial: isLarge || found.left < 0,
+      more: rest.length - chosen.length + omitted.repeated + omitted.unwanted,
+      isPartial: isLarge || found.left < 0 || omitted.repeated + omitted.unwanted > 0,
     });
-    return { changes, keys: all.map(({ key }) => key) };
+    return { changes, keys: [...keys, ...all.map(({ key }) => key)] };
   });
+}
+
+function walkPage(root: Element | undefined, known: Set<number>) {
+  const { omits, keys, omitted } = thinningLongLists(known, MOST_LINES);
+  return {
+    ...(root ? itemsOf(root, MOST_ELEMENTS, { omits }) : documentItems(MOST_ELEMENTS, { omits })),
+    keys,
+    omitted,
+  };
 }
 
 /** Only the messages and invalid fields, which takes no walk of the whole page. */
@@ -119,13 +131,6 @@ function rowsOf(items: Item[]) {
       inSurroundings: SURROUNDINGS.test(role) || (outer?.inSurroundings ?? false),
     });
   });
-}
-
-/** FNV-1a. */
-function hash(text: string) {
-  let sum = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) sum = Math.imul(sum ^ text.charCodeAt(at), 0x01000193);
-  return sum;
 }
 
 function withoutRepeats(rows: Row[], known: Set<number>) {

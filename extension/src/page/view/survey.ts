@@ -5,6 +5,8 @@ import { isSeen } from "./sight.ts";
 import { type Internals, frameIds, internals, isCustom, learnClosedRoot, learnListener, shadowOf } from "./tree.ts";
 
 const HOSTS = /^(article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$|-/;
+/** The browser passes over these commonest of the other elements much faster than a script can. */
+const NOT_COMMON = ":not(a, td, tr, li, input, option, img, b, i, svg, path)";
 /** On a page with no more possible hosts than this, each is checked for a closed root. */
 const FEW_HOSTS = 300;
 const MOST_SUSPECTS = 2000;
@@ -36,10 +38,11 @@ export function suspects() {
   const hosts: Element[] = [];
   const roots: (Document | ShadowRoot)[] = [document];
   const custom: Element[] = [];
-  let count = 0;
+  let [count, left] = [0, MOST_SURVEYED];
   for (const root of roots) {
-    const all = root.querySelectorAll("*");
-    for (let at = 0, end = all.length; at < end && count++ < MOST_SURVEYED; at++) {
+    count += root instanceof Document ? root.getElementsByTagName("*").length : root.querySelectorAll("*").length;
+    const all = root.querySelectorAll(NOT_COMMON);
+    for (let at = 0, end = all.length; at < end && left-- > 0; at++) {
       const element = all[at] as Element;
       const tag = element.localName;
       if (!HOSTS.test(tag)) continue;
@@ -49,7 +52,7 @@ export function suspects() {
       if (tag.includes("-")) custom.push(element);
     }
   }
-  shadowRoots = count > MOST_SURVEYED ? undefined : roots.slice(1).map((root) => new WeakRef(root as ShadowRoot));
+  shadowRoots = left < 0 ? undefined : roots.slice(1).map((root) => new WeakRef(root as ShadowRoot));
   const forRoles = custom.filter((element) => mayHaveRole(element, count <= FEW_ELEMENTS));
   return [unchecked(hosts), forRoles.slice(0, MOST_ASKED_FOR_ROLES)];
 }

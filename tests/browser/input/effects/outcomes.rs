@@ -49,7 +49,7 @@ async fn a_load_gives_its_messages_first_and_leaves_repeats_out() {
         &sent,
         &[
             "Sent to the dock.",
-            "Not on the last page:\n  heading \"Crate 7 is on its way\"",
+            "Leaving out what the last page had:\n  heading \"Crate 7 is on its way\"",
             "more lines are left out",
         ],
     );
@@ -63,6 +63,27 @@ async fn a_load_gives_its_messages_first_and_leaves_repeats_out() {
     let redrawn = stage.click("Crate 7").await;
     assert_tells(&redrawn, &["Sent to the dock.", "The page begins:"]);
     assert_lacks(&redrawn, &["link \"Shelf"]);
+}
+
+#[tokio::test]
+async fn a_long_list_gives_its_first_rows_and_then_those_that_differ() {
+    let stage = Stage::open(Mode::Headless).await;
+    let first = go(&stage, "long-list.html").await;
+    assert_tells(&first, &["The page begins:", "Parcel 1 |", ", at least"]);
+
+    let lost = go(&stage, "long-list.html?lost=150").await;
+    assert_tells(&lost, &["last page had:", "Parcel 150 | Lost"]);
+    assert_lacks(&lost, &["On its way"]);
+    let paid = go(&stage, "long-list.html?lost=150&paid=90").await;
+    assert_tells(&paid, &["Parcel 90 |", "] checked"]);
+    assert_lacks(&paid, &["Parcel 150", "unchecked"]);
+
+    let same = go(&stage, "long-list.html?lost=150&paid=90&again").await;
+    assert_tells(&same, &["The page begins:", "Parcel 1 |"]);
+    go(&stage, "stage.html").await;
+    let reversed = go(&stage, "long-list.html?reversed&late").await;
+    assert_tells(&reversed, &["Parcels of today", "Parcel 200 |"]);
+    assert_lacks(&reversed, &["Parcel 1 |"]);
 }
 
 #[tokio::test]
