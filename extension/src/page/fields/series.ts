@@ -4,13 +4,12 @@
 import { countReactions } from "../action/watch.ts";
 import { nodeOf } from "../refs/keys.ts";
 import { matchIfReady } from "../targets/ahead.ts";
-import type { Field } from "./field.ts";
 import { setValue } from "./form.ts";
 
 export interface Step {
   key: number;
-  /** What the field was when it was found to take its text plainly. */
-  field: Field;
+  /** What the field was when it was found to take its text plainly, as JSON. The debugger would reorder an object. */
+  field: string;
   text: string;
 }
 
@@ -32,7 +31,7 @@ export async function setTexts(_first: Node, steps: Step[]) {
     for (const { key, field, text } of steps) {
       const element = nodeOf(key);
       if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) break;
-      if (JSON.stringify(matchIfReady(element, key)) !== JSON.stringify(field)) break;
+      if (JSON.stringify(matchIfReady(element, key)) !== field) break;
       const outcome = setValue(element, text);
       if ("refused" in outcome) break;
       set.push(outcome);

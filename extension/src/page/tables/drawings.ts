@@ -31,7 +31,19 @@ export class Drawings {
 
   constructor(table: Table) {
     this.#table = table;
-    this.#observer.observe(table.node, { subtree: true, childList: true, characterData: true, attributes: true });
+    this.#observe();
+  }
+
+  #observe() {
+    this.#observer.observe(this.#table.node, { subtree: true, childList: true, characterData: true, attributes: true });
+  }
+
+  /** Lets the table draw for a frame, with no record kept of each of its thousands of changes. */
+  async #letDraw() {
+    this.#observer.disconnect();
+    this.#isStale = true;
+    await nextFrame(FRAME_MS);
+    this.#observe();
   }
 
   /** As it was last looked at. */
@@ -90,7 +102,7 @@ export class Drawings {
     let since = awakeNow();
     // A look costs as much as a frame, so none is wasted on a table that has always needed one more frame to draw.
     const skipsLook = this.#earlyLooks >= EARLY_LOOKS;
-    await (skipsLook ? nextFrame(FRAME_MS) : nextTask());
+    await (skipsLook ? this.#letDraw() : nextTask());
     for (let [wasQuiet, isFirst] = [false, true]; ; isFirst = false) {
       const table = this.#look();
       const isThere = expected(table);
