@@ -52,6 +52,38 @@ async fn with_no_match_or_several_nothing_is_sent_and_the_nearest_are_listed() {
 }
 
 #[tokio::test]
+async fn what_only_a_listener_makes_a_control_counts_on_a_page_that_was_never_read() {
+    let (first, web) = visit(Mode::Headless, "targets.html").await;
+    let icon = "style='display: inline-block; width: 20px; height: 20px; background: red'";
+    let rivals = [
+        "<div id=rival>Save draft</div>".to_owned(),
+        "<div id=rival><b>Save</b> <i>draft</i></div>".to_owned(),
+        format!("<span id=rival title='Save draft' {icon}></span>"),
+    ];
+    let listen = "rival.addEventListener('click', () => {})";
+    join_all(rivals.map(async |rival| {
+        let tab = first.sibling().await;
+        tab.go(&web.url("a", "targets.html")).await;
+        draw(&tab, &format!("<button>Save draft</button>{rival}")).await;
+        tab.js(listen).await;
+        let click = json!({"action": "left_click", "ref": "Save draft"});
+        tab.fails("computer", click, "has 2 matches").await;
+    }))
+    .await;
+
+    let cross = "style='position: absolute; inset: 0 30px; background: red'";
+    let chip = format!(
+        "<div role=tab style='position: relative; width: 90px'>A<i id=rival {cross}></i></div>"
+    );
+    draw(&first, &chip).await;
+    first
+        .js("rival.addEventListener('click', () => window.crossed = true)")
+        .await;
+    first.act("left_click", json!({"ref": "tab \"A\""})).await;
+    assert_eq!(first.js("Boolean(window.crossed)").await, "false");
+}
+
+#[tokio::test]
 async fn every_argument_that_takes_a_ref_takes_a_target_when_its_step_runs() {
     let (tab, _web) = visit(Mode::Headless, "targets.html").await;
     let markup = r#"<button onclick="more.hidden = false">More</button>

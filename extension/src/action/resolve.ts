@@ -7,7 +7,7 @@
 import { inEach } from "../driver/driver.ts";
 import { PageElement } from "../driver/element.ts";
 import type { Frame } from "../driver/frames.ts";
-import { survey } from "../driver/survey.ts";
+import { survey, surveyForText } from "../driver/survey.ts";
 import { Failure, ignore } from "../failure.ts";
 import type { Queries } from "../page/index.ts";
 import type { Lookup, Use } from "../page/targets/lookup.ts";
@@ -106,7 +106,8 @@ async function resolveTarget(page: Page, written: string, use: Use, waitMs: numb
   let looks = 0;
   const look = async () => {
     if (looks++) page.frames = await page.listFrames();
-    const [answers = []] = await lookIn(page, page.top, [{ written, use, mostElements: MOST_ELEMENTS }]);
+    const lookups = [{ written, use, mostElements: MOST_ELEMENTS }];
+    const [answers = []] = await (looks > 1 ? lookIn(page, page.top, lookups) : lookFirst(page, lookups));
     return { answers, resolved: await onlyMatch(page, written, answers) };
   };
   // Several matches are waited out too, as a dialog that is fading away may hold one of them.
@@ -125,7 +126,7 @@ export async function resolveAhead(page: Page, all: string[], use: Use) {
   const names = all.filter((written) => !isRef(written) && readingsOf(written)[0]?.name);
   const lookups = names.map((written) => ({ written, use, mostElements: MOST_ELEMENTS }));
   // Where the person may want to be asked about each control, each goes through `resolve`.
-  const answers = names.length > 1 && !page.call.intent ? await lookIn(page, page.top, lookups) : [];
+  const answers = names.length > 1 && !page.call.intent ? await lookFirst(page, lookups) : [];
   const matches = await Promise.all(answers.map((some, at) => onlyMatch(page, names[at] ?? "", some)));
   return new Map(matches.flatMap((match, at) => (match ? [[names[at] ?? "", match] as const] : [])));
 }
@@ -147,10 +148,23 @@ async function onlyMatch(page: Page, written: string, answers: Answer[]): Promis
   return element && Object.assign(element, { ref: name, name, key: match.key, standsForGroup: match.standsForGroup });
 }
 
+/** Like `lookIn`, but does without the page's listeners if the answers cannot depend on them. */
+async function lookFirst(page: Page, lookups: Lookup[]) {
+  // How far a place reaches depends on which of its parts are controls.
+  const isByName = ({ written, use }: Lookup) =>
+    (use === "press" || use === "fill") && readingsOf(written).every(({ css, places }) => !css && !places.length);
+  if (page.frames.length === 1 && lookups.every(isByName)) {
+    const hasty = lookups.map((lookup) => ({ ...lookup, lacksListeners: true }));
+    const answers = await lookIn(page, page.top, hasty);
+    if (answers.flat().every(({ isCertain }) => isCertain)) return answers;
+  }
+  return lookIn(page, page.top, lookups);
+}
+
 /** For each lookup, the answers of a frame and of those that are shown in it. */
 async function lookIn(page: Page, frame: Frame, lookups: Lookup[]): Promise<Answer[][]> {
   if (!page.mayRead(frame)) return [];
-  await survey(page, frame);
+  await (lookups[0]?.lacksListeners ? surveyForText : survey)(page, frame);
   const answers = await page.ask(frame, "lookUpTargets", lookups);
   // The page may have moved to another site while it was being read.
   if (!page.mayRead(frame)) return [];

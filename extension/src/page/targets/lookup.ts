@@ -9,6 +9,7 @@ import { isShown } from "../view/sight.ts";
 import { clip } from "../view/text.ts";
 import { frameIds, holds, memo, parentOf, pass } from "../view/tree.ts";
 import { type Findings, documentItems, itemOf } from "../view/walk.ts";
+import { isPlainControl, mayHaveRival } from "./certainty.ts";
 import { itemsIn } from "./places.ts";
 import { type Wanted, comparable, likeness, placesOfPhrase, plain, readingsOf } from "./syntax.ts";
 import { nameWithoutValue, placeOf } from "./wording.ts";
@@ -25,6 +26,8 @@ export interface Lookup {
   mostElements: number;
   /** For each reading, whether this frame as a whole lies in the place that it names. */
   inPlace?: boolean[];
+  /** The debugger has not been asked which elements listen for clicks, so the answer has to say if it is certain. */
+  lacksListeners?: boolean;
 }
 
 export interface Match {
@@ -188,7 +191,7 @@ export function faultOfSelector(css: string) {
  * This document's answer: its best matches, with a rank that is lower for a likelier reading, or else what comes
  * nearest. The frames in it are for the worker to ask.
  */
-export function lookUpTarget({ written, use, mostElements, inPlace = [] }: Lookup) {
+export function lookUpTarget({ written, use, mostElements, inPlace = [], lacksListeners }: Lookup) {
   return pass(() => {
     const { items: tree, found } = memo(lookUpTarget, () => documentItems(mostElements));
     const isInReach = reachOf(found);
@@ -228,12 +231,21 @@ export function lookUpTarget({ written, use, mostElements, inPlace = [] }: Looku
       break;
     }
 
+    const isCertain = () => {
+      const [only, second] = best?.items ?? [];
+      if (best?.rank !== 0 || !only || second || !isPlainControl(only)) return false;
+      const { wanted } = best;
+      // No listener makes a field, or gives anything the role of a control.
+      if (use === "fill" || wanted.role) return true;
+      return !mayHaveRival(only, wanted.name ?? "", all, found.roots);
+    };
     const frames = all.flatMap((item) => {
       const id = item.role === "iframe" && counts(item) && frameIds.get(item.node);
       return id ? { id, inPlace: scopes.map((scope) => scope.includes(item)) } : [];
     });
     return {
       token,
+      isCertain: !lacksListeners || isCertain(),
       rank: best?.rank,
       count: best?.items.length ?? 0,
       matches: best?.items.slice(0, MOST_LISTED).map((item) => matchOf(item, best.wanted)) ?? [],
