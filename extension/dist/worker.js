@@ -10887,9 +10887,6 @@ function statesOf({ properties = [], name, value }) {
   return states2;
 }
 
-// src/driver/survey.ts
-init_define_PAGE_ENTRIES();
-
 // src/driver/listeners.ts
 init_define_PAGE_ENTRIES();
 
@@ -10912,8 +10909,13 @@ async function teach(page, frame, backendNodeIds, name) {
 // src/driver/listeners.ts
 var PRESSES = /* @__PURE__ */ new Set(["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"]);
 var FRAMEWORK_LISTENERS = 40;
+var MANY_LISTENERS = 1e3;
 var MOST_LISTENING = 1e3;
 var lastFound = /* @__PURE__ */ new WeakMap();
+function hasManyListeners(page, frame) {
+  const last = lastFound.get(page.tab)?.get(frame.id);
+  return last?.loaderId === frame.loaderId && last.count > MANY_LISTENERS;
+}
 async function findListeners(page, frame, root) {
   const byFrame = lastFound.get(page.tab) ?? /* @__PURE__ */ new Map();
   lastFound.set(page.tab, byFrame);
@@ -10934,7 +10936,14 @@ async function findListeners(page, frame, root) {
     mayHaveLost && page.ask(frame, "keepListeners", ids),
     teach(page, frame, added, "learnListeners")
   ]);
-  byFrame.set(frame.id, { loaderId: frame.loaderId, losses, root, objectId, ids: new Set(ids) });
+  byFrame.set(frame.id, {
+    loaderId: frame.loaderId,
+    losses,
+    root,
+    objectId,
+    ids: new Set(ids),
+    count: listeners.length
+  });
 }
 async function listenersBelow(page, frame, backendNodeId, kept) {
   const ask2 = async (objectId) => ({
@@ -10955,13 +10964,15 @@ function release2(page, frame, objectId) {
 }
 
 // src/driver/survey.ts
+init_define_PAGE_ENTRIES();
 var MOST_ELEMENTS_ASKED = 2e4;
 var MOST_ROUNDS = 8;
 async function survey2(page, frame, key2) {
-  const listening = PageElement.from(page, frame, "surveyRoot", key2, MOST_ELEMENTS_ASKED).then(
-    (root) => root && listenersOrNone(root)
-  );
-  await Promise.all([listening, surveyForText(page, frame)]);
+  await Promise.all([surveyListeners(page, frame, key2, MOST_ELEMENTS_ASKED), surveyForText(page, frame)]);
+}
+async function surveyListeners(page, frame, key2, mostElements) {
+  const root = await PageElement.from(page, frame, "surveyRoot", key2, mostElements);
+  if (root) await listenersOrNone(root);
 }
 async function surveyIfSmall(page, frame, mostElements) {
   const root = await PageElement.from(page, frame, "surveyRoot", void 0, mostElements);
@@ -11739,7 +11750,7 @@ var Changes = class _Changes {
       page.frames = await page.listFrames().catch(() => page.frames);
     const frames = page.frames.filter((frame) => page.mayRead(frame));
     const lists = await inEach(frames, async (frame) => {
-      const entries2 = this.#isReplaced(frame.id) ? await this.#listDocument(frame) : await refreshInternals(page, frame).then(() => page.ask(frame, "listChanges", this.#id));
+      const entries2 = this.#isReplaced(frame.id) ? await this.#listDocument(frame) : await this.#listChanges(frame);
       return page.mayRead(frame) ? entries2 : [];
     });
     page.check();
@@ -11748,6 +11759,17 @@ var Changes = class _Changes {
       (list2 = [], at2) => at2 && this.navigated && ownLines >= FEW_LINES ? list2.filter(({ kind }) => kind !== "framed") : list2
     );
     return { entries, whole: lists[0] !== void 0 };
+  }
+  /** What has appeared may be a control only by its listener. A script's next target looks for those itself. */
+  async #listChanges(frame) {
+    const page = this.#page;
+    await refreshInternals(page, frame);
+    if (!page.call.isScriptStep && !hasManyListeners(page, frame)) {
+      const changes = await page.ask(frame, "listChangesUnlessNew", this.#id);
+      if (changes !== "new") return changes;
+      await surveyListeners(page, frame, void 0, MOST_SURVEYED);
+    }
+    return page.ask(frame, "listChanges", this.#id);
   }
   async #listDocument(frame) {
     const page = this.#page;
@@ -13312,7 +13334,8 @@ async function resolveTarget(page, written, use, waitMs) {
   let looks = 0;
   const look2 = async () => {
     if (looks++) page.frames = await page.listFrames();
-    const [answers2 = []] = await lookIn(page, page.top, [{ written, use, mostElements: MOST_ELEMENTS }]);
+    const lookups = [{ written, use, mostElements: MOST_ELEMENTS }];
+    const [answers2 = []] = await (looks > 1 ? lookIn(page, page.top, lookups) : lookFirst(page, lookups));
     return { answers: answers2, resolved: await onlyMatch(page, written, answers2) };
   };
   const { answers, resolved } = await page.call.poll(waitMs, look2, (seen) => seen.resolved, LOOKUP_REST_MS);
@@ -13324,7 +13347,7 @@ async function resolveTarget(page, written, use, waitMs) {
 async function resolveAhead(page, all, use) {
   const names2 = all.filter((written) => !isRef(written) && readingsOf(written)[0]?.name);
   const lookups = names2.map((written) => ({ written, use, mostElements: MOST_ELEMENTS }));
-  const answers = names2.length > 1 && !page.call.intent ? await lookIn(page, page.top, lookups) : [];
+  const answers = names2.length > 1 && !page.call.intent ? await lookFirst(page, lookups) : [];
   const matches2 = await Promise.all(answers.map((some, at2) => onlyMatch(page, names2[at2] ?? "", some)));
   return new Map(matches2.flatMap((match, at2) => match ? [[names2[at2] ?? "", match]] : []));
 }
@@ -13342,9 +13365,18 @@ async function onlyMatch(page, written, answers) {
   const name = match.name + (/\sin\s+".*"$/s.exec(written.trim())?.[0] ?? "");
   return element && Object.assign(element, { ref: name, name, key: match.key, standsForGroup: match.standsForGroup });
 }
+async function lookFirst(page, lookups) {
+  const isByName = ({ written, use }) => (use === "press" || use === "fill") && readingsOf(written).every(({ css, places }) => !css && !places.length);
+  if (page.frames.length === 1 && lookups.every(isByName)) {
+    const hasty = lookups.map((lookup) => ({ ...lookup, lacksListeners: true }));
+    const answers = await lookIn(page, page.top, hasty);
+    if (answers.flat().every(({ isCertain }) => isCertain)) return answers;
+  }
+  return lookIn(page, page.top, lookups);
+}
 async function lookIn(page, frame, lookups) {
   if (!page.mayRead(frame)) return [];
-  await survey2(page, frame);
+  await (lookups[0]?.lacksListeners ? surveyForText : survey2)(page, frame);
   const answers = await page.ask(frame, "lookUpTargets", lookups);
   if (!page.mayRead(frame)) return [];
   if (answers[0]?.tooLarge && !lookups[0]?.written.trim().startsWith("css="))
@@ -15357,7 +15389,11 @@ async function setSeries(series, action) {
   if (!first) return [];
   const { call: call2 } = first.page;
   for (const { field, value } of series) if (field.secret) call2.passwords.add(String(value));
-  const steps = series.map(({ named: named2, field, value }) => ({ key: named2.key ?? -1, field, text: String(value) }));
+  const steps = series.map(({ named: named2, field, value }) => ({
+    key: named2.key ?? -1,
+    field: JSON.stringify(field),
+    text: String(value)
+  }));
   const outcome = await commitAct(first, "value", "setTexts", steps);
   const settings2 = [];
   for (const [at2, { named: named2, field, value }] of series.entries()) {

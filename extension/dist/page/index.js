@@ -4284,6 +4284,29 @@ function likeness2(name, wanted) {
   return 2 * [...a].filter((pair) => b.has(pair)).length / (a.size + b.size);
 }
 
+// src/page/targets/certainty.ts
+function isPlainControl({ role, node }) {
+  if (!isInteractive(role) || !(node instanceof Element)) return false;
+  const { x, y, width, height } = pastFields(node).getBoundingClientRect();
+  const [across, down] = [x + width / 2, y + height / 2];
+  const isInMiddle = (part) => {
+    const { left, right, top: top2, bottom } = pastFields(part).getBoundingClientRect();
+    return left <= across && across <= right && top2 <= down && down <= bottom;
+  };
+  const isPicture = (part) => !pastFields(part).textContent.trim();
+  return isPicture(node) || ![...pastFields(node).querySelectorAll("*")].some((part) => isPicture(part) && isInMiddle(part));
+}
+function mayHaveRival(match, name, all, roots2) {
+  const isApart = (node) => !holds(match.node, node) && !holds(node, match.node);
+  const wanted = comparable(name);
+  const isLike = (said) => said !== "" && (wanted.startsWith(said) || said.startsWith(wanted));
+  if (all.some((item) => !item.interactive && isLike(comparable(item.name)) && isApart(item.node))) return true;
+  const [word = ""] = plain2(name).split(" ");
+  const mentions = (written) => written.toLowerCase().includes(word);
+  const isRival = (element) => pastFields(element).localName === "title" ? element instanceof SVGElement && mentions(pastFields(element).textContent) : pastFields(element).getAttributeNames().some((attribute) => mentions(pastFields(element).getAttribute(attribute) ?? "")) && !pastFields(element).textContent.trim() && pastFields(element).checkVisibility();
+  return roots2.some((root) => [...pastFields(root).querySelectorAll("*")].some((one) => isRival(one) && isApart(one)));
+}
+
 // src/page/targets/places.ts
 var SECTION2 = `section, fieldset, form, nav, aside, header, footer, details, figure, table, [role=region],
   [role=group], [role=radiogroup], [role=form], [role=search], [role=navigation], [role=complementary], [role=banner],
@@ -4566,7 +4589,7 @@ function faultOfSelector(css) {
     return `${JSON.stringify(css)} is not a CSS selector.`;
   }
 }
-function lookUpTarget({ written, use, mostElements, inPlace = [] }) {
+function lookUpTarget({ written, use, mostElements, inPlace = [], lacksListeners }) {
   return pass(() => {
     const { items: tree, found } = memo(lookUpTarget, () => documentItems(mostElements));
     const isInReach = reachOf(found);
@@ -4598,12 +4621,20 @@ function lookUpTarget({ written, use, mostElements, inPlace = [] }) {
       best2 = { rank: at * 10 + level, wanted, items: wanted.css === void 0 ? withoutWrappers(kept2) : kept2 };
       break;
     }
+    const isCertain = () => {
+      const [only, second] = best2?.items ?? [];
+      if (best2?.rank !== 0 || !only || second || !isPlainControl(only)) return false;
+      const { wanted } = best2;
+      if (use === "fill" || pastFields(wanted).role) return true;
+      return !mayHaveRival(only, wanted.name ?? "", all, found.roots);
+    };
     const frames = all.flatMap((item) => {
       const id = pastFields(item).role === "iframe" && counts(item) && frameIds.get(item.node);
       return id ? { id, inPlace: scopes.map((scope) => scope.includes(item)) } : [];
     });
     return {
       token,
+      isCertain: !lacksListeners || isCertain(),
       rank: best2?.rank,
       count: best2?.items.length ?? 0,
       matches: best2?.items.slice(0, MOST_LISTED).map((item) => matchOf(item, best2.wanted)) ?? [],
@@ -4672,7 +4703,7 @@ async function setTexts(_first, steps) {
     for (const { key, field, text } of steps) {
       const element = nodeOf(key);
       if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) break;
-      if (JSON.stringify(matchIfReady(element, key)) !== JSON.stringify(field)) break;
+      if (JSON.stringify(matchIfReady(element, key)) !== field) break;
       const outcome = setValue(element, text);
       if ("refused" in outcome) break;
       set.push(outcome);
@@ -4745,6 +4776,7 @@ __export(queries_exports, {
   learnListeners: () => learnListeners,
   lineOfPointed: () => lineOfPointed,
   listChanges: () => listChanges,
+  listChangesUnlessNew: () => listChangesUnlessNew,
   listDocument: () => listDocument,
   listMessages: () => listMessages,
   listOptions: () => listOptions,
@@ -5267,7 +5299,20 @@ function linesOf3(rows) {
 }
 
 // src/page/action/changes.ts
+function listChangesUnlessNew(id) {
+  const watch2 = watchNamed(id);
+  if (!watch2) return void 0;
+  watch2.look();
+  const { placed, flipped } = watch2.seen;
+  const hasCome = ([node, { wasThere }]) => !wasThere && node instanceof Element;
+  return [...placed].some(hasCome) || [...flipped.values()].includes(false) ? "new" : wordChanges(watch2);
+}
 function listChanges(id) {
+  const watch2 = watchNamed(id);
+  watch2?.look();
+  return watch2 && wordChanges(watch2);
+}
+function wordChanges(watch2) {
   const MOST_OF_A_KIND = 25;
   const MOST_EXAMINED2 = 400;
   const MOST_LINES2 = 30;
@@ -5276,9 +5321,6 @@ function listChanges(id) {
   const NO_MARK = "a, button, input, select, textarea, iframe, canvas, video, [tabindex], [contenteditable]";
   const PICTURE2 = "svg, img, i, [class*=icon i], [class*=check i]";
   const UNSEEN = /^(script|style|link|meta|template|noscript|title|textarea)$/;
-  const watch2 = watchNamed(id);
-  if (!watch2) return void 0;
-  watch2.look();
   const { seen, visibility } = watch2;
   const changes = [];
   const counts = new Map2();
@@ -5335,7 +5377,7 @@ function listChanges(id) {
   }
   function listFields() {
     const fields = new Set(seen.edited);
-    for (const [field, was] of seen.values) if (watch2?.stateOf(field) !== was) fields.add(field);
+    for (const [field, was] of seen.values) if (watch2.stateOf(field) !== was) fields.add(field);
     for (const node of [...seen.texts.keys(), ...seen.placed.keys()].slice(0, MOST_EXAMINED2)) {
       if (!pastFields(pastFields(node).parentElement)?.isContentEditable) continue;
       const editor = nearest2(
@@ -6358,7 +6400,17 @@ var Drawings = class {
   tookStandIns = false;
   constructor(table) {
     this.#table = table;
-    this.#observer.observe(table.node, { subtree: true, childList: true, characterData: true, attributes: true });
+    this.#observe();
+  }
+  #observe() {
+    this.#observer.observe(this.#table.node, { subtree: true, childList: true, characterData: true, attributes: true });
+  }
+  /** Lets the table draw for a frame, with no record kept of each of its thousands of changes. */
+  async #letDraw() {
+    this.#observer.disconnect();
+    this.#isStale = true;
+    await nextFrame(FRAME_MS2);
+    this.#observe();
   }
   /** As it was last looked at. */
   get table() {
@@ -6403,7 +6455,7 @@ var Drawings = class {
     const before = isNew ? textOf2(this.#table) : void 0;
     let since = awakeNow();
     const skipsLook = this.#earlyLooks >= EARLY_LOOKS;
-    await (skipsLook ? nextFrame(FRAME_MS2) : nextTask());
+    await (skipsLook ? this.#letDraw() : nextTask());
     for (let [wasQuiet, isFirst] = [false, true]; ; isFirst = false) {
       const table = this.#look();
       const isThere = expected(table);

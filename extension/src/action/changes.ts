@@ -6,8 +6,9 @@ import { inEach } from "../driver/driver.ts";
 import { followCausesIn } from "../driver/evaluate.ts";
 import type { Frame } from "../driver/frames.ts";
 import { refreshInternals } from "../driver/internals.ts";
+import { hasManyListeners } from "../driver/listeners.ts";
 import { type Exchange, faultOfRequest } from "../driver/requests.ts";
-import { surveyIfSmall } from "../driver/survey.ts";
+import { surveyIfSmall, surveyListeners } from "../driver/survey.ts";
 import { mapStacks, sourceText } from "../reading/stacks.ts";
 import { clip } from "../result.ts";
 import type { Masker } from "../secrets.ts";
@@ -174,9 +175,7 @@ export class Changes {
       page.frames = await page.listFrames().catch(() => page.frames);
     const frames = page.frames.filter((frame) => page.mayRead(frame));
     const lists = await inEach(frames, async (frame) => {
-      const entries = this.#isReplaced(frame.id)
-        ? await this.#listDocument(frame)
-        : await refreshInternals(page, frame).then(() => page.ask(frame, "listChanges", this.#id));
+      const entries = this.#isReplaced(frame.id) ? await this.#listDocument(frame) : await this.#listChanges(frame);
       // The frame may have moved to another site while it was being read.
       return page.mayRead(frame) ? entries : [];
     });
@@ -186,6 +185,18 @@ export class Changes {
       at && this.navigated && ownLines >= FEW_LINES ? list.filter(({ kind }) => kind !== "framed") : list,
     );
     return { entries, whole: lists[0] !== undefined };
+  }
+
+  /** What has appeared may be a control only by its listener. A script's next target looks for those itself. */
+  async #listChanges(frame: Frame) {
+    const page = this.#page;
+    await refreshInternals(page, frame);
+    if (!page.call.isScriptStep && !hasManyListeners(page, frame)) {
+      const changes = await page.ask(frame, "listChangesUnlessNew", this.#id);
+      if (changes !== "new") return changes;
+      await surveyListeners(page, frame, undefined, MOST_SURVEYED);
+    }
+    return page.ask(frame, "listChanges", this.#id);
   }
 
   async #listDocument(frame: Frame): Promise<Entry[]> {

@@ -8,6 +8,7 @@ import { teach } from "./teaching.ts";
 const PRESSES = new Set(["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"]);
 /** A framework listens for every kind of event at its root, on behalf of all that is inside. */
 const FRAMEWORK_LISTENERS = 40;
+const MANY_LISTENERS = 1000;
 const MOST_LISTENING = 1000;
 
 /** What was last found in a frame. Most pages keep their listeners, and then one command says so. */
@@ -20,9 +21,17 @@ interface Found {
   objectId: string;
   /** Those that the library knows to listen. */
   ids: Set<number>;
+  /** How many listeners of any kind the debugger listed. */
+  count: number;
 }
 
 const lastFound: WeakMap<Page["tab"], Map<string, Found>> = new WeakMap();
+
+/** Whether listing a document's listeners took longer last time than a whole action does. */
+export function hasManyListeners(page: Page, frame: Frame) {
+  const last = lastFound.get(page.tab)?.get(frame.id);
+  return last?.loaderId === frame.loaderId && last.count > MANY_LISTENERS;
+}
 
 /** @param root The node at and below which to look. */
 export async function findListeners(page: Page, frame: Frame, root: number) {
@@ -52,7 +61,14 @@ export async function findListeners(page: Page, frame: Frame, root: number) {
     mayHaveLost && page.ask(frame, "keepListeners", ids),
     teach(page, frame, added, "learnListeners"),
   ]);
-  byFrame.set(frame.id, { loaderId: frame.loaderId, losses, root, objectId, ids: new Set(ids) });
+  byFrame.set(frame.id, {
+    loaderId: frame.loaderId,
+    losses,
+    root,
+    objectId,
+    ids: new Set(ids),
+    count: listeners.length,
+  });
 }
 
 /** @param kept A handle of the node, which may have lapsed. */

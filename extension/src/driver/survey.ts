@@ -19,10 +19,12 @@ const MOST_ROUNDS = 8;
 
 /** @param key The node that is about to be read, if not the whole document. */
 export async function survey(page: Page, frame: Frame, key?: number) {
-  const listening = PageElement.from(page, frame, "surveyRoot", key, MOST_ELEMENTS_ASKED).then(
-    (root) => root && listenersOrNone(root),
-  );
-  await Promise.all([listening, surveyForText(page, frame)]);
+  await Promise.all([surveyListeners(page, frame, key, MOST_ELEMENTS_ASKED), surveyForText(page, frame)]);
+}
+
+export async function surveyListeners(page: Page, frame: Frame, key: number | undefined, mostElements: number) {
+  const root = await PageElement.from(page, frame, "surveyRoot", key, mostElements);
+  if (root) await listenersOrNone(root);
 }
 
 /** Like `survey`, but only if the document has no more than this many elements. */

@@ -4,7 +4,7 @@
 export { aim, aimAtSpot, faultOf, frameIsHovered, isHovered, middleOf } from "./action/aim.ts";
 export { obstacleAt, passesPressOn, placeInView, scrollToPlace } from "./action/aim.ts";
 export { listDocument, listMessages } from "./action/arrival.ts";
-export { listChanges } from "./action/changes.ts";
+export { listChanges, listChangesUnlessNew } from "./action/changes.ts";
 export { askGuard, awaitVerdict, keepOut } from "./action/guards.ts";
 export { drawnAfterLoad } from "./action/loaded.ts";
 export { markPanels, measurePanels, wheelPointFor, wheelPointForPage } from "./action/scroll.ts";

@@ -148,6 +148,18 @@ async fn a_new_panel_is_an_alert_only_if_an_alert_in_it_shows_something() {
 }
 
 #[tokio::test]
+async fn what_appears_is_told_as_a_control_if_it_listens() {
+    let stage = Stage::open(Mode::Headless).await;
+    stage
+        .show(
+            "<button onclick='this.after(panel.content); back.addEventListener(`click`, () => {})'>Open</button>
+            <template id=panel><div><a id=back title=Earlier style='display: block; width: 20px; height: 20px'></a>May</div></template>",
+        )
+        .await;
+    assert_tells(&stage.click("Open").await, &["Appeared:", "Earlier"]);
+}
+
+#[tokio::test]
 async fn what_was_going_on_before_is_not_waited_for() {
     let stage = Stage::open(Mode::Headless).await;
     stage
@@ -179,6 +191,34 @@ async fn what_was_going_on_before_is_not_waited_for() {
         &stage.js(restored).await,
         &["function setTimeout()", "function fetch()"],
     );
+}
+
+#[tokio::test]
+async fn a_time_limit_is_waited_for_only_until_it_has_lost_its_race() {
+    let stage = Stage::open(Mode::Headless).await;
+    let limit = "new Promise(end => setTimeout(() => end(out.textContent = 'Expired'), 1000))";
+    for (work, waits) in [
+        (format!("Promise.race([7, {limit}])"), false),
+        (
+            format!("Promise.race([new Promise(() => {{}}), {limit}])"),
+            true,
+        ),
+        (
+            "setTimeout(() => out.textContent = 'Expired', 200); Promise.race([7])".to_owned(),
+            true,
+        ),
+    ] {
+        let markup = format!(
+            "<button onclick=\"{work}; out.textContent = 'Begun'\">Go</button><p id=out></p>"
+        );
+        stage.show(&markup).await;
+        let pending = "addEventListener('click', () => queueMicrotask(async () => { for (let n = 0; n < 9; n++) await 0;
+            log.push(!dispatchEvent(new Event('tabrelay-action:soon', {cancelable: true}))) }), {once: true})";
+        stage.js(pending).await;
+        let report = stage.click("Go").await;
+        assert_eq!(stage.take("log").await, waits.to_string(), "{work}");
+        assert!(!waits || report.contains("Expired"), "{work}: {report}");
+    }
 }
 
 async fn a_window_that_closes_itself_is_no_error(mode: Mode) {

@@ -84,6 +84,19 @@ function followCauses(hovers) {
       return from ? caused(from, (given) => tabrelayCaused(call, given), args, self) : call(args);
     });
   }
+  let sleep;
+  function noteSleep(key) {
+    sleep = /^\s+at new Promise\b/m.test(String(new Error().stack)) ? key : void 0;
+    void settled.then(() => sleep = void 0);
+  }
+  function followRaces() {
+    if (!isNative(Promise, "race")) return;
+    wrapForNow(Promise, "race", (call, args) => {
+      const [limit, race] = [sleep, call(args)];
+      sleep = void 0;
+      return limit ? race.finally(() => pending.delete(limit)) : race;
+    });
+  }
   function followTimers(start, end, kind) {
     follow(window, start, (from, call, [callback, ...rest]) => {
       const delay = kind === "frame" ? 0 : Number(rest[0]) || 0;
@@ -98,6 +111,7 @@ function followCauses(hovers) {
       const id = call([followed, ...rest]);
       const key = `${kind} ${id}`;
       pending.set(key, { late: delay > SOON_MS, until: now() + delay + SOON_MS });
+      if (delay > FRAME_MS && start === "setTimeout") noteSleep(key);
       return id;
     });
     wrapForNow(window, end, (call, args) => {
@@ -135,6 +149,7 @@ function followCauses(hovers) {
   followTimers("setTimeout", "clearTimeout", "timer");
   followTimers("setInterval", "clearInterval", "timer");
   followTimers("requestAnimationFrame", "cancelAnimationFrame", "frame");
+  followRaces();
   followPromise(window, "fetch", 0);
   followAnswer(XMLHttpRequest.prototype, "send", ["load", "loadend"], 0);
   for (const name of ["json", "text", "blob", "arrayBuffer"]) followPromise(Response.prototype, name, LIFE_MS);

@@ -21,7 +21,11 @@ export async function setSeries(series: Candidate[], action: Action): Promise<Se
   if (!first) return [];
   const { call } = first.page;
   for (const { field, value } of series) if (field.secret) call.passwords.add(String(value));
-  const steps = series.map(({ named, field, value }) => ({ key: named.key ?? -1, field: JSON.stringify(field), text: String(value) }));
+  const steps = series.map(({ named, field, value }) => ({
+    key: named.key ?? -1,
+    field: JSON.stringify(field),
+    text: String(value),
+  }));
   const outcome = await commitAct(first, "value", "setTexts", steps);
   const settings: Setting[] = [];
   for (const [at, { named, field, value }] of series.entries()) {

@@ -11,7 +11,7 @@ import { childrenOf, focused, holds, isOnPage, parentOf, pass } from "../view/tr
 import { valueOf } from "../view/values.ts";
 import { MAIN, listDocument } from "./arrival.ts";
 import { ALERT } from "./messages.ts";
-import { watchNamed } from "./watch.ts";
+import { type Watch, watchNamed } from "./watch.ts";
 
 export type Kind =
   | "alert"
@@ -31,8 +31,24 @@ export type Kind =
 /** `more`: how many lines were left out. `isPartial`: there are others, which were not counted. */
 export type Change = { kind: Kind; lines: string[]; more?: number; isPartial?: boolean };
 
+/** Like `listChanges`, but gives `new` if parts have come, so that the worker can first find their listeners. */
+export function listChangesUnlessNew(id: string) {
+  const watch = watchNamed(id);
+  if (!watch) return undefined;
+  watch.look();
+  const { placed, flipped } = watch.seen;
+  const hasCome = ([node, { wasThere }]: [Node, { wasThere: boolean }]) => !wasThere && node instanceof Element;
+  return [...placed].some(hasCome) || [...flipped.values()].includes(false) ? "new" : wordChanges(watch);
+}
+
 /** What has changed since the watch began. Nothing if this document is not the one that was watched. */
 export function listChanges(id: string): Change[] | undefined {
+  const watch = watchNamed(id);
+  watch?.look();
+  return watch && wordChanges(watch);
+}
+
+function wordChanges(watch: Watch) {
   const MOST_OF_A_KIND = 25;
   const MOST_EXAMINED = 400;
   const MOST_LINES = 30;
@@ -43,9 +59,6 @@ export function listChanges(id: string): Change[] | undefined {
   const PICTURE = "svg, img, i, [class*=icon i], [class*=check i]";
   const UNSEEN = /^(script|style|link|meta|template|noscript|title|textarea)$/;
 
-  const watch = watchNamed(id);
-  if (!watch) return undefined;
-  watch.look();
   const { seen, visibility } = watch;
   const changes: Change[] = [];
   const counts: Map<Kind, number> = new Map();
@@ -117,7 +130,7 @@ export function listChanges(id: string): Change[] | undefined {
 
   function listFields() {
     const fields = new Set(seen.edited);
-    for (const [field, was] of seen.values) if (watch?.stateOf(field) !== was) fields.add(field);
+    for (const [field, was] of seen.values) if (watch.stateOf(field) !== was) fields.add(field);
     for (const node of [...seen.texts.keys(), ...seen.placed.keys()].slice(0, MOST_EXAMINED)) {
       if (!node.parentElement?.isContentEditable) continue;
       const editor = nearest(

@@ -83,6 +83,23 @@ export default function followCauses(hovers: boolean) {
     });
   }
 
+  /** The timer that has just been set, if it is to settle a promise. */
+  let sleep: string | undefined;
+  function noteSleep(key: string) {
+    sleep = /^\s+at new Promise\b/m.test(String(new Error().stack)) ? key : undefined;
+    void settled.then(() => (sleep = undefined));
+  }
+
+  /** A time limit that is written as a race against a timer is seldom cleared, but nothing comes of it once it has lost. */
+  function followRaces() {
+    if (!isNative(Promise, "race")) return;
+    wrapForNow(Promise, "race", (call, args) => {
+      const [limit, race] = [sleep, call(args) as Promise<unknown>];
+      sleep = undefined;
+      return limit ? race.finally(() => pending.delete(limit)) : race;
+    });
+  }
+
   /** @param kind Timers and frames are numbered apart. */
   function followTimers(start: string, end: string, kind: string) {
     follow(window, start, (from, call, [callback, ...rest]) => {
@@ -99,6 +116,7 @@ export default function followCauses(hovers: boolean) {
       const id = call([followed, ...rest]);
       const key = `${kind} ${id}`;
       pending.set(key, { late: delay > SOON_MS, until: now() + delay + SOON_MS });
+      if (delay > FRAME_MS && start === "setTimeout") noteSleep(key);
       return id;
     });
     wrapForNow(window, end, (call, args) => {
@@ -153,6 +171,7 @@ export default function followCauses(hovers: boolean) {
   followTimers("setTimeout", "clearTimeout", "timer");
   followTimers("setInterval", "clearInterval", "timer");
   followTimers("requestAnimationFrame", "cancelAnimationFrame", "frame");
+  followRaces();
   // The worker waits for requests themselves, as it can name them.
   followPromise(window, "fetch", 0);
   followAnswer(XMLHttpRequest.prototype, "send", ["load", "loadend"], 0);
