@@ -44,6 +44,7 @@
   var SHORTEST_UNFINISHED = 6;
   var SHORTEST_CARD = 12;
   var LONGEST = 256;
+  var TYPED_INTO = "input:not([type=checkbox], [type=radio], [type=submit], [type=button])";
   var INPUT_REST_MS = 200;
   function follow() {
     const left = new AbortController();
@@ -59,7 +60,7 @@
       told.set(field, value);
       void tell(isCardNumber(field) ? { card: value } : { password: value });
     };
-    const lookAtAll = () => document.querySelectorAll("input").forEach((field) => look(field, SHORTEST));
+    const lookAtAll = () => document.querySelectorAll(TYPED_INTO).forEach((field) => look(field, SHORTEST));
     let toldOfInputAt = 0;
     on(["pointerdown", "keydown", "beforeinput"], ({ isTrusted, timeStamp }) => {
       if (!isTrusted || Date.now() - toldOfInputAt < INPUT_REST_MS) return;

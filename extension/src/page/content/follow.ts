@@ -16,6 +16,7 @@ const SHORTEST = 3;
 const SHORTEST_UNFINISHED = 6;
 const SHORTEST_CARD = 12;
 const LONGEST = 256;
+const TYPED_INTO = "input:not([type=checkbox], [type=radio], [type=submit], [type=button])";
 const INPUT_REST_MS = 200;
 
 function follow() {
@@ -37,7 +38,7 @@ function follow() {
     told.set(field, value);
     void tell(isCardNumber(field) ? { card: value } : { password: value });
   };
-  const lookAtAll = () => document.querySelectorAll("input").forEach((field) => look(field, SHORTEST));
+  const lookAtAll = () => document.querySelectorAll(TYPED_INTO).forEach((field) => look(field, SHORTEST));
 
   let toldOfInputAt = 0;
   on(["pointerdown", "keydown", "beforeinput"], ({ isTrusted, timeStamp }) => {
