@@ -30,12 +30,14 @@ const FLAGS: [&str; 8] = [
     "--hide-crash-restore-bubble",
 ];
 
-const HEADLESS_FLAGS: [&str; 4] = [
+const HEADLESS_FLAGS: [&str; 5] = [
     "--headless",
     "--disable-gpu",
     "--window-size=1280,800",
     // Keeping each page for the Back button, and giving the next a new frame, take a fifth of a load.
     "--disable-features=BackForwardCache,RenderDocument",
+    // A screenshot then waits for one frame instead of two.
+    "--enable-features=CDPScreenshotNewSurface",
 ];
 
 /// What to start.
