@@ -2,13 +2,15 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { runInNewContext } from "node:vm";
 
-import { STOPPABLE, stoppableForm } from "../../src/driver/stoppable.ts";
+import { parseScript, withInsertions } from "../../src/driver/script-text.ts";
+import { STOPPABLE, stopsIn } from "../../src/driver/stoppable.ts";
 import { STOP_EVENT } from "../../src/page/own-world/events.ts";
 import install from "../../src/page/own-world/stoppable.ts";
 
 const page = new EventTarget();
 Object.assign(globalThis, { window: globalThis, addEventListener: page.addEventListener.bind(page) });
 install(STOPPABLE);
+const stoppableForm = (code) => withInsertions(code, stopsIn(parseScript(code)));
 const run = (code, given = {}) =>
   runInNewContext(stoppableForm(code), { ...given, [Symbol.for(STOPPABLE)]: globalThis[Symbol.for(STOPPABLE)] });
 const turn = () => new Promise(setImmediate);
@@ -33,7 +35,7 @@ test("a script means the same once it is stoppable, also where nothing can stop 
 });
 
 test("code with no wait, or with a syntax error, is left as it is", () => {
-  for (const code of ["document.title", "'await x'", "await ("]) assert.equal(stoppableForm(code), undefined);
+  for (const code of ["document.title", "'await x'", "await ("]) assert.equal(stoppableForm(code), code);
 });
 
 test("a listener can be removed, and none is called after a stop", async () => {

@@ -6,10 +6,11 @@ import type { Driver } from "./driver.ts";
 import type { PageElement } from "./element.ts";
 import type { Frame } from "./frames.ts";
 import type { Input } from "./input.ts";
+import { parseScript, withInsertions } from "./script-text.ts";
 import { type Fate, ScriptTrace } from "./script-trace.ts";
 import { returned } from "./scripts.ts";
 import { callOf, sourceOf } from "./sources.ts";
-import { STOPPABLE, stoppableForm } from "./stoppable.ts";
+import { STOPPABLE, stopsIn } from "./stoppable.ts";
 import { show, showWhole } from "./values.ts";
 
 const SCRIPT_HANDLES = "tabrelay-script";
@@ -34,10 +35,11 @@ export async function prepareScript(page: Driver, code: string, limit: number, e
   else if (!tab.frames.mainContext(frame.id)) await page.send("Runtime.evaluate", { expression: "0" });
   const uniqueContextId = tab.frames.mainContext(frame.id)?.uniqueId;
   if (!uniqueContextId) throw new Failure("The page is being replaced. Try again.");
-  const stoppable = await madeStoppable(page, code, uniqueContextId, frame);
-  const trace = tab.mayLoseHold && code !== ScriptTrace.VALUE ? new ScriptTrace() : undefined;
-  const traced = trace?.leftBy(stoppable);
-  const runnable = traced ?? stoppable;
+  const script = parseScript(code);
+  const stops = stopsIn(script);
+  if (stops.length) await listenForStops(page, uniqueContextId, frame);
+  const trace = tab.mayLoseHold && code !== ScriptTrace.VALUE && script.body.length ? new ScriptTrace() : undefined;
+  const runnable = withInsertions(code, [...(trace?.marksIn(script, code) ?? []), ...stops]);
   const run = (source: string) => page.send("Runtime.evaluate", { expression: source, uniqueContextId }, frame);
   // Blocks keep the name from the page's own scripts, and leave the code's lines and its value as they are.
   const expression = element ? `{ const element = globalThis[Symbol.for("${HANDED}")](); { ${runnable}\n} }` : runnable;
@@ -81,7 +83,7 @@ export async function prepareScript(page: Driver, code: string, limit: number, e
   async function substitute() {
     // Fetching a value again does no harm.
     if (code === ScriptTrace.VALUE) return code;
-    if (!trace || !traced) return undefined;
+    if (!trace) return undefined;
     const look = async (): Promise<Fate> => (await run(trace.fate)).result.value;
     const fate = await call.poll(LATE_VALUE_MS, look, (found) => found !== "unknown");
     return fate === "never began" ? code : fate === "has a value" ? ScriptTrace.VALUE : undefined;
@@ -104,12 +106,9 @@ async function handOver({ page, frame, backendNodeId }: PageElement) {
   returned(await page.send("Runtime.callFunctionOn", { ...request, objectId }, frame));
 }
 
-async function madeStoppable(page: Driver, code: string, uniqueContextId: string, frame: Frame) {
-  const form = stoppableForm(code);
-  if (form === undefined) return code;
+async function listenForStops(page: Driver, uniqueContextId: string, frame: Frame) {
   for (const source of page.tab.frames.sources(frame.id)) page.tab.scripts.sources.add(source);
   await page.send("Runtime.evaluate", { expression: callOf("own-world/stoppable", STOPPABLE), uniqueContextId }, frame);
-  return form;
 }
 
 async function spell(page: Driver, frame: Frame, { objectId, type }: Protocol.Runtime.RemoteObject, limit: number) {

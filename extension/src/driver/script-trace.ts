@@ -2,7 +2,8 @@
 // menu does a moment after a field has got the focus. A script that may meet that leaves a trace in its page: that it has
 // begun, and its value. So it is run again only if it never began, and otherwise its value is fetched.
 
-import { parse } from "acorn";
+import type { Program } from "acorn";
+import type { Insertion } from "./script-text.ts";
 
 const TRACE = 'globalThis[Symbol.for("tabrelay.trace")]';
 
@@ -23,25 +24,18 @@ export class ScriptTrace {
   /** Code that removes the trace. */
   readonly erase = `${TRACE}?.id === ${this.#id} && delete ${TRACE}`;
 
-  /** The same code on the same lines, leaving the trace. Nothing if it cannot be read. */
-  leftBy(code: string) {
-    const statements = statementsOf(code);
-    const last = statements.at(-1);
-    if (!last) return undefined;
+  /** What makes a script leave the trace. They go before any others at the same places. */
+  marksIn({ body }: Program, code: string): Insertion[] {
+    const last = body.at(-1);
+    if (!last) return [];
     // "use strict" has to stay at the top.
-    const { start } = statements.find((one) => !("directive" in one)) ?? last;
-    const begin = `if (${TRACE}?.calledOff === ${this.#id}) throw 0; void (${TRACE} = {id: ${this.#id}});`;
-    if (last.type !== "ExpressionStatement") return code.slice(0, start) + begin + code.slice(start);
-    const end = code[last.end - 1] === ";" ? last.end - 1 : last.end;
-    const kept = `;(${TRACE} ?? {}).value = (${code.slice(last.start, end)})`;
-    return code.slice(0, start) + begin + code.slice(start, last.start) + kept + code.slice(end);
-  }
-}
-
-function statementsOf(code: string) {
-  try {
-    return parse(code, { ecmaVersion: "latest", allowAwaitOutsideFunction: true }).body;
-  } catch {
-    return [];
+    const { start } = body.find((one) => !("directive" in one)) ?? last;
+    const text = `if (${TRACE}?.calledOff === ${this.#id}) throw 0; void (${TRACE} = {id: ${this.#id}});`;
+    if (last.type !== "ExpressionStatement") return [{ at: start, text }];
+    return [
+      { at: start, text },
+      { at: last.start, text: `;(${TRACE} ?? {}).value = (` },
+      { at: code[last.end - 1] === ";" ? last.end - 1 : last.end, text: ")" },
+    ];
   }
 }
