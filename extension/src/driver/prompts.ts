@@ -12,6 +12,8 @@ export interface Prompt {
 
 /** A request that the browser grants or refuses by itself is over within this time. */
 const UNASKED_MS = 300;
+/** The browser first asks the system which app would open, and until then the tab still takes input. */
+const COMES_UP_MS = 5000;
 
 const ASKS: Record<PromptKind, string> = {
   passkey: "for a passkey or a security key",
@@ -73,9 +75,14 @@ export class Prompts {
     this.#end(({ kind }) => kind !== "app" || !isSameSite);
   }
 
-  /** The page has got input in spite of this prompt, so it has been answered. */
-  isOver(prompt: Prompt) {
-    this.#end((one) => one === prompt);
+  /**
+   * The page has got input in spite of this prompt. So it has been answered, unless it may not have come up yet.
+   * @param sentAt When the input began.
+   */
+  wasPassed(prompt: Prompt, sentAt: number) {
+    const isOver = sentAt - prompt.since > COMES_UP_MS;
+    if (isOver) this.#end((one) => one === prompt);
+    return isOver;
   }
 
   /** How long it takes to know whether the latest request has brought up a prompt. */

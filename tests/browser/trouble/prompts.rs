@@ -5,7 +5,7 @@ use axum::http::{StatusCode, header};
 use serde_json::json;
 
 use crate::rig::{Browser, Mode, Person, Tab, Web, repository};
-use kit::Pages;
+use kit::{Pages, eventually};
 
 in_both_modes!(
     a_prompt_and_a_breakpoint_are_named,
@@ -37,15 +37,17 @@ async fn a_prompt_and_a_breakpoint_are_named(mode: Mode) {
     ] {
         tab.go(&web.url(site, "asks-person.html")).await;
         names(&tab.click(control).await, words);
-        let typing = json!({"action": "type", "ref": tab.find("Note").await, "text": "x"});
-        let typed = tab.call("computer", typing).await;
-        let held = tab
-            .js("document.querySelector('input').value === 'x'")
-            .await;
-        assert_eq!(typed.is_error(), held == "false", "{typed:?}");
-        if typed.is_error() {
-            names(&typed.text(), words);
-        }
+        // The prompt may come up before, between or after the first keys.
+        let typing = json!({"action": "type", "ref": tab.find("Note").await, "text": "xyz"});
+        let refusal = eventually("the prompt", async || {
+            tab.js("document.querySelector('input').value = ''").await;
+            let typed = tab.call("computer", typing.clone()).await;
+            let held = tab.js("document.querySelector('input').value").await;
+            assert_eq!(typed.is_error(), held != "xyz", "{typed:?}");
+            typed.is_error().then(|| typed.text())
+        })
+        .await;
+        names(&refusal, words);
     }
 
     let tab = tab.sibling().await;
