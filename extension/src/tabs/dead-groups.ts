@@ -18,6 +18,7 @@ export function dissolveDeadGroups(restored: Promise<unknown>) {
   const ready = restored.then(async () => {
     // Sessions outlive a worker, so with any there this is no restart.
     if (!sessions.size) dead = (await load<string[]>("local", "groups")) ?? [];
+    stored = dead.join();
     setTimeout(() => ((dead = []), review()), RESTORED_WITHIN_MS);
   });
 

@@ -179,4 +179,8 @@ async fn the_group_of_a_forgotten_session_is_dissolved_and_the_persons_own_stays
     person
         .until(&format!("chrome.tabs.get({}).then(Boolean)", tab.id))
         .await;
+    // Or a group that the person names alike would be dissolved at the next start.
+    person
+        .until("chrome.storage.local.get().then(({groups}) => !groups.value.length)")
+        .await;
 }
