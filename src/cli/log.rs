@@ -126,12 +126,12 @@ impl Args {
 }
 
 fn is_of_session(entry: &Entry, name: &str) -> bool {
-    // The extension keeps 32 characters of a name.
-    let name = format!("{name:.32}").to_lowercase();
+    // The extension keeps 32 characters of a name, and may add a mark to those.
+    let start = |name: &str| format!("{name:.32}").to_lowercase();
     [&entry.session, &entry.agent]
         .into_iter()
         .flatten()
-        .any(|own| own.to_lowercase() == name)
+        .any(|own| start(own) == start(name))
 }
 
 fn in_words(entry: &Entry) -> String {

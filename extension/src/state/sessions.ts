@@ -146,17 +146,21 @@ export function ownerOf(tabId: number) {
   return undefined;
 }
 
+const NAME_CHARS = 32;
+
 /**
  * A session's name for the person: the one that it was given, or else its agent's. A relay's ids are 32 hex
  * digits, with the name after them if there is one.
  */
 export function labelOf(id: string) {
   const [, digits, name = digits ? "" : id] = /^(?:named-)?([0-9a-f]{32})(?:-(.+))?$/s.exec(id) ?? [];
+  // A long name comes cut, and two sessions' may differ only past the cut.
+  if (digits && [...name].length >= NAME_CHARS) return `${printable(name)}… ${digits.slice(-4)}`;
   return printable(name) || sessions.get(id)?.agent || `agent ${digits?.slice(0, 6) ?? ""}`.trim();
 }
 
 function printable(name: unknown) {
-  return typeof name === "string" ? [...name.replace(/\p{C}/gu, "").trim()].slice(0, 32).join("") : "";
+  return typeof name === "string" ? [...name.replace(/\p{C}/gu, "").trim()].slice(0, NAME_CHARS).join("") : "";
 }
 
 function unusedName(name: string) {
