@@ -6,6 +6,7 @@
 //! A line counts once its newline is there: what a killed host or a full disk left of one is cut off
 //! before the next is added.
 
+mod begun;
 mod entry;
 pub(crate) mod jobs;
 #[cfg(test)]
@@ -17,6 +18,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+pub(crate) use self::begun::Begun;
 pub(crate) use self::entry::Entry;
 use crate::files;
 

@@ -130,7 +130,13 @@ pub(crate) async fn run(
     host.flush();
     let uplink =
         futures_util::future::OptionFuture::from(host.uplink.map(|uplink| uplink.client.close()));
-    tokio::join!(host.clients.close(), uplink);
+    // The last of it is the log's entries for the actions that were running.
+    let work = async { while host.work.join_next().await.is_some() {} };
+    let _ = tokio::join!(
+        host.clients.close(),
+        uplink,
+        tokio::time::timeout(FAREWELL, work)
+    );
     Ok(())
 }
 

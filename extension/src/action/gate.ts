@@ -47,6 +47,7 @@ interface Sent {
   readonly underWay: Set<{ deed: Deed }>;
   /** Where in `reached` the present step of a batch begins. */
   stepStart: number;
+  onSent?: (deed: Deed) => void;
 }
 
 interface Terms<T> {
@@ -83,6 +84,11 @@ export function hasActed(call: Call) {
 export function beginStep(call: Call) {
   const record = recordOf(call);
   record.stepStart = record.reached.length;
+}
+
+/** Has `hear` told of each thing that the call sends from now on, once that is on its way. */
+export function whenSent(call: Call, hear: (deed: Deed) => void) {
+  recordOf(call).onSent = hear;
 }
 
 function requireWanted(call: Call) {
@@ -191,9 +197,10 @@ async function pass<T>(page: Page, destination: string | undefined, send: (input
 }
 
 async function record<T>(call: Call, deed: Deed, sending: Promise<T>, wasHeldBack?: (answer: T) => boolean) {
-  const { reached, underWay } = recordOf(call);
+  const { reached, underWay, onSent } = recordOf(call);
   const sent = { deed };
   underWay.add(sent);
+  onSent?.(deed);
   try {
     const answer = await sending;
     if (!wasHeldBack?.(answer)) reached.push(deed);

@@ -14,7 +14,7 @@ export interface Host {
   ask: <M extends keyof HostJobs>(method: M, params: HostJobs[M]["params"]) => Promise<HostJobs[M]["result"]>;
 }
 
-export type CallMessage = { type: string; tool_use_id: string | undefined; message?: string };
+export type CallMessage = { type: string; tool_use_id: string | undefined; message?: string; entry?: Entry };
 
 /** What a host does for the extension. */
 export interface HostJobs {

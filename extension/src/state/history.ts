@@ -40,20 +40,22 @@ export const unwritten = {
   },
 };
 
+type Facts = Pick<Entry, "action" | "address" | "control" | "files" | "outcome"> & { id?: string };
+
 /** @param session None where the person acts on all of them. */
-export function record(
-  session: Session | undefined,
-  {
-    action,
-    address,
-    control,
-    files = [],
-    outcome,
-  }: Pick<Entry, "action" | "address" | "control" | "files" | "outcome">,
-) {
+export function record(session: Session | undefined, facts: Facts) {
+  const entry = entryOf(session, facts);
+  if (session) histories.set(session, [entry, ...(histories.get(session) ?? [])].slice(0, MOST_SHOWN));
+  if (unwritten.entries.length < MOST_UNWRITTEN) unwritten.entries.push(entry);
+  else unwritten.lost++;
+  recorded.raise();
+}
+
+export function entryOf(session: Session | undefined, facts: Facts): Entry {
+  const { id = crypto.randomUUID(), action, address, control, files = [], outcome } = facts;
   const more = files.length > MOST_FILES ? [`and ${files.length - MOST_FILES} more`] : [];
-  const entry: Entry = {
-    id: crypto.randomUUID(),
+  return {
+    id,
     time: new Date().toISOString(),
     session: session && tidy(labelOf(session.id)),
     agent: tidy(session?.agent),
@@ -64,10 +66,6 @@ export function record(
     files: [...files.slice(0, MOST_FILES).flatMap((name) => tidy(name) ?? []), ...more],
     outcome,
   };
-  if (session) histories.set(session, [entry, ...(histories.get(session) ?? [])].slice(0, MOST_SHOWN));
-  if (unwritten.entries.length < MOST_UNWRITTEN) unwritten.entries.push(entry);
-  else unwritten.lost++;
-  recorded.raise();
 }
 
 /** The host cannot read a lone surrogate. */

@@ -15,7 +15,7 @@ void look();
 
 async function look() {
   if (document.hidden && log.entries.length) return;
-  log = { ...log, ...(await chrome.runtime.sendMessage("read the log")) };
+  log = { ...log, ...(await chrome.runtime.sendMessage({ reads: "the log" })) };
   show();
 }
 

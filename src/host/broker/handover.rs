@@ -182,8 +182,12 @@ impl Broker {
 
     /// The host is ending. The calls that no successor can take over end with it.
     pub(crate) fn handle_end(&mut self) {
+        let extension_goes_on = self.succession.is_stopping || self.has_left();
+        if !extension_goes_on {
+            self.log_begun_actions();
+        }
         let is_followed = self.succession.is_lasting
-            && (self.succession.is_stopping || self.has_left())
+            && extension_goes_on
             && keeps(Rule::StoppedHostEndsNoResumableCall);
         let why = if self.succession.is_stopping {
             "the browser's host was stopped"

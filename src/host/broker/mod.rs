@@ -38,6 +38,7 @@ use super::ledger::Ledger;
 use super::owners::Owners;
 use super::recent_sessions::RecentSessions;
 use super::scheduler::{JobId, Scheduler};
+use crate::action_log::Begun;
 use crate::config::Sites;
 use crate::ids::{DeviceId, Epoch};
 use crate::wire::{Answer, Dialect, HostInfo, Json, Object, PLATFORM, PROTOCOL, VERSION, limits};
@@ -85,6 +86,7 @@ pub(crate) struct Broker {
     recent_sessions: RecentSessions,
     owners: Owners,
     succession: Succession,
+    begun: Begun,
     /// The wall clock and the host's, when they were last read together.
     wall_reading: (u64, u64),
     callers: BTreeMap<Conn, Caller>,
@@ -107,6 +109,7 @@ impl Broker {
             recent_sessions: RecentSessions::default(),
             owners: Owners::default(),
             succession: Succession::default(),
+            begun: Begun::default(),
             wall_reading: (0, now),
             callers: BTreeMap::new(),
             jobs: BTreeMap::new(),

@@ -50,6 +50,11 @@ impl Broker {
                 self.send_to_extension(&status.with("computer_name", &self.setup.computer_name));
             }
             "notification" => self.notify(frame),
+            "begun" => {
+                if let Some(entry) = frame.get("entry") {
+                    self.begun.keep(entry);
+                }
+            }
             "host_request" => self.take_request(&frame),
             _ => {}
         }

@@ -30,7 +30,10 @@ impl Broker {
             Some("encode_gif") => gif::encode,
             Some("pdf_text") => crate::pdf::text,
             Some("read_download") => download::read,
-            Some("write_log") => action_log::jobs::write,
+            Some("write_log") => {
+                self.begun.forget_written(params.as_str());
+                action_log::jobs::write
+            }
             Some("read_log") => action_log::jobs::read,
             _ => {
                 let why = format!("tabrelay {VERSION} cannot do that; upgrade it");
@@ -42,6 +45,17 @@ impl Broker {
             params,
             method,
         }));
+    }
+
+    /// The extension has gone, and will not say how its running actions ended.
+    pub(super) fn log_begun_actions(&mut self) {
+        if let Some(batch) = self.begun.take_batch() {
+            self.outputs.push_back(Output::Work(Work {
+                request_id: Json::NULL,
+                params: Json::of(batch),
+                method: action_log::jobs::write,
+            }));
+        }
     }
 
     pub(crate) fn handle_work_done(&mut self, request_id: Json, result: Result<Value, String>) {

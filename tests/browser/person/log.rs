@@ -57,7 +57,8 @@ async fn every_action_and_answer_is_logged_with_nothing_that_was_typed() {
         ),
     );
     let mut person = Person::at(&browser).await;
-    let tab = Tab::open_with(&browser, browser.relay().env("BRIDGE_SESSION", "shopper")).await;
+    let session = "shopper-with-a-name-too-long-to-be-kept-whole";
+    let tab = Tab::open_with(&browser, browser.relay().env("BRIDGE_SESSION", session)).await;
     let url = web.url("a", "folders.html?key=hush#hush");
     tokio::join!(tab.go(&url), person.answer("a.test", "Allow once"));
     let name = "<img src=x> \u{9b}2J\u{202e}";
@@ -106,7 +107,7 @@ async fn every_action_and_answer_is_logged_with_nothing_that_was_typed() {
         );
     }
     for (flags, count) in [
-        (["--session", "shopper"], 9),
+        (["--session", session], 9),
         (["--session", "shop"], 0),
         (["--site", "a.test"], 9),
         (["--site", "b.test"], 0),
@@ -127,6 +128,35 @@ async fn every_action_and_answer_is_logged_with_nothing_that_was_typed() {
     assert_eq!(person.evaluate(&page, "document.images.length").await, 0);
     person.type_into(&page, "filter", "a.png").await;
     person.reads(&page, "1 of the newest 9").await;
+}
+
+#[tokio::test]
+async fn an_action_that_is_running_when_the_browser_is_killed_may_have_run() {
+    let browser = Browser::start(Mode::Headless, &[("BRIDGE_ACTION_LOG", "true")], &[]);
+    let (web, tab) = (Web::serve().await, Tab::open(&browser).await);
+    tab.go(&web.url("a", "openers.html")).await;
+    // The click's handler never returns.
+    tab.js("onclick = () => ['/submit', '/never'].forEach((path) => {
+            const request = new XMLHttpRequest;
+            request.open(path === '/never' ? 'GET' : 'POST', path, false);
+            request.send();
+        })")
+        .await;
+    let process = Person::at(&browser).await.process().await;
+    let clicking = tab.call("computer", json!({"action": "left_click", "ref": "Plain"}));
+    web.submissions.at(0).await;
+    kill(process, Signal::SIGKILL).unwrap();
+    clicking.await.assert_outcome("unknown");
+    let entries = entries_up_to(&browser, "left click").await;
+    let said = |key: &str| Vec::from_iter(entries.iter().map(|entry| entry[key].as_str()));
+    assert_eq!(
+        said("action"),
+        ["navigate", "javascript", "left click"].map(Some)
+    );
+    assert_eq!(
+        [said("control")[2], said("outcome")[2]],
+        ["link \"Plain\"", "may have run"].map(Some)
+    );
 }
 
 #[tokio::test]

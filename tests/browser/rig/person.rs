@@ -1,5 +1,6 @@
 //! The person at the browser. They reach it through its DevTools port, which no agent has.
 
+use nix::unistd::Pid;
 use serde_json::{Value, json};
 
 use super::Browser;
@@ -120,6 +121,16 @@ impl Person {
             (self.browser(code).await == true).then_some(())
         })
         .await;
+    }
+
+    /// The browser's main process.
+    pub async fn process(&mut self) -> Pid {
+        let all = self
+            .send(None, "SystemInfo.getProcessInfo", json!({}))
+            .await;
+        let mut all = all["processInfo"].as_array().unwrap().iter();
+        let main = all.find(|one| one["type"] == "browser").unwrap();
+        Pid::from_raw(main["id"].as_i64().unwrap().try_into().unwrap())
     }
 
     /// The id of the tab that the person is looking at.
