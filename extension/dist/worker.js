@@ -41,7 +41,7 @@ var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__ge
 var define_PAGE_ENTRIES_default;
 var init_define_PAGE_ENTRIES = __esm({
   "<define:PAGE_ENTRIES>"() {
-    define_PAGE_ENTRIES_default = ["debug/timings", "early", "go-on", "index", "own-world/announce", "own-world/causes", "own-world/files", "own-world/hand-over", "own-world/place", "own-world/prompts", "own-world/stoppable", "own-world/value", "own-world/windows", "safeguards"];
+    define_PAGE_ENTRIES_default = ["debug/timings", "early", "go-on", "index", "own-world/announce", "own-world/causes", "own-world/files", "own-world/follow", "own-world/hand-over", "own-world/place", "own-world/prompts", "own-world/stoppable", "own-world/value", "own-world/windows", "safeguards"];
   }
 });
 
@@ -665,12 +665,14 @@ function ownerOf(tabId) {
   }
   return void 0;
 }
+var NAME_CHARS = 32;
 function labelOf(id) {
   const [, digits, name = digits ? "" : id] = /^(?:named-)?([0-9a-f]{32})(?:-(.+))?$/s.exec(id) ?? [];
+  if (digits && [...name].length >= NAME_CHARS) return `${printable(name)}\u2026 ${digits.slice(-4)}`;
   return printable(name) || sessions.get(id)?.agent || `agent ${digits?.slice(0, 6) ?? ""}`.trim();
 }
 function printable(name) {
-  return typeof name === "string" ? [...name.replace(new RegExp("\\p{C}", "gu"), "").trim()].slice(0, 32).join("") : "";
+  return typeof name === "string" ? [...name.replace(new RegExp("\\p{C}", "gu"), "").trim()].slice(0, NAME_CHARS).join("") : "";
 }
 function unusedName(name) {
   const taken = new Set([...sessions.values()].map(({ agent }) => agent));
@@ -788,16 +790,16 @@ var Refs = class {
   /** Turns the placeholders in a library's answer into refs, and sees that their numbers are stored as used. */
   async publish(answer4, { token, frameId, keyCount }) {
     if (!answer4.includes(`ref_${token}_`)) return answer4;
-    const own = this.#runs.filter((run4) => run4.token === token);
+    const own = this.#runs.filter((run5) => run5.token === token);
     const last = own.at(-1);
     const key2 = last ? last.key + last.length : 1;
     const length = keyCount - key2 + 1;
     if (length > 0) {
       if (last && last.number + last.length === this.#next) last.length += length;
       else {
-        const run4 = { token, frameId, key: key2, number: this.#next, length };
-        own.push(run4);
-        this.#runs = [...this.#runs.slice(1 - MOST_RUNS), run4];
+        const run5 = { token, frameId, key: key2, number: this.#next, length };
+        own.push(run5);
+        this.#runs = [...this.#runs.slice(1 - MOST_RUNS), run5];
       }
       this.#next += length;
       const next = this.#next + SPARE_NUMBERS;
@@ -806,16 +808,16 @@ var Refs = class {
       else saving.catch(ignore);
     }
     return answer4.replace(new RegExp(`ref_${token}_(\\d+)`, "g"), (_, digits) => {
-      const run4 = own.findLast((candidate) => candidate.key <= Number(digits));
-      return `ref_${run4 ? run4.number + Number(digits) - run4.key : 0}`;
+      const run5 = own.findLast((candidate) => candidate.key <= Number(digits));
+      return `ref_${run5 ? run5.number + Number(digits) - run5.key : 0}`;
     });
   }
   lookUp(ref2) {
     const number = Number(/^ref_([1-9]\d*)$/.exec(ref2)?.[1]);
-    const run4 = this.#runs.find(
+    const run5 = this.#runs.find(
       (candidate) => number >= candidate.number && number < candidate.number + candidate.length
     );
-    return run4 && { token: run4.token, frameId: run4.frameId, key: run4.key + number - run4.number };
+    return run5 && { token: run5.token, frameId: run5.frameId, key: run5.key + number - run5.number };
   }
 };
 function refsOf(tabId) {
@@ -972,8 +974,8 @@ function awaitsAgent(tab) {
 async function isLookedAt(tabId) {
   const tab = await chrome.tabs.get(tabId).catch(ignore);
   if (!tab?.active) return false;
-  const window = await chrome.windows.get(tab.windowId).catch(ignore);
-  return window?.type === "normal" || window?.focused === true;
+  const window2 = await chrome.windows.get(tab.windowId).catch(ignore);
+  return window2?.type === "normal" || window2?.focused === true;
 }
 function leaveOpen(tab, dialog) {
   dialog.cancelDismissal = afterAwake(
@@ -1181,10 +1183,99 @@ function listed(headers) {
   return Object.entries(headers).flatMap(([name, value]) => value ? { name, value } : []);
 }
 
+// src/driver/stand-in.ts
+init_define_PAGE_ENTRIES();
+
+// src/driver/listening.ts
+init_define_PAGE_ENTRIES();
+async function hearing({ tab }, where, event, work) {
+  const heard = [];
+  const listener = ({ tabId, sessionId }, method, params) => {
+    const isThere = tabId === tab.tabId && (where === "everywhere" || where.target === sessionId);
+    if (isThere && method === event) heard.push(params);
+  };
+  chrome.debugger.onEvent.addListener(listener);
+  try {
+    return await work(heard);
+  } finally {
+    chrome.debugger.onEvent.removeListener(listener);
+  }
+}
+
+// src/driver/stand-in.ts
+var STAND_IN_PATH = "/.tabrelay-stand-in";
+var POLICY_MS = 500;
+async function standInFor(call2, tab, frame, load3) {
+  const origin = tab.frames.mainContext(frame.id)?.origin ?? "";
+  const hasOrigin = /^https?:/.test(origin);
+  const addresses2 = [...hasOrigin ? [load3.from] : [], ...tab.frames.sources(frame.id)];
+  const from = addresses2.find((url) => hasOrigin ? URL.parse(url)?.origin === origin : /^https?:/.test(url));
+  const [directives, sandboxes, referrerPolicy] = await Promise.all([
+    directivesOf(tab, frame),
+    sandboxesAround(tab, frame),
+    load3.referrerPolicy || referrerPolicyOf(call2, tab, frame)
+  ]);
+  const needed2 = ["allow-popups", "allow-popups-to-escape-sandbox", ...load3.form ? ["allow-forms"] : []];
+  const mayOpen = (sandbox) => needed2.every((word) => sandbox.toLowerCase().split(/\s+/).includes(word));
+  if (!from || ![...sandboxes, ...directives.filter((one) => /^sandbox\b/i.test(one))].every(mayOpen)) return void 0;
+  const policies = directives.filter((one) => /^(form-action|upgrade-insecure-requests)\b/i.test(one));
+  if (!hasOrigin) policies.push("sandbox allow-scripts allow-forms allow-downloads");
+  const script = callOf("own-world/follow", { ...load3, from }, "stand-in").replace(/<(?=[/!])/g, "\\u003c");
+  const html = `<!doctype html><title>New tab</title><p>The page for this tab has not loaded.<script>${script}<\/script>`;
+  return {
+    url: new URL(STAND_IN_PATH, from).href,
+    headers: [
+      { name: "content-type", value: "text/html; charset=utf-8" },
+      { name: "cache-control", value: "no-store" },
+      { name: "referrer-policy", value: referrerPolicy },
+      ...policies.map((value) => ({ name: "content-security-policy", value }))
+    ],
+    body: await toBase64(new Blob([html]))
+  };
+}
+function answerStandIn(tab, { requestId, request }) {
+  const { standIn } = tab.emulator;
+  if (!standIn || !request.url.endsWith(STAND_IN_PATH)) return false;
+  const answer4 = async () => {
+    if (request.url !== standIn.url)
+      return tab.send("Fetch.failRequest", { requestId, errorReason: "ConnectionRefused" });
+    standIn.isAsked = true;
+    tab.emulator.apply().catch(ignore);
+    const { headers: responseHeaders, body } = standIn;
+    return tab.send("Fetch.fulfillRequest", { requestId, responseCode: 200, responseHeaders, body });
+  };
+  answer4().catch(ignore);
+  return true;
+}
+async function directivesOf(tab, { id, target }) {
+  const { status } = await tab.send("Network.getSecurityIsolationStatus", { frameId: id }, target);
+  const enforced = status.csp?.filter(({ isEnforced }) => isEnforced) ?? [];
+  return enforced.flatMap(({ effectiveDirectives }) => effectiveDirectives.trim().split(/\s*;\s*/));
+}
+async function sandboxesAround(tab, { id, parentId }) {
+  if (parentId === void 0) return [];
+  const parent = tab.frames.get(parentId);
+  if (!parent) return [""];
+  const { backendNodeId } = await tab.send("DOM.getFrameOwner", { frameId: id }, parent.target);
+  const { attributes = [] } = (await tab.send("DOM.describeNode", { backendNodeId }, parent.target)).node;
+  const own = attributes.filter((_, nth) => nth % 2 === 1 && attributes[nth - 1] === "sandbox");
+  return [...own, ...await sandboxesAround(tab, parent)];
+}
+function referrerPolicyOf(call2, tab, frame) {
+  return hearing({ tab }, frame, "Network.requestWillBeSent", async (heard) => {
+    const probe = () => heard.find(({ frameId, request }) => frameId === frame.id && request.url === "data:,");
+    void inEveryFrame(tab.tabId, "referrer-policy");
+    await call2.until(tab.changed, () => probe() !== void 0, POLICY_MS);
+    return probe()?.request.referrerPolicy ?? "same-origin";
+  });
+}
+
 // src/driver/emulation.ts
-function commandsFor({ viewport, emulation = {}, mocks }, zoom2, isCold, fence) {
+function commandsFor({ viewport, emulation = {}, mocks }, zoom2, isCold, fence, standIn) {
   const { colorScheme = "", device, locale, timezone = "", offline = false } = emulation;
   const patterns = [...fence?.patterns ?? [], ...patternsOf(mocks ?? [])];
+  if (standIn) patterns.push({ urlPattern: `*${STAND_IN_PATH}` });
+  const awaitsStandIn = standIn !== void 0 && !standIn.isAsked;
   const languages = locale && [.../* @__PURE__ */ new Set([locale, locale.replace(/-.*/, "")])].join(",");
   return {
     size: sizeCommand(viewport, device, zoom2),
@@ -1200,9 +1291,13 @@ function commandsFor({ viewport, emulation = {}, mocks }, zoom2, isCold, fence) 
       "Network.emulateNetworkConditions",
       { offline, latency: 0, downloadThroughput: -1, uploadThroughput: -1 }
     ],
-    // What a cache or a service worker answers would never meet a mock.
+    // What a cache or a service worker answers would never meet a mock. A service worker also stays online, as it
+    // serves the person's tabs too.
     cache: ["Network.setCacheDisabled", { cacheDisabled: isCold || Boolean(mocks) }],
-    serviceWorker: ["Network.setBypassServiceWorker", { bypass: Boolean(mocks ?? fence?.bypassesWorkers) }],
+    serviceWorker: [
+      "Network.setBypassServiceWorker",
+      { bypass: offline || awaitsStandIn || Boolean(mocks ?? fence?.bypassesWorkers) }
+    ],
     interception: patterns.length ? ["Fetch.enable", { patterns }] : ["Fetch.disable", {}]
   };
 }
@@ -1224,6 +1319,8 @@ var Emulator = class {
   #tab;
   /** Whether the tab loads everything as on a first visit, for `measure_page`. */
   isCold = false;
+  /** What the tab is to show for a moment, in place of the page that asked for it. */
+  standIn;
   #processes = /* @__PURE__ */ new Map();
   constructor(tab) {
     this.#tab = tab;
@@ -1247,18 +1344,21 @@ var Emulator = class {
   async applyTo(target) {
     const choices = this.#choices;
     const fence = target === void 0 && this.#tab.fence.patterns.length ? this.#tab.fence : void 0;
-    if (!choices.viewport && !this.isNeeded && !this.isCold && !fence && !this.#processes.has(target)) return;
+    const { isCold, standIn } = this;
+    if (!choices.viewport && !this.isNeeded && !isCold && !standIn && !fence && !this.#processes.has(target)) return;
     const zoom2 = choices.viewport && target === void 0 ? await chrome.tabs.getZoom(this.#tab.tabId) : 1;
     const process = this.#processes.get(target) ?? { sent: /* @__PURE__ */ new Map() };
     this.#processes.set(target, process);
     const isWorker = this.#tab.workers.has(target ?? "");
-    const sending = Object.entries(commandsFor(choices, zoom2, this.isCold, fence)).map(async ([feature, command]) => {
-      if (isWorker ? !OF_WORKERS.includes(feature) : target !== void 0 && OF_THE_TAB.includes(feature)) return;
-      const wanted = JSON.stringify(command);
-      if (wanted === (process.sent.get(feature) ?? JSON.stringify(UNCHANGED[feature]))) return;
-      await this.#tab.send(command[0], command[1], target);
-      process.sent.set(feature, wanted);
-    });
+    const sending = Object.entries(commandsFor(choices, zoom2, isCold, fence, standIn)).map(
+      async ([feature, command]) => {
+        if (isWorker ? !OF_WORKERS.includes(feature) : target !== void 0 && OF_THE_TAB.includes(feature)) return;
+        const wanted = JSON.stringify(command);
+        if (wanted === (process.sent.get(feature) ?? JSON.stringify(UNCHANGED[feature]))) return;
+        await this.#tab.send(command[0], command[1], target);
+        process.sent.set(feature, wanted);
+      }
+    );
     await Promise.allSettled(sending);
     await Promise.all(sending);
     if (!isWorker) await this.#setPlace(target, choices.emulation?.place ?? null);
@@ -1402,8 +1502,8 @@ var Fence = class {
     const { requestId, request, resourceType, frameId, responseStatusCode = 0, responseErrorReason } = event;
     const isResponse = responseStatusCode > 0 || responseErrorReason !== void 0;
     const proceed = isResponse ? () => tab.send("Fetch.continueRequest", { requestId }, target).catch(ignore) : onward;
-    const location = event.responseHeaders?.find(({ name }) => name.toLowerCase() === "location")?.value;
-    const next = REDIRECTS.includes(responseStatusCode) && location ? URL.parse(location, request.url)?.href : void 0;
+    const location2 = event.responseHeaders?.find(({ name }) => name.toLowerCase() === "location")?.value;
+    const next = REDIRECTS.includes(responseStatusCode) && location2 ? URL.parse(location2, request.url)?.href : void 0;
     const url = isResponse ? next : request.url;
     if (resourceType !== "Document" || frameId !== tab.frames.mainId || !url?.startsWith("http")) return proceed();
     const cancel = () => tab.send("Fetch.failRequest", { requestId, errorReason: "Aborted" }, target).catch(ignore);
@@ -1984,6 +2084,7 @@ function bounded2(text2) {
 // src/driver/prompts.ts
 init_define_PAGE_ENTRIES();
 var UNASKED_MS = 300;
+var COMES_UP_MS = 5e3;
 var ASKS = {
   passkey: "for a passkey or a security key",
   location: "whether the site may know their location",
@@ -2037,9 +2138,14 @@ var Prompts = class {
   navigated(isSameSite) {
     this.#end(({ kind }) => kind !== "app" || !isSameSite);
   }
-  /** The page has got input in spite of this prompt, so it has been answered. */
-  isOver(prompt) {
-    this.#end((one) => one === prompt);
+  /**
+   * The page has got input in spite of this prompt. So it has been answered, unless it may not have come up yet.
+   * @param sentAt When the input began.
+   */
+  wasPassed(prompt, sentAt) {
+    const isOver = sentAt - prompt.since > COMES_UP_MS;
+    if (isOver) this.#end((one) => one === prompt);
+    return isOver;
   }
   /** How long it takes to know whether the latest request has brought up a prompt. */
   get doubtMs() {
@@ -2548,16 +2654,18 @@ var unwritten = {
       record(void 0, { action: `${count3} entries were lost, as the log could not be written`, outcome: "lost" });
   }
 };
-function record(session2, {
-  action,
-  address,
-  control,
-  files: files2 = [],
-  outcome
-}) {
+function record(session2, facts) {
+  const entry = entryOf(session2, facts);
+  if (session2) histories.set(session2, [entry, ...histories.get(session2) ?? []].slice(0, MOST_SHOWN));
+  if (unwritten.entries.length < MOST_UNWRITTEN) unwritten.entries.push(entry);
+  else unwritten.lost++;
+  recorded.raise();
+}
+function entryOf(session2, facts) {
+  const { id = crypto.randomUUID(), action, address, control, files: files2 = [], outcome } = facts;
   const more = files2.length > MOST_FILES ? [`and ${files2.length - MOST_FILES} more`] : [];
-  const entry = {
-    id: crypto.randomUUID(),
+  return {
+    id,
     time: (/* @__PURE__ */ new Date()).toISOString(),
     session: session2 && tidy(labelOf(session2.id)),
     agent: tidy(session2?.agent),
@@ -2568,10 +2676,6 @@ function record(session2, {
     files: [...files2.slice(0, MOST_FILES).flatMap((name) => tidy(name) ?? []), ...more],
     outcome
   };
-  if (session2) histories.set(session2, [entry, ...histories.get(session2) ?? []].slice(0, MOST_SHOWN));
-  if (unwritten.entries.length < MOST_UNWRITTEN) unwritten.entries.push(entry);
-  else unwritten.lost++;
-  recorded.raise();
 }
 function tidy(text2) {
   return typeof text2 === "string" && text2 ? clip(text2, 500).toWellFormed() : void 0;
@@ -3155,7 +3259,7 @@ function isOpen(question) {
   return questions.includes(question);
 }
 function askAboutSite(sessionId, site, inside) {
-  return questions.find((open2) => open2.sessionId === sessionId && open2.site === site) ?? ask({ sessionId, site, inside });
+  return questions.find((open3) => open3.sessionId === sessionId && open3.site === site) ?? ask({ sessionId, site, inside });
 }
 function ask(subject) {
   const question = { id: crypto.randomUUID(), ...subject };
@@ -3163,7 +3267,7 @@ function ask(subject) {
   return question;
 }
 function answer(id, given) {
-  const question = questions.find((open2) => open2.id === id);
+  const question = questions.find((open3) => open3.id === id);
   if (!question) return;
   question.answer = given;
   recordAnswer(question, given);
@@ -3173,7 +3277,7 @@ function answer(id, given) {
   } else if (question.site && given !== "once" && given !== "yes" && given !== "no") {
     void listSite(question.site, given);
   }
-  withdraw((open2) => open2 === question);
+  withdraw((open3) => open3 === question);
 }
 function recordAnswer({ sessionId, site, request, consent }, given) {
   const subject = site ? "(use this site)" : request ? "(help in its tab)" : "(use this browser)";
@@ -3322,9 +3426,9 @@ var Driver = class {
   #losses;
   #ended = false;
   get top() {
-    const [top] = this.frames;
-    if (!top) throw new Error("the page was used before it was admitted");
-    return top;
+    const [top2] = this.frames;
+    if (!top2) throw new Error("the page was used before it was admitted");
+    return top2;
   }
   /** Throws if the call is over, or has gone on from this tab as a batch does. */
   check() {
@@ -3536,7 +3640,7 @@ function inputTo(tab, requireOpen) {
     drag: (event) => send("Input.dispatchDragEvent", event),
     key: (event) => send("Input.dispatchKeyEvent", event).catch(sentAnyway),
     text: (text2) => send("Input.insertText", { text: text2 }).catch(sentAnyway),
-    navigate: (url, referrer) => send("Page.navigate", { url, referrer }),
+    navigate: (url) => send("Page.navigate", { url }),
     reload: () => send("Page.reload"),
     traverse: (entryId) => send("Page.navigateToHistoryEntry", { entryId }),
     answerDialog: (accept, promptText) => send("Page.handleJavaScriptDialog", { accept, promptText }),
@@ -3662,6 +3766,9 @@ function beginStep(call2) {
   const record3 = recordOf(call2);
   record3.stepStart = record3.reached.length;
 }
+function whenSent(call2, hear2) {
+  recordOf(call2).onSent = hear2;
+}
 function requireWanted(call2) {
   const refusal = refusalFor(call2.session);
   if (refusal) call2.stop(refusal);
@@ -3704,8 +3811,8 @@ async function release({ tab }, send) {
 async function loadAgain(tab, calledOff) {
   await tab.attach();
   if (!tab.interrupt) tab.detachWhenIdle();
-  const [top] = tab.frames.all();
-  const contextId = top && calledOff && await tab.worldOf(top);
+  const [top2] = tab.frames.all();
+  const contextId = top2 && calledOff && await tab.worldOf(top2);
   const session2 = ownerOf(tab.tabId)?.session;
   if (!session2 || refusalFor(session2)) return;
   const input2 = inputTo(tab, ignore);
@@ -3739,9 +3846,10 @@ async function pass(page, destination, send) {
   }
 }
 async function record2(call2, deed, sending, wasHeldBack) {
-  const { reached, underWay } = recordOf(call2);
+  const { reached, underWay, onSent } = recordOf(call2);
   const sent = { deed };
   underWay.add(sent);
+  onSent?.(deed);
   try {
     const answer4 = await sending;
     if (!wasHeldBack?.(answer4)) reached.push(deed);
@@ -4583,13 +4691,14 @@ async function unlessBlocked(page, input2) {
   const { call: call2, tab } = page;
   const blocker = tab.prompts.blocker();
   if (!blocker) return input2();
-  const sending = input2();
+  const [sentAt, sending] = [awakeNow(), input2()];
   await Promise.allSettled([sending]);
   if (!deedsOf(call2).some((deed) => deed === "key" || deed === "press") || tab.main.loading) return sending;
   const heard = await inEach(page.frames, (frame) => page.ask(frame, "hasHeardInput"));
   if (heard.every((one) => one === false))
     throw new Failure(`The input did not reach the page. ${blocker.words}`, { complete: true });
-  tab.prompts.isOver(blocker);
+  if (!tab.prompts.wasPassed(blocker, sentAt) && deedsOf(call2).includes("key"))
+    tab.note(blocker.words, [], { subject: blocker });
   return sending;
 }
 
@@ -4599,7 +4708,7 @@ init_define_PAGE_ENTRIES();
 // src/driver/evaluate.ts
 init_define_PAGE_ENTRIES();
 
-// src/driver/script-trace.ts
+// src/driver/script-text.ts
 init_define_PAGE_ENTRIES();
 
 // node_modules/acorn/dist/acorn.mjs
@@ -10360,7 +10469,23 @@ function parse3(input2, options) {
   return Parser.parse(input2, options);
 }
 
+// src/driver/script-text.ts
+function parseScript(code) {
+  const read = (text2) => parse3(text2, { ecmaVersion: "latest", allowAwaitOutsideFunction: true });
+  try {
+    return read(code);
+  } catch {
+    return read("");
+  }
+}
+function withInsertions(code, insertions) {
+  const sorted = insertions.toSorted((a, b) => a.at - b.at);
+  const pieces = sorted.map(({ at: at2, text: text2 }, index) => code.slice(sorted[index - 1]?.at ?? 0, at2) + text2);
+  return pieces.join("") + code.slice(sorted.at(-1)?.at);
+}
+
 // src/driver/script-trace.ts
+init_define_PAGE_ENTRIES();
 var TRACE = 'globalThis[Symbol.for("tabrelay.trace")]';
 var ScriptTrace = class {
   /** Code that gives the value of the latest script. */
@@ -10372,26 +10497,20 @@ var ScriptTrace = class {
     : "value" in ${TRACE} ? "has a value" : "unknown"`;
   /** Code that removes the trace. */
   erase = `${TRACE}?.id === ${this.#id} && delete ${TRACE}`;
-  /** The same code on the same lines, leaving the trace. Nothing if it cannot be read. */
-  leftBy(code) {
-    const statements = statementsOf(code);
-    const last = statements.at(-1);
-    if (!last) return void 0;
-    const { start } = statements.find((one) => !("directive" in one)) ?? last;
-    const begin2 = `if (${TRACE}?.calledOff === ${this.#id}) throw 0; void (${TRACE} = {id: ${this.#id}});`;
-    if (last.type !== "ExpressionStatement") return code.slice(0, start) + begin2 + code.slice(start);
-    const end = code[last.end - 1] === ";" ? last.end - 1 : last.end;
-    const kept = `;(${TRACE} ?? {}).value = (${code.slice(last.start, end)})`;
-    return code.slice(0, start) + begin2 + code.slice(start, last.start) + kept + code.slice(end);
+  /** What makes a script leave the trace. They go before any others at the same places. */
+  marksIn({ body }, code) {
+    const last = body.at(-1);
+    if (!last) return [];
+    const { start } = body.find((one) => !("directive" in one)) ?? last;
+    const text2 = `if (${TRACE}?.calledOff === ${this.#id}) throw 0; void (${TRACE} = {id: ${this.#id}});`;
+    if (last.type !== "ExpressionStatement") return [{ at: start, text: text2 }];
+    return [
+      { at: start, text: text2 },
+      { at: last.start, text: `;(${TRACE} ?? {}).value = (` },
+      { at: code[last.end - 1] === ";" ? last.end - 1 : last.end, text: ")" }
+    ];
   }
 };
-function statementsOf(code) {
-  try {
-    return parse3(code, { ecmaVersion: "latest", allowAwaitOutsideFunction: true }).body;
-  } catch {
-    return [];
-  }
-}
 
 // src/driver/stoppable.ts
 init_define_PAGE_ENTRIES();
@@ -10724,7 +10843,7 @@ base.MethodDefinition = base.PropertyDefinition = base.Property = function(node,
 // src/driver/stoppable.ts
 var STOPPABLE = "tabrelay.stoppable";
 var CALLS_LATER = /^(then|catch|finally|set(Timeout|Interval)|request(AnimationFrame|IdleCallback)|postTask|(add|remove)EventListener|\w+Observer)$/;
-function stoppableForm(code) {
+function stopsIn(script) {
   const insertions = [];
   const through = (name, { start, end }) => insertions.push(
     { at: start, text: ` (globalThis[Symbol.for("${STOPPABLE}")]?.${name} ?? (same => same))((` },
@@ -10736,20 +10855,13 @@ function stoppableForm(code) {
     for (const argument of given)
       if (!/^(Literal|SpreadElement|ObjectExpression)$/.test(argument.type)) through("later", argument);
   };
-  try {
-    simple(parse3(code, { ecmaVersion: "latest", allowAwaitOutsideFunction: true }), {
-      AwaitExpression: ({ start, end }) => through("wait", { start: start + "await".length, end }),
-      ForOfStatement: (loop) => loop.await && through("each", loop.right),
-      CallExpression: callbacks,
-      NewExpression: callbacks
-    });
-  } catch {
-    return void 0;
-  }
-  if (!insertions.length) return void 0;
-  insertions.reverse().sort((a, b) => a.at - b.at);
-  const pieces = insertions.map(({ at: at2, text: text2 }, index) => code.slice(insertions[index - 1]?.at ?? 0, at2) + text2);
-  return pieces.join("") + code.slice(insertions.at(-1)?.at);
+  simple(script, {
+    AwaitExpression: ({ start, end }) => through("wait", { start: start + "await".length, end }),
+    ForOfStatement: (loop) => loop.await && through("each", loop.right),
+    CallExpression: callbacks,
+    NewExpression: callbacks
+  });
+  return insertions.reverse();
 }
 
 // src/driver/evaluate.ts
@@ -10763,11 +10875,12 @@ async function prepareScript(page, code, limit, element) {
   else if (!tab.frames.mainContext(frame.id)) await page.send("Runtime.evaluate", { expression: "0" });
   const uniqueContextId = tab.frames.mainContext(frame.id)?.uniqueId;
   if (!uniqueContextId) throw new Failure("The page is being replaced. Try again.");
-  const stoppable = await madeStoppable(page, code, uniqueContextId, frame);
-  const trace = tab.mayLoseHold && code !== ScriptTrace.VALUE ? new ScriptTrace() : void 0;
-  const traced = trace?.leftBy(stoppable);
-  const runnable = traced ?? stoppable;
-  const run4 = (source) => page.send("Runtime.evaluate", { expression: source, uniqueContextId }, frame);
+  const script = parseScript(code);
+  const stops = stopsIn(script);
+  if (stops.length) await listenForStops(page, uniqueContextId, frame);
+  const trace = tab.mayLoseHold && code !== ScriptTrace.VALUE && script.body.length ? new ScriptTrace() : void 0;
+  const runnable = withInsertions(code, [...trace?.marksIn(script, code) ?? [], ...stops]);
+  const run5 = (source) => page.send("Runtime.evaluate", { expression: source, uniqueContextId }, frame);
   const expression = element ? `{ const element = globalThis[Symbol.for("${HANDED}")](); { ${runnable}
 } }` : runnable;
   const send = async (input2) => {
@@ -10806,8 +10919,8 @@ async function prepareScript(page, code, limit, element) {
   };
   async function substitute() {
     if (code === ScriptTrace.VALUE) return code;
-    if (!trace || !traced) return void 0;
-    const look2 = async () => (await run4(trace.fate)).result.value;
+    if (!trace) return void 0;
+    const look2 = async () => (await run5(trace.fate)).result.value;
     const fate = await call2.poll(LATE_VALUE_MS, look2, (found2) => found2 !== "unknown");
     return fate === "never began" ? code : fate === "has a value" ? ScriptTrace.VALUE : void 0;
   }
@@ -10822,12 +10935,9 @@ async function handOver({ page, frame, backendNodeId }) {
   };
   returned(await page.send("Runtime.callFunctionOn", { ...request, objectId }, frame));
 }
-async function madeStoppable(page, code, uniqueContextId, frame) {
-  const form = stoppableForm(code);
-  if (form === void 0) return code;
+async function listenForStops(page, uniqueContextId, frame) {
   for (const source of page.tab.frames.sources(frame.id)) page.tab.scripts.sources.add(source);
   await page.send("Runtime.evaluate", { expression: callOf("own-world/stoppable", STOPPABLE), uniqueContextId }, frame);
-  return form;
 }
 async function spell(page, frame, { objectId, type: type2 }, limit) {
   if (!objectId || type2 !== "object") return void 0;
@@ -11015,24 +11125,6 @@ init_define_PAGE_ENTRIES();
 
 // src/driver/script-maps.ts
 init_define_PAGE_ENTRIES();
-
-// src/driver/listening.ts
-init_define_PAGE_ENTRIES();
-async function hearing({ tab }, where, event, work) {
-  const heard = [];
-  const listener = ({ tabId, sessionId }, method, params) => {
-    const isThere = tabId === tab.tabId && (where === "everywhere" || where.target === sessionId);
-    if (isThere && method === event) heard.push(params);
-  };
-  chrome.debugger.onEvent.addListener(listener);
-  try {
-    return await work(heard);
-  } finally {
-    chrome.debugger.onEvent.removeListener(listener);
-  }
-}
-
-// src/driver/script-maps.ts
 var LIST_MS = 2e3;
 function scriptsIn(page, target, urls) {
   const { tab, call: call2 } = page;
@@ -11465,9 +11557,9 @@ function traceSegmentInternal(segments, memo, line, column, bias) {
 var LARGEST_MAP = 3e7;
 var MOST_MAPS = 30;
 var FETCH_MS = 3e3;
-function shortAddress({ top }, url) {
+function shortAddress({ top: top2 }, url) {
   const parsed2 = URL.parse(url);
-  return parsed2?.protocol.startsWith("http") && parsed2.origin === URL.parse(top.url)?.origin ? parsed2.pathname : url;
+  return parsed2?.protocol.startsWith("http") && parsed2.origin === URL.parse(top2.url)?.origin ? parsed2.pathname : url;
 }
 var SourceMaps = class {
   constructor(page) {
@@ -11492,10 +11584,10 @@ var SourceMaps = class {
     }
   }
   async #load(mapUrl, fileUrl) {
-    const { call: call2, top } = this.page;
+    const { call: call2, top: top2 } = this.page;
     const url = new URL(mapUrl, fileUrl);
     const isInline = url.protocol === "data:";
-    const isNear = [fileUrl, top.url].some((one) => URL.parse(one)?.origin === url.origin) && this.#hasServed(url);
+    const isNear = [fileUrl, top2.url].some((one) => URL.parse(one)?.origin === url.origin) && this.#hasServed(url);
     if (!isInline && !(isNear && verdict(call2.session, url.href) === "allowed")) return void 0;
     const signal = AbortSignal.any([call2.signal, AbortSignal.timeout(call2.atMost(FETCH_MS) | 0)]);
     const response = await fetch(url, { signal, redirect: "error", credentials: "include", cache: "no-cache" });
@@ -11804,22 +11896,44 @@ init_define_PAGE_ENTRIES();
 
 // src/driver/windows.ts
 init_define_PAGE_ENTRIES();
+
+// src/page/own-world/windows.ts
+init_define_PAGE_ENTRIES();
+
+// src/page/own-world/wrap.ts
+init_define_PAGE_ENTRIES();
+
+// src/page/own-world/windows.ts
+var ACTION_OVER_EVENT = "tabrelay-action-over";
+
+// src/driver/windows.ts
 var HAS_SCREEN = !globalThis.navigator?.userAgent.includes("Headless");
-async function orderWindows(tab, frame, order) {
-  const contextId = tab.frames.mainContext(frame.id)?.id;
-  if (contextId === void 0) return void 0;
-  const request = {
-    expression: callOf("own-world/windows", order),
-    contextId,
-    awaitPromise: true,
-    returnByValue: true,
-    silent: true
-  };
-  const { url, referrer } = Object(
-    (await tab.send("Runtime.evaluate", request, frame.target).catch(ignore))?.result.value
-  );
+async function awaitHeldLoad(tab, frame) {
+  let answer4 = await run(tab, frame, callOf("own-world/windows", false));
+  if (answer4 === "runs no scripts")
+    answer4 = await run(tab, frame, callOf("own-world/windows", true), {
+      contextId: await tab.worldOf(frame).catch(ignore)
+    });
+  const { url, from, referrerPolicy, form } = Object(answer4);
   if (typeof url !== "string" || !/^https?:/.test(url) || !URL.canParse(url)) return void 0;
-  return { url, referrer: URL.parse(String(referrer))?.origin === new URL(frame.url).origin ? referrer : void 0 };
+  const { method, enctype, acceptCharset, fields: fields2 } = Object(form);
+  return {
+    url,
+    from: String(from),
+    referrerPolicy: /^[a-z-]+$/.test(referrerPolicy) ? String(referrerPolicy) : "",
+    form: Array.isArray(fields2) ? { method, enctype, acceptCharset, fields: fields2 } : void 0
+  };
+}
+function tellActionIsOver(tab, frame) {
+  void run(tab, frame, `dispatchEvent(new Event("${ACTION_OVER_EVENT}"))`);
+}
+function openAsPopUp(tab, frame, load3) {
+  return run(tab, frame, callOf("own-world/follow", load3, "pop-up"), { userGesture: true });
+}
+async function run(tab, frame, expression, { contextId = tab.frames.mainContext(frame.id)?.id, userGesture = false } = {}) {
+  if (contextId === void 0) return void 0;
+  const request = { expression, contextId, userGesture, awaitPromise: true, returnByValue: true, silent: true };
+  return (await tab.send("Runtime.evaluate", request, frame.target).catch(ignore))?.result.value;
 }
 
 // src/tabs/page.ts
@@ -11832,9 +11946,9 @@ init_define_PAGE_ENTRIES();
 init_define_PAGE_ENTRIES();
 var ANSWER_MS2 = 300;
 async function isAtBreakpoint(tab) {
-  const top = tab.frames.get(tab.frames.mainId);
-  if (!top || !tab.isHeld || tab.dialog || !await within(ANSWER_MS2, tab.ping())) return false;
-  const task = { expression: "scheduler.postTask(() => 0)", contextId: await tab.worldOf(top), awaitPromise: true };
+  const top2 = tab.frames.get(tab.frames.mainId);
+  if (!top2 || !tab.isHeld || tab.dialog || !await within(ANSWER_MS2, tab.ping())) return false;
+  const task = { expression: "scheduler.postTask(() => 0)", contextId: await tab.worldOf(top2), awaitPromise: true };
   if (await within(ANSWER_MS2, tab.send("Runtime.evaluate", task))) return false;
   const { pauses } = tab;
   const listening = tab.send("Debugger.enable", { maxScriptsCacheSize: 0 });
@@ -12107,10 +12221,58 @@ var Page = class extends Driver {
 
 // src/tabs/watch.ts
 init_define_PAGE_ENTRIES();
+
+// src/tabs/front.ts
+init_define_PAGE_ENTRIES();
 var activeTabs = /* @__PURE__ */ new Map();
+var minimized = /* @__PURE__ */ new Map();
+var LAG_MS = 1e3;
+var ACTIVE_MS2 = 6e3;
+async function findActiveTabs() {
+  for (const { windowId: windowId2, id } of await chrome.tabs.query({ active: true })) activeTabs.set(windowId2, { now: id });
+}
+function forgetWindow(windowId2) {
+  activeTabs.delete(windowId2);
+  minimized.delete(windowId2);
+}
+function tabActivated(tabId, windowId2) {
+  const active = activeTabs.get(windowId2);
+  if (active?.now === tabId) return true;
+  if (active?.now !== void 0 && awakeNow() - (knownDebuggee(tabId)?.askedToLeaveAt ?? -Infinity) < LAG_MS) {
+    chrome.tabs.update(active.now, { active: true }).catch(ignore);
+    return false;
+  }
+  activeTabs.set(windowId2, { now: tabId, before: active?.now });
+  return true;
+}
+function windowFocused(windowId2) {
+  const tab = knownDebuggee(minimized.get(windowId2) ?? -1);
+  if (tab && !tab.isWithPerson && hadAgentsInput(tab.opener?.tabId ?? -1, LAG_MS)) void minimize(windowId2, tab.tabId);
+}
+async function keepInBackground(tabId, sourceTabId) {
+  const isAgents = knownDebuggee(sourceTabId)?.interrupt !== void 0 || hadAgentsInput(sourceTabId, ACTIVE_MS2);
+  const [tab, opener] = await Promise.all([chrome.tabs.get(tabId), chrome.tabs.get(sourceTabId)]);
+  const active = activeTabs.get(tab.windowId);
+  const before = active?.now === tabId ? active.before : active?.now;
+  const ownWindow = tab.windowId !== opener.windowId;
+  const isOnScreen = async () => opener.active && (await chrome.windows.get(opener.windowId)).state !== "minimized";
+  if (!isAgents && (ownWindow ? await isOnScreen() : tab.active && before === sourceTabId)) return true;
+  if (ownWindow && before === void 0 && HAS_SCREEN) await minimize(tab.windowId, tabId);
+  if (tab.active && before !== void 0) await chrome.tabs.update(before, { active: true }).catch(ignore);
+  return false;
+}
+function hadAgentsInput(tabId, ms2) {
+  const tab = knownDebuggee(tabId);
+  return tab !== void 0 && !tab.isWithPerson && Date.now() - tab.agentsInput.lastedUntil < ms2;
+}
+function minimize(windowId2, tabId) {
+  minimized.set(windowId2, tabId);
+  return chrome.windows.update(windowId2, { state: "minimized" }).catch(ignore);
+}
+
+// src/tabs/watch.ts
 var opening = /* @__PURE__ */ new Map();
 var FIRST_ANSWER_MS = 3e3;
-var QUESTION_LAG_MS = 1e3;
 function watchTabs(restored) {
   const ready3 = Promise.all([restored, findActiveTabs(), restoreDownloads()]);
   function whenReady(handler) {
@@ -12127,22 +12289,20 @@ function watchTabs(restored) {
   chrome.webNavigation.onCommitted.addListener(whenReady(committed));
   chrome.webNavigation.onErrorOccurred.addListener(whenReady(navigationFailed));
   chrome.downloads.onCreated.addListener(whenReady(downloadCreated));
+  chrome.windows.onFocusChanged.addListener(whenReady(windowFocused));
   chrome.windows.onRemoved.addListener(
     whenReady((windowId2) => {
-      activeTabs.delete(windowId2);
+      forgetWindow(windowId2);
       windowClosed(windowId2);
     })
   );
 }
-async function findActiveTabs() {
-  for (const { windowId: windowId2, id } of await chrome.tabs.query({ active: true })) activeTabs.set(windowId2, { now: id });
+function firstAnswerOf(tabId, hear2) {
+  opening.set(tabId, hear2);
+  return () => void opening.delete(tabId);
 }
 function activated({ tabId, windowId: windowId2 }) {
-  const active = activeTabs.get(windowId2);
-  const askedAt = knownDebuggee(tabId)?.askedToLeaveAt ?? -Infinity;
-  if (active?.now !== void 0 && active.now !== tabId && awakeNow() - askedAt < QUESTION_LAG_MS)
-    return void chrome.tabs.update(active.now, { active: true }).catch(ignore);
-  if (active?.now !== tabId) activeTabs.set(windowId2, { now: tabId, before: active?.now });
+  if (!tabActivated(tabId, windowId2)) return;
   const member = ownerOf(tabId)?.member;
   if (!member?.disposable) return;
   member.disposable = false;
@@ -12171,6 +12331,7 @@ function committed({ tabId, frameId, url }) {
   tab.passwords.learn(url);
   if (frameId !== 0) return;
   tab.loadError = void 0;
+  if (tab.emulator.standIn && (url.endsWith(STAND_IN_PATH) || url === "about:blank")) return;
   tab.hasShownPage ||= url !== "about:blank";
   opening.get(tabId)?.(true);
 }
@@ -12209,19 +12370,6 @@ function pageOpenedTab({ sourceTabId, tabId, url }) {
     if (!ownerOf(tabId)) void dropDebuggee(tabId);
   });
 }
-async function keepInBackground(tabId, sourceTabId) {
-  const tab = await chrome.tabs.get(tabId);
-  const active = activeTabs.get(tab.windowId);
-  const before = active?.now === tabId ? active.before : active?.now;
-  const opener = await chrome.tabs.get(sourceTabId);
-  const ownWindow = tab.windowId !== opener.windowId;
-  const isAgents = knownDebuggee(sourceTabId)?.interrupt !== void 0;
-  const watched = !isAgents && (ownWindow ? opener.active : tab.active && before === sourceTabId);
-  if (!watched && ownWindow && HAS_SCREEN)
-    await chrome.windows.update(tab.windowId, { state: "minimized" }).catch(ignore);
-  if (!watched && tab.active && before !== void 0) await chrome.tabs.update(before, { active: true }).catch(ignore);
-  return watched;
-}
 
 // src/action/open.ts
 init_define_PAGE_ENTRIES();
@@ -12253,30 +12401,51 @@ function openTabsQuietly(page) {
   const { tab } = page;
   const frames = HAS_SCREEN ? page.frames.filter((frame) => page.mayRead(frame)) : [];
   for (const frame of frames) {
-    void orderWindows(tab, frame, "begin").then((link) => {
-      if (!link || frame.parentId !== void 0) return;
-      if (verdict(page.call.session, link.url) !== "allowed") return orderWindows(tab, frame, link);
-      tab.joining = openLink(page, link).catch((error) => tab.note(`The link's tab did not open. ${messageOf(error)}`));
-      return void 0;
+    void awaitHeldLoad(tab, frame).then((load3) => {
+      if (load3) tab.joining = openHeldLoad(page, frame, load3);
     });
   }
-  return () => frames.forEach((frame) => void orderWindows(tab, frame, "end"));
+  return () => frames.forEach((frame) => tellActionIsOver(tab, frame));
 }
-async function openLink({ call: call2, tab: source }, { url, referrer }) {
-  const tabId = await openTab(call2);
-  debuggeeFor(tabId).opener = source;
-  let isDownload = false;
-  const loading = withPage(call2, tabId, async (page) => {
-    await page.attach();
+async function openHeldLoad({ call: { host: host2, session: session2 }, tab: source }, frame, load3) {
+  const call2 = new Call(host2, void 0, session2, void 0);
+  try {
+    if (verdict(session2, load3.url) === "refused")
+      return source.fence.told("called-off", JSON.stringify({ url: load3.url }));
+    const standIn = await standInFor(call2, source, frame, load3);
+    if (!standIn) return await openAsPopUp(source, frame, load3);
+    const tabId = await openTab(call2);
+    debuggeeFor(tabId).opener = source;
     const lastNote = source.notes.at(-1);
-    const { errorText } = await commit(page, "load", (input2) => input2.navigate(url, referrer), { destination: url });
-    isDownload = errorText === "net::ERR_ABORTED";
-    if (isDownload) await call2.until(source.changed, () => source.notes.at(-1) !== lastNote, DOWNLOAD_LAG_MS);
-    return [];
-  });
-  await within(FIRST_ANSWER_MS, loading).catch(ignore);
-  if (isDownload) await commitToBrowser(call2, "tab", () => chrome.tabs.remove(tabId));
-  else source.note(`The page opened tab ${tabId}, which has joined this session.`);
+    let showsPage = true;
+    const notes = await withPage(call2, tabId, async (page) => (showsPage = await loadBy(page, standIn), []));
+    if (showsPage) source.note(`The page opened tab ${tabId}, which has joined this session.`);
+    for (const note of notes) if (note.type === "text") source.note(`In tab ${tabId}: ${note.text}`);
+    if (showsPage) return;
+    await call2.until(source.changed, () => source.notes.at(-1) !== lastNote, DOWNLOAD_LAG_MS);
+    await commitToBrowser(call2, "tab", () => chrome.tabs.remove(tabId));
+  } catch (error) {
+    source.note(`The page asked for a new tab, which may not have opened. ${messageOf(error)}`);
+  } finally {
+    call2.stop("The call is over.");
+  }
+}
+async function loadBy(page, standIn) {
+  const { call: call2, tab } = page;
+  let showsPage;
+  await page.attach();
+  tab.emulator.standIn = standIn;
+  const forget = firstAnswerOf(tab.tabId, (answer4) => (showsPage ??= answer4, tab.changed.raise()));
+  try {
+    await tab.emulator.apply();
+    await commit(page, "load", (input2) => input2.navigate(standIn.url), { destination: standIn.url });
+    await call2.until(tab.changed, () => showsPage !== void 0 || tab.fence.waiting !== void 0, FIRST_ANSWER_MS);
+    return showsPage ?? true;
+  } finally {
+    forget();
+    tab.emulator.standIn = void 0;
+    tab.emulator.apply().catch(ignore);
+  }
 }
 
 // src/action/settle.ts
@@ -12363,7 +12532,7 @@ var Settling = class {
     const isThere = ({ target }) => target === void 0 || page.tab.targets.has(target);
     const frames = this.#changes.navigated ? [] : this.#changes.frames.filter(isThere);
     let found2;
-    const looking = frames.length ? inEach(frames, (frame) => page.ask(frame, "unrestAfterFrame", answered2)) : inEach(page.tab.frames.all().slice(0, 1), (top) => page.ask(top, "drawnAfterLoad").then(ignore));
+    const looking = frames.length ? inEach(frames, (frame) => page.ask(frame, "unrestAfterFrame", answered2)) : inEach(page.tab.frames.all().slice(0, 1), (top2) => page.ask(top2, "drawnAfterLoad").then(ignore));
     void looking.catch(() => []).then((unrests) => {
       found2 = unrests;
       page.tab.changed.raise();
@@ -12398,7 +12567,7 @@ async function perform(page, args, input2, options = {}) {
     const settling = new Settling(page, changes);
     try {
       if (options.resumes === void 0) await call2.race(intercepting);
-      return [text(await run({ page, changes, settling, reports }, input2, options))];
+      return [text(await run2({ page, changes, settling, reports }, input2, options))];
     } finally {
       changes.stop();
     }
@@ -12407,7 +12576,7 @@ async function perform(page, args, input2, options = {}) {
     stopOpeningQuietly();
   }
 }
-async function run({ page, changes, settling, reports }, input2, { check, patience = 0 }) {
+async function run2({ page, changes, settling, reports }, input2, { check, patience = 0 }) {
   const { call: call2, tab } = page;
   const action = { patience, toldEffect: false, settle: async (ms2) => void await settling.wait(ms2) };
   let done;
@@ -12759,7 +12928,7 @@ async function askPerson(call2, args) {
 }
 async function answerByPointing(question, tabId) {
   if (await letPersonPoint(tabId, () => isOpen(question))) answer(question.id, "yes");
-  else withdraw((open2) => open2 === question);
+  else withdraw((open3) => open3 === question);
 }
 async function showUnlessTyping({ id = -1, windowId: windowId2 }) {
   const { focused, tabs = [] } = await chrome.windows.get(windowId2, { populate: true });
@@ -12814,7 +12983,7 @@ async function chooseBrowser(call2) {
   try {
     await call2.until(changed, () => !isOpen(question));
   } finally {
-    withdraw((open2) => open2 === question);
+    withdraw((open3) => open3 === question);
   }
   if (question.answer !== "yes") throw new Failure("The person did not choose this browser.", { complete: true });
   return [text("The person chose this browser.")];
@@ -14374,14 +14543,14 @@ async function chooseInList(request) {
   const { seen, name, action } = request;
   const { element } = seen;
   await element.ask("noteOtherLists");
-  const open2 = async () => {
+  const open3 = async () => {
     if (!seen.field.indirect) return clickOn(element, name);
     const focused = await giveFocus(seen, name);
     return KeyGuard.around(focused, () => press(element.page, parseChord("ArrowDown")));
   };
   const opens = !(await element.ask("listOptions")).options.length;
   if (opens) {
-    await open2();
+    await open3();
     await action.settle();
     const isOpen2 = async (options) => options.length > 0 || await element.related("searchFieldOf");
     await element.page.call.poll(OPEN_MS, async () => isOpen2((await element.ask("listOptions")).options), Boolean);
@@ -14396,7 +14565,7 @@ async function chooseInList(request) {
   });
   const toClick = list2.several ? list2.options.filter((option) => option.selected !== chosen.includes(option)) : chosen.filter(({ selected: selected2 }) => opens || !selected2);
   for (const { label } of toClick) {
-    if (!(await element.ask("listOptions")).options.length) await open2();
+    if (!(await element.ask("listOptions")).options.length) await open3();
     const { options } = await awaitOptions(seen, OPEN_MS, (shown3) => optionLabelled(shown3, label));
     const option = optionLabelled(options, label);
     if (!option) throw new Failure(`The list no longer offers ${JSON.stringify(label)}. Read the page.`);
@@ -15151,7 +15320,7 @@ function describe2({ colorScheme, device, locale, timezone, place, offline }) {
     locale && `the locale ${locale}`,
     timezone && `the time zone ${timezone}`,
     place && `the place ${place.latitude}, ${place.longitude}`,
-    offline && "being offline"
+    offline && "being offline, with no service worker to answer in the network's place"
   ];
   return parts.filter(Boolean).join("; ");
 }
@@ -15902,12 +16071,12 @@ async function drawFrame({ picture, label, pointer }, { width, height }, share, 
   if (overlays.watermark) caption(pen, "tabrelay", (span) => width - span - 8, height - 38);
   return toBase64(await pen.canvas.convertToBlob({ type: "image/png" }));
 }
-function caption(pen, words, leftFor, top) {
+function caption(pen, words, leftFor, top2) {
   const span = pen.measureText(words).width + 16;
   pen.fillStyle = "#000c";
-  pen.fillRect(leftFor(span), top, span, 24);
+  pen.fillRect(leftFor(span), top2, span, 24);
   pen.fillStyle = "#fff";
-  pen.fillText(words, leftFor(span) + 8, top + 12);
+  pen.fillText(words, leftFor(span) + 8, top2 + 12);
 }
 
 // src/recording/film.ts
@@ -16417,7 +16586,7 @@ async function javascript(page, args) {
   const element = ref2 === void 0 ? void 0 : await resolve(page, ref2, "inspect");
   call2.holdup = "The script did not finish in time, and was stopped. Start long work without awaiting it, and look at its result in a later call.";
   try {
-    const ended = await run2(page, expression, element);
+    const ended = await run3(page, expression, element);
     if ("thrown" in ended)
       throw new Failure(
         `The script threw, and whatever it did before that stands: ${clip(quoteOwnLines(ended.thrown), 4e3)}`,
@@ -16446,7 +16615,7 @@ async function javascript(page, args) {
     call2.holdup = void 0;
   }
 }
-async function run2(page, code, element) {
+async function run3(page, code, element) {
   const script = await prepareScript(page, code, page.call.whole ? MOST_CHARS : LONGEST_VALUE, element);
   try {
     page.summary = "The script is waiting for a dialog. It goes on once that is answered, but its value is not kept.";
@@ -16454,7 +16623,7 @@ async function run2(page, code, element) {
   } catch (error) {
     const substitute = messageOf(error) === BROKEN_OFF && await script.substitute().catch(ignore);
     if (!substitute) throw error;
-    return await run2(page, substitute, element);
+    return await run3(page, substitute, element);
   } finally {
     script.tidy();
   }
@@ -16480,24 +16649,28 @@ async function logStep(call2, definition, given, step) {
   call2.controls.clear();
   const closesOwnTab = name === "tabs_close_mcp" && ownerOf(tabId)?.session === call2.session;
   call2.address = closesOwnTab ? (await chrome.tabs.get(tabId).catch(ignore))?.url : void 0;
+  const isReading = isRead(definition, given);
+  let id;
+  function factsOf(outcome, saved = []) {
+    const sent = name === "upload_image" ? [filename ?? "screenshot.jpg"] : namesOfFiles(given);
+    const [action, control] = [actionOf(definition, given), [...call2.controls].join(", ")];
+    return { id, action, address: call2.address, control, files: [...sent, ...saved], outcome };
+  }
   function log(outcome, saved) {
     const { session: session2, address } = call2;
     if (address === void 0 && !saved.length) return;
-    if (isRead(definition, given) && !saved.length) {
-      const read = sitesRead.get(session2) ?? /* @__PURE__ */ new Set();
-      if (outcome !== "done" || read.has(originOf(address ?? ""))) return;
-      sitesRead.set(session2, read.add(originOf(address ?? "")));
-      return record(session2, { action: "read", address, outcome });
-    }
-    const sent = name === "upload_image" ? [filename ?? "screenshot.jpg"] : namesOfFiles(given);
-    record(session2, {
-      action: actionOf(definition, given),
-      address,
-      control: [...call2.controls].join(", "),
-      files: [...sent, ...saved],
-      outcome
-    });
+    if (!isReading || saved.length) return record(session2, factsOf(outcome, saved));
+    const read = sitesRead.get(session2) ?? /* @__PURE__ */ new Set();
+    if (outcome !== "done" || read.has(originOf(address ?? ""))) return;
+    sitesRead.set(session2, read.add(originOf(address ?? "")));
+    record(session2, { action: "read", address, outcome });
   }
+  whenSent(call2, (deed) => {
+    if (isReading || call2.address === void 0 || id && deed !== "press") return;
+    const entry = entryOf(call2.session, factsOf("may have run"));
+    id = entry.id;
+    call2.host.send({ type: "begun", tool_use_id: call2.id, entry });
+  });
   try {
     const blocks = await step();
     const saved = blocks.flatMap((block) => block.type === "file" && block.offset === 0 ? block.name : []);
@@ -16734,7 +16907,7 @@ function stopLoading(page) {
 
 // src/tools/navigate.ts
 var ANSWER_MS4 = 3e4;
-var LAG_MS = 5e3;
+var LAG_MS2 = 5e3;
 var ABORT_LAG_MS = 1e3;
 var REDIRECTED = "The server sent the tab on to that site, and it has not gone there.";
 var STEPS2 = new Map(Object.entries({ back: -1, reload: 0, forward: 1 }));
@@ -16761,7 +16934,7 @@ async function load2(page, wanted, force, arrival) {
   tab.mayLeave = force ?? false;
   page.summary = "The page has begun to load.";
   const step = STEPS2.get(wanted.toLowerCase());
-  const before = step === void 0 ? await open(page, wanted, arrival) : await traverse(page, step, arrival);
+  const before = step === void 0 ? await open2(page, wanted, arrival) : await traverse(page, step, arrival);
   if (tab.main.refusalsToLeave > before.refusalsToLeave) {
     tab.notes.pop();
     throw new Failure(`${NOT_LEFT} Pass force: true to discard them.`, { complete: true });
@@ -16774,7 +16947,7 @@ async function load2(page, wanted, force, arrival) {
   if (step !== void 0 && tab.loadError) throw failedToLoad(page, tab.loadError);
   return true;
 }
-async function open(page, typed, arrival) {
+async function open2(page, typed, arrival) {
   const { call: call2, tab } = page;
   const url = completeUrl(typed);
   if (!url)
@@ -16798,7 +16971,7 @@ async function open(page, typed, arrival) {
   const { errorText } = await going;
   if (!errorText) {
     await call2.until(tab.changed, () => tab.main.commits > before.commits);
-    for (const top of tab.frames.all().slice(0, 1)) tab.worldOf(top).catch(ignore);
+    for (const top2 of tab.frames.all().slice(0, 1)) tab.worldOf(top2).catch(ignore);
   } else if (errorText === "net::ERR_ABORTED") {
     await call2.until(
       tab.changed,
@@ -16807,7 +16980,7 @@ async function open(page, typed, arrival) {
     );
   } else {
     const shown3 = () => tab.main.commits > before.commits && (!tab.main.loading || isWarning(errorText));
-    await call2.until(tab.changed, shown3, LAG_MS);
+    await call2.until(tab.changed, shown3, LAG_MS2);
     if (errorText === "net::ERR_BLOCKED_BY_CLIENT") await arrival.permit();
     throw failedToLoad(page, errorText);
   }
@@ -16867,7 +17040,7 @@ async function traverse(page, step, arrival) {
   const ended = () => tab.main.commits > before.commits || tab.main.stops > before.stops || tab.main.refusalsToLeave > before.refusalsToLeave;
   await awaitServer(page, ended);
   if (tab.main.refusalsToLeave === before.refusalsToLeave)
-    await call2.until(tab.changed, () => tab.main.commits > before.commits, LAG_MS);
+    await call2.until(tab.changed, () => tab.main.commits > before.commits, LAG_MS2);
   return before;
 }
 function answersForm({ tab }, entry) {
@@ -16952,9 +17125,9 @@ async function awaitQuiet({ call: call2, tab }) {
   const { requests } = tab.logs;
   let last = { state: "", at: 0 };
   const isQuiet = () => {
-    const open2 = requests.open().filter(({ type: type2, isOfDocument }) => isOfDocument && !ENDLESS.test(type2));
-    const state = `${requests.ring.entries.at(-1)?.name} ${open2.map(({ heardAt }) => heardAt)}`;
-    if (state !== last.state || tab.main.loading || open2.some(({ status }) => !status))
+    const open3 = requests.open().filter(({ type: type2, isOfDocument }) => isOfDocument && !ENDLESS.test(type2));
+    const state = `${requests.ring.entries.at(-1)?.name} ${open3.map(({ heardAt }) => heardAt)}`;
+    if (state !== last.state || tab.main.loading || open3.some(({ status }) => !status))
       last = { state, at: awakeNow() };
     return awakeNow() - last.at >= QUIET_MS;
   };
@@ -17835,9 +18008,9 @@ var IMPLEMENTATIONS = {
 };
 var tools = /* @__PURE__ */ new Map();
 async function loadTools() {
-  const load3 = async ([name, run4]) => {
+  const load3 = async ([name, run5]) => {
     const definition = await (await fetch(chrome.runtime.getURL(`definitions/${name}.json`))).json();
-    return { definition, run: run4 };
+    return { definition, run: run5 };
   };
   for (const tool of await Promise.all(Object.entries(IMPLEMENTATIONS).map(load3)))
     tools.set(tool.definition.name, tool);
@@ -17909,7 +18082,7 @@ async function respond(connection2, request) {
   }
   running.set(call2, lasting && journal.epoch);
   if (connection2.refusal) call2.stop(connection2.refusal);
-  const body = await run3(call2, params);
+  const body = await run4(call2, params);
   call2.stop("The call is over.");
   lasting?.end();
   running.delete(call2);
@@ -17926,7 +18099,7 @@ function sessionOf({ params, path, machine, owner }) {
   const session2 = sessionFor(String(scope?.sessionId ?? ""), path === "cloud" ? "cloud" : "local", caller);
   return owner ? Object.assign(session2, { owner }) : session2;
 }
-async function run3(call2, params) {
+async function run4(call2, params) {
   try {
     stopIfUnwanted(call2);
     return { result: { content: await runTool(call2, params?.tool, params?.args) } };
@@ -18028,7 +18201,7 @@ function keepConnected(ready3, tools2) {
       ...more
     });
   }
-  async function open2() {
+  async function open3() {
     await ready3;
     if (current3) return;
     let offered = journal.handOver();
@@ -18060,7 +18233,7 @@ function keepConnected(ready3, tools2) {
       if (upgrading && isIdle()) await reloadUpgraded();
       current3 = void 0;
       clearTimeout(retry2);
-      retry2 = setTimeout(open2, delay);
+      retry2 = setTimeout(open3, delay);
       delay = Math.min(delay * 2, LONGEST_RETRY_MS);
     });
     current3 = connection2;
@@ -18071,11 +18244,11 @@ function keepConnected(ready3, tools2) {
   chrome.alarms.onAlarm.addListener(({ name }) => {
     if (name === "connect") journal.sweep();
     if (host.connected) setRevivingAlarm();
-    else void open2();
+    else void open3();
   });
-  chrome.runtime.onStartup.addListener(open2);
+  chrome.runtime.onStartup.addListener(open3);
   void chrome.alarms.create("connect", { periodInMinutes: 0.5 });
-  void open2();
+  void open3();
 }
 
 // src/host/log.ts
@@ -18120,9 +18293,9 @@ async function readLog() {
   return { entries, on, problem: problem && `${unwritten.entries.length} entries are waiting. ${problem}` };
 }
 function connection() {
-  const open2 = currentConnection();
-  if (!open2) throw new Failure('No host is running. Run "tabrelay doctor".');
-  return open2;
+  const open3 = currentConnection();
+  if (!open3) throw new Failure('No host is running. Run "tabrelay doctor".');
+  return open3;
 }
 
 // src/sites/mocking.ts
@@ -18134,7 +18307,8 @@ function answerHeldRequests(mayMock) {
   chrome.debugger.onEvent.addListener(({ tabId, sessionId }, method, params) => {
     const tab = method === "Fetch.requestPaused" && knownDebuggee(tabId ?? -1);
     const paused = params;
-    if (tab) void tab.fence.paused(paused, sessionId, () => answerPaused(tab, paused, sessionId, mayMock));
+    if (tab && !answerStandIn(tab, paused))
+      void tab.fence.paused(paused, sessionId, () => answerPaused(tab, paused, sessionId, mayMock));
   });
 }
 
@@ -18171,6 +18345,7 @@ function dissolveDeadGroups(restored) {
   let [dead, stored, ids] = [[], "", ""];
   const ready3 = restored.then(async () => {
     if (!sessions.size) dead = await load("local", "groups") ?? [];
+    stored = dead.join();
     setTimeout(() => (dead = [], review()), RESTORED_WITHIN_MS);
   });
   function review() {
@@ -18399,8 +18574,8 @@ function session(id) {
   return found2;
 }
 async function currentTab() {
-  const window = await chrome.windows.getLastFocused({ windowTypes: ["normal"], populate: true }).catch(ignore);
-  return window?.tabs?.find(({ active }) => active);
+  const window2 = await chrome.windows.getLastFocused({ windowTypes: ["normal"], populate: true }).catch(ignore);
+  return window2?.tabs?.find(({ active }) => active);
 }
 async function tabToGive() {
   const tab = await currentTab();

@@ -9,6 +9,7 @@ mod controls;
 mod keyboard;
 mod limits;
 mod log;
+mod new_tabs;
 mod showing;
 
 in_both_modes!(

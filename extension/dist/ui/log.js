@@ -37,7 +37,7 @@ setInterval(look, LOOK_MS);
 void look();
 async function look() {
   if (document.hidden && log.entries.length) return;
-  log = { ...log, ...await chrome.runtime.sendMessage("read the log") };
+  log = { ...log, ...await chrome.runtime.sendMessage({ reads: "the log" }) };
   show();
 }
 function show() {

@@ -207,8 +207,8 @@ function sessionCard({ id, label, path, machine, once, stopped, hasCurrentTab, t
   );
   const heading = element(
     "div",
-    "row",
-    element("bdi", "agent clipped", label),
+    "row wrapping",
+    element("bdi", "agent whole", label),
     element("span", "tag", stopped ? "ended" : path),
     ...controls
   );
@@ -216,7 +216,7 @@ function sessionCard({ id, label, path, machine, once, stopped, hasCurrentTab, t
     (site) => element(
       "li",
       "row",
-      element("span", "grow", site),
+      element("span", "grow whole", site),
       element("span", "tag", "allowed once"),
       button("Take back", () => send("revokeOnce", id, site), "link")
     )
@@ -250,7 +250,7 @@ function siteRow({ site, rule }) {
   return element(
     "li",
     "row",
-    element("span", "grow", site),
+    element("span", "grow whole", site),
     element("span", `tag ${rule}`, { always: "always", ask: "ask first", read: "read only", never: "never" }[rule]),
     button("Remove", () => send("listSite", site), "link")
   );

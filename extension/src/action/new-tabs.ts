@@ -1,13 +1,15 @@
-// Opens the tabs that an action's page asks for without taking the person's keyboard.
+// Opens the tabs that an action's page asks for, at once or later, without taking the person's keyboard.
 
 import { debuggeeFor } from "../driver/debuggees.ts";
-import { HAS_SCREEN, orderWindows } from "../driver/windows.ts";
+import type { Frame } from "../driver/frames.ts";
+import { type StandIn, standInFor } from "../driver/stand-in.ts";
+import { HAS_SCREEN, awaitHeldLoad, openAsPopUp, tellActionIsOver } from "../driver/windows.ts";
 import { ignore, messageOf } from "../failure.ts";
-import type { Link } from "../page/own-world/windows.ts";
+import type { Load } from "../page/own-world/follow.ts";
 import { verdict } from "../sites/permission.ts";
+import { Call } from "../state/call.ts";
 import { type Page, withPage } from "../tabs/page.ts";
-import { FIRST_ANSWER_MS } from "../tabs/watch.ts";
-import { within } from "../waiting.ts";
+import { FIRST_ANSWER_MS, firstAnswerOf } from "../tabs/watch.ts";
 import { commit, commitToBrowser } from "./gate.ts";
 import { openTab } from "./open.ts";
 
@@ -19,30 +21,53 @@ export function openTabsQuietly(page: Page) {
   const { tab } = page;
   const frames = HAS_SCREEN ? page.frames.filter((frame) => page.mayRead(frame)) : [];
   for (const frame of frames) {
-    void orderWindows(tab, frame, "begin").then((link) => {
-      if (!link || frame.parentId !== undefined) return;
-      // A site that is not allowed is met as in any other tab that a page opens.
-      if (verdict(page.call.session, link.url) !== "allowed") return orderWindows(tab, frame, link);
-      tab.joining = openLink(page, link).catch((error) => tab.note(`The link's tab did not open. ${messageOf(error)}`));
-      return undefined;
+    void awaitHeldLoad(tab, frame).then((load) => {
+      if (load) tab.joining = openHeldLoad(page, frame, load);
     });
   }
-  return () => frames.forEach((frame) => void orderWindows(tab, frame, "end"));
+  return () => frames.forEach((frame) => tellActionIsOver(tab, frame));
 }
 
-async function openLink({ call, tab: source }: Page, { url, referrer }: Link) {
-  const tabId = await openTab(call);
-  debuggeeFor(tabId).opener = source;
-  let isDownload = false;
-  const loading = withPage(call, tabId, async (page) => {
-    await page.attach();
+async function openHeldLoad({ call: { host, session }, tab: source }: Page, frame: Frame, load: Load) {
+  // The action's own call may be over.
+  const call = new Call(host, undefined, session, undefined);
+  try {
+    if (verdict(session, load.url) === "refused")
+      return source.fence.told("called-off", JSON.stringify({ url: load.url }));
+    const standIn = await standInFor(call, source, frame, load);
+    if (!standIn) return await openAsPopUp(source, frame, load);
+    const tabId = await openTab(call);
+    debuggeeFor(tabId).opener = source;
     const lastNote = source.notes.at(-1);
-    const { errorText } = await commit(page, "load", (input) => input.navigate(url, referrer), { destination: url });
-    isDownload = errorText === "net::ERR_ABORTED";
-    if (isDownload) await call.until(source.changed, () => source.notes.at(-1) !== lastNote, DOWNLOAD_LAG_MS);
-    return [];
-  });
-  await within(FIRST_ANSWER_MS, loading).catch(ignore);
-  if (isDownload) await commitToBrowser(call, "tab", () => chrome.tabs.remove(tabId));
-  else source.note(`The page opened tab ${tabId}, which has joined this session.`);
+    let showsPage = true;
+    const notes = await withPage(call, tabId, async (page) => ((showsPage = await loadBy(page, standIn)), []));
+    if (showsPage) source.note(`The page opened tab ${tabId}, which has joined this session.`);
+    for (const note of notes) if (note.type === "text") source.note(`In tab ${tabId}: ${note.text}`);
+    if (showsPage) return;
+    await call.until(source.changed, () => source.notes.at(-1) !== lastNote, DOWNLOAD_LAG_MS);
+    await commitToBrowser(call, "tab", () => chrome.tabs.remove(tabId));
+  } catch (error) {
+    source.note(`The page asked for a new tab, which may not have opened. ${messageOf(error)}`);
+  } finally {
+    call.stop("The call is over.");
+  }
+}
+
+/** Gives false if the load has ended with no page, as a download does. */
+async function loadBy(page: Page, standIn: StandIn) {
+  const { call, tab } = page;
+  let showsPage: boolean | undefined;
+  await page.attach();
+  tab.emulator.standIn = standIn;
+  const forget = firstAnswerOf(tab.tabId, (answer) => ((showsPage ??= answer), tab.changed.raise()));
+  try {
+    await tab.emulator.apply();
+    await commit(page, "load", (input) => input.navigate(standIn.url), { destination: standIn.url });
+    await call.until(tab.changed, () => showsPage !== undefined || tab.fence.waiting !== undefined, FIRST_ANSWER_MS);
+    return showsPage ?? true;
+  } finally {
+    forget();
+    tab.emulator.standIn = undefined;
+    tab.emulator.apply().catch(ignore);
+  }
 }

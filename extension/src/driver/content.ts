@@ -9,7 +9,7 @@ const ANSWER_MS = 1000;
 /** Runs a content script in every frame that an extension may enter, or in one. It never fails. */
 export async function inEveryFrame(
   tabId: number,
-  name: "park" | "let-go" | "stop" | "leave" | "follow",
+  name: "park" | "let-go" | "stop" | "leave" | "follow" | "referrer-policy",
   frameId?: number,
 ) {
   const frames = frameId === undefined ? { allFrames: true } : { frameIds: [frameId] };

@@ -10,6 +10,7 @@ import { type Device, identityOf } from "./devices.ts";
 import type { Fence } from "./fence.ts";
 import { type Mock, patternsOf } from "./mocks.ts";
 import { callOf } from "./sources.ts";
+import { STAND_IN_PATH, type StandIn } from "./stand-in.ts";
 
 export interface Emulation {
   colorScheme?: "light" | "dark";
@@ -31,9 +32,12 @@ function commandsFor(
   zoom: number,
   isCold: boolean,
   fence?: Fence,
+  standIn?: StandIn,
 ): Record<string, Setting> {
   const { colorScheme = "", device, locale, timezone = "", offline = false } = emulation;
   const patterns = [...(fence?.patterns ?? []), ...patternsOf(mocks ?? [])];
+  if (standIn) patterns.push({ urlPattern: `*${STAND_IN_PATH}` });
+  const awaitsStandIn = standIn !== undefined && !standIn.isAsked;
   const languages = locale && [...new Set([locale, locale.replace(/-.*/, "")])].join(",");
   return {
     size: sizeCommand(viewport, device, zoom),
@@ -49,9 +53,13 @@ function commandsFor(
       "Network.emulateNetworkConditions",
       { offline, latency: 0, downloadThroughput: -1, uploadThroughput: -1 },
     ],
-    // What a cache or a service worker answers would never meet a mock.
+    // What a cache or a service worker answers would never meet a mock. A service worker also stays online, as it
+    // serves the person's tabs too.
     cache: ["Network.setCacheDisabled", { cacheDisabled: isCold || Boolean(mocks) }],
-    serviceWorker: ["Network.setBypassServiceWorker", { bypass: Boolean(mocks ?? fence?.bypassesWorkers) }],
+    serviceWorker: [
+      "Network.setBypassServiceWorker",
+      { bypass: offline || awaitsStandIn || Boolean(mocks ?? fence?.bypassesWorkers) },
+    ],
     interception: patterns.length ? ["Fetch.enable", { patterns }] : ["Fetch.disable", {}],
   };
 }
@@ -78,6 +86,8 @@ export class Emulator {
   #tab;
   /** Whether the tab loads everything as on a first visit, for `measure_page`. */
   isCold = false;
+  /** What the tab is to show for a moment, in place of the page that asked for it. */
+  standIn: StandIn | undefined;
   #processes: Map<Target, { sent: Map<string, string>; placeScript?: string }> = new Map();
 
   constructor(tab: Debuggee) {
@@ -108,19 +118,22 @@ export class Emulator {
     const choices = this.#choices;
     // Only the top frame's loads are held back, and those are the tab's own process's.
     const fence = target === undefined && this.#tab.fence.patterns.length ? this.#tab.fence : undefined;
-    if (!choices.viewport && !this.isNeeded && !this.isCold && !fence && !this.#processes.has(target)) return;
+    const { isCold, standIn } = this;
+    if (!choices.viewport && !this.isNeeded && !isCold && !standIn && !fence && !this.#processes.has(target)) return;
     const zoom = choices.viewport && target === undefined ? await chrome.tabs.getZoom(this.#tab.tabId) : 1;
     const process = this.#processes.get(target) ?? { sent: new Map() };
     this.#processes.set(target, process);
     const isWorker = this.#tab.workers.has(target ?? "");
     // All are sent before any is awaited, as a new frame answers nothing until it is told to run.
-    const sending = Object.entries(commandsFor(choices, zoom, this.isCold, fence)).map(async ([feature, command]) => {
-      if (isWorker ? !OF_WORKERS.includes(feature) : target !== undefined && OF_THE_TAB.includes(feature)) return;
-      const wanted = JSON.stringify(command);
-      if (wanted === (process.sent.get(feature) ?? JSON.stringify(UNCHANGED[feature]))) return;
-      await this.#tab.send(command[0], command[1] as never, target);
-      process.sent.set(feature, wanted);
-    });
+    const sending = Object.entries(commandsFor(choices, zoom, isCold, fence, standIn)).map(
+      async ([feature, command]) => {
+        if (isWorker ? !OF_WORKERS.includes(feature) : target !== undefined && OF_THE_TAB.includes(feature)) return;
+        const wanted = JSON.stringify(command);
+        if (wanted === (process.sent.get(feature) ?? JSON.stringify(UNCHANGED[feature]))) return;
+        await this.#tab.send(command[0], command[1] as never, target);
+        process.sent.set(feature, wanted);
+      },
+    );
     await Promise.allSettled(sending);
     await Promise.all(sending);
     if (!isWorker) await this.#setPlace(target, choices.emulation?.place ?? null);

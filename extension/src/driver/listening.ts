@@ -6,7 +6,7 @@ import type { Events } from "./events.ts";
 
 /** Runs `work`, and gives it the events of one kind that the tab has sent since it began. */
 export async function hearing<E extends keyof Events, T>(
-  { tab }: Driver,
+  { tab }: Pick<Driver, "tab">,
   where: { target: Target } | "everywhere",
   event: E,
   work: (heard: Events[E][0][]) => Promise<T>,

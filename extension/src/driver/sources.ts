@@ -9,6 +9,7 @@ interface Entries {
   "own-world/announce": typeof import("../page/own-world/announce.ts").default;
   "own-world/causes": typeof import("../page/own-world/causes.ts").default;
   "own-world/files": typeof import("../page/own-world/files.ts").default;
+  "own-world/follow": typeof import("../page/own-world/follow.ts").default;
   "own-world/hand-over": typeof import("../page/own-world/hand-over.ts").default;
   "own-world/place": typeof import("../page/own-world/place.ts").default;
   "own-world/prompts": typeof import("../page/own-world/prompts.ts").default;

@@ -1,6 +1,5 @@
 // Follows what the person and the pages do to the sessions' tabs.
 
-import { awakeNow } from "../clock.ts";
 import {
   cancelledByPerson,
   debuggeeFor,
@@ -9,22 +8,19 @@ import {
   releaseIfStillHeld,
 } from "../driver/debuggees.ts";
 import { downloadCreated, navigationAborted, restoreDownloads } from "../driver/downloads.ts";
-import { HAS_SCREEN } from "../driver/windows.ts";
+import { STAND_IN_PATH } from "../driver/stand-in.ts";
 import { ignore } from "../failure.ts";
 import { isPdfViewer } from "../places.ts";
 import { debuggingCancelled, windowClosed } from "../sites/questions.ts";
 import { ownerOf, saveSessions } from "../state/sessions.ts";
 import { within } from "../waiting.ts";
+import { findActiveTabs, forgetWindow, keepInBackground, tabActivated, windowFocused } from "./front.ts";
 import { adoptTab, releaseIfUngrouped, releaseTab, replaceTab } from "./membership.ts";
 
-/** For each window, its active tab and the one that was active before. */
-const activeTabs: Map<number, { now?: number; before?: number }> = new Map();
 /** The tabs that pages have just opened. Each is told whether its first address gave a page. */
 const opening: Map<number, (showsPage: boolean) => void> = new Map();
 /** How long an action's result waits to say whether a new tab shows a page or was only for a download. */
 export const FIRST_ANSWER_MS = 3000;
-
-const QUESTION_LAG_MS = 1000;
 
 export function watchTabs(restored: Promise<unknown>) {
   const ready = Promise.all([restored, findActiveTabs(), restoreDownloads()]);
@@ -43,25 +39,23 @@ export function watchTabs(restored: Promise<unknown>) {
   chrome.webNavigation.onCommitted.addListener(whenReady(committed));
   chrome.webNavigation.onErrorOccurred.addListener(whenReady(navigationFailed));
   chrome.downloads.onCreated.addListener(whenReady(downloadCreated));
+  chrome.windows.onFocusChanged.addListener(whenReady(windowFocused));
   chrome.windows.onRemoved.addListener(
     whenReady((windowId) => {
-      activeTabs.delete(windowId);
+      forgetWindow(windowId);
       windowClosed(windowId);
     }),
   );
 }
 
-async function findActiveTabs() {
-  for (const { windowId, id } of await chrome.tabs.query({ active: true })) activeTabs.set(windowId, { now: id });
+/** Has `hear` told whether a new tab's first address gives a page. Gives the function that ends this. */
+export function firstAnswerOf(tabId: number, hear: (showsPage: boolean) => void) {
+  opening.set(tabId, hear);
+  return () => void opening.delete(tabId);
 }
 
 function activated({ tabId, windowId }: { tabId: number; windowId: number }) {
-  const active = activeTabs.get(windowId);
-  // The browser brings a tab to the front for its "Leave site?", even though the debugger answers that.
-  const askedAt = knownDebuggee(tabId)?.askedToLeaveAt ?? -Infinity;
-  if (active?.now !== undefined && active.now !== tabId && awakeNow() - askedAt < QUESTION_LAG_MS)
-    return void chrome.tabs.update(active.now, { active: true }).catch(ignore);
-  if (active?.now !== tabId) activeTabs.set(windowId, { now: tabId, before: active?.now });
+  if (!tabActivated(tabId, windowId)) return;
   const member = ownerOf(tabId)?.member;
   if (!member?.disposable) return;
   member.disposable = false;
@@ -97,6 +91,7 @@ function committed({ tabId, frameId, url }: { tabId: number; frameId: number; ur
   tab.passwords.learn(url);
   if (frameId !== 0) return;
   tab.loadError = undefined;
+  if (tab.emulator.standIn && (url.endsWith(STAND_IN_PATH) || url === "about:blank")) return;
   tab.hasShownPage ||= url !== "about:blank";
   opening.get(tabId)?.(true);
 }
@@ -145,23 +140,4 @@ function pageOpenedTab({ sourceTabId, tabId, url }: { sourceTabId: number; tabId
       opening.delete(tabId);
       if (!ownerOf(tabId)) void dropDebuggee(tabId);
     });
-}
-
-/**
- * Chrome brings a new tab to the front, so unless the person was looking at the page that opened it, what
- * they were looking at is put back. Gives whether they were.
- */
-async function keepInBackground(tabId: number, sourceTabId: number) {
-  const tab = await chrome.tabs.get(tabId);
-  const active = activeTabs.get(tab.windowId);
-  const before = active?.now === tabId ? active.before : active?.now;
-  const opener = await chrome.tabs.get(sourceTabId);
-  const ownWindow = tab.windowId !== opener.windowId;
-  const isAgents = knownDebuggee(sourceTabId)?.interrupt !== undefined;
-  const watched = !isAgents && (ownWindow ? opener.active : tab.active && before === sourceTabId);
-  // The system gives the keyboard back only when the window that took it leaves the screen.
-  if (!watched && ownWindow && HAS_SCREEN)
-    await chrome.windows.update(tab.windowId, { state: "minimized" }).catch(ignore);
-  if (!watched && tab.active && before !== undefined) await chrome.tabs.update(before, { active: true }).catch(ignore);
-  return watched;
 }

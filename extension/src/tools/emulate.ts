@@ -84,7 +84,7 @@ function describe({ colorScheme, device, locale, timezone, place, offline }: Emu
     locale && `the locale ${locale}`,
     timezone && `the time zone ${timezone}`,
     place && `the place ${place.latitude}, ${place.longitude}`,
-    offline && "being offline",
+    offline && "being offline, with no service worker to answer in the network's place",
   ];
   return parts.filter(Boolean).join("; ");
 }

@@ -62,6 +62,8 @@ async fn links_and_downloads_take_no_key_and_a_pop_up_gives_the_keyboard_back() 
             ("Stopped", ""),
             ("Made", ""),
             ("Apart", ""),
+            ("Mail", ""),
+            ("Post", ""),
         ] {
             let said = click(name, modifiers).await;
             assert!(said.contains("has joined this session"), "{name}: {said}");
@@ -78,25 +80,40 @@ async fn links_and_downloads_take_no_key_and_a_pop_up_gives_the_keyboard_back() 
     })
     .await;
     let tabs = listed_tabs(&tab.agent).await;
-    assert_eq!(tabs.len(), 6);
+    assert_eq!(tabs.len(), 8);
     tab.with_id(tabs[1])
         .until("location.search === '?blank' && document.referrer.endsWith('openers.html')")
         .await;
 
-    for name in ["Tab", "Sign in", "Named", "Post"] {
+    for name in ["Tab", "Sign in", "Named"] {
         let said = click(name, "").await;
         assert!(said.contains("has joined this session"), "{name}: {said}");
         eventually(name, has_keyboard).await;
         assert_eq!(person.front_tab().await, front);
     }
-    let minimized = tab.with_id(listed_tabs(&tab.agent).await[7]);
+    // The first brings back the pop-up of that name, and the second opens one when the action is over.
+    for (name, heard) in [("Named", 4), ("Late", 5)] {
+        click(name, "").await;
+        tab.until(&format!("heard.length === {heard}")).await;
+        eventually(name, has_keyboard).await;
+        assert_eq!(person.front_tab().await, front);
+    }
+    let minimized = tab.with_id(listed_tabs(&tab.agent).await[9]);
     minimized.act("left_click", json!({"ref": "Plain"})).await;
     minimized.until("location.search === '?plain'").await;
     assert!(has_keyboard().await.is_some());
-    tab.until("heard.sort().join() === '?named,?plain,?popup,?tab' && document.forms[0].target === '_blank'").await;
+    tab.until("heard.sort().join() === '?late,?named,?named,?plain,?popup,?tab'")
+        .await;
     assert_eq!(web.submissions.find("the form", |_| true).await.1, "a=1");
     assert_eq!(
         (web.submissions.len(), listed_tabs(&tab.agent).await.len()),
-        (1, 10)
+        (1, 12)
     );
+
+    // The person's own click opens a tab in their window, as ever.
+    let page = person.look_at("/openers.html").await;
+    person.press(&page, "", "Tab").await;
+    person
+        .until("chrome.tabs.query({windowType: 'normal'}).then((all) => all.some(({url}) => url.endsWith('?tab')))")
+        .await;
 }

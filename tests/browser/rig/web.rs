@@ -7,7 +7,7 @@ use axum::body::{Body, Bytes};
 use axum::extract::DefaultBodyLimit;
 use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{Html, IntoResponse, Redirect, Response};
-use axum::routing::{get, post};
+use axum::routing::{any, get, post};
 use futures_util::{StreamExt, stream};
 
 use kit::{Journal, Pages};
@@ -17,7 +17,7 @@ pub fn repository() -> &'static Path {
 }
 
 pub struct Web {
-    /// The query and body of each POST to `/submit`.
+    /// The query and body of each POST to `/submit`, and the query and a description of each request to `/echo`.
     pub submissions: Journal<(String, Bytes)>,
     pages: Pages,
     is_secure: bool,
@@ -31,6 +31,23 @@ impl Web {
         let submit = async move |uri: Uri, body: Bytes| {
             received.push((query(&uri), body));
             Html("<title>Thanks</title>")
+        };
+        let echoed = submissions.clone();
+        let echo = async move |uri: Uri, headers: HeaderMap, body: Bytes| {
+            let told = [
+                "referer",
+                "origin",
+                "sec-fetch-site",
+                "cookie",
+                "content-type",
+            ]
+            .map(|name| {
+                let value = headers.get(name).and_then(|value| value.to_str().ok());
+                format!("{name}={} ", value.unwrap_or_default())
+            });
+            let request = [format!("{uri} {}", told.concat()).as_bytes(), &body].concat();
+            echoed.push((query(&uri), request.into()));
+            Html("<title>Echo</title>")
         };
         let package = async |uri: Uri| {
             let file = uri.path().replacen("/packages", "fixtures/node_modules", 1);
@@ -48,6 +65,7 @@ impl Web {
         };
         let routes = Router::new()
             .route("/submit", post(submit))
+            .route("/echo", any(echo))
             .route(
                 "/redirect",
                 get(async move |uri: Uri| Redirect::to(&query(&uri))),

@@ -3,6 +3,10 @@
 "use strict";
 let tabrelayEntry;
 
+// src/page/own-world/events.ts
+var LET_GO_EVENT = "tabrelay-let-go";
+var LEAVE_EVENT = "tabrelay-leave";
+
 // src/page/own-world/wrap.ts
 var LAYER = /* @__PURE__ */ Symbol.for("tabrelay.layer");
 function layerOf(value) {
@@ -28,30 +32,40 @@ function runsScripts() {
 }
 
 // src/page/own-world/windows.ts
+var ACTION_OVER_EVENT = "tabrelay-action-over";
 var END = /* @__PURE__ */ Symbol.for("tabrelay.windows");
 var OWN_TARGETS = /^(|_self|_top|_parent)$/i;
-function windows(order) {
-  if (typeof order === "object") return void open(order.url, "_blank", "popup,noopener");
+function windows(isIsolated) {
   Reflect.get(globalThis, END)?.();
-  return order === "begin" && runsScripts() ? begin() : void 0;
+  return isIsolated || runsScripts() ? begin() : "runs no scripts";
 }
 function begin() {
   const { promise, resolve } = Promise.withResolvers();
   const over = new AbortController();
   const listening = { signal: over.signal };
+  const on = (types, listener) => types.forEach((type) => addEventListener(type, listener, { ...listening, capture: true }));
+  let isActionOver = false;
   let hasHeldBack = false;
+  let isSpent = false;
   function afterPage(event, instead) {
     const last = (heard) => {
       const isLast = heard.cancelBubble || !heard.bubbles || heard.currentTarget === event.composedPath().at(-1);
-      if (heard === event && isLast && !event.defaultPrevented && navigator.userActivation.isActive) instead();
+      if (heard === event && isLast && !event.defaultPrevented) instead();
     };
-    for (const node of event.composedPath()) node.addEventListener(event.type, last, listening);
+    const passed = new AbortController();
+    for (const node of event.composedPath()) node.addEventListener(event.type, last, { signal: passed.signal });
+    setTimeout(() => passed.abort());
   }
-  function holdBack(address, hidesReferrer) {
+  function holdBack(address, referrerPolicy, form) {
     const url = URL.parse(address, document.baseURI);
-    if (!url?.protocol.startsWith("http") || window !== top || hasHeldBack) return false;
-    resolve({ url: url.href, referrer: url.origin === origin && !hidesReferrer ? location.href : void 0 });
-    return hasHeldBack = true;
+    if (!navigator.userActivation.isActive) return false;
+    if (isSpent) return true;
+    if (!url?.protocol.startsWith("http") || hasHeldBack) return false;
+    const load = { url: url.href, from: location.href, referrerPolicy, form: form?.() };
+    if (form && !load.form) return false;
+    resolve(load);
+    useUpActivation();
+    return hasHeldBack = isSpent = true;
   }
   function clicked(event) {
     const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement || node instanceof HTMLAreaElement);
@@ -60,45 +74,65 @@ function begin() {
       const isModified = event.button === 1 || event.shiftKey || (/Mac/.test(navigator.platform) ? event.metaKey : event.ctrlKey);
       const target = isModified ? "_blank" : link.target || baseTarget();
       const isLeftAlone = link.hasAttribute("download") || link.isContentEditable || !/^(https?|blob):/.test(link.href);
-      if (isLeftAlone || OWN_TARGETS.test(target)) return;
+      if (isLeftAlone || !leavesTab(target)) return;
       event.preventDefault();
-      const has = (relation) => link.relList.contains(relation);
-      const isPlain = target.toLowerCase() === "_blank" && !has("opener");
-      if (isPlain && holdBack(link.href, has("noreferrer"))) return;
-      open(link.href, target, has("noreferrer") ? "noreferrer" : isPlain || has("noopener") ? "noopener" : "");
+      const policy = link.relList.contains("noreferrer") ? "no-referrer" : link.referrerPolicy;
+      const isApart = isModified || lacksOpener(target, link.rel);
+      if (isApart && holdBack(link.href, policy)) return;
+      open(link.href, target, isApart ? policy === "no-referrer" ? "noreferrer" : "noopener" : "");
     });
   }
-  function retarget(form, submitter) {
-    const [holder, name] = submitter?.hasAttribute("formtarget") ? [submitter, "formtarget"] : [form, "target"];
-    const written = holder.getAttribute(name);
-    if ((written ?? baseTarget()).toLowerCase() !== "_blank" || form.getAttribute("method") === "dialog") return;
-    const target = `tabrelay-${Math.random()}`;
-    const view = open("", target);
-    if (!view) return;
-    holder.setAttribute(name, target);
-    setTimeout(() => {
-      if (written === null) holder.removeAttribute(name);
-      else holder.setAttribute(name, written);
-      if (!form.relList.contains("opener")) view.opener = null;
-    });
+  function send(form, submitter = null) {
+    const own = (name) => Element.prototype.getAttribute.call(form, name);
+    const setting = (name) => submitter?.getAttribute(`form${name}`) ?? own(name) ?? "";
+    const [target, method, rel] = [setting("target") || baseTarget(), setting("method"), own("rel") ?? ""];
+    if (!leavesTab(target) || /^dialog$/i.test(method) || !form.isConnected) return false;
+    const isApart = lacksOpener(target, rel);
+    const described = () => {
+      const entries = [...new FormData(form, submitter)];
+      if (entries.some(([, value]) => value instanceof File && (value.name || value.size))) return void 0;
+      const fields = entries.map(([name, value]) => [
+        name,
+        value instanceof File ? null : value
+      ]);
+      const acceptCharset = `${own("accept-charset") ?? ""} ${document.characterSet}`;
+      return { method, enctype: setting("enctype"), acceptCharset, fields };
+    };
+    const policy = /\bnoreferrer\b/i.test(rel) ? "no-referrer" : "";
+    if (isApart && holdBack(setting("action") || location.href, policy, described)) return true;
+    if (target.toLowerCase() === "_blank") retarget(form, submitter, isApart);
+    else if (!isApart) open("", target);
+    return false;
   }
   function submitted(event) {
     const form = event.target;
-    if (event.isTrusted && form instanceof HTMLFormElement) afterPage(event, () => retarget(form, event.submitter));
+    if (event.isTrusted && event instanceof SubmitEvent && form instanceof HTMLFormElement)
+      afterPage(event, () => send(form, event.submitter) && event.preventDefault());
   }
-  for (const type of ["click", "auxclick"]) addEventListener(type, clicked, { ...listening, capture: true });
-  addEventListener("submit", submitted, { ...listening, capture: true });
+  function end() {
+    Reflect.deleteProperty(globalThis, END);
+    over.abort();
+    for (const unwrap of unwraps) unwrap();
+    resolve(void 0);
+  }
+  on(["click", "auxclick"], clicked);
+  on(["submit"], submitted);
+  on([ACTION_OVER_EVENT], () => isActionOver = true);
+  on(["pointerdown", "keydown"], ({ isTrusted }) => isTrusted && (isActionOver ? end() : isSpent = false));
+  on([LET_GO_EVENT, LEAVE_EVENT], end);
   const unwraps = [
     wrap(window, "open", (real, [url, target, features]) => {
-      const words = String(features ?? "").split(/[\s,]+/);
-      const isPlain = (target || "_blank") === "_blank" && (words.includes("noopener") || words.includes("noreferrer"));
-      const isHeldBack = url && isPlain && navigator.userActivation.isActive && holdBack(String(url), words.includes("noreferrer"));
-      return isHeldBack ? null : real([url, target, `${features ?? ""},popup`]);
+      const [words, name] = [String(features ?? ""), String(target || "_blank")];
+      const isApart = /(^|[\s,])no(opener|referrer)(=(1|yes|true))?\s*(,|$)/i.test(words) && leavesTab(name);
+      const policy = /noreferrer/i.test(words) ? "no-referrer" : "";
+      const isHeldBack = url && isApart && holdBack(String(url), policy);
+      return isHeldBack ? null : real([url, target, `${words},popup`]);
     }),
-    wrap(HTMLFormElement.prototype, "submit", (real, args, form) => {
-      if (form instanceof HTMLFormElement && navigator.userActivation.isActive) retarget(form);
-      return real(args);
-    }),
+    wrap(
+      HTMLFormElement.prototype,
+      "submit",
+      (real, args, form) => form instanceof HTMLFormElement && send(form) ? void 0 : real(args)
+    ),
     // The click of a link that is on no page never reaches the window.
     wrap(HTMLElement.prototype, "click", (real, args, link) => {
       if (link instanceof HTMLAnchorElement && !link.isConnected)
@@ -106,16 +140,43 @@ function begin() {
       return real(args);
     })
   ];
-  Object.defineProperty(globalThis, END, {
-    configurable: true,
-    value() {
-      Reflect.deleteProperty(globalThis, END);
-      over.abort();
-      for (const unwrap of unwraps) unwrap();
-      resolve(void 0);
-    }
-  });
+  Object.defineProperty(globalThis, END, { configurable: true, value: end });
   return promise;
+}
+function useUpActivation() {
+  try {
+    document.createElement("input").showPicker();
+  } catch {
+  }
+}
+function retarget(form, submitter, isApart) {
+  const [holder, name] = submitter?.hasAttribute("formtarget") ? [submitter, "formtarget"] : [form, "target"];
+  const [written, target] = [holder.getAttribute(name), `tabrelay-${Math.random()}`];
+  const view = open("", target, "popup");
+  if (!view) return;
+  holder.setAttribute(name, target);
+  setTimeout(() => {
+    if (written === null) holder.removeAttribute(name);
+    else holder.setAttribute(name, written);
+    if (isApart) view.opener = null;
+  });
+}
+function lacksOpener(target, rel) {
+  return /\bno(opener|referrer)\b/i.test(rel) || target.toLowerCase() === "_blank" && !/\bopener\b/i.test(rel);
+}
+function leavesTab(target) {
+  return !OWN_TARGETS.test(target) && !hasFrame(top ?? window, target);
+}
+function hasFrame(view, name) {
+  const children = Array.from({ length: view.length }, (_, nth) => view[nth]);
+  const attempt = (read) => {
+    try {
+      return read();
+    } catch {
+      return false;
+    }
+  };
+  return attempt(() => view.name === name) || attempt(() => children.includes(Reflect.get(view, name) ?? null)) || children.some((child) => child && hasFrame(child, name));
 }
 function baseTarget() {
   return document.querySelector("base[target]")?.getAttribute("target") ?? "";

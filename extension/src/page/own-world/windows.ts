@@ -1,51 +1,62 @@
-// Changes how a page opens tabs while an agent's action runs, since the browser takes the keyboard for each of them.
+// Changes how a page opens tabs, from an agent's action until the person next uses the page. The browser takes the
+// keyboard for every tab that a page opens, whatever the page asks for.
 //
-// A plain link is held back and handed to the worker, which can open a tab quietly. Whatever only the page can open,
-// such as a window that needs its opener, is made a pop-up. That takes the keyboard too, but unlike a tab in the
-// person's window it gives it back when the worker minimizes it (`tabs/watch.ts`).
+// A link or a form whose tab would have no opener is held back and handed to the worker, which can open a tab quietly.
+// Whatever only the page can open, such as a window with an opener, is made a pop-up. That takes the keyboard too, but
+// unlike a tab in the person's window it gives it back when the worker minimizes it (`tabs/front.ts`).
 
+import { LEAVE_EVENT, LET_GO_EVENT } from "./events.ts";
+import type { Load } from "./follow.ts";
 import { runsScripts, wrap } from "./wrap.ts";
 
-export interface Link {
-  url: string;
-  referrer?: string;
-}
-
-type Order = "begin" | "end" | Link;
+/** An agent's action is over, so the next input is the person's. */
+export const ACTION_OVER_EVENT = "tabrelay-action-over";
 
 const END = Symbol.for("tabrelay.windows");
 const OWN_TARGETS = /^(|_self|_top|_parent)$/i;
 
-/** `begin` gives the first link that was held back, or nothing at the `end`. A link is opened as a pop-up after all. */
-export default function windows(order: Order) {
-  if (typeof order === "object") return void open(order.url, "_blank", "popup,noopener");
+/**
+ * Gives the first load that is held back, or nothing once it has stopped watching.
+ * @param isIsolated In a frame that may run no scripts, only the listeners of an isolated world are called.
+ */
+export default function windows(isIsolated: boolean) {
   Reflect.get(globalThis, END)?.();
-  return order === "begin" && runsScripts() ? begin() : undefined;
+  return isIsolated || runsScripts() ? begin() : "runs no scripts";
 }
 
 function begin() {
-  const { promise, resolve } = Promise.withResolvers<Link | undefined>();
+  const { promise, resolve } = Promise.withResolvers<Load | undefined>();
   const over = new AbortController();
   const listening = { signal: over.signal };
+  const on = (types: string[], listener: (event: Event) => unknown) =>
+    types.forEach((type) => addEventListener(type, listener, { ...listening, capture: true }));
+  let isActionOver = false;
   let hasHeldBack = false;
+  /** Whether the latest press or key has had its one tab. */
+  let isSpent = false;
 
   /** Runs `instead` once all the page's listeners have had the event, unless one of them has cancelled it. */
   function afterPage(event: Event, instead: () => void) {
     const last = (heard: Event) => {
       const isLast = heard.cancelBubble || !heard.bubbles || heard.currentTarget === event.composedPath().at(-1);
-      if (heard === event && isLast && !event.defaultPrevented && navigator.userActivation.isActive) instead();
+      if (heard === event && isLast && !event.defaultPrevented) instead();
     };
-    for (const node of event.composedPath()) node.addEventListener(event.type, last, listening);
+    const passed = new AbortController();
+    for (const node of event.composedPath()) node.addEventListener(event.type, last, { signal: passed.signal });
+    setTimeout(() => passed.abort());
   }
 
-  /** Gives whether the worker will open the address. */
-  function holdBack(address: string, hidesReferrer: boolean) {
+  /** Gives whether the page is to leave the load alone. */
+  function holdBack(address: string, referrerPolicy: string, form?: () => Load["form"]) {
     const url = URL.parse(address, document.baseURI);
-    // A frame may be barred from opening tabs, which only the browser knows.
-    if (!url?.protocol.startsWith("http") || window !== top || hasHeldBack) return false;
-    // The page's policy on telling other sites its address cannot be read, so they are not told.
-    resolve({ url: url.href, referrer: url.origin === origin && !hidesReferrer ? location.href : undefined });
-    return (hasHeldBack = true);
+    if (!navigator.userActivation.isActive) return false;
+    if (isSpent) return true;
+    if (!url?.protocol.startsWith("http") || hasHeldBack) return false;
+    const load = { url: url.href, from: location.href, referrerPolicy, form: form?.() };
+    if (form && !load.form) return false;
+    resolve(load);
+    useUpActivation();
+    return (hasHeldBack = isSpent = true);
   }
 
   function clicked(event: Event) {
@@ -58,50 +69,71 @@ function begin() {
         event.button === 1 || event.shiftKey || (/Mac/.test(navigator.platform) ? event.metaKey : event.ctrlKey);
       const target = isModified ? "_blank" : link.target || baseTarget();
       const isLeftAlone = link.hasAttribute("download") || link.isContentEditable || !/^(https?|blob):/.test(link.href);
-      if (isLeftAlone || OWN_TARGETS.test(target)) return;
+      if (isLeftAlone || !leavesTab(target)) return;
       event.preventDefault();
-      const has = (relation: string) => link.relList.contains(relation);
-      const isPlain = target.toLowerCase() === "_blank" && !has("opener");
-      if (isPlain && holdBack(link.href, has("noreferrer"))) return;
-      open(link.href, target, has("noreferrer") ? "noreferrer" : isPlain || has("noopener") ? "noopener" : "");
+      const policy = link.relList.contains("noreferrer") ? "no-referrer" : link.referrerPolicy;
+      const isApart = isModified || lacksOpener(target, link.rel);
+      if (isApart && holdBack(link.href, policy)) return;
+      open(link.href, target, isApart ? (policy === "no-referrer" ? "noreferrer" : "noopener") : "");
     });
   }
 
-  /** Points a form that would open a tab at a pop-up, for as long as it takes to send it. */
-  function retarget(form: HTMLFormElement, submitter?: HTMLElement | null) {
-    const [holder, name] = submitter?.hasAttribute("formtarget") ? [submitter, "formtarget"] : [form, "target"];
-    const written = holder.getAttribute(name);
-    if ((written ?? baseTarget()).toLowerCase() !== "_blank" || form.getAttribute("method") === "dialog") return;
-    const target = `tabrelay-${Math.random()}`;
-    const view = open("", target);
-    if (!view) return;
-    holder.setAttribute(name, target);
-    setTimeout(() => {
-      if (written === null) holder.removeAttribute(name);
-      else holder.setAttribute(name, written);
-      if (!form.relList.contains("opener")) view.opener = null;
-    });
+  /** Gives whether the form has been held back. One that opens a tab all the same is pointed at a pop-up. */
+  function send(form: HTMLFormElement, submitter: HTMLElement | null = null) {
+    // A field's name hides the form's own member of that name.
+    const own = (name: string) => Element.prototype.getAttribute.call(form, name);
+    const setting = (name: string) => submitter?.getAttribute(`form${name}`) ?? own(name) ?? "";
+    const [target, method, rel] = [setting("target") || baseTarget(), setting("method"), own("rel") ?? ""];
+    if (!leavesTab(target) || /^dialog$/i.test(method) || !form.isConnected) return false;
+    const isApart = lacksOpener(target, rel);
+    const described = () => {
+      const entries = [...new FormData(form, submitter)];
+      // Files are not carried to another tab.
+      if (entries.some(([, value]) => value instanceof File && (value.name || value.size))) return undefined;
+      const fields = entries.map(([name, value]): [string, string | null] => [
+        name,
+        value instanceof File ? null : value,
+      ]);
+      const acceptCharset = `${own("accept-charset") ?? ""} ${document.characterSet}`;
+      return { method, enctype: setting("enctype"), acceptCharset, fields };
+    };
+    const policy = /\bnoreferrer\b/i.test(rel) ? "no-referrer" : "";
+    if (isApart && holdBack(setting("action") || location.href, policy, described)) return true;
+    if (target.toLowerCase() === "_blank") retarget(form, submitter, isApart);
+    // A window that has this name already is found, and left as it is.
+    else if (!isApart) open("", target);
+    return false;
   }
 
-  function submitted(event: SubmitEvent) {
+  function submitted(event: Event) {
     const form = event.target;
-    if (event.isTrusted && form instanceof HTMLFormElement) afterPage(event, () => retarget(form, event.submitter));
+    if (event.isTrusted && event instanceof SubmitEvent && form instanceof HTMLFormElement)
+      afterPage(event, () => send(form, event.submitter) && event.preventDefault());
   }
 
-  for (const type of ["click", "auxclick"]) addEventListener(type, clicked, { ...listening, capture: true });
-  addEventListener("submit", submitted, { ...listening, capture: true });
+  function end() {
+    Reflect.deleteProperty(globalThis, END);
+    over.abort();
+    for (const unwrap of unwraps) unwrap();
+    resolve(undefined);
+  }
+
+  on(["click", "auxclick"], clicked);
+  on(["submit"], submitted);
+  on([ACTION_OVER_EVENT], () => (isActionOver = true));
+  on(["pointerdown", "keydown"], ({ isTrusted }) => isTrusted && (isActionOver ? end() : (isSpent = false)));
+  on([LET_GO_EVENT, LEAVE_EVENT], end);
   const unwraps = [
     wrap(window, "open", (real, [url, target, features]) => {
-      const words = String(features ?? "").split(/[\s,]+/);
-      const isPlain = (target || "_blank") === "_blank" && (words.includes("noopener") || words.includes("noreferrer"));
-      const isHeldBack =
-        url && isPlain && navigator.userActivation.isActive && holdBack(String(url), words.includes("noreferrer"));
-      return isHeldBack ? null : real([url, target, `${features ?? ""},popup`]);
+      const [words, name] = [String(features ?? ""), String(target || "_blank")];
+      const isApart = /(^|[\s,])no(opener|referrer)(=(1|yes|true))?\s*(,|$)/i.test(words) && leavesTab(name);
+      const policy = /noreferrer/i.test(words) ? "no-referrer" : "";
+      const isHeldBack = url && isApart && holdBack(String(url), policy);
+      return isHeldBack ? null : real([url, target, `${words},popup`]);
     }),
-    wrap(HTMLFormElement.prototype, "submit", (real, args, form) => {
-      if (form instanceof HTMLFormElement && navigator.userActivation.isActive) retarget(form);
-      return real(args);
-    }),
+    wrap(HTMLFormElement.prototype, "submit", (real, args, form) =>
+      form instanceof HTMLFormElement && send(form) ? undefined : real(args),
+    ),
     // The click of a link that is on no page never reaches the window.
     wrap(HTMLElement.prototype, "click", (real, args, link) => {
       if (link instanceof HTMLAnchorElement && !link.isConnected)
@@ -109,16 +141,56 @@ function begin() {
       return real(args);
     }),
   ];
-  Object.defineProperty(globalThis, END, {
-    configurable: true,
-    value() {
-      Reflect.deleteProperty(globalThis, END);
-      over.abort();
-      for (const unwrap of unwraps) unwrap();
-      resolve(undefined);
-    },
-  });
+  Object.defineProperty(globalThis, END, { configurable: true, value: end });
   return promise;
+}
+
+/** A tab uses up the press that allows it, so the browser blocks a second. So does asking for a text field's picker. */
+function useUpActivation() {
+  try {
+    document.createElement("input").showPicker();
+  } catch {
+    // Another site's frame may not ask.
+  }
+}
+
+/** Points a form at a pop-up, for as long as it takes to send it. */
+function retarget(form: HTMLFormElement, submitter: HTMLElement | null, isApart: boolean) {
+  const [holder, name] = submitter?.hasAttribute("formtarget") ? [submitter, "formtarget"] : [form, "target"];
+  const [written, target] = [holder.getAttribute(name), `tabrelay-${Math.random()}`];
+  const view = open("", target, "popup");
+  if (!view) return;
+  holder.setAttribute(name, target);
+  setTimeout(() => {
+    if (written === null) holder.removeAttribute(name);
+    else holder.setAttribute(name, written);
+    if (isApart) view.opener = null;
+  });
+}
+
+function lacksOpener(target: string, rel: string) {
+  return /\bno(opener|referrer)\b/i.test(rel) || (target.toLowerCase() === "_blank" && !/\bopener\b/i.test(rel));
+}
+
+function leavesTab(target: string) {
+  return !OWN_TARGETS.test(target) && !hasFrame(top ?? window, target);
+}
+
+function hasFrame(view: Window, name: string): boolean {
+  const children = Array.from({ length: view.length }, (_, nth) => view[nth]);
+  const attempt = (read: () => boolean) => {
+    try {
+      return read();
+    } catch {
+      // Another site's window tells only the names of its frames.
+      return false;
+    }
+  };
+  return (
+    attempt(() => view.name === name) ||
+    attempt(() => children.includes(Reflect.get(view, name) ?? null)) ||
+    children.some((child) => child && hasFrame(child, name))
+  );
 }
 
 function baseTarget() {
