@@ -3547,6 +3547,16 @@ var PageElement = class _PageElement {
     const found2 = await _PageElement.orReason(page, frame, name, args);
     return typeof found2 === "string" ? void 0 : found2;
   }
+  /** The nodes with these keys, asked for with one command. Each gets a handle of its own only once it needs one. */
+  static async keyed(page, frame, token, keys) {
+    const serializationOptions = { ...AS_NODE.serializationOptions, serialization: "deep", maxDepth: 1 };
+    const options = { ...AS_NODE, serializationOptions };
+    const { deepSerializedValue } = await callLibrary(page, frame, "value", "keyedNodes", [token, keys], options);
+    const nodes = deepSerializedValue?.value ?? [];
+    return nodes.map(
+      ({ value }) => value?.backendNodeId ? new _PageElement(page, frame, value.backendNodeId) : void 0
+    );
+  }
   /** Like `from`, for a function that may give a reason instead of a node. */
   static async orReason(page, frame, name, args) {
     const { subtype, value, objectId, deepSerializedValue } = await callLibrary(
@@ -13517,22 +13527,39 @@ async function resolveAhead(page, all, use) {
   const names2 = all.filter((written) => !isRef(written) && readingsOf(written)[0]?.name);
   const lookups = names2.map((written) => ({ written, use, mostElements: MOST_ELEMENTS }));
   const answers = names2.length > 1 && !page.call.intent ? await lookFirst(page, lookups) : [];
-  const matches2 = await Promise.all(answers.map((some, at2) => onlyMatch(page, names2[at2] ?? "", some)));
-  return new Map(matches2.flatMap((match, at2) => match ? [[names2[at2] ?? "", match]] : []));
+  const singles = answers.flatMap((some, at2) => singleOf(page, names2[at2] ?? "", some) ?? []);
+  const resolved = /* @__PURE__ */ new Map();
+  for (const [frame, own] of Map.groupBy(singles, (single2) => single2.frame)) {
+    await page.permitFrame(frame);
+    const keys = own.map(({ match }) => match.key);
+    const elements = await PageElement.keyed(page, frame, own[0]?.token ?? "", keys).catch(() => []);
+    for (const [at2, single2] of own.entries()) {
+      const element = elements[at2];
+      if (element) resolved.set(single2.written, asResolved(element, single2));
+    }
+  }
+  return resolved;
 }
 function bestOf(answers) {
   const best2 = Math.min(...answers.map(({ rank }) => rank ?? Infinity));
   return answers.filter(({ rank }) => rank === best2);
 }
-async function onlyMatch(page, written, answers) {
+function singleOf(page, written, answers) {
   lookedUp.add(page);
   const [only, second] = bestOf(answers);
   const match = !second && only?.count === 1 ? only.matches[0] : void 0;
-  if (!only || !match) return void 0;
-  await page.permitFrame(only.frame);
-  const element = await PageElement.from(page, only.frame, "keyedNode", only.token, match.key).catch(ignore);
+  return only && match && { written, frame: only.frame, token: only.token, match };
+}
+function asResolved(element, { written, match }) {
   const name = match.name + (/\sin\s+".*"$/s.exec(written.trim())?.[0] ?? "");
-  return element && Object.assign(element, { ref: name, name, key: match.key, standsForGroup: match.standsForGroup });
+  return Object.assign(element, { ref: name, name, key: match.key, standsForGroup: match.standsForGroup });
+}
+async function onlyMatch(page, written, answers) {
+  const single2 = singleOf(page, written, answers);
+  if (!single2) return void 0;
+  await page.permitFrame(single2.frame);
+  const element = await PageElement.from(page, single2.frame, "keyedNode", single2.token, single2.match.key).catch(ignore);
+  return element && asResolved(element, single2);
 }
 async function lookFirst(page, lookups) {
   const isByName = ({ written, use }) => (use === "press" || use === "fill") && readingsOf(written).every(({ css, places }) => !css && !places.length);
@@ -13780,9 +13807,9 @@ async function inspect(element) {
   return { element, field: await element.ask("inspectField") };
 }
 async function inspectAll(page, elements) {
-  const own = elements.filter(({ frame }) => frame.parentId === void 0);
-  const asking = own.length > 1 ? askLibrary(page, page.top, "inspectFields", own).catch(ignore) : void 0;
-  const fields2 = await asking;
+  const own = elements.filter(({ frame, key: key2 }) => frame.loaderId === page.top.loaderId && key2 !== void 0);
+  const keys = own.map(({ key: key2 }) => key2 ?? -1);
+  const fields2 = own.length > 1 ? await own[0]?.ask("inspectFields", keys).catch(ignore) : void 0;
   return new Map(own.map((element, at2) => [element, fields2?.[at2] ?? void 0]));
 }
 async function inspectAgain({ element, field: { selector, kind } }) {

@@ -41,10 +41,21 @@ function afterAwake(ms, fire) {
 }
 
 // src/page/drawing.ts
+var [ownRequests, pagesRequestsServed] = [0, 0];
+function requestFrame(callback) {
+  const id = requestAnimationFrame(callback);
+  return { id, pagesRequests: id - ++ownRequests };
+}
+function atNextFrame(callback) {
+  const { pagesRequests } = requestFrame(() => {
+    pagesRequestsServed = pagesRequests;
+    callback();
+  });
+}
 function nextFrame(limitMs) {
   return new Promise((resolve) => {
     const cancel = afterAwake(limitMs, () => resolve(false));
-    requestAnimationFrame(() => void nextTask().then(() => resolve((cancel(), true))));
+    atNextFrame(() => void nextTask().then(() => resolve((cancel(), true))));
   });
 }
 function nextTask() {

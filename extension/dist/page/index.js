@@ -2173,6 +2173,7 @@ var keyCount = () => count;
 function keyedNode(ofToken, key) {
   return ofToken === token ? nodeOf(key) : void 0;
 }
+var keyedNodes = (ofToken, keys) => keys.map((key) => keyedNode(ofToken, key));
 
 // src/page/view/shaping.ts
 var NAME_CHARS = 200;
@@ -3523,8 +3524,8 @@ function inspectField(element) {
     selector: pastFields(element).id ? `#${CSS.escape(pastFields(element).id)}` : name ? `${pastFields(element).localName}[name="${CSS.escape(name)}"]` : ""
   };
 }
-function inspectFields(...elements) {
-  return pass(() => elements.map((element) => element instanceof HTMLElement ? inspectField(element) : null));
+function inspectFields(_inDocument, keys) {
+  return pass(() => keys.map(nodeOf).map((element) => element instanceof HTMLElement ? inspectField(element) : null));
 }
 function fieldFor(key) {
   const node = nodeOf(key);
@@ -3608,10 +3609,26 @@ function afterAwake(ms, fire) {
 }
 
 // src/page/drawing.ts
+var [ownRequests, pagesRequestsServed] = [0, 0];
+function requestFrame(callback) {
+  const id = requestAnimationFrame(callback);
+  return { id, pagesRequests: id - ++ownRequests };
+}
+function atNextFrame(callback) {
+  const { pagesRequests } = requestFrame(() => {
+    pagesRequestsServed = pagesRequests;
+    callback();
+  });
+}
+function isFrameAskedFor() {
+  const { id, pagesRequests } = pastFields(requestFrame(() => void 0));
+  cancelAnimationFrame(id);
+  return pagesRequests !== pagesRequestsServed;
+}
 function nextFrame(limitMs) {
   return new Promise((resolve) => {
     const cancel = afterAwake(limitMs, () => resolve(false));
-    requestAnimationFrame(() => void nextTask().then(() => resolve((cancel(), true))));
+    atNextFrame(() => void nextTask().then(() => resolve((cancel(), true))));
   });
 }
 function nextTask() {
@@ -3996,10 +4013,12 @@ function watch(visibility, id) {
   for (const type of ["pointerdown", "keydown", "wheel", "input", "drop"]) addEventListener(type, hear, options);
   followUse(stopped.signal);
   let latest2;
-  const expectFrame = () => {
+  let hadRealInput = false;
+  const expectFrame = ({ type }) => {
+    hadRealInput ||= type !== "input";
     const input = { isDrawn: false };
     latest2 = input;
-    requestAnimationFrame(() => input.isDrawn = true);
+    atNextFrame(() => input.isDrawn = true);
   };
   for (const type of ["pointerdown", "pointerup", "keydown", "keyup", "input"])
     addEventListener(type, expectFrame, options);
@@ -4054,7 +4073,13 @@ function watch(visibility, id) {
     if (isDue("news")) callsHeard += 1;
     return mutations + callsHeard;
   }
-  return { id, reactions, takeDrawn, seen, visibility, stateOf, look: look2, unrest, stop };
+  function isIgnored() {
+    if (hadRealInput || seen.wheeled || !seen.edited.size || reactions() > 0 || isFrameAskedFor()) return false;
+    if ([...seen.edited].some((field) => pastFields(field).matches("[type=file]"))) return false;
+    look2();
+    return seen.flipped.size === 0;
+  }
+  return { id, isIgnored, reactions, takeDrawn, seen, visibility, stateOf, look: look2, unrest, stop };
 }
 function startWatch(id) {
   present?.stop();
@@ -4066,8 +4091,14 @@ function watchNamed(id) {
 }
 async function unrestAfterFrame(answered) {
   if (present?.takeDrawn()) await nextTask();
+  else if (!answered && await staysIgnored()) return void 0;
   else if (window === top || present?.seen.touched.size) await nextFrame(window === top ? 1e3 : 100);
   return present?.unrest(answered);
+}
+async function staysIgnored() {
+  if (!present?.isIgnored()) return false;
+  await nextTask();
+  return present?.isIgnored() && !present.unrest(false);
 }
 function hasHeardInput() {
   return Boolean(present?.seen.touched.size);
@@ -4769,6 +4800,7 @@ __export(queries_exports, {
   keepListeners: () => keepListeners,
   keepOut: () => keepOut,
   keyedNode: () => keyedNode,
+  keyedNodes: () => keyedNodes,
   leadsOn: () => leadsOn,
   learnClosedRoots: () => learnClosedRoots,
   learnFrame: () => learnFrame,

@@ -10,7 +10,7 @@ import type { Frame } from "../driver/frames.ts";
 import { survey, surveyForText } from "../driver/survey.ts";
 import { Failure, ignore } from "../failure.ts";
 import type { Queries } from "../page/index.ts";
-import type { Lookup, Use } from "../page/targets/lookup.ts";
+import type { Lookup, Match, Use } from "../page/targets/lookup.ts";
 import { readingsOf } from "../page/targets/syntax.ts";
 import { MOST_ELEMENTS } from "../reading/caveats.ts";
 import { clip } from "../result.ts";
@@ -38,6 +38,7 @@ export class NoSingleMatch extends Failure {
 }
 
 type Answer = ReturnType<Queries["lookUpTargets"]>[number] & { frame: Frame };
+type Single = { written: string; frame: Frame; token: string; match: Match };
 
 const REF = /^ref_\d+$/;
 const MOST_LISTED = 24;
@@ -127,8 +128,18 @@ export async function resolveAhead(page: Page, all: string[], use: Use) {
   const lookups = names.map((written) => ({ written, use, mostElements: MOST_ELEMENTS }));
   // Where the person may want to be asked about each control, each goes through `resolve`.
   const answers = names.length > 1 && !page.call.intent ? await lookFirst(page, lookups) : [];
-  const matches = await Promise.all(answers.map((some, at) => onlyMatch(page, names[at] ?? "", some)));
-  return new Map(matches.flatMap((match, at) => (match ? [[names[at] ?? "", match] as const] : [])));
+  const singles = answers.flatMap((some, at) => singleOf(page, names[at] ?? "", some) ?? []);
+  const resolved = new Map<string, Resolved>();
+  for (const [frame, own] of Map.groupBy(singles, (single) => single.frame)) {
+    await page.permitFrame(frame);
+    const keys = own.map(({ match }) => match.key);
+    const elements = await PageElement.keyed(page, frame, own[0]?.token ?? "", keys).catch(() => []);
+    for (const [at, single] of own.entries()) {
+      const element = elements[at];
+      if (element) resolved.set(single.written, asResolved(element, single));
+    }
+  }
+  return resolved;
 }
 
 /** The answers of the frames that have the likeliest reading of a target. */
@@ -137,15 +148,25 @@ function bestOf(answers: Answer[]) {
   return answers.filter(({ rank }) => rank === best);
 }
 
-async function onlyMatch(page: Page, written: string, answers: Answer[]): Promise<Resolved | undefined> {
+/** A target's match, if it has exactly one. */
+function singleOf(page: Page, written: string, answers: Answer[]): Single | undefined {
   lookedUp.add(page);
   const [only, second] = bestOf(answers);
   const match = !second && only?.count === 1 ? only.matches[0] : undefined;
-  if (!only || !match) return undefined;
-  await page.permitFrame(only.frame);
-  const element = await PageElement.from(page, only.frame, "keyedNode", only.token, match.key).catch(ignore);
+  return only && match && { written, frame: only.frame, token: only.token, match };
+}
+
+function asResolved(element: PageElement, { written, match }: Single): Resolved {
   const name = match.name + (/\sin\s+".*"$/s.exec(written.trim())?.[0] ?? "");
-  return element && Object.assign(element, { ref: name, name, key: match.key, standsForGroup: match.standsForGroup });
+  return Object.assign(element, { ref: name, name, key: match.key, standsForGroup: match.standsForGroup });
+}
+
+async function onlyMatch(page: Page, written: string, answers: Answer[]) {
+  const single = singleOf(page, written, answers);
+  if (!single) return undefined;
+  await page.permitFrame(single.frame);
+  const element = await PageElement.from(page, single.frame, "keyedNode", single.token, single.match.key).catch(ignore);
+  return element && asResolved(element, single);
 }
 
 /** Like `lookIn`, but does without the page's listeners if the answers cannot depend on them. */

@@ -48,6 +48,17 @@ export class PageElement {
     return typeof found === "string" ? undefined : found;
   }
 
+  /** The nodes with these keys, asked for with one command. Each gets a handle of its own only once it needs one. */
+  static async keyed(page: Page, frame: Frame, token: string, keys: number[]) {
+    const serializationOptions = { ...AS_NODE.serializationOptions, serialization: "deep", maxDepth: 1 } as const;
+    const options = { ...AS_NODE, serializationOptions };
+    const { deepSerializedValue } = await callLibrary(page, frame, "value", "keyedNodes", [token, keys], options);
+    const nodes: { value?: { backendNodeId?: number } }[] = deepSerializedValue?.value ?? [];
+    return nodes.map(({ value }) =>
+      value?.backendNodeId ? new PageElement(page, frame, value.backendNodeId) : undefined,
+    );
+  }
+
   /** Like `from`, for a function that may give a reason instead of a node. */
   static async orReason<N extends keyof Queries>(
     page: Page,

@@ -2,6 +2,29 @@
 
 import { afterAwake, awakeNow } from "../clock.ts";
 
+/** A document numbers the requests for frames of all its worlds in one row. So these tell how many the page has made. */
+let [ownRequests, pagesRequestsServed] = [0, 0];
+
+/** Gives the request's id, and how many requests the page had made before it. */
+function requestFrame(callback: () => void) {
+  const id = requestAnimationFrame(callback);
+  return { id, pagesRequests: id - ++ownRequests };
+}
+
+export function atNextFrame(callback: () => void) {
+  const { pagesRequests } = requestFrame(() => {
+    pagesRequestsServed = pagesRequests;
+    callback();
+  });
+}
+
+/** Whether a script of the page may be waiting for a frame, however it came by the function to ask for one. */
+export function isFrameAskedFor() {
+  const { id, pagesRequests } = requestFrame(() => undefined);
+  cancelAnimationFrame(id);
+  return pagesRequests !== pagesRequestsServed;
+}
+
 /**
  * Gives true once the next frame has been drawn, with all that its callbacks queue. A frame that is off screen draws
  * nothing, so this gives false after `limitMs`.
@@ -9,7 +32,7 @@ import { afterAwake, awakeNow } from "../clock.ts";
 export function nextFrame(limitMs: number) {
   return new Promise<boolean>((resolve) => {
     const cancel = afterAwake(limitMs, () => resolve(false));
-    requestAnimationFrame(() => void nextTask().then(() => resolve((cancel(), true))));
+    atNextFrame(() => void nextTask().then(() => resolve((cancel(), true))));
   });
 }
 

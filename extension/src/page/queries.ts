@@ -26,7 +26,7 @@ export { boxOf, elementAt, frameMatrix, rootElement } from "./geometry.ts";
 export { listOptions, listedOption, noteOtherLists, refOfOption, searchFieldOf } from "./fields/options.ts";
 export { faultOfReach, fieldIfReady } from "./fields/reach.ts";
 export { daySection, monthSection, yearSection } from "./fields/sections.ts";
-export { keyedNode } from "./refs/keys.ts";
+export { keyedNode, keyedNodes } from "./refs/keys.ts";
 export { controlAndRow, lineOfPointed, selectedText } from "./shown.ts";
 export { haveFieldsChanged, lookUpTargets, matchIfReady } from "./targets/ahead.ts";
 export { faultOfSelector } from "./targets/lookup.ts";

@@ -140,6 +140,26 @@ async fn a_text_field_is_set_only_after_the_answer_to_the_one_before() {
 }
 
 #[tokio::test]
+async fn a_value_that_is_undone_in_the_next_frame_is_not_called_held() {
+    let (tab, web) = visit(Mode::Headless, "stage.html").await;
+    for undoing in [
+        "const ask = requestAnimationFrame; mail.oninput = () => ask(undo)",
+        "(function loop() { undo(); requestAnimationFrame(loop) })()",
+        "onmessage = undo; mail.oninput = () => postMessage(0)",
+    ] {
+        tab.go(&web.url("a", "stage.html")).await;
+        let markup = format!(
+            "<input id=mail aria-label=Mail><script>const undo = () => mail.value = 'old'; undo(); {undoing}</script>"
+        );
+        tab.js(&format!("show({})", json!(markup))).await;
+        for _ in 0..3 {
+            let reply = tab.call("form_input", json!({"ref": "Mail", "value": "new"}));
+            assert_fails(&reply.await, "put back");
+        }
+    }
+}
+
+#[tokio::test]
 async fn a_field_behind_a_dialog_is_refused() {
     let (first, web) = visit(Mode::Headless, "stage.html").await;
     let veil = r#"<div style="position: fixed; inset: 0"><div role=dialog aria-modal=true aria-label=Sure>?</div></div>"#;

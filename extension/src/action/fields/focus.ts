@@ -3,12 +3,10 @@
 import { awakeNow } from "../../clock.ts";
 import { PageElement } from "../../driver/element.ts";
 import type { Frame } from "../../driver/frames.ts";
-import { type Answer, askLibrary } from "../../driver/scripts.ts";
 import { survey } from "../../driver/survey.ts";
 import { Failure, ignore } from "../../failure.ts";
 import type { Field } from "../../page/fields/field.ts";
 import type { KeysSeen } from "../../page/fields/key-guard.ts";
-import type { Queries } from "../../page/index.ts";
 import type { Page } from "../../tabs/page.ts";
 import { within } from "../../waiting.ts";
 import { approach } from "../gate.ts";
@@ -28,11 +26,11 @@ export async function inspect(element: PageElement): Promise<Seen> {
   return { element, field: await element.ask("inspectField") };
 }
 
-/** What each element is now, asked with one command. Nothing of those in inner frames, or if that fails. */
+/** What each element is now, asked with one command. Nothing of those in inner frames, or that have no key. */
 export async function inspectAll(page: Page, elements: PageElement[]) {
-  const own = elements.filter(({ frame }) => frame.parentId === undefined);
-  const asking = own.length > 1 ? askLibrary(page, page.top, "inspectFields", own).catch(ignore) : undefined;
-  const fields = (await asking) as Answer<Queries["inspectFields"]> | undefined;
+  const own = elements.filter(({ frame, key }) => frame.loaderId === page.top.loaderId && key !== undefined);
+  const keys = own.map(({ key }) => key ?? -1);
+  const fields = own.length > 1 ? await own[0]?.ask("inspectFields", keys).catch(ignore) : undefined;
   return new Map(own.map((element, at) => [element, fields?.[at] ?? undefined]));
 }
 

@@ -1,6 +1,6 @@
 // Notes what changes in a document during one action, and tells whether it has come to rest.
 
-import { nextFrame, nextTask } from "../drawing.ts";
+import { atNextFrame, isFrameAskedFor, nextFrame, nextTask } from "../drawing.ts";
 import { CAUSES_EVENT } from "../own-world/events.ts";
 import { followUse } from "../refs/use.ts";
 import { focused, internals } from "../view/tree.ts";
@@ -114,10 +114,12 @@ function watch(visibility: Visibility, id: string) {
   followUse(stopped.signal);
   /** The latest input, and whether a frame has been drawn since. */
   let latest: { isDrawn: boolean } | undefined;
-  const expectFrame = () => {
+  let hadRealInput = false;
+  const expectFrame = ({ type }: Event) => {
+    hadRealInput ||= type !== "input";
     const input = { isDrawn: false };
     latest = input;
-    requestAnimationFrame(() => (input.isDrawn = true));
+    atNextFrame(() => (input.isDrawn = true));
   };
   for (const type of ["pointerdown", "pointerup", "keydown", "keyup", "input"])
     addEventListener(type, expectFrame, options);
@@ -192,7 +194,16 @@ function watch(visibility: Visibility, id: string) {
     return mutations + callsHeard;
   }
 
-  return { id, reactions, takeDrawn, seen, visibility, stateOf, look, unrest, stop };
+  /** Whether the action has only set values from inside, and the page has made nothing of them that a frame could bring. */
+  function isIgnored() {
+    if (hadRealInput || seen.wheeled || !seen.edited.size || reactions() > 0 || isFrameAskedFor()) return false;
+    // A page reads a file in ways that are not followed.
+    if ([...seen.edited].some((field) => field.matches("[type=file]"))) return false;
+    look();
+    return seen.flipped.size === 0;
+  }
+
+  return { id, isIgnored, reactions, takeDrawn, seen, visibility, stateOf, look, unrest, stop };
 }
 
 export function startWatch(id: string) {
@@ -208,13 +219,19 @@ export function watchNamed(id: string) {
 
 /**
  * Waits for a frame to be drawn after the input, and says what is still going on. A frame that is off screen draws
- * none, so
- * there it waits only after input, and not for long.
+ * none, so there it waits only after input, and not for long. A value that the page ignores needs no frame.
  */
 export async function unrestAfterFrame(answered: boolean): Promise<Unrest> {
   if (present?.takeDrawn()) await nextTask();
+  else if (!answered && (await staysIgnored())) return undefined;
   else if (window === top || present?.seen.touched.size) await nextFrame(window === top ? 1000 : 100);
   return present?.unrest(answered);
+}
+
+async function staysIgnored() {
+  if (!present?.isIgnored()) return false;
+  await nextTask();
+  return present?.isIgnored() && !present.unrest(false);
 }
 
 /** Whether a press or a key has arrived during the watch. */

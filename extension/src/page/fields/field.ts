@@ -192,9 +192,12 @@ export function inspectField(element: HTMLElement): Field {
   };
 }
 
-/** Several at once, which share what they have to learn of the page. */
-export function inspectFields(...elements: Node[]) {
-  return pass(() => elements.map((element) => (element instanceof HTMLElement ? inspectField(element) : null)));
+/**
+ * Several at once, which share what they have to learn of the page.
+ * @param _inDocument Any node of the document that the keys belong to.
+ */
+export function inspectFields(_inDocument: Node, keys: number[]) {
+  return pass(() => keys.map(nodeOf).map((element) => (element instanceof HTMLElement ? inspectField(element) : null)));
 }
 
 /** The field that a ref stands for: the element itself, its editor, a label's control, or the only field inside it. */

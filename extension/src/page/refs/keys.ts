@@ -99,3 +99,5 @@ export const keyCount = () => count;
 export function keyedNode(ofToken: string, key: number) {
   return ofToken === token ? nodeOf(key) : undefined;
 }
+
+export const keyedNodes = (ofToken: string, keys: number[]) => keys.map((key) => keyedNode(ofToken, key));
