@@ -4,11 +4,12 @@
 //! other, and a table mostly row by row. So glyphs are gathered in that order into lines, and lines
 //! into blocks. Their places overrule it twice. A block whose lines stand beside earlier ones is a
 //! column of a table, or the values of a form, and joins those lines. And a block goes before any
-//! line that lies below it.
+//! line that lies below it. A table's row whose cells wrap is made one line first (`wrapped`).
 
 use super::glyphs::Glyph;
-use super::table::{self, Row};
+use super::line::Line;
 use super::words::{self, Phrase};
+use super::{table, wrapped};
 
 /// A phrase this many font sizes wide is as long as a line of running text.
 const PROSE_WIDTH: f64 = 10.0;
@@ -19,43 +20,6 @@ const ALIGNED: f64 = 0.25;
 const BESIDE: f64 = 0.7;
 /// Baselines this many font sizes apart have an empty line between them.
 const GROUP_GAP: f64 = 2.0;
-
-struct Line {
-    phrases: Vec<Phrase>,
-    /// Its largest glyph, stretched over the whole line.
-    span: Glyph,
-}
-
-impl Line {
-    fn is_level_with(&self, other: &Glyph, tolerance: f64) -> bool {
-        let apart = (self.span.baseline - other.baseline).abs();
-        self.span.angle == other.angle && apart < tolerance * self.span.size.max(other.size)
-    }
-
-    fn stretch_over(&mut self, other: &Glyph) {
-        if other.size > self.span.size {
-            (self.span.baseline, self.span.size) = (other.baseline, other.size);
-        }
-        self.span.left = self.span.left.min(other.left);
-        self.span.right = self.span.right.max(other.right);
-    }
-
-    fn into_row(self) -> Row {
-        let cells = words::cells(self.phrases);
-        let letters = cells.iter().flat_map(|cell| cell.text.chars());
-        Row {
-            reads_leftwards: words::reads_leftwards(letters).unwrap_or(false),
-            cells,
-            baseline: self.span.baseline,
-            size: self.span.size,
-        }
-    }
-
-    fn overlaps(&self, other: &Self) -> bool {
-        let (one, other) = (&self.span, &other.span);
-        one.angle == other.angle && one.left < other.right && other.left < one.right
-    }
-}
 
 /// Lines that were drawn one below the other.
 struct Block {
@@ -87,7 +51,7 @@ impl Block {
 /// The text of a page's own glyphs, and of those that its annotations and fields lay over them.
 pub(super) fn text(content: Vec<Glyph>, annotations: Vec<Glyph>) -> String {
     let mut page = Vec::new();
-    for block in blocks(lines(content)) {
+    for block in blocks(wrapped::join_rows(lines(content))) {
         place(&mut page, block, ALIGNED);
     }
     for line in lines(annotations) {
@@ -134,10 +98,7 @@ fn lines(mut glyphs: Vec<Glyph>) -> Vec<Line> {
                 line.stretch_over(&glyph);
                 Phrase::add(&mut line.phrases, glyph);
             }
-            _ => lines.push(Line {
-                span: glyph.clone(),
-                phrases: vec![Phrase::of(glyph)],
-            }),
+            _ => lines.push(Line::of(glyph)),
         }
     }
     lines
@@ -179,10 +140,7 @@ fn place(page: &mut Vec<Block>, mut block: Block, tolerance: f64) {
     if 3 * neighbours.iter().flatten().count() >= 2 * neighbours.len() {
         for (line, neighbour) in std::mem::take(&mut block.lines).into_iter().zip(neighbours) {
             match neighbour.map(|(nth, row)| &mut page[nth].lines[row]) {
-                Some(neighbour) => {
-                    neighbour.stretch_over(&line.span);
-                    neighbour.phrases.extend(line.phrases);
-                }
+                Some(neighbour) => neighbour.take_in(line),
                 None => block.lines.push(line),
             }
         }

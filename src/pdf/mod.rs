@@ -8,10 +8,12 @@ mod document;
 mod fields;
 mod glyphs;
 mod layout;
+mod line;
 mod table;
 #[cfg(test)]
 mod tests;
 mod words;
+mod wrapped;
 
 use std::io::{self, Read, Write};
 use std::process::{Command, ExitCode, Stdio};

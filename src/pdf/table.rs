@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 /// Rows this many font sizes apart belong to different tables.
-const TABLE_GAP: f64 = 5.0;
+pub(super) const TABLE_GAP: f64 = 5.0;
 const LEAST_COLUMNS: usize = 3;
 
 pub(super) struct Cell {
@@ -16,6 +16,8 @@ pub(super) struct Cell {
 pub(super) struct Row {
     pub(super) cells: Vec<Cell>,
     pub(super) baseline: f64,
+    /// How far below that its cells wrap.
+    pub(super) depth: f64,
     pub(super) size: f64,
     pub(super) reads_leftwards: bool,
 }
@@ -26,7 +28,8 @@ pub(super) fn lines(rows: &[Row]) -> Vec<String> {
     let mut lines = Vec::from_iter(rows.iter().map(alone));
     let split = Vec::from_iter((0..rows.len()).filter(|&nth| rows[nth].cells.len() > 1));
     let is_next = |&upper: &usize, &lower: &usize| {
-        let drop = (rows[lower].baseline - rows[upper].baseline) / rows[upper].size;
+        let (upper, lower) = (&rows[upper], &rows[lower]);
+        let drop = (lower.baseline - upper.baseline - upper.depth) / upper.size;
         (0.0..TABLE_GAP).contains(&drop)
     };
     for table in split.chunk_by(is_next) {

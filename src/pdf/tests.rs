@@ -266,3 +266,80 @@ fn an_empty_cell_keeps_the_others_under_their_headers() {
     };
     assert_eq!(typed.read().unwrap(), expected);
 }
+
+/// Draws a row cell by cell. `share` is how much of the room that a cell leaves lies above it.
+fn wrapping_row(top: u32, share: f32, cells: [&[&str]; 4]) -> String {
+    let most = cells.iter().map(|lines| lines.len()).max().unwrap();
+    let cell = |(lines, x): (&[&str], u32)| {
+        let room = 14.0 * (most - lines.len()) as f32;
+        column(x, top - (room * share) as u32, lines)
+    };
+    cells
+        .into_iter()
+        .zip([50, 150, 300, 400])
+        .map(cell)
+        .collect()
+}
+
+#[test]
+fn a_row_whose_cells_wrap_is_one_line_however_they_are_aligned() {
+    for share in [0.0, 0.5, 1.0] {
+        let long = [
+            "Rope, blue",
+            "and white, by",
+            "the metre, cut",
+            "to any length",
+            "on the",
+            "quay",
+        ];
+        let page = [
+            column(
+                50,
+                720,
+                &["Orders of the week, as the harbour master took them"],
+            ),
+            wrapping_row(700, share, [&["No."], &["Item"], &["Out"], &["In"]]),
+            wrapping_row(
+                680,
+                share,
+                [&["17"], &["Winter moor-", "ing, east"], &["310"], &[]],
+            ),
+            wrapping_row(645, share, [&["18", "(late)"], &long, &[], &["64"]]),
+            wrapping_row(
+                555,
+                share,
+                [
+                    &["19", "a"],
+                    &["Saint-", "Malo"],
+                    &["Not", "yet"],
+                    &["On", "account"],
+                ],
+            ),
+            wrapping_row(520, share, [&["20"], &["Diesel"], &["12"], &["9"]]),
+            column(
+                50,
+                500,
+                &["Prices are in euros, and include all harbour dues."],
+            ),
+        ];
+        assert_eq!(
+            text_of(&page.concat()),
+            format!(
+                "Orders of the week, as the harbour master took them\nNo.\tItem\tOut\tIn\n\
+                 17\tWinter mooring, east\t310\n18 (late)\t{}\t\t64\n\
+                 19 a\tSaint-Malo\tNot yet\tOn account\n20\tDiesel\t12\t9\n\
+                 Prices are in euros, and include all harbour dues.",
+                long.join(" ")
+            ),
+            "{share}"
+        );
+    }
+}
+
+#[test]
+fn labels_that_are_drawn_before_their_values_are_no_row_that_wraps() {
+    let labels = column(50, 700, &["Name", "Boat", "Pier"]);
+    let filled = |y, values: &[&str]| text_of(&(labels.clone() + &column(150, y, values)));
+    assert_eq!(filled(700, &["Ada", "Tern"]), "Name\tAda\nBoat\tTern\nPier");
+    assert_eq!(filled(686, &["Tern"]), "Name\nBoat\tTern\nPier");
+}

@@ -49,23 +49,27 @@ impl Phrase {
         self.0[self.0.len() - 1].right - self.0[0].left
     }
 
-    /// The gap that all its letters have. Figures that stand apart are never taken for one number.
-    fn tracking(&self) -> f64 {
-        let is_word = |glyph: &Glyph| glyph.text.chars().all(char::is_alphabetic);
-        if self.0.len() < 4 || !(self.0.iter().all(is_word) || self.0.iter().any(is_space)) {
-            return 0.0;
-        }
-        let mut gaps = Vec::from_iter(self.0.windows(2).map(|pair| gap(&pair[0], &pair[1])));
-        gaps.sort_by(f64::total_cmp);
-        gaps[gaps.len() / 4].clamp(0.0, MAX_TRACKING)
+    pub(super) fn glyphs(&self) -> &[Glyph] {
+        &self.0
     }
 }
 
-fn gap(before: &Glyph, after: &Glyph) -> f64 {
+/// The gap that all the letters of a phrase have. Figures that stand apart are never taken for one number.
+fn tracking(phrase: &[Glyph]) -> f64 {
+    let is_word = |glyph: &Glyph| glyph.text.chars().all(char::is_alphabetic);
+    if phrase.len() < 4 || !(phrase.iter().all(is_word) || phrase.iter().any(is_space)) {
+        return 0.0;
+    }
+    let mut gaps = Vec::from_iter(phrase.windows(2).map(|pair| gap(&pair[0], &pair[1])));
+    gaps.sort_by(f64::total_cmp);
+    gaps[gaps.len() / 4].clamp(0.0, MAX_TRACKING)
+}
+
+pub(super) fn gap(before: &Glyph, after: &Glyph) -> f64 {
     (after.left - before.right) / before.size.max(after.size)
 }
 
-fn is_space(glyph: &Glyph) -> bool {
+pub(super) fn is_space(glyph: &Glyph) -> bool {
     glyph.text.trim().is_empty()
 }
 
@@ -83,14 +87,14 @@ fn accented(letter: &Glyph, accent: &Glyph) -> Option<Glyph> {
 }
 
 /// The cells of a line, from left to right. Running text is one cell.
-pub(super) fn cells(mut phrases: Vec<Phrase>) -> Vec<Cell> {
-    phrases.sort_by(|one, other| one.0[0].left.total_cmp(&other.0[0].left));
+pub(super) fn cells(mut phrases: Vec<&[Glyph]>) -> Vec<Cell> {
+    phrases.sort_by(|one, other| one[0].left.total_cmp(&other[0].left));
     let mut cells: Vec<(Vec<&str>, Range<f64>)> = Vec::new();
     let mut last: Option<&Glyph> = None;
     let mut spaces = 0;
     for phrase in &phrases {
-        let tracking = phrase.tracking();
-        for glyph in phrase.0.iter().filter(|glyph| !glyph.text.is_empty()) {
+        let tracking = tracking(phrase);
+        for glyph in phrase.iter().filter(|glyph| !glyph.text.is_empty()) {
             // A typewriter's table parts its cells with several spaces. One is only stretched.
             let is_near = |across: &Range<f64>| {
                 let last = last.unwrap_or(glyph);
@@ -150,6 +154,21 @@ pub(super) fn mend_break(line: &mut String, next: &mut String) {
         line.push_str(rest);
         *next = next[rest.len()..].trim_start().to_owned();
     }
+}
+
+/// Adds the next line of a cell to its text. No space was lost after a hyphen, or within Chinese
+/// or Japanese.
+pub(super) fn unwrap_line(text: &mut String, mut next: String) {
+    mend_break(text, &mut next);
+    let is_unspaced = |letter| matches!(letter, '\u{2e80}'..='\u{9fff}' | '\u{ff00}'..='\u{ffef}');
+    let is_hyphenated = text
+        .strip_suffix('-')
+        .is_some_and(|start| start.ends_with(char::is_alphanumeric));
+    let runs_on = is_hyphenated || (text.ends_with(is_unspaced) && next.starts_with(is_unspaced));
+    if !(runs_on || text.is_empty() || next.is_empty()) {
+        text.push(' ');
+    }
+    text.push_str(&next);
 }
 
 fn are_apart(before: &Glyph, after: &Glyph, tracking: f64) -> bool {
