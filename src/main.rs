@@ -5,5 +5,8 @@
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    tabrelay::main()
+    let code = tabrelay::main();
+    // At the exit the allocator would give its pages back one run at a time. The system takes all at once.
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, -1);
+    code
 }

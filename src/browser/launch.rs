@@ -8,8 +8,8 @@ use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, ChildStdin, Command};
 
 use super::process;
-use super::profile::{BadName, Name};
-use super::supervisor::Running;
+use super::profile::{BadName, Name, Profile};
+use super::supervisor::{self, Running};
 use crate::config::{Settings, Sites, keys};
 use crate::link::local::census::{self, Occupant};
 
@@ -27,7 +27,8 @@ pub(crate) enum Error {
 pub(crate) struct Launched {
     running: Running,
     name: Name,
-    supervisor: Child,
+    /// `None` if the browser was ready before this launch.
+    supervisor: Option<Child>,
     /// The supervisor's stdin, kept apart because waiting for a child closes that.
     lifeline: Option<ChildStdin>,
 }
@@ -39,6 +40,39 @@ pub(crate) async fn launch(
     headless: bool,
 ) -> Result<Launched, Error> {
     let name = Name::parse(profile)?;
+    let launched = match join(&name).await {
+        Some(launched) => launched,
+        None => start_supervisor(settings, name, headless).await?,
+    };
+    if launched.running.joined && drops_site_questions(settings, &launched.running).await {
+        return Err(Error::Failed(format!(
+            "BRIDGE_SITES is ask, but `{name}` is open already and allows every site unasked. \
+             Run `tabrelay browser {name} --close` first",
+            name = launched.name.as_str()
+        )));
+    }
+    Ok(launched)
+}
+
+/// A browser that is ready needs no process to be started, which would cost a shell command as
+/// much again as it takes.
+async fn join(name: &Name) -> Option<Launched> {
+    if name.is_temp() {
+        return None;
+    }
+    Some(Launched {
+        running: supervisor::ready(&Profile::named(name).ok()?).await?,
+        name: name.clone(),
+        supervisor: None,
+        lifeline: None,
+    })
+}
+
+async fn start_supervisor(
+    settings: &Settings,
+    name: Name,
+    headless: bool,
+) -> Result<Launched, Error> {
     let failed = |error: io::Error| Error::Failed(error.to_string());
     let mut command = Command::new(std::env::current_exe().map_err(failed)?);
     command
@@ -60,17 +94,11 @@ pub(crate) async fn launch(
             .map_err(failed)?;
     }
     match serde_json::from_str::<Result<Running, String>>(&line) {
-        Ok(Ok(running)) if running.joined && drops_site_questions(settings, &running).await => {
-            Err(Error::Failed(format!(
-                "BRIDGE_SITES is ask, but `{name}` is open already and allows every site unasked. \
-                 Run `tabrelay browser {name} --close` first"
-            )))
-        }
         Ok(Ok(running)) => Ok(Launched {
             running,
             name,
             lifeline: supervisor.stdin.take(),
-            supervisor,
+            supervisor: Some(supervisor),
         }),
         Ok(Err(problem)) => Err(Error::Failed(problem)),
         Err(_) => {
@@ -101,19 +129,22 @@ impl Launched {
 
     /// Whether this is a `temp` browser that still runs.
     pub(super) fn is_live_temp(&mut self) -> bool {
-        self.name.is_temp() && matches!(self.supervisor.try_wait(), Ok(None))
+        let is_running = |supervisor: &mut Child| matches!(supervisor.try_wait(), Ok(None));
+        self.name.is_temp() && self.supervisor.as_mut().is_some_and(is_running)
     }
 
     /// Resolves when a `temp` browser has been closed by someone else and is cleared away.
     pub(crate) async fn ended(&mut self) {
-        let _ = self.supervisor.wait().await;
+        if let Some(supervisor) = &mut self.supervisor {
+            let _ = supervisor.wait().await;
+        }
     }
 
     /// Ends a `temp` browser and waits until nothing is left of it. A named one runs on.
     pub(crate) async fn close(mut self) {
         if self.name.is_temp() {
             drop(self.lifeline.take());
-            let _ = self.supervisor.wait().await;
+            self.ended().await;
         }
     }
 }

@@ -18,18 +18,13 @@ const DEVELOPER_MODE: [&str; 3] = ["extensions", "ui", "developer_mode"];
 /// Renews the extension of the launched profile that has this socket folder, or else the one in
 /// `installed`.
 pub(crate) fn renew_extension(socket_dir: Option<&Path>, installed: Option<PathBuf>) {
-    let folder = match socket_dir.and_then(Profile::of_socket_dir) {
-        Some(profile) => {
-            let can_reload = preferences(&profile).is_some_and(|all| is_in_developer_mode(&all));
-            can_reload.then(|| profile.extension_dir())
-        }
-        None => installed,
-    };
-    let Some(folder) = folder else {
+    let profile = socket_dir.and_then(Profile::of_socket_dir);
+    let Some(folder) = profile.as_ref().map(Profile::extension_dir).or(installed) else {
         return;
     };
-    // A folder with no build holds a release that cannot reload itself.
-    if folder.join("build.js").exists()
+    let can_reload = |profile| preferences(&profile).is_some_and(|all| is_in_developer_mode(&all));
+    if extension::is_of_another_build(&folder)
+        && profile.is_none_or(can_reload)
         && let Err(error) = extension::unpack(&folder)
     {
         tracing::warn!(

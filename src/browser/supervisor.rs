@@ -72,6 +72,13 @@ pub(crate) async fn is_running(profile: &Profile) -> bool {
     reach(&profile.supervisor_dir()).await.is_some()
 }
 
+/// The browser on a named profile, if it runs and its host listens.
+pub(super) async fn ready(profile: &Profile) -> Option<Running> {
+    reach(&profile.supervisor_dir()).await?;
+    reach(&profile.socket_dir()).await?;
+    Some(joined(profile))
+}
+
 async fn keep_temp(
     settings: &Settings,
     headless: bool,
@@ -114,11 +121,7 @@ async fn keep_named(
             ))
         })??;
     let Some(lock) = lock else {
-        report(&Ok(running(
-            &profile,
-            profile.headless_mark().exists(),
-            true,
-        )));
+        report(&Ok(joined(&profile)));
         return Ok(());
     };
     let options = options(settings, headless, false)?;
@@ -233,6 +236,10 @@ fn running(profile: &Profile, headless: bool, joined: bool) -> Running {
         headless,
         joined,
     }
+}
+
+fn joined(profile: &Profile) -> Running {
+    running(profile, profile.headless_mark().exists(), true)
 }
 
 /// The launcher may be gone by now, which is no reason to stop.

@@ -39,7 +39,7 @@ pub(super) struct Args {
     launch: Launch,
 }
 
-/// The flags that give a relay a browser of its own.
+// The flags that give a relay a browser of its own. clap would show a doc comment in the help.
 #[derive(clap::Args)]
 pub(super) struct Launch {
     /// Start a browser on this profile when a call needs it, and use no other; `temp` is thrown away at the end

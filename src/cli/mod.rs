@@ -27,7 +27,7 @@ pub(crate) mod tools;
 mod uninstall;
 pub(crate) mod verb;
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches};
@@ -38,7 +38,7 @@ use crate::script::VERBS;
 
 /// Connects coding agents to your logged-in Chrome
 #[derive(clap::Parser)]
-#[command(name = "tabrelay", version)]
+#[command(name = "tabrelay", version, defer = true)]
 enum Command {
     /// Serve an agent over MCP
     Mcp(mcp::Args),
@@ -84,19 +84,21 @@ enum Command {
 
 /// The whole command line: the commands, and a flag for each setting.
 pub(crate) fn command() -> clap::Command {
-    command_for(|_| true)
+    settings::add_flags(Command::command().subcommands(VERBS.iter().map(verb::command)))
 }
 
-/// The same with the arguments of only some verbs, as a start has no time to spare on the others.
-fn command_for(is_needed: impl Fn(&str) -> bool) -> clap::Command {
-    let verbs = VERBS.iter().map(|one| match is_needed(one.name) {
-        true => verb::with_arguments(one, verb::listed(one)),
-        false => verb::listed(one),
-    });
-    settings::add_flags(Command::command().subcommands(verbs))
+/// The same with only the command of this name, if there is one. clap copies the flags of the
+/// settings into every command that it is given, which takes longer than a call does.
+fn command_named(name: &OsStr) -> Option<clap::Command> {
+    let only = match VERBS.iter().find(|verb| verb.name == name) {
+        Some(one) => verb::command(one),
+        None => Command::command().find_subcommand(name)?.clone(),
+    };
+    let alone = clap::Command::new("tabrelay").subcommand(only);
+    Some(settings::add_flags(alone))
 }
 
-/// The same with all its help, which a start that prints none can spare.
+/// The whole command line with all its help, which a start that prints none can spare.
 fn described_command() -> clap::Command {
     overview::grouped(settings::describe_flags(command()))
 }
@@ -146,12 +148,14 @@ fn run(args: Vec<OsString>) -> Result {
         || args
             .iter()
             .any(|word| word == "--help" || word == "-h" || word == "help");
+    let args = expand_aliases(args);
     let parser = if wants_help {
         described_command()
     } else {
-        command_for(|verb| args.iter().any(|word| word == verb))
+        let named = args.get(1).and_then(|name| command_named(name));
+        named.unwrap_or_else(command)
     };
-    let matches = match parser.try_get_matches_from(expand_aliases(args)) {
+    let matches = match parser.try_get_matches_from(args) {
         Ok(matches) => matches,
         Err(error) => return Err(overview::wrong_command(&error).unwrap_or_else(|| error.exit())),
     };
@@ -162,7 +166,11 @@ fn run(args: Vec<OsString>) -> Result {
     {
         return verb::run(one, matches, invocation);
     }
-    match Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()) {
+    let command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    if matches!(command, Command::Mcp(_) | Command::Host(_)) {
+        crate::memory::note_start();
+    }
+    match command {
         Command::Mcp(args) => mcp::run(args, invocation),
         Command::Run(args) => run::run(args, invocation),
         Command::Call(args) => call::run(args, invocation),

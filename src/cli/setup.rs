@@ -68,7 +68,7 @@ fn parse_data_dir(text: &str) -> std::result::Result<PathBuf, String> {
     }
 }
 
-/// What `setup` and `config` share.
+// What `setup` and `config` share. clap would show a doc comment in the help.
 #[derive(clap::Args)]
 pub(super) struct EntryArgs {
     /// Whose config gets the entry

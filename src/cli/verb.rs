@@ -17,13 +17,7 @@ A TARGET is a control's name, such as Save or 'button \"Save\"'; one in a row, s
 /// The most seconds that `wait` takes a number for. A larger one is text on the page.
 const MOST_SECONDS: f64 = 10.0;
 
-/// The command's name alone, which is all that a start for another command needs.
-pub(super) fn listed(verb: &Verb) -> Command {
-    Command::new(verb.name).about(verb.about)
-}
-
-/// Adds the arguments to a [`listed`] command.
-pub(super) fn with_arguments(verb: &Verb, command: Command) -> Command {
+pub(super) fn command(verb: &Verb) -> Command {
     let usage = usage(verb);
     let mut help = format!("Example:\n  tabrelay {} {}", verb.name, verb.example);
     if usage.contains("TARGET") {
@@ -51,7 +45,7 @@ pub(super) fn with_arguments(verb: &Verb, command: Command) -> Command {
             None => arg.action(ArgAction::SetTrue),
         }
     });
-    Launch::augment_args(command.arg(values).args(flags))
+    Launch::augment_args(Command::new(verb.name).arg(values).args(flags))
         .about(verb.about)
         .override_usage(format!("tabrelay {usage} [OPTIONS]"))
         .after_help(help)

@@ -1,13 +1,11 @@
 //! One session's handle on the router. The work on the agent's side is built on it, in `session`.
 
-use std::io;
 use std::time::{Duration, Instant};
 
 use tokio::sync::{mpsc, oneshot};
 
 use super::driver::{Message, Waiter};
 use super::{Relay, session_names};
-use crate::config::off_thread;
 use crate::ids::{self, DeviceId};
 use crate::router::{
     Call, Choice, Delivered, Failure, RouteId, Seq, SessionId, SessionSpec, Status,
@@ -104,12 +102,9 @@ impl Channel {
     }
 
     /// Gives a named session its id and the browser that it had. It must come before the first call.
-    pub(crate) async fn resume(&self, name: &str, choice: Option<Choice>) -> io::Result<()> {
-        let (name, relay) = (name.to_owned(), self.relay.clone());
-        let scope_id = off_thread(move || session_names::scope_id(&name, relay.settings())).await?;
+    pub(crate) fn resume(&self, scope_id: String, choice: Option<Choice>) {
         let scope_id = Some(scope_id).filter(|_| self.relay.0.scoped);
         self.relay.tell(Message::Resume(self.id, scope_id, choice));
-        Ok(())
     }
 
     /// The session's browser, once it has one.

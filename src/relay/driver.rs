@@ -26,6 +26,9 @@ use crate::wire::{Path, Tabs};
 /// How long an ending relay goes on trying to tell a far host that its sessions are over. Clients
 /// kill a server that takes much longer to exit.
 const FAREWELL_TIME: Duration = Duration::from_millis(1500);
+/// For this long after its start, a relay goes by its first look for sockets. A shell command makes
+/// its call within that time.
+const JUST_STARTED: Duration = Duration::from_millis(10);
 
 pub(super) enum Message {
     Session(SessionId, SessionSpec),
@@ -79,6 +82,7 @@ pub(super) struct Driver {
     opener: LinkOpener,
     /// Whether the cloud path is a sealed link.
     is_sealed: bool,
+    started: Instant,
 }
 
 impl Driver {
@@ -111,6 +115,7 @@ impl Driver {
             queries: Vec::new(),
             opener,
             is_sealed: false,
+            started: Instant::now(),
         };
         driver.router.needs_site_questions = settings.sites == Some(Sites::Ask);
         driver.router.is_read_only = settings.read_only;
@@ -291,6 +296,13 @@ impl Driver {
         }
     }
 
+    /// Looks for sockets, so that an answer takes in every browser that is open by now.
+    async fn look_again(&mut self) {
+        if self.started.elapsed() > JUST_STARTED {
+            self.look_for_sockets().await;
+        }
+    }
+
     fn handle_report(&mut self, link: LinkId, report: Report) {
         let now = Instant::now();
         if let Some(time) = self.sleep.look(now, SystemTime::now()) {
@@ -330,7 +342,7 @@ impl Driver {
             }
             Message::Call(session, call, deadline, waiter) => {
                 if self.router.is_unbound(session) {
-                    self.look_for_sockets().await;
+                    self.look_again().await;
                 }
                 let seq = self
                     .router
@@ -362,7 +374,10 @@ impl Driver {
                 patience,
                 reply,
             } => {
-                self.look_for_sockets().await;
+                // Whoever will not wait for a new link has no use for a new socket.
+                if !patience.is_zero() {
+                    self.look_again().await;
+                }
                 self.queries.push((session, patience, reply));
             }
             Message::Shutdown(_) => {}

@@ -20,6 +20,7 @@ pub(crate) use self::channel::{Channel, Notice, Permission};
 use self::driver::{Driver, Message};
 pub(crate) use self::launcher::LaunchRequests;
 use self::launcher::Launcher;
+pub(crate) use self::session_names::scope_id;
 use crate::config::{ConfigError, Settings};
 use crate::ids::DeviceId;
 use crate::link::SILENCE;

@@ -17,7 +17,7 @@ const SHELL: &str = "shell";
 
 /// The name's start follows its hash, for the extension to show to the person.
 /// It reads files, so call it off the runtime's thread.
-pub(super) fn scope_id(name: &str, settings: &Settings) -> String {
+pub(crate) fn scope_id(name: &str, settings: &Settings) -> String {
     let keys = settings.pairing_file.as_deref();
     let hash = |text: &str| ids::sha256_hex(text.as_bytes());
     let digits = match keys.and_then(|path| Joined::load(path).ok()) {
@@ -49,9 +49,9 @@ fn machine_id() -> io::Result<MachineId> {
     let folder = files::data_dir()?;
     let path = folder.join("machine-id");
     let read = || {
-        Ok(serde_json::from_str::<MachineId>(
-            &config::read_text_in_time(&path)?,
-        )?)
+        Ok(serde_json::from_str::<MachineId>(&config::read_text(
+            &path,
+        )?)?)
     };
     match read() {
         Err(error) if io::Error::kind(&error) == io::ErrorKind::NotFound => {}

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::folder::NO_FILES;
 use super::plan::{fetches_file, keep_order, steps};
 use super::{Audience, SessionCall, ToolResult};
+use crate::link::SETTLE;
 use crate::router::BrowserRow;
 use crate::tools::Demands;
 
@@ -45,15 +46,18 @@ impl SessionCall<'_> {
         Ok(demands)
     }
 
-    async fn own_browser(&self) -> Option<BrowserRow> {
-        let browsers = self.session.channel.status(Duration::ZERO).await.browsers;
+    async fn own_browser(&self, patience: Duration) -> Option<BrowserRow> {
+        let browsers = self.session.channel.status(patience).await.browsers;
         browsers.into_iter().find(|row| row.current)
     }
 
     /// A call waits for a browser, binds the session to it, and explains its absence.
     pub(super) async fn bound_browser(&self) -> Result<Option<BrowserRow>, ToolResult> {
-        if let Some(known) = self.own_browser().await {
-            return Ok(Some(known));
+        // A relay that has just started knows a stored browser as soon as its link is up.
+        for patience in [Duration::ZERO, SETTLE] {
+            if let Some(known) = self.own_browser(patience).await {
+                return Ok(Some(known));
+            }
         }
         let listed = self.send("tabs_context_mcp", &json!({})).await;
         if listed.path.is_none() {
@@ -62,6 +66,6 @@ impl SessionCall<'_> {
                 listed.text()
             )));
         }
-        Ok(self.own_browser().await)
+        Ok(self.own_browser(Duration::ZERO).await)
     }
 }

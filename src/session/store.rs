@@ -14,7 +14,7 @@ use super::tabs::UsedTabs;
 use super::{SessionCall, ToolResult};
 use crate::files;
 use crate::ids::sha256_hex;
-use crate::relay::Channel;
+use crate::relay::{Channel, Relay, scope_id};
 use crate::router::Choice;
 use crate::wire::{TabId, Tabs};
 
@@ -66,14 +66,16 @@ impl Store {
         }
     }
 
-    /// It fails only if the file may be there, and cannot be read in time.
-    async fn read(&self) -> io::Result<Option<Stored>> {
-        let Some(path) = self.path.clone() else {
-            return Ok(None);
+    /// The session's id, and what its file holds. It fails only if the disk does not answer in time.
+    async fn read(&self, relay: &Relay) -> io::Result<(String, Option<Stored>)> {
+        let (name, path, relay) = (self.name.clone(), self.path.clone(), relay.clone());
+        let read = move || {
+            let text = path.and_then(|path| files::read_text(&path).ok());
+            (scope_id(&name, relay.settings()), text.unwrap_or_default())
         };
-        let text = in_time(move || files::read_text(&path).unwrap_or_default()).await?;
+        let (id, text) = in_time(read).await?;
         let stored = serde_json::from_str::<Stored>(&text).ok();
-        Ok(stored.filter(|stored| stored.version == VERSION))
+        Ok((id, stored.filter(|stored| stored.version == VERSION)))
     }
 }
 
@@ -84,9 +86,9 @@ impl SessionCall<'_> {
             return Ok(());
         };
         let restore = async || -> io::Result<()> {
-            let stored = store.read().await?;
+            let (id, stored) = store.read(channel.relay()).await?;
             let choice = stored.as_ref().map(|stored| stored.choice.clone());
-            channel.resume(&store.name, choice).await?;
+            channel.resume(id, choice);
             store.on_disk.lock().await.clone_from(&stored);
             if let Some(stored) = stored {
                 let tabs = Tabs {

@@ -1,8 +1,8 @@
 //! A tool's definition: an entry of MCP's `tools/list`, with a `tabrelay` object for the rest.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
-use include_dir::{Dir, include_dir};
+use include_dir::{Dir, File, include_dir};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -11,13 +11,8 @@ pub(crate) const BATCH: &str = "browser_batch";
 
 static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/extension/src/tools/definitions");
 
-#[expect(clippy::expect_used, reason = "the files are part of the program")]
-static DEFINITIONS: LazyLock<Vec<Definition>> = LazyLock::new(|| {
-    let parse = |file: &include_dir::File<'_>| {
-        serde_json::from_slice(file.contents()).expect("each file defines a tool")
-    };
-    FILES.files().map(parse).collect()
-});
+/// One for each file. A file is parsed when its tool is first used, as most processes use few.
+static PARSED: [OnceLock<Definition>; FILES.entries().len()] = [const { OnceLock::new() }; _];
 
 #[derive(Deserialize)]
 pub(super) struct Definition {
@@ -59,17 +54,25 @@ enum Reads {
 
 /// The tools that agents are offered, as entries of MCP's `tools/list`.
 pub(crate) fn listed() -> impl Iterator<Item = Value> {
-    DEFINITIONS
-        .iter()
+    FILES
+        .files()
+        .map(Definition::parse)
         .filter(|tool| tool.tabrelay.listed != Some(false))
-        .map(|tool| tool.entry.clone().into())
+        .map(|tool| tool.entry.into())
 }
 
 pub(super) fn named(name: &str) -> Option<&'static Definition> {
-    DEFINITIONS.iter().find(|tool| tool.entry["name"] == name)
+    let mut all = FILES.files().zip(&PARSED);
+    let (file, parsed) = all.find(|(file, _)| file.path().file_stem() == Some(name.as_ref()))?;
+    Some(parsed.get_or_init(|| Definition::parse(file)))
 }
 
 impl Definition {
+    #[expect(clippy::expect_used, reason = "the files are part of the program")]
+    fn parse(file: &File<'_>) -> Self {
+        serde_json::from_slice(file.contents()).expect("each file defines a tool")
+    }
+
     pub(super) fn schema(&self) -> &Value {
         &self.entry["inputSchema"]
     }
@@ -124,5 +127,19 @@ pub(crate) fn traits_in_words(tool: &str) -> String {
             "{reads} These need tabrelay's own extension: `{}`.",
             lacked.join("`, `").replace('&', "` with `")
         ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_file_is_named_after_its_tool() {
+        for file in FILES.files() {
+            let tool = Definition::parse(file);
+            let found = named(tool.entry["name"].as_str().unwrap());
+            assert_eq!(found.map(|found| &found.entry), Some(&tool.entry));
+        }
     }
 }

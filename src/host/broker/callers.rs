@@ -22,7 +22,7 @@ impl Broker {
             },
         );
         if dialect == Dialect::Socket {
-            self.send_to_extension(&Object::of_type("mcp_connected"));
+            self.tell_stock_extension("mcp_connected");
         }
     }
 
@@ -32,13 +32,20 @@ impl Broker {
             .remove(&conn)
             .is_some_and(|caller| caller.dialect == Dialect::Socket)
         {
-            self.send_to_extension(&Object::of_type("mcp_disconnected"));
+            self.tell_stock_extension("mcp_disconnected");
         }
         self.recent_sessions.handle_closed(conn);
         self.owners.handle_closed(conn);
         self.pieces.handle_closed(conn);
         self.forget_waiter(conn);
         self.start_jobs(now);
+    }
+
+    /// The companion has no use for this news, which would wake it twice for each shell command.
+    fn tell_stock_extension(&mut self, news: &str) {
+        if self.extension.companion.is_none() {
+            self.send_to_extension(&Object::of_type(news));
+        }
     }
 
     /// A slow frame is still coming in, and its sender's probe is stuck behind it.

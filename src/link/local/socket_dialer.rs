@@ -2,11 +2,10 @@
 
 use std::io::ErrorKind;
 
-use crate::config::off_thread;
 use crate::ids::Epoch;
 use crate::link::Trouble;
 use crate::link::stream::dialer::{Dialer, Dialled, Missed};
-use crate::link::stream::open::open;
+use crate::link::stream::open::{Peer, open};
 use crate::net::socket::Address;
 use crate::wire::HostInfo;
 
@@ -16,8 +15,8 @@ pub(crate) const START_BROWSER: &str = "Open the browser with its extension enab
 
 pub(super) struct SocketDialer {
     address: Address,
-    /// The binding of the address that the present stream leads to, and the process behind it.
-    peer: (String, Option<u32>),
+    /// What the present stream leads to.
+    peer: Peer,
     /// Which binding last answered as our host.
     ours: Option<String>,
     /// The epoch of a host that itself listened on the socket, and so has ended if nobody does.
@@ -39,13 +38,11 @@ impl SocketDialer {
 impl Dialer for SocketDialer {
     async fn dial(&mut self) -> Result<Dialled, Missed> {
         let error = match open(&self.address).await {
-            Ok((stream, pid)) => {
-                let address = self.address.clone();
-                let instance = off_thread(move || address.instance()).await;
-                self.peer = (instance.unwrap_or_default(), pid);
+            Ok((stream, peer)) => {
+                self.peer = peer;
                 return Ok(Dialled {
                     stream,
-                    is_ours: self.ours.as_ref() == Some(&self.peer.0),
+                    is_ours: self.ours.as_ref() == Some(&self.peer.instance),
                     socket: Some(self.address.clone()),
                 });
             }
@@ -79,7 +76,7 @@ impl Dialer for SocketDialer {
     }
 
     fn note_host(&mut self, host: &HostInfo) {
-        let (instance, pid) = &self.peer;
+        let Peer { instance, pid } = &self.peer;
         if self.ours.as_ref() != Some(instance) || self.listener.as_ref() != Some(&host.epoch) {
             self.ours = Some(instance.clone());
             self.listener =

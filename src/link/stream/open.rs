@@ -20,12 +20,24 @@ pub(crate) fn frame(stream: impl Io + 'static) -> HostStream {
     Framed::new(Box::new(stream), Decoder::new(limits::REPLY_FRAME, HEAD))
 }
 
-/// Connects, and gives the process at the other end if this one can see it.
-pub(crate) async fn open(address: &Address) -> io::Result<(HostStream, Option<u32>)> {
+/// What is at the other end of a new connection.
+#[derive(Default)]
+pub(crate) struct Peer {
+    /// The [`Address::instance`] that was there just after it was made.
+    pub(crate) instance: String,
+    /// Its process, if this one can see it.
+    pub(crate) pid: Option<u32>,
+}
+
+pub(crate) async fn open(address: &Address) -> io::Result<(HostStream, Peer)> {
     // Connecting looks up the socket's path, which may be on a mount that hangs.
     let (address, runtime) = (address.clone(), tokio::runtime::Handle::current());
-    let connect = move || runtime.block_on(socket::connect(&address));
-    let stream = tokio::time::timeout(PATIENCE, tokio::task::spawn_blocking(connect)).await???;
+    let connect = move || {
+        let stream = runtime.block_on(socket::connect(&address));
+        stream.map(|stream| (stream, address.instance()))
+    };
+    let connecting = tokio::task::spawn_blocking(connect);
+    let (stream, instance) = tokio::time::timeout(PATIENCE, connecting).await???;
     let pid = stream.peer_pid();
-    Ok((frame(stream), pid))
+    Ok((frame(stream), Peer { instance, pid }))
 }
