@@ -1,5 +1,7 @@
 //! Puts the extension's files together where `include_dir!` embeds them. Their `build.js` holds a hash
-//! of the others, by which a running extension notices an upgrade.
+//! of the others, by which a running extension notices an upgrade. `linking` lays out the program.
+
+mod linking;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -15,7 +17,9 @@ const PARTS: [(&str, &str); 3] = [
 
 fn main() -> io::Result<()> {
     let out = env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?;
-    let copy = PathBuf::from(out).join("extension");
+    let out = PathBuf::from(out);
+    linking::arrange(&out)?;
+    let copy = out.join("extension");
     if copy.exists() {
         fs::remove_dir_all(&copy)?;
     }
