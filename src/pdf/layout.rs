@@ -21,6 +21,11 @@ const BESIDE: f64 = 0.7;
 /// Baselines this many font sizes apart have an empty line between them.
 const GROUP_GAP: f64 = 2.0;
 
+fn is_long(line: &Line) -> bool {
+    let mut widths = line.phrases.iter().map(Phrase::width);
+    widths.any(|width| width > PROSE_WIDTH * line.span.size)
+}
+
 /// Lines that were drawn one below the other.
 struct Block {
     lines: Vec<Line>,
@@ -29,11 +34,7 @@ struct Block {
 
 impl Block {
     fn of(lines: Vec<Line>) -> Self {
-        let is_long = |line: &&Line| {
-            let mut widths = line.phrases.iter().map(Phrase::width);
-            widths.any(|width| width > PROSE_WIDTH * line.span.size)
-        };
-        let is_prose = 2 * lines.iter().filter(is_long).count() > lines.len();
+        let is_prose = 2 * lines.iter().filter(|line| is_long(line)).count() > lines.len();
         Self { lines, is_prose }
     }
 
@@ -136,8 +137,15 @@ fn place(page: &mut Vec<Block>, mut block: Block, tolerance: f64) {
             .map(|(at, _)| at)
     };
     let neighbours = Vec::from_iter(block.lines.iter().map(neighbour));
+    let level = neighbours.iter().flatten();
+    let level = Vec::from_iter(level.map(|&(nth, row)| &page[nth].lines[row]));
+    // A column of running text may be the end of a block that began with a table.
+    let running = level
+        .iter()
+        .filter(|it| it.phrases.len() == 1 && is_long(it));
+    let is_beside_prose = block.is_prose && level.len() > 1 && 2 * running.count() > level.len();
     // Some lines of any two blocks are level by chance.
-    if 3 * neighbours.iter().flatten().count() >= 2 * neighbours.len() {
+    if 3 * level.len() >= 2 * neighbours.len() && !is_beside_prose {
         for (line, neighbour) in std::mem::take(&mut block.lines).into_iter().zip(neighbours) {
             match neighbour.map(|(nth, row)| &mut page[nth].lines[row]) {
                 Some(neighbour) => neighbour.take_in(line),

@@ -104,6 +104,14 @@ fn running_text_reads_down_its_columns_and_a_table_across_its_rows() {
          nobody on the island could leave\nuntil the next morning had come.\n\
          The Harbour Gazette, spring issue, page 4"
     );
+    let tides = (0..3)
+        .map(|nth| column(50, 760 - 20 * nth, &["High"]) + &column(150, 760 - 20 * nth, &["4 m"]));
+    let below_table =
+        text_of(&(String::from_iter(tides) + &column(50, 700, &left) + &column(300, 700, &right)));
+    assert!(
+        below_table.ends_with(&format!("due, and\n{}", right.join("\n"))),
+        "{below_table}"
+    );
     let items = [
         "Mooring for the winter months",
         "Diesel from the pump on the quay",
