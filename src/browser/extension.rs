@@ -56,3 +56,21 @@ fn stale_files(folder: &Path) -> Vec<&'static File<'static>> {
     }
     stale
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_upgrade_that_is_cut_short_is_still_due() {
+        let scratch = tempfile::tempdir().unwrap();
+        let (folder, blocked) = (scratch.path(), scratch.path().join("manifest.json"));
+        assert!(!is_of_another_build(folder));
+        fs::write(folder.join(BUILD_FILE), "an earlier one").unwrap();
+        fs::create_dir(&blocked).unwrap();
+        assert!(unpack(folder).is_err() && is_of_another_build(folder));
+        fs::remove_dir(&blocked).unwrap();
+        unpack(folder).unwrap();
+        assert!(is_current(folder) && !is_of_another_build(folder));
+    }
+}

@@ -203,3 +203,16 @@ async fn a_script_in_the_shell_outlasts_a_call_and_says_where_it_was_stopped() {
         .await;
     assert_eq!(extension.runs("never"), 0);
 }
+
+#[tokio::test]
+async fn a_command_in_a_known_tab_is_one_call_to_the_browser() {
+    let (sandbox, extension) = (Sandbox::new(), Extension::companion("laptop"));
+    let _host = Host::start(sandbox.host(), &extension).await;
+    call(&sandbox, &["get_page_text"]).output().await;
+    let before = extension.markers().len();
+    // Only our own extension takes this argument, so the relay must first know which one it has.
+    let markdown = call(&sandbox, &["get_page_text", r#"{"format":"markdown"}"#]);
+    let read = markdown.output().await;
+    assert_eq!(read.code, Some(0), "{}", read.stderr);
+    assert_eq!(extension.markers().len(), before + 1);
+}
