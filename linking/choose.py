@@ -10,7 +10,7 @@ from pathlib import Path
 # The groups in their order. Those that a role uses lie together, as far as one line allows.
 GROUPS = ["host", "host relay", "host relay shell", "host shell", "relay shell", "shell", "relay", "rest"]
 # A whole module or type is named if this share of it runs. That also covers what is added to it later.
-ENOUGH = 0.6
+ENOUGH = 0.9
 # Where a part of a name ends: before the length of the next part, or before `..` in a trait's method.
 PART_END = re.compile(r"(?<=[a-zA-Z_$])(?=\d+[a-zA-Z_]|\.\.)|(?<=^mi_)|(?<=^_mi_)")
 
