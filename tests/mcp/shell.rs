@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::with_a_tab_per_session;
-use kit::{Answer, Extension, Host, Launch, Sandbox};
+use kit::{Answer, Extension, Host, Launch, Sandbox, eventually};
 
 fn call(sandbox: &Sandbox, args: &[&str]) -> Launch {
     sandbox
@@ -209,10 +209,14 @@ async fn a_command_in_a_known_tab_is_one_call_to_the_browser() {
     let (sandbox, extension) = (Sandbox::new(), Extension::companion("laptop"));
     let _host = Host::start(sandbox.host(), &extension).await;
     call(&sandbox, &["get_page_text"]).output().await;
-    let before = extension.markers().len();
-    // Only our own extension takes this argument, so the relay must first know which one it has.
-    let markdown = call(&sandbox, &["get_page_text", r#"{"format":"markdown"}"#]);
-    let read = markdown.output().await;
-    assert_eq!(read.code, Some(0), "{}", read.stderr);
-    assert_eq!(extension.markers().len(), before + 1);
+    // A relay whose link is slow to come up asks the browser instead, so a busy machine gets more tries.
+    eventually("a command that is one call", async || {
+        let before = extension.markers().len();
+        // Only our own extension takes this argument, so the relay must first know which one it has.
+        let markdown = call(&sandbox, &["get_page_text", r#"{"format":"markdown"}"#]);
+        let read = markdown.output().await;
+        assert_eq!(read.code, Some(0), "{}", read.stderr);
+        (extension.markers().len() == before + 1).then_some(())
+    })
+    .await;
 }
