@@ -14375,6 +14375,7 @@ var MOST_KEYSTROKES = 500;
 var MOST_TYPED_LINES = 10;
 var MOST_INSERTED_LINES = 100;
 var MOST_TYPING_MS = 2e4;
+var PASTE_MS = 2e3;
 var TAKES_TEXT = /^(line|lines|editor)$/;
 var PAIRED = /[([{<"'`]/;
 async function enterText(seen, guard, given, then) {
@@ -14399,7 +14400,11 @@ async function enterText(seen, guard, given, then) {
   }
   if (field.kind === "editor") {
     const asKeys = given.length <= MOST_KEYSTROKES && safeAsKeys(given, { ...field, beforeEnter: then === "Enter" });
-    if (!asKeys && await paste2(seen, given)) return entry;
+    if (!asKeys && await paste2(seen, given)) {
+      const isApplied = ({ field: now }) => now.text !== field.text || now.around !== field.around;
+      if (then && field.indirect) await page.call.poll(PASTE_MS, () => inspect(element), isApplied);
+      return entry;
+    }
   }
   const lineCount = given.split("\n").length;
   if ((given.length > MOST_KEYSTROKES || lineCount > MOST_TYPED_LINES) && TAKES_TEXT.test(field.kind)) {

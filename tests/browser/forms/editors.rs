@@ -39,6 +39,21 @@ async fn code_arrives_exactly() {
 }
 
 #[tokio::test]
+async fn enter_waits_for_a_paste_that_the_editor_applies_later() {
+    let (tab, _web) = visit(Mode::Headed, "stage.html").await;
+    let markup = "<div id=code role=textbox aria-label=Code tabindex=0 style='height: 50px; border: solid'></div><script>
+        const context = code.editContext = new EditContext();
+        const add = (text) => context.updateText(context.text.length, context.text.length, text);
+        code.onpaste = (event) => (setTimeout(add, 300, event.clipboardData.getData('text/plain')), false);
+        code.onkeydown = ({key}) => key !== 'Enter' || (add('\\n'), false);
+        model = () => context.text;
+        </script>";
+    tab.js(&format!("show({})", json!(markup))).await;
+    tab.type_into("Code", "f(x)\n").await.assert_ok();
+    assert_model(&tab, "the editor", "f(x)\n").await;
+}
+
+#[tokio::test]
 async fn rich_editors_hold_exactly_the_text() {
     let (tab, web) = visit(Mode::Headed, "shop.html").await;
     for page in ["prosemirror.html", "lexical.html", "slate.html"] {

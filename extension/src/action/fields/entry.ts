@@ -30,6 +30,8 @@ const MOST_TYPED_LINES = 10;
 const MOST_INSERTED_LINES = 100;
 /** On a page that is slow to handle keys, what is left after this long is inserted whole. */
 const MOST_TYPING_MS = 20_000;
+/** How long an editor may take to show what was pasted. */
+const PASTE_MS = 2000;
 const TAKES_TEXT = /^(line|lines|editor)$/;
 const PAIRED = /[([{<"'`]/;
 
@@ -63,7 +65,12 @@ export async function enterText(seen: Seen, guard: KeyGuard, given: string, then
 
   if (field.kind === "editor") {
     const asKeys = given.length <= MOST_KEYSTROKES && safeAsKeys(given, { ...field, beforeEnter: then === "Enter" });
-    if (!asKeys && (await paste(seen, given))) return entry;
+    if (!asKeys && (await paste(seen, given))) {
+      // Monaco applies a paste some time later, and a key that is pressed meanwhile overtakes it.
+      const isApplied = ({ field: now }: Seen) => now.text !== field.text || now.around !== field.around;
+      if (then && field.indirect) await page.call.poll(PASTE_MS, () => inspect(element), isApplied);
+      return entry;
+    }
   }
   const lineCount = given.split("\n").length;
   if ((given.length > MOST_KEYSTROKES || lineCount > MOST_TYPED_LINES) && TAKES_TEXT.test(field.kind)) {
