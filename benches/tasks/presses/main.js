@@ -3,6 +3,7 @@
 // A tool reads the page, the page makes its trouble, and the tool clicks by the ref that it read. The page itself
 // says what was pressed.
 
+import { randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
 import { readFile } from "node:fs/promises";
 
@@ -56,15 +57,22 @@ async function tell(id, order) {
   return (await answer)[0];
 }
 
-let tries = 0;
+/** @type {Map<string, number>} By the tool's name. */
+const tries = new Map();
+
 /** @type {(tool: Tool, trouble: string) => Promise<"right" | "none" | "wrong">} */
 async function attempt({ name, aim }, trouble) {
   trace(`\n=== ${name}: ${trouble}`);
-  const id = `${++tries}`;
-  const press = await aim(`${site.url}/orders?try=${id}`);
+  const nth = (tries.get(name) ?? 0) + 1;
+  tries.set(name, nth);
+  const id = randomUUID();
+  // The list is never where the last try left the pointer, so the pointer has to arrive.
+  const press = await aim(`${site.url}/orders?try=${id}&top=${(nth % 2) * 200}`);
   await tell(id, trouble);
   await press().catch((error) => trace(`It refused: ${error}`));
   const pressed = await tell(id, "report");
+  // A page that is kept for the Back button would hold one of the browser's six connections.
+  events.emit(`order ${id}`, "end");
   trace(`Pressed: ${pressed}`);
   return !pressed.length ? "none" : pressed.join() === MEANT ? "right" : "wrong";
 }
