@@ -17,6 +17,8 @@ async fn assert_model(tab: &Tab, page: &str, text: &str) {
 #[tokio::test]
 async fn code_arrives_exactly() {
     let (tab, web) = visit(Mode::Headed, "shop.html").await;
+    // Only a secure page has a clipboard to ask for.
+    let web = web.secure();
     for page in ["monaco.html", "codemirror.html"] {
         tab.go(&web.url("a", page)).await;
         let typed = tab

@@ -6,16 +6,26 @@ import { CLIPBOARD_ANSWER_EVENT, CLIPBOARD_QUESTION_EVENT } from "./events.ts";
 import { type Wrapper, wrap } from "./wrap.ts";
 
 const REFUSAL = "An agent cannot read the person's clipboard. Press the keys for pasting instead.";
+/** A reading this soon after an agent's paste is a part of it. */
+const PASTE_MS = 1000;
 
 /** Gives a function that ends the guard. */
 export function guardClipboard() {
+  // Monaco reads the clipboard before it applies a paste, and would wait for the person to allow that.
+  let pastedAt = -Infinity;
+  const notePaste = ({ isTrusted }: Event) => (pastedAt = isTrusted ? -Infinity : performance.now());
+  addEventListener("paste", notePaste, true);
   const reading: Wrapper = async (read, args) => {
+    if (performance.now() - pastedAt < PASTE_MS) throw new DOMException(REFUSAL, "NotAllowedError");
     const { state } = await navigator.permissions.query({ name: "clipboard-read" as PermissionName });
     if (state === "granted" && !(await isWithPerson())) throw new DOMException(REFUSAL, "NotAllowedError");
     return read(args);
   };
   const unwraps = ["read", "readText"].map((name) => wrap(globalThis.Clipboard?.prototype, name, reading));
-  return () => unwraps.forEach((unwrap) => unwrap());
+  return () => {
+    removeEventListener("paste", notePaste, true);
+    for (const unwrap of unwraps) unwrap();
+  };
 }
 
 /** `content/follow.ts` cancels the question to say that it will answer. */
