@@ -902,7 +902,7 @@ async function libraryRequest(tab, frame, form, name, args) {
     functionDeclaration: CALLER,
     arguments: given,
     awaitPromise: true,
-    returnByValue: form === "json"
+    returnByValue: form !== "value"
   };
 }
 function callLibrary(page, frame, form, name, args, options = {}) {
@@ -3631,9 +3631,9 @@ var PageElement = class _PageElement {
 
 // src/driver/input.ts
 init_define_PAGE_ENTRIES();
-async function prepareAct(element, name, args) {
+async function prepareAct(element, name, args, id = crypto.randomUUID()) {
   const { page, frame } = element;
-  const request = await page.repeating(() => libraryRequest(page.tab, frame, "json", name, [element, ...args]));
+  const request = await page.repeating(() => libraryRequest(page.tab, frame, "once", name, [id, element, ...args]));
   return (input2) => input2.call({ ...request, userGesture: true }, frame.target).then((result) => answerIn(page.tab, frame, result));
 }
 function inputTo(tab, requireOpen) {
@@ -3797,10 +3797,24 @@ function commitToBrowser(call2, deed, send, wasHeldBack) {
   return call2.race(record2(call2, deed, send(), wasHeldBack));
 }
 async function commitAct(element, deed, name, ...args) {
-  const isRefusal = (answer5) => answer5 instanceof Object && "refused" in answer5;
-  const answer4 = await commit(element.page, deed, await prepareAct(element, name, args), { wasHeldBack: isRefusal });
-  element.page.member.hasInput ||= !isRefusal(answer4);
-  return answer4;
+  const isRefusal = (answer4) => answer4 instanceof Object && "refused" in answer4;
+  const { page, frame } = element;
+  const library = async () => `${await page.tab.worldOf(frame)} ${page.tab.frames.get(frame.id)?.loaderId}`;
+  const id = crypto.randomUUID();
+  let send = await prepareAct(element, name, args, id);
+  const sentTo = await page.repeating(library);
+  for (let attempt = 1; ; attempt++) {
+    try {
+      const answer4 = await commit(page, deed, send, { wasHeldBack: isRefusal });
+      page.member.hasInput ||= !isRefusal(answer4);
+      return answer4;
+    } catch (error) {
+      if (messageOf(error) !== BROKEN_OFF || attempt === MOST_ATTEMPTS2) throw error;
+      const again = await prepareAct(element, name, args, id).catch(ignore);
+      if (!again || await page.repeating(library).catch(ignore) !== sentTo) throw error;
+      send = again;
+    }
+  }
 }
 async function approach(page, goal) {
   if (goal instanceof PageElement) requireMayDo(page.call, "focus");

@@ -6888,7 +6888,12 @@ function install() {
     const answer = JSON.stringify([await value(name, args)].filter((one) => one !== void 0));
     return { answer, token, keyCount: keyCount() };
   };
-  globalThis.tabrelay = { document, value, json };
+  let latest2;
+  const once2 = (name, [id, ...args]) => {
+    if (!latest2 || pastFields(latest2).id !== id) latest2 = { id, answer: json(name, args) };
+    return latest2.answer;
+  };
+  globalThis.tabrelay = { document, value, json, once: once2 };
 }
 
 // <stdin>

@@ -126,9 +126,24 @@ export async function commitAct<N extends keyof OnNode<Acts> & keyof Acts>(
   ...args: OnNode<Acts>[N]
 ) {
   const isRefusal = (answer: unknown) => answer instanceof Object && "refused" in answer;
-  const answer = await commit(element.page, deed, await prepareAct(element, name, args), { wasHeldBack: isRefusal });
-  element.page.member.hasInput ||= !isRefusal(answer);
-  return answer;
+  const { page, frame } = element;
+  const library = async () => `${await page.tab.worldOf(frame)} ${page.tab.frames.get(frame.id)?.loaderId}`;
+  const id = crypto.randomUUID();
+  let send = await prepareAct(element, name, args, id);
+  const sentTo = await page.repeating(library);
+  for (let attempt = 1; ; attempt++) {
+    try {
+      const answer = await commit(page, deed, send, { wasHeldBack: isRefusal });
+      page.member.hasInput ||= !isRefusal(answer);
+      return answer;
+    } catch (error) {
+      // A password manager's menu has cut off the answer. Only the library that was sent the act knows whether it ran.
+      if (messageOf(error) !== BROKEN_OFF || attempt === MOST_ATTEMPTS) throw error;
+      const again = await prepareAct(element, name, args, id).catch(ignore);
+      if (!again || (await page.repeating(library).catch(ignore)) !== sentTo) throw error;
+      send = again;
+    }
+  }
 }
 
 /** Moves the pointer or the focus on the way to an action. That presses and types nothing, so it is not recorded. */

@@ -12,14 +12,18 @@ export type MouseInput = Protocol.Input.DispatchMouseEventRequest;
 export type KeyInput = Protocol.Input.DispatchKeyEventRequest;
 export type Input = ReturnType<typeof inputTo>;
 
-/** A function of the library that changes an element, made ready so that sending it needs no wait. */
+/**
+ * A function of the library that changes an element, made ready so that sending it needs no wait.
+ * @param id Sent to the same library again with the same id, it only gives its answer again.
+ */
 export async function prepareAct<N extends keyof OnNode<Acts> & keyof Acts>(
   element: PageElement,
   name: N,
   args: OnNode<Acts>[N],
+  id = crypto.randomUUID(),
 ) {
   const { page, frame } = element;
-  const request = await page.repeating(() => libraryRequest(page.tab, frame, "json", name, [element, ...args]));
+  const request = await page.repeating(() => libraryRequest(page.tab, frame, "once", name, [id, element, ...args]));
   // It stands for a click or a key. The browser lets a page ask "Leave site?" only after one of those.
   return (input: Input) =>
     input

@@ -32,7 +32,7 @@ function isHandle(argument: unknown): argument is Handle {
 export async function libraryRequest(
   tab: Debuggee,
   frame: Frame,
-  form: "value" | "json",
+  form: "value" | "json" | "once",
   name: keyof Queries | keyof Acts,
   args: unknown[],
 ) {
@@ -46,7 +46,7 @@ export async function libraryRequest(
     functionDeclaration: CALLER,
     arguments: given,
     awaitPromise: true,
-    returnByValue: form === "json",
+    returnByValue: form !== "value",
   };
 }
 

@@ -24,6 +24,8 @@ export interface Library {
   document: Document;
   value(name: keyof Queries | keyof Acts, args: unknown[]): unknown;
   json(name: keyof Queries | keyof Acts, args: unknown[]): Promise<Spelled>;
+  /** Like `json`, with an id before the arguments. If the latest act had that id, its answer is given again. */
+  once(name: keyof Acts, args: unknown[]): Promise<Spelled>;
 }
 
 declare global {
@@ -38,5 +40,10 @@ export default function install() {
     const answer = JSON.stringify([await value(name, args)].filter((one) => one !== undefined));
     return { answer, token, keyCount: keyCount() };
   };
-  globalThis.tabrelay = { document, value, json };
+  let latest: { id: unknown; answer: Promise<Spelled> } | undefined;
+  const once: Library["once"] = (name, [id, ...args]) => {
+    if (!latest || latest.id !== id) latest = { id, answer: json(name, args) };
+    return latest.answer;
+  };
+  globalThis.tabrelay = { document, value, json, once };
 }

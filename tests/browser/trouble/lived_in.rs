@@ -13,6 +13,7 @@ async fn a_page_works_beside_workers_and_a_password_manager(mode: Mode) {
     workers_of_every_kind_run(&tab, &web).await;
     signing_in_works(&tab, &web).await;
     a_script_that_meets_the_menu_runs_once_and_gives_its_value(&tab, &web).await;
+    a_value_that_meets_the_menu_is_set_once(&tab, &web).await;
     the_person_gets_the_menu_back(&tab, &web).await;
 }
 
@@ -24,6 +25,22 @@ async fn a_script_that_meets_the_menu_runs_once_and_gives_its_value(tab: &Tab, w
         "window.runs = (window.runs ?? 0) + 1; document.forms[0].user.focus(); await {until_hidden}; ({{runs}})"
     );
     assert_eq!(tab.js(&code).await, r#"{"runs":1}"#);
+}
+
+async fn a_value_that_meets_the_menu_is_set_once(tab: &Tab, web: &Web) {
+    tab.go(&web.url("a", "login.html")).await;
+    // An extension's frame is added by the first handler, and loads while the second keeps the answer back.
+    tab.js(
+        "window.changes = 0;
+        const menu = `chrome-extension://${'a'.repeat(32)}/menu.html`;
+        document.onvisibilitychange = () => (window.wasCut = true);
+        const { user } = document.forms[0];
+        user.oninput = () => document.body.append(Object.assign(document.createElement('iframe'), {src: menu}));
+        user.onchange = () => { changes++; for (const end = Date.now() + 300; Date.now() < end; ); }",
+    )
+    .await;
+    tab.fill("User", "ann").await;
+    assert_eq!(tab.js("`${changes} ${wasCut}`").await, "1 true");
 }
 
 async fn workers_of_every_kind_run(tab: &Tab, web: &Web) {

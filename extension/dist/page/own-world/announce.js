@@ -41,14 +41,22 @@ function runsScripts() {
 
 // src/page/own-world/clipboard.ts
 var REFUSAL = "An agent cannot read the person's clipboard. Press the keys for pasting instead.";
+var PASTE_MS = 1e3;
 function guardClipboard() {
+  let pastedAt = -Infinity;
+  const notePaste = ({ isTrusted }) => pastedAt = isTrusted ? -Infinity : performance.now();
+  addEventListener("paste", notePaste, true);
   const reading = async (read, args) => {
+    if (performance.now() - pastedAt < PASTE_MS) throw new DOMException(REFUSAL, "NotAllowedError");
     const { state } = await navigator.permissions.query({ name: "clipboard-read" });
     if (state === "granted" && !await isWithPerson()) throw new DOMException(REFUSAL, "NotAllowedError");
     return read(args);
   };
   const unwraps = ["read", "readText"].map((name) => wrap(globalThis.Clipboard?.prototype, name, reading));
-  return () => unwraps.forEach((unwrap) => unwrap());
+  return () => {
+    removeEventListener("paste", notePaste, true);
+    for (const unwrap of unwraps) unwrap();
+  };
 }
 function isWithPerson() {
   return new Promise((resolve) => {
