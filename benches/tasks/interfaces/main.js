@@ -71,6 +71,8 @@ async function turn(way, step) {
 }
 
 try {
+  // A new browser's first load is slow enough to use up a way's turns.
+  for (const way of ways) await way.take(open(`${site.url}/forum?elements=${SIZES[0]}`));
   /** @type {Map<string, number[][]>} For each tool and size, the median of each way. */
   const medians = new Map();
   for (const size of SIZES) {
