@@ -856,6 +856,7 @@ var BROKEN_OFF = "The browser broke off control of the tab for a moment, as it d
 var DISCARDED = `The browser discarded this tab's page to save memory, and what was entered in it is gone. Use navigate with "reload".`;
 var INPUT_BLOCKED = "The browser may be showing a window of its own over the tab, such as a sign-in prompt for one of the page's requests. Use ask_person to have it answered, or go on in a new tab.";
 var AT_BREAKPOINT = "The page is stopped at a breakpoint in the person's DevTools. Use ask_person to have it resumed.";
+var REFUSED_REDIRECT = "a refused redirect";
 var FOREIGN_FRAME = /different extension/;
 var SIGN_IN = /ERR_(INVALID_AUTH_CREDENTIALS|MISSING_AUTH_CREDENTIALS|PROXY_AUTH_REQUESTED)/;
 var BAD_CERTIFICATE = /ERR_CERT|ERR_SSL_PINNED_KEY/;
@@ -864,6 +865,8 @@ function isWarning(error) {
 }
 function barrierOf(error = "", proxyAsked = false) {
   const [who, status] = proxyAsked ? ["The browser's proxy", 407] : ["The site", 401];
+  if (error === REFUSED_REDIRECT)
+    return "The server sent the tab on to a site that the person has refused to agents, and it has not gone there. Use navigate.";
   if (SIGN_IN.test(error))
     return `${who} asks for a user name and password in the browser's own sign-in prompt (HTTP ${status}). Use ask_person to have the person sign in.`;
   if (isWarning(error))
@@ -1254,12 +1257,12 @@ async function directivesOf(tab, { id, target }) {
 }
 async function sandboxesAround(tab, { id, parentId }) {
   if (parentId === void 0) return [];
-  const parent = tab.frames.get(parentId);
-  if (!parent) return [""];
-  const { backendNodeId } = await tab.send("DOM.getFrameOwner", { frameId: id }, parent.target);
-  const { attributes = [] } = (await tab.send("DOM.describeNode", { backendNodeId }, parent.target)).node;
+  const parent2 = tab.frames.get(parentId);
+  if (!parent2) return [""];
+  const { backendNodeId } = await tab.send("DOM.getFrameOwner", { frameId: id }, parent2.target);
+  const { attributes = [] } = (await tab.send("DOM.describeNode", { backendNodeId }, parent2.target)).node;
   const own = attributes.filter((_, nth) => nth % 2 === 1 && attributes[nth - 1] === "sandbox");
-  return [...own, ...await sandboxesAround(tab, parent)];
+  return [...own, ...await sandboxesAround(tab, parent2)];
 }
 function referrerPolicyOf(call2, tab, frame) {
   return hearing({ tab }, frame, "Network.requestWillBeSent", async (heard) => {
@@ -1407,6 +1410,8 @@ var DOCUMENTS = [
   { resourceType: "Document", requestStage: "Request" },
   { resourceType: "Document", requestStage: "Response" }
 ];
+var NOWHERE = "http://localhost:1/";
+var PARKING_MS = 5e3;
 var REDIRECTS = [301, 302, 303, 307, 308];
 var judge = (_, load3) => load3.cancel?.();
 function judgeLoadsBy(decider) {
@@ -1417,6 +1422,8 @@ var Fence = class {
   #world;
   /** The safeguards that each process runs in new documents. */
   #scripts = /* @__PURE__ */ new Map();
+  /** For each request that is being parked, what to call when the debugger holds it again. */
+  #parking = /* @__PURE__ */ new Map();
   /** The load that waits for the person's answer. It stays until the tab has moved, or will not. */
   waiting;
   /** The address of the last load that was stopped for good. */
@@ -1500,6 +1507,8 @@ var Fence = class {
   paused(event, target, onward) {
     const tab = this.#tab;
     const { requestId, request, resourceType, frameId, responseStatusCode = 0, responseErrorReason } = event;
+    const parked2 = this.#parking.get(requestId);
+    if (this.#parking.delete(requestId)) return parked2?.();
     const isResponse = responseStatusCode > 0 || responseErrorReason !== void 0;
     const proceed = isResponse ? () => tab.send("Fetch.continueRequest", { requestId }, target).catch(ignore) : onward;
     const location2 = event.responseHeaders?.find(({ name }) => name.toLowerCase() === "location")?.value;
@@ -1507,20 +1516,60 @@ var Fence = class {
     const url = isResponse ? next : request.url;
     if (resourceType !== "Document" || frameId !== tab.frames.mainId || !url?.startsWith("http")) return proceed();
     const cancel = () => tab.send("Fetch.failRequest", { requestId, errorReason: "Aborted" }, target).catch(ignore);
-    return judge(tab, { url, proceed, cancel });
+    const load3 = { url, proceed, cancel };
+    if (!isResponse) load3.park = () => Object.assign(load3, this.#park(requestId, target, url, cancel));
+    return judge(tab, load3);
   }
-  /** Takes in what a document's safeguards tell. A page can forge a copy, so that is checked. */
-  told(kind, json) {
+  /**
+   * A request that the debugger holds is past the browser's blocking, and would be sent if the debugger were lost. So it
+   * is made to fail, and its failure is held instead. A redirect to its own address then makes it again, body and all.
+   */
+  #park(requestId, target, url, cancel) {
+    const tab = this.#tab;
+    const { promise: failed, resolve: resolve3 } = Promise.withResolvers();
+    this.#parking.set(requestId, resolve3);
+    const astray = { requestId, url: NOWHERE, interceptResponse: true };
+    tab.send("Fetch.continueRequest", astray, target).catch(() => resolve3());
+    const held = () => within(PARKING_MS, failed).finally(() => this.#parking.delete(requestId));
+    const redirect = { requestId, responseCode: 307, body: "", responseHeaders: [{ name: "location", value: url }] };
+    return {
+      proceed: () => held().then(() => tab.send("Fetch.fulfillRequest", redirect, target).catch(ignore)),
+      cancel: () => held().then(cancel)
+    };
+  }
+  /** Takes in a load of a refused site that an action's own listeners have held back. */
+  heldBack(url) {
+    return judge(this.#tab, { url, opensTab: true });
+  }
+  /** Takes in a load that a document has called off. */
+  async calledOff({ id, to, opensTab }, frameId = this.#tab.frames.mainId) {
+    const tab = this.#tab;
+    this.isPagesLoad = true;
+    const ending = async (isAllowed) => {
+      const frame = tab.frames.get(frameId);
+      const contextId = frame && await tab.worldOf(frame).catch(ignore);
+      const request = { expression: callOf("go-on", id, isAllowed), contextId, userGesture: isAllowed && opensTab };
+      return contextId === void 0 ? void 0 : { request, target: frame?.target };
+    };
+    const cancel = async () => {
+      const end = await ending(false);
+      if (end) void tab.send("Runtime.evaluate", end.request, end.target).catch(ignore);
+    };
+    const url = typeof to === "string" ? to : await this.#addressInHistory(to);
+    judge(tab, { url, opensTab, cancel, again: () => ending(true) });
+  }
+  /** What is not a site's page counts as a blank one, which is always allowed. */
+  async #addressInHistory(steps) {
+    const history = await this.#tab.send("Page.getNavigationHistory").catch(ignore);
+    const url = history?.entries[history.currentIndex + steps]?.url;
+    return url?.startsWith("http") ? url : "about:blank";
+  }
+  /** Takes in what was copied in a document. A page can forge this, so it is checked. */
+  copied(json) {
     const session2 = ownerOf(this.#tab.tabId)?.session;
-    if (kind === "called-off") {
-      const calledOff = JSON.parse(json);
-      this.isPagesLoad = true;
-      judge(this.#tab, { url: calledOff.url, calledOff });
-    } else if (kind === "copied" && session2) {
-      const formats = formatsIn(json);
-      if (formats.length) clipboards.set(session2, Object.fromEntries(formats));
-      else clipboards.delete(session2);
-    }
+    const formats = formatsIn(json);
+    if (session2 && formats.length) clipboards.set(session2, Object.fromEntries(formats));
+    else if (session2) clipboards.delete(session2);
   }
 };
 function formatsIn(json) {
@@ -1665,6 +1714,7 @@ function costOf({ args = [], response }) {
 // src/driver/frames.ts
 init_define_PAGE_ENTRIES();
 var UNKNOWN = "unknown:";
+var NO_ORIGIN = "://";
 var FrameTable = class {
   #frames = /* @__PURE__ */ new Map();
   #contexts = [];
@@ -1709,8 +1759,8 @@ var FrameTable = class {
     });
   }
   /** A worker counts as part of the process or the worker that started it. */
-  addWorker(target, url, parent) {
-    this.#workers.set(target, [url, ...this.sourcesOfTarget(parent)]);
+  addWorker(target, url, parent2) {
+    this.#workers.set(target, [url, ...this.sourcesOfTarget(parent2)]);
   }
   removeWorker(target) {
     this.#workers.delete(target);
@@ -1720,6 +1770,17 @@ var FrameTable = class {
     const removed = this.#contexts.filter(gone);
     this.#contexts = this.#contexts.filter((context) => !gone(context));
     return removed;
+  }
+  frameOfContext(id, target) {
+    return this.#contexts.findLast((context) => context.id === id && context.target === target)?.frameId;
+  }
+  /** Whether a document is sandboxed so that it has no origin, by which its requests could be known. */
+  get hasSandbox() {
+    return this.#contexts.some(({ isMain, origin, frameId }) => {
+      const frame = this.#frames.get(frameId);
+      const isPage = frame && !frame.unreachableUrl && (frame.parentId !== void 0 || frame.url.startsWith("http"));
+      return isMain && isPage && origin === NO_ORIGIN;
+    });
   }
   /** The context in which a frame's own scripts run. */
   mainContext(frameId) {
@@ -2187,7 +2248,7 @@ var ScriptStop = class {
   #told;
   /**
    * Whether a script that was to stop still keeps the page busy. The browser lets no extension end running code, so the
-   * tab's requests are blocked meanwhile, which are all that such a script can get out.
+   * tab's requests are blocked meanwhile.
    */
   get isHoldingOut() {
     return this.#holdouts > 0;
@@ -2803,9 +2864,9 @@ function newId(kind) {
 
 // src/driver/workers.ts
 init_define_PAGE_ENTRIES();
-function workerAttached(tab, { sessionId, targetInfo }, parent) {
+function workerAttached(tab, { sessionId, targetInfo }, parent2) {
   tab.workers.set(sessionId, targetInfo.url);
-  tab.frames.addWorker(sessionId, targetInfo.url, parent);
+  tab.frames.addWorker(sessionId, targetInfo.url, parent2);
   for (const domain of ["Runtime", "Log", "Network"]) enable(tab, domain, sessionId).catch(ignore);
   tab.emulator.applyTo(sessionId).catch(ignore);
   const inner = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: "worker" }] };
@@ -2905,7 +2966,10 @@ var HANDLERS = {
   },
   "Debugger.paused": (tab) => tab.pauses += 1,
   "Input.dragIntercepted": (tab, { data: data3 }) => tab.drag = data3,
-  "Runtime.executionContextCreated": (tab, { context }, target) => tab.frames.addContext(context, target),
+  "Runtime.executionContextCreated"(tab, { context }, target) {
+    tab.frames.addContext(context, target);
+    if (context.origin === NO_ORIGIN && tab.fence.patterns.length && tab.frames.hasSandbox) changed.raise();
+  },
   "Runtime.executionContextDestroyed"(tab, event) {
     const gone = tab.frames.removeContexts(({ uniqueId }) => uniqueId === event.executionContextUniqueId);
     for (const { frameId } of gone) tab.worlds.delete(frameId);
@@ -2914,11 +2978,16 @@ var HANDLERS = {
     tab.frames.removeContexts((context) => context.target === target);
     tab.worlds.clear();
   },
-  "Runtime.bindingCalled"(tab, { name, payload }) {
+  "Runtime.bindingCalled"(tab, { name, payload, executionContextId }, target) {
     const [news, change3, kind] = name === BINDING ? payload.split(" ") : [];
     if (news === "download") tab.expectedDownload = "link";
     if (news === "prompt") tab.prompts.told(change3, kind);
-    if (news === "called-off" || news === "copied") tab.fence.told(news, payload.slice(news.length));
+    if (news === "copied") tab.fence.copied(payload.slice(news.length));
+    if (news === "called-off")
+      void tab.fence.calledOff(
+        JSON.parse(payload.slice(news.length)),
+        tab.frames.frameOfContext(executionContextId, target)
+      );
   },
   "Runtime.consoleAPICalled": (tab, event, target) => tab.logs.logged(event, tab.frames.sourcesOfContext(event.executionContextId, target), target),
   "Runtime.exceptionThrown": (tab, event, target) => tab.logs.thrown(event, tab.frames.sourcesOfContext(event.exceptionDetails.executionContextId, target), target),
@@ -3038,26 +3107,37 @@ function blockingRules({ standings, tabs, personsTabs, personsLoads: personsLoad
     const exceptions = Object.fromEntries(Object.entries(excluded).filter(([, list2]) => Object(list2).length));
     rules.push({ id: rules.length + 1, priority, action, condition: { resourceTypes, ...condition, ...exceptions } });
   };
+  const partsOfPages = resourceTypes.filter((type2) => type2 !== "main_frame");
   const idsOf = (some) => some.map(({ tabId }) => tabId);
   const unique = (names2) => [...new Set(names2)].sort();
+  const namesOf2 = (some) => unique(some.flatMap(({ hostnames: hostnames2 }) => hostnames2));
+  const shown3 = namesOf2(tabs);
+  const isPersonOn = (name) => [...personsTabs.map(({ hostname }) => hostname), ...personsLoads2].some((hostname) => isUnder(hostname, name));
+  const onlyPersons = unique(personsTabs.map(({ hostname }) => hostname)).filter(
+    (hostname) => hostname && !shown3.some((name) => isUnder(name, hostname))
+  );
+  const isUntraced = (some) => some.some(({ opensUntraced, isActive }) => opensUntraced && isActive);
   const newTabsFrom = (some) => {
-    const isShared = (name) => personsTabs.some(({ hostname }) => isUnder(hostname, name));
-    const names2 = some.flatMap(({ hostnames: hostnames2, isActive }) => hostnames2.filter((name) => isActive || !isShared(name)));
-    const isUntraced = some.some(({ opensUntraced, isActive }) => opensUntraced && isActive);
-    return { resourceTypes: ["main_frame"], ...isUntraced ? {} : { initiatorDomains: unique(names2) } };
+    const names2 = some.flatMap(({ hostnames: hostnames2, isActive }) => hostnames2.filter((name) => isActive || !isPersonOn(name)));
+    if (!isUntraced(some)) return { resourceTypes: ["main_frame"], initiatorDomains: unique(names2) };
+    return { resourceTypes: ["main_frame"], ...onlyPersons.length > 0 && { excludedInitiatorDomains: onlyPersons } };
   };
   if (!tabs.length) return rules;
-  add(REFUSED, { tabIds: idsOf(tabs.filter(({ isCutOff }) => isCutOff)), resourceTypes: ["xmlhttprequest"] });
+  const cutOff2 = tabs.filter(({ isCutOff }) => isCutOff);
+  add(REFUSED, { tabIds: idsOf(cutOff2), resourceTypes: partsOfPages });
+  add(REFUSED, { tabIds: idsOf(cutOff2), initiatorDomains: namesOf2(cutOff2) });
+  add(REFUSED, { tabIds: [NO_TAB], initiatorDomains: namesOf2(cutOff2).filter((name) => !isPersonOn(name)) });
   const refused = unique(standings.refused.map(hostnameOf));
-  const shown3 = unique(tabs.flatMap(({ hostnames: hostnames2 }) => hostnames2));
   add(REFUSED, { requestDomains: refused, tabIds: idsOf(tabs) });
   add(REFUSED, { requestDomains: refused, ...newTabsFrom(tabs) }, { excludedTabIds: [NO_TAB, ...idsOf(personsTabs)] });
   const unused2 = refused.filter((name) => !personsLoads2.some((hostname) => isUnder(hostname, name)));
   add(
     REFUSED,
-    { requestDomains: unused2, tabIds: [NO_TAB], initiatorDomains: shown3 },
-    { excludedInitiatorDomains: refused }
+    { requestDomains: unused2, tabIds: [NO_TAB], ...!isUntraced(tabs) && { initiatorDomains: shown3 } },
+    { excludedInitiatorDomains: [...refused, ...onlyPersons] }
   );
+  const leftOn = refused.filter((name) => !isPersonOn(name) && shown3.some((hostname) => isUnder(hostname, name)));
+  add(REFUSED, { requestDomains: leftOn, tabIds: [NO_TAB] });
   const redirects = {
     responseHeaders: refused.length ? [{ header: "location", values: refused.flatMap(globsOf) }] : []
   };
@@ -3082,11 +3162,16 @@ function blockingRules({ standings, tabs, personsTabs, personsLoads: personsLoad
     UNDECIDED,
     {
       tabIds: idsOf(agents.filter(({ isBlankAndInUse }) => isBlankAndInUse)),
-      resourceTypes: resourceTypes.filter((type2) => type2 !== "main_frame")
+      resourceTypes: partsOfPages
     },
     // The rule outlasts the blank page by a moment, in which the next page has begun to load.
     { excludedInitiatorDomains: allowedNames }
   );
+  for (const { tabId, awaited } of tabs) {
+    add(UNDECIDED, { requestDomains: awaited, tabIds: [tabId], resourceTypes: ["main_frame"] });
+    const names2 = awaited.filter((name) => !isPersonOn(name));
+    add(UNDECIDED, { requestDomains: names2, tabIds: [NO_TAB] }, { excludedInitiatorDomains: onlyPersons });
+  }
   for (const site of unique(standings.allowed)) {
     for (const scheme of site.startsWith("https://") ? ["https"] : ["https", "http"])
       add(ALLOWED, { urlFilter: `|${scheme}://${withoutScheme(site)}/` });
@@ -3207,7 +3292,8 @@ function describe(member) {
     isCutOff: tab.scripts.isHoldingOut,
     mayLoad: !isStarting && (isInCall || tab.isHeld || !disposable),
     isBlankAndInUse: isBlank && (isInCall || tab.fence.bypassesWorkers),
-    opensUntraced: isBlank && tab.fence.bypassesWorkers
+    opensUntraced: isBlank && tab.fence.bypassesWorkers || tab.frames.hasSandbox,
+    awaited: hostnamesOf(tab.fence.waiting?.proceed ? tab.fence.waiting.url : "")
   };
 }
 
@@ -3583,10 +3669,10 @@ var PageElement = class _PageElement {
   }
   /** The element that holds a frame. */
   static async holding(page, frame) {
-    const parent = page.frames.find(({ id }) => id === frame.parentId);
-    if (!parent) throw new Failure("The frame has left the page. Call read_page for what is there now.");
-    const { backendNodeId } = await page.send("DOM.getFrameOwner", { frameId: frame.id }, parent);
-    return new _PageElement(page, parent, backendNodeId);
+    const parent2 = page.frames.find(({ id }) => id === frame.parentId);
+    if (!parent2) throw new Failure("The frame has left the page. Call read_page for what is there now.");
+    const { backendNodeId } = await page.send("DOM.getFrameOwner", { frameId: frame.id }, parent2);
+    return new _PageElement(page, parent2, backendNodeId);
   }
   async handle() {
     const {
@@ -3832,15 +3918,15 @@ async function release({ tab }, send) {
     }
   }
 }
-async function loadAgain(tab, calledOff) {
+async function loadAgain(tab, { again }) {
   await tab.attach();
   if (!tab.interrupt) tab.detachWhenIdle();
-  const [top2] = tab.frames.all();
-  const contextId = top2 && calledOff && await tab.worldOf(top2);
+  const code = await again?.();
   const session2 = ownerOf(tab.tabId)?.session;
-  if (!session2 || refusalFor(session2)) return;
+  if (!session2 || refusalFor(session2)) return false;
   const input2 = inputTo(tab, ignore);
-  await (calledOff ? input2.evaluate({ expression: callOf("go-on", calledOff), contextId }) : input2.reload());
+  if (!again) return input2.reload().then(() => true);
+  return code !== void 0 && (await input2.evaluate(code.request, code.target)).result.value === true;
 }
 async function answered(handling) {
   if (!await within(HUNG_MS, handling)) throw new Failure(HUNG);
@@ -3887,6 +3973,8 @@ async function record2(call2, deed, sending, wasHeldBack) {
 }
 
 // src/action/held-loads.ts
+var NEW_TAB_MS = 1e3;
+var LEFT = "as it had moved on by the time of the person's answer";
 function holdLoads(ready3) {
   judgeLoadsBy(judge2);
   chrome.webNavigation.onErrorOccurred.addListener(async ({ tabId, frameId, url, error }) => {
@@ -3898,8 +3986,27 @@ function holdLoads(ready3) {
     await tab.opener?.joining;
     await judge2(tab, { url });
   });
+  tellOfRefusedRedirects(ready3);
   changed.listen(() => {
     for (const tab of allDebuggees()) if (tab.isHeld) void updateFence(tab);
+  });
+}
+function tellOfRefusedRedirects(ready3) {
+  const bare2 = (url) => url.split("#")[0];
+  let blockedInWorker;
+  chrome.webRequest.onErrorOccurred.addListener(
+    ({ tabId, url, error }) => void (tabId < 0 && error === BLOCKED && (blockedInWorker = bare2(url))),
+    { urls: ["<all_urls>"], types: ["xmlhttprequest"] }
+  );
+  chrome.webNavigation.onErrorOccurred.addListener(async ({ tabId, frameId, url, error }) => {
+    await ready3;
+    const tab = knownDebuggee(tabId);
+    const session2 = tab?.fence.session;
+    if (frameId !== 0 || !session2 || !standingsOf(session2).refused.length || verdict(session2, url) !== "allowed")
+      return;
+    if (error === BLOCKED ? !tab.opener : error !== "net::ERR_FAILED" || bare2(url) !== blockedInWorker) return;
+    tab.loadError = REFUSED_REDIRECT;
+    tab.note(`${barrierOf(REFUSED_REDIRECT)}`, [], { subject: tab.fence });
   });
 }
 function updateFence(tab) {
@@ -3918,29 +4025,28 @@ async function isPersons2(tab) {
 async function hold(tab, session2, load3) {
   const { fence } = tab;
   void fence.cancelWaiting();
+  load3.park?.();
   const waiting = fence.waiting = load3;
   fence.isPagesLoad = true;
   const origin = originOf(load3.url) ?? "";
   const question = askAboutSite(session2.id, origin);
+  void applyBlocking();
   tab.note(
-    `The tab is waiting to go to ${origin}, which the person has been asked about. It goes there on their yes, so do not repeat the step. Your next call on this tab waits for the answer.`,
+    `${load3.opensTab ? "A new tab" : "The tab"} is waiting to go to ${origin}, which the person has been asked about. It goes there on their yes, so do not repeat the step. Your next call on this tab waits for the answer.`,
     [],
     { subject: waiting }
   );
-  await new Promise((resolve3) => {
-    const look2 = () => {
-      if (fence.waiting === waiting && verdict(session2, load3.url) === "undecided" && isOpen(question)) return;
-      for (const forget of listeners) forget();
-      resolve3();
-    };
-    const listeners = [changed.listen(look2), tab.changed.listen(look2)];
-  });
-  if (fence.waiting !== waiting) return;
+  await until(tab, () => fence.waiting !== waiting || verdict(session2, load3.url) !== "undecided" || !isOpen(question));
+  void applyBlocking();
+  if (fence.waiting !== waiting) return load3.opensTab && tab.note(notLoaded(load3, LEFT));
   const standing = verdict(session2, load3.url);
   if (standing === "allowed") {
     waiting.isGoing = true;
     tab.notes = tab.notes.filter(({ subject }) => subject !== waiting);
-    return resume(tab, load3).catch(() => fence.endWait());
+    const isGoing = await resume(tab, load3).catch(() => false);
+    if (!isGoing) tab.note(notLoaded(load3, LEFT));
+    if (fence.waiting === waiting && (!isGoing || load3.opensTab)) fence.endWait();
+    return;
   }
   await drop(
     tab,
@@ -3951,15 +4057,31 @@ async function hold(tab, session2, load3) {
 }
 function drop(tab, load3, why) {
   tab.fence.refusedUrl = load3.url;
-  tab.note(`The page did not get to load ${nameOf(load3.url)}, ${why}.`, [], { subject: tab.fence });
+  tab.note(notLoaded(load3, why), [], { subject: tab.fence });
   return load3.cancel?.();
+}
+function notLoaded({ url }, why) {
+  return `The page did not get to load ${nameOf(url)}, ${why}.`;
 }
 async function resume(tab, load3, { isPersons: isPersons3 = false } = {}) {
   if (isPersons3) tab.isWithPerson = true;
   await applyBlocking({ tabId: tab.tabId, url: load3.url });
-  if (load3.proceed) return load3.proceed();
+  if (load3.proceed) return Promise.resolve(load3.proceed()).then(() => true);
   if (tab.isHeld) await updateFence(tab);
-  return loadAgain(tab, load3.calledOff);
+  const { joining, main } = tab;
+  const opened2 = main.windowsOpened;
+  const isGoing = await loadAgain(tab, load3);
+  if (main.windowsOpened > opened2) await until(tab, () => tab.joining !== joining, NEW_TAB_MS);
+  await tab.joining;
+  return isGoing;
+}
+async function until(tab, holds2, ms2) {
+  const { promise, resolve: resolve3 } = Promise.withResolvers();
+  const look2 = () => holds2() && resolve3();
+  const listeners = [changed.listen(look2), tab.changed.listen(look2)];
+  look2();
+  await (ms2 === void 0 ? promise : within(ms2, promise));
+  for (const forget of listeners) forget();
 }
 
 // src/host/connect.ts
@@ -6335,12 +6457,12 @@ pp$8.exitClassBody = function() {
     return;
   }
   var len = this.privateNameStack.length;
-  var parent = len === 0 ? null : this.privateNameStack[len - 1];
+  var parent2 = len === 0 ? null : this.privateNameStack[len - 1];
   for (var i2 = 0; i2 < used.length; ++i2) {
     var id = used[i2];
     if (!hasOwn(declared, id.name)) {
-      if (parent) {
-        parent.used.push(id);
+      if (parent2) {
+        parent2.used.push(id);
       } else {
         this.raiseRecoverable(id.start, "Private field '#" + id.name + "' must be declared in an enclosing class");
       }
@@ -6929,12 +7051,12 @@ pp$6.curContext = function() {
   return this.context[this.context.length - 1];
 };
 pp$6.braceIsBlock = function(prevType) {
-  var parent = this.curContext();
-  if (parent === types.f_expr || parent === types.f_stat) {
+  var parent2 = this.curContext();
+  if (parent2 === types.f_expr || parent2 === types.f_stat) {
     return true;
   }
-  if (prevType === types$1.colon && (parent === types.b_stat || parent === types.b_expr)) {
-    return !parent.isExpr;
+  if (prevType === types$1.colon && (parent2 === types.b_stat || parent2 === types.b_expr)) {
+    return !parent2.isExpr;
   }
   if (prevType === types$1._return || prevType === types$1.name && this.exprAllowed) {
     return lineBreak.test(this.input.slice(this.lastTokEnd, this.start));
@@ -6943,7 +7065,7 @@ pp$6.braceIsBlock = function(prevType) {
     return true;
   }
   if (prevType === types$1.braceL) {
-    return parent === types.b_stat;
+    return parent2 === types.b_stat;
   }
   if (prevType === types$1._var || prevType === types$1._const || prevType === types$1.name) {
     return false;
@@ -8327,8 +8449,8 @@ var ecmaVersion;
 var i;
 var list;
 var pp$1 = Parser.prototype;
-var BranchID = function BranchID2(parent, base2) {
-  this.parent = parent;
+var BranchID = function BranchID2(parent2, base2) {
+  this.parent = parent2;
   this.mark = null;
 };
 BranchID.prototype.separatedFrom = function separatedFrom(alt) {
@@ -11087,10 +11209,10 @@ async function listenersBelow(page, frame, backendNodeId, kept) {
   const again = kept && await ask2(kept).catch(ignore);
   return again || ask2((await page.send("DOM.resolveNode", { backendNodeId }, frame)).object.objectId ?? "");
 }
-async function listenersInFrame(page, parent, frame) {
-  const { backendNodeId } = await page.send("DOM.getFrameOwner", { frameId: frame.id }, parent);
-  const { objectId, listeners } = await listenersBelow(page, parent, backendNodeId);
-  release2(page, parent, objectId);
+async function listenersInFrame(page, parent2, frame) {
+  const { backendNodeId } = await page.send("DOM.getFrameOwner", { frameId: frame.id }, parent2);
+  const { objectId, listeners } = await listenersBelow(page, parent2, backendNodeId);
+  release2(page, parent2, objectId);
   return listeners;
 }
 function release2(page, frame, objectId) {
@@ -11924,6 +12046,12 @@ init_define_PAGE_ENTRIES();
 // src/page/own-world/windows.ts
 init_define_PAGE_ENTRIES();
 
+// src/page/after-page.ts
+init_define_PAGE_ENTRIES();
+
+// src/page/links.ts
+init_define_PAGE_ENTRIES();
+
 // src/page/own-world/wrap.ts
 init_define_PAGE_ENTRIES();
 
@@ -12434,8 +12562,7 @@ function openTabsQuietly(page) {
 async function openHeldLoad({ call: { host: host2, session: session2 }, tab: source }, frame, load3) {
   const call2 = new Call(host2, void 0, session2, void 0);
   try {
-    if (verdict(session2, load3.url) === "refused")
-      return source.fence.told("called-off", JSON.stringify({ url: load3.url }));
+    if (verdict(session2, load3.url) === "refused") return await source.fence.heldBack(load3.url);
     const standIn = await standInFor(call2, source, frame, load3);
     if (!standIn) return await openAsPopUp(source, frame, load3);
     const tabId = await openTab(call2);
@@ -12477,7 +12604,7 @@ init_define_PAGE_ENTRIES();
 var SETTLE_MS = 5e3;
 var NEW_PAGE_MS = 1500;
 var LOAD_BEGINS_MS = 500;
-var NEW_TAB_MS = 1e3;
+var NEW_TAB_MS2 = 1e3;
 var RECHECK_MS = 100;
 var Settling = class {
   #page;
@@ -12543,7 +12670,7 @@ var Settling = class {
       if (--looksLeft <= 0 && isQuiet && !isPatient) break;
     }
     if (tab.main.windowsOpened > this.#before.windowsOpened)
-      await call2.until(tab.changed, () => tab.joining !== this.#before.joining, NEW_TAB_MS);
+      await call2.until(tab.changed, () => tab.joining !== this.#before.joining, NEW_TAB_MS2);
     await call2.race(Promise.resolve(tab.joining));
     return this.#pending(unrest);
   }
@@ -17060,6 +17187,10 @@ function failedToLoad({ tab }, error) {
   const { status } = tab.logs.load;
   if (error === "net::ERR_HTTP_RESPONSE_CODE_FAILURE" && Number(status))
     return new Failure(`The server answered with status ${status}, and sent no page.`, { complete: true });
+  if (tab.loadError === REFUSED_REDIRECT) {
+    tab.notes = tab.notes.filter(({ subject }) => subject !== tab.fence);
+    return new Failure(`${barrierOf(REFUSED_REDIRECT)}`, { complete: true });
+  }
   const next = barrierOf(error, tab.proxyAsked) ?? "Check the address, and that the browser's machine can reach it.";
   return new Failure(`The page failed to load: ${error}. ${next}`, { complete: true });
 }
@@ -17151,8 +17282,8 @@ async function measurePage(page, args) {
     call2.effect = "The page was loaded again.";
     isQuiet = await awaitQuiet(page);
   });
-  const until = Date.now();
-  const vitals = tab.logs.load !== before && await page.read("top", () => page.ask(page.top, "vitals", until));
+  const until2 = Date.now();
+  const vitals = tab.logs.load !== before && await page.read("top", () => page.ask(page.top, "vitals", until2));
   if (!vitals) throw new Failure("The load could not be measured, as the tab shows no new HTML page. Read the page.");
   const { load: load3, requests } = tab.logs;
   const own = requests.ring.entries.filter((entry) => entry.load === load3 && maySee(page, entry));

@@ -185,18 +185,19 @@ async fn a_refused_site_stays_unread_by_every_tool(mode: Mode) {
     let redirect = json!({"url": web.url("a", &format!("redirect?{private}"))});
     told += &tab.fails("navigate", redirect, "has refused").await;
     tab.go(&shop).await;
+    let refusal = "did not get to load";
+    let heard = told.matches(refusal).count();
     told += &tab.script("history.go(2 - history.length)").await.text();
-    told += &eventually("the tab to move", async || {
-        Some(tab.call("get_page_text", json!({})).await.text())
-            .filter(|text| !text.contains("Fruit"))
+    eventually("the step back to be refused", async || {
+        told += &tab.text().await;
+        (told.matches(refusal).count() > heard).then_some(())
     })
     .await;
-    for id in listed_tabs(&tab.agent).await {
-        told += &tab
-            .with_id(id)
-            .fails("get_page_text", json!({}), "has refused")
-            .await;
-    }
+    assert!(tab.text().await.contains("Fruit"));
+    told += &tab
+        .with_id(listed_tabs(&tab.agent).await[1])
+        .fails("get_page_text", json!({}), "has refused")
+        .await;
 
     assert!(!told.contains("classified"), "{told}");
     assert_eq!(web.requests().count(|path| path == "/private.html"), loads);

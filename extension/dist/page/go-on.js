@@ -4,9 +4,13 @@
 let tabrelayEntry;
 
 // src/page/go-on.ts
-function goOn({ url, replaces, rel = "", referrerPolicy = "" }) {
-  if (replaces) location.replace(url);
-  else Object.assign(document.createElement("a"), { href: url, rel, referrerPolicy, target: "_self" }).click();
+function goOn(id, isAllowed) {
+  const waiting = globalThis.tabrelaySafeguards?.waiting;
+  const load = waiting?.get(id);
+  waiting?.delete(id);
+  if (isAllowed) load?.goOn();
+  else load?.giveUp?.();
+  return load !== void 0;
 }
 
 // <stdin>

@@ -10,13 +10,12 @@
 import { afterAwake } from "../clock.ts";
 import { type Debuggee, NOT_TAKEN } from "../driver/debuggee.ts";
 import { type OnNode, PageElement } from "../driver/element.ts";
+import type { StoppedLoad } from "../driver/fence.ts";
 import { type Input, inputTo, prepareAct } from "../driver/input.ts";
-import { callOf } from "../driver/sources.ts";
 import { BROKEN_OFF, HUNG, HUNG_MS } from "../driver/trouble.ts";
 import { Failure, ignore, messageOf } from "../failure.ts";
 import type { Point } from "../page/geometry.ts";
 import type { Acts } from "../page/index.ts";
-import type { CalledOff } from "../page/safeguards.ts";
 import type { Call } from "../state/call.ts";
 import { ownerOf, refusalFor } from "../state/sessions.ts";
 import type { Page } from "../tabs/page.ts";
@@ -169,16 +168,19 @@ export async function release({ tab }: Page, send: (input: Pick<Input, "key" | "
   }
 }
 
-/** Makes a page's own load, which was stopped before it reached its site, now that the person has allowed it. */
-export async function loadAgain(tab: Debuggee, calledOff: CalledOff | undefined) {
+/**
+ * Makes a page's own load, which was stopped before it reached its site, now that the person has allowed it.
+ * Gives whether it could.
+ */
+export async function loadAgain(tab: Debuggee, { again }: StoppedLoad) {
   await tab.attach();
   if (!tab.interrupt) tab.detachWhenIdle();
-  const [top] = tab.frames.all();
-  const contextId = top && calledOff && (await tab.worldOf(top));
+  const code = await again?.();
   const session = ownerOf(tab.tabId)?.session;
-  if (!session || refusalFor(session)) return;
+  if (!session || refusalFor(session)) return false;
   const input = inputTo(tab, ignore);
-  await (calledOff ? input.evaluate({ expression: callOf("go-on", calledOff), contextId }) : input.reload());
+  if (!again) return input.reload().then(() => true);
+  return code !== undefined && (await input.evaluate(code.request, code.target)).result.value === true;
 }
 
 /** The page answers an input event once its handlers have run, which a hung one never does. */

@@ -32,8 +32,7 @@ async function openHeldLoad({ call: { host, session }, tab: source }: Page, fram
   // The action's own call may be over.
   const call = new Call(host, undefined, session, undefined);
   try {
-    if (verdict(session, load.url) === "refused")
-      return source.fence.told("called-off", JSON.stringify({ url: load.url }));
+    if (verdict(session, load.url) === "refused") return await source.fence.heldBack(load.url);
     const standIn = await standInFor(call, source, frame, load);
     if (!standIn) return await openAsPopUp(source, frame, load);
     const tabId = await openTab(call);

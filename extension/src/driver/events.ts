@@ -4,10 +4,12 @@ import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping.j
 import { awakeNow } from "../clock.ts";
 import { ignore } from "../failure.ts";
 import { isPdfViewer } from "../places.ts";
+import { changed } from "../state/store.ts";
 import type { Target } from "./commands.ts";
 import type { Debuggee } from "./debuggee.ts";
 import { dialogClosed, dialogOpened } from "./dialogs.ts";
 import { downloadBegins } from "./downloads.ts";
+import { NO_ORIGIN } from "./frames.ts";
 import { BINDING, setUp } from "./set-up.ts";
 import { CRASHED } from "./trouble.ts";
 import { workerAttached, workerDetached } from "./workers.ts";
@@ -104,7 +106,11 @@ const HANDLERS: { [E in keyof Events]?: (tab: Debuggee, event: Events[E][0], tar
   "Debugger.paused": (tab) => (tab.pauses += 1),
   "Input.dragIntercepted": (tab, { data }) => (tab.drag = data),
 
-  "Runtime.executionContextCreated": (tab, { context }, target) => tab.frames.addContext(context, target),
+  "Runtime.executionContextCreated"(tab, { context }, target) {
+    tab.frames.addContext(context, target);
+    // The browser's blocking has to know.
+    if (context.origin === NO_ORIGIN && tab.fence.patterns.length && tab.frames.hasSandbox) changed.raise();
+  },
   "Runtime.executionContextDestroyed"(tab, event) {
     const gone = tab.frames.removeContexts(({ uniqueId }) => uniqueId === event.executionContextUniqueId);
     for (const { frameId } of gone) tab.worlds.delete(frameId);
@@ -113,11 +119,16 @@ const HANDLERS: { [E in keyof Events]?: (tab: Debuggee, event: Events[E][0], tar
     tab.frames.removeContexts((context) => context.target === target);
     tab.worlds.clear();
   },
-  "Runtime.bindingCalled"(tab, { name, payload }) {
+  "Runtime.bindingCalled"(tab, { name, payload, executionContextId }, target) {
     const [news, change, kind] = name === BINDING ? payload.split(" ") : [];
     if (news === "download") tab.expectedDownload = "link";
     if (news === "prompt") tab.prompts.told(change, kind);
-    if (news === "called-off" || news === "copied") tab.fence.told(news, payload.slice(news.length));
+    if (news === "copied") tab.fence.copied(payload.slice(news.length));
+    if (news === "called-off")
+      void tab.fence.calledOff(
+        JSON.parse(payload.slice(news.length)),
+        tab.frames.frameOfContext(executionContextId, target),
+      );
   },
 
   "Runtime.consoleAPICalled": (tab, event, target) =>

@@ -1,29 +1,37 @@
-// Stops a tab's loads until they have been judged. The page calls off what it can (`page/safeguards.ts`), and the
-// debugger holds back the rest: a form's request before it is sent, and a redirect before it is followed.
+// Stops a tab's loads until they have been judged. The page calls off what it can (`page/loads.ts`), and the
+// debugger holds back the rest: a request before it is sent, and a redirect before it is followed.
 
 import type { Protocol } from "devtools-protocol";
 import { ignore } from "../failure.ts";
-import type { CalledOff } from "../page/safeguards.ts";
+import type { CalledOff } from "../page/loads.ts";
 import { clipboards } from "../state/clipboards.ts";
 import { ownerOf } from "../state/sessions.ts";
 import { standingsOf } from "../state/standings.ts";
+import { within } from "../waiting.ts";
 import type { Target } from "./commands.ts";
 import type { Debuggee } from "./debuggee.ts";
 import { callOf } from "./sources.ts";
 
-/** A load of the tab's top frame that has not reached its site. */
+/** A load of the tab's top frame, or of a tab that it would open, that has not reached its site. */
 export interface StoppedLoad {
   url: string;
   /** Lets a request go on that the debugger holds back. Any other load has to be made again. */
   proceed?: () => unknown;
   cancel?: () => Promise<unknown>;
-  calledOff?: CalledOff;
+  /** Makes a request that is held back safe to keep waiting. */
+  park?: () => void;
+  /** For one that a page has called off: the code that has it made again, unless its frame has gone. */
+  again?: () => Promise<{ request: Protocol.Runtime.EvaluateRequest; target: Target } | undefined>;
+  opensTab?: boolean;
 }
 
 const DOCUMENTS: Protocol.Fetch.RequestPattern[] = [
   { resourceType: "Document", requestStage: "Request" },
   { resourceType: "Document", requestStage: "Response" },
 ];
+/** The browser fails a request for this port without sending anything. */
+const NOWHERE = "http://localhost:1/";
+const PARKING_MS = 5000;
 const REDIRECTS = [301, 302, 303, 307, 308];
 
 let judge: (tab: Debuggee, load: StoppedLoad) => unknown = (_, load) => load.cancel?.();
@@ -38,6 +46,8 @@ export class Fence {
   readonly #world;
   /** The safeguards that each process runs in new documents. */
   readonly #scripts = new Map<Target, { standings: string; identifier: Promise<string | undefined> }>();
+  /** For each request that is being parked, what to call when the debugger holds it again. */
+  readonly #parking = new Map<string, () => void>();
   /** The load that waits for the person's answer. It stays until the tab has moved, or will not. */
   waiting: (StoppedLoad & { isGoing?: boolean }) | undefined;
   /** The address of the last load that was stopped for good. */
@@ -138,6 +148,8 @@ export class Fence {
   paused(event: Protocol.Fetch.RequestPausedEvent, target: Target, onward: () => unknown) {
     const tab = this.#tab;
     const { requestId, request, resourceType, frameId, responseStatusCode = 0, responseErrorReason } = event;
+    const parked = this.#parking.get(requestId);
+    if (this.#parking.delete(requestId)) return parked?.();
     const isResponse = responseStatusCode > 0 || responseErrorReason !== undefined;
     const proceed = isResponse ? () => tab.send("Fetch.continueRequest", { requestId }, target).catch(ignore) : onward;
     const location = event.responseHeaders?.find(({ name }) => name.toLowerCase() === "location")?.value;
@@ -147,21 +159,65 @@ export class Fence {
     if (resourceType !== "Document" || frameId !== tab.frames.mainId || !url?.startsWith("http")) return proceed();
     // An aborted load leaves the page as it is, where any other failure would replace it.
     const cancel = () => tab.send("Fetch.failRequest", { requestId, errorReason: "Aborted" }, target).catch(ignore);
-    return judge(tab, { url, proceed, cancel });
+    const load: StoppedLoad = { url, proceed, cancel };
+    if (!isResponse) load.park = () => Object.assign(load, this.#park(requestId, target, url, cancel));
+    return judge(tab, load);
   }
 
-  /** Takes in what a document's safeguards tell. A page can forge a copy, so that is checked. */
-  told(kind: string, json: string) {
+  /**
+   * A request that the debugger holds is past the browser's blocking, and would be sent if the debugger were lost. So it
+   * is made to fail, and its failure is held instead. A redirect to its own address then makes it again, body and all.
+   */
+  #park(requestId: string, target: Target, url: string, cancel: () => Promise<unknown>) {
+    const tab = this.#tab;
+    const { promise: failed, resolve } = Promise.withResolvers<void>();
+    this.#parking.set(requestId, resolve);
+    const astray = { requestId, url: NOWHERE, interceptResponse: true };
+    tab.send("Fetch.continueRequest", astray, target).catch(() => resolve());
+    const held = () => within(PARKING_MS, failed).finally(() => this.#parking.delete(requestId));
+    const redirect = { requestId, responseCode: 307, body: "", responseHeaders: [{ name: "location", value: url }] };
+    return {
+      proceed: () => held().then(() => tab.send("Fetch.fulfillRequest", redirect, target).catch(ignore)),
+      cancel: () => held().then(cancel),
+    };
+  }
+
+  /** Takes in a load of a refused site that an action's own listeners have held back. */
+  heldBack(url: string) {
+    return judge(this.#tab, { url, opensTab: true });
+  }
+
+  /** Takes in a load that a document has called off. */
+  async calledOff({ id, to, opensTab }: CalledOff, frameId = this.#tab.frames.mainId) {
+    const tab = this.#tab;
+    this.isPagesLoad = true;
+    const ending = async (isAllowed: boolean) => {
+      const frame = tab.frames.get(frameId);
+      const contextId = frame && (await tab.worldOf(frame).catch(ignore));
+      const request = { expression: callOf("go-on", id, isAllowed), contextId, userGesture: isAllowed && opensTab };
+      return contextId === undefined ? undefined : { request, target: frame?.target };
+    };
+    const cancel = async () => {
+      const end = await ending(false);
+      if (end) void tab.send("Runtime.evaluate", end.request, end.target).catch(ignore);
+    };
+    const url = typeof to === "string" ? to : await this.#addressInHistory(to);
+    judge(tab, { url, opensTab, cancel, again: () => ending(true) });
+  }
+
+  /** What is not a site's page counts as a blank one, which is always allowed. */
+  async #addressInHistory(steps: number) {
+    const history = await this.#tab.send("Page.getNavigationHistory").catch(ignore);
+    const url = history?.entries[history.currentIndex + steps]?.url;
+    return url?.startsWith("http") ? url : "about:blank";
+  }
+
+  /** Takes in what was copied in a document. A page can forge this, so it is checked. */
+  copied(json: string) {
     const session = ownerOf(this.#tab.tabId)?.session;
-    if (kind === "called-off") {
-      const calledOff: CalledOff = JSON.parse(json);
-      this.isPagesLoad = true;
-      judge(this.#tab, { url: calledOff.url, calledOff });
-    } else if (kind === "copied" && session) {
-      const formats = formatsIn(json);
-      if (formats.length) clipboards.set(session, Object.fromEntries(formats));
-      else clipboards.delete(session);
-    }
+    const formats = formatsIn(json);
+    if (session && formats.length) clipboards.set(session, Object.fromEntries(formats));
+    else if (session) clipboards.delete(session);
   }
 }
 

@@ -16,6 +16,8 @@ export type Context = {
 
 /** Stands for a source that cannot be traced. No session is allowed it. */
 const UNKNOWN = "unknown:";
+/** How the debugger writes an opaque origin. */
+export const NO_ORIGIN = "://";
 
 export class FrameTable {
   #frames: Map<string, Frame> = new Map();
@@ -83,6 +85,19 @@ export class FrameTable {
     const removed = this.#contexts.filter(gone);
     this.#contexts = this.#contexts.filter((context) => !gone(context));
     return removed;
+  }
+
+  frameOfContext(id: number, target: Target) {
+    return this.#contexts.findLast((context) => context.id === id && context.target === target)?.frameId;
+  }
+
+  /** Whether a document is sandboxed so that it has no origin, by which its requests could be known. */
+  get hasSandbox() {
+    return this.#contexts.some(({ isMain, origin, frameId }) => {
+      const frame = this.#frames.get(frameId);
+      const isPage = frame && !frame.unreachableUrl && (frame.parentId !== undefined || frame.url.startsWith("http"));
+      return isMain && isPage && origin === NO_ORIGIN;
+    });
   }
 
   /** The context in which a frame's own scripts run. */

@@ -20,7 +20,7 @@ export class ScriptStop {
 
   /**
    * Whether a script that was to stop still keeps the page busy. The browser lets no extension end running code, so the
-   * tab's requests are blocked meanwhile, which are all that such a script can get out.
+   * tab's requests are blocked meanwhile.
    */
   get isHoldingOut() {
     return this.#holdouts > 0;

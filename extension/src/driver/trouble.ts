@@ -14,6 +14,8 @@ export const INPUT_BLOCKED =
   "The browser may be showing a window of its own over the tab, such as a sign-in prompt for one of the page's requests. Use ask_person to have it answered, or go on in a new tab.";
 export const AT_BREAKPOINT =
   "The page is stopped at a breakpoint in the person's DevTools. Use ask_person to have it resumed.";
+/** Stands for the error of a load that the browser's blocking has stopped at a redirect, which has none of its own. */
+export const REFUSED_REDIRECT = "a refused redirect";
 /** How the browser refuses the debugger a tab that has another extension's frame. */
 export const FOREIGN_FRAME = /different extension/;
 
@@ -32,6 +34,8 @@ export function isWarning(error: string) {
  */
 export function barrierOf(error: string | undefined = "", proxyAsked = false) {
   const [who, status] = proxyAsked ? ["The browser's proxy", 407] : ["The site", 401];
+  if (error === REFUSED_REDIRECT)
+    return "The server sent the tab on to a site that the person has refused to agents, and it has not gone there. Use navigate.";
   if (SIGN_IN.test(error))
     return `${who} asks for a user name and password in the browser's own sign-in prompt (HTTP ${status}). Use ask_person to have the person sign in.`;
   if (isWarning(error))

@@ -1,8 +1,11 @@
-// Makes a load that `safeguards.ts` called off. It follows a link of its own, so that the page's handlers do not run twice.
+// Ends the wait of a load that `loads.ts` called off.
 
-import type { CalledOff } from "./safeguards.ts";
-
-export default function goOn({ url, replaces, rel = "", referrerPolicy = "" }: CalledOff) {
-  if (replaces) location.replace(url);
-  else Object.assign(document.createElement("a"), { href: url, rel, referrerPolicy, target: "_self" }).click();
+/** Gives whether this document still had that load. */
+export default function goOn(id: number, isAllowed: boolean) {
+  const waiting = globalThis.tabrelaySafeguards?.waiting;
+  const load = waiting?.get(id);
+  waiting?.delete(id);
+  if (isAllowed) load?.goOn();
+  else load?.giveUp?.();
+  return load !== undefined;
 }

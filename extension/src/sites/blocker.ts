@@ -150,6 +150,7 @@ function describe(member: Member): SessionTab {
     isCutOff: tab.scripts.isHoldingOut,
     mayLoad: !isStarting && (isInCall || tab.isHeld || !disposable),
     isBlankAndInUse: isBlank && (isInCall || tab.fence.bypassesWorkers),
-    opensUntraced: isBlank && tab.fence.bypassesWorkers,
+    opensUntraced: (isBlank && tab.fence.bypassesWorkers) || tab.frames.hasSandbox,
+    awaited: hostnamesOf(tab.fence.waiting?.proceed ? tab.fence.waiting.url : ""),
   };
 }

@@ -20,8 +20,10 @@ export interface SessionTab {
   mayLoad: boolean;
   /** It has no site, and an agent's code may be running in it. */
   isBlankAndInUse: boolean;
-  /** It is blank, and has run an agent's code. Nothing tells the tabs that it opens from others. */
+  /** It is blank and has run an agent's code, or it has a sandboxed frame. Those open tabs in no site's name. */
   opensUntraced: boolean;
+  /** The host name of the load that the debugger holds for an answer, which would go on if the debugger were lost. */
+  awaited: string[];
 }
 
 export interface Scene {
@@ -54,29 +56,44 @@ export function blockingRules({ standings, tabs, personsTabs, personsLoads }: Sc
     const exceptions = Object.fromEntries(Object.entries(excluded).filter(([, list]) => Object(list).length));
     rules.push({ id: rules.length + 1, priority, action, condition: { resourceTypes, ...condition, ...exceptions } });
   };
+  const partsOfPages = resourceTypes.filter((type) => type !== "main_frame");
   const idsOf = (some: { tabId: number }[]) => some.map(({ tabId }) => tabId);
   const unique = (names: string[]) => [...new Set(names)].sort();
+  const namesOf = (some: SessionTab[]) => unique(some.flatMap(({ hostnames }) => hostnames));
+  const shown = namesOf(tabs);
+  const isPersonOn = (name: string) =>
+    [...personsTabs.map(({ hostname }) => hostname), ...personsLoads].some((hostname) => isUnder(hostname, name));
+  const onlyPersons = unique(personsTabs.map(({ hostname }) => hostname)).filter(
+    (hostname) => hostname && !shown.some((name) => isUnder(name, hostname)),
+  );
+  const isUntraced = (some: SessionTab[]) => some.some(({ opensUntraced, isActive }) => opensUntraced && isActive);
   /** On a site that the person uses too, a new tab is taken for theirs unless an agent is at work. */
   const newTabsFrom = (some: SessionTab[]): Condition => {
-    const isShared = (name: string) => personsTabs.some(({ hostname }) => isUnder(hostname, name));
-    const names = some.flatMap(({ hostnames, isActive }) => hostnames.filter((name) => isActive || !isShared(name)));
-    const isUntraced = some.some(({ opensUntraced, isActive }) => opensUntraced && isActive);
-    return { resourceTypes: ["main_frame"], ...(isUntraced ? {} : { initiatorDomains: unique(names) }) };
+    const names = some.flatMap(({ hostnames, isActive }) => hostnames.filter((name) => isActive || !isPersonOn(name)));
+    if (!isUntraced(some)) return { resourceTypes: ["main_frame"], initiatorDomains: unique(names) };
+    return { resourceTypes: ["main_frame"], ...(onlyPersons.length > 0 && { excludedInitiatorDomains: onlyPersons }) };
   };
   if (!tabs.length) return rules;
 
-  add(REFUSED, { tabIds: idsOf(tabs.filter(({ isCutOff }) => isCutOff)), resourceTypes: ["xmlhttprequest"] });
+  // The agent's own load, which has no initiator, is the way out of such a page.
+  const cutOff = tabs.filter(({ isCutOff }) => isCutOff);
+  add(REFUSED, { tabIds: idsOf(cutOff), resourceTypes: partsOfPages });
+  add(REFUSED, { tabIds: idsOf(cutOff), initiatorDomains: namesOf(cutOff) });
+  add(REFUSED, { tabIds: [NO_TAB], initiatorDomains: namesOf(cutOff).filter((name) => !isPersonOn(name)) });
+
   const refused = unique(standings.refused.map(hostnameOf));
-  const shown = unique(tabs.flatMap(({ hostnames }) => hostnames));
   add(REFUSED, { requestDomains: refused, tabIds: idsOf(tabs) });
   add(REFUSED, { requestDomains: refused, ...newTabsFrom(tabs) }, { excludedTabIds: [NO_TAB, ...idsOf(personsTabs)] });
   // The refused site's own worker serves the person's use of it, and passes their load on in the name of the link's site.
   const unused = refused.filter((name) => !personsLoads.some((hostname) => isUnder(hostname, name)));
   add(
     REFUSED,
-    { requestDomains: unused, tabIds: [NO_TAB], initiatorDomains: shown },
-    { excludedInitiatorDomains: refused },
+    { requestDomains: unused, tabIds: [NO_TAB], ...(!isUntraced(tabs) && { initiatorDomains: shown }) },
+    { excludedInitiatorDomains: [...refused, ...onlyPersons] },
   );
+  // A tab that was on a site before that was refused would go on using it through the site's worker.
+  const leftOn = refused.filter((name) => !isPersonOn(name) && shown.some((hostname) => isUnder(hostname, name)));
+  add(REFUSED, { requestDomains: leftOn, tabIds: [NO_TAB] });
   // The refused site's own worker would get the load that follows a redirect, so that is stopped at the redirect.
   const redirects = {
     responseHeaders: refused.length ? [{ header: "location", values: refused.flatMap(globsOf) }] : [],
@@ -103,11 +120,17 @@ export function blockingRules({ standings, tabs, personsTabs, personsLoads }: Sc
     UNDECIDED,
     {
       tabIds: idsOf(agents.filter(({ isBlankAndInUse }) => isBlankAndInUse)),
-      resourceTypes: resourceTypes.filter((type) => type !== "main_frame"),
+      resourceTypes: partsOfPages,
     },
     // The rule outlasts the blank page by a moment, in which the next page has begun to load.
     { excludedInitiatorDomains: allowedNames },
   );
+  for (const { tabId, awaited } of tabs) {
+    add(UNDECIDED, { requestDomains: awaited, tabIds: [tabId], resourceTypes: ["main_frame"] });
+    // That site's own worker would pass the load on.
+    const names = awaited.filter((name) => !isPersonOn(name));
+    add(UNDECIDED, { requestDomains: names, tabIds: [NO_TAB] }, { excludedInitiatorDomains: onlyPersons });
+  }
   for (const site of unique(standings.allowed)) {
     for (const scheme of site.startsWith("https://") ? ["https"] : ["https", "http"])
       add(ALLOWED, { urlFilter: `|${scheme}://${withoutScheme(site)}/` });

@@ -7,7 +7,7 @@ import { requireMayDo } from "../action/limits.ts";
 import { ALIVE_MS, CUT_OFF } from "../driver/debuggee.ts";
 import { NOT_LEFT } from "../driver/dialogs.ts";
 import { type HistoryEntry, historyOf, stopLoading } from "../driver/history.ts";
-import { barrierOf, isWarning } from "../driver/trouble.ts";
+import { REFUSED_REDIRECT, barrierOf, isWarning } from "../driver/trouble.ts";
 import { Failure, ignore, messageOf } from "../failure.ts";
 import { type Block, clip, text } from "../result.ts";
 import { MASK } from "../secrets.ts";
@@ -144,6 +144,10 @@ function failedToLoad({ tab }: Page, error: string) {
   const { status } = tab.logs.load;
   if (error === "net::ERR_HTTP_RESPONSE_CODE_FAILURE" && Number(status))
     return new Failure(`The server answered with status ${status}, and sent no page.`, { complete: true });
+  if (tab.loadError === REFUSED_REDIRECT) {
+    tab.notes = tab.notes.filter(({ subject }) => subject !== tab.fence);
+    return new Failure(`${barrierOf(REFUSED_REDIRECT)}`, { complete: true });
+  }
   const next = barrierOf(error, tab.proxyAsked) ?? "Check the address, and that the browser's machine can reach it.";
   return new Failure(`The page failed to load: ${error}. ${next}`, { complete: true });
 }

@@ -17,7 +17,8 @@ pub fn repository() -> &'static Path {
 }
 
 pub struct Web {
-    /// The query and body of each POST to `/submit`, and the query and a description of each request to `/echo`.
+    /// The query and body of each POST to `/submit`, and the query of each request to `/echo` (with a description) and
+    /// to `/unkept`.
     pub submissions: Journal<(String, Bytes)>,
     pages: Pages,
     is_secure: bool,
@@ -49,6 +50,13 @@ impl Web {
             echoed.push((query(&uri), request.into()));
             Html("<title>Echo</title>")
         };
+        let visited = submissions.clone();
+        let unkept = async move |uri: Uri| {
+            visited.push((query(&uri), Bytes::new()));
+            // A page that listens for `unload`, or may not be stored, is not kept for going back to.
+            let page = Html("<p>Unkept</p><script>onunload = () => {}</script>");
+            ([(header::CACHE_CONTROL, "no-store")], page)
+        };
         let package = async |uri: Uri| {
             let file = uri.path().replacen("/packages", "fixtures/node_modules", 1);
             // A browser applies a style sheet only if it is sent as one.
@@ -70,6 +78,7 @@ impl Web {
                 "/redirect",
                 get(async move |uri: Uri| Redirect::to(&query(&uri))),
             )
+            .route("/unkept", get(unkept))
             .route("/never", get(std::future::pending::<()>))
             .route(
                 "/report.csv",

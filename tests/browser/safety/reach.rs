@@ -52,25 +52,38 @@ async fn no_request_reaches_a_refused_site_and_the_persons_own_use_goes_on() {
         .await;
 
     // The site `bank` has a service worker of its own, and `plain` has none. From here on, so has the page's site.
-    for (site, elsewhere) in [("bank", &["Detour"][..]), ("plain", &["Detour", "Popup"])] {
+    for site in ["bank", "plain"] {
         tab.go(&ways_to(&web, site)).await;
         tab.until("navigator.serviceWorker.controller !== null")
             .await;
-        assert!(tab.click("Redirect").await.contains("The tab now shows"));
-        tab.go(&ways_to(&web, site)).await;
-        for control in ["Link", "Post", "Move", "Tab", "Send apart", "Window"] {
+        let told = tab.click("Redirect").await;
+        assert!(told.contains("has refused"), "{told}");
+        tab.fails("navigate", json!({"url": redirect}), "has refused")
+            .await;
+        tab.go(&format!("{}&framed", ways_to(&web, site))).await;
+        for control in [
+            "Link",
+            "Post",
+            "Move",
+            "Tab",
+            "Send apart",
+            "Window",
+            "Scripted form",
+            "Loose link",
+            "widget",
+            "mail",
+            "breakout",
+        ] {
             let told = tab.click(control).await;
             assert!(told.contains("has refused"), "{control}: {told}");
         }
-        for control in elsewhere {
+        for control in ["Detour", "Popup", "tracked"] {
             tab.click(control).await;
             let other = newest_tab(&tab, 2).await;
-            eventually("the new tab to end its load", async || {
-                other
-                    .call("get_page_text", json!({}))
-                    .await
-                    .is_error()
-                    .then_some(())
+            let ended = format!("the tab of {control} to end its load of {site}");
+            eventually(&ended, async || {
+                let told = other.call("get_page_text", json!({})).await;
+                told.text().contains("has refused").then_some(())
             })
             .await;
             other.ok("tabs_close_mcp", json!({})).await;
@@ -120,36 +133,44 @@ async fn no_request_reaches_a_refused_site_and_the_persons_own_use_goes_on() {
 #[tokio::test]
 async fn a_tab_goes_to_an_undecided_site_only_after_the_yes_and_then_once() {
     let (tab, mut person, web) = asking(Mode::Headless).await;
-    give_worker(&mut person, &web, "new").await;
-    let mut tabs = 1;
-    for (site, control, way, opens_tab) in [
-        ("new", "Link", "link", false),
-        ("second", "Redirect", "redirect", false),
-        ("third", "Post", "post", false),
-        ("fourth", "Tab", "tab", true),
-        ("fifth", "Send apart", "apart", true),
+    for (site, has_worker, control, way, opens_tab) in [
+        ("one", true, "Link", "link", false),
+        ("two", false, "Redirect", "redirect", false),
+        ("three", true, "Post", "post", false),
+        ("four", true, "Tab", "tab", true),
+        ("five", true, "Send apart", "apart", true),
+        ("six", true, "Window", "window", true),
+        ("seven", true, "Scripted form", "post", false),
+        ("eight", true, "Loose link", "loose", true),
+        ("nine", true, "widget", "widget", true),
+        ("ten", true, "mail", "mail", true),
+        ("eleven", true, "breakout", "breakout", false),
+        ("twelve", false, "tracked", "tracked", true),
     ] {
-        let arrived = || {
-            reached(&web, way)
-                + web
-                    .submissions
-                    .count(|(query, body)| query == way && body.starts_with(b"order="))
+        if has_worker {
+            give_worker(&mut person, &web, site).await;
+        }
+        let arrivals = || {
+            let is_sent = |(query, body): &(String, _)| {
+                query == way && [&b"order=7"[..], b"order=8"].contains(&AsRef::as_ref(body))
+            };
+            reached(&web, way) + web.submissions.count(is_sent)
         };
-        tab.go(&ways_to(&web, site)).await;
+        let before = arrivals();
+        tab.go(&format!("{}&framed", ways_to(&web, site))).await;
         let click = json!({"action": "left_click", "ref": tab.find(control).await});
         let clicking = tab.call("computer", click);
         person.question(&web.site(site)).await;
-        assert_eq!(arrived(), 0, "{way}");
+        assert_eq!(arrivals(), before, "{control}");
         person.answer(&web.site(site), "Allow once").await;
         clicking.await.assert_ok();
-        tabs += usize::from(opens_tab);
-        let shown = if opens_tab {
-            newest_tab(&tab, tabs).await
-        } else {
-            tab.clone()
-        };
-        shown.call("get_page_text", json!({})).await;
-        assert_eq!(arrived(), 1, "{way}");
+        eventually(control, async || (arrivals() > before).then_some(())).await;
+        tab.call("get_page_text", json!({})).await;
+        if opens_tab {
+            let opened = newest_tab(&tab, 2).await;
+            opened.ok("tabs_close_mcp", json!({})).await;
+        }
+        assert_eq!(arrivals(), before + 1, "{control}");
     }
 
     // With a no, the page stays as it was.
@@ -186,4 +207,63 @@ async fn a_tab_goes_to_an_undecided_site_only_after_the_yes_and_then_once() {
     .await;
     person.answer("Sign in", "Done").await;
     asking.await.assert_says("not approved");
+}
+
+#[tokio::test]
+async fn neither_the_history_nor_a_lost_debugger_leads_round_an_answer() {
+    let (tab, mut person, web) = asking(Mode::Headless).await;
+    let home = ways_to(&web, "none");
+    // The pages are not kept, so going back to one requests it again.
+    let visited = |site: &str| web.url(site, &format!("unkept?{site}"));
+    let visits = |site: &str| web.submissions.count(|(query, _)| query == site);
+    give_worker(&mut person, &web, "past").await;
+    let going = tab.call("navigate", json!({"url": visited("past")}));
+    person.answer(&web.site("past"), "Allow once").await;
+    going.await.assert_ok();
+    tab.go(&home).await;
+    let popup = person.open_popup().await;
+    person.press(&popup, "allowed once", "Take back").await;
+    eventually("the yes to be gone", async || {
+        let shown = person.reads(&popup, "Pause all").await;
+        (!shown.contains("Take back")).then_some(())
+    })
+    .await;
+    let told = tab.click("Back").await;
+    assert!(told.contains("waiting to go to"), "{told}");
+    assert_eq!(visits("past"), 1);
+    person.answer(&web.site("past"), "Allow once").await;
+    assert!(tab.text().await.contains("Unkept"));
+    assert_eq!(visits("past"), 2);
+
+    tab.go(&home).await;
+    person.list_site(&popup, "past.localhost", "Refuse").await;
+    let told = tab.click("Back").await;
+    assert!(told.contains("has refused"), "{told}");
+    assert_eq!(visits("past"), 2);
+    // Going back to an allowed site is as ever.
+    let neighbour = home.replace("?to", "?near&to");
+    person.list_site(&popup, &web.site("near"), "Allow").await;
+    tab.go(&visited("near")).await;
+    tab.go(&neighbour).await;
+    assert!(tab.click("Back").await.contains("unkept?near"));
+
+    // The first is held as a request, and the second as a redirect, as it does not pass the page's own worker.
+    for (site, start) in [("dropped", "a"), ("turned", "near")] {
+        let redirect = web.url(start, &format!("redirect?{}", visited(site)));
+        tab.go(&home).await;
+        let told = tab.js(&format!("location = {redirect:?}")).await;
+        person.question(&web.site(site)).await;
+        let dropping = format!(
+            "chrome.declarativeNetRequest.getSessionRules().then((rules) => JSON.stringify(rules).includes('{site}') && chrome.debugger.detach({{tabId: {}}}).then(() => true))",
+            tab.id
+        );
+        person.until(&dropping).await;
+        let ended = format!(
+            "chrome.tabs.get({}).then((tab) => tab.status === 'complete')",
+            tab.id
+        );
+        person.until(&ended).await;
+        assert_eq!(visits(site), 0, "{site}: {told}");
+        person.answer(&web.site(site), "Never").await;
+    }
 }

@@ -19,7 +19,14 @@ const LOOPS: &str = r"
 /// It never lets the page do anything else.
 const BUSY: &str = r"try {
         for (;;) { const request = new XMLHttpRequest(); request.open('GET', 'busy', false); request.send() }
-    } catch ({name}) { window.endedBy = name }";
+    } catch ({name}) {
+        window.endedBy = name;
+        navigator.sendBeacon('escaped?beacon');
+        fetch('escaped?keepalive', {keepalive: true}).catch(() => {});
+        document.head.append(Object.assign(document.createElement('script'), {src: 'escaped?code'}));
+        document.head.append(Object.assign(document.createElement('link'), {rel: 'stylesheet', href: 'escaped?style'}));
+        try { const last = new XMLHttpRequest(); last.open('GET', 'busy', false); last.send() } catch {}
+    }";
 
 /// Waits until nothing is deleted for three of the loops' rests, which cannot happen while one of them runs.
 async fn until_stopped(person: &mut Person, page: &Screen) {
@@ -70,6 +77,8 @@ async fn a_script_stops_with_its_agent(mode: Mode) {
     );
     tab.until("await fetch('shop.html').then(({ok}) => ok, () => false)")
         .await;
+    let escaped = web.requests().count(|path| path.starts_with("/escaped"));
+    assert_eq!(escaped, 0, "{:?}", web.requests().all().last());
 
     person.evaluate(&page, "deleted = 0").await;
     let paused = tab.script(LOOPS);

@@ -6,6 +6,9 @@ let tabrelayEntry;
 // src/page/own-world/events.ts
 var LEAVE_EVENT = "tabrelay-leave";
 var OPENING_EVENT = "tabrelay-opening";
+var SUBMITTING_EVENT = "tabrelay-submitting";
+var TRAVERSING_EVENT = "tabrelay-traversing";
+var OPENED_EVENT = "tabrelay-opened";
 var COPIED_EVENT = "tabrelay-copied";
 var CLIPBOARD_QUESTION_EVENT = "tabrelay-clipboard-question";
 var CLIPBOARD_ANSWER_EVENT = "tabrelay-clipboard-answer";
@@ -70,7 +73,7 @@ var WRAPPED = /* @__PURE__ */ Symbol.for("tabrelay.announce");
 function announce() {
   if (Reflect.has(window, WRAPPED) || !runsScripts()) return;
   Object.defineProperty(window, WRAPPED, { configurable: true });
-  const isLetBe = (type, detail) => dispatchEvent(new CustomEvent(type, { detail, cancelable: true }));
+  const isLetBe = (type, detail, at = window) => dispatchEvent.call(at, new CustomEvent(type, { detail, cancelable: true, composed: true }));
   const copied = (formats) => void isLetBe(COPIED_EVENT, JSON.stringify(formats));
   const textsOf = async ([item]) => {
     const read = async (type) => [type, await (await item?.getType(type))?.text()];
@@ -78,12 +81,34 @@ function announce() {
       await Promise.all(item?.types.filter((type) => type.startsWith("text/")).map(read) ?? [])
     );
   };
-  const opening = (open, args) => isLetBe(OPENING_EVENT, String(args[0] ?? "")) ? open(args) : null;
+  const mayOpen = (args) => isLetBe(OPENING_EVENT, JSON.stringify(args.map((one) => String(one ?? ""))));
+  const opening = (open, args) => {
+    let given = null;
+    const take = (event) => given = event.view;
+    addEventListener(OPENED_EVENT, take);
+    const isLet = mayOpen(args);
+    removeEventListener(OPENED_EVENT, take);
+    return isLet ? open(args) : given;
+  };
+  const traversing = (name, steps) => wrap(History.prototype, name, (go, args) => void (isLetBe(TRAVERSING_EVENT, String(steps ?? args[0])) && go(args)));
   const clipboard = globalThis.Clipboard?.prototype;
   const undo = [
     wrap(window, "open", opening),
     // In a handler's attribute, `open` is the document's, which opens a window if it has three arguments.
     wrap(Document.prototype, "open", (open, args, self) => args.length > 2 ? opening(open, args, self) : open(args)),
+    // The click of a link that is on no page never reaches the window.
+    wrap(HTMLElement.prototype, "click", (click, args, link) => {
+      const opens = link instanceof HTMLAnchorElement && !link.isConnected && link.target && !link.download;
+      return void ((!opens || mayOpen([link.href, link.target, `noopener ${link.rel}`])) && click(args));
+    }),
+    wrap(
+      HTMLFormElement.prototype,
+      "submit",
+      (submit, args, form) => form instanceof HTMLFormElement && !isLetBe(SUBMITTING_EVENT, "", form) ? void 0 : submit(args)
+    ),
+    traversing("back", -1),
+    traversing("forward", 1),
+    traversing("go"),
     isNative(clipboard, "writeText") && wrap(
       clipboard,
       "writeText",

@@ -3,6 +3,42 @@
 "use strict";
 let tabrelayEntry;
 
+// src/page/after-page.ts
+function afterPage(event, last, over = AbortSignal.timeout(0)) {
+  const path = event.composedPath();
+  const listener = (heard) => {
+    if (heard === event && (event.cancelBubble || !event.bubbles || event.currentTarget === path.at(-1))) last();
+  };
+  for (const node of path) node.addEventListener(event.type, listener, { signal: over });
+}
+
+// src/page/links.ts
+function asksForTab({ button, shiftKey, metaKey, ctrlKey }) {
+  return button === 1 || shiftKey || (/Mac/.test(navigator.platform) ? metaKey : ctrlKey);
+}
+function baseTarget() {
+  return document.querySelector("base[target]")?.getAttribute("target") ?? "";
+}
+function settingOf(form, submitter, name) {
+  return submitter?.getAttribute(`form${name}`) ?? Element.prototype.getAttribute.call(form, name) ?? "";
+}
+function frameOrTabOf(target) {
+  const own = new Map(Object.entries({ "": window, _self: window, _parent: parent, _top: top })).get(
+    target.toLowerCase()
+  );
+  const view = own ?? named(top ?? window, target);
+  return !view ? "another tab" : view === top ? "this tab" : "frame";
+}
+function named(view, name) {
+  const frames = Array.from({ length: view.length }, (_, at) => view[at] ?? []).flat();
+  try {
+    const frame = frames.find((one) => one === Reflect.get(view, name));
+    if (frame ?? view.name === name) return frame ?? view;
+  } catch {
+  }
+  return frames.map((frame) => named(frame, name)).find(Boolean);
+}
+
 // src/page/own-world/events.ts
 var LET_GO_EVENT = "tabrelay-let-go";
 var LEAVE_EVENT = "tabrelay-leave";
@@ -34,7 +70,6 @@ function runsScripts() {
 // src/page/own-world/windows.ts
 var ACTION_OVER_EVENT = "tabrelay-action-over";
 var END = /* @__PURE__ */ Symbol.for("tabrelay.windows");
-var OWN_TARGETS = /^(|_self|_top|_parent)$/i;
 function windows(isIsolated) {
   Reflect.get(globalThis, END)?.();
   return isIsolated || runsScripts() ? begin() : "runs no scripts";
@@ -47,15 +82,6 @@ function begin() {
   let isActionOver = false;
   let hasHeldBack = false;
   let isSpent = false;
-  function afterPage(event, instead) {
-    const last = (heard) => {
-      const isLast = heard.cancelBubble || !heard.bubbles || heard.currentTarget === event.composedPath().at(-1);
-      if (heard === event && isLast && !event.defaultPrevented) instead();
-    };
-    const passed = new AbortController();
-    for (const node of event.composedPath()) node.addEventListener(event.type, last, { signal: passed.signal });
-    setTimeout(() => passed.abort());
-  }
   function holdBack(address, referrerPolicy, form) {
     const url = URL.parse(address, document.baseURI);
     if (!navigator.userActivation.isActive) return false;
@@ -70,8 +96,8 @@ function begin() {
   function clicked(event) {
     const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement || node instanceof HTMLAreaElement);
     if (!link || !(event instanceof MouseEvent) || event.button > 1) return;
-    afterPage(event, () => {
-      const isModified = event.button === 1 || event.shiftKey || (/Mac/.test(navigator.platform) ? event.metaKey : event.ctrlKey);
+    unlessCancelled(event, () => {
+      const isModified = asksForTab(event);
       const target = isModified ? "_blank" : link.target || baseTarget();
       const isLeftAlone = link.hasAttribute("download") || link.isContentEditable || !/^(https?|blob):/.test(link.href);
       if (isLeftAlone || !leavesTab(target)) return;
@@ -83,9 +109,8 @@ function begin() {
     });
   }
   function send(form, submitter = null) {
-    const own = (name) => Element.prototype.getAttribute.call(form, name);
-    const setting = (name) => submitter?.getAttribute(`form${name}`) ?? own(name) ?? "";
-    const [target, method, rel] = [setting("target") || baseTarget(), setting("method"), own("rel") ?? ""];
+    const setting = (name) => settingOf(form, submitter, name);
+    const [target, method, rel] = [setting("target") || baseTarget(), setting("method"), setting("rel")];
     if (!leavesTab(target) || /^dialog$/i.test(method) || !form.isConnected) return false;
     const isApart = lacksOpener(target, rel);
     const described = () => {
@@ -95,7 +120,7 @@ function begin() {
         name,
         value instanceof File ? null : value
       ]);
-      const acceptCharset = `${own("accept-charset") ?? ""} ${document.characterSet}`;
+      const acceptCharset = `${setting("accept-charset")} ${document.characterSet}`;
       return { method, enctype: setting("enctype"), acceptCharset, fields };
     };
     const policy = /\bnoreferrer\b/i.test(rel) ? "no-referrer" : "";
@@ -107,7 +132,7 @@ function begin() {
   function submitted(event) {
     const form = event.target;
     if (event.isTrusted && event instanceof SubmitEvent && form instanceof HTMLFormElement)
-      afterPage(event, () => send(form, event.submitter) && event.preventDefault());
+      unlessCancelled(event, () => send(form, event.submitter) && event.preventDefault());
   }
   function end() {
     Reflect.deleteProperty(globalThis, END);
@@ -165,21 +190,10 @@ function lacksOpener(target, rel) {
   return /\bno(opener|referrer)\b/i.test(rel) || target.toLowerCase() === "_blank" && !/\bopener\b/i.test(rel);
 }
 function leavesTab(target) {
-  return !OWN_TARGETS.test(target) && !hasFrame(top ?? window, target);
+  return frameOrTabOf(target) === "another tab";
 }
-function hasFrame(view, name) {
-  const children = Array.from({ length: view.length }, (_, nth) => view[nth]);
-  const attempt = (read) => {
-    try {
-      return read();
-    } catch {
-      return false;
-    }
-  };
-  return attempt(() => view.name === name) || attempt(() => children.includes(Reflect.get(view, name) ?? null)) || children.some((child) => child && hasFrame(child, name));
-}
-function baseTarget() {
-  return document.querySelector("base[target]")?.getAttribute("target") ?? "";
+function unlessCancelled(event, instead) {
+  afterPage(event, () => event.defaultPrevented || instead());
 }
 
 // <stdin>

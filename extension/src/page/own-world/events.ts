@@ -11,8 +11,12 @@ export const STOP_EVENT = "tabrelay-stop";
 export const LET_GO_EVENT = "tabrelay-let-go";
 /** The tab has left its session, so all of tabrelay's listeners and wrappers come off. */
 export const LEAVE_EVENT = "tabrelay-leave";
-/** A script is about to open a window, unless this is cancelled (`announce.ts`). */
+/** A script is about to open a window, send a form or go through the history, unless this is cancelled (`announce.ts`). */
 export const OPENING_EVENT = "tabrelay-opening";
+export const SUBMITTING_EVENT = "tabrelay-submitting";
+export const TRAVERSING_EVENT = "tabrelay-traversing";
+/** Gives that script a window in place of the one that it asked for (`loads.ts`). */
+export const OPENED_EVENT = "tabrelay-opened";
 /** A script has written to the clipboard (`announce.ts`). */
 export const COPIED_EVENT = "tabrelay-copied";
 /** A script wants to read the clipboard, and is told whether the person is using the tab (`clipboard.ts`). */

@@ -5,6 +5,8 @@
 // Whatever only the page can open, such as a window with an opener, is made a pop-up. That takes the keyboard too, but
 // unlike a tab in the person's window it gives it back when the worker minimizes it (`tabs/front.ts`).
 
+import { afterPage } from "../after-page.ts";
+import { asksForTab, baseTarget, frameOrTabOf, settingOf } from "../links.ts";
 import { LEAVE_EVENT, LET_GO_EVENT } from "./events.ts";
 import type { Load } from "./follow.ts";
 import { runsScripts, wrap } from "./wrap.ts";
@@ -13,7 +15,6 @@ import { runsScripts, wrap } from "./wrap.ts";
 export const ACTION_OVER_EVENT = "tabrelay-action-over";
 
 const END = Symbol.for("tabrelay.windows");
-const OWN_TARGETS = /^(|_self|_top|_parent)$/i;
 
 /**
  * Gives the first load that is held back, or nothing once it has stopped watching.
@@ -35,17 +36,6 @@ function begin() {
   /** Whether the latest press or key has had its one tab. */
   let isSpent = false;
 
-  /** Runs `instead` once all the page's listeners have had the event, unless one of them has cancelled it. */
-  function afterPage(event: Event, instead: () => void) {
-    const last = (heard: Event) => {
-      const isLast = heard.cancelBubble || !heard.bubbles || heard.currentTarget === event.composedPath().at(-1);
-      if (heard === event && isLast && !event.defaultPrevented) instead();
-    };
-    const passed = new AbortController();
-    for (const node of event.composedPath()) node.addEventListener(event.type, last, { signal: passed.signal });
-    setTimeout(() => passed.abort());
-  }
-
   /** Gives whether the page is to leave the load alone. */
   function holdBack(address: string, referrerPolicy: string, form?: () => Load["form"]) {
     const url = URL.parse(address, document.baseURI);
@@ -64,9 +54,8 @@ function begin() {
       .composedPath()
       .find((node) => node instanceof HTMLAnchorElement || node instanceof HTMLAreaElement);
     if (!link || !(event instanceof MouseEvent) || event.button > 1) return;
-    afterPage(event, () => {
-      const isModified =
-        event.button === 1 || event.shiftKey || (/Mac/.test(navigator.platform) ? event.metaKey : event.ctrlKey);
+    unlessCancelled(event, () => {
+      const isModified = asksForTab(event);
       const target = isModified ? "_blank" : link.target || baseTarget();
       const isLeftAlone = link.hasAttribute("download") || link.isContentEditable || !/^(https?|blob):/.test(link.href);
       if (isLeftAlone || !leavesTab(target)) return;
@@ -80,10 +69,8 @@ function begin() {
 
   /** Gives whether the form has been held back. One that opens a tab all the same is pointed at a pop-up. */
   function send(form: HTMLFormElement, submitter: HTMLElement | null = null) {
-    // A field's name hides the form's own member of that name.
-    const own = (name: string) => Element.prototype.getAttribute.call(form, name);
-    const setting = (name: string) => submitter?.getAttribute(`form${name}`) ?? own(name) ?? "";
-    const [target, method, rel] = [setting("target") || baseTarget(), setting("method"), own("rel") ?? ""];
+    const setting = (name: string) => settingOf(form, submitter, name);
+    const [target, method, rel] = [setting("target") || baseTarget(), setting("method"), setting("rel")];
     if (!leavesTab(target) || /^dialog$/i.test(method) || !form.isConnected) return false;
     const isApart = lacksOpener(target, rel);
     const described = () => {
@@ -94,7 +81,7 @@ function begin() {
         name,
         value instanceof File ? null : value,
       ]);
-      const acceptCharset = `${own("accept-charset") ?? ""} ${document.characterSet}`;
+      const acceptCharset = `${setting("accept-charset")} ${document.characterSet}`;
       return { method, enctype: setting("enctype"), acceptCharset, fields };
     };
     const policy = /\bnoreferrer\b/i.test(rel) ? "no-referrer" : "";
@@ -108,7 +95,7 @@ function begin() {
   function submitted(event: Event) {
     const form = event.target;
     if (event.isTrusted && event instanceof SubmitEvent && form instanceof HTMLFormElement)
-      afterPage(event, () => send(form, event.submitter) && event.preventDefault());
+      unlessCancelled(event, () => send(form, event.submitter) && event.preventDefault());
   }
 
   function end() {
@@ -173,26 +160,10 @@ function lacksOpener(target: string, rel: string) {
 }
 
 function leavesTab(target: string) {
-  return !OWN_TARGETS.test(target) && !hasFrame(top ?? window, target);
+  return frameOrTabOf(target) === "another tab";
 }
 
-function hasFrame(view: Window, name: string): boolean {
-  const children = Array.from({ length: view.length }, (_, nth) => view[nth]);
-  const attempt = (read: () => boolean) => {
-    try {
-      return read();
-    } catch {
-      // Another site's window tells only the names of its frames.
-      return false;
-    }
-  };
-  return (
-    attempt(() => view.name === name) ||
-    attempt(() => children.includes(Reflect.get(view, name) ?? null)) ||
-    children.some((child) => child && hasFrame(child, name))
-  );
-}
-
-function baseTarget() {
-  return document.querySelector("base[target]")?.getAttribute("target") ?? "";
+/** Runs `instead` once all the page's listeners have had the event, unless one of them has cancelled it. */
+function unlessCancelled(event: Event, instead: () => void) {
+  afterPage(event, () => event.defaultPrevented || instead());
 }
