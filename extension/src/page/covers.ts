@@ -1,6 +1,7 @@
 // Draws each field that shows a secret as a grey box, while a picture is taken. The cover is an animation, which changes
 // no value, attribute or layout and sends the page no event. The browser draws it wherever it draws the field.
 
+import { COVER_EVENT, UNCOVER_EVENT } from "./own-world/events.ts";
 import { isMasked, masksText } from "./view/text.ts";
 import { shadowOf } from "./view/tree.ts";
 
@@ -11,15 +12,26 @@ const LONGEST_MS = 60_000;
 
 const covers: Animation[] = [];
 
-/** Gives how many fields had no cover. One whose style defeats the cover counts each time. */
+/** Gives whether any field had no cover. The content script adds those that were typed into in closed shadow roots. */
 export function coverSecrets() {
-  const bare = inputsIn(document).filter(showsSecret);
-  for (const field of bare) covers.push(field.animate([COVER, COVER], LONGEST_MS));
-  return bare.length;
+  const wereBare = cover(inputsIn(document));
+  return !dispatchEvent(new Event(COVER_EVENT, { cancelable: true })) || wereBare;
 }
 
 export function uncoverSecrets() {
-  for (const cover of covers.splice(0)) cover.cancel();
+  uncover();
+  dispatchEvent(new Event(UNCOVER_EVENT));
+}
+
+/** Gives whether any had no cover. One whose style defeats the cover counts each time. */
+export function cover(fields: HTMLInputElement[]) {
+  const bare = fields.filter(showsSecret);
+  for (const field of bare) covers.push(field.animate([COVER, COVER], LONGEST_MS));
+  return bare.length > 0;
+}
+
+export function uncover() {
+  for (const animation of covers.splice(0)) animation.cancel();
 }
 
 function showsSecret(field: HTMLInputElement) {

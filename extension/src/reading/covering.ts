@@ -17,12 +17,12 @@ export async function withSecretsCovered<T>(page: Page, draw: () => Promise<T>) 
   const covering = new Set<(typeof frames)[number]>();
   /** Gives whether there were fields with no cover yet, or a frame was too busy to say. */
   const cover = async () => {
-    const counts = await inEach(frames, async (frame) => {
-      const count = await page.ask(frame, "coverSecrets").catch(() => 0);
-      if (count) covering.add(frame);
-      return count;
+    const answers = await inEach(frames, async (frame) => {
+      const wereBare = await page.ask(frame, "coverSecrets").catch(() => false);
+      if (wereBare) covering.add(frame);
+      return wereBare;
     });
-    return frames.some(({ target = "" }, at) => counts[at] ?? page.tab.targets.has(target));
+    return frames.some(({ target = "" }, at) => answers[at] ?? page.tab.targets.has(target));
   };
   try {
     let [drawing, isBare] = await Promise.all([draw(), cover()]);

@@ -203,12 +203,13 @@ async fn no_picture_or_print_shows_what_is_in_a_secret_field() {
         .await;
     let screen = person.look_at(&page).await;
     person.type_into(&screen, "word", "hush-shown").await;
+    person.evaluate(&screen, "sealed.firstChild.focus()").await;
+    let code = json!({"text": "8080"});
+    person.send(Some(&screen), "Input.insertText", code).await;
     person.press(&screen, "", "Show").await;
     tab.until("word.type === 'text' && !(heard.length = 0)")
         .await;
 
-    let recording = |action: &str| tab.ok("gif_creator", json!({"action": action}));
-    recording("start_recording").await;
     for arguments in [
         json!({"action": "screenshot"}),
         json!({"action": "screenshot", "full_page": true}),
@@ -221,7 +222,6 @@ async fn no_picture_or_print_shows_what_is_in_a_secret_field() {
     }
     let spare = json!({"action": "screenshot", "ref": "Spare card"});
     assert!(Picture::of(&tab.call("computer", spare).await).share(0x808080) > 0.9);
-    recording("stop_recording").await;
     assert_clean("the outline", &tab.ok("read_page", json!({})).await);
 
     let saved = tab.act("save_pdf", json!({})).await;

@@ -2,7 +2,15 @@
 // content script, as the person also types where the debugger is not attached. It also answers the other worlds'
 // questions about those two things.
 
-import { CLIPBOARD_ANSWER_EVENT, CLIPBOARD_QUESTION_EVENT, LEAVE_EVENT, REVEALED_EVENT } from "../own-world/events.ts";
+import { cover, uncover } from "../covers.ts";
+import {
+  COVER_EVENT,
+  UNCOVER_EVENT,
+  CLIPBOARD_ANSWER_EVENT,
+  CLIPBOARD_QUESTION_EVENT,
+  LEAVE_EVENT,
+  REVEALED_EVENT,
+} from "../own-world/events.ts";
 import { holdsSecret, isCardNumber } from "../view/text.ts";
 
 export type News = { inputAt: number } | { password: string } | { card: string } | { asks: "isWithPerson" };
@@ -26,7 +34,7 @@ function follow() {
   // The id goes when the extension is reloaded, and the tab is then the person's.
   const tell = async (news: News): Promise<unknown> =>
     !chrome.runtime?.id || chrome.runtime.sendMessage(news).catch(() => undefined);
-  const told = new Map<Element, string>();
+  const told = new Map<HTMLInputElement, string>();
   const look = (field: unknown, shortest: number) => {
     if (!(field instanceof HTMLInputElement)) return;
     const { value } = field;
@@ -63,6 +71,8 @@ function follow() {
     const standsIn = [...told].some(([other, value]) => value === field.value && !other.checkVisibility());
     if (standsIn || holdsSecret(field)) event.preventDefault();
   });
+  on([COVER_EVENT], (event) => cover([...told.keys()]) && event.preventDefault());
+  on([UNCOVER_EVENT], uncover);
   on([CLIPBOARD_QUESTION_EVENT], async (event) => {
     event.preventDefault();
     dispatchEvent(new CustomEvent(CLIPBOARD_ANSWER_EVENT, { detail: await tell({ asks: "isWithPerson" }) }));
