@@ -2890,7 +2890,8 @@ var HANDLERS = {
     if (isPdfViewer(targetInfo.url)) tab.viewers.add(sessionId);
     else if (targetInfo.type === "iframe") tab.targets.set(sessionId, setUp(tab, sessionId).catch(ignore));
     else workerAttached(tab, event, target);
-    if (tab.targets.has(sessionId) && tab.emulator.shapesNetwork) tab.emulator.applyTo(sessionId).catch(ignore);
+    if (tab.targets.has(sessionId) && tab.emulator.shapesNetwork)
+      Promise.all([enable(tab, "Network", sessionId), tab.emulator.applyTo(sessionId)]).catch(ignore);
     tab.send("Runtime.runIfWaitingForDebugger", void 0, sessionId).catch(ignore);
   },
   "Target.detachedFromTarget"(tab, { sessionId }) {
@@ -13836,12 +13837,12 @@ async function withSecretsCovered(page, draw) {
   const frames = page.frames.filter((frame) => page.mayRead(frame));
   const covering = /* @__PURE__ */ new Set();
   const cover = async () => {
-    const counts = await inEach(frames, async (frame) => {
-      const count3 = await page.ask(frame, "coverSecrets").catch(() => 0);
-      if (count3) covering.add(frame);
-      return count3;
+    const answers = await inEach(frames, async (frame) => {
+      const wereBare = await page.ask(frame, "coverSecrets").catch(() => false);
+      if (wereBare) covering.add(frame);
+      return wereBare;
     });
-    return frames.some(({ target = "" }, at2) => counts[at2] ?? page.tab.targets.has(target));
+    return frames.some(({ target = "" }, at2) => answers[at2] ?? page.tab.targets.has(target));
   };
   try {
     let [drawing, isBare] = await Promise.all([draw(), cover()]);

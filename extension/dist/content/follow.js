@@ -6,6 +6,8 @@
   var CLIPBOARD_QUESTION_EVENT = "tabrelay-clipboard-question";
   var CLIPBOARD_ANSWER_EVENT = "tabrelay-clipboard-answer";
   var REVEALED_EVENT = "tabrelay-revealed";
+  var COVER_EVENT = "tabrelay-cover";
+  var UNCOVER_EVENT = "tabrelay-uncover";
 
   // src/page/view/text.ts
   var SECRET_PURPOSE = /\b(current-password|new-password|cc-csc|one-time-code)\b/i;
@@ -15,6 +17,11 @@
   var passwords = /* @__PURE__ */ new WeakSet();
   function masksText(style) {
     return /^(disc|circle|square)$/.test(style.getPropertyValue("-webkit-text-security"));
+  }
+  function isMasked(element) {
+    if (holdsSecret(element)) return true;
+    if (!(element instanceof HTMLInputElement) || element.type !== "text" || !element.value) return false;
+    return !element.dispatchEvent(new Event(REVEALED_EVENT, { cancelable: true, composed: true }));
   }
   function holdsSecret(element) {
     if (element instanceof HTMLInputElement) {
@@ -37,6 +44,24 @@
     const luhn = [...digits].reverse().map((digit, at) => Number(at % 2 ? "0246813579"[Number(digit)] : digit));
     const labels = [...element.labels ?? []].map((label) => label.textContent);
     return luhn.reduce((sum, digit) => sum + digit) % 10 === 0 && CARD_NUMBER.test(`${wordsOn(element)} ${labels.join(" ")}`);
+  }
+
+  // src/page/covers.ts
+  var COVER = { filter: "contrast(0)", boxShadow: "inset 0 0 0 999px gray", color: "transparent" };
+  var LONGEST_MS = 6e4;
+  var covers = [];
+  function cover(fields) {
+    const bare = fields.filter(showsSecret);
+    for (const field of bare) covers.push(field.animate([COVER, COVER], LONGEST_MS));
+    return bare.length > 0;
+  }
+  function uncover() {
+    for (const animation of covers.splice(0)) animation.cancel();
+  }
+  function showsSecret(field) {
+    if (!field.value || !/^(text|tel|number|search|email|url)$/.test(field.type) || !isMasked(field)) return false;
+    const style = getComputedStyle(field);
+    return field.checkVisibility() && !masksText(style) && style.filter !== COVER.filter;
   }
 
   // src/page/content/follow.ts
@@ -81,6 +106,8 @@
       const standsIn = [...told].some(([other, value]) => value === field.value && !other.checkVisibility());
       if (standsIn || holdsSecret(field)) event.preventDefault();
     });
+    on([COVER_EVENT], (event) => cover([...told.keys()]) && event.preventDefault());
+    on([UNCOVER_EVENT], uncover);
     on([CLIPBOARD_QUESTION_EVENT], async (event) => {
       event.preventDefault();
       dispatchEvent(new CustomEvent(CLIPBOARD_ANSWER_EVENT, { detail: await tell({ asks: "isWithPerson" }) }));

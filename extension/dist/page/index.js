@@ -1099,6 +1099,8 @@ var PROMPT_EVENT = "tabrelay-prompt";
 var LET_GO_EVENT = "tabrelay-let-go";
 var LEAVE_EVENT = "tabrelay-leave";
 var REVEALED_EVENT = "tabrelay-revealed";
+var COVER_EVENT = "tabrelay-cover";
+var UNCOVER_EVENT = "tabrelay-uncover";
 
 // src/page/view/text.ts
 var SECRET_PURPOSE = /\b(current-password|new-password|cc-csc|one-time-code)\b/i;
@@ -5668,12 +5670,20 @@ var COVER = { filter: "contrast(0)", boxShadow: "inset 0 0 0 999px gray", color:
 var LONGEST_MS2 = 6e4;
 var covers = [];
 function coverSecrets() {
-  const bare = inputsIn(document).filter(showsSecret);
-  for (const field of bare) covers.push(pastFields(field).animate([COVER, COVER], LONGEST_MS2));
-  return bare.length;
+  const wereBare = cover(inputsIn(document));
+  return !dispatchEvent(new Event(COVER_EVENT, { cancelable: true })) || wereBare;
 }
 function uncoverSecrets() {
-  for (const cover of covers.splice(0)) cover.cancel();
+  uncover();
+  dispatchEvent(new Event(UNCOVER_EVENT));
+}
+function cover(fields) {
+  const bare = fields.filter(showsSecret);
+  for (const field of bare) covers.push(pastFields(field).animate([COVER, COVER], LONGEST_MS2));
+  return bare.length > 0;
+}
+function uncover() {
+  for (const animation of covers.splice(0)) animation.cancel();
 }
 function showsSecret(field) {
   if (!field.value || !/^(text|tel|number|search|email|url)$/.test(field.type) || !isMasked(field)) return false;

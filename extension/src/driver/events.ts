@@ -10,7 +10,7 @@ import type { Debuggee } from "./debuggee.ts";
 import { dialogClosed, dialogOpened } from "./dialogs.ts";
 import { downloadBegins } from "./downloads.ts";
 import { NO_ORIGIN } from "./frames.ts";
-import { BINDING, setUp } from "./set-up.ts";
+import { BINDING, enable, setUp } from "./set-up.ts";
 import { CRASHED } from "./trouble.ts";
 import { workerAttached, workerDetached } from "./workers.ts";
 
@@ -25,8 +25,9 @@ const HANDLERS: { [E in keyof Events]?: (tab: Debuggee, event: Events[E][0], tar
     if (isPdfViewer(targetInfo.url)) tab.viewers.add(sessionId);
     else if (targetInfo.type === "iframe") tab.targets.set(sessionId, setUp(tab, sessionId).catch(ignore));
     else workerAttached(tab, event, target);
-    // A frame's first requests are made before `setUp` has come to its mocks.
-    if (tab.targets.has(sessionId) && tab.emulator.shapesNetwork) tab.emulator.applyTo(sessionId).catch(ignore);
+    // A frame's first requests are made before `setUp` has come to its mocks, and to its list of requests.
+    if (tab.targets.has(sessionId) && tab.emulator.shapesNetwork)
+      Promise.all([enable(tab, "Network", sessionId), tab.emulator.applyTo(sessionId)]).catch(ignore);
     // A frame or a worker waits for this, so that the scripts that `setUp` has just sent run before a frame's own.
     tab.send("Runtime.runIfWaitingForDebugger", undefined, sessionId).catch(ignore);
   },
