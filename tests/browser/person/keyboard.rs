@@ -9,7 +9,8 @@ use kit::eventually;
 
 #[tokio::test]
 async fn links_and_downloads_take_no_key_and_a_pop_up_gives_the_keyboard_back() {
-    let (web, browser) = (Web::serve().await, Browser::start(Mode::Headed, &[], &[]));
+    let web = Web::serve().await;
+    let browser = Browser::start(Mode::Headed, &[], &["--disable-popup-blocking"]);
     let on_screen = |program: &str| {
         browser
             .sandbox
@@ -109,6 +110,13 @@ async fn links_and_downloads_take_no_key_and_a_pop_up_gives_the_keyboard_back() 
         (web.submissions.len(), listed_tabs(&tab.agent).await.len()),
         (1, 12)
     );
+
+    // Where pop-ups are allowed, a page that has had no input can open one too.
+    let untouched = tab.with_id(tabs[1]);
+    untouched.js("void open('openers.html?unasked')").await;
+    untouched.until("heard.length === 1").await;
+    eventually("the keyboard", has_keyboard).await;
+    assert_eq!(person.front_tab().await, front);
 
     // The person's own click opens a tab in their window, as ever.
     let page = person.look_at("/openers.html").await;

@@ -88,7 +88,8 @@ function announce() {
     addEventListener(OPENED_EVENT, take);
     const isLet = mayOpen(args);
     removeEventListener(OPENED_EVENT, take);
-    return isLet ? open(args) : given;
+    if (!isLet) return given;
+    return open(navigator.userActivation.isActive ? args : [args[0], args[1], `${args[2] ?? ""},popup`]);
   };
   const traversing = (name, steps) => wrap(History.prototype, name, (go, args) => void (isLetBe(TRAVERSING_EVENT, String(steps ?? args[0])) && go(args)));
   const clipboard = globalThis.Clipboard?.prototype;

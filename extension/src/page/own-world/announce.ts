@@ -34,7 +34,9 @@ export default function announce() {
     addEventListener(OPENED_EVENT, take);
     const isLet = mayOpen(args);
     removeEventListener(OPENED_EVENT, take);
-    return isLet ? open(args) : given;
+    if (!isLet) return given;
+    // A site whose pop-ups are allowed needs no press. Unlike a tab, a pop-up can give the keyboard back (`windows.ts`).
+    return open(navigator.userActivation.isActive ? args : [args[0], args[1], `${args[2] ?? ""},popup`]);
   };
   const traversing = (name: string, steps?: number) =>
     wrap(History.prototype, name, (go, args) => void (isLetBe(TRAVERSING_EVENT, String(steps ?? args[0])) && go(args)));
