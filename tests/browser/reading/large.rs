@@ -64,6 +64,23 @@ async fn pieces_add_up_to_the_whole_across_frames() {
     }
 }
 
+#[tokio::test]
+async fn a_style_that_singles_one_of_thousands_out_is_read() {
+    let (tab, _web) = visit(Mode::Headless, "stage.html").await;
+    let markup = "<style>
+        b:nth-child(3100) { font-size: 0 } b:nth-child(3200) { text-decoration: line-through }
+        b:nth-child(3300)::after { content: 'sold ' }</style><div id=lots></div>";
+    tab.js(&format!(
+        "show({}); lots.innerHTML = Array.from({{length: 3400}}, (_, at) => `<b>L${{at + 1}} </b>`).join('')",
+        json!(markup)
+    ))
+    .await;
+    let text = tab.ok("get_page_text", json!({})).await;
+    for drawn in ["L3099 L3101", "~~L3200~~", "L3300 sold L3301"] {
+        assert!(text.contains(drawn), "{drawn}");
+    }
+}
+
 /// The first piece is made without a walk of the whole page, and must be the same for that.
 #[tokio::test]
 async fn the_first_piece_is_the_start_of_the_whole_however_the_page_is_drawn() {

@@ -79,8 +79,8 @@ export function sightInside(outer: Sight | undefined, element: Element) {
 
 function look(element: Element, outer: Sight | undefined): Sight | undefined {
   const isPlain = element.checkVisibility(CLEAR);
-  const style = new Style(element, outer?.style);
-  const display = isPlain ? style.getPropertyValue("display") : style.computed.display;
+  const style = new Style(element);
+  const display = style.computed.display;
   if (display === "none") return undefined;
   const isBoxless = display === "contents" || style.tag === "option" || style.tag === "optgroup";
   if (!isPlain && !element.checkVisibility() && !(isBoxless && outer && !foldsAway(outer, element))) return undefined;
@@ -94,7 +94,7 @@ function look(element: Element, outer: Sight | undefined): Sight | undefined {
   if (sight.veil && escapes(sight, sight.veil)) sight.veil = undefined;
   if (sight.veil && sight.veil.how !== "transparent") return sight;
 
-  const opacity = isPlain ? style.getPropertyValue("opacity") : style.computed.opacity;
+  const opacity = style.computed.opacity;
   const how = veilOf(sight, Number(opacity)) ?? (isSetAside && isBesideItsFrame(sight) ? "erased" : undefined);
   if (!how || isArriving(element)) return sight;
   if (how === "transparent" && !sight.veil && fadesInOnScroll(sight)) sight.awaited = true;
