@@ -11797,6 +11797,7 @@ async function sourcePlace(maps, scripts, line, column) {
 // src/action/report.ts
 init_define_PAGE_ENTRIES();
 var NOTHING = "Nothing changed.";
+var NOTHING_SEEN = "No change was seen, but the page is too large to watch its distant parts for changes of style.";
 var MOST_CHARS3 = 1500;
 var LONGEST_LINE = 400;
 var FIRST_LINES = 3;
@@ -11815,7 +11816,9 @@ var HEADINGS = {
   brief: "Shown for a moment:",
   redrawn: "Drawn again, with new refs:",
   restyled: "Changed only in style:",
-  note: ""
+  note: "",
+  /** It has no lines, and says that only part of a large page was watched for changes of style. */
+  unwatched: ""
 };
 function wordReport(entries) {
   const sections = Object.entries(HEADINGS).map(([kind, heading]) => {
@@ -11941,7 +11944,9 @@ var Changes = class _Changes {
     const unknown = otherwise && "What changed could not be seen. Call read_page to see the page.";
     const news = withoutEchoes(entries, this.#page.summary ?? "");
     const report2 = wordReport([...this.failures(toldStatus), ...news]);
-    return report2 || news.length < entries.length ? report2 : whole ? otherwise : unknown;
+    if (report2 || news.length < entries.length) return report2;
+    if (!whole) return unknown;
+    return otherwise === NOTHING && entries.some(({ kind }) => kind === "unwatched") ? NOTHING_SEEN : otherwise;
   }
   /** The requests that failed and the exceptions that nothing caught. They need no answer from the page. */
   failures(toldStatus = false) {

@@ -787,64 +787,40 @@ function placesIn(holder) {
 }
 
 // src/page/view/style.ts
-var FICKLE = /^(display|background-color|-webkit-text-.*)$/;
-var EXACT_ELEMENTS = 3e3;
-var ENOUGH_SAMPLES = 25;
-var CONTENT = /^(href|src|srcset|alt|title|name|value|for|aria-label|placeholder)$/;
 var NO_ATTRIBUTES = [];
-var declarations = /* @__PURE__ */ new WeakMap();
-var newKind = (census = { elements: 0 }) => ({ samples: new Map2(), inner: new Map2(), census });
-var Style = class _Style {
+var MOST_KEPT = 6e3;
+var declarations = {
+  "": /* @__PURE__ */ new WeakMap(),
+  "::before": /* @__PURE__ */ new WeakMap(),
+  "::after": /* @__PURE__ */ new WeakMap()
+};
+var kept = 0;
+function declarationOf(element, side) {
+  const known = declarations[side].get(element);
+  if (known) return known;
+  const made = getComputedStyle(element, side);
+  if (kept++ < MOST_KEPT) declarations[side].set(element, made);
+  return made;
+}
+var Style = class {
   tag;
   /** The names of the element's attributes. */
   attributes;
+  computed;
   #element;
-  #kind;
-  #computed;
-  /** @param outer That of its parent. */
-  constructor(element, outer) {
+  constructor(element) {
     this.#element = element;
     this.tag = pastFields(element).localName;
     this.attributes = pastFields(element).hasAttributes() ? pastFields(element).getAttributeNames() : NO_ATTRIBUTES;
-    let key = this.tag;
-    for (const name of pastFields(this).attributes) {
-      const value = CONTENT.test(name) ? "" : pastFields(element).getAttribute(name) ?? "";
-      const isSerial = name !== "class" && name !== "style" && value.length > 1 && /\d/.test(value);
-      key += ` ${name}=${isSerial ? "" : value}`;
-    }
-    const around = outer ? outer.#kind : memo(_Style, newKind);
-    let kind = around.inner.get(key);
-    if (!kind) around.inner.set(key, kind = newKind(around.census));
-    this.#kind = kind;
-    kind.census.elements += 1;
-  }
-  /** The browser's own answer, for what is asked rarely. */
-  get computed() {
-    if (this.#computed) return this.#computed;
-    if (pastFields(this.#kind.census).elements > EXACT_ELEMENTS) return this.#computed = getComputedStyle(this.#element);
-    this.#computed = declarations.get(this.#element);
-    if (!this.#computed) declarations.set(this.#element, this.#computed = getComputedStyle(this.#element));
-    return this.#computed;
+    this.computed = declarationOf(element, "");
   }
   getPropertyValue(property) {
-    const sample = this.#kind.samples.get(property);
-    if (sample && sample.count >= ENOUGH_SAMPLES && pastFields(this.#kind.census).elements > sample.from) return sample.value;
-    const value = this.computed.getPropertyValue(property);
-    if (sample) sample.count = sample.value === value ? sample.count + 1 : -Infinity;
-    else this.#kind.samples.set(property, { value, count: 1, from: FICKLE.test(property) ? EXACT_ELEMENTS : 0 });
-    return value;
+    return this.computed.getPropertyValue(property);
   }
-  /**
-   * The style of what a style sheet draws before or after the element, if it draws anything.
-   */
+  /** The style of what a style sheet draws before or after the element, if it draws anything. */
   generated(side) {
-    const misses = this.#kind.samples.get(side) ?? { value: "", count: 0, from: 0 };
-    if (misses.count >= ENOUGH_SAMPLES) return void 0;
-    const style = getComputedStyle(this.#element, side);
-    const isDrawn2 = !/^(none|normal|)$/.test(style.content);
-    misses.count = isDrawn2 ? -Infinity : misses.count + 1;
-    this.#kind.samples.set(side, misses);
-    return isDrawn2 && style.display !== "none" ? style : void 0;
+    const style = declarationOf(this.#element, side);
+    return /^(none|normal|)$/.test(style.content) || style.display === "none" ? void 0 : style;
   }
 };
 
@@ -904,8 +880,8 @@ function sightInside(outer, element) {
 }
 function look(element, outer) {
   const isPlain = pastFields(element).checkVisibility(CLEAR);
-  const style = new Style(element, pastFields(outer)?.style);
-  const display = isPlain ? style.getPropertyValue("display") : style.computed.display;
+  const style = new Style(element);
+  const display = style.computed.display;
   if (display === "none") return void 0;
   const isBoxless = display === "contents" || style.tag === "option" || style.tag === "optgroup";
   if (!isPlain && !pastFields(element).checkVisibility() && !(isBoxless && outer && !foldsAway(outer, element))) return void 0;
@@ -916,7 +892,7 @@ function look(element, outer) {
   if (isBoxless) return sight;
   if (sight.veil && escapes(sight, sight.veil)) sight.veil = void 0;
   if (sight.veil && sight.veil.how !== "transparent") return sight;
-  const opacity = isPlain ? style.getPropertyValue("opacity") : style.computed.opacity;
+  const opacity = style.computed.opacity;
   const how = veilOf(sight, Number(opacity)) ?? (isSetAside && isBesideItsFrame(sight) ? "erased" : void 0);
   if (!how || isArriving(element)) return sight;
   if (how === "transparent" && !sight.veil && fadesInOnScroll(sight)) sight.awaited = true;
@@ -1525,8 +1501,8 @@ function merged(marked) {
   return marked.replace(/[ \ufdd0-\ufdd2]{2,}|[\ufdd0-\ufdd2]|^ | $/g, (run, at) => {
     if (!at || at + run.length === marked.length) return "";
     const breaks = run.includes(PARAGRAPH) ? 2 : run.includes(LINE) ? 1 : 0;
-    const kept2 = run.replace(/[ \ufdd0\ufdd1]/g, "");
-    return (kept2.length > breaks ? kept2 : NEWLINE.repeat(breaks)) || " ";
+    const kept3 = run.replace(/[ \ufdd0\ufdd1]/g, "");
+    return (kept3.length > breaks ? kept3 : NEWLINE.repeat(breaks)) || " ";
   });
 }
 function indented(marked, first, rest) {
@@ -2078,8 +2054,8 @@ function describe({ role, name }, row) {
 }
 function difference(node, before, now, wasUsed) {
   for (const [level, was] of before.rows.entries()) {
-    const kept2 = was.element.deref();
-    const holder = kept2 && holds(kept2, node) ? kept2 : now.rows[level]?.element.deref();
+    const kept3 = was.element.deref();
+    const holder = kept3 && holds(kept3, node) ? kept3 : now.rows[level]?.element.deref();
     const row = holder ? rowOf(holder) : NO_ROW;
     const list = () => holder ? listAround(holder) : [];
     if (isSameRow(was, row, list, pastFields(holder)?.matches(DIALOG) ?? false)) continue;
@@ -3842,6 +3818,8 @@ function followVisibility() {
     wasHidden: (element) => hidden.has(element) || leftHidden.has(element),
     onRecords: void 0,
     onRoot: void 0,
+    /** Whether only the places that changed or had input are looked at again. */
+    isLarge: () => size > SMALL_DOCUMENT,
     changedLately: () => new Set(changed.keys()),
     flush: () => note(observer.takeRecords())
   };
@@ -3857,7 +3835,7 @@ function followVisibility() {
     self.alive = false;
     clearTimeout(idle);
     observer.disconnect();
-    for (const kept2 of [hidden, fields, roots2, changed]) kept2.clear();
+    for (const kept3 of [hidden, fields, roots2, changed]) kept3.clear();
   }
   function observe(root) {
     if (roots2.has(root)) return;
@@ -4650,8 +4628,8 @@ function lookUpTarget({ written, use, mostElements, inPlace = [], lacksListeners
       const items = usable[level];
       if (!items) continue;
       const inFront = items.filter(({ behind }) => !behind);
-      const kept2 = inFront.length ? inFront : items;
-      best2 = { rank: at * 10 + level, wanted, items: wanted.css === void 0 ? withoutWrappers(kept2) : kept2 };
+      const kept3 = inFront.length ? inFront : items;
+      best2 = { rank: at * 10 + level, wanted, items: wanted.css === void 0 ? withoutWrappers(kept3) : kept3 };
       break;
     }
     const isCertain = () => {
@@ -5301,16 +5279,16 @@ function rowsOf2(items) {
   });
 }
 function withoutRepeats(rows, known) {
-  const kept2 = [];
+  const kept3 = [];
   let run = [];
   for (const row of rows) {
     if (known.has(row.key)) run.push(row);
     else {
-      kept2.push(...kept2.length && run.length < SHORTEST_REPEAT ? run : [], row);
+      kept3.push(...kept3.length && run.length < SHORTEST_REPEAT ? run : [], row);
       run = [];
     }
   }
-  return kept2;
+  return kept3;
 }
 function linesOf3(rows) {
   const lines = [];
@@ -5590,6 +5568,7 @@ function wordChanges(watch2) {
   pass(() => {
     for (const list of [listRefusedFields, listFields, listParts, listTexts, listStates, listNotes, listStyles]) list();
   });
+  if (visibility.isLarge()) changes.push({ kind: "unwatched", lines: [] });
   return changes;
 }
 
@@ -6813,7 +6792,7 @@ var TURN_MS = 200;
 var KEPT_MS = 5 * 6e4;
 var chosen;
 var present4;
-var kept;
+var kept2;
 function chooseTable(node, headers) {
   const found = tableAt(node, headers);
   chosen = found?.table;
@@ -6828,7 +6807,7 @@ function chooseTable(node, headers) {
 }
 function beginSweep(limits) {
   present4?.sweep.stop();
-  const goesOn = kept?.sweep.drawings.table.node === chosen?.node && kept?.sweep.place === kept?.place;
+  const goesOn = kept2?.sweep.drawings.table.node === chosen?.node && kept2?.sweep.place === kept2?.place;
   const old = takeKept();
   if (!goesOn) old?.drawings.stop();
   const sweep = goesOn && old || chosen && new Sweep(chosen, limits);
@@ -6836,14 +6815,14 @@ function beginSweep(limits) {
   chosen = void 0;
 }
 function takeKept() {
-  const taken = kept;
-  kept = void 0;
+  const taken = kept2;
+  kept2 = void 0;
   taken?.over.abort();
   return taken?.sweep;
 }
 function keep2(sweep) {
   const over = new AbortController();
-  kept = { sweep, place: sweep.place, over };
+  kept2 = { sweep, place: sweep.place, over };
   const forget = () => takeKept()?.drawings.stop();
   pastFields(over.signal).addEventListener("abort", afterAwake(KEPT_MS, forget));
   for (const type of ["pointerdown", "keydown", "input"])

@@ -17,7 +17,7 @@ import { isLoopback } from "../sites/rules.ts";
 import type { Page } from "../tabs/page.ts";
 import { within } from "../waiting.ts";
 import { deedsOf, hasActed } from "./gate.ts";
-import { type Entry, NOTHING, withoutEchoes, wordReport } from "./report.ts";
+import { type Entry, NOTHING, NOTHING_SEEN, withoutEchoes, wordReport } from "./report.ts";
 
 export const SHOWS_PDF = "The tab shows a PDF, which get_page_text reads.";
 /** Stands for the listing of a new page in a script's step. The relay knows this line (`session/runs/record.rs`). */
@@ -119,7 +119,9 @@ export class Changes {
     const news = withoutEchoes(entries, this.#page.summary ?? "");
     const report = wordReport([...this.failures(toldStatus), ...news]);
     // Where the action's own sentence has told the only change, there is nothing to add.
-    return report || news.length < entries.length ? report : whole ? otherwise : unknown;
+    if (report || news.length < entries.length) return report;
+    if (!whole) return unknown;
+    return otherwise === NOTHING && entries.some(({ kind }) => kind === "unwatched") ? NOTHING_SEEN : otherwise;
   }
 
   /** The requests that failed and the exceptions that nothing caught. They need no answer from the page. */

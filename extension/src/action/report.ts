@@ -6,6 +6,8 @@ import { clip } from "../result.ts";
 export type Entry = { kind: keyof typeof HEADINGS; lines: string[]; more?: number; isPartial?: boolean };
 
 export const NOTHING = "Nothing changed.";
+export const NOTHING_SEEN =
+  "No change was seen, but the page is too large to watch its distant parts for changes of style.";
 const MOST_CHARS = 1500;
 const LONGEST_LINE = 400;
 /** Each kind gets this many lines before any gets more, so that a long list cannot crowd out an error. */
@@ -28,6 +30,8 @@ const HEADINGS = {
   redrawn: "Drawn again, with new refs:",
   restyled: "Changed only in style:",
   note: "",
+  /** It has no lines, and says that only part of a large page was watched for changes of style. */
+  unwatched: "",
 };
 
 /** Empty if there is nothing to tell. */

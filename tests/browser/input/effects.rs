@@ -81,7 +81,8 @@ async fn each_kind_of_change_is_told_and_secrets_are_not() {
         <button onclick='for (let n = 0; n < 500; n++) many.append(new Option(`Line ${n}`)); warn.append(`Too many`)'>Flood</button>
         <div id=tip><button>Help</button><a href=#>Manual</a></div><div id=many></div><div id=warn role=alert></div>";
     // A large page is watched in another way than a small one.
-    for filler in [0, 3000] {
+    let on_large_page = "No change was seen, but the page is too large to watch its distant parts for changes of style.";
+    for (filler, nothing) in [(0, "Nothing changed."), (3000, on_large_page)] {
         stage
             .show(&format!("{parts}{}", "<i></i>".repeat(filler)))
             .await;
@@ -95,7 +96,7 @@ async fn each_kind_of_change_is_told_and_secrets_are_not() {
         let idle = stage.find("Idle").await;
         assert_eq!(
             stage.try_click(&idle).await.text(),
-            format!("Clicked {idle}.\nNothing changed.")
+            format!("Clicked {idle}.\n{nothing}")
         );
         let quiet = stage
             .act("left_click", json!({"ref": idle, "changes": false}))

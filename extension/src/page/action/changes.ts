@@ -24,6 +24,7 @@ export type Kind =
   | "redrawn"
   | "restyled"
   | "note"
+  | "unwatched"
   | "page"
   | "unlike"
   | "framed";
@@ -332,5 +333,6 @@ function wordChanges(watch: Watch) {
   pass(() => {
     for (const list of [listRefusedFields, listFields, listParts, listTexts, listStates, listNotes, listStyles]) list();
   });
+  if (visibility.isLarge()) changes.push({ kind: "unwatched", lines: [] });
   return changes;
 }

@@ -42,6 +42,8 @@ export function followVisibility() {
     wasHidden: (element: Element): boolean => hidden.has(element) || leftHidden.has(element),
     onRecords: undefined as ((records: MutationRecord[]) => void) | undefined,
     onRoot: undefined as ((root: Document | ShadowRoot) => void) | undefined,
+    /** Whether only the places that changed or had input are looked at again. */
+    isLarge: () => size > SMALL_DOCUMENT,
     changedLately: () => new Set(changed.keys()),
     flush: () => note(observer.takeRecords()),
   };
