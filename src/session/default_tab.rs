@@ -111,7 +111,7 @@ impl SessionCall<'_> {
             Some(tab) => tab.id,
             None => self.create_tab(notes).await?,
         };
-        if load_in == LoadIn::First && own.len() > 1 {
+        if load_in == LoadIn::First {
             notes.push(Block::Text(format!(
                 "No tab was named, so this session's first was used: tabId {tab}."
             )));
