@@ -11,6 +11,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use tokio::process::Child;
 use tokio::sync::oneshot;
+use tokio::time::Instant;
 
 use super::profile::{Profile, scratch};
 use super::{extension, manifest, process};
@@ -18,6 +19,8 @@ use crate::files;
 
 /// How long a browser gets to quit by itself.
 const QUIT_LIMIT: Duration = Duration::from_secs(10);
+/// How long the host of a crashed browser gets to log the actions that were running.
+const HOST_LIMIT: Duration = Duration::from_secs(3);
 
 const FLAGS: [&str; 8] = [
     "--remote-debugging-pipe",
@@ -138,11 +141,14 @@ impl Chrome {
     /// Asks the browser to quit, which saves the profile, and kills it if it does not.
     pub(super) async fn quit(mut self) {
         self.send(2, "Browser.close", &json!({}));
-        let quit = tokio::time::timeout(QUIT_LIMIT, self.child.wait())
-            .await
-            .is_ok();
+        let status = tokio::time::timeout(QUIT_LIMIT, self.child.wait()).await;
+        let crashed = matches!(&status, Ok(Ok(status)) if !status.success());
         // A program that the person opened from a lasting browser is in its group too.
-        if let Some(pid) = self.pid.filter(|_| self.throwaway || !quit) {
+        if let Some(pid) = self.pid.filter(|_| self.throwaway || status.is_err()) {
+            let end = Instant::now() + HOST_LIMIT;
+            while crashed && process::group_lives(pid) && Instant::now() < end {
+                tokio::time::sleep(HOST_LIMIT / 100).await;
+            }
             process::kill_group(pid);
         }
         let _ = self.child.kill().await;

@@ -49,6 +49,11 @@ mod platform {
         Ok(command)
     }
 
+    /// Whether anything is left of the group that `leader` was started in.
+    pub(in crate::browser) fn group_lives(leader: u32) -> bool {
+        i32::try_from(leader).is_ok_and(|leader| killpg(Pid::from_raw(leader), None).is_ok())
+    }
+
     /// Kills what is left of the group that `leader` was started in.
     pub(in crate::browser) fn kill_group(leader: u32) {
         if let Ok(leader) = i32::try_from(leader) {
@@ -126,6 +131,10 @@ mod platform {
         command.arg("--do-not-de-elevate");
         command.stdin(Stdio::null()).stdout(Stdio::null());
         Ok(command)
+    }
+
+    pub(in crate::browser) fn group_lives(_: u32) -> bool {
+        false
     }
 
     /// Nothing to do: the browser's other processes end with it.

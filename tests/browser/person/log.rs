@@ -145,6 +145,8 @@ async fn an_action_that_is_running_when_the_browser_is_killed_may_have_run() {
     let process = Person::at(&browser).await.process().await;
     let clicking = tab.call("computer", json!({"action": "left_click", "ref": "Plain"}));
     web.submissions.at(0).await;
+    // This reply follows the extension's word of the click, which the host has then had.
+    tab.agent.call("tabs_context_mcp", json!({})).await;
     kill(process, Signal::SIGKILL).unwrap();
     clicking.await.assert_outcome("unknown");
     let entries = entries_up_to(&browser, "left click").await;
