@@ -7,16 +7,21 @@ use kit::{Agent, eventually};
 
 /// Clicks on an element once the picker is on, which the browser shows by a highlight that the page cannot see.
 async fn point_at(person: &mut Person, browser: &Browser, page: &Screen, id: &str) {
-    let corner = format!(
-        "[screenX + {id}.getBoundingClientRect().x + 9, screenY + outerHeight - innerHeight + {id}.getBoundingClientRect().y + 6].map(Math.round).join(' ')"
+    // The browser's debugging bar slides in meanwhile and moves the page, so the element is made larger than that.
+    let middle = format!(
+        "{id}.style = 'position: fixed; left: 300px; top: 50px; width: 300px; height: 300px';
+        [screenX + 450, screenY + outerHeight - innerHeight + 200].map(Math.round).join(' ')"
     );
     person
         .until("chrome.action.getTitle({}).then((title) => title.includes('Click on'))")
         .await;
-    let corner = person.evaluate(page, &corner).await;
+    let middle = person.evaluate(page, &middle).await;
     xdotool(
         browser,
-        &format!("mousemove {} click 1", corner.as_str().unwrap()),
+        &format!(
+            "mousemove {} mousemove_relative 5 5 click 1",
+            middle.as_str().unwrap()
+        ),
     )
     .await;
     person
@@ -136,12 +141,8 @@ async fn one_gesture_shows_a_page_or_an_element_to_an_agent_that_has_yet_to_star
     })
     .await;
     assert!(listed_tabs(&other).await.is_empty());
-    assert!(
-        tab.with_id(second)
-            .text()
-            .await
-            .contains("pointed at:\ntextbox \"Reason\"")
-    );
+    let text = tab.with_id(second).text().await;
+    assert!(text.contains("pointed at:\ntextbox \"Reason\""), "{text}");
 
     let is_paused = "chrome.storage.local.get().then(({settings}) => settings.value.paused)";
     press(&mut person, "alt+shift+q", is_paused).await;
