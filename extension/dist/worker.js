@@ -485,6 +485,10 @@ function spellingsOf(character) {
   ];
   return `${/["\\/]/.test(character) ? "(?:\\\\|%5C){0,3}" : ""}(?:${spellings.join("|")})`;
 }
+var NEXT_VALUE = String.raw`(?:[ +-]|%20|&[\w.%[\]-]{1,100}=|(?:\\?["'])?, ?(?:\\?["']?[\w-]{1,100}\\?["']?: ?)?(?:\\?["'])?|\r\n--[^]{1,300}?\r\n\r\n)`;
+function spellingsOfPassword(value) {
+  return [...value].map(spellingsOf).join(/^[a-z0-9]{3,12}$/i.test(value) ? `${NEXT_VALUE}?` : "");
+}
 function wholeValue(pattern) {
   const before = "(?:(?<![\\w.-])|(?<=%[0-9a-fA-F]{2}|\\\\[nt]|\\\\u00[0-9a-fA-F]{2}))";
   return new RegExp(`${before}(?:${pattern})(?![\\w-]|\\.\\w|=[\\w%]|\\\\?":)`, "g");
@@ -516,9 +520,9 @@ var Masker = class {
       [...known2].sort((a, b) => b.length - a.length).map(spell4).join("|") || "(?!)"
     );
     this.#patterns ??= [
-      [anyOf(this.#passwords, (value) => [...value].map(spellingsOf).join("")), () => MASK],
+      [anyOf(this.#passwords, spellingsOfPassword), () => MASK],
       [
-        anyOf(this.#cards, (digits) => [...digits].join("(?:[ +-]|%20)?")),
+        anyOf(this.#cards, (digits) => [...digits].join(`${NEXT_VALUE}?`)),
         (found2) => MASK + found2.replace(/%20|\D/g, "").slice(-4)
       ]
     ];

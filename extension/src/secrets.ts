@@ -109,6 +109,13 @@ function spellingsOf(character: string) {
   return `${/["\\/]/.test(character) ? "(?:\\\\|%5C){0,3}" : ""}(?:${spellings.join("|")})`;
 }
 
+/** Matches what lies between two values of a form, of JSON or of multipart data. A row of boxes sends a code so. */
+const NEXT_VALUE = String.raw`(?:[ +-]|%20|&[\w.%[\]-]{1,100}=|(?:\\?["'])?, ?(?:\\?["']?[\w-]{1,100}\\?["']?: ?)?(?:\\?["'])?|\r\n--[^]{1,300}?\r\n\r\n)`;
+
+function spellingsOfPassword(value: string) {
+  return [...value].map(spellingsOf).join(/^[a-z0-9]{3,12}$/i.test(value) ? `${NEXT_VALUE}?` : "");
+}
+
 /** Matches a value where it is not a part of a longer word, nor the name of another value. */
 function wholeValue(pattern: string) {
   const before = "(?:(?<![\\w.-])|(?<=%[0-9a-fA-F]{2}|\\\\[nt]|\\\\u00[0-9a-fA-F]{2}))";
@@ -151,9 +158,9 @@ export class Masker {
           .join("|") || "(?!)",
       );
     this.#patterns ??= [
-      [anyOf(this.#passwords, (value) => [...value].map(spellingsOf).join("")), () => MASK],
+      [anyOf(this.#passwords, spellingsOfPassword), () => MASK],
       [
-        anyOf(this.#cards, (digits) => [...digits].join("(?:[ +-]|%20)?")),
+        anyOf(this.#cards, (digits) => [...digits].join(`${NEXT_VALUE}?`)),
         (found) => MASK + found.replace(/%20|\D/g, "").slice(-4),
       ],
     ];

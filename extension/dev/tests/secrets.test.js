@@ -93,6 +93,33 @@ test("what was in a secret field is masked under any name and in any spelling, b
   assert.equal(masker.body('{"password":"password"}'), '{"password":"***"}');
 });
 
+test("a code from a row of boxes is masked however it is sent, and its digits stay in other values", () => {
+  const masker = new Masker();
+  masker.learnPassword("918273");
+  const digits = [..."918273"];
+  const named = Object.fromEntries(digits.map((digit, at) => [`d${at}`, digit]));
+  for (const sent of [
+    "c=918-273",
+    `${new URLSearchParams(named)}`,
+    digits.map((digit) => `c%5B%5D=${digit}`).join("&"),
+    JSON.stringify(named),
+    JSON.stringify({ c: digits }),
+    JSON.stringify({ c: digits.map(Number) }),
+    JSON.stringify({ json: JSON.stringify(named) }),
+    `{${digits.map((digit) => `d: '${digit}'`).join(", ")}}`,
+    digits.map((digit) => `--b\r\nContent-Disposition: form-data; name="c"\r\n\r\n${digit}\r\n`).join(""),
+  ])
+    assert.doesNotMatch(masker.body(sent), /[9873]/, sent);
+  for (const kept of ["page=9&size=1&id=8", "[9,1,8,2,7,4]", "id=9182730"]) assert.equal(masker.body(kept), kept);
+});
+
+test("a password of one or two characters is masked as a whole value", () => {
+  const masker = new Masker();
+  for (const value of ["q", "7!"]) masker.learnPassword(value);
+  assert.equal(masker.request("http://a.test/in?q=quick&p=q&r=7%21"), "http://a.test/in?q=quick&p=***&r=***");
+  assert.equal(masker.body('{"q":"q","n":17}'), '{"q":"***","n":17}');
+});
+
 test("the console loses its tokens, and keeps what it says about them", () => {
   for (const message of [
     "signed in {user: 'ann', access_token: 'hush'}",

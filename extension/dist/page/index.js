@@ -86,6 +86,7 @@ async function callOfferedTool(_root, name, input) {
 }
 
 // src/page/view/tree.ts
+var MAY_BE_HOST = ":not(a, td, tr, li, input, option, img, b, i, svg, path)";
 var closed = /* @__PURE__ */ new WeakMap();
 var closedList = [];
 var listening = /* @__PURE__ */ new WeakSet();
@@ -1069,21 +1070,8 @@ function sightAround(node) {
   return sight && (element === node || !foldsAway(sight, node)) ? sight : void 0;
 }
 
-// src/page/own-world/events.ts
-var CAUSES_EVENT = "tabrelay-action";
-var PROMPT_EVENT = "tabrelay-prompt";
-var LET_GO_EVENT = "tabrelay-let-go";
-var LEAVE_EVENT = "tabrelay-leave";
-var REVEALED_EVENT = "tabrelay-revealed";
-var COVER_EVENT = "tabrelay-cover";
-var UNCOVER_EVENT = "tabrelay-uncover";
-
 // src/page/view/text.ts
-var SECRET_PURPOSE = /\b(current-password|new-password|cc-csc|one-time-code)\b/i;
-var CARD_CODE = /(^|[^a-z])(cvc|cvv|csc)2?([^a-z]|$)|(card|security)[-_ ]?(code|cvc|cvv)|card[-_ ]?verification/i;
-var CARD_NUMBER = /card|(^|[^a-z])(cc|pan)([^a-z]|$)/i;
 var BLANKS = new RegExp("(\\u{1f3f4}[\\u{e0061}-\\u{e007a}]{5}\\u{e007f})|[\\u00ad\\u200b\\u2060-\\u2064\\ufeff\\ufdd0-\\ufdef\\p{Co}\\u{e0000}-\\u{e007f}]|(?<=\\p{VS})\\p{VS}", "gu");
-var passwords = /* @__PURE__ */ new WeakSet();
 function tidy(written) {
   return written.replace(/[\s\u200b\ufeff]+/g, " ").trim();
 }
@@ -1108,33 +1096,6 @@ function asDrawn(written, style) {
   const change = style.getPropertyValue("text-transform");
   if (change === "capitalize") return written.replace(new RegExp("(?<![\\p{L}\\p{N}'\u2019])\\p{Ll}", "gu"), (first) => first.toUpperCase());
   return change === "uppercase" ? written.toUpperCase() : change === "lowercase" ? written.toLowerCase() : written;
-}
-function isMasked(element) {
-  if (holdsSecret(element)) return true;
-  if (!(element instanceof HTMLInputElement) || element.type !== "text" || !element.value) return false;
-  return !pastFields(element).dispatchEvent(new Event(REVEALED_EVENT, { cancelable: true, composed: true }));
-}
-function holdsSecret(element) {
-  if (element instanceof HTMLInputElement) {
-    if (element.type === "password") passwords.add(element);
-    if (passwords.has(element) || SECRET_PURPOSE.test(pastFields(element).getAttribute("autocomplete") ?? "")) return true;
-    if (CARD_CODE.test(wordsOn(element)) || isCardNumber(element)) return true;
-    const couldBeCode = /^\d{3,4}$/.test(element.value);
-    if (couldBeCode && [...element.labels ?? []].some((label2) => CARD_CODE.test(pastFields(label2).textContent))) return true;
-  }
-  return masksText(getComputedStyle(element));
-}
-function wordsOn(input) {
-  return `${input.name} ${pastFields(input).id} ${pastFields(input).ariaLabel} ${input.placeholder}`;
-}
-function isCardNumber(element) {
-  if (!(element instanceof HTMLInputElement)) return false;
-  if (/\bcc-number\b/i.test(pastFields(element).getAttribute("autocomplete") ?? "")) return true;
-  const digits = element.value.replace(/[ -]/g, "");
-  if (!/^\d{13,19}$/.test(digits)) return false;
-  const luhn = [...digits].reverse().map((digit, at) => Number(at % 2 ? "0246813579"[Number(digit)] : digit));
-  const labels = [...element.labels ?? []].map((label2) => pastFields(label2).textContent);
-  return luhn.reduce((sum, digit) => sum + digit) % 10 === 0 && CARD_NUMBER.test(`${wordsOn(element)} ${labels.join(" ")}`);
 }
 
 // src/page/view/icons.ts
@@ -1426,6 +1387,78 @@ function addRun(box, run, line2, isSeen2) {
   }
   line2.last = run;
   line2.isBoxed = false;
+}
+
+// src/page/own-world/events.ts
+var CAUSES_EVENT = "tabrelay-action";
+var PROMPT_EVENT = "tabrelay-prompt";
+var LET_GO_EVENT = "tabrelay-let-go";
+var LEAVE_EVENT = "tabrelay-leave";
+var REVEALED_EVENT = "tabrelay-revealed";
+var COVER_EVENT = "tabrelay-cover";
+var UNCOVER_EVENT = "tabrelay-uncover";
+
+// src/page/view/secret-fields.ts
+var SECRET_PURPOSE = /\b(current-password|new-password|cc-csc|one-time-code)\b/i;
+var PASSWORD_NAME = /(^|[^a-z])(password|passwd|passphrase|pwd)\]?$/i;
+var CARD_CODE = /(^|[^a-z])(cvc|cvv|csc)2?([^a-z]|$)|(card|security)[-_ ]?(code|cvc|cvv)|card[-_ ]?verification/i;
+var CARD_NUMBER = /card|(^|[^a-z])(cc|pan)([^a-z]|$)/i;
+var passwords = /* @__PURE__ */ new WeakSet();
+var WIDEST_BOX = 80;
+var FEWEST_BOXES = 3;
+var MOST_BOXES = 12;
+function isMasked(element) {
+  if (holdsSecret(element)) return true;
+  if (!(element instanceof HTMLInputElement) || element.type !== "text" || !element.value) return false;
+  return !pastFields(element).dispatchEvent(new Event(REVEALED_EVENT, { cancelable: true, composed: true }));
+}
+function holdsSecret(element) {
+  if (isMarkedSecret(element)) return true;
+  const row = element instanceof HTMLInputElement && element.value.length === 1 ? boxesOf(element) : [];
+  return row.every(({ value }) => value.length <= 1) && row.some(isMarkedSecret);
+}
+function isMarkedSecret(element) {
+  if (element instanceof HTMLInputElement) {
+    if (element.type === "password") passwords.add(element);
+    if (passwords.has(element) || SECRET_PURPOSE.test(pastFields(element).getAttribute("autocomplete") ?? "")) return true;
+    if (element.type === "text" && [element.name, pastFields(element).id].some((name) => PASSWORD_NAME.test(name))) return true;
+    if (CARD_CODE.test(wordsOn(element)) || isCardNumber(element)) return true;
+    const couldBeCode = /^\d{3,4}$/.test(element.value);
+    if (couldBeCode && [...element.labels ?? []].some((label2) => CARD_CODE.test(pastFields(label2).textContent))) return true;
+  }
+  return masksText(getComputedStyle(element));
+}
+function wordsOn(input) {
+  return `${input.name} ${pastFields(input).id} ${pastFields(input).ariaLabel} ${input.placeholder}`;
+}
+function isCardNumber(element) {
+  if (!(element instanceof HTMLInputElement)) return false;
+  if (/\bcc-number\b/i.test(pastFields(element).getAttribute("autocomplete") ?? "")) return true;
+  const digits = element.value.replace(/[ -]/g, "");
+  if (!/^\d{13,19}$/.test(digits)) return false;
+  const luhn = [...digits].reverse().map((digit, at) => Number(at % 2 ? "0246813579"[Number(digit)] : digit));
+  const labels = [...element.labels ?? []].map((label2) => pastFields(label2).textContent);
+  return luhn.reduce((sum, digit) => sum + digit) % 10 === 0 && CARD_NUMBER.test(`${wordsOn(element)} ${labels.join(" ")}`);
+}
+function boxesOf(field) {
+  if (field.maxLength !== 1 && pastFields(field).offsetWidth > WIDEST_BOX) return [];
+  const isAlike2 = (other) => other.type === field.type && Math2.abs(pastFields(other).offsetWidth - pastFields(field).offsetWidth) < 5;
+  let row = [];
+  for (let level = 0, outer = pastFields(field).parentNode; outer && level < 3; level++, outer = pastFields(outer).parentNode) {
+    const inputs = [...pastFields(outer).querySelectorAll("input:not([type=hidden])")];
+    if (row.length >= FEWEST_BOXES && (inputs.length > MOST_BOXES || !inputs.every(isAlike2))) break;
+    row = inputs.filter(isAlike2);
+  }
+  return row.length >= FEWEST_BOXES ? row : [];
+}
+function inputsIn(root, rootOf) {
+  const inputs = [...pastFields(root).querySelectorAll("input")];
+  const hosts = pastFields(root).querySelectorAll(MAY_BE_HOST);
+  for (let at = 0, end = hosts.length; at < end; at++) {
+    const shadow = rootOf(hosts[at]);
+    if (shadow) inputs.push(...inputsIn(shadow, rootOf));
+  }
+  return inputs;
 }
 
 // src/page/view/values.ts
@@ -2590,7 +2623,6 @@ function rank(items, query, hintsOf2, cardOf = () => "") {
 
 // src/page/view/survey.ts
 var HOSTS = /^(article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$|-/;
-var NOT_COMMON = ":not(a, td, tr, li, input, option, img, b, i, svg, path)";
 var FEW_HOSTS = 300;
 var MOST_SUSPECTS = 2e3;
 var MOST_SURVEYED = 3e5;
@@ -2614,7 +2646,7 @@ function suspects() {
   let [count2, left] = [0, MOST_SURVEYED];
   for (const root of roots2) {
     count2 += root instanceof Document ? pastFields(root).getElementsByTagName("*").length : pastFields(root).querySelectorAll("*").length;
-    const all = pastFields(root).querySelectorAll(NOT_COMMON);
+    const all = pastFields(root).querySelectorAll(MAY_BE_HOST);
     for (let at = 0, end = all.length; at < end && left-- > 0; at++) {
       const element = all[at];
       const tag = pastFields(element).localName;
@@ -5649,7 +5681,7 @@ var COVER = { filter: "contrast(0)", boxShadow: "inset 0 0 0 999px gray", color:
 var LONGEST_MS2 = 6e4;
 var covers = [];
 function coverSecrets() {
-  const wereBare = cover(inputsIn(document));
+  const wereBare = cover(inputsIn(document, shadowOf));
   return !dispatchEvent(new Event(COVER_EVENT, { cancelable: true })) || wereBare;
 }
 function uncoverSecrets() {
@@ -5668,15 +5700,6 @@ function showsSecret(field) {
   if (!field.value || !/^(text|tel|number|search|email|url)$/.test(field.type) || !isMasked(field)) return false;
   const style = getComputedStyle(field);
   return pastFields(field).checkVisibility() && !masksText(style) && style.filter !== COVER.filter;
-}
-function inputsIn(root) {
-  const inputs = [...pastFields(root).querySelectorAll("input")];
-  const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
-  for (let element; element = walker.nextNode(); ) {
-    const shadow = shadowOf(element);
-    if (shadow) inputs.push(...inputsIn(shadow));
-  }
-  return inputs;
 }
 
 // src/page/debug/naming.ts
@@ -6119,16 +6142,7 @@ function guardKeys(element, widget, leaseMs) {
   let [stopped, reacted, filled] = [false, false, false];
   let lastKey;
   let place;
-  const rowOf2 = (field) => {
-    if (field.maxLength !== 1 && pastFields(field).offsetWidth > 80) return [];
-    const alike = (other) => other.type === field.type && Math2.abs(pastFields(other).offsetWidth - pastFields(field).offsetWidth) < 5;
-    for (let level = 0, outer = pastFields(field).parentElement; outer && level < 3; level++, outer = pastFields(outer).parentElement) {
-      const row = [...pastFields(outer).querySelectorAll("input")].filter(alike);
-      if (row.length > 2) return row;
-    }
-    return [];
-  };
-  const isFull = (field) => field.value.length === field.maxLength || field.value.length === 1 && rowOf2(field).length > 0;
+  const isFull = (field) => field.value.length === field.maxLength || field.value.length === 1 && boxesOf(field).length > 0;
   const follow = () => {
     const [field, next, box] = [current(), focused(), input()];
     if (next === field) return true;
@@ -6138,7 +6152,7 @@ function guardKeys(element, widget, leaseMs) {
       return true;
     }
     const opened = widget && fields.length === 1 && lastKey !== void 0;
-    const advanced = box && next instanceof HTMLInputElement && (filled || place?.field === box) && isFull(box) && pastFields(box).compareDocumentPosition(next) & pastFields(Node).DOCUMENT_POSITION_FOLLOWING && (rowOf2(box).includes(next) || next.value === "" && isMasked(box) === isMasked(next));
+    const advanced = box && next instanceof HTMLInputElement && (filled || place?.field === box) && isFull(box) && pastFields(box).compareDocumentPosition(next) & pastFields(Node).DOCUMENT_POSITION_FOLLOWING && (boxesOf(box).includes(next) || next.value === "" && isMasked(box) === isMasked(next));
     if (!opened && !advanced) return false;
     fields.push(next);
     filled = false;
@@ -6175,7 +6189,7 @@ function guardKeys(element, widget, leaseMs) {
     filled = true;
     const started = awakeNow();
     while (focused() === field && awakeNow() - started < ADVANCE_MS) await nextFrame(100);
-    const row = field.maxLength === 1 ? rowOf2(field) : [];
+    const row = field.maxLength === 1 ? boxesOf(field) : [];
     if (focused() === field) pastFields(row[row.indexOf(field) + 1])?.focus();
   };
   present3 = {

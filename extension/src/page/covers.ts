@@ -2,7 +2,8 @@
 // no value, attribute or layout and sends the page no event. The browser draws it wherever it draws the field.
 
 import { COVER_EVENT, UNCOVER_EVENT } from "./own-world/events.ts";
-import { isMasked, masksText } from "./view/text.ts";
+import { inputsIn, isMasked } from "./view/secret-fields.ts";
+import { masksText } from "./view/text.ts";
 import { shadowOf } from "./view/tree.ts";
 
 /** With no contrast, all that is opaque has one colour. The shadow makes a see-through field opaque. */
@@ -12,9 +13,9 @@ const LONGEST_MS = 60_000;
 
 const covers: Animation[] = [];
 
-/** Gives whether any field had no cover. The content script adds those that were typed into in closed shadow roots. */
+/** Gives whether any field had no cover. The content script adds those in closed shadow roots, as it sees them all. */
 export function coverSecrets() {
-  const wereBare = cover(inputsIn(document));
+  const wereBare = cover(inputsIn(document, shadowOf));
   return !dispatchEvent(new Event(COVER_EVENT, { cancelable: true })) || wereBare;
 }
 
@@ -38,14 +39,4 @@ function showsSecret(field: HTMLInputElement) {
   if (!field.value || !/^(text|tel|number|search|email|url)$/.test(field.type) || !isMasked(field)) return false;
   const style = getComputedStyle(field);
   return field.checkVisibility() && !masksText(style) && style.filter !== COVER.filter;
-}
-
-function inputsIn(root: Document | ShadowRoot) {
-  const inputs = [...root.querySelectorAll("input")];
-  const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
-  for (let element; (element = walker.nextNode() as Element | null);) {
-    const shadow = shadowOf(element);
-    if (shadow) inputs.push(...inputsIn(shadow));
-  }
-  return inputs;
 }

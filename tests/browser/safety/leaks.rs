@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::json;
 
 use super::{asking, persons_tab};
-use crate::rig::{Browser, Mode, Person, Picture, Tab, Web};
+use crate::rig::{Browser, Mode, Person, Picture, Tab, Web, visit};
 use kit::{Reply, eventually};
 
 const MARKS: [&str; 4] = ["hush", "918273", "4000 0566", "40000566"];
@@ -189,6 +189,23 @@ async fn no_tool_log_or_file_shows_a_planted_secret() {
     }
     assert_clean("the relay's log", &tab.agent.process.stderr());
     assert!(assert_files_clean(browser.sandbox.root(), &browser.profile) > 2);
+}
+
+#[tokio::test]
+async fn a_secret_is_masked_though_it_is_short_in_boxes_or_in_a_closed_root() {
+    let (tab, _web) = visit(Mode::Headless, "short-secrets.html").await;
+    let typing = |target: &str, text: &str| json!({"ref": target, "text": text});
+    tab.act("type", typing("Word", "zq")).await;
+    tab.act("type", typing("Box 1", "918273")).await;
+    tab.act("left_click", json!({"ref": "Send"})).await;
+    let requests = tab.ok("read_network_requests", json!({})).await;
+    let masked = "/submit?w=***&page=9&s=***&c=***&da=*** ";
+    assert!(requests.contains(masked), "{requests}");
+    let outline = tab.ok("read_page", json!({})).await;
+    assert_eq!(outline.matches("value=\"•\"").count(), 6, "{outline}");
+    for value in ["9", "••••", "a pet"] {
+        assert!(outline.contains(&format!("value={value:?}")), "{outline}");
+    }
 }
 
 #[tokio::test]

@@ -11,7 +11,8 @@ import {
   LEAVE_EVENT,
   REVEALED_EVENT,
 } from "../own-world/events.ts";
-import { holdsSecret, isCardNumber } from "../view/text.ts";
+import { boxesOf, holdsSecret, inputsIn, isCardNumber } from "../view/secret-fields.ts";
+import { isCustom } from "../view/tree.ts";
 
 export type News = { inputAt: number } | { password: string } | { card: string } | { asks: "isWithPerson" };
 
@@ -19,13 +20,14 @@ declare global {
   var tabrelayIsFollowing: boolean | undefined;
 }
 
-/** A shorter value is one box of a code, or is still being typed. As a secret, it would mask ordinary values. */
-const SHORTEST = 3;
+/** The start of a secret that is still being typed would mask ordinary values. */
 const SHORTEST_UNFINISHED = 6;
 const SHORTEST_CARD = 12;
 const LONGEST = 256;
 const TYPED_INTO = "input:not([type=checkbox], [type=radio], [type=submit], [type=button])";
 const INPUT_REST_MS = 200;
+
+const rootless = new WeakSet<Element>();
 
 function follow() {
   const left = new AbortController();
@@ -35,18 +37,23 @@ function follow() {
   const tell = async (news: News): Promise<unknown> =>
     !chrome.runtime?.id || chrome.runtime.sendMessage(news).catch(() => undefined);
   const told = new Map<HTMLInputElement, string>();
-  const look = (field: unknown, shortest: number) => {
+  const look = (field: unknown, { isUnfinished = false } = {}) => {
     if (!(field instanceof HTMLInputElement)) return;
-    const { value } = field;
     // Asking whether a field is masked makes the browser work out the page's styles, in the middle of its load.
-    if (value.length < shortest && field.type !== "password") return;
-    // This is asked first, so that a password is known as one before a "show" button makes its field plain.
-    if (!holdsSecret(field) || value.length < shortest || value.length > LONGEST || told.get(field) === value) return;
+    if (!field.value && field.type !== "password") return;
+    // This is asked of an empty one too, so that a password is known as one before a "show" button makes it plain.
+    if (!holdsSecret(field) || !field.value) return;
+    const value = wholeValueOf(field);
+    // A page sends a short code as soon as its last digit is there.
+    const isWhole = !isUnfinished || value !== field.value || /^\d{4,}$/.test(value);
+    if (value.length < (isWhole ? 1 : SHORTEST_UNFINISHED) || value.length > LONGEST || told.get(field) === value)
+      return;
     if (isCardNumber(field) && value.replace(/\D/g, "").length < SHORTEST_CARD) return;
     told.set(field, value);
     void tell(isCardNumber(field) ? { card: value } : { password: value });
   };
-  const lookAtAll = () => document.querySelectorAll(TYPED_INTO).forEach((field) => look(field, SHORTEST));
+  const lookAtAll = () =>
+    inputsIn(document, rememberedRootOf).forEach((field) => field.matches(TYPED_INTO) && look(field));
 
   let toldOfInputAt = 0;
   on(["pointerdown", "keydown", "beforeinput"], ({ isTrusted, timeStamp }) => {
@@ -54,13 +61,9 @@ function follow() {
     toldOfInputAt = Date.now();
     void tell({ inputAt: Date.now() - (performance.now() - timeStamp) });
   });
-  on(["input"], (event) => {
-    const field = fieldOf(event);
-    // A page sends a short code as soon as its last digit is there.
-    look(field, field instanceof HTMLInputElement && /^\d{4,}$/.test(field.value) ? SHORTEST : SHORTEST_UNFINISHED);
-  });
-  on(["change", "focusout"], (event) => look(fieldOf(event), SHORTEST));
-  on(["keydown"], (event) => event instanceof KeyboardEvent && event.key === "Enter" && look(fieldOf(event), SHORTEST));
+  on(["input"], (event) => look(fieldOf(event), { isUnfinished: true }));
+  on(["change", "focusout"], (event) => look(fieldOf(event)));
+  on(["keydown"], (event) => event instanceof KeyboardEvent && event.key === "Enter" && look(fieldOf(event)));
   // A script fills a field with no event.
   on(["DOMContentLoaded", "click", "submit", "formdata"], lookAtAll);
   on([REVEALED_EVENT], (event) => {
@@ -71,7 +74,7 @@ function follow() {
     const standsIn = [...told].some(([other, value]) => value === field.value && !other.checkVisibility());
     if (standsIn || holdsSecret(field)) event.preventDefault();
   });
-  on([COVER_EVENT], (event) => cover([...told.keys()]) && event.preventDefault());
+  on([COVER_EVENT], (event) => cover(inputsIn(document, rootOf)) && event.preventDefault());
   on([UNCOVER_EVENT], uncover);
   on([CLIPBOARD_QUESTION_EVENT], async (event) => {
     event.preventDefault();
@@ -84,11 +87,31 @@ function follow() {
   lookAtAll();
 }
 
+/** What a secret field holds, or the whole row of boxes that it is one of. Empty while that row is not full. */
+function wholeValueOf(field: HTMLInputElement) {
+  const isCard = isCardNumber(field);
+  const isPart = (box: HTMLInputElement) => !box.value || (isCard ? isCardNumber(box) : holdsSecret(box));
+  const row = isCard || field.value.length === 1 ? boxesOf(field).filter(isPart) : [];
+  if (row.length < 2) return field.value;
+  return row.every(({ value }) => value) ? row.map(({ value }) => value).join("") : "";
+}
+
+function rootOf(host: Element) {
+  return host instanceof HTMLElement ? (host.shadowRoot ?? chrome.dom?.openOrClosedShadowRoot(host)) : undefined;
+}
+
+/** Like `rootOf`, which is too slow to ask of every element at each click. Only a custom element gets its root late. */
+function rememberedRootOf(host: Element) {
+  if (rootless.has(host)) return host.shadowRoot;
+  const root = rootOf(host);
+  if (!root && !isCustom(host)) rootless.add(host);
+  return root;
+}
+
 /** An event from inside a closed shadow root names only its host. */
 function fieldOf(event: Event) {
   let [node] = event.composedPath();
-  for (let inner; node instanceof HTMLElement && (inner = chrome.dom?.openOrClosedShadowRoot(node)?.activeElement);)
-    node = inner;
+  for (let inner; node instanceof Element && (inner = rootOf(node)?.activeElement);) node = inner;
   return node;
 }
 

@@ -5,7 +5,7 @@ import { textOf } from "../view/document-text.ts";
 import { label } from "../view/outline.ts";
 import { ariaOf, isDisabled, roleOf } from "../view/roles.ts";
 import { isShown } from "../view/sight.ts";
-import { isMasked } from "../view/text.ts";
+import { isMasked } from "../view/secret-fields.ts";
 import { pass, shadowOf } from "../view/tree.ts";
 import { choicesOf, optionOf } from "./choices.ts";
 import { listsOf } from "./options.ts";

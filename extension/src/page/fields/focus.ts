@@ -4,7 +4,7 @@ import { listenFirst } from "../early.ts";
 import { mismatch, nodeOf } from "../refs/keys.ts";
 import { label } from "../view/outline.ts";
 import { isShown } from "../view/sight.ts";
-import { isMasked } from "../view/text.ts";
+import { isMasked } from "../view/secret-fields.ts";
 import { focused } from "../view/tree.ts";
 
 export function focusedElement() {

@@ -4,7 +4,7 @@
 import { afterAwake, awakeNow } from "../../clock.ts";
 import { stopEvent } from "../action/guards.ts";
 import { nextFrame } from "../drawing.ts";
-import { isMasked } from "../view/text.ts";
+import { boxesOf, isMasked } from "../view/secret-fields.ts";
 import { focused } from "../view/tree.ts";
 import { sharesName } from "./focus.ts";
 
@@ -49,19 +49,8 @@ export function guardKeys(element: HTMLElement, widget: boolean, leaseMs: number
   /** The text on each side of the last key. */
   let place: { field: HTMLInputElement; head: string; tail: string } | undefined;
 
-  /** The row of small boxes, one for each character of a code, that `field` belongs to. */
-  const rowOf = (field: HTMLInputElement) => {
-    if (field.maxLength !== 1 && field.offsetWidth > 80) return [];
-    const alike = (other: HTMLInputElement) =>
-      other.type === field.type && Math.abs(other.offsetWidth - field.offsetWidth) < 5;
-    for (let level = 0, outer = field.parentElement; outer && level < 3; level++, outer = outer.parentElement) {
-      const row = [...outer.querySelectorAll("input")].filter(alike);
-      if (row.length > 2) return row;
-    }
-    return [];
-  };
   const isFull = (field: HTMLInputElement) =>
-    field.value.length === field.maxLength || (field.value.length === 1 && rowOf(field).length > 0);
+    field.value.length === field.maxLength || (field.value.length === 1 && boxesOf(field).length > 0);
 
   /** Whether the element that has the focus may have the keys. */
   const follow = () => {
@@ -79,7 +68,7 @@ export function guardKeys(element: HTMLElement, widget: boolean, leaseMs: number
       (filled || place?.field === box) &&
       isFull(box) &&
       box.compareDocumentPosition(next) & Node.DOCUMENT_POSITION_FOLLOWING &&
-      (rowOf(box).includes(next) || (next.value === "" && isMasked(box) === isMasked(next)));
+      (boxesOf(box).includes(next) || (next.value === "" && isMasked(box) === isMasked(next)));
     if (!opened && !advanced) return false;
     fields.push(next);
     filled = false;
@@ -121,7 +110,7 @@ export function guardKeys(element: HTMLElement, widget: boolean, leaseMs: number
     filled = true;
     const started = awakeNow();
     while (focused() === field && awakeNow() - started < ADVANCE_MS) await nextFrame(100);
-    const row = field.maxLength === 1 ? rowOf(field) : [];
+    const row = field.maxLength === 1 ? boxesOf(field) : [];
     if (focused() === field) row[row.indexOf(field) + 1]?.focus();
   };
 

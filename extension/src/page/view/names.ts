@@ -6,7 +6,8 @@ import { boxFor } from "./drawn.ts";
 import { ariaOf, isField, isInteractive, isPresentational, roleOf } from "./roles.ts";
 import { type Sight, isForScreenReaders, sightOf } from "./sight.ts";
 import { controlBehind } from "./stand-ins.ts";
-import { asDrawn, dots, isMasked, tidy, withoutBlanks } from "./text.ts";
+import { isMasked } from "./secret-fields.ts";
+import { asDrawn, dots, tidy, withoutBlanks } from "./text.ts";
 import { childrenOf, isCustom, memo, pass } from "./tree.ts";
 import { valueOf } from "./values.ts";
 

@@ -2,7 +2,8 @@
 
 import { ariaOf, isDisabled, isField, isInteractive } from "./roles.ts";
 import type { Sight } from "./sight.ts";
-import { clip, dots, isMasked } from "./text.ts";
+import { isMasked } from "./secret-fields.ts";
+import { clip, dots } from "./text.ts";
 import { focused, internals, memo } from "./tree.ts";
 import { valueOf } from "./values.ts";
 

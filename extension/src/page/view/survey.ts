@@ -2,11 +2,18 @@
 
 import { nodeOf } from "../refs/keys.ts";
 import { isSeen } from "./sight.ts";
-import { type Internals, frameIds, internals, isCustom, learnClosedRoot, learnListener, shadowOf } from "./tree.ts";
+import {
+  type Internals,
+  MAY_BE_HOST,
+  frameIds,
+  internals,
+  isCustom,
+  learnClosedRoot,
+  learnListener,
+  shadowOf,
+} from "./tree.ts";
 
 const HOSTS = /^(article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$|-/;
-/** The browser passes over these commonest of the other elements much faster than a script can. */
-const NOT_COMMON = ":not(a, td, tr, li, input, option, img, b, i, svg, path)";
 /** On a page with no more possible hosts than this, each is checked for a closed root. */
 const FEW_HOSTS = 300;
 const MOST_SUSPECTS = 2000;
@@ -41,7 +48,7 @@ export function suspects() {
   let [count, left] = [0, MOST_SURVEYED];
   for (const root of roots) {
     count += root instanceof Document ? root.getElementsByTagName("*").length : root.querySelectorAll("*").length;
-    const all = root.querySelectorAll(NOT_COMMON);
+    const all = root.querySelectorAll(MAY_BE_HOST);
     for (let at = 0, end = all.length; at < end && left-- > 0; at++) {
       const element = all[at] as Element;
       const tag = element.localName;

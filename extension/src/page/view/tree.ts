@@ -4,6 +4,9 @@
 /** `states` holds values by the names of ARIA's attributes, without `aria-`. */
 export type Internals = { role: string; states: Record<string, string> };
 
+/** Leaves out the commonest elements that can have no shadow root, which the browser does much faster than a script. */
+export const MAY_BE_HOST = ":not(a, td, tr, li, input, option, img, b, i, svg, path)";
+
 const closed: WeakMap<Element, ShadowRoot> = new WeakMap();
 let closedList: WeakRef<ShadowRoot>[] = [];
 let listening: WeakSet<EventTarget> = new WeakSet();

@@ -2,7 +2,8 @@
 
 import { type Box, isBox } from "./boxes.ts";
 import { boxFor } from "./drawn.ts";
-import { dots, isCardNumber, isMasked } from "./text.ts";
+import { isCardNumber, isMasked } from "./secret-fields.ts";
+import { dots } from "./text.ts";
 import { pass } from "./tree.ts";
 
 /** What a field, a list of choices or an editor holds. */
