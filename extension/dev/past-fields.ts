@@ -35,9 +35,14 @@ export function readPastFields(code: string) {
   });
 
   const inserted = new Map<number, string>();
-  const wrap = ({ start, end }: AnyNode, after: string) => {
-    inserted.set(start, `${inserted.get(start) ?? ""}pastFields(`);
-    inserted.set(end, `)${after}${inserted.get(end) ?? ""}`);
+  const wrap = (owner: AnyNode, after: string) => {
+    // The engine learns at each place what kind of object comes there, so a check in place costs next to nothing.
+    const [open, close] =
+      owner.type === "Identifier"
+        ? [`(${owner.name}?.tabrelayIsForm ? pastFields(`, `) : ${owner.name})`]
+        : ["pastFields(", ")"];
+    inserted.set(owner.start, `${open}${inserted.get(owner.start) ?? ""}`);
+    inserted.set(owner.end, `${close}${after}${inserted.get(owner.end) ?? ""}`);
   };
   full(program, (node) => {
     if (node.type === "MemberExpression" && !node.computed && isProperty(node.property) && !assigned.has(node)) {

@@ -806,15 +806,18 @@ var Refs = class {
         this.#runs = [...this.#runs.slice(1 - MOST_RUNS), run5];
       }
       this.#next += length;
-      const next = this.#next + SPARE_NUMBERS;
-      const saving = this.#save({ next, runs: this.#runs }).then(() => this.#storedNext = next);
-      if (this.#next > this.#storedNext) await saving;
-      else saving.catch(ignore);
+      if (this.#next > this.#storedNext) await this.#store();
+      else setTimeout(() => this.#store().catch(ignore));
     }
     return answer4.replace(new RegExp(`ref_${token}_(\\d+)`, "g"), (_, digits) => {
       const run5 = own.findLast((candidate) => candidate.key <= Number(digits));
       return `ref_${run5 ? run5.number + Number(digits) - run5.key : 0}`;
     });
+  }
+  async #store() {
+    const next = this.#next + SPARE_NUMBERS;
+    await this.#save({ next, runs: this.#runs });
+    this.#storedNext = next;
   }
   lookUp(ref2) {
     const number = Number(/^ref_([1-9]\d*)$/.exec(ref2)?.[1]);
@@ -2383,6 +2386,7 @@ var Debuggee = class {
   #attaching = false;
   #dropped = false;
   #idle = 0;
+  #cleanUps = [];
   turns = new Turns();
   /** Raised after every event. */
   changed = new Signal();
@@ -2482,6 +2486,7 @@ var Debuggee = class {
     return this.opener && !this.hasShownPage ? this.opener : this;
   }
   send(method, params, target) {
+    this.#cleanUp();
     const debuggee = { tabId: this.tabId, sessionId: target };
     return chrome.debugger.sendCommand(debuggee, method, { ...params });
   }
@@ -2658,6 +2663,13 @@ var Debuggee = class {
     dialogClosed(this);
     this.painted = void 0;
     this.changed.raise();
+  }
+  /** Puts off the cleaning up after a call until its reply has gone, or another command is about to be sent. */
+  afterReply(cleanUp) {
+    if (this.#cleanUps.push(cleanUp) === 1) setTimeout(() => this.#cleanUp());
+  }
+  #cleanUp() {
+    for (const cleanUp of this.#cleanUps.splice(0)) cleanUp();
   }
   beginCall(interrupt) {
     clearTimeout(this.#idle);
@@ -3529,7 +3541,9 @@ var Driver = class {
   end() {
     this.#ended = true;
     for (const target of this.handlesIn)
-      this.tab.send("Runtime.releaseObjectGroup", { objectGroup: HANDLES }, target).catch(ignore);
+      this.tab.afterReply(
+        () => this.tab.send("Runtime.releaseObjectGroup", { objectGroup: HANDLES }, target).catch(ignore)
+      );
   }
   /** For the driver's own files. Other layers use the functions of those. */
   send(method, params, where) {
@@ -11065,7 +11079,9 @@ async function prepareScript(page, code, limit, element) {
     } finally {
       ended.resolve();
       call2.signal.removeEventListener("abort", stop);
-      void tab.send("Runtime.releaseObjectGroup", { objectGroup: SCRIPT_HANDLES }, frame.target).catch(ignore);
+      tab.afterReply(
+        () => tab.send("Runtime.releaseObjectGroup", { objectGroup: SCRIPT_HANDLES }, frame.target).catch(ignore)
+      );
     }
   };
   async function substitute() {
@@ -11075,7 +11091,9 @@ async function prepareScript(page, code, limit, element) {
     const fate = await call2.poll(LATE_VALUE_MS, look2, (found2) => found2 !== "unknown");
     return fate === "never began" ? code : fate === "has a value" ? ScriptTrace.VALUE : void 0;
   }
-  const tidy2 = () => void (trace && tab.send("Runtime.evaluate", { expression: trace.erase, uniqueContextId }, frame.target).catch(ignore));
+  const tidy2 = () => trace && tab.afterReply(
+    () => tab.send("Runtime.evaluate", { expression: trace.erase, uniqueContextId }, frame.target).catch(ignore)
+  );
   return { send, substitute, tidy: tidy2 };
 }
 async function handOver({ page, frame, backendNodeId }) {
@@ -11177,16 +11195,21 @@ function hasManyListeners(page, frame) {
   const last = lastFound.get(page.tab)?.get(frame.id);
   return last?.loaderId === frame.loaderId && last.count > MANY_LISTENERS;
 }
-async function findListeners(page, frame, root) {
+async function findListeners(page, frame, isLikelyAsBefore, finding) {
   const byFrame = lastFound.get(page.tab) ?? /* @__PURE__ */ new Map();
   lastFound.set(page.tab, byFrame);
   const [last, { losses }] = [byFrame.get(frame.id), page.tab];
-  for (const id of byFrame.keys()) if (id === frame.id || !page.tab.frames.has(id)) byFrame.delete(id);
   const isCurrent = last?.loaderId === frame.loaderId && last.losses === losses;
+  const askAgain = (found2) => listenersOf(page, frame, found2.objectId).catch(ignore);
+  const early = isCurrent && isLikelyAsBefore ? askAgain(last) : void 0;
+  const root = await finding;
+  if (root === void 0 && !early) return false;
+  for (const id of byFrame.keys()) if (id === frame.id || !page.tab.frames.has(id)) byFrame.delete(id);
   const known2 = isCurrent && last.root === root ? last : void 0;
   if (isCurrent && !known2) release2(page, frame, last.objectId);
+  if (root === void 0) return false;
   const inner = page.frames.filter(({ parentId, target }) => parentId === frame.id && target === frame.target);
-  const { objectId, listeners } = await listenersBelow(page, frame, root, known2?.objectId);
+  const { objectId, listeners } = (known2 && await (early ?? askAgain(known2))) ?? await listenersBelow(page, frame, root);
   const foreign = await Promise.all(inner.map((one) => listenersInFrame(page, frame, one).catch(ignore)));
   const foreignIds = new Set(foreign.flatMap((some) => some ?? []).map(({ backendNodeId }) => backendNodeId));
   const own = listeners.filter(({ backendNodeId }) => !foreignIds.has(backendNodeId));
@@ -11205,14 +11228,17 @@ async function findListeners(page, frame, root) {
     ids: new Set(ids),
     count: listeners.length
   });
+  return !mayHaveLost && !added.length;
 }
-async function listenersBelow(page, frame, backendNodeId, kept) {
-  const ask2 = async (objectId) => ({
+async function listenersOf(page, frame, objectId) {
+  return {
     objectId,
     ...await page.send("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true }, frame)
-  });
-  const again = kept && await ask2(kept).catch(ignore);
-  return again || ask2((await page.send("DOM.resolveNode", { backendNodeId }, frame)).object.objectId ?? "");
+  };
+}
+async function listenersBelow(page, frame, backendNodeId) {
+  const { objectId = "" } = (await page.send("DOM.resolveNode", { backendNodeId }, frame)).object;
+  return listenersOf(page, frame, objectId);
 }
 async function listenersInFrame(page, parent2, frame) {
   const { backendNodeId } = await page.send("DOM.getFrameOwner", { frameId: frame.id }, parent2);
@@ -11228,44 +11254,60 @@ function release2(page, frame, objectId) {
 init_define_PAGE_ENTRIES();
 var MOST_ELEMENTS_ASKED = 2e4;
 var MOST_ROUNDS = 8;
-async function survey2(page, frame, key2) {
-  await Promise.all([surveyListeners(page, frame, key2, MOST_ELEMENTS_ASKED), surveyForText(page, frame)]);
+function survey2(page, frame, key2) {
+  return take(page, frame, { key: key2, listenersUpTo: MOST_ELEMENTS_ASKED, insides: "always" });
 }
-async function surveyListeners(page, frame, key2, mostElements) {
-  const root = await PageElement.from(page, frame, "surveyRoot", key2, mostElements);
-  if (root) await listenersOrNone(root);
+function surveyIfSmall(page, frame, mostElements) {
+  return take(page, frame, { listenersUpTo: mostElements, insides: "if small" });
 }
-async function surveyIfSmall(page, frame, mostElements) {
-  const root = await PageElement.from(page, frame, "surveyRoot", void 0, mostElements);
-  if (root) await Promise.all([listenersOrNone(root), surveyForText(page, frame)]);
+function surveyListeners(page, frame, mostElements) {
+  return take(page, frame, { listenersUpTo: mostElements, insides: "never" });
 }
-function listenersOrNone({ page, frame, backendNodeId }) {
-  return findListeners(page, frame, backendNodeId).catch(ignore);
+function surveyForText(page, frame) {
+  return take(page, frame, { listenersUpTo: -1, insides: "always" });
 }
-async function surveyForText(page, frame) {
-  const inner = page.frames.filter(({ parentId }) => parentId === frame.id);
-  await Promise.all([revealInsides(page, frame), ...inner.map((one) => markOwner(page, one).catch(ignore))]);
+async function take(page, frame, scope) {
+  const inner = scope.insides === "never" ? [] : page.frames.filter(({ parentId }) => parentId === frame.id);
+  const marking = Promise.all(inner.map((one) => markOwner(page, one).catch(ignore)));
+  const stocktaking = takeStock(page, frame, scope);
+  const listening = findListeners(
+    page,
+    frame,
+    scope.key === void 0 && scope.listenersUpTo === MOST_ELEMENTS_ASKED,
+    stocktaking.then(({ root }) => root, ignore)
+  );
+  const [isAsBefore] = await Promise.all([
+    listening.catch(ignore),
+    stocktaking.then((stock) => revealInsides(page, frame, stock)),
+    marking
+  ]);
   page.check();
+  const { closedRoots, custom } = await stocktaking;
+  return isAsBefore === true && !closedRoots.length && !custom.length;
 }
-async function revealInsides(page, frame) {
-  for (let round = 1; ; round++) {
-    const { deepSerializedValue } = await callLibrary(page, frame, "value", "suspects", [], {
-      objectGroup: HANDLES,
-      serializationOptions: { serialization: "deep", maxDepth: 2, additionalParameters: { maxNodeDepth: 0 } }
-    });
-    const lists = deepSerializedValue?.value ?? [];
-    const [hosts = [], custom = []] = lists.map(({ value }) => value);
-    const roots = hosts.flatMap(({ value }) => value?.shadowRoot?.value?.backendNodeId ?? []);
-    const byReference = new Map(hosts.map((host2) => [host2.weakLocalObjectReference, host2.value]));
-    const ids = custom.flatMap(
-      (one) => (one.value ?? byReference.get(one.weakLocalObjectReference))?.backendNodeId ?? []
-    );
-    const [, hasMore] = await Promise.all([
-      teach(page, frame, roots, "learnClosedRoots"),
-      revealInternals(page, frame, ids)
-    ]);
-    if (!(roots.length || hasMore) || round === MOST_ROUNDS) return;
-  }
+async function takeStock(page, frame, scope) {
+  const { deepSerializedValue } = await callLibrary(page, frame, "value", "takeStock", [scope], {
+    objectGroup: HANDLES,
+    serializationOptions: { serialization: "deep", maxDepth: 2, additionalParameters: { maxNodeDepth: 0 } }
+  });
+  const lists = deepSerializedValue?.value ?? [];
+  const [hosts = [], custom = [], [root] = []] = lists.map(({ value }) => value);
+  const described = [...hosts, ...custom].filter(({ value }) => value);
+  const byReference = new Map(described.map((one) => [one.weakLocalObjectReference, one.value]));
+  const idOf = (one) => (one.value ?? byReference.get(one.weakLocalObjectReference))?.backendNodeId;
+  return {
+    closedRoots: hosts.flatMap(({ value }) => value?.shadowRoot?.value?.backendNodeId ?? []),
+    custom: custom.flatMap((one) => idOf(one) ?? []),
+    root: root && idOf(root)
+  };
+}
+async function revealInsides(page, frame, { closedRoots, custom }, round = 1) {
+  const [, hasMore] = await Promise.all([
+    teach(page, frame, closedRoots, "learnClosedRoots"),
+    revealInternals(page, frame, custom)
+  ]);
+  if (!(closedRoots.length || hasMore) || round === MOST_ROUNDS) return;
+  return revealInsides(page, frame, await takeStock(page, frame, { listenersUpTo: -1, insides: "always" }), round + 1);
 }
 async function markOwner(page, frame) {
   await (await PageElement.holding(page, frame)).ask("learnFrame", frame.id);
@@ -11898,6 +11940,10 @@ var Changes = class _Changes {
   #isStopped = false;
   /** A script's next step would make a new page's listing worthless, and it takes as long as the rest of the action. */
   #listsPages;
+  /** The loader of a new page that has been surveyed as it is now. */
+  #surveyed;
+  /** Whether the caller will ask for a report. */
+  isReported = true;
   /** @param ofAction Requests then count only once input has been sent. */
   constructor(page, ofAction, id = crypto.randomUUID()) {
     this.#id = id;
@@ -11990,15 +12036,31 @@ var Changes = class _Changes {
     this.traffic.end();
     const { tab } = this.#page;
     if (tab.dialog && awaitsAgent(tab)) tab.dialog.watch = { id: this.#id, frames: this.frames };
-    else for (const frame of this.frames) void this.#page.tidy(frame, "stopWatch", this.#id);
+    else for (const frame of this.frames) tab.afterReply(() => this.#page.tidy(frame, "stopWatch", this.#id));
+  }
+  /** Waits until a page that has loaded is drawn. What its listing needs is asked meanwhile. */
+  async awaitDrawn(top2) {
+    const page = this.#page;
+    const isAlone = page.tab.frames.all().length === 1;
+    const mayBeListed = this.#listsPages && this.isReported && isAlone && page.mayRead(top2);
+    this.#surveyed = void 0;
+    if (mayBeListed) page.frames = [top2];
+    const [stayedStill, isSurveyed] = await Promise.all([
+      page.ask(top2, "drawnAfterLoad"),
+      mayBeListed && surveyIfSmall(page, top2, MOST_SURVEYED).then(() => true, ignore)
+    ]);
+    if (stayedStill && isSurveyed) this.#surveyed = top2.loaderId;
   }
   async #list() {
     const page = this.#page;
-    if (!page.frames.length || page.tab.frames.all().some(({ id }) => this.#isReplaced(id)))
+    const known2 = page.tab.frames.all();
+    const isSurveyed = known2.length === 1 && known2[0]?.loaderId === this.#surveyed;
+    this.#surveyed = void 0;
+    if (!isSurveyed && (!page.frames.length || known2.some(({ id }) => this.#isReplaced(id))))
       page.frames = await page.listFrames().catch(() => page.frames);
     const frames = page.frames.filter((frame) => page.mayRead(frame));
     const lists = await inEach(frames, async (frame) => {
-      const entries2 = this.#isReplaced(frame.id) ? await this.#listDocument(frame) : await this.#listChanges(frame);
+      const entries2 = this.#isReplaced(frame.id) ? await this.#listDocument(frame, isSurveyed) : await this.#listChanges(frame);
       return page.mayRead(frame) ? entries2 : [];
     });
     page.check();
@@ -12015,18 +12077,18 @@ var Changes = class _Changes {
     if (!page.call.isScriptStep && !hasManyListeners(page, frame)) {
       const changes = await page.ask(frame, "listChangesUnlessNew", this.#id);
       if (changes !== "new") return changes;
-      await surveyListeners(page, frame, void 0, MOST_SURVEYED);
+      await surveyListeners(page, frame, MOST_SURVEYED);
     }
     return page.ask(frame, "listChanges", this.#id);
   }
-  async #listDocument(frame) {
+  async #listDocument(frame, isSurveyed) {
     const page = this.#page;
     if (frame.mimeType === "application/pdf") return [{ kind: "note", lines: [SHOWS_PDF] }];
     if (!this.#listsPages && this.navigated) {
       const messages = await page.ask(frame, "listMessages");
       return frame.parentId === void 0 ? [...messages, { kind: "note", lines: [UNLISTED] }] : messages;
     }
-    await surveyIfSmall(page, frame, MOST_SURVEYED);
+    if (!isSurveyed) await surveyIfSmall(page, frame, MOST_SURVEYED);
     if (frame.parentId !== void 0) return (await page.ask(frame, "listDocument", [])).changes;
     const last = lastListings.get(page.tab);
     const isLast = last && last.loaderId === this.#loaders.get(frame.id);
@@ -12314,7 +12376,9 @@ var Page = class extends Driver {
       const [{ commits }, { losses }] = [this.tab.main, this.tab];
       try {
         const result = await work();
-        if (await this.#showsOnlyAllowed(reach) && losses === this.tab.losses) return result;
+        const isAsAdmitted = reach === "text" && commits === this.tab.main.commits && !this.tab.main.loading;
+        const isAllowed = isAsAdmitted ? this.#stayedAllowed() : await this.#showsOnlyAllowed(reach);
+        if (isAllowed && losses === this.tab.losses) return result;
       } catch (error) {
         this.call.check();
         const moved = commits !== this.tab.main.commits || this.tab.main.loading || losses !== this.tab.losses;
@@ -12693,7 +12757,7 @@ var Settling = class {
     const isThere = ({ target }) => target === void 0 || page.tab.targets.has(target);
     const frames = this.#changes.navigated ? [] : this.#changes.frames.filter(isThere);
     let found2;
-    const looking = frames.length ? inEach(frames, (frame) => page.ask(frame, "unrestAfterFrame", answered2)) : inEach(page.tab.frames.all().slice(0, 1), (top2) => page.ask(top2, "drawnAfterLoad").then(ignore));
+    const looking = frames.length ? inEach(frames, (frame) => page.ask(frame, "unrestAfterFrame", answered2)) : inEach(page.tab.frames.all().slice(0, 1), (top2) => this.#changes.awaitDrawn(top2).then(ignore));
     void looking.catch(() => []).then((unrests) => {
       found2 = unrests;
       page.tab.changed.raise();
@@ -12725,6 +12789,7 @@ async function perform(page, args, input2, options = {}) {
   if (options.resumes === void 0) expectFirstPaint(page);
   try {
     const changes = await watchChanges(page, { causes: options.moves ? "moves" : "presses", resumes: options.resumes });
+    changes.isReported = reports;
     const settling = new Settling(page, changes);
     try {
       if (options.resumes === void 0) await call2.race(intercepting);
@@ -12733,7 +12798,7 @@ async function perform(page, args, input2, options = {}) {
       changes.stop();
     }
   } finally {
-    void interceptPickers(page, false);
+    page.tab.afterReply(() => interceptPickers(page, false));
     stopOpeningQuietly();
   }
 }
@@ -17016,11 +17081,14 @@ init_define_PAGE_ENTRIES();
 var LOAD_MS = 1e4;
 var MOST_HOPS = 5;
 var Arrival = class {
-  #page;
-  #watch;
-  constructor(page) {
+  /** @param givesContent Whether the report is to have the start of the page. */
+  constructor(page, givesContent) {
+    this.givesContent = givesContent;
     this.#page = page;
   }
+  givesContent;
+  #page;
+  #watch;
   /**
    * To be called just before the load is asked for. The caller must `stop` it.
    * @param mayStay Whether the present document may take the new address itself. Otherwise nothing is asked of it.
@@ -17029,6 +17097,7 @@ var Arrival = class {
     const page = this.#page;
     if (mayStay) page.frames = await page.listFrames().catch(() => []);
     const changes = await watchChanges(page, { causes: "presses" });
+    changes.isReported = this.givesContent;
     this.#watch = { changes, settling: new Settling(page, changes) };
   }
   stop() {
@@ -17058,13 +17127,16 @@ var Arrival = class {
     return "The page keeps sending the tab on to another.";
   }
   /** @param pending From `follow`. */
-  async report(pending, givesContent) {
+  async report(pending) {
     const page = this.#page;
     const { call: call2, tab } = page;
-    const isReadable = givesContent && !this.#isPdf && !(await page.info()).pendingUrl;
-    const changes = isReadable && await this.#watch?.changes.report("", { toldStatus: true }).catch(ignore);
+    const isReadable = this.givesContent && !this.#isPdf && !(tab.main.loading && (await page.info()).pendingUrl);
+    const [changes, info] = await Promise.all([
+      isReadable && this.#watch?.changes.report("", { toldStatus: true }).catch(ignore),
+      page.info()
+    ]);
     page.check();
-    const { title, url } = describeTab(call2.session, await page.info());
+    const { title, url } = describeTab(call2.session, info);
     const { status } = tab.logs.load;
     const lines2 = [
       `Navigated tab ${tab.tabId} to ${url}`,
@@ -17096,19 +17168,19 @@ var REDIRECTED = "The server sent the tab on to that site, and it has not gone t
 var STEPS2 = new Map(Object.entries({ back: -1, reload: 0, forward: 1 }));
 async function navigate(page, args) {
   const { tab } = page;
-  const arrival = new Arrival(page);
+  const arrival = new Arrival(page, args.changes !== false);
   try {
     if (!await load2(page, args.url.trim(), args.force, arrival))
       return [text("The address gave no page to show, so the tab stays where it was.")];
     const pending = await arrival.follow();
     if (tab.loadError && tab.frames.get(tab.frames.mainId)?.unreachableUrl) throw failedToLoad(page, tab.loadError);
-    return [text(await arrival.report(pending, args.changes !== false))];
+    return [text(await arrival.report(pending))];
   } finally {
     arrival.stop();
   }
 }
 async function reload(page, force) {
-  const arrival = new Arrival(page);
+  const arrival = new Arrival(page, false);
   return load2(page, "reload", force, arrival).finally(() => arrival.stop());
 }
 async function load2(page, wanted, force, arrival) {
@@ -17237,10 +17309,13 @@ function answersForm({ tab }, entry) {
 }
 async function takeHold(page) {
   const { call: call2, tab } = page;
+  const pinging = tab.isHeld ? tab.ping() : void 0;
+  pinging?.catch(ignore);
   const { pendingUrl, discarded } = await page.info();
   await call2.race(tab.fence.startAfresh());
   if (pendingUrl) await stopLoading(page).catch(ignore);
-  const answers = discarded ? void 0 : await call2.race(within(call2.atMost(ALIVE_MS), tab.ping()).catch(ignore));
+  const ping = () => !pendingUrl && pinging || tab.ping();
+  const answers = discarded ? void 0 : await call2.race(within(call2.atMost(ALIVE_MS), ping()).catch(ignore));
   if (answers) {
     await page.attach();
     return false;
@@ -17608,17 +17683,34 @@ init_define_PAGE_ENTRIES();
 
 // src/reading/outline.ts
 init_define_PAGE_ENTRIES();
-async function readOutline(page, start, { interactiveOnly, depth, skip, room }) {
+var begun = /* @__PURE__ */ new WeakMap();
+function optionsFor({ interactiveOnly, depth }, level, key2) {
+  return { key: key2, interactiveOnly, depth: Math.min(depth - level, 1e4), mostElements: MOST_ELEMENTS };
+}
+function expectOutline(page, wanted) {
+  const { frames, isHeld, main, fence } = page.tab;
+  const [top2, other] = frames.all();
+  if (!top2 || other || !isHeld || main.loading || fence.waiting || !page.mayRead(top2)) return;
+  const asking = Promise.all([survey2(page, top2), page.ask(top2, "beginReadingAhead", optionsFor(wanted, 0), wanted)]);
+  const { loaderId } = top2;
+  begun.set(
+    page,
+    asking.then(([isAsBefore, part]) => ({ loaderId, part: isAsBefore ? part : void 0 }), ignore)
+  );
+}
+async function readOutline(page, start, wanted) {
+  const { interactiveOnly, depth } = wanted;
+  let { skip, room } = wanted;
   const lines2 = [];
   const caveats = new Caveats();
-  let more = false;
+  let [more, mayOfferTools] = [false, false];
+  const ahead = await begun.get(page);
+  begun.delete(page);
   async function add(frame, level, key2) {
-    await survey2(page, frame, key2);
-    const options = { key: key2, interactiveOnly, depth: Math.min(depth - level, 1e4), mostElements: MOST_ELEMENTS };
-    let part = await page.ask(frame, "beginReading", options, {
-      skip,
-      room
-    });
+    const early = page.frames.length === 1 && ahead?.loaderId === frame.loaderId ? ahead : void 0;
+    if (!early) await survey2(page, frame, key2);
+    let part = early?.part ?? await page.ask(frame, "beginReading", optionsFor(wanted, level, key2), { skip, room });
+    mayOfferTools ||= part.mayOfferTools;
     caveats.add(part.caveats);
     for (; ; ) {
       skip -= part.skipped;
@@ -17645,7 +17737,7 @@ async function readOutline(page, start, { interactiveOnly, depth, skip, room }) 
     room -= remark.length;
   }
   await add(start.frame, 0, start.key);
-  return { lines: lines2, more, notes: caveats.notes(page) };
+  return { lines: lines2, more, mayOfferTools, notes: caveats.notes(page) };
 }
 
 // src/tools/read-page.ts
@@ -17657,12 +17749,12 @@ async function readPage(page, args) {
   const asked2 = args.max_chars;
   const room = Math.max(1, Math.min(asked2 ?? page.call.room - NOTES_CHARS, MOST_CHARS));
   const ref2 = args.ref_id;
+  const wanted = { interactiveOnly, depth, skip, room };
+  if (!ref2) expectOutline(page, wanted);
   const { lines: lines2, more, notes } = await page.read("text", async () => {
     const start = ref2 ? await resolve(page, ref2, "look") : { frame: page.top };
-    const [offer, outline] = await Promise.all([
-      ref2 || skip ? [] : toolsNote(page),
-      readOutline(page, start, { interactiveOnly, depth, skip, room })
-    ]);
+    const outline = await readOutline(page, start, wanted);
+    const offer = outline.mayOfferTools && !ref2 && !skip ? await toolsNote(page) : [];
     if (start instanceof PageElement && !outline.lines.length && !await start.ask("isShown")) {
       throw new Failure(`${ref2} is hidden now. Call read_page without ref_id for what is shown.`);
     }

@@ -11,6 +11,7 @@ test("a tab never gives a number twice, across documents and a restart", async (
   assert.equal(await refs.publish("ref_a_1 ref_a_2", from("a", 2)), "ref_1 ref_2");
   assert.equal(await refs.publish("ref_b_1", from("b", 1)), "ref_3");
   assert.equal(await refs.publish("ref_a_2 ref_a_3", from("a", 3)), "ref_2 ref_4");
+  await new Promise((resolve) => setTimeout(resolve));
 
   const restarted = new Refs(save, stored);
   assert.deepEqual(restarted.lookUp("ref_4"), { token: "a", frameId: "frame a", key: 3 });

@@ -69,7 +69,7 @@ function nextTask() {
 
 // src/page/first-frame.ts
 var FRAME_MS = 1e3;
-function followFirstFrame(left) {
+function followNextFrame(left) {
   let isStale = false;
   const end = () => {
     isStale = true;
@@ -78,12 +78,13 @@ function followFirstFrame(left) {
   const [mutations, answers] = [new MutationObserver(end), new PerformanceObserver(end)];
   mutations.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
   answers.observe({ type: "resource" });
-  left.addEventListener("abort", end);
+  left?.addEventListener("abort", end);
   const drawing = nextFrame(FRAME_MS);
   return async () => {
-    const isUpToDate = !isStale && await drawing && !isStale && !answers.takeRecords().length;
+    if (isStale) return "stale";
+    const isUpToDate = await drawing && !isStale && !answers.takeRecords().length;
     end();
-    return isUpToDate;
+    return isUpToDate ? "current" : "overtaken";
   };
 }
 
@@ -118,7 +119,7 @@ function begin() {
   on(["blur", "focusout", "focus", "focusin"], hidingLostHolds(early));
   on([PROMPT_EVENT], (event) => event instanceof CustomEvent && globalThis.tabrelayTell?.(`prompt ${event.detail}`));
   on(["load"], ({ isTrusted }) => {
-    if (isTrusted && window === top) early.awaitFirstFrame = followFirstFrame(early.left.signal);
+    if (isTrusted && window === top) early.awaitFirstFrame = followNextFrame(early.left.signal);
   });
   on([LET_GO_EVENT], () => early.isHeld = false);
   on([LEAVE_EVENT], () => {

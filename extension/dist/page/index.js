@@ -58,6 +58,7 @@ __export(acts_exports, {
 
 // src/page/debug/page-tools.ts
 var LONGEST_ANSWER = 1e6;
+var mayOfferTools = () => contextOf() !== void 0;
 function contextOf() {
   const isOffered2 = "modelContext" in Document.prototype;
   const context = isOffered2 ? Reflect.get(Document.prototype, "modelContext", document) : void 0;
@@ -77,10 +78,10 @@ async function callOfferedTool(_root, name, input) {
     (answer) => ({ answer: answer?.slice(0, LONGEST_ANSWER) ?? null }),
     (error) => ({ failed: error.message })
   );
-  const form = pastFields(document).querySelector(`form[toolname="${CSS.escape(name)}"]:not([toolautosubmit])`);
+  const form = (document?.tabrelayIsForm ? pastFields(document) : document).querySelector(`form[toolname="${CSS.escape(name)}"]:not([toolautosubmit])`);
   if (!form) return answering;
   const filled = new Promise((resolve) => {
-    pastFields(context).addEventListener("toolactivated", () => resolve({ awaitsSubmit: true }), { once: true });
+    (context?.tabrelayIsForm ? pastFields(context) : context).addEventListener("toolactivated", () => resolve({ awaitsSubmit: true }), { once: true });
   });
   return Promise.race([answering, filled]);
 }
@@ -110,7 +111,7 @@ function memo(key, make) {
   return value;
 }
 function shadowOf(element) {
-  return pastFields(element).shadowRoot ?? closed.get(element);
+  return (element?.tabrelayIsForm ? pastFields(element) : element).shadowRoot ?? closed.get(element);
 }
 function childrenOf(node) {
   if (node instanceof HTMLSlotElement) {
@@ -119,24 +120,24 @@ function childrenOf(node) {
   }
   const children = [];
   const holder = node instanceof Element && shadowOf(node) || node;
-  for (let child = pastFields(holder).firstChild; child; child = pastFields(child).nextSibling) children.push(child);
+  for (let child = (holder?.tabrelayIsForm ? pastFields(holder) : holder).firstChild; child; child = (child?.tabrelayIsForm ? pastFields(child) : child).nextSibling) children.push(child);
   return children;
 }
 function parentOf(node) {
-  const parent = pastFields(node).parentNode;
+  const parent = (node?.tabrelayIsForm ? pastFields(node) : node).parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return void 0;
   const root = shadowOf(parent);
   if (!root) return parent;
-  const slot = pastFields(node).assignedSlot;
-  return slot ?? [...pastFields(root).querySelectorAll("slot")].find((one) => one.assignedNodes().includes(node)) ?? parent;
+  const slot = (node?.tabrelayIsForm ? pastFields(node) : node).assignedSlot;
+  return slot ?? [...(root?.tabrelayIsForm ? pastFields(root) : root).querySelectorAll("slot")].find((one) => one.assignedNodes().includes(node)) ?? parent;
 }
 function holds(outer, inner) {
   for (let node = inner; node; node = parentOf(node)) if (node === outer) return true;
   return false;
 }
 function isOnPage(node) {
-  return pastFields(node).isConnected && pastFields(node).ownerDocument === document;
+  return (node?.tabrelayIsForm ? pastFields(node) : node).isConnected && (node?.tabrelayIsForm ? pastFields(node) : node).ownerDocument === document;
 }
 function closedRoots() {
   closedList = closedList.filter((root) => root.deref());
@@ -148,7 +149,7 @@ function focused() {
   return element;
 }
 function isCustom(element) {
-  return element instanceof HTMLElement && pastFields(element).localName.includes("-");
+  return element instanceof HTMLElement && (element?.tabrelayIsForm ? pastFields(element) : element).localName.includes("-");
 }
 function learnClosedRoot(root) {
   if (closed.has(root.host)) return;
@@ -167,12 +168,12 @@ function learnListener(id, node) {
   listening.add(node);
   listenerNodes.set(id, new WeakRef(node));
 }
-var listens = (element) => listening.has(element) || pastFields(element).hasAttribute("onclick");
+var listens = (element) => listening.has(element) || (element?.tabrelayIsForm ? pastFields(element) : element).hasAttribute("onclick");
 
 // src/page/view/boxes.ts
 var isBox = (child) => "sight" in child;
 function makeBox(sight, role) {
-  const { element, display, style } = pastFields(sight);
+  const { element, display, style } = (sight?.tabrelayIsForm ? pastFields(sight) : sight);
   const isInline = display === "inline" || display === "contents" || display.startsWith("ruby");
   return {
     element,
@@ -198,7 +199,7 @@ function makeRun(words, node, source) {
   return { words, node, seen: true, keepsSpaces: false, struck: false, lead: "", source };
 }
 function boxesIn(box, isLeaf = () => false, found = []) {
-  for (const child of pastFields(box).children) {
+  for (const child of (box?.tabrelayIsForm ? pastFields(box) : box).children) {
     if (!isBox(child)) continue;
     found.push(child);
     if (!isLeaf(child)) boxesIn(child, isLeaf, found);
@@ -206,7 +207,7 @@ function boxesIn(box, isLeaf = () => false, found = []) {
   return found;
 }
 function runsIn(box, found = []) {
-  for (const child of pastFields(box).children) {
+  for (const child of (box?.tabrelayIsForm ? pastFields(box) : box).children) {
     if (isBox(child)) runsIn(child, found);
     else found.push(child);
   }
@@ -298,14 +299,14 @@ function countersOfDocument() {
   return shown;
 }
 function numberItems(list) {
-  const items = pastFields(list).children.filter(isBox).filter(({ sight }) => sight.display === "list-item");
-  const numberIn = (element, name) => parseInt(pastFields(element).getAttribute(name) ?? "");
+  const items = (list?.tabrelayIsForm ? pastFields(list) : list).children.filter(isBox).filter(({ sight }) => sight.display === "list-item");
+  const numberIn = (element, name) => parseInt((element?.tabrelayIsForm ? pastFields(element) : element).getAttribute(name) ?? "");
   const step2 = list.element instanceof HTMLOListElement && list.element.reversed ? -1 : 1;
   const start = numberIn(list.element, "start");
   let next = Number.isNaN(start) ? step2 < 0 ? items.length : 1 : start;
   for (const item of items) {
     const { style } = pastFields(item.sight);
-    const own = pastFields(style).attributes.includes("value") ? numberIn(item.element, "value") : NaN;
+    const own = (style?.tabrelayIsForm ? pastFields(style) : style).attributes.includes("value") ? numberIn(item.element, "value") : NaN;
     if (!Number.isNaN(own)) next = own;
     const kind = style.getPropertyValue("list-style-type");
     if (!BULLETS.test(kind)) item.marker = `${numeral(next, kind)}.`;
@@ -328,8 +329,13 @@ function numeral(value, kind) {
 
 // src/page/view/order.ts
 var SLACK = 2;
+var PARTS = new Map2([
+  ["table-row-group", "table-row"],
+  ["table-row", "table-cell"]
+]);
 function putInDrawnOrder(box) {
-  const { children, sight } = pastFields(box);
+  const { children, sight } = (box?.tabrelayIsForm ? pastFields(box) : box);
+  if (isPlainTablePart(box)) return;
   const places = [];
   const placed = [];
   for (let at = 0; at < children.length; at++) {
@@ -350,20 +356,25 @@ function putInDrawnOrder(box) {
     placed.push({ child, edges });
   }
   if (placed.length < 2) return;
-  if (pastFields(sight).style.getPropertyValue("direction") === "rtl") for (const one of placed) one.edges = mirrored(one.edges);
+  if ((sight?.tabrelayIsForm ? pastFields(sight) : sight).style.getPropertyValue("direction") === "rtl") for (const one of placed) one.edges = mirrored(one.edges);
   if (!placed.some(({ edges }, at) => at > 0 && comesBefore(edges, placed[at - 1]?.edges ?? edges))) return;
-  const { columnCount, columnWidth, writingMode } = pastFields(sight).style.computed;
+  const { columnCount, columnWidth, writingMode } = (sight?.tabrelayIsForm ? pastFields(sight) : sight).style.computed;
   if (columnCount !== "auto" || columnWidth !== "auto" || writingMode !== "horizontal-tb") return;
   inReadingOrder(placed).forEach(({ child }, at) => {
     children[places[at] ?? 0] = child;
-    if (child.flow === "piece") pastFields(child).children.unshift(makeRun(" ", child.element, "style"));
+    if (child.flow === "piece") (child?.tabrelayIsForm ? pastFields(child) : child).children.unshift(makeRun(" ", child.element, "style"));
   });
+}
+function isPlainTablePart({ children, sight }) {
+  const part = PARTS.get(sight.display);
+  const keepsTurn = (child) => !isBox(child) || child.sight.display === part && pastFields(child.sight).style.isInPlace;
+  return part !== void 0 && children.every(keepsTurn);
 }
 function edgesOf(box) {
   const { rect } = box.sight;
   if (rect.width > 0 && rect.height > 0) return rect;
   let all;
-  for (const child of pastFields(box).children) {
+  for (const child of (box?.tabrelayIsForm ? pastFields(box) : box).children) {
     const edges = isBox(child) && !child.sight.veil && child.sight.position !== "fixed" && edgesOf(child);
     if (!edges) continue;
     const { left, right, top: top2, bottom } = all ?? edges;
@@ -457,7 +468,7 @@ var BY_TYPE = mapOf({
   color: "color"
 });
 function roleOf(element) {
-  const declared = pastFields(element).getAttribute("role") ?? pastFields(internals.get(element))?.role;
+  const declared = (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("role") ?? pastFields(internals.get(element))?.role;
   for (const word of declared ? declared.toLowerCase().split(/\s+/) : []) {
     const given = ALIASES.get(word) ?? word;
     if (GROUPING.has(given)) return isEditor(element) ? "textbox" : "";
@@ -469,83 +480,83 @@ function roleOf(element) {
 }
 function keepsRole(element) {
   const native = nativeRole(element);
-  const isLabelled = ["aria-label", "aria-labelledby"].some((name) => pastFields(element).hasAttribute(name));
+  const isLabelled = ["aria-label", "aria-labelledby"].some((name) => (element?.tabrelayIsForm ? pastFields(element) : element).hasAttribute(name));
   return isInteractive(native) || native === "iframe" || isLabelled;
 }
 function isPresentational(element) {
-  return /^\s*(none|presentation)\b/i.test(pastFields(element).getAttribute("role") ?? "") && !keepsRole(element);
+  return /^\s*(none|presentation)\b/i.test((element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("role") ?? "") && !keepsRole(element);
 }
 function nativeRole(element) {
-  const tag = pastFields(element).localName;
-  if (element instanceof HTMLInputElement) {
+  const tag = (element?.tabrelayIsForm ? pastFields(element) : element).localName;
+  if (tag === "input" && element instanceof HTMLInputElement) {
     const role = BY_TYPE.get(element.type) ?? "textbox";
-    if (role === "checkbox" && pastFields(element).hasAttribute("switch")) return "switch";
+    if (role === "checkbox" && (element?.tabrelayIsForm ? pastFields(element) : element).hasAttribute("switch")) return "switch";
     return element.list && /^(textbox|searchbox|spinbutton)$/.test(role) ? "combobox" : role;
   }
-  if (element instanceof HTMLSelectElement) {
+  if (tag === "select" && element instanceof HTMLSelectElement) {
     return element.size > 1 || element.multiple && element.size !== 1 ? "listbox" : "combobox";
   }
   if (tag !== "html" && isEditor(element)) return "textbox";
   switch (tag) {
     case "a":
     case "area":
-      return pastFields(element).hasAttribute("href") || pastFields(element).hasAttribute("xlink:href") ? "link" : "";
+      return (element?.tabrelayIsForm ? pastFields(element) : element).hasAttribute("href") || (element?.tabrelayIsForm ? pastFields(element) : element).hasAttribute("xlink:href") ? "link" : "";
     case "img":
-      return pastFields(element).getAttribute("alt") === "" && !hasOwnName(element) ? "" : "image";
+      return (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("alt") === "" && !hasOwnName(element) ? "" : "image";
     case "svg":
-      return hasOwnName(element) || pastFields(element).querySelector(":scope > title") ? "image" : "";
+      return hasOwnName(element) || (element?.tabrelayIsForm ? pastFields(element) : element).querySelector(":scope > title") ? "image" : "";
     case "section":
       return hasOwnName(element) ? "region" : "";
     case "summary":
-      return pastFields(element).matches("details > *") ? "disclosure" : "";
+      return (element?.tabrelayIsForm ? pastFields(element) : element).matches("details > *") ? "disclosure" : "";
     case "header":
     case "footer":
-      if (pastFields(element).matches(":is(article, aside, main, nav, section) *")) return "";
+      if ((element?.tabrelayIsForm ? pastFields(element) : element).matches(":is(article, aside, main, nav, section) *")) return "";
       return tag === "header" ? "banner" : "contentinfo";
     case "table":
       return holdsData(element) ? "table" : "";
     case "tr":
     case "td":
     case "th":
-      return tablePartRole(element);
+      return tablePartRole(element, tag);
     default:
       return BY_TAG.get(tag) ?? "";
   }
 }
-function tablePartRole(element) {
-  const table = pastFields(element).closest("table");
+function tablePartRole(element, tag) {
+  const table = (element?.tabrelayIsForm ? pastFields(element) : element).closest("table");
   const tableRole = table ? memo(table, () => roleOf(table)) : "";
   if (!isTable(tableRole)) return "";
-  if (pastFields(element).localName === "tr") return "row";
-  if (pastFields(element).localName === "td") return tableRole === "table" ? "cell" : "gridcell";
-  const scope = pastFields(element).getAttribute("scope") ?? "";
-  const besideData = !pastFields(element).closest("thead") && pastFields(pastFields(element).nextElementSibling)?.localName === "td";
+  if (tag === "tr") return "row";
+  if (tag === "td") return tableRole === "table" ? "cell" : "gridcell";
+  const scope = (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("scope") ?? "";
+  const besideData = !(element?.tabrelayIsForm ? pastFields(element) : element).closest("thead") && pastFields((element?.tabrelayIsForm ? pastFields(element) : element).nextElementSibling)?.localName === "td";
   return scope.startsWith("row") || !scope && besideData ? "rowheader" : "columnheader";
 }
 function holdsData(table) {
   const first = table.rows[0];
   if (table.caption || table.tHead || hasOwnName(table) || pastFields(first?.cells[0])?.localName === "th") return true;
-  return table.rows[1] !== void 0 && first?.cells[1] !== void 0 && !pastFields(table).querySelector("table");
+  return table.rows[1] !== void 0 && first?.cells[1] !== void 0 && !(table?.tabrelayIsForm ? pastFields(table) : table).querySelector("table");
 }
 function isEditor(element) {
-  if (element instanceof HTMLBodyElement) return pastFields(element).isContentEditable;
-  if (!pastFields(element).hasAttribute("contenteditable") || !(element instanceof HTMLElement)) return false;
-  return pastFields(element).isContentEditable && !pastFields(pastFields(element).parentElement)?.isContentEditable;
+  if ((element?.tabrelayIsForm ? pastFields(element) : element).localName === "body") return element instanceof HTMLElement && (element?.tabrelayIsForm ? pastFields(element) : element).isContentEditable;
+  if (!(element?.tabrelayIsForm ? pastFields(element) : element).hasAttribute("contenteditable") || !(element instanceof HTMLElement)) return false;
+  return (element?.tabrelayIsForm ? pastFields(element) : element).isContentEditable && !pastFields((element?.tabrelayIsForm ? pastFields(element) : element).parentElement)?.isContentEditable;
 }
 function hasOwnName(element) {
-  return ["aria-label", "aria-labelledby", "title"].some((name) => pastFields(element).getAttribute(name)?.trim());
+  return ["aria-label", "aria-labelledby", "title"].some((name) => (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute(name)?.trim());
 }
 function isInteractive(role) {
   return CONTROLS.has(role) || FIELDS.has(role);
 }
 function ariaOf(element, name) {
-  return pastFields(element).getAttribute(`aria-${name}`) ?? internals.get(element)?.states[name];
+  return (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute(`aria-${name}`) ?? internals.get(element)?.states[name];
 }
 function isDisabled(element) {
-  if (pastFields(element).matches(":disabled") || internals.get(element)?.states.disabled === "true") return true;
-  for (let at = element; at; at = pastFields(at).getRootNode().host) {
-    const saying = pastFields(at).closest("[aria-disabled=true], [aria-disabled=false]");
-    if (saying) return pastFields(saying).getAttribute("aria-disabled") === "true";
+  if ((element?.tabrelayIsForm ? pastFields(element) : element).matches(":disabled") || internals.get(element)?.states.disabled === "true") return true;
+  for (let at = element; at; at = (at?.tabrelayIsForm ? pastFields(at) : at).getRootNode().host) {
+    const saying = (at?.tabrelayIsForm ? pastFields(at) : at).closest("[aria-disabled=true], [aria-disabled=false]");
+    if (saying) return (saying?.tabrelayIsForm ? pastFields(saying) : saying).getAttribute("aria-disabled") === "true";
   }
   return false;
 }
@@ -582,21 +593,21 @@ function dropLeftOverColumns(lines, slots, taken) {
   for (const [at, { row }] of lines.entries()) {
     const left = slots[at]?.flatMap((slot, place) => slot?.from === "here" && !taken.has(place) ? slot.cell : []) ?? [];
     for (const holder of left.length ? [row, ...boxesIn(row)] : []) {
-      holder.children = pastFields(holder).children.filter((child) => !isBox(child) || !left.includes(child));
+      holder.children = (holder?.tabrelayIsForm ? pastFields(holder) : holder).children.filter((child) => !isBox(child) || !left.includes(child));
     }
   }
 }
 function numberOf({ element, sight }, attribute) {
-  return pastFields(pastFields(sight).style).attributes.includes(attribute) ? parseInt(pastFields(element).getAttribute(attribute) ?? "") : NaN;
+  return pastFields((sight?.tabrelayIsForm ? pastFields(sight) : sight).style).attributes.includes(attribute) ? parseInt((element?.tabrelayIsForm ? pastFields(element) : element).getAttribute(attribute) ?? "") : NaN;
 }
 function linesOf(table) {
   const lines = [];
   const byIndex = new Map2();
   const visit3 = (holder) => {
     const merged2 = new Set();
-    for (const child of pastFields(holder).children) {
-      if (!isBox(child) || isTable(pastFields(child).role)) continue;
-      if (pastFields(child).role !== "row") {
+    for (const child of (holder?.tabrelayIsForm ? pastFields(holder) : holder).children) {
+      if (!isBox(child) || isTable((child?.tabrelayIsForm ? pastFields(child) : child).role)) continue;
+      if ((child?.tabrelayIsForm ? pastFields(child) : child).role !== "row") {
         visit3(child);
         continue;
       }
@@ -608,14 +619,14 @@ function linesOf(table) {
       if (first && !sharesColumn(first, line2)) {
         first.cells.push(...line2.cells);
         first.strays.push(...line2.strays);
-        pastFields(first.row).children.push(...pastFields(child).children);
+        pastFields(first.row).children.push(...(child?.tabrelayIsForm ? pastFields(child) : child).children);
         merged2.add(child);
       } else {
         lines.push(line2);
         if (index > 0) byIndex.set(index, line2);
       }
     }
-    if (merged2.size) holder.children = pastFields(holder).children.filter((child) => !isBox(child) || !merged2.has(child));
+    if (merged2.size) holder.children = (holder?.tabrelayIsForm ? pastFields(holder) : holder).children.filter((child) => !isBox(child) || !merged2.has(child));
   };
   visit3(table);
   return lines.filter(({ cells }) => cells.some(({ sight, seenChars }) => seenChars || sight.visible && !sight.veil));
@@ -625,9 +636,9 @@ function sharesColumn(one, other) {
   return other.cells.some((cell) => columns.has(numberOf(cell, "aria-colindex")));
 }
 function addCells(holder, line2) {
-  for (const child of pastFields(holder).children) {
+  for (const child of (holder?.tabrelayIsForm ? pastFields(holder) : holder).children) {
     if (!isBox(child)) continue;
-    if (isCell(pastFields(child).role) || child.sight.display === "table-cell") {
+    if (isCell((child?.tabrelayIsForm ? pastFields(child) : child).role) || child.sight.display === "table-cell") {
       if (!child.sight.veil || child.sight.veil.how === "transparent" || child.sight.position === "static" || numberOf(child, "aria-colindex")) {
         line2.cells.push(child);
       }
@@ -704,7 +715,7 @@ var WHITE = [255, 255, 255, 1];
 var colours = new Map2();
 var pen;
 function isInkVisible(sight) {
-  const { element, style } = pastFields(sight);
+  const { element, style } = (sight?.tabrelayIsForm ? pastFields(sight) : sight);
   if (!(element instanceof HTMLElement)) return true;
   if (parseFloat(style.getPropertyValue("font-size")) < SMALLEST_PIXELS) return false;
   if (parseFloat(style.getPropertyValue("text-indent")) < FARTHEST_INDENT) return false;
@@ -724,7 +735,7 @@ function colourOf(written) {
   if (colour) return colour;
   let parts = /^rgba?\(/.test(written) ? written.match(/[\d.]+/g)?.map(Number) : void 0;
   if (!parts && (pen ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true }))) {
-    pastFields(pen).reset();
+    (pen?.tabrelayIsForm ? pastFields(pen) : pen).reset();
     pen.fillStyle = written;
     pen.fillRect(0, 0, 1, 1);
     parts = [...pen.getImageData(0, 0, 1, 1).data].map((part, at) => at === 3 ? part / 255 : part);
@@ -736,17 +747,17 @@ function colourOf(written) {
 }
 function backdropOf(sight) {
   if (sight.backdrop) return sight.backdrop;
-  const colour = colourOf(pastFields(sight).style.getPropertyValue("background-color"));
+  const colour = colourOf((sight?.tabrelayIsForm ? pastFields(sight) : sight).style.getPropertyValue("background-color"));
   if (colour[3] > 0) return sight.backdrop = { colour: colour[3] === 1 ? colour : void 0, owner: sight };
   if (sight.outer) return sight.backdrop = backdropOf(sight.outer);
-  const allowsDark = pastFields(sight).style.computed.colorScheme.includes("dark") || pastFields(document).querySelector("meta[name=color-scheme][content*=dark]");
+  const allowsDark = (sight?.tabrelayIsForm ? pastFields(sight) : sight).style.computed.colorScheme.includes("dark") || (document?.tabrelayIsForm ? pastFields(document) : document).querySelector("meta[name=color-scheme][content*=dark]");
   return sight.backdrop = { colour: window === top && !allowsDark ? WHITE : void 0, owner: sight };
 }
 function isOutlined({ style }) {
   return style.computed.textShadow !== "none" || parseFloat(style.computed.webkitTextStrokeWidth) > 0;
 }
 function isCutFromBackground(sight) {
-  return sight !== void 0 && (pastFields(sight).style.computed.backgroundClip.includes("text") || isCutFromBackground(sight.outer));
+  return sight !== void 0 && ((sight?.tabrelayIsForm ? pastFields(sight) : sight).style.computed.backgroundClip.includes("text") || isCutFromBackground(sight.outer));
 }
 function hasPattern(element) {
   const { backgroundImage, boxShadow, mixBlendMode, backdropFilter, borderImageSource } = getComputedStyle(element);
@@ -768,7 +779,7 @@ function liesOnPicture(sight, within) {
   return placesIn(within?.element ?? document.documentElement).some(({ element, rect }) => {
     if (x < rect.left || x > rect.right || y < rect.top || y > rect.bottom || around.has(element)) return false;
     if (!within) return element instanceof HTMLCanvasElement || element instanceof HTMLImageElement;
-    return PICTURE.test(pastFields(element).localName) || hasBackground(getComputedStyle(element)) || hasPattern(element);
+    return PICTURE.test((element?.tabrelayIsForm ? pastFields(element) : element).localName) || hasBackground(getComputedStyle(element)) || hasPattern(element);
   });
 }
 function placesIn(holder) {
@@ -778,8 +789,8 @@ function placesIn(holder) {
   known.set(holder, places = []);
   const roots2 = [holder, ...[shadowOf(holder) ?? []].flat()];
   for (const root of roots2) {
-    for (const element of pastFields(root).querySelectorAll("*")) {
-      if (places.push({ element, rect: pastFields(element).getBoundingClientRect() }) > MOST_SEARCHED) return places;
+    for (const element of (root?.tabrelayIsForm ? pastFields(root) : root).querySelectorAll("*")) {
+      if (places.push({ element, rect: (element?.tabrelayIsForm ? pastFields(element) : element).getBoundingClientRect() }) > MOST_SEARCHED) return places;
       const inner = shadowOf(element);
       if (inner) roots2.push(inner);
     }
@@ -787,9 +798,181 @@ function placesIn(holder) {
   return places;
 }
 
+// src/page/view/selectors.ts
+var START = /^([a-z][\w-]*)?/i;
+var startOf = (name) => START.exec(name)?.[0].toLowerCase() ?? "";
+function subjectsOf(selectors) {
+  let bare = selectors.replace(/\\([\da-f]{1,6} ?|[^])/gi, "%").replace(/"[^"]*"/g, "");
+  for (let before; bare !== before; ) bare = (before = bare).replace(/\([^()]*\)/g, "");
+  return bare.replace(/\[([^\]~|^$*=]*)(\|(?!=))?[^\]]*\]/g, (_, name, hasNamespace) => hasNamespace ? "" : `[${name}]`).split(",").flatMap((selector) => {
+    const [, own = "", pseudo] = /([^ >+~|]*?)(?:::([\w-]+)[^ ]*)?$/.exec(selector) ?? [];
+    const isGenerated = pseudo === "before" || pseudo === "after";
+    return pseudo && !isGenerated ? [] : { key: keyOf(own), isGenerated };
+  });
+}
+function keyOf(compound) {
+  const [, mark, name = ""] = /([.#])(.*)/.exec(compound) ?? /(\[)(.*)/.exec(compound) ?? [];
+  return mark ? mark + startOf(name) : startOf(compound) || "*";
+}
+function keysOfAttribute(name, value) {
+  const classes = name === "class" ? value.split(/\s+/).map((one) => `.${startOf(one)}`) : [];
+  return [`[${startOf(name)}`, ...name === "id" ? [`#${startOf(value)}`] : classes];
+}
+
+// src/page/view/style-rules.ts
+var INHERITED = `font-size text-indent -webkit-text-fill-color white-space-collapse -webkit-text-security text-transform
+    cursor direction -webkit-text-decorations-in-effect`.split(/\s+/);
+var INITIAL = {
+  position: "static",
+  opacity: "1",
+  "clip-path": "none",
+  filter: "none",
+  "overflow-x": "visible",
+  "overflow-y": "visible",
+  "content-visibility": "visible",
+  "background-color": "rgba(0, 0, 0, 0)",
+  content: "normal",
+  transform: "none",
+  translate: "none",
+  rotate: "none",
+  scale: "none",
+  zoom: "1",
+  "offset-path": "none"
+};
+var TRAITS = new Map2(
+  [...INHERITED.map((name) => [name, void 0]), ...Object2.entries(INITIAL)].map(([name, initial], index) => [
+    name,
+    { bit: 1 << index, index, initial }
+  ])
+);
+var bitsOf = (...names2) => names2.reduce((bits, name) => bits | (TRAITS.get(name)?.bit ?? 0), 0);
+var PULLED = 1 << TRAITS.size;
+var GENERATES = PULLED << 1;
+var DISPLAY = PULLED << 2;
+var ANYTHING = -1;
+var TEXT = bitsOf(...INHERITED);
+var OVERFLOW = bitsOf("overflow-x", "overflow-y");
+var DECORATION = bitsOf("-webkit-text-decorations-in-effect");
+var COLOUR = bitsOf("-webkit-text-fill-color");
+var SIDE_EFFECTS = new Map2([
+  ["all", ANYTHING],
+  ...["color", "color-scheme", "forced-color-adjust"].map((name) => [name, COLOUR]),
+  ...["position", "float", "display", "writing-mode"].map((name) => [name, DECORATION | DISPLAY]),
+  ["text-decoration-line", DECORATION],
+  ...["overflow-x", "overflow-y", "overflow-inline", "overflow-block"].map((name) => [name, OVERFLOW])
+]);
+var BY_BROWSER = new Map2(
+  Object2.entries({
+    "div span p li ul ol dl dt dd tr td th tbody thead tfoot b strong i em br": 0,
+    "article aside blockquote figure figcaption footer header main nav section time": 0,
+    a: COLOUR | DECORATION | bitsOf("cursor"),
+    "label code pre small sub sup u s del ins h1 h2 h3 h4 h5 h6": TEXT,
+    "input button img": TEXT | OVERFLOW | bitsOf("background-color")
+  }).flatMap(([tags, bits]) => tags.split(" ").map((tag) => [tag, bits]))
+);
+var STYLELESS = /^(aria-|data-|(class|id|style|href|title|role|name|rel|target|type|value|for|src|alt|scope|tabindex|(col|row)span)$)/;
+var STYLES_NO_ELEMENT = /^CSS(Font\w+|Keyframes|LayerStatement|Property|Namespace|CounterStyle|Page|ViewTransition|PositionTry)Rule$/;
+var FIRST_TRY = 16;
+var Rules = class {
+  #byKey = new Map2();
+  #bitsByKey = new Map2();
+  #bitsByAttribute = new Map2();
+  #animated = new Set((document?.tabrelayIsForm ? pastFields(document) : document).getAnimations().map(({ effect }) => (effect?.tabrelayIsForm ? pastFields(effect) : effect)?.target));
+  #left;
+  constructor(mostRules) {
+    this.#left = mostRules;
+  }
+  /** Gives false if there are too many rules, or some of a kind that is not known. It throws for another site's sheet. */
+  add(rules, selectors = "*") {
+    if ((this.#left -= rules.length) < 0) return false;
+    for (const rule of rules) {
+      const own = rule instanceof CSSStyleRule ? rule.selectorText : rule instanceof CSSScopeRule ? "*" : selectors;
+      if (rule instanceof CSSStyleRule || rule instanceof CSSNestedDeclarations) {
+        for (const { key, isGenerated } of subjectsOf(own)) {
+          const filed = this.#byKey.get(key) ?? [];
+          if (filed.push({ declarations: (rule?.tabrelayIsForm ? pastFields(rule) : rule).style, isGenerated }) === 1) this.#byKey.set(key, filed);
+        }
+        if (rule instanceof CSSStyleRule && !this.add(rule.cssRules, own)) return false;
+      } else if (rule instanceof CSSImportRule) {
+        if (rule.styleSheet && !this.add(rule.styleSheet.cssRules)) return false;
+      } else if (!STYLES_NO_ELEMENT.test(rule.constructor.name)) {
+        if (!(rule instanceof CSSGroupingRule && this.add(rule.cssRules, own))) return false;
+      }
+    }
+    return true;
+  }
+  settableOn(element, tag, attributes) {
+    if (!BY_BROWSER.has(tag)) return ANYTHING;
+    let bits = this.#bitsFor(tag);
+    if (!(element instanceof HTMLElement) || this.#animated.has(element)) return ANYTHING;
+    for (const name of attributes) bits |= this.#bitsForAttribute(element, name);
+    return attributes.includes("style") ? bits | setBy((element?.tabrelayIsForm ? pastFields(element) : element).style) : bits;
+  }
+  #bitsForAttribute(element, name) {
+    const value = name === "class" || name === "id" ? (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute(name) ?? "" : "";
+    const whole = value ? `${name}=${value}` : name;
+    let bits = this.#bitsByAttribute.get(whole);
+    if (bits !== void 0) return bits;
+    bits = STYLELESS.test(name) ? 0 : ANYTHING;
+    for (const key of keysOfAttribute(name, value)) bits |= this.#bitsFor(key);
+    this.#bitsByAttribute.set(whole, bits);
+    return bits;
+  }
+  #bitsFor(key) {
+    let bits = this.#bitsByKey.get(key);
+    if (bits !== void 0) return bits;
+    bits = /^[a-z]/.test(key) ? (BY_BROWSER.get(key) ?? ANYTHING) | this.#bitsFor("*") : 0;
+    for (const { declarations: declarations2, isGenerated } of this.#byKey.get(key) ?? []) {
+      const set = setBy(declarations2);
+      bits |= !isGenerated ? set : set & bitsOf("content") && GENERATES;
+    }
+    this.#bitsByKey.set(key, bits);
+    return bits;
+  }
+};
+function setBy(declarations2) {
+  let bits = 0;
+  for (const name of declarations2) {
+    bits |= bitsOf(name) | (SIDE_EFFECTS.get(name) ?? 0);
+    if (name.startsWith("margin-") && !/^(\d|auto)/.test(declarations2.getPropertyValue(name))) bits |= PULLED;
+  }
+  return bits;
+}
+function readRules(mostRules) {
+  if (document.fullscreenElement) return void 0;
+  try {
+    const lists = [...document.styleSheets, ...document.adoptedStyleSheets].map(({ cssRules }) => cssRules);
+    if (lists.reduce((sum, { length }) => sum + length, 0) > mostRules) return void 0;
+    const rules = new Rules(mostRules);
+    return lists.every((list) => rules.add(list)) ? rules : void 0;
+  } catch {
+    return void 0;
+  }
+}
+var newTally = () => ({ elements: 0, nextTry: FIRST_TRY, rules: void 0 });
+function settableOn(element, tag, attributes) {
+  const tally = memo(newTally, newTally);
+  if (!tally.rules && ++tally.elements === tally.nextTry) {
+    tally.rules = readRules((tally?.tabrelayIsForm ? pastFields(tally) : tally).elements);
+    tally.nextTry *= 2;
+  }
+  return tally.rules?.settableOn(element, tag, attributes) ?? ANYTHING;
+}
+
 // src/page/view/style.ts
 var NO_ATTRIBUTES = [];
 var MOST_KEPT = 6e3;
+var HIDES_SLOT = new Set(["details", "select", "optgroup", "option", "marquee", "object", "summary"]);
+var DEFAULT_DISPLAYS = new Map2(
+  Object2.entries({
+    block: "div p ul ol dl dt dd h1 h2 h3 h4 h5 h6",
+    inline: "span a b strong i em code",
+    "list-item": "li",
+    "table-row": "tr",
+    "table-cell": "td th"
+  }).flatMap(([display, tags]) => tags.split(" ").map((tag) => [tag, display]))
+);
+var KEEPS_DISPLAYS = new Set([...DEFAULT_DISPLAYS.values(), "inline-block", "table-row-group"]);
 var declarations = {
   "": /* @__PURE__ */ new WeakMap(),
   "::before": /* @__PURE__ */ new WeakMap(),
@@ -803,23 +986,64 @@ function declarationOf(element, side) {
   if (kept++ < MOST_KEPT) declarations[side].set(element, made);
   return made;
 }
+var SQUEEZING = ["transform", "rotate", "scale", "zoom"];
+var MOVING = PULLED | bitsOf("position", "translate", "offset-path", ...SQUEEZING);
+var CUTTING = bitsOf("overflow-x", "overflow-y");
 var Style = class {
   tag;
   /** The names of the element's attributes. */
   attributes;
-  computed;
+  display;
   #element;
-  constructor(element) {
+  #outer;
+  /** It is, or is inside, a host, where a shadow root's rules may reach it. */
+  #isShadowed;
+  #settable;
+  /** The inherited values that have been asked for, by the index of their trait. */
+  #inherited;
+  #isSqueezed;
+  #computed;
+  /**
+   * @param outer The style of the element that it is drawn in.
+   * @param isLaidOut Whether it is known to have a box.
+   */
+  constructor(element, outer, isLaidOut) {
     this.#element = element;
-    this.tag = pastFields(element).localName;
-    this.attributes = pastFields(element).hasAttributes() ? pastFields(element).getAttributeNames() : NO_ATTRIBUTES;
-    this.computed = declarationOf(element, "");
+    this.#outer = outer;
+    this.tag = (element?.tabrelayIsForm ? pastFields(element) : element).localName;
+    this.attributes = (element?.tabrelayIsForm ? pastFields(element) : element).hasAttributes() ? (element?.tabrelayIsForm ? pastFields(element) : element).getAttributeNames() : NO_ATTRIBUTES;
+    this.#isShadowed = outer && outer.#isShadowed || Boolean(shadowOf(element));
+    const isKnowable = outer && !this.#isShadowed && !HIDES_SLOT.has(outer.tag) && !outer.tag.includes("-");
+    this.#settable = isKnowable ? settableOn(element, this.tag, pastFields(this).attributes) : ANYTHING;
+    const isAsByDefault = isLaidOut && outer && !(this.#settable & DISPLAY) && KEEPS_DISPLAYS.has(outer.display);
+    this.display = isAsByDefault && DEFAULT_DISPLAYS.get(this.tag) || this.computed.display;
+  }
+  get computed() {
+    return this.#computed ??= declarationOf(this.#element, "");
   }
   getPropertyValue(property) {
-    return this.computed.getPropertyValue(property);
+    const trait = TRAITS.get(property);
+    if (!trait) return this.computed.getPropertyValue(property);
+    const isSettable = (this.#settable & trait.bit) !== 0;
+    if (trait.initial !== void 0) return isSettable ? this.computed.getPropertyValue(property) : trait.initial;
+    let source = isSettable ? this : this.#outer;
+    while (source && !(source.#settable & trait.bit)) source = source.#outer;
+    return source ? (source.#inherited ??= [])[trait.index] ??= source.computed.getPropertyValue(property) : "";
+  }
+  /** Whether it is sure to lie where the flow puts it. */
+  get isInPlace() {
+    return !(this.#settable & MOVING);
+  }
+  /** Whether it is sure to be in place, at its full size, and to cut off nothing that is in it. */
+  get isPlainBox() {
+    return !(this.#settable & (MOVING | CUTTING)) && !this.#mayBeSqueezed();
+  }
+  #mayBeSqueezed() {
+    return this.#isSqueezed ??= this.#outer !== void 0 && this.#outer.#mayBeSqueezed() || !this.isInPlace && SQUEEZING.some((name) => this.getPropertyValue(name) !== TRAITS.get(name)?.initial);
   }
   /** The style of what a style sheet draws before or after the element, if it draws anything. */
   generated(side) {
+    if (!(this.#settable & GENERATES)) return void 0;
     const style = declarationOf(this.#element, side);
     return /^(none|normal|)$/.test(style.content) || style.display === "none" ? void 0 : style;
   }
@@ -842,6 +1066,7 @@ var Sight = class {
   /** What is behind its text, once `ink.ts` has asked. */
   backdrop;
   #rect;
+  #children;
   constructor(element, outer, style, display) {
     this.element = element;
     this.outer = outer;
@@ -851,6 +1076,9 @@ var Sight = class {
     this.veil = outer?.veil;
     this.awaited = outer?.awaited ?? false;
     this.setAside = outer?.setAside ?? false;
+  }
+  get children() {
+    return this.#children ??= childrenOf(this.element);
   }
   get rect() {
     return this.#rect ??= pastFields(this.element).getBoundingClientRect();
@@ -879,21 +1107,23 @@ function sightInside(outer, element) {
   known.set(element, sight);
   return sight;
 }
+var knownSightOf = (element) => memo(knownSights, knownSights).get(element);
+var styleOf = (element) => pastFields(knownSightOf(element))?.style ?? getComputedStyle(element);
 function look(element, outer) {
-  const isPlain = pastFields(element).checkVisibility(CLEAR);
-  const style = new Style(element);
-  const display = style.computed.display;
+  const isPlain = (element?.tabrelayIsForm ? pastFields(element) : element).checkVisibility(CLEAR);
+  const style = new Style(element, (outer?.tabrelayIsForm ? pastFields(outer) : outer)?.style, isPlain);
+  const { display } = style;
   if (display === "none") return void 0;
   const isBoxless = display === "contents" || style.tag === "option" || style.tag === "optgroup";
-  if (!isPlain && !pastFields(element).checkVisibility() && !(isBoxless && outer && !foldsAway(outer, element))) return void 0;
+  if (!isPlain && !(element?.tabrelayIsForm ? pastFields(element) : element).checkVisibility() && !(isBoxless && outer && !foldsAway(outer, element))) return void 0;
   const sight = new Sight(element, outer, style, display);
   sight.visible = isPlain || style.computed.visibility === "visible";
-  const isSetAside = pastFields(style).attributes.includes("inert") || pastFields(style).attributes.includes("aria-hidden") && pastFields(element).getAttribute("aria-hidden") === "true";
+  const isSetAside = (style?.tabrelayIsForm ? pastFields(style) : style).attributes.includes("inert") || (style?.tabrelayIsForm ? pastFields(style) : style).attributes.includes("aria-hidden") && (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("aria-hidden") === "true";
   sight.setAside ||= isSetAside;
   if (isBoxless) return sight;
   if (sight.veil && escapes(sight, sight.veil)) sight.veil = void 0;
   if (sight.veil && sight.veil.how !== "transparent") return sight;
-  const opacity = style.computed.opacity;
+  const opacity = (isPlain ? style : style.computed).getPropertyValue("opacity");
   const how = veilOf(sight, Number(opacity)) ?? (isSetAside && isBesideItsFrame(sight) ? "erased" : void 0);
   if (!how || isArriving(element)) return sight;
   if (how === "transparent" && !sight.veil && fadesInOnScroll(sight)) sight.awaited = true;
@@ -901,9 +1131,9 @@ function look(element, outer) {
   return sight;
 }
 function veilOf(sight, opacity) {
-  const { style, position, display } = pastFields(sight);
+  const { style, position, display } = (sight?.tabrelayIsForm ? pastFields(sight) : sight);
   if (isPathEmpty(style.getPropertyValue("clip-path"))) return "erased";
-  if (style.tag !== "html" && style.tag !== "body" && !flowsAsText(sight)) {
+  if (!style.isPlainBox && style.tag !== "html" && style.tag !== "body" && !flowsAsText(sight)) {
     const { rect } = sight;
     const isThin = rect.width <= 4 || rect.height <= 4;
     const thin = isThin && (display !== "inline" || style.tag === "iframe") ? thinVeilOf(sight) : void 0;
@@ -922,7 +1152,7 @@ function flowsAsText({ style, position, display }) {
 }
 function thinVeilOf({ element, rect, style, display }) {
   if (!(element instanceof HTMLElement) || style.tag === "img") return void 0;
-  const { offsetWidth, offsetHeight, clientWidth, clientHeight } = pastFields(element);
+  const { offsetWidth, offsetHeight, clientWidth, clientHeight } = (element?.tabrelayIsForm ? pastFields(element) : element);
   if (rect.width < 1 && offsetWidth > 4 || rect.height < 1 && offsetHeight > 4) return "erased";
   if (display.startsWith("table-row")) return void 0;
   const { overflowX, overflowY } = style.computed;
@@ -947,7 +1177,7 @@ function isPathEmpty(path) {
 }
 function isOutsideWindow({ element, rect }) {
   const isOutside = rect.right <= 0 || rect.bottom <= 0 || rect.left >= innerWidth || rect.top >= innerHeight;
-  return isOutside && rect.width > 0 && rect.height > 0 && !pastFields(element).offsetParent;
+  return isOutside && rect.width > 0 && rect.height > 0 && !(element?.tabrelayIsForm ? pastFields(element) : element).offsetParent;
 }
 function isBeforeStart({ rect, outer }) {
   if ((rect.right > 0 || rect.left >= 0) && (rect.bottom > 0 || rect.top >= 0)) return false;
@@ -960,9 +1190,9 @@ function reachIn(sight) {
   if (reach2) return reach2;
   if (sight?.outer) {
     reach2 = reachIn(sight.outer);
-    const { element, style } = pastFields(sight);
+    const { element, style } = (sight?.tabrelayIsForm ? pastFields(sight) : sight);
     if (element !== document.scrollingElement && style.getPropertyValue("overflow-x") !== "visible") {
-      const { scrollWidth, clientWidth, scrollHeight, clientHeight, scrollTop } = pastFields(element);
+      const { scrollWidth, clientWidth, scrollHeight, clientHeight, scrollTop } = (element?.tabrelayIsForm ? pastFields(element) : element);
       const runsUpwards = style.computed.flexDirection === "column-reverse" || style.computed.transform !== "none";
       reach2 = {
         x: reach2.x + scrollWidth - clientWidth,
@@ -973,7 +1203,7 @@ function reachIn(sight) {
     const root = document.documentElement;
     const { direction, writingMode } = getComputedStyle(document.body ?? root);
     const runsLeft = direction === "rtl" || writingMode === "vertical-rl";
-    reach2 = { x: scrollX + (runsLeft ? pastFields(root).scrollWidth - pastFields(root).clientWidth : 0), y: scrollY };
+    reach2 = { x: scrollX + (runsLeft ? (root?.tabrelayIsForm ? pastFields(root) : root).scrollWidth - (root?.tabrelayIsForm ? pastFields(root) : root).clientWidth : 0), y: scrollY };
   }
   known.set(sight, reach2);
   return reach2;
@@ -986,23 +1216,23 @@ function isDisplaced({ position, style, outer }) {
 }
 function isBesideItsFrame({ rect, outer }) {
   let frame = outer;
-  while (frame && pastFields(frame).style.getPropertyValue("overflow-x") === "visible") frame = frame.outer;
-  if (!frame || !/hidden|clip/.test(pastFields(frame).style.computed.overflowX) || rect.width < 100) return false;
+  while (frame && (frame?.tabrelayIsForm ? pastFields(frame) : frame).style.getPropertyValue("overflow-x") === "visible") frame = frame.outer;
+  if (!frame || !/hidden|clip/.test((frame?.tabrelayIsForm ? pastFields(frame) : frame).style.computed.overflowX) || rect.width < 100) return false;
   return rect.left >= frame.rect.right - 1 || rect.right <= frame.rect.left + 1;
 }
 function escapes(sight, { how, from }) {
   const { position, element } = sight;
   if (how === "away") return sight.rect.width > 0 && !isBeforeStart(sight);
   if (position !== "fixed" && position !== "absolute") return false;
-  if (pastFields(element).matches(":modal, :popover-open")) return true;
+  if ((element?.tabrelayIsForm ? pastFields(element) : element).matches(":modal, :popover-open")) return true;
   if (how !== "boxed") return false;
   for (let at = sight.outer; at && at !== from.outer; at = at.outer) {
-    if (position === "absolute" && at.position !== "static" || pastFields(at).style.computed.transform !== "none") return false;
+    if (position === "absolute" && at.position !== "static" || (at?.tabrelayIsForm ? pastFields(at) : at).style.computed.transform !== "none") return false;
   }
   return true;
 }
 function isArriving(element) {
-  return pastFields(element).getAnimations().some(({ playState, effect }) => playState === "running" && effect instanceof KeyframeEffect && mayReveal(effect));
+  return (element?.tabrelayIsForm ? pastFields(element) : element).getAnimations().some(({ playState, effect }) => playState === "running" && effect instanceof KeyframeEffect && mayReveal(effect));
 }
 function mayReveal(effect) {
   const last = effect.getKeyframes().at(-1) ?? {};
@@ -1014,26 +1244,26 @@ function mayReveal(effect) {
 }
 function fadesInOnScroll({ element, position, rect, style }) {
   if (rect.top < innerHeight || position !== "static" && position !== "relative") return false;
-  if (rect.width < 100 || pastFields(element).matches(ANNOUNCEMENT)) return false;
+  if (rect.width < 100 || (element?.tabrelayIsForm ? pastFields(element) : element).matches(ANNOUNCEMENT)) return false;
   const { transitionDuration, transform, translate, animationName } = pastFields(style.computed);
   return /[1-9]/.test(transitionDuration) || [transform, translate, animationName].some((value) => value !== "none");
 }
 function laidOutIn(sight) {
-  if (CHILDLESS.has(pastFields(sight).style.tag)) return [];
-  const children = childrenOf(sight.element);
+  if (CHILDLESS.has((sight?.tabrelayIsForm ? pastFields(sight) : sight).style.tag)) return [];
+  const { children } = (sight?.tabrelayIsForm ? pastFields(sight) : sight);
   return children.length && foldsAway(sight) ? children.filter((child) => !foldsAway(sight, child)) : children;
 }
 function foldsAway({ element, style, display }, child) {
   const { tag } = style;
   if (CHILDLESS.has(tag) || tag === "object" && frameIds.has(element)) return true;
   if (!UNCONTAINED.has(display) && style.getPropertyValue("content-visibility") === "hidden") return true;
-  if (tag !== "details" || pastFields(style).attributes.includes("open")) return false;
-  return child !== pastFields(element).querySelector(":scope > summary");
+  if (tag !== "details" || (style?.tabrelayIsForm ? pastFields(style) : style).attributes.includes("open")) return false;
+  return child !== (element?.tabrelayIsForm ? pastFields(element) : element).querySelector(":scope > summary");
 }
 var isClear = (sight) => sight.visible && !sight.veil;
 var isLegible = (sight) => isClear(sight) && isInkVisible(sight);
 function isWithinReach(sight) {
-  const { veil, outer, style } = pastFields(sight);
+  const { veil, outer, style } = (sight?.tabrelayIsForm ? pastFields(sight) : sight);
   if (!veil || !sight.visible) return sight.visible;
   if (sight.setAside) return false;
   if (veil.from === sight) return true;
@@ -1056,7 +1286,7 @@ function isShown(node) {
   return pass(() => {
     if (isSeen(node)) return true;
     for (let at = sightAround(node); at?.veil && at.visible; at = at.outer) {
-      const { element, style } = pastFields(at);
+      const { element, style } = (at?.tabrelayIsForm ? pastFields(at) : at);
       const isControl2 = isInteractive(roleOf(element)) || listens(element) || style.getPropertyValue("cursor") === "pointer";
       if (isControl2 && isWithinReach(at)) return true;
     }
@@ -1066,14 +1296,14 @@ function isShown(node) {
 function sightAround(node) {
   const element = node instanceof Element ? node : parentOf(node);
   const sight = element && isOnPage(node) ? sightOf(element) : void 0;
-  if (element && pastFields(node).parentNode === element && shadowOf(element)) return void 0;
+  if (element && (node?.tabrelayIsForm ? pastFields(node) : node).parentNode === element && shadowOf(element)) return void 0;
   return sight && (element === node || !foldsAway(sight, node)) ? sight : void 0;
 }
 
 // src/page/view/text.ts
 var BLANKS = new RegExp("(\\u{1f3f4}[\\u{e0061}-\\u{e007a}]{5}\\u{e007f})|[\\u00ad\\u200b\\u2060-\\u2064\\ufeff\\ufdd0-\\ufdef\\p{Co}\\u{e0000}-\\u{e007f}]|(?<=\\p{VS})\\p{VS}", "gu");
 function tidy(written) {
-  return written.replace(/[\s\u200b\ufeff]+/g, " ").trim();
+  return written.replace(/[\s\u200b]{2,}|[^\S ]|\u200b/g, " ").trim();
 }
 function withoutBlanks(written) {
   return /[^ -~\n]/.test(written) ? written.replace(BLANKS, "$1") : written;
@@ -1120,25 +1350,25 @@ function mayBeIcon({ sight, seenChars, role }) {
 }
 function isIcon(box) {
   if (!mayBeIcon(box)) return false;
-  if (box.tag === "svg" || pastFields(box).role === "image") return true;
+  if (box.tag === "svg" || (box?.tabrelayIsForm ? pastFields(box) : box).role === "image") return true;
   const { element } = box;
-  if (pastFields(element).firstElementChild || box.unseenChars) return false;
-  if (ICON_CLASS.test(pastFields(element).getAttribute("class") ?? "")) return true;
+  if ((element?.tabrelayIsForm ? pastFields(element) : element).firstElementChild || box.unseenChars) return false;
+  if (ICON_CLASS.test((element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("class") ?? "")) return true;
   const { style } = pastFields(box.sight);
   const { backgroundImage, backgroundColor, maskImage } = style.computed;
   const isPainted = backgroundImage !== "none" || maskImage !== "none" || backgroundColor !== "rgba(0, 0, 0, 0)";
   return isPainted || style.generated("::before") !== void 0;
 }
 function iconsIn(box) {
-  const isLeaf = (inner) => !inner.mayHoldIcon || pastFields(inner).role !== "" || inner.tag === "svg";
+  const isLeaf = (inner) => !inner.mayHoldIcon || (inner?.tabrelayIsForm ? pastFields(inner) : inner).role !== "" || inner.tag === "svg";
   return boxesIn(box, isLeaf).filter(isIcon);
 }
 function keepNameForScreenReaders(box) {
   if (box.seenChars || box.unseenChars > LONGEST_NAME || !isClear(box.sight)) return;
-  const isControl2 = isInteractive(pastFields(box).role) && pastFields(box).role !== "textbox";
-  if (!isControl2 && !(box.mayHoldIcon && iconsIn(box).length) && !(isCell(pastFields(box).role) && holdsDot(box))) return;
+  const isControl2 = isInteractive((box?.tabrelayIsForm ? pastFields(box) : box).role) && (box?.tabrelayIsForm ? pastFields(box) : box).role !== "textbox";
+  if (!isControl2 && !(box.mayHoldIcon && iconsIn(box).length) && !(isCell((box?.tabrelayIsForm ? pastFields(box) : box).role) && holdsDot(box))) return;
   for (const inner of boxesIn(box).filter(({ sight }) => isForScreenReaders(sight) && !sight.setAside)) {
-    for (const run of pastFields(inner).children) {
+    for (const run of (inner?.tabrelayIsForm ? pastFields(inner) : inner).children) {
       if (isBox(run) || run.seen) continue;
       Object2.assign(run, { seen: true, lead: " " });
       box.seenChars += run.words.trim().length;
@@ -1150,7 +1380,7 @@ function holdsDot(box) {
   return boxesIn(box).some(({ sight: { rect, veil } }) => veil && rect.width === 1 && rect.height === 1);
 }
 function spellIcons(box) {
-  const { role } = pastFields(box);
+  const { role } = (box?.tabrelayIsForm ? pastFields(box) : box);
   const isChoice = CHOICE.test(role) || box.seenChars > 0 && /^(link|button)$/.test(role);
   if (!isChoice && !isCell(role) && role !== "listitem") return;
   for (const icon of iconsIn(box)) {
@@ -1167,9 +1397,9 @@ function spellIcons(box) {
   }
 }
 function guessName(element) {
-  const parts = [element, ...Array.prototype.slice.call(pastFields(element).querySelectorAll("*"), 0, 5)];
-  const values = (attributes) => attributes.flatMap((name) => parts.map((part) => pastFields(part).getAttribute(name) ?? ""));
-  const titles = parts.map((part) => part instanceof SVGTitleElement ? pastFields(part).textContent : "");
+  const parts = [element, ...Array.prototype.slice.call((element?.tabrelayIsForm ? pastFields(element) : element).querySelectorAll("*"), 0, 5)];
+  const values = (attributes) => attributes.flatMap((name) => parts.map((part) => (part?.tabrelayIsForm ? pastFields(part) : part).getAttribute(name) ?? ""));
+  const titles = parts.map((part) => part instanceof SVGTitleElement ? (part?.tabrelayIsForm ? pastFields(part) : part).textContent : "");
   const said = [...values(["aria-label", "alt", "title", "data-tooltip", "data-title"]), ...titles].find(tidy);
   if (said) return { name: tidy(withoutBlanks(said)), guessed: false };
   const files = values(["src", "href", "xlink:href"]).filter((url) => !/^(data|blob|javascript):/.test(url)).map((url) => /([^/#]*)\/?$/.exec(url.replace(/\?[^#]*/, "").slice(-200))?.[1] ?? "");
@@ -1214,14 +1444,14 @@ function characterRect(node, at) {
   range ??= new Range();
   range.setStart(node, at);
   range.setEnd(node, at + 1);
-  return pastFields(range).getBoundingClientRect();
+  return (range?.tabrelayIsForm ? pastFields(range) : range).getBoundingClientRect();
 }
 
 // src/page/view/lists.ts
 var FEWEST_ROWS = 3;
 var MOST_MEASURED = 5e3;
 function declaredCount({ element }, of) {
-  return parseInt(pastFields(element).getAttribute(`aria-${of}count`) ?? "") || void 0;
+  return parseInt((element?.tabrelayIsForm ? pastFields(element) : element).getAttribute(`aria-${of}count`) ?? "") || void 0;
 }
 function declaredPart(box) {
   const shareOf = (shown, total, what) => total === -1 ? `${shown} of its ${what}` : total && total > shown && shown > 0 ? `${shown} of ${total} ${what}` : "";
@@ -1231,12 +1461,12 @@ function declaredPart(box) {
     const columns = spanned ? "" : shareOf(box.grid.places.length, declaredCount(box, "col"), "columns");
     return [rows2, columns].filter(Boolean).join(" and ");
   }
-  if (!/^(list|listbox|feed|tree|menu)$/.test(pastFields(box).role)) return "";
+  if (!/^(list|listbox|feed|tree|menu)$/.test((box?.tabrelayIsForm ? pastFields(box) : box).role)) return "";
   const rows = pastFields(box.element).querySelectorAll("[aria-setsize]");
   return rows[0] ? shareOf(rows.length, Number(pastFields(rows[0]).getAttribute("aria-setsize")), "rows") : "";
 }
 function measuredPart(box) {
-  if (isField(pastFields(box).role) || !(keepsRoom(box) || scrollsDown(box))) return "";
+  if (isField((box?.tabrelayIsForm ? pastFields(box) : box).role) || !(keepsRoom(box) || scrollsDown(box))) return "";
   const inner = boxesIn(box);
   if (inner.length > MOST_MEASURED) return "";
   const { scrollHeight, clientHeight } = pastFields(box.element);
@@ -1250,13 +1480,13 @@ function measuredPart(box) {
   return scrollHeight - filled > Math2.max(300, Math2.min(clientHeight, innerHeight), filled / 2) ? "part of its rows" : "";
 }
 function keepsRoom({ element, sight }) {
-  if (!pastFields(pastFields(sight).style).attributes.includes("style") || !(element instanceof HTMLElement)) return false;
-  const { height, paddingTop, paddingBottom } = pastFields(element).style;
+  if (!pastFields((sight?.tabrelayIsForm ? pastFields(sight) : sight).style).attributes.includes("style") || !(element instanceof HTMLElement)) return false;
+  const { height, paddingTop, paddingBottom } = (element?.tabrelayIsForm ? pastFields(element) : element).style;
   return [height, paddingTop, paddingBottom].some((length) => parseFloat(length) > 2 * innerHeight);
 }
 function scrollsDown({ element, sight, tag }) {
-  if (tag === "html" || !/auto|scroll/.test(pastFields(sight).style.getPropertyValue("overflow-y"))) return false;
-  return pastFields(element).scrollHeight > pastFields(element).clientHeight + 1;
+  if (tag === "html" || !/auto|scroll/.test((sight?.tabrelayIsForm ? pastFields(sight) : sight).style.getPropertyValue("overflow-y"))) return false;
+  return (element?.tabrelayIsForm ? pastFields(element) : element).scrollHeight > (element?.tabrelayIsForm ? pastFields(element) : element).clientHeight + 1;
 }
 
 // src/page/view/drawn.ts
@@ -1287,7 +1517,7 @@ function boxFor(element, mostElements) {
   return known && !known.isCut ? known : walk(element, mostElements).box;
 }
 function visit(sight, line2, found, level) {
-  const { element, style } = pastFields(sight);
+  const { element, style } = (sight?.tabrelayIsForm ? pastFields(sight) : sight);
   const holdsFrame = frameIds.has(element) || style.tag === "iframe" || style.tag === "frame";
   const box = makeBox(sight, holdsFrame && style.tag !== "embed" ? "iframe" : roleOf(element));
   const partListsBefore = found.partLists.length;
@@ -1296,21 +1526,21 @@ function visit(sight, line2, found, level) {
   addChildren(box, line2, found, level);
   passEdge(box, line2);
   if (box.tag === "ol" || box.tag === "ul") numberItems(box);
-  if (pastFields(box).children.length > 1) putInDrawnOrder(box);
+  if ((box?.tabrelayIsForm ? pastFields(box) : box).children.length > 1) putInDrawnOrder(box);
   if (box.unseenChars) keepNameForScreenReaders(box);
-  if (isInteractive(pastFields(box).role) && !sight.veil) box.unseenChars = 0;
-  if (box.mayHoldIcon && pastFields(box).role) spellIcons(box);
+  if (isInteractive((box?.tabrelayIsForm ? pastFields(box) : box).role) && !sight.veil) box.unseenChars = 0;
+  if (box.mayHoldIcon && (box?.tabrelayIsForm ? pastFields(box) : box).role) spellIcons(box);
   box.mayHoldIcon ||= mayBeIcon(box);
-  if (isTable(pastFields(box).role)) layOutGrid(box);
+  if (isTable((box?.tabrelayIsForm ? pastFields(box) : box).role)) layOutGrid(box);
   if (isClear(sight)) {
-    found.hasDialog ||= pastFields(box).role.endsWith("dialog");
+    found.hasDialog ||= (box?.tabrelayIsForm ? pastFields(box) : box).role.endsWith("dialog");
     if (holdsFrame) found.frames.push(box);
-    if (pastFields(style).attributes.includes("aria-busy")) found.busy ||= pastFields(element).getAttribute("aria-busy") === "true";
-    if (pastFields(box).role && !box.isCut) box.part = declaredPart(box);
+    if ((style?.tabrelayIsForm ? pastFields(style) : style).attributes.includes("aria-busy")) found.busy ||= (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("aria-busy") === "true";
+    if ((box?.tabrelayIsForm ? pastFields(box) : box).role && !box.isCut) box.part = declaredPart(box);
     const mayBePart = box.seenChars > 0 && !box.isCut && box.flow !== "inline" && found.partLists.length === partListsBefore;
-    if (!pastFields(box).part && mayBePart) box.part = measuredPart(box);
-    else if (pastFields(box).part && box.grid) for (const inner of found.partLists.splice(partListsBefore)) inner.part = "";
-    if (pastFields(box).part) found.partLists.push(box);
+    if (!(box?.tabrelayIsForm ? pastFields(box) : box).part && mayBePart) box.part = measuredPart(box);
+    else if ((box?.tabrelayIsForm ? pastFields(box) : box).part && box.grid) for (const inner of found.partLists.splice(partListsBefore)) inner.part = "";
+    if ((box?.tabrelayIsForm ? pastFields(box) : box).part) found.partLists.push(box);
   }
   memo(knownBoxes, knownBoxes).set(element, box);
   return box;
@@ -1342,9 +1572,9 @@ function addChildren(box, line2, found, level) {
       return;
     }
     const inner = sightInside(sight, node);
-    if (!inner || SKIPPED.has(pastFields(inner).style.tag)) continue;
+    if (!inner || SKIPPED.has((inner?.tabrelayIsForm ? pastFields(inner) : inner).style.tag)) continue;
     const child = visit(inner, line2, found, level + 1);
-    pastFields(box).children.push(child);
+    (box?.tabrelayIsForm ? pastFields(box) : box).children.push(child);
     box.seenChars += child.seenChars;
     box.unseenChars += child.unseenChars;
     box.mayHoldIcon ||= child.mayHoldIcon;
@@ -1355,7 +1585,7 @@ function addChildren(box, line2, found, level) {
 function addText(box, node, line2) {
   const { sight, seenChars } = box;
   if (!sight.visible) return 0;
-  const { style } = pastFields(sight);
+  const { style } = (sight?.tabrelayIsForm ? pastFields(sight) : sight);
   let written = withoutBlanks(node.data);
   if (!written) return 0;
   const spacing = /[\t\n\r]| {2}/.test(written) ? style.getPropertyValue("white-space-collapse") : "";
@@ -1377,12 +1607,12 @@ function addGenerated(box, side, line2) {
 function addRun(box, run, line2, isSeen2) {
   const { sight } = box;
   const length = run.words.trim().length;
-  pastFields(box).children.push(run);
+  (box?.tabrelayIsForm ? pastFields(box) : box).children.push(run);
   run.seen = isSeen2 ?? (length ? isLegible(sight) : !sight.veil);
   if (!run.seen) return void (box.unseenChars += length);
   box.seenChars += length;
   if (length) {
-    run.struck = pastFields(sight).style.getPropertyValue("-webkit-text-decorations-in-effect").includes("line-through");
+    run.struck = (sight?.tabrelayIsForm ? pastFields(sight) : sight).style.getPropertyValue("-webkit-text-decorations-in-effect").includes("line-through");
     if (line2.last) run.lead = leadBetween(line2.last, run, line2.isBoxed);
   }
   line2.last = run;
@@ -1410,7 +1640,7 @@ var MOST_BOXES = 12;
 function isMasked(element) {
   if (holdsSecret(element)) return true;
   if (!(element instanceof HTMLInputElement) || element.type !== "text" || !element.value) return false;
-  return !pastFields(element).dispatchEvent(new Event(REVEALED_EVENT, { cancelable: true, composed: true }));
+  return !(element?.tabrelayIsForm ? pastFields(element) : element).dispatchEvent(new Event(REVEALED_EVENT, { cancelable: true, composed: true }));
 }
 function holdsSecret(element) {
   if (isMarkedSecret(element)) return true;
@@ -1420,40 +1650,40 @@ function holdsSecret(element) {
 function isMarkedSecret(element) {
   if (element instanceof HTMLInputElement) {
     if (element.type === "password") passwords.add(element);
-    if (passwords.has(element) || SECRET_PURPOSE.test(pastFields(element).getAttribute("autocomplete") ?? "")) return true;
-    if (element.type === "text" && [element.name, pastFields(element).id].some((name) => PASSWORD_NAME.test(name))) return true;
+    if (passwords.has(element) || SECRET_PURPOSE.test((element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("autocomplete") ?? "")) return true;
+    if (element.type === "text" && [element.name, (element?.tabrelayIsForm ? pastFields(element) : element).id].some((name) => PASSWORD_NAME.test(name))) return true;
     if (CARD_CODE.test(wordsOn(element)) || isCardNumber(element)) return true;
     const couldBeCode = /^\d{3,4}$/.test(element.value);
-    if (couldBeCode && [...element.labels ?? []].some((label2) => CARD_CODE.test(pastFields(label2).textContent))) return true;
+    if (couldBeCode && [...element.labels ?? []].some((label2) => CARD_CODE.test((label2?.tabrelayIsForm ? pastFields(label2) : label2).textContent))) return true;
   }
   return masksText(getComputedStyle(element));
 }
 function wordsOn(input) {
-  return `${input.name} ${pastFields(input).id} ${pastFields(input).ariaLabel} ${input.placeholder}`;
+  return `${input.name} ${(input?.tabrelayIsForm ? pastFields(input) : input).id} ${(input?.tabrelayIsForm ? pastFields(input) : input).ariaLabel} ${input.placeholder}`;
 }
 function isCardNumber(element) {
   if (!(element instanceof HTMLInputElement)) return false;
-  if (/\bcc-number\b/i.test(pastFields(element).getAttribute("autocomplete") ?? "")) return true;
+  if (/\bcc-number\b/i.test((element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("autocomplete") ?? "")) return true;
   const digits = element.value.replace(/[ -]/g, "");
   if (!/^\d{13,19}$/.test(digits)) return false;
   const luhn = [...digits].reverse().map((digit, at) => Number(at % 2 ? "0246813579"[Number(digit)] : digit));
-  const labels = [...element.labels ?? []].map((label2) => pastFields(label2).textContent);
+  const labels = [...element.labels ?? []].map((label2) => (label2?.tabrelayIsForm ? pastFields(label2) : label2).textContent);
   return luhn.reduce((sum, digit) => sum + digit) % 10 === 0 && CARD_NUMBER.test(`${wordsOn(element)} ${labels.join(" ")}`);
 }
 function boxesOf(field) {
-  if (field.maxLength !== 1 && pastFields(field).offsetWidth > WIDEST_BOX) return [];
-  const isAlike2 = (other) => other.type === field.type && Math2.abs(pastFields(other).offsetWidth - pastFields(field).offsetWidth) < 5;
+  if (field.maxLength !== 1 && (field?.tabrelayIsForm ? pastFields(field) : field).offsetWidth > WIDEST_BOX) return [];
+  const isAlike2 = (other) => other.type === field.type && Math2.abs((other?.tabrelayIsForm ? pastFields(other) : other).offsetWidth - (field?.tabrelayIsForm ? pastFields(field) : field).offsetWidth) < 5;
   let row = [];
-  for (let level = 0, outer = pastFields(field).parentNode; outer && level < 3; level++, outer = pastFields(outer).parentNode) {
-    const inputs = [...pastFields(outer).querySelectorAll("input:not([type=hidden])")];
+  for (let level = 0, outer = (field?.tabrelayIsForm ? pastFields(field) : field).parentNode; outer && level < 3; level++, outer = (outer?.tabrelayIsForm ? pastFields(outer) : outer).parentNode) {
+    const inputs = [...(outer?.tabrelayIsForm ? pastFields(outer) : outer).querySelectorAll("input:not([type=hidden])")];
     if (row.length >= FEWEST_BOXES && (inputs.length > MOST_BOXES || !inputs.every(isAlike2))) break;
     row = inputs.filter(isAlike2);
   }
   return row.length >= FEWEST_BOXES ? row : [];
 }
 function inputsIn(root, rootOf) {
-  const inputs = [...pastFields(root).querySelectorAll("input")];
-  const hosts = pastFields(root).querySelectorAll(MAY_BE_HOST);
+  const inputs = [...(root?.tabrelayIsForm ? pastFields(root) : root).querySelectorAll("input")];
+  const hosts = (root?.tabrelayIsForm ? pastFields(root) : root).querySelectorAll(MAY_BE_HOST);
   for (let at = 0, end = hosts.length; at < end; at++) {
     const shadow = rootOf(hosts[at]);
     if (shadow) inputs.push(...inputsIn(shadow, rootOf));
@@ -1470,7 +1700,7 @@ function valueOf(element) {
   } else if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) value = element.value;
   else {
     value = linesOf2(pass(() => boxFor(element, Infinity))).join("\n");
-    if (!(element instanceof HTMLElement && pastFields(element).isContentEditable)) value = value.trim();
+    if (!(element instanceof HTMLElement && (element?.tabrelayIsForm ? pastFields(element) : element).isContentEditable)) value = value.trim();
   }
   if (!isMasked(element)) return value;
   const digits = isCardNumber(element) ? value.replace(/\D/g, "") : "";
@@ -1481,10 +1711,10 @@ function linesOf2(editor) {
   const endLine = () => void (lines.at(-1)?.trim() ? lines.push("") : lines[lines.length - 1] = "");
   const add = (box) => {
     if (box.tag === "br") return void lines.push("");
-    if (box !== editor && (/^(listbox|menu|dialog)$/.test(pastFields(box).role) || box.tag === "select" || isPlaceholder(box)))
+    if (box !== editor && (/^(listbox|menu|dialog)$/.test((box?.tabrelayIsForm ? pastFields(box) : box).role) || box.tag === "select" || isPlaceholder(box)))
       return;
     if (box.flow === "block") endLine();
-    for (const child of pastFields(box).children) {
+    for (const child of (box?.tabrelayIsForm ? pastFields(box) : box).children) {
       if (isBox(child)) add(child);
       else if (child.source === "text" && (child.seen || editor?.sight.veil)) lines[lines.length - 1] += child.words;
     }
@@ -1495,8 +1725,8 @@ function linesOf2(editor) {
   return lines;
 }
 function isPlaceholder({ element, sight }) {
-  if (!pastFields(pastFields(sight).style).attributes.includes("contenteditable")) return false;
-  return pastFields(element).getAttribute("contenteditable") === "false" && pastFields(sight).style.computed.pointerEvents === "none";
+  if (!pastFields((sight?.tabrelayIsForm ? pastFields(sight) : sight).style).attributes.includes("contenteditable")) return false;
+  return (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("contenteditable") === "false" && (sight?.tabrelayIsForm ? pastFields(sight) : sight).style.computed.pointerEvents === "none";
 }
 
 // src/page/view/document-text.ts
@@ -1525,7 +1755,7 @@ function slotText(slot) {
   return slot && slot.from !== "before" ? tidy(writtenText(slot.cell, "text").body) : "";
 }
 var keep = (words) => words.replace(/\r?\n/g, NEWLINE).replaceAll(" ", SPACE).replaceAll("	", TAB);
-var holdsTable = ({ element }) => pastFields(element).querySelector("table") !== null;
+var holdsTable = ({ element }) => (element?.tabrelayIsForm ? pastFields(element) : element).querySelector("table") !== null;
 var oneLine = (marked) => marked.replace(MARKS, " ").replace(/ +/g, " ").trim();
 function finished(marked) {
   return withMarks(marked).replaceAll(NEWLINE, "\n").replaceAll(SPACE, " ").replaceAll(TAB, "	");
@@ -1578,7 +1808,7 @@ var Writer = class {
     if (!FIELDS2.has(tag)) body = this.#tick(box) + body;
     if (this.#isMarkdown) body = this.#asMarkdown(box, body);
     else if (box.marker && this.#form !== "words") body = `${box.marker} ${merged(body)}`;
-    if (box.flow !== "block" && !isCell(pastFields(box).role)) return body;
+    if (box.flow !== "block" && !isCell((box?.tabrelayIsForm ? pastFields(box) : box).role)) return body;
     return tag === "p" ? PARAGRAPH + body + PARAGRAPH : LINE + body + LINE;
   }
   #inside({ children, sight }) {
@@ -1609,7 +1839,7 @@ var Writer = class {
     }
     if (!isClear(sight) && !(box.tag === "select" && isWithinReach(sight))) return "";
     const builtIn = input?.type === "submit" ? "Submit" : input?.type === "reset" ? "Reset" : "";
-    const value = withoutBlanks(isLabel2 ? pastFields(input).getAttribute("value") ?? builtIn : valueOf(element));
+    const value = withoutBlanks(isLabel2 ? (input?.tabrelayIsForm ? pastFields(input) : input).getAttribute("value") ?? builtIn : valueOf(element));
     this.left -= value.length;
     return ` ${keep(this.#escaped(value))} `;
   }
@@ -1647,12 +1877,12 @@ var Writer = class {
     return cell.seenChars > LONGEST_CELL ? merged(body) : merged(body).replace(/[\ufdd2\ufdd4]+/g, " ");
   }
   #asMarkdown(box, body) {
-    const { element, tag, role, marker } = pastFields(box);
+    const { element, tag, role, marker } = (box?.tabrelayIsForm ? pastFields(box) : box);
     if (role === "heading") {
       const level = Number(ariaOf(element, "level")) || Number(/^h([1-6])$/.exec(tag)?.[1]) || 2;
       return PARAGRAPH + wrapped(body, `${"#".repeat(Math2.max(1, Math2.min(6, level)))} `, "") + PARAGRAPH;
     }
-    const said = (...names2) => this.#escaped(tidy(withoutBlanks(names2.map((name) => pastFields(element).getAttribute(name)).find(Boolean) ?? "")));
+    const said = (...names2) => this.#escaped(tidy(withoutBlanks(names2.map((name) => (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute(name)).find(Boolean) ?? "")));
     const address = tag === "a" && addressOf(element);
     if (address) return wrapped(oneLine(body) ? body : said("aria-label", "title"), "[", `](${address})`);
     if (tag === "img") return said("alt") ? `![${said("alt")}]` : body;
@@ -1667,7 +1897,7 @@ var Writer = class {
         " ".repeat(bullet.length)
       );
     }
-    if ((tag === "ol" || tag === "ul") && !pastFields(element).matches("li *")) return PARAGRAPH + body + PARAGRAPH;
+    if ((tag === "ol" || tag === "ul") && !(element?.tabrelayIsForm ? pastFields(element) : element).matches("li *")) return PARAGRAPH + body + PARAGRAPH;
     if (tag === "blockquote") return PARAGRAPH + indented(body, "> ", "> ") + PARAGRAPH;
     if (tag === "hr") return `${PARAGRAPH}---${PARAGRAPH}`;
     const emphasis = EMPHASIS.get(tag);
@@ -1686,31 +1916,31 @@ function hiddenChoiceOf(element) {
   return isChoice && !isShown(control) ? control : void 0;
 }
 function standInFor(control) {
-  if (!pastFields(control).matches(NATIVE) || isSeen(control)) return void 0;
-  const around = pastFields(control).closest("[role=combobox]:not(select, input), [role=listbox]:not(select)");
+  if (!(control?.tabrelayIsForm ? pastFields(control) : control).matches(NATIVE) || isSeen(control)) return void 0;
+  const around = (control?.tabrelayIsForm ? pastFields(control) : control).closest("[role=combobox]:not(select, input), [role=listbox]:not(select)");
   if (around) return around;
-  const holder = pastFields(control).nextElementSibling;
-  if (!holder || pastFields(holder).matches(`${NATIVE}, label`) || pastFields(holder).querySelector("label")) {
+  const holder = (control?.tabrelayIsForm ? pastFields(control) : control).nextElementSibling;
+  if (!holder || (holder?.tabrelayIsForm ? pastFields(holder) : holder).matches(`${NATIVE}, label`) || (holder?.tabrelayIsForm ? pastFields(holder) : holder).querySelector("label")) {
     return void 0;
   }
-  const widget = [holder, ...pastFields(holder).querySelectorAll(WIDGET)].find((one) => pastFields(one).matches(WIDGET) && isShown(one));
+  const widget = [holder, ...(holder?.tabrelayIsForm ? pastFields(holder) : holder).querySelectorAll(WIDGET)].find((one) => (one?.tabrelayIsForm ? pastFields(one) : one).matches(WIDGET) && isShown(one));
   if (!widget) return void 0;
   const role = roleOf(widget);
   if (control instanceof HTMLTextAreaElement)
     return role === "textbox" && !(widget instanceof HTMLInputElement) ? widget : void 0;
-  return role === "combobox" || role === "listbox" || PICKER_CLASS.test(pastFields(holder).getAttribute("class") ?? "") ? widget : void 0;
+  return role === "combobox" || role === "listbox" || PICKER_CLASS.test((holder?.tabrelayIsForm ? pastFields(holder) : holder).getAttribute("class") ?? "") ? widget : void 0;
 }
 function controlBehind(widget) {
-  const candidates = [pastFields(widget).querySelector("select")];
+  const candidates = [(widget?.tabrelayIsForm ? pastFields(widget) : widget).querySelector("select")];
   for (let at = widget, level = 0; at && level < MOST_LEVELS2; at = parentOf(at), level++) {
-    candidates.push(pastFields(at).previousElementSibling);
+    candidates.push((at?.tabrelayIsForm ? pastFields(at) : at).previousElementSibling);
   }
-  return candidates.find((one) => one && /^(select|textarea|input)$/.test(pastFields(one).localName) && standInFor(one) === widget) ?? void 0;
+  return candidates.find((one) => one && /^(select|textarea|input)$/.test((one?.tabrelayIsForm ? pastFields(one) : one).localName) && standInFor(one) === widget) ?? void 0;
 }
 function looseLabelOf(field) {
   for (let at = field, level = 0; at && level < MOST_LEVELS2; at = parentOf(at), level++) {
-    if ([...pastFields(at).querySelectorAll(NATIVE)].some((other) => other !== field && isSeen(other))) break;
-    const label2 = pastFields(at).previousElementSibling;
+    if ([...(at?.tabrelayIsForm ? pastFields(at) : at).querySelectorAll(NATIVE)].some((other) => other !== field && isSeen(other))) break;
+    const label2 = (at?.tabrelayIsForm ? pastFields(at) : at).previousElementSibling;
     if (label2 instanceof HTMLLabelElement) return label2.control && isShown(label2.control) ? "" : textOf(label2, 100);
   }
   return "";
@@ -1729,29 +1959,34 @@ var NAMELESS = new Set(["td", "tr", "li", "ul", "div", "span"]);
 var ENOUGH_CHARS = 1e3;
 var MOST_VISITED2 = 2e3;
 function nameOf(element, role, { withoutControls = false } = {}) {
-  if (NAMELESS.has(pastFields(element).localName) && !pastFields(element).hasAttributes() && !FROM_CONTENT.test(role))
+  if (NAMELESS.has((element?.tabrelayIsForm ? pastFields(element) : element).localName) && !(element?.tabrelayIsForm ? pastFields(element) : element).hasAttributes() && !FROM_CONTENT.test(role))
     return { name: "", from: "hint" };
   return pass(() => {
-    const naming = {
-      subject: element,
-      visited: new Set([element]),
-      withoutControls,
-      referred: false,
-      hiddenToo: false
-    };
-    const given = finished2(nameOfHiddenControl(element, role) || givenName(element, naming), "label");
-    if (given.name) return given;
-    const content = finished2(FROM_CONTENT.test(role) ? ownContent(element, role, naming) : "", "content");
-    if (content.name) return content;
-    const hints = ["title", "placeholder", "aria-placeholder"].map((name) => pastFields(element).getAttribute(name) ?? "");
-    return finished2(hints.find(tidy) ?? "", "hint");
+    const known = memo(knownNames, knownNames);
+    const last = known.get(element);
+    if ((last?.tabrelayIsForm ? pastFields(last) : last)?.role === role) return last.name;
+    const visited = new Set().add(element);
+    const name = findName(role, { subject: element, visited, withoutControls, referred: false, hiddenToo: false });
+    if (visited.size === 1 && !withoutControls) known.set(element, { role, name });
+    return name;
   });
+}
+var knownNames = () => new Map2();
+function findName(role, naming) {
+  const element = naming.subject;
+  const given = finished2(nameOfHiddenControl(element, role) || givenName(element, naming), "label");
+  if (given.name) return given;
+  const content = finished2(FROM_CONTENT.test(role) ? ownContent(element, role, naming) : "", "content");
+  if (content.name) return content;
+  const hints = ["title", "placeholder", "aria-placeholder"].map((name) => (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute(name) ?? "");
+  return finished2(hints.find(tidy) ?? "", "hint");
 }
 function ownContent(element, role, naming) {
   if (!boxFor(element, MOST_VISITED2)?.seenChars) return contentOf(element, naming);
   return contentOf(element, { ...naming, keepsUnseen: isInteractive(role) ? isForScreenReaders : () => false });
 }
 function finished2(written, from) {
+  if (!written) return { name: "", from };
   const name = tidy(withoutBlanks(withMarks(written)));
   const whole = written.includes("\uFDD5") && /^~~([^~]*)~~$/.exec(name);
   return whole ? { name: whole[1] ?? "", from, struck: true } : { name, from };
@@ -1763,8 +1998,8 @@ function nameOfHiddenControl(widget, role) {
   return givenName(control, { subject: control, visited, withoutControls: false, referred: false, hiddenToo: false });
 }
 function givenName(element, naming) {
-  if (!naming.referred && pastFields(element).hasAttribute("aria-labelledby")) {
-    const labels = pastFields(element).ariaLabelledByElements ?? [];
+  if (!naming.referred && (element?.tabrelayIsForm ? pastFields(element) : element).hasAttribute("aria-labelledby")) {
+    const labels = (element?.tabrelayIsForm ? pastFields(element) : element).ariaLabelledByElements ?? [];
     const parts = labels.map((label3) => labelText(label3, { ...naming, visited: new Set(), referred: true }));
     if (parts.join("").trim()) return labels.forEach((label3) => naming.visited.add(label3)), parts.join(" ");
   }
@@ -1772,44 +2007,44 @@ function givenName(element, naming) {
   return label2?.trim() ? label2 : nativeName(element, naming);
 }
 function labelText(label2, naming) {
-  const hiddenToo = naming.hiddenToo || !sightOf(label2)?.visible || pastFields(label2).closest("[aria-hidden=true]") !== null;
+  const hiddenToo = naming.hiddenToo || !sightOf(label2)?.visible || (label2?.tabrelayIsForm ? pastFields(label2) : label2).closest("[aria-hidden=true]") !== null;
   return partOf(label2, { ...naming, hiddenToo, keepsUnseen: void 0 });
 }
 function nativeName(element, naming) {
-  const tag = pastFields(element).localName;
+  const tag = (element?.tabrelayIsForm ? pastFields(element) : element).localName;
   if ((element === naming.subject || naming.referred) && (LABELLED.test(tag) || isCustom(element))) {
     const labelled = labelsOf(element).map((label2) => labelText(label2, naming));
     if (labelled.join("").trim()) return labelled.join(" ");
   }
   if (element instanceof HTMLInputElement) {
     const { type } = element;
-    if (type === "image") return element.alt || element.value || pastFields(element).title || "Submit";
+    if (type === "image") return element.alt || element.value || (element?.tabrelayIsForm ? pastFields(element) : element).title || "Submit";
     if (type === "file") return element.multiple ? "Choose Files" : "Choose File";
     if (type === "button") return element.value;
     if (type === "submit" || type === "reset") {
-      return pastFields(element).getAttribute("value") ?? (type === "submit" ? "Submit" : "Reset");
+      return (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("value") ?? (type === "submit" ? "Submit" : "Reset");
     }
   }
-  if (tag === "img" || tag === "area") return isPresentational(element) ? "" : pastFields(element).getAttribute("alt") ?? "";
+  if (tag === "img" || tag === "area") return isPresentational(element) ? "" : (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("alt") ?? "";
   if (element instanceof HTMLOptionElement || element instanceof HTMLOptGroupElement) return element.label;
   if (element instanceof SVGElement) {
-    const title = pastFields([...pastFields(element).children].find((child) => child instanceof SVGTitleElement))?.textContent;
-    return isPresentational(element) ? "" : title || (pastFields(element).getAttribute("xlink:title") ?? "");
+    const title = pastFields([...(element?.tabrelayIsForm ? pastFields(element) : element).children].find((child) => child instanceof SVGTitleElement))?.textContent;
+    return isPresentational(element) ? "" : title || ((element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("xlink:title") ?? "");
   }
-  const caption = CAPTIONS.has(tag) && pastFields(element).querySelector(`:scope > ${CAPTIONS.get(tag)}`);
+  const caption = CAPTIONS.has(tag) && (element?.tabrelayIsForm ? pastFields(element) : element).querySelector(`:scope > ${CAPTIONS.get(tag)}`);
   return caption ? partOf(caption, naming) : "";
 }
 function labelsOf(control) {
-  const root = pastFields(control).getRootNode();
-  const byControl = memo(root, () => Map2.groupBy(pastFields(root).querySelectorAll("label"), (label2) => label2.control));
+  const root = (control?.tabrelayIsForm ? pastFields(control) : control).getRootNode();
+  const byControl = memo(root, () => Map2.groupBy((root?.tabrelayIsForm ? pastFields(root) : root).querySelectorAll("label"), (label2) => label2.control));
   return byControl.get(control) ?? [];
 }
 function partOf(element, naming) {
-  if (naming.visited.has(element) || /^(script|style|title|desc|template)$/.test(pastFields(element).localName)) return "";
+  if (naming.visited.has(element) || /^(script|style|title|desc|template)$/.test((element?.tabrelayIsForm ? pastFields(element) : element).localName)) return "";
   naming.visited.add(element);
   const sight = sightOf(element);
-  if (!naming.hiddenToo && (!sight || pastFields(element).getAttribute("aria-hidden") === "true")) return "";
-  if (pastFields(element).localName === "br") return " ";
+  if (!naming.hiddenToo && (!sight || (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("aria-hidden") === "true")) return "";
+  if ((element?.tabrelayIsForm ? pastFields(element) : element).localName === "br") return " ";
   const role = roleOf(element);
   if (naming.withoutControls && !naming.referred && role !== "link" && isInteractive(role)) return " ";
   const shown = naming.hiddenToo || sight?.visible;
@@ -1821,7 +2056,7 @@ function partOf(element, naming) {
   if (given.trim()) return ` ${given} `;
   if (!naming.referred && APART.test(role)) return " ";
   const content = element instanceof HTMLSelectElement || role === "listbox" ? "" : contentOf(element, naming);
-  const title = shown && (role !== "" || !naming.keepsUnseen) && !content.trim() && !isPresentational(element) && pastFields(element).getAttribute("title");
+  const title = shown && (role !== "" || !naming.keepsUnseen) && !content.trim() && !isPresentational(element) && (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("title");
   if (title) return ` ${title} `;
   const display = sight?.display ?? getComputedStyle(element).display;
   return display === "inline" || display === "contents" ? content : ` ${content} `;
@@ -1830,19 +2065,19 @@ function embeddedValue(control, role, naming) {
   const inRange = ariaOf(control, "valuetext") ?? ariaOf(control, "valuenow");
   if (inRange) return isMasked(control) ? dots(inRange) : inRange;
   if (control instanceof HTMLSelectElement || isField(role)) return valueOf(control);
-  const chosen2 = [...pastFields(control).querySelectorAll("[role=option][aria-selected=true]")];
+  const chosen2 = [...(control?.tabrelayIsForm ? pastFields(control) : control).querySelectorAll("[role=option][aria-selected=true]")];
   return chosen2.length || role === "listbox" ? chosen2.map((option) => partOf(option, naming)).join(" ") : valueOf(control);
 }
 function contentOf(element, naming) {
   const box = naming.hiddenToo ? void 0 : boxFor(element, MOST_VISITED2);
-  const owned = pastFields(element).hasAttribute("aria-owns") ? ownedBy(element) : [];
+  const owned = (element?.tabrelayIsForm ? pastFields(element) : element).hasAttribute("aria-owns") ? ownedBy(element) : [];
   const content = box ? drawnContent(box, naming) : hiddenContent(element, naming);
   return content + owned.map((one) => partOf(one, naming)).join("");
 }
 function drawnContent(box, naming) {
   const counts = (sight) => naming.keepsUnseen?.(sight) ?? true;
   let content = "";
-  for (const child of pastFields(box).children) {
+  for (const child of (box?.tabrelayIsForm ? pastFields(box) : box).children) {
     if (!isBox(child)) content += child.source !== "icon" && (child.seen || counts(box.sight)) ? spelled(child) : "";
     else if (!child.sight.veil || child.seenChars || counts(child.sight)) content += partOf(child.element, naming);
     if (content.length > ENOUGH_CHARS && (content = content.replace(/\s+/g, " ")).length > ENOUGH_CHARS) break;
@@ -1859,14 +2094,14 @@ function hiddenContent(element, naming) {
     if (content.length > ENOUGH_CHARS && (content = content.replace(/\s+/g, " ")).length > ENOUGH_CHARS) break;
   }
   const drawn = sightOf(element) && boxFor(element, MOST_VISITED2);
-  const [before, after] = [pastFields(drawn)?.children[0], pastFields(drawn)?.children.slice(1).at(-1)].map(
+  const [before, after] = [(drawn?.tabrelayIsForm ? pastFields(drawn) : drawn)?.children[0], (drawn?.tabrelayIsForm ? pastFields(drawn) : drawn)?.children.slice(1).at(-1)].map(
     (child) => child && !isBox(child) && child.source === "style" ? child.words : ""
   );
   return `${before}${content}${after}`;
 }
 function ownedBy(owner) {
-  const root = pastFields(owner).getRootNode();
-  const ids = pastFields(owner).getAttribute("aria-owns")?.split(/\s+/) ?? [];
+  const root = (owner?.tabrelayIsForm ? pastFields(owner) : owner).getRootNode();
+  const ids = (owner?.tabrelayIsForm ? pastFields(owner) : owner).getAttribute("aria-owns")?.split(/\s+/) ?? [];
   return ids.flatMap((id) => root.getElementById(id) ?? []);
 }
 
@@ -1881,7 +2116,7 @@ function countsPlaces(column) {
   if (first === void 0 || numbers.length < column.length - 1) return false;
   return numbers.length === 1 ? first <= 1 : numbers.every((number, at) => number === first + at);
 }
-function keyOf(row, list) {
+function keyOf2(row, list) {
   const key = [];
   for (const [at, own] of row.texts.entries()) {
     const column = list.flatMap(({ texts, columns }) => texts[columns.indexOf(row.columns[at] ?? "")] ?? []);
@@ -1903,9 +2138,14 @@ function allOf(row) {
   return row.all ??= `${withoutSpacing(row.texts.join(""))}
 ${row.rest}`;
 }
+function isUnchanged(before, now) {
+  const { texts } = now;
+  const hasSameTexts = before.texts.length === texts.length && before.texts.every((one, at) => one === texts[at]);
+  return hasSameTexts && (before?.tabrelayIsForm ? pastFields(before) : before).id === (now?.tabrelayIsForm ? pastFields(now) : now).id && before.rest === now.rest;
+}
 function isSameRow(before, now, listNow, whole) {
   const { row, list } = before;
-  if (pastFields(row).id && pastFields(now).id && pastFields(row).id !== pastFields(now).id) return false;
+  if ((row?.tabrelayIsForm ? pastFields(row) : row).id && (now?.tabrelayIsForm ? pastFields(now) : now).id && (row?.tabrelayIsForm ? pastFields(row) : row).id !== (now?.tabrelayIsForm ? pastFields(now) : now).id) return false;
   const [said, says] = [allOf(row), allOf(now)];
   if (said === says) return true;
   const were = list.filter((other) => other !== row).map(allOf);
@@ -1913,7 +2153,7 @@ function isSameRow(before, now, listNow, whole) {
   if (are.includes(said) && !were.includes(said) || were.includes(says) && !are.includes(says)) return false;
   const [old, present5] = [row.texts.map(withoutSpacing), now.texts.map(withoutSpacing)];
   if (old.join("") === present5.join("")) return true;
-  return (whole ? [...old.keys()] : keyOf(row, list)).every((at) => keeps(old, at, present5));
+  return (whole ? [...old.keys()] : keyOf2(row, list)).every((at) => keeps(old, at, present5));
 }
 
 // src/page/refs/rows.ts
@@ -1925,7 +2165,10 @@ var PANEL_ELEMENTS = 12;
 var IDS = ["data-id", "data-key", "data-row-id", "data-row-key", "data-item-id"];
 var ROW = "li, tr, article, [role=row], [role=listitem], [role=article], [role=option], [role=treeitem]";
 var DIALOG = "dialog, [role=dialog], [role=alertdialog]";
-var NEVER_ROW = /^(html|body|main|td|th|tbody|thead|slot|label)$/;
+var NEVER_ROW = new Set(["html", "body", "main", "td", "th", "tbody", "thead", "slot", "label"]);
+var PARTS2 = new Set([...NEVER_ROW, "input", "button"]);
+var WORDLESS = new Set(["script", "style", "svg", "template"]);
+var FIELDS3 = new Set(["input", "textarea", "select"]);
 function once(make, element) {
   const known = memo(make, newMap);
   let value = known.get(element);
@@ -1935,31 +2178,31 @@ function once(make, element) {
 var newMap = () => new Map2();
 function isAlike(a, b) {
   const sameKind = (x2, y2) => {
-    if (!x2 || !y2 || pastFields(x2).localName !== pastFields(y2).localName) return x2 === y2;
-    const [first, second] = [pastFields(x2).classList[0], pastFields(y2).classList[0]];
-    return first === second || pastFields(pastFields(y2).classList).contains(first ?? "") || pastFields(pastFields(x2).classList).contains(second ?? "");
+    if (!x2 || !y2 || (x2?.tabrelayIsForm ? pastFields(x2) : x2).localName !== (y2?.tabrelayIsForm ? pastFields(y2) : y2).localName) return x2 === y2;
+    const [first, second] = [(x2?.tabrelayIsForm ? pastFields(x2) : x2).classList[0], (y2?.tabrelayIsForm ? pastFields(y2) : y2).classList[0]];
+    return first === second || pastFields((y2?.tabrelayIsForm ? pastFields(y2) : y2).classList).contains(first ?? "") || pastFields((x2?.tabrelayIsForm ? pastFields(x2) : x2).classList).contains(second ?? "");
   };
-  if (!b || pastFields(a).localName !== pastFields(b).localName) return false;
-  const [x, y] = [pastFields(a).firstElementChild, pastFields(b).firstElementChild];
-  if (!sameKind(x, y) || !sameKind(pastFields(x)?.nextElementSibling ?? null, pastFields(y)?.nextElementSibling ?? null)) return false;
-  return sameKind(a, b) || pastFields(a).childElementCount > 1 || !pastFields(a).classList.length || !pastFields(b).classList.length;
+  if (!b || (a?.tabrelayIsForm ? pastFields(a) : a).localName !== (b?.tabrelayIsForm ? pastFields(b) : b).localName) return false;
+  const [x, y] = [(a?.tabrelayIsForm ? pastFields(a) : a).firstElementChild, (b?.tabrelayIsForm ? pastFields(b) : b).firstElementChild];
+  if (!sameKind(x, y) || !sameKind((x?.tabrelayIsForm ? pastFields(x) : x)?.nextElementSibling ?? null, (y?.tabrelayIsForm ? pastFields(y) : y)?.nextElementSibling ?? null)) return false;
+  return sameKind(a, b) || (a?.tabrelayIsForm ? pastFields(a) : a).childElementCount > 1 || !(a?.tabrelayIsForm ? pastFields(a) : a).classList.length || !(b?.tabrelayIsForm ? pastFields(b) : b).classList.length;
 }
 function isDeclaredRow(element) {
-  return pastFields(element).matches(ROW) || !isCell2(element) && IDS.some((name) => pastFields(element).hasAttribute(name));
+  return (element?.tabrelayIsForm ? pastFields(element) : element).matches(ROW) || !isCell2(element) && IDS.some((name) => (element?.tabrelayIsForm ? pastFields(element) : element).hasAttribute(name));
 }
 function isCell2(element) {
-  return NEVER_ROW.test(pastFields(element).localName) || /cell/.test(pastFields(element).getAttribute("role") ?? "");
+  return NEVER_ROW.has((element?.tabrelayIsForm ? pastFields(element) : element).localName) || (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("role")?.includes("cell");
 }
 function isRecord(element) {
-  if (isCell2(element) || pastFields(pastFields(element).parentElement)?.localName === "thead") return false;
+  if (isCell2(element) || pastFields((element?.tabrelayIsForm ? pastFields(element) : element).parentElement)?.localName === "thead") return false;
   if (isDeclaredRow(element)) return true;
-  if (pastFields(element).matches(DIALOG)) {
-    return !pastFields(element).querySelector("input, select, textarea, [role=grid]") && rowOf(element).texts.length <= 4;
+  if ((element?.tabrelayIsForm ? pastFields(element) : element).matches(DIALOG)) {
+    return !(element?.tabrelayIsForm ? pastFields(element) : element).querySelector("input, select, textarea, [role=grid]") && rowOf(element).texts.length <= 4;
   }
-  if (!pastFields(element).firstElementChild && !shadowOf(element)) return false;
-  const [previous, next] = [pastFields(element).previousElementSibling, pastFields(element).nextElementSibling];
+  if (!(element?.tabrelayIsForm ? pastFields(element) : element).firstElementChild && !shadowOf(element)) return false;
+  const [previous, next] = [(element?.tabrelayIsForm ? pastFields(element) : element).previousElementSibling, (element?.tabrelayIsForm ? pastFields(element) : element).nextElementSibling];
   if (previous || next) return isAlike(element, previous) || isAlike(element, next);
-  return /(row|item|card)(\s|$)/i.test(pastFields(element).getAttribute("class") ?? "") && rowOf(element).texts.length < MOST_TEXTS;
+  return /(row|item|card)(\s|$)/i.test((element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("class") ?? "") && rowOf(element).texts.length < MOST_TEXTS;
 }
 var rowOf = (element) => once(readRow, element);
 function readRow(element) {
@@ -1967,31 +2210,35 @@ function readRow(element) {
   const labels = [];
   let [rest, visits] = ["", 0];
   const add = (holder, into, cell) => {
-    const tag = pastFields(holder).localName;
-    if (/^(script|style|svg|template)$/.test(tag)) return;
-    if (/^(input|textarea|select)$/.test(tag)) {
-      const showsNoValue = /^(checkbox|radio|hidden)$/i.test(pastFields(holder).getAttribute("type") ?? "");
+    const sight = knownSightOf(holder);
+    const tag = (sight?.tabrelayIsForm ? pastFields(sight) : sight)?.style.tag ?? (holder?.tabrelayIsForm ? pastFields(holder) : holder).localName;
+    if (WORDLESS.has(tag)) return;
+    if (FIELDS3.has(tag)) {
+      const showsNoValue = /^(checkbox|radio|hidden)$/i.test((holder?.tabrelayIsForm ? pastFields(holder) : holder).getAttribute("type") ?? "");
       return void (rest += showsNoValue ? "" : `
 ${valueOf(holder).slice(0, 80)}`);
     }
-    if (holder !== element && isHiddenPanel(holder)) return;
-    if (pastFields(holder).hasAttribute("contenteditable") && roleOf(holder) === "textbox") return;
+    if (holder !== element && !sight && isHiddenPanel(holder)) return;
+    const attributes = pastFields((sight?.tabrelayIsForm ? pastFields(sight) : sight)?.style)?.attributes ?? (holder?.tabrelayIsForm ? pastFields(holder) : holder).getAttributeNames();
+    if (attributes.includes("contenteditable") && roleOf(holder) === "textbox") return;
     if (tag === "a" || tag === "img")
       rest += `
-${(pastFields(holder).getAttribute("href") ?? pastFields(holder).getAttribute("src"))?.slice(0, 200)}`;
-    if (tag === "button" || pastFields(holder).getAttribute("role") === "button") into = holder === element ? into : labels;
-    if (holder instanceof HTMLTableCellElement) cell ||= String(holder.cellIndex);
-    cell ||= pastFields(holder).getAttribute("aria-colindex") ?? "";
-    const kind = cell || (holder === element ? "" : `${tag}.${pastFields(holder).classList[0]}`);
-    let written = tag === "img" ? pastFields(holder).getAttribute("alt") ?? "" : "";
+${((holder?.tabrelayIsForm ? pastFields(holder) : holder).getAttribute("href") ?? (holder?.tabrelayIsForm ? pastFields(holder) : holder).getAttribute("src"))?.slice(0, 200)}`;
+    if (tag === "button" || attributes.includes("role") && (holder?.tabrelayIsForm ? pastFields(holder) : holder).getAttribute("role") === "button")
+      into = holder === element ? into : labels;
+    if (!cell && holder instanceof HTMLTableCellElement) cell = String(holder.cellIndex);
+    if (attributes.includes("aria-colindex")) cell ||= (holder?.tabrelayIsForm ? pastFields(holder) : holder).getAttribute("aria-colindex") ?? "";
+    const kind = cell || (holder === element ? "" : `${tag}.${(holder?.tabrelayIsForm ? pastFields(holder) : holder).classList[0]}`);
+    let written = tag === "img" ? (holder?.tabrelayIsForm ? pastFields(holder) : holder).getAttribute("alt") ?? "" : "";
     const end = () => {
-      if (written.trim()) into.push({ text: clip(tidy(asDrawn(written, getComputedStyle(holder))), 120), kind });
+      if (written.trim())
+        into.push({ text: clip(tidy(asDrawn(written, (sight?.tabrelayIsForm ? pastFields(sight) : sight)?.style ?? getComputedStyle(holder))), 120), kind });
       written = "";
     };
-    for (const child of childrenOf(holder)) {
+    for (const child of (sight?.tabrelayIsForm ? pastFields(sight) : sight)?.children ?? childrenOf(holder)) {
       if (texts.length >= MOST_TEXTS || ++visits > MOST_VISITED3) break;
       if (child instanceof Text) written += child.data;
-      else if (child instanceof Element && pastFields(child).localName === "mark") written += pastFields(child).textContent;
+      else if (child instanceof Element && (child?.tabrelayIsForm ? pastFields(child) : child).localName === "mark") written += (child?.tabrelayIsForm ? pastFields(child) : child).textContent;
       else if (child instanceof Element) {
         end();
         add(child, into, cell);
@@ -2002,17 +2249,19 @@ ${(pastFields(holder).getAttribute("href") ?? pastFields(holder).getAttribute("s
   add(element, texts, "");
   if (texts.length) rest += `
 ${labels.map(({ text }) => text).join("\n")}`;
-  const said = texts.length || labels.length < 2 || !pastFields(element).matches(ROW) ? texts : labels.slice(0, MOST_TEXTS);
+  const said = texts.length || labels.length < 2 || !(element?.tabrelayIsForm ? pastFields(element) : element).matches(ROW) ? texts : labels.slice(0, MOST_TEXTS);
   return {
     texts: said.map(({ text }) => text),
-    columns: said.map(({ kind }, at) => `${kind} ${said.slice(0, at).filter((other) => other.kind === kind).length}`),
+    columns: said.map(
+      ({ kind }, at) => `${kind} ${said.filter((other, nth) => nth < at && other.kind === kind).length}`
+    ),
     rest,
-    id: IDS.map((name) => pastFields(element).getAttribute(name)).find(Boolean) ?? ""
+    id: (element?.tabrelayIsForm ? pastFields(element) : element).hasAttributes() && IDS.map((name) => (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute(name)).find(Boolean) || ""
   };
 }
 function isHiddenPanel(element) {
-  if (!pastFields(element).firstElementChild || pastFields(element).checkVisibility()) return false;
-  return getComputedStyle(element).display === "none" && pastFields(element).getElementsByTagName("*").length >= PANEL_ELEMENTS;
+  if (!(element?.tabrelayIsForm ? pastFields(element) : element).childElementCount || (element?.tabrelayIsForm ? pastFields(element) : element).checkVisibility()) return false;
+  return getComputedStyle(element).display === "none" && (element?.tabrelayIsForm ? pastFields(element) : element).getElementsByTagName("*").length >= PANEL_ELEMENTS;
 }
 function listAround(element) {
   const known = memo(listAround, () => new Map2());
@@ -2022,7 +2271,7 @@ function listAround(element) {
   for (const way of ["previousElementSibling", "nextElementSibling"]) {
     let other = element[way];
     for (let count2 = 0; other && count2 < MOST_NEIGHBOURS; other = other[way], count2++) {
-      if (pastFields(other).localName === pastFields(element).localName) members.push(other);
+      if ((other?.tabrelayIsForm ? pastFields(other) : other).localName === (element?.tabrelayIsForm ? pastFields(element) : element).localName) members.push(other);
     }
     if (way === "previousElementSibling") members.reverse();
   }
@@ -2032,16 +2281,21 @@ function listAround(element) {
   return list;
 }
 var rowsAround = (element) => once(findRows, element);
+function isPlainPart({ style: { tag, attributes } }) {
+  return (PARTS2.has(tag) || tag === "a" && attributes.includes("href")) && !attributes.some((name) => name === "role" || IDS.includes(name));
+}
 function findRows(element) {
-  const parent = parentOf(element);
-  const outer = parent && !pastFields(element).matches(DIALOG) ? rowsAround(parent) : [];
+  const sight = knownSightOf(element);
+  const parent = sight?.outer?.element ?? parentOf(element);
+  if (parent && sight && isPlainPart(sight)) return rowsAround(parent);
+  const outer = parent && !(element?.tabrelayIsForm ? pastFields(element) : element).matches(DIALOG) ? rowsAround(parent) : [];
   const isControl2 = () => !isDeclaredRow(element) && isInteractive(roleOf(element));
   const row = isRecord(element) && !isControl2() ? rowOf(element) : void 0;
-  if (!row || !(row.texts.length || pastFields(row).id || row.rest)) return outer;
+  if (!row || !(row.texts.length || (row?.tabrelayIsForm ? pastFields(row) : row).id || row.rest)) return outer;
   return [{ element: new WeakRef(element), row, list: listAround(element) }, ...outer].slice(0, MOST_ROWS);
 }
 function keyTextOf({ row, list }) {
-  const key = keyOf(row, list);
+  const key = keyOf2(row, list);
   const isOwn = (at2) => !list.some((other) => other !== row && other.texts.includes(row.texts[at2] ?? ""));
   const at = key.findLast(isOwn);
   return at === void 0 ? row.texts.join(" ") : row.texts[at] ?? "";
@@ -2053,64 +2307,66 @@ var holdsValue = (role) => isField(role) || role === "combobox";
 function ownName(node, role) {
   if (!(node instanceof Element)) {
     const holder = parentOf(node);
-    return holder ? clip(tidy(asDrawn(pastFields(node).textContent ?? "", getComputedStyle(holder))), 200) : "";
+    return holder ? clip(tidy(asDrawn((node?.tabrelayIsForm ? pastFields(node) : node).textContent ?? "", styleOf(holder))), 200) : "";
   }
   const { name, from } = nameOf(node, role, { withoutControls: true });
   if (holdsValue(role)) {
     if (from !== "label") return "";
-    const labels = pastFields(node).hasAttribute("aria-labelledby") ? pastFields(node).ariaLabelledByElements ?? [] : [];
-    const own = labels.some((label2) => pastFields(node).contains(label2)) ? tidy(pastFields(node).textContent) : "";
+    const labels = (node?.tabrelayIsForm ? pastFields(node) : node).hasAttribute("aria-labelledby") ? (node?.tabrelayIsForm ? pastFields(node) : node).ariaLabelledByElements ?? [] : [];
+    const own = labels.some((label2) => (node?.tabrelayIsForm ? pastFields(node) : node).contains(label2)) ? tidy((node?.tabrelayIsForm ? pastFields(node) : node).textContent) : "";
     return clip(name.endsWith(own) ? name.slice(0, name.length - own.length).trim() : name, 200);
   }
   if (name && (from !== "hint" || role)) return clip(name, 200);
-  const isLeaf = /^(|cell|gridcell|rowheader)$/.test(role) && pastFields(node).childElementCount <= 3 && node !== document.body;
+  const isLeaf = /^(|cell|gridcell|rowheader)$/.test(role) && (node?.tabrelayIsForm ? pastFields(node) : node).childElementCount <= 3 && node !== document.body;
   const texts = isLeaf ? rowOf(node).texts : [];
   return texts.length <= 3 ? texts[0] ?? "" : "";
 }
 function identityOf(node) {
   const element = node instanceof Element ? node : parentOf(node);
   const role = node instanceof Element ? roleOf(node) : "text";
-  const content = isInteractive(role) && !isField(role) ? (pastFields(node).textContent ?? "").slice(0, 500) : "";
+  const content = isInteractive(role) && !isField(role) ? ((node?.tabrelayIsForm ? pastFields(node) : node).textContent ?? "").slice(0, 500) : "";
   return {
     role,
     name: ownName(node, role),
     content,
-    hovered: content !== "" && pastFields(element)?.matches(":hover") === true,
+    hovered: content !== "" && (element?.tabrelayIsForm ? pastFields(element) : element)?.matches(":hover") === true,
     rows: element ? rowsAround(element) : []
   };
 }
 function describe({ role, name }, row) {
   const said = row ? clip(row.texts.join(" "), 80) || clip(tidy(row.rest), 80) : "";
-  const id = pastFields(row)?.id ? ` (id ${JSON.stringify(clip(pastFields(row).id, 40))})` : "";
+  const id = (row?.tabrelayIsForm ? pastFields(row) : row)?.id ? ` (id ${JSON.stringify(clip((row?.tabrelayIsForm ? pastFields(row) : row).id, 40))})` : "";
   const place = said && said !== name ? ` in the row ${JSON.stringify(said)}` : "";
   return `${role || "element"}${name && ` ${JSON.stringify(clip(name, 80))}`}${place}${id}`;
 }
 function difference(node, before, now, wasUsed) {
   for (const [level, was] of before.rows.entries()) {
+    const is = now.rows[level];
+    if (is && was.element.deref() === is.element.deref() && isUnchanged(was.row, is.row)) continue;
     const kept3 = was.element.deref();
-    const holder = kept3 && holds(kept3, node) ? kept3 : now.rows[level]?.element.deref();
+    const holder = kept3 && holds(kept3, node) ? kept3 : is?.element.deref();
     const row = holder ? rowOf(holder) : NO_ROW;
     const list = () => holder ? listAround(holder) : [];
-    if (isSameRow(was, row, list, pastFields(holder)?.matches(DIALOG) ?? false)) continue;
+    if (isSameRow(was, row, list, (holder?.tabrelayIsForm ? pastFields(holder) : holder)?.matches(DIALOG) ?? false)) continue;
     if (wasUsed && holder && isOnlyWrapper(holder, was, before.name)) continue;
     return { was: describe(before, was.row), is: describe(now, row) };
   }
-  const isSameRole = pastFields(before).role === pastFields(now).role || holdsValue(pastFields(before).role) && holdsValue(pastFields(now).role);
+  const isSameRole = (before?.tabrelayIsForm ? pastFields(before) : before).role === (now?.tabrelayIsForm ? pastFields(now) : now).role || holdsValue((before?.tabrelayIsForm ? pastFields(before) : before).role) && holdsValue((now?.tabrelayIsForm ? pastFields(now) : now).role);
   if (isSameRole && (wasUsed || hasSameName(node, before, now))) return void 0;
   return { was: describe(before, before.rows[0]?.row), is: describe(now, now.rows[0]?.row) };
 }
 function isOnlyWrapper(holder, { row, list }, name) {
-  if (pastFields(row).id) return false;
-  if (list.length === 1) return !isDeclaredRow(holder) && !pastFields(holder).matches(DIALOG);
+  if ((row?.tabrelayIsForm ? pastFields(row) : row).id) return false;
+  if (list.length === 1) return !isDeclaredRow(holder) && !(holder?.tabrelayIsForm ? pastFields(holder) : holder).matches(DIALOG);
   const others = (all, own) => all.flatMap((other) => other === own ? [] : allOf(other)).join();
   const othersStayed = others(list, row) === others(listAround(holder), rowOf(holder));
   return othersStayed && withoutSpacing(row.texts.join("")) === withoutSpacing(name);
 }
 function hasSameName(node, before, now) {
-  if (withoutSpacing(before.name) === withoutSpacing(now.name)) return true;
-  if (!before.name && !isInteractive(pastFields(before).role)) return true;
+  if (before.name === now.name || withoutSpacing(before.name) === withoutSpacing(now.name)) return true;
+  if (!before.name && !isInteractive((before?.tabrelayIsForm ? pastFields(before) : before).role)) return true;
   const overlaps = ` ${before.name} `.includes(` ${now.name} `) || ` ${now.name} `.includes(` ${before.name} `);
-  const isNamedByContent = node instanceof Element && !pastFields(node).hasAttribute("aria-label") && !pastFields(node).hasAttribute("aria-labelledby");
+  const isNamedByContent = node instanceof Element && !(node?.tabrelayIsForm ? pastFields(node) : node).hasAttribute("aria-label") && !(node?.tabrelayIsForm ? pastFields(node) : node).hasAttribute("aria-labelledby");
   return overlaps && isNamedByContent && before.hovered !== now.hovered && before.content === now.content;
 }
 function rowTextOf(node) {
@@ -2128,7 +2384,7 @@ var used = new Map2();
 var count = 0;
 function changeOf(key, node, now) {
   const before = entries.get(key)?.identity ?? now;
-  const hasMovedHere = ([other, said]) => said === pastFields(node).textContent && said !== before.content && (pastFields(other).textContent !== said || !pastFields(other).isConnected);
+  const hasMovedHere = ([other, said]) => said === (node?.tabrelayIsForm ? pastFields(node) : node).textContent && said !== before.content && ((other?.tabrelayIsForm ? pastFields(other) : other).textContent !== said || !(other?.tabrelayIsForm ? pastFields(other) : other).isConnected);
   const beside = used.get(key);
   return difference(node, before, now, beside !== void 0 && ![...beside].some(hasMovedHere));
 }
@@ -2136,8 +2392,8 @@ function noteUse(element) {
   for (const node of [element, ...childrenOf(element).filter((child) => child instanceof Text)]) {
     const key = latest.get(node);
     if (key === void 0 || used.has(key) || pass(() => changeOf(key, node, identityOf(node)))) continue;
-    const beside = [pastFields(element).previousElementSibling, pastFields(element).nextElementSibling].filter((other) => other !== null);
-    used.set(key, new Map2(beside.map((other) => [other, pastFields(other).textContent])));
+    const beside = [(element?.tabrelayIsForm ? pastFields(element) : element).previousElementSibling, (element?.tabrelayIsForm ? pastFields(element) : element).nextElementSibling].filter((other) => other !== null);
+    used.set(key, new Map2(beside.map((other) => [other, (other?.tabrelayIsForm ? pastFields(other) : other).textContent])));
   }
 }
 function renewUsed() {
@@ -2212,6 +2468,8 @@ function textItems(written, node) {
   return items;
 }
 function joinText(parts) {
+  const [only] = parts;
+  if (parts.length === 1 && only && "role" in only) return [only];
   const items = [];
   let run = [];
   const addText2 = (pieces, own) => {
@@ -2246,31 +2504,31 @@ function joinText(parts) {
   return items.filter((item, at) => !isLabel(item, items[at + 1]) && !isLabel(item, items[at - 1]));
 }
 function isLabel(item, control) {
-  if (pastFields(item).role !== "text" || pastFields(item).children.length || !control?.interactive) return false;
-  return control.name === item.name && item.name.length <= NAME_CHARS && !/^(link|button|clickable)$/.test(pastFields(control).role);
+  if ((item?.tabrelayIsForm ? pastFields(item) : item).role !== "text" || (item?.tabrelayIsForm ? pastFields(item) : item).children.length || !control?.interactive) return false;
+  return control.name === item.name && item.name.length <= NAME_CHARS && !/^(link|button|clickable)$/.test((control?.tabrelayIsForm ? pastFields(control) : control).role);
 }
 function dropEchoes(item, fromContent) {
-  if (!item.name || item.name.length > NAME_CHARS || !pastFields(item).children.length) return;
+  if (!item.name || item.name.length > NAME_CHARS || !(item?.tabrelayIsForm ? pastFields(item) : item).children.length) return;
   const squeeze = (written) => written.replace(item.interactive ? /[^\p{L}\p{N}]/gu : /\s/g, "");
   const name = squeeze(item.name);
-  item.children = pastFields(item).children.flatMap((child) => {
-    if (child.interactive || !/^(text|image)$/.test(pastFields(child).role)) return child;
-    const isGlyph = item.interactive && pastFields(child).role === "text" && /^\D$/u.test(child.name);
+  item.children = (item?.tabrelayIsForm ? pastFields(item) : item).children.flatMap((child) => {
+    if (child.interactive || !/^(text|image)$/.test((child?.tabrelayIsForm ? pastFields(child) : child).role)) return child;
+    const isGlyph = item.interactive && (child?.tabrelayIsForm ? pastFields(child) : child).role === "text" && /^\D$/u.test(child.name);
     const echoes = fromContent ? name.includes(squeeze(child.name)) : child.name === item.name || item.interactive && new RegExp("\\p{L}", "u").test(child.name) && ` ${item.name} `.includes(` ${child.name} `);
-    return echoes || isGlyph ? pastFields(child).children : child;
+    return echoes || isGlyph ? (child?.tabrelayIsForm ? pastFields(child) : child).children : child;
   });
 }
 function simplify(item) {
   if (item.name || item.interactive) return item;
-  const [only, second] = pastFields(item).children;
-  const isCell3 = /^(cell|gridcell|rowheader|term|definition)$/.test(pastFields(item).role);
-  if (isCell3 && pastFields(only)?.role === "text" && !second && only.name.length <= NAME_CHARS) {
-    return Object2.assign(item, { name: only.name, children: pastFields(only).children });
+  const [only, second] = (item?.tabrelayIsForm ? pastFields(item) : item).children;
+  const isCell3 = /^(cell|gridcell|rowheader|term|definition)$/.test((item?.tabrelayIsForm ? pastFields(item) : item).role);
+  if (isCell3 && (only?.tabrelayIsForm ? pastFields(only) : only)?.role === "text" && !second && only.name.length <= NAME_CHARS) {
+    return Object2.assign(item, { name: only.name, children: (only?.tabrelayIsForm ? pastFields(only) : only).children });
   }
   if (item.details.length) return item;
-  if (only && !second && (pastFields(item).role === "listitem" || isCell3 && only.interactive))
+  if (only && !second && ((item?.tabrelayIsForm ? pastFields(item) : item).role === "listitem" || isCell3 && only.interactive))
     return Object2.assign(only, { inline: false });
-  return only || !/^(alert|status|log|list|listitem|group|form|figure|article|banner|contentinfo)$/.test(pastFields(item).role) ? item : void 0;
+  return only || !/^(alert|status|log|list|listitem|group|form|figure|article|banner|contentinfo)$/.test((item?.tabrelayIsForm ? pastFields(item) : item).role) ? item : void 0;
 }
 function* descend(items) {
   const stack = [items.values()];
@@ -2279,7 +2537,7 @@ function* descend(items) {
     if (!item) stack.pop();
     else {
       yield item;
-      if (pastFields(item).children.length) stack.push(pastFields(item).children.values());
+      if ((item?.tabrelayIsForm ? pastFields(item) : item).children.length) stack.push((item?.tabrelayIsForm ? pastFields(item) : item).children.values());
     }
   }
 }
@@ -2289,7 +2547,7 @@ function wordsIn(items, limit, counts = () => true) {
   const add = (some) => {
     for (const item of some) {
       if (found.length > limit + 1 || visits-- <= 0) return;
-      if (!item.name) add(pastFields(item).children);
+      if (!item.name) add((item?.tabrelayIsForm ? pastFields(item) : item).children);
       else if (counts(item)) found += ` ${item.name}`;
     }
   };
@@ -2297,23 +2555,23 @@ function wordsIn(items, limit, counts = () => true) {
   return found.slice(1);
 }
 function foldRow(row) {
-  const cells = pastFields(row).children;
-  const isPlain = (cell) => /^(cell|rowheader)$/.test(pastFields(cell).role) && !cell.details.length && pastFields(cell).children.every((child) => child.interactive);
+  const cells = (row?.tabrelayIsForm ? pastFields(row) : row).children;
+  const isPlain = (cell) => /^(cell|rowheader)$/.test((cell?.tabrelayIsForm ? pastFields(cell) : cell).role) && !cell.details.length && (cell?.tabrelayIsForm ? pastFields(cell) : cell).children.every((child) => child.interactive);
   if (row.name || cells.length < 2 || !cells.some(isPlain)) return row;
   if (!cells.every((cell) => (isPlain(cell) || cell.interactive) && !cell.name.includes("|"))) return row;
   const end = cells.findLastIndex((cell) => isPlain(cell) && cell.name) + 1;
   const name = cells.slice(0, end).map((cell) => cell.name).join(" | ");
   if (name.length > TEXT_CHARS) return row;
-  return { ...row, name, children: cells.flatMap((cell) => cell.interactive ? cell : pastFields(cell).children) };
+  return { ...row, name, children: cells.flatMap((cell) => cell.interactive ? cell : (cell?.tabrelayIsForm ? pastFields(cell) : cell).children) };
 }
 function listed(items, { interactiveOnly = false, depth = Infinity }) {
   const rows = [];
   const add = (some, level) => {
     for (const whole of some) {
-      const item = pastFields(whole).role === "row" && level > 0 && !interactiveOnly ? foldRow(whole) : whole;
+      const item = (whole?.tabrelayIsForm ? pastFields(whole) : whole).role === "row" && level > 0 && !interactiveOnly ? foldRow(whole) : whole;
       const wanted = !interactiveOnly || item.interactive;
-      if (wanted || pastFields(item).role === "iframe") rows.push({ item, level });
-      if (level + Number(wanted) < depth) add(pastFields(item).children, level + Number(wanted));
+      if (wanted || (item?.tabrelayIsForm ? pastFields(item) : item).role === "iframe") rows.push({ item, level });
+      if (level + Number(wanted) < depth) add((item?.tabrelayIsForm ? pastFields(item) : item).children, level + Number(wanted));
     }
   };
   add(items, 0);
@@ -2331,18 +2589,18 @@ var REGION_CHARS = 300;
 var MOST_SELECTORS = 100;
 var hoverRules = /* @__PURE__ */ new WeakMap();
 function signOf(element, handBegins) {
-  const tag = pastFields(element).localName;
+  const tag = (element?.tabrelayIsForm ? pastFields(element) : element).localName;
   if (tag === "body" || tag === "html") return "";
   if (element instanceof HTMLLabelElement) {
     if (element.control) return element.control instanceof HTMLInputElement && !isShown(element.control) ? "hand" : "";
     if (element.htmlFor) return "";
   }
-  if (handBegins || tag === "button" || pastFields(element).getAttribute("draggable") === "true") return "hand";
+  if (handBegins || tag === "button" || (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("draggable") === "true") return "hand";
   if (listens(element)) return "listens";
   const hovered = memo(handsOnHover, handsOnHover);
-  if (hovered && pastFields(element).matches(hovered)) return "hand";
-  const takesFocus = /^\d/.test(pastFields(element).getAttribute("tabindex") ?? "");
-  return takesFocus && pastFields(element).childElementCount <= 1 && !/^(pre|code)$/.test(tag) && !roleOf(element) ? "focus" : "";
+  if (hovered && (element?.tabrelayIsForm ? pastFields(element) : element).matches(hovered)) return "hand";
+  const takesFocus = /^\d/.test((element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("tabindex") ?? "");
+  return takesFocus && (element?.tabrelayIsForm ? pastFields(element) : element).childElementCount <= 1 && !/^(pre|code)$/.test(tag) && !roleOf(element) ? "focus" : "";
 }
 function handsOnHover() {
   const selectors = [...document.styleSheets].flatMap((sheet) => {
@@ -2360,28 +2618,28 @@ function handsOnHover() {
   return selectors.length ? `:is(${selectors.slice(0, MOST_SELECTORS).join()})` : "";
 }
 function hoverSelectors(rule) {
-  if (!(rule instanceof CSSStyleRule) || !rule.selectorText.includes(":hover") || pastFields(rule).style.cursor !== "pointer")
+  if (!(rule instanceof CSSStyleRule) || !rule.selectorText.includes(":hover") || (rule?.tabrelayIsForm ? pastFields(rule) : rule).style.cursor !== "pointer")
     return [];
   const selectors = rule.selectorText.split(/,(?![^(]*\))/);
   return selectors.filter((one) => /^[^("]*\S:hover$/.test(one)).map((one) => one.replaceAll(":hover", ""));
 }
 function rowsOf(element) {
   if (element instanceof HTMLTableElement) return [...element.tBodies].flatMap((body) => [...body.rows]);
-  if (/^(tr|label|svg|p|h\d)$/.test(pastFields(element).localName) || pastFields(element).getAttribute("role") === "row") return [];
+  if (/^(tr|label|svg|p|h\d)$/.test((element?.tabrelayIsForm ? pastFields(element) : element).localName) || (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("role") === "row") return [];
   const children = childrenOf(element);
   if (children.some((child) => child instanceof Text && child.data.trim())) return [];
   const rows = children.filter((child) => child instanceof Element);
   const [first, second] = rows;
   if (!first || isInteractive(roleOf(first))) return [];
-  if (!second) return /^(li|tr)$/.test(pastFields(first).localName) ? rows : rowsOf(first);
-  const kind = pastFields(first).classList[0];
-  const alike = (row) => pastFields(row).localName === pastFields(first).localName && (/^(li|tr)$/.test(pastFields(row).localName) || !kind || !pastFields(row).classList.length || pastFields(pastFields(row).classList).contains(kind)) && (kind !== void 0 || pastFields(row).firstChild !== null);
-  const isSentence = !kind && !pastFields(first).hasAttributes() && getComputedStyle(first).display === "inline";
+  if (!second) return /^(li|tr)$/.test((first?.tabrelayIsForm ? pastFields(first) : first).localName) ? rows : rowsOf(first);
+  const kind = (first?.tabrelayIsForm ? pastFields(first) : first).classList[0];
+  const alike = (row) => (row?.tabrelayIsForm ? pastFields(row) : row).localName === (first?.tabrelayIsForm ? pastFields(first) : first).localName && (/^(li|tr)$/.test((row?.tabrelayIsForm ? pastFields(row) : row).localName) || !kind || !(row?.tabrelayIsForm ? pastFields(row) : row).classList.length || pastFields((row?.tabrelayIsForm ? pastFields(row) : row).classList).contains(kind)) && (kind !== void 0 || (row?.tabrelayIsForm ? pastFields(row) : row).firstChild !== null);
+  const isSentence = !kind && !(first?.tabrelayIsForm ? pastFields(first) : first).hasAttributes() && getComputedStyle(first).display === "inline";
   return !isSentence && rows.every(alike) ? rows : [];
 }
 function takesClick(element, sign, hand, children) {
   if (!children.length) {
-    const { width, height } = pastFields(element).getBoundingClientRect();
+    const { width, height } = (element?.tabrelayIsForm ? pastFields(element) : element).getBoundingClientRect();
     return width > 1 && height > 1;
   }
   const isSure = hand || sign === "hand";
@@ -2389,19 +2647,19 @@ function takesClick(element, sign, hand, children) {
   let holdsControl = false;
   for (const { role, interactive, details } of descend(children)) {
     const isTarget = role === "clickable" || role === "iframe" || details.includes("clickable");
-    if (!isSure && isTarget && sign !== "row" && !pastFields(element).hasAttribute("onclick")) return false;
+    if (!isSure && isTarget && sign !== "row" && !(element?.tabrelayIsForm ? pastFields(element) : element).hasAttribute("onclick")) return false;
     holdsControl ||= interactive;
   }
   if (!holdsControl) return true;
   const isRow2 = /^(row|listitem|article)$/.test(roleOf(element));
   const saysMore = wordsIn(children, 10, ({ interactive }) => !interactive) !== "";
-  return saysMore && (isSure || sign === "listens" && (isRow2 || pastFields(element).hasAttribute("onclick")));
+  return saysMore && (isSure || sign === "listens" && (isRow2 || (element?.tabrelayIsForm ? pastFields(element) : element).hasAttribute("onclick")));
 }
 function isFaceOfButton(element) {
   const button = parentOf(element);
   if (!button || roleOf(button) !== "button") return false;
-  if ([...pastFields(button).children].some((child) => child !== element && listens(child))) return false;
-  const [inner, outer] = [pastFields(element).getBoundingClientRect(), pastFields(button).getBoundingClientRect()];
+  if ([...(button?.tabrelayIsForm ? pastFields(button) : button).children].some((child) => child !== element && listens(child))) return false;
+  const [inner, outer] = [(element?.tabrelayIsForm ? pastFields(element) : element).getBoundingClientRect(), (button?.tabrelayIsForm ? pastFields(button) : button).getBoundingClientRect()];
   const [x, y] = [outer.left + outer.width / 2, outer.top + outer.height / 2];
   return inner.left < x && x < inner.right && inner.top < y && y < inner.bottom;
 }
@@ -2500,7 +2758,7 @@ var SYNONYMS = [
 ].map((words) => words.split(" "));
 var ORDINALS = ["first", "second", "third", "fourth", "fifth"];
 function plain(written) {
-  const folded = /[^ -~]/.test(written) ? pastFields(written).normalize("NFKD").replace(/[\u0300-\u036f]/g, "") : written;
+  const folded = /[^ -~]/.test(written) ? (written?.tabrelayIsForm ? pastFields(written) : written).normalize("NFKD").replace(/[\u0300-\u036f]/g, "") : written;
   return folded.toLowerCase().replace(/\b(log|sign)[ -](in|out|up)\b|\be-(?=mail)/g, (_, verb = "e", way = "") => verb + way);
 }
 function split(folded) {
@@ -2536,15 +2794,15 @@ function matchesIn(items, query, hintsOf2, cardOf) {
   const consider = (item, row, section, landmark, label2) => {
     tally.items += 1;
     const name = hitsIn(item.name || item.brief || label2);
-    const role = hitsIn(roleWords(pastFields(item).role));
+    const role = hitsIn(roleWords((item?.tabrelayIsForm ? pastFields(item) : item).role));
     const details = item.details.length ? item.details.join(" ").replace(/\b\w+=/g, "") : "";
     const hints = hitsIn(item.interactive ? `${hintsOf2(item)} ${details}` : details);
     if (name === none && role === none && hints === none && !item.interactive) return;
     const [inRow, inSection, inLandmark] = [hitsIn(row), hitsIn(section), hitsIn(landmark)];
     const hits = terms.map(
       (_, at) => Math2.max(
-        (pastFields(item).role === "text" ? WEIGHTS.text : WEIGHTS.name) * (name[at] ?? 0),
-        pastFields(WEIGHTS).role * (role[at] ?? 0),
+        ((item?.tabrelayIsForm ? pastFields(item) : item).role === "text" ? WEIGHTS.text : WEIGHTS.name) * (name[at] ?? 0),
+        (WEIGHTS?.tabrelayIsForm ? pastFields(WEIGHTS) : WEIGHTS).role * (role[at] ?? 0),
         WEIGHTS.hints * (hints[at] ?? 0),
         WEIGHTS.row * (inRow[at] ?? 0) * (1 - Math2.min(row.length, ROW_CHARS) / (4 * ROW_CHARS)),
         WEIGHTS.section * Math2.max(inSection[at] ?? 0, inLandmark[at] ?? 0)
@@ -2566,17 +2824,17 @@ function matchesIn(items, query, hintsOf2, cardOf) {
   const scan = (some, row, section, landmark) => {
     let heading = section;
     for (const [at, item] of some.entries()) {
-      if (pastFields(item).role === "heading") heading = item.name;
+      if ((item?.tabrelayIsForm ? pastFields(item) : item).role === "heading") heading = item.name;
       const near = row || (item.interactive ? cardOf(item).slice(0, ROW_CHARS) || textBefore(some, at) : "");
       const label2 = item.interactive && !item.name && !item.brief ? previous : "";
-      consider(item, near, pastFields(item).role === "heading" ? section : heading, landmark, label2);
-      if (pastFields(item).role === "text" || pastFields(item).role === "cell" || pastFields(item).role === "term") previous = item.name.slice(-ROW_CHARS);
-      if (!pastFields(item).children.length) continue;
-      const isRow2 = ROWS.test(pastFields(item).role) || pastFields(item).role === "text" && !row;
-      const said = isRow2 ? item.name || wordsIn(pastFields(item).children, ROW_CHARS, ({ role }) => role !== "button") : "";
-      const isSection = item.name && !isRow2 && !/cell|heading/.test(pastFields(item).role);
-      const inner = LANDMARKS.test(pastFields(item).role) ? roleWords(pastFields(item).role) : landmark;
-      scan(pastFields(item).children, said.slice(0, ROW_CHARS) || row, isSection ? item.name : heading, inner);
+      consider(item, near, (item?.tabrelayIsForm ? pastFields(item) : item).role === "heading" ? section : heading, landmark, label2);
+      if ((item?.tabrelayIsForm ? pastFields(item) : item).role === "text" || (item?.tabrelayIsForm ? pastFields(item) : item).role === "cell" || (item?.tabrelayIsForm ? pastFields(item) : item).role === "term") previous = item.name.slice(-ROW_CHARS);
+      if (!(item?.tabrelayIsForm ? pastFields(item) : item).children.length) continue;
+      const isRow2 = ROWS.test((item?.tabrelayIsForm ? pastFields(item) : item).role) || (item?.tabrelayIsForm ? pastFields(item) : item).role === "text" && !row;
+      const said = isRow2 ? item.name || wordsIn((item?.tabrelayIsForm ? pastFields(item) : item).children, ROW_CHARS, ({ role }) => role !== "button") : "";
+      const isSection = item.name && !isRow2 && !/cell|heading/.test((item?.tabrelayIsForm ? pastFields(item) : item).role);
+      const inner = LANDMARKS.test((item?.tabrelayIsForm ? pastFields(item) : item).role) ? roleWords((item?.tabrelayIsForm ? pastFields(item) : item).role) : landmark;
+      scan((item?.tabrelayIsForm ? pastFields(item) : item).children, said.slice(0, ROW_CHARS) || row, isSection ? item.name : heading, inner);
     }
   };
   scan(items, "", "", "");
@@ -2586,9 +2844,9 @@ function textBefore(siblings, place) {
   let at = place - 1;
   while (at > place - 5 && siblings[at]?.interactive) at -= 1;
   let found = "";
-  for (let item; at > place - 8 && (item = siblings[at]) && /^(text|heading|image)$/.test(pastFields(item).role); at--) {
+  for (let item; at > place - 8 && (item = siblings[at]) && /^(text|heading|image)$/.test((item?.tabrelayIsForm ? pastFields(item) : item).role); at--) {
     found = `${item.name.slice(0, ROW_CHARS)} ${found}`;
-    if (pastFields(item).role === "heading") break;
+    if ((item?.tabrelayIsForm ? pastFields(item) : item).role === "heading") break;
   }
   return found.trim().slice(0, ROW_CHARS);
 }
@@ -2633,23 +2891,32 @@ var checked = /* @__PURE__ */ new WeakMap();
 var askedForRole = /* @__PURE__ */ new WeakSet();
 var triesByTag = new Map2();
 var tagsWithRoles = new Set();
+var surveyed = { elements: 0, isSame: false };
 var shadowRoots;
-function surveyRoot(key, mostElements) {
-  return [document, nodeOf(key)].find(
-    (node) => (node instanceof Document || node instanceof Element) && pastFields(node).getElementsByTagName("*").length <= mostElements
-  );
+function takeStock({ listenersUpTo, key, insides }) {
+  const isSmall = (node) => (node instanceof Document || node instanceof Element) && (node?.tabrelayIsForm ? pastFields(node) : node).getElementsByTagName("*").length <= listenersUpTo;
+  const root = [document, nodeOf(key)].find(isSmall);
+  const wantsInsides = insides === "always" || insides === "if small" && root;
+  const found = wantsInsides ? suspects() : [[], []];
+  if (root === document) {
+    const elements = (document?.tabrelayIsForm ? pastFields(document) : document).getElementsByTagName("*").length;
+    const isSame = elements === (surveyed?.tabrelayIsForm ? pastFields(surveyed) : surveyed).elements && elements <= FEW_ELEMENTS && !found.flat().length;
+    surveyed = { elements, isSame };
+  } else surveyed.isSame = false;
+  return [...found, root ? [root] : []];
 }
+var seemsAsSurveyed = () => surveyed.isSame;
 function suspects() {
   const hosts = [];
   const roots2 = [document];
   const custom = [];
   let [count2, left] = [0, MOST_SURVEYED];
   for (const root of roots2) {
-    count2 += root instanceof Document ? pastFields(root).getElementsByTagName("*").length : pastFields(root).querySelectorAll("*").length;
-    const all = pastFields(root).querySelectorAll(MAY_BE_HOST);
+    count2 += root instanceof Document ? (root?.tabrelayIsForm ? pastFields(root) : root).getElementsByTagName("*").length : (root?.tabrelayIsForm ? pastFields(root) : root).querySelectorAll("*").length;
+    const all = (root?.tabrelayIsForm ? pastFields(root) : root).querySelectorAll(MAY_BE_HOST);
     for (let at = 0, end = all.length; at < end && left-- > 0; at++) {
       const element = all[at];
-      const tag = pastFields(element).localName;
+      const tag = (element?.tabrelayIsForm ? pastFields(element) : element).localName;
       if (!HOSTS.test(tag)) continue;
       const inner = shadowOf(element);
       if (inner) roots2.push(inner);
@@ -2664,13 +2931,13 @@ function suspects() {
 function mayHoldDialog() {
   if (!shadowRoots || tagsWithRoles.size) return true;
   const roots2 = [document, ...shadowRoots.flatMap((root) => root.deref() ?? [])];
-  return roots2.some((root) => [...pastFields(root).querySelectorAll("dialog, [role*=dialog i]")].some(isSeen));
+  return roots2.some((root) => [...(root?.tabrelayIsForm ? pastFields(root) : root).querySelectorAll("dialog, [role*=dialog i]")].some(isSeen));
 }
 function mayHaveRole(element, isSmallPage) {
-  const tag = pastFields(element).localName;
-  if (pastFields(element).hasAttribute("role") || !pastFields(element).matches(":defined") || !pastFields(element).checkVisibility()) return false;
+  const tag = (element?.tabrelayIsForm ? pastFields(element) : element).localName;
+  if ((element?.tabrelayIsForm ? pastFields(element) : element).hasAttribute("role") || !(element?.tabrelayIsForm ? pastFields(element) : element).matches(":defined") || !(element?.tabrelayIsForm ? pastFields(element) : element).checkVisibility()) return false;
   if (tagsWithRoles.has(tag)) return true;
-  if (askedForRole.has(element) || !(isSmallPage || pastFields(element).matches("[tabindex], :enabled, :disabled"))) return false;
+  if (askedForRole.has(element) || !(isSmallPage || (element?.tabrelayIsForm ? pastFields(element) : element).matches("[tabindex], :enabled, :disabled"))) return false;
   const tries = triesByTag.get(tag) ?? 0;
   triesByTag.set(tag, tries + 1);
   askedForRole.add(element);
@@ -2687,18 +2954,18 @@ function unchecked(hosts) {
   return found;
 }
 function lookOf(host) {
-  const first = pastFields(host).firstElementChild;
-  const unexplained = first ? !pastFields(first).checkVisibility() && !getComputedStyle(first).display : !pastFields(host).textContent.trim();
+  const first = (host?.tabrelayIsForm ? pastFields(host) : host).firstElementChild;
+  const unexplained = first ? !(first?.tabrelayIsForm ? pastFields(first) : first).checkVisibility() && !getComputedStyle(first).display : !(host?.tabrelayIsForm ? pastFields(host) : host).textContent.trim();
   if (!unexplained && !isCustom(host)) return "";
-  if (!pastFields(host).checkVisibility({ contentVisibilityAuto: true }) && !isCustom(host) && !pastFields(host).checkVisibility()) return "";
-  const { width, height } = pastFields(host).getBoundingClientRect();
-  return height || isCustom(host) ? `${Math2.round(width)} ${Math2.round(height)} ${pastFields(host).matches(":defined")}` : "";
+  if (!(host?.tabrelayIsForm ? pastFields(host) : host).checkVisibility({ contentVisibilityAuto: true }) && !isCustom(host) && !(host?.tabrelayIsForm ? pastFields(host) : host).checkVisibility()) return "";
+  const { width, height } = (host?.tabrelayIsForm ? pastFields(host) : host).getBoundingClientRect();
+  return height || isCustom(host) ? `${Math2.round(width)} ${Math2.round(height)} ${(host?.tabrelayIsForm ? pastFields(host) : host).matches(":defined")}` : "";
 }
 function learnInternals(all, ...elements) {
   const before = tagsWithRoles.size;
   for (const [at, element] of elements.entries()) {
     if (all[at]) internals.set(element, all[at]);
-    tagsWithRoles.add(pastFields(element).localName);
+    tagsWithRoles.add((element?.tabrelayIsForm ? pastFields(element) : element).localName);
   }
   return tagsWithRoles.size > before;
 }
@@ -2721,7 +2988,7 @@ function omittingAfter(chars) {
     if (seenChars <= chars || !(mayOmit ??= !mayHoldDialog())) return false;
     let floor = floors.get(holder);
     if (floor === void 0) floors.set(holder, floor = floorOf(holder));
-    return floor < Infinity && pastFields(element).getBoundingClientRect().top >= floor - SLACK;
+    return floor < Infinity && (element?.tabrelayIsForm ? pastFields(element) : element).getBoundingClientRect().top >= floor - SLACK;
   };
 }
 function floorOf({ children, role, flow }) {
@@ -2741,7 +3008,7 @@ function rowsOfTwins(items) {
   for (const item of descend(items)) {
     if (item.interactive) textBefore2.set(item, latest2);
     if (item.interactive) controls.push(item);
-    if (item.name && (!item.interactive || pastFields(item).role === "link")) latest2 = item.name;
+    if (item.name && (!item.interactive || (item?.tabrelayIsForm ? pastFields(item) : item).role === "link")) latest2 = item.name;
   }
   const rows = new Map2();
   const likeness3 = ({ role, name, brief, details }) => `${role} ${name || brief} ${details.find((detail) => detail.startsWith("href="))}`;
@@ -2806,9 +3073,10 @@ function heldBy(element, role) {
 }
 function detailsOf(element, role, name, value) {
   const details = [];
-  const attributes = pastFields(element).getAttributeNames();
+  const attributes = pastFields(pastFields(knownSightOf(element))?.style)?.attributes ?? (element?.tabrelayIsForm ? pastFields(element) : element).getAttributeNames();
+  if (!attributes.length && !value && (role === "cell" || role === "row") && !internals.has(element)) return details;
   const hasStates = internals.has(element) || attributes.some((key) => key.startsWith("aria-") && key !== "aria-label");
-  const attribute = (key) => attributes.includes(key) ? pastFields(element).getAttribute(key) : null;
+  const attribute = (key) => attributes.includes(key) ? (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute(key) : null;
   const aria = (state) => hasStates ? ariaOf(element, state)?.toLowerCase() : void 0;
   const quote = (key, said, limit) => void details.push(`${key}=${JSON.stringify(clip(said, limit))}`);
   const interactive = isInteractive(role);
@@ -2822,7 +3090,7 @@ function detailsOf(element, role, name, value) {
   if (type && /^(file|password|email|tel|url|submit|month|week)$/.test(type)) details.push(`type=${type}`);
   if (role === "link" && attributes.includes("href")) quote("href", shortUrl(element), 200);
   if (role === "heading") {
-    details.push(`level=${Number(aria("level")) || (/^h(\d)$/.exec(pastFields(element).localName)?.[1] ?? 2)}`);
+    details.push(`level=${Number(aria("level")) || (/^h(\d)$/.exec((element?.tabrelayIsForm ? pastFields(element) : element).localName)?.[1] ?? 2)}`);
   }
   if (!interactive && !attributes.length && !hasStates) return details;
   const native = input && /^(checkbox|radio)$/.test(input.type);
@@ -2833,10 +3101,10 @@ function detailsOf(element, role, name, value) {
   const wrong = aria("invalid") ?? "";
   if (wrong ? wrong !== "false" : value && input?.validity.valid === false) details.push("invalid");
   if (interactive ? isDisabled(element) : aria("disabled") === "true") details.push("disabled");
-  const open = role === "disclosure" ? String(pastFields(pastFields(element).parentElement)?.hasAttribute("open")) : aria("expanded");
+  const open = role === "disclosure" ? String(pastFields((element?.tabrelayIsForm ? pastFields(element) : element).parentElement)?.hasAttribute("open")) : aria("expanded");
   if (open === "true" || open === "false") details.push(open === "true" ? "expanded" : "collapsed");
-  for (const flag of hasStates || role !== "link" && role !== "button" ? FLAGS : [])
-    if (hasFlag(element, flag) ?? aria(flag) === "true") details.push(flag);
+  const mayHaveFlags = hasStates || attributes.some((key) => key === "required" || key === "readonly") || !(input || role === "link" || role === "button");
+  for (const flag of mayHaveFlags ? FLAGS : []) if (hasFlag(element, flag) ?? aria(flag) === "true") details.push(flag);
   const [sort, current] = [aria("sort"), aria("current")];
   if (sort && /^(ascending|descending|other)$/.test(sort)) details.push(`sorted=${sort}`);
   if (current && current !== "false") details.push("current");
@@ -2845,13 +3113,13 @@ function detailsOf(element, role, name, value) {
 }
 function hasFlag(element, flag) {
   if (flag === "selected") return element instanceof HTMLOptionElement ? element.selected : void 0;
-  if (flag === "modal") return element instanceof HTMLDialogElement && pastFields(element).matches(":modal") || void 0;
+  if (flag === "modal") return element instanceof HTMLDialogElement && (element?.tabrelayIsForm ? pastFields(element) : element).matches(":modal") || void 0;
   if (flag === "multiselectable") return element instanceof HTMLSelectElement ? element.multiple : void 0;
-  return flag !== "busy" && /^(input|select|textarea)$/.test(pastFields(element).localName) && pastFields(element).hasAttribute(flag) || void 0;
+  return flag !== "busy" && /^(input|select|textarea)$/.test((element?.tabrelayIsForm ? pastFields(element) : element).localName) && (element?.tabrelayIsForm ? pastFields(element) : element).hasAttribute(flag) || void 0;
 }
 function shortUrl(link) {
   const { href } = link;
-  if (typeof href !== "string") return pastFields(link).getAttribute("href") ?? "";
+  if (typeof href !== "string") return (link?.tabrelayIsForm ? pastFields(link) : link).getAttribute("href") ?? "";
   const [page, origin] = memo(shortUrl, () => [location.href.replace(/#.*/, ""), location.origin]);
   if (href.startsWith(`${page}#`)) return href.slice(page.length);
   return href.startsWith(`${origin}/`) ? href.slice(origin.length) : href;
@@ -2859,7 +3127,7 @@ function shortUrl(link) {
 function scrollingOf({ element, style: known }) {
   if (/visible|clip/.test(known.getPropertyValue("overflow-y")) || element === document.documentElement) return "";
   const style = known.computed;
-  const { scrollHeight, clientHeight, scrollTop, scrollWidth, clientWidth, scrollLeft } = pastFields(element);
+  const { scrollHeight, clientHeight, scrollTop, scrollWidth, clientWidth, scrollLeft } = (element?.tabrelayIsForm ? pastFields(element) : element);
   if (element === document.body && getComputedStyle(document.documentElement).overflow === "visible") return "";
   const ways = [];
   if (/auto|scroll/.test(style.overflowY)) {
@@ -2900,10 +3168,10 @@ function makeItem(element, subject2, role, children, clickable) {
   if (clickable && role !== "clickable") details.push("clickable");
   if (clickable ? from !== "label" : !name && /^(button|link|menuitem|tab|disclosure)$/.test(role)) {
     const words = clip(
-      wordsIn(children, BRIEF_CHARS, (child) => !child.interactive || pastFields(child).role === "link"),
+      wordsIn(children, BRIEF_CHARS, (child) => !child.interactive || (child?.tabrelayIsForm ? pastFields(child) : child).role === "link"),
       BRIEF_CHARS
     );
-    const isPlain = children.every((child) => pastFields(child).role === "text");
+    const isPlain = children.every((child) => (child?.tabrelayIsForm ? pastFields(child) : child).role === "text");
     const otherwise = () => isCell(role) ? "" : !children.length && nameOf(element, "button").name || useGuess(guessName(element));
     if (role === "clickable" || !clickable || isPlain) {
       item.name = fromContent && name || tidy(words) || name || otherwise();
@@ -2914,28 +3182,28 @@ function makeItem(element, subject2, role, children, clickable) {
   return item;
 }
 function controlsIn(items) {
-  return items.flatMap((item) => item.interactive || pastFields(item).role === "iframe" ? item : controlsIn(pastFields(item).children));
+  return items.flatMap((item) => item.interactive || (item?.tabrelayIsForm ? pastFields(item) : item).role === "iframe" ? item : controlsIn((item?.tabrelayIsForm ? pastFields(item) : item).children));
 }
 function namesControl(element) {
   const control = element instanceof HTMLLabelElement && element.control;
-  if (!control || !isShown(control) || pastFields(control).ariaHidden) return false;
-  const isNamedOtherwise = pastFields(control).hasAttribute("aria-label") || pastFields(control).hasAttribute("aria-labelledby");
+  if (!control || !isShown(control) || (control?.tabrelayIsForm ? pastFields(control) : control).ariaHidden) return false;
+  const isNamedOtherwise = (control?.tabrelayIsForm ? pastFields(control) : control).hasAttribute("aria-label") || (control?.tabrelayIsForm ? pastFields(control) : control).hasAttribute("aria-labelledby");
   return !isNamedOtherwise && isInteractive(roleOf(control)) && nameOf(control, "").name.length <= 200;
 }
 function hiddenFileInput(input) {
   const item = makeItem(input, input, "button", [], false);
-  if (/^Choose Files?$/.test(item.name)) item.name = pastFields(input).getAttribute("name") || pastFields(input).id || item.name;
+  if (/^Choose Files?$/.test(item.name)) item.name = (input?.tabrelayIsForm ? pastFields(input) : input).getAttribute("name") || (input?.tabrelayIsForm ? pastFields(input) : input).id || item.name;
   item.details.push("hidden");
   return item;
 }
 function addAreas(image, parts) {
-  const root = pastFields(image).getRootNode();
-  for (const area of pastFields(root).querySelectorAll(`map[name="${CSS.escape(image.useMap.slice(1))}"] area[href]`)) {
+  const root = (image?.tabrelayIsForm ? pastFields(image) : image).getRootNode();
+  for (const area of (root?.tabrelayIsForm ? pastFields(root) : root).querySelectorAll(`map[name="${CSS.escape(image.useMap.slice(1))}"] area[href]`)) {
     parts.push(makeItem(area, area, "link", [], false));
   }
 }
 function addUnread(nodes, parts) {
-  const elements = nodes.filter((node) => node instanceof Element).filter((one) => pastFields(one).localName !== "script");
+  const elements = nodes.filter((node) => node instanceof Element).filter((one) => (one?.tabrelayIsForm ? pastFields(one) : one).localName !== "script");
   if (elements.length > 2 * UNREAD_NAMED) elements.splice(UNREAD_NAMED, elements.length - 2 * UNREAD_NAMED);
   for (const node of elements.filter(isShown)) {
     const name = textOf(node, 40);
@@ -2980,12 +3248,12 @@ function itemsOf(root, mostElements, { room = Infinity, ...narrowing } = {}) {
 }
 function addWords(run, parts) {
   if (!run.seen) return;
-  const words = run.keepsSpaces ? run.words.replace(/ /g, "\0") : run.words.replace(/\s+/g, " ");
+  const words = run.keepsSpaces ? run.words.replace(/ /g, "\0") : run.words.replace(/\s{2,}|[^\S ]/g, " ");
   parts.push({ words: spelled(run, words), node: run.node });
 }
 function aroundOf(element) {
   const parent = parentOf(element);
-  const modal = memo(aroundOf, () => [...pastFields(document).querySelectorAll("dialog:modal")].at(-1));
+  const modal = memo(aroundOf, () => [...(document?.tabrelayIsForm ? pastFields(document) : document).querySelectorAll("dialog:modal")].at(-1));
   const around = {
     hand: parent !== void 0 && getComputedStyle(parent).cursor === "pointer",
     inControl: false,
@@ -2995,22 +3263,22 @@ function aroundOf(element) {
     inert: modal !== void 0 && !holds(modal, element)
   };
   for (let above = parent; above; above = parentOf(above)) {
-    around.inControl ||= /^(a|button|summary)$/.test(pastFields(above).localName) && isInteractive(roleOf(above));
-    around.ariaHidden ||= pastFields(above).getAttribute("aria-hidden") === "true";
-    around.inert ||= pastFields(above).hasAttribute("inert");
+    around.inControl ||= /^(a|button|summary)$/.test((above?.tabrelayIsForm ? pastFields(above) : above).localName) && isInteractive(roleOf(above));
+    around.ariaHidden ||= (above?.tabrelayIsForm ? pastFields(above) : above).getAttribute("aria-hidden") === "true";
+    around.inert ||= (above?.tabrelayIsForm ? pastFields(above) : above).hasAttribute("inert");
   }
   return around;
 }
 function passedDown({ element, sight: { style }, children, tag }, role, outer) {
-  const hides = pastFields(style).attributes.includes("aria-hidden") && pastFields(element).getAttribute("aria-hidden") === "true";
+  const hides = (style?.tabrelayIsForm ? pastFields(style) : style).attributes.includes("aria-hidden") && (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("aria-hidden") === "true";
   const isControl2 = isInteractive(role) && role !== "listbox" && role !== "combobox";
   return {
     hand: !(isControl2 && !children.some(isBox)) && style.getPropertyValue("cursor") === "pointer",
     inControl: outer.inControl || isControl2,
-    inName: role || hides && !pastFields(outer).ariaHidden ? false : outer.inName || tag === "label" && namesControl(element),
-    ariaHidden: pastFields(outer).ariaHidden || hides,
+    inName: role || hides && !(outer?.tabrelayIsForm ? pastFields(outer) : outer).ariaHidden ? false : outer.inName || tag === "label" && namesControl(element),
+    ariaHidden: (outer?.tabrelayIsForm ? pastFields(outer) : outer).ariaHidden || hides,
     mayStop: outer.mayStop && CONTAINER.test(role),
-    inert: pastFields(style).attributes.includes("inert") || pastFields(outer).inert && !pastFields(element).matches(":modal")
+    inert: (style?.tabrelayIsForm ? pastFields(style) : style).attributes.includes("inert") || (outer?.tabrelayIsForm ? pastFields(outer) : outer).inert && !(element?.tabrelayIsForm ? pastFields(element) : element).matches(":modal")
   };
 }
 function signAt(element, around, outer, listing) {
@@ -3027,17 +3295,17 @@ function visit2(box, outer, parts, listing) {
   const seen = isClear(sight);
   const isReached = isWithinReach(sight);
   const subject2 = tag === "label" && hiddenChoiceOf(element) || element;
-  let role = subject2 === element ? pastFields(box).role : roleOf(subject2);
+  let role = subject2 === element ? (box?.tabrelayIsForm ? pastFields(box) : box).role : roleOf(subject2);
   if (!seen && !(isReached && isInteractive(role))) role = "";
   const around = passedDown(box, role, outer);
-  if (pastFields(around).ariaHidden && DECORATIVE.test(role)) role = "";
+  if ((around?.tabrelayIsForm ? pastFields(around) : around).ariaHidden && DECORATIVE.test(role)) role = "";
   const isInline = box.flow === "inline" && tag !== "label";
   const sign = isReached && !isInteractive(role) ? signAt(element, around, outer, listing) : "";
   if (sign) around.mayStop = false;
   const scrolling = seen && mayScroll(box) ? scrollingOf(sight) : "";
-  const isLabelled = seen && !outer.inControl && pastFields(pastFields(sight).style).attributes.includes("aria-label");
+  const isLabelled = seen && !outer.inControl && pastFields((sight?.tabrelayIsForm ? pastFields(sight) : sight).style).attributes.includes("aria-label");
   const breaksText = !sight.veil && (box.flow === "block" || tag === "label");
-  if (!role && !sign && !scrolling && !isLabelled && !pastFields(box).part) {
+  if (!role && !sign && !scrolling && !isLabelled && !(box?.tabrelayIsForm ? pastFields(box) : box).part) {
     if (breaksText) parts.push(null);
     visitChildren(box, around, parts, listing);
     if (breaksText) parts.push(null);
@@ -3048,14 +3316,14 @@ function visit2(box, outer, parts, listing) {
   const children = joinText(inner);
   const mayTakeClick = seen ? sign !== "" : (sign === "hand" || sign === "listens") && !children.length;
   const clickable = mayTakeClick && takesClick(element, sign, around.hand, children);
-  if (!role && !clickable && !scrolling && !isLabelled && !pastFields(box).part) {
+  if (!role && !clickable && !scrolling && !isLabelled && !(box?.tabrelayIsForm ? pastFields(box) : box).part) {
     for (const piece of breaksText ? [null, ...inner, null] : inner) parts.push(piece);
     return;
   }
   const item = makeItem(element, subject2, role || (clickable ? "clickable" : "group"), children, clickable);
   if (box.ticked && !item.details.includes("selected")) item.details.push("ticked");
   if (scrolling) item.details.push(scrolling);
-  if (pastFields(box).part) item.details.push(`(shows only ${pastFields(box).part})`);
+  if ((box?.tabrelayIsForm ? pastFields(box) : box).part) item.details.push(`(shows only ${(box?.tabrelayIsForm ? pastFields(box) : box).part})`);
   if (!seen) item.faint = true;
   if (!seen && !DRAWN_OVER.test(role) && !item.details.includes("type=file")) item.details.push("unseen");
   item.inline &&= isInline;
@@ -3072,7 +3340,7 @@ function visitChildren(box, around, parts, listing) {
   if (box.marker && isClear(box.sight)) parts.push({ words: `${box.marker} `, node: box.element });
   if (box.slots) visitRow(box, box.slots, around, parts, listing);
   else {
-    for (const child of pastFields(box).children) {
+    for (const child of (box?.tabrelayIsForm ? pastFields(box) : box).children) {
       if (listing.room < 0 && around.mayStop && isBox(child) && child.flow === "block") return;
       if (isBox(child)) visit2(child, around, parts, listing);
       else if (!around.inName && !(child.source === "icon" && around.inControl)) {
@@ -3102,10 +3370,10 @@ function visitRow(row, slots, around, parts, listing) {
       simplify({ role: "cell", name, details: [], interactive: false, node, children: joinText(inner) }) ?? null
     );
   }
-  if (own === pastFields(row).children.length) return;
+  if (own === (row?.tabrelayIsForm ? pastFields(row) : row).children.length) return;
   const cells = new Set(slots.map((slot) => slot?.cell));
   const visitRest = (holder) => {
-    for (const child of pastFields(holder).children) {
+    for (const child of (holder?.tabrelayIsForm ? pastFields(holder) : holder).children) {
       if (!isBox(child)) addWords(child, parts);
       else if (cells.has(child)) continue;
       else if (boxesIn(child).some((inner) => cells.has(inner))) visitRest(child);
@@ -3116,15 +3384,15 @@ function visitRow(row, slots, around, parts, listing) {
 }
 function addItem(item, box, around, parts, listing) {
   const { element } = box;
-  if (pastFields(item).role === "image" && !item.name && !item.interactive) {
-    if (pastFields(item).children.length) return void parts.push(...pastFields(item).children);
-    if (pastFields(around).ariaHidden || around.inControl) return;
+  if ((item?.tabrelayIsForm ? pastFields(item) : item).role === "image" && !item.name && !item.interactive) {
+    if ((item?.tabrelayIsForm ? pastFields(item) : item).children.length) return void parts.push(...(item?.tabrelayIsForm ? pastFields(item) : item).children);
+    if ((around?.tabrelayIsForm ? pastFields(around) : around).ariaHidden || around.inControl) return;
   }
-  if (pastFields(around).inert && item.interactive) item.details.push("inert");
-  if (pastFields(around).inert || pastFields(around).ariaHidden) item.behind = true;
+  if ((around?.tabrelayIsForm ? pastFields(around) : around).inert && item.interactive) item.details.push("inert");
+  if ((around?.tabrelayIsForm ? pastFields(around) : around).inert || (around?.tabrelayIsForm ? pastFields(around) : around).ariaHidden) item.behind = true;
   if (box !== listing.root && item.details.includes("modal")) listing.modals.push(item);
   if (item.details.includes("type=file")) listing.fileInputs.add(element);
-  if (!isCell(pastFields(item).role)) listing.room -= LINE_CHARS + item.name.length;
+  if (!isCell((item?.tabrelayIsForm ? pastFields(item) : item).role)) listing.room -= LINE_CHARS + item.name.length;
   parts.push(simplify(item) ?? null);
   if (element instanceof HTMLImageElement && element.useMap) addAreas(element, parts);
 }
@@ -3136,7 +3404,7 @@ function documentItems(mostElements, wishes = {}) {
       if (holder) items.unshift(...holder.splice(holder.indexOf(modal), 1));
     }
     if (found.room < 0) return { items, found };
-    for (const input of found.roots.flatMap((root) => [...pastFields(root).querySelectorAll("input[type=file]")])) {
+    for (const input of found.roots.flatMap((root) => [...(root?.tabrelayIsForm ? pastFields(root) : root).querySelectorAll("input[type=file]")])) {
       if (!found.fileInputs.has(input) && (found.left >= 0 || !isShown(input))) items.push(hiddenFileInput(input));
     }
     return { items, found };
@@ -3158,7 +3426,7 @@ function itemOf(node) {
   if (own) return own;
   const sight = sightOf(node);
   const scrolling = sight ? scrollingOf(sight) : "";
-  if (!role && !scrolling && !pastFields(node).hasAttribute("aria-label")) return bare;
+  if (!role && !scrolling && !(node?.tabrelayIsForm ? pastFields(node) : node).hasAttribute("aria-label")) return bare;
   const item = makeItem(node, node, role || "group", [], false);
   if (scrolling) item.details.push(scrolling);
   return item;
@@ -3201,6 +3469,9 @@ function beginReading({
     return goOnReading(wanted);
   });
 }
+function beginReadingAhead(...args) {
+  return seemsAsSurveyed() ? beginReading(...args) : void 0;
+}
 function goOnReading({ skip, room }) {
   return pass(() => {
     if (!reading) throw new Error("the page was replaced while it was being read");
@@ -3225,16 +3496,16 @@ function goOnReading({ skip, room }) {
     }
     const done = reading.at >= rows.length;
     if (done || room < 0) reading = void 0;
-    return { lines, skipped, frame, done, caveats };
+    return { lines, skipped, frame, done, caveats, mayOfferTools: mayOfferTools() };
   });
 }
 function mentioning(query) {
   let rare;
   let row;
   return (element) => {
-    if (row && pastFields(row).contains(element)) return true;
+    if (row && (row?.tabrelayIsForm ? pastFields(row) : row).contains(element)) return true;
     rare ??= rareWords(query);
-    const said = pastFields(element).textContent.toLowerCase();
+    const said = (element?.tabrelayIsForm ? pastFields(element) : element).textContent.toLowerCase();
     if (!rare.some((word) => said.includes(word))) return false;
     if (said.length < ROW_CHARS3) row = element;
     return true;
@@ -3249,8 +3520,8 @@ function rareWords(query) {
 }
 function hintsOf({ node }) {
   if (!(node instanceof Element)) return "";
-  const hints = HINTS.map((name) => pastFields(node).getAttribute(name) ?? "").join(" ");
-  return pastFields(node).getAttribute("type") === "file" ? `${hints} upload` : hints;
+  const hints = HINTS.map((name) => (node?.tabrelayIsForm ? pastFields(node) : node).getAttribute(name) ?? "").join(" ");
+  return (node?.tabrelayIsForm ? pastFields(node) : node).getAttribute("type") === "file" ? `${hints} upload` : hints;
 }
 function search({ query, most, mostElements }) {
   return pass(() => {
@@ -3280,15 +3551,15 @@ function describe2(node) {
 function label(node) {
   const { role, name } = pastFields(describe2(node));
   const said = clip(name, 80) || (isField(role) ? "" : textOf(node, 60));
-  const id = node instanceof Element && pastFields(node).getAttribute("id");
-  const kind = role || `<${pastFields(node).nodeName.toLowerCase()}${id ? ` id=${JSON.stringify(clip(id, 60))}` : ""}>`;
+  const id = node instanceof Element && (node?.tabrelayIsForm ? pastFields(node) : node).getAttribute("id");
+  const kind = role || `<${(node?.tabrelayIsForm ? pastFields(node) : node).nodeName.toLowerCase()}${id ? ` id=${JSON.stringify(clip(id, 60))}` : ""}>`;
   return said ? `${kind} ${JSON.stringify(said)}` : kind;
 }
 function line(node) {
   return pass(() => {
     const item = itemOf(node);
-    const name = pastFields(item).role ? item.name : textOf(node, 200);
-    return format({ ...item, role: pastFields(item).role || (name ? "text" : "group"), name }, refFor(node), true);
+    const name = (item?.tabrelayIsForm ? pastFields(item) : item).role ? item.name : textOf(node, 200);
+    return format({ ...item, role: (item?.tabrelayIsForm ? pastFields(item) : item).role || (name ? "text" : "group"), name }, refFor(node), true);
   });
 }
 function controlAround(node) {
@@ -3314,52 +3585,52 @@ var OTHER_FIELD = "input:not([type=radio], [type=checkbox], [type=hidden]), sele
 var labelOf = (choice) => choice instanceof HTMLInputElement ? choice.labels?.[0] : void 0;
 var isOffered = (choice) => [choice, labelOf(choice)].some((one) => one && isShown(one));
 function choicesOf(element) {
-  if (pastFields(element).matches(RADIO)) {
+  if ((element?.tabrelayIsForm ? pastFields(element) : element).matches(RADIO)) {
     if (!(element instanceof HTMLInputElement && element.name))
-      return [...pastFields((pastFields(element).closest("[role=radiogroup]") ?? pastFields(element).parentElement))?.querySelectorAll(RADIO) ?? []];
-    const named = pastFields(pastFields(element).getRootNode()).querySelectorAll("input[type=radio]");
+      return [...pastFields(((element?.tabrelayIsForm ? pastFields(element) : element).closest("[role=radiogroup]") ?? (element?.tabrelayIsForm ? pastFields(element) : element).parentElement))?.querySelectorAll(RADIO) ?? []];
+    const named = pastFields((element?.tabrelayIsForm ? pastFields(element) : element).getRootNode()).querySelectorAll("input[type=radio]");
     return [...named].filter((other) => other.name === element.name && other.form === element.form && isOffered(other));
   }
-  if (pastFields(element).matches("body, input")) return [];
-  const radios = [...pastFields(element).querySelectorAll(RADIO)].filter(isOffered);
-  if (radios.length) return new Set(radios.map((radio) => pastFields(radio).getAttribute("name"))).size === 1 ? radios : [];
-  const boxes = [...pastFields(element).querySelectorAll(CHECKBOX)].filter(isOffered);
-  return boxes.length > 1 && !pastFields(element).querySelector(OTHER_FIELD) ? boxes : [];
+  if ((element?.tabrelayIsForm ? pastFields(element) : element).matches("body, input")) return [];
+  const radios = [...(element?.tabrelayIsForm ? pastFields(element) : element).querySelectorAll(RADIO)].filter(isOffered);
+  if (radios.length) return new Set(radios.map((radio) => (radio?.tabrelayIsForm ? pastFields(radio) : radio).getAttribute("name"))).size === 1 ? radios : [];
+  const boxes = [...(element?.tabrelayIsForm ? pastFields(element) : element).querySelectorAll(CHECKBOX)].filter(isOffered);
+  return boxes.length > 1 && !(element?.tabrelayIsForm ? pastFields(element) : element).querySelector(OTHER_FIELD) ? boxes : [];
 }
 function optionOf(choice) {
   const label2 = labelOf(choice);
   return {
-    label: describe2(choice).name || (label2 ? textOf(label2, 200) : pastFields(pastFields(choice).nextSibling)?.textContent?.trim()) || "",
-    value: pastFields(choice).getAttribute("value") ?? void 0,
+    label: describe2(choice).name || (label2 ? textOf(label2, 200) : pastFields((choice?.tabrelayIsForm ? pastFields(choice) : choice).nextSibling)?.textContent?.trim()) || "",
+    value: (choice?.tabrelayIsForm ? pastFields(choice) : choice).getAttribute("value") ?? void 0,
     selected: choice instanceof HTMLInputElement ? choice.checked : ariaOf(choice, "checked") === "true",
     active: false,
     named: false,
     disabled: isDisabled(choice)
   };
 }
-var allowsSeveral = (choices) => choices.some((choice) => pastFields(choice).matches(CHECKBOX));
+var allowsSeveral = (choices) => choices.some((choice) => (choice?.tabrelayIsForm ? pastFields(choice) : choice).matches(CHECKBOX));
 
 // src/page/fields/options.ts
 var listedOptions = [];
 var earlierLists;
 function noteOtherLists(element) {
-  const lists = [...pastFields(document).querySelectorAll("[role=listbox]")].filter((list) => isShown(list));
-  earlierLists = pastFields(element).ariaExpanded === "true" ? [] : lists;
+  const lists = [...(document?.tabrelayIsForm ? pastFields(document) : document).querySelectorAll("[role=listbox]")].filter((list) => isShown(list));
+  earlierLists = (element?.tabrelayIsForm ? pastFields(element) : element).ariaExpanded === "true" ? [] : lists;
 }
 function listsOf(element) {
-  const root = pastFields(element).getRootNode();
-  const owners = [element, pastFields(pastFields(element).parentElement)?.closest("[role=combobox]")];
-  const ids = owners.flatMap((owner) => ["aria-controls", "aria-owns"].map((name) => pastFields(owner)?.getAttribute(name) ?? ""));
+  const root = (element?.tabrelayIsForm ? pastFields(element) : element).getRootNode();
+  const owners = [element, pastFields((element?.tabrelayIsForm ? pastFields(element) : element).parentElement)?.closest("[role=combobox]")];
+  const ids = owners.flatMap((owner) => ["aria-controls", "aria-owns"].map((name) => (owner?.tabrelayIsForm ? pastFields(owner) : owner)?.getAttribute(name) ?? ""));
   return [...new Set(ids.flatMap((id) => id.split(/\s+/)))].flatMap((id) => id && root.getElementById?.(id) || []);
 }
 function searchFieldOf(element) {
   const fields = "input:is([type=search], [role=searchbox], [role=combobox], [aria-autocomplete=list]):read-write";
   const isOwn = (field) => listsOf(field).some((list) => listsOf(element).includes(list));
   const near = listsOf(element).flatMap((list) => [
-    ...pastFields(pastFields(pastFields(list).parentElement)?.parentElement)?.querySelectorAll(fields) ?? []
+    ...pastFields(pastFields((list?.tabrelayIsForm ? pastFields(list) : list).parentElement)?.parentElement)?.querySelectorAll(fields) ?? []
   ]);
   return [focused(), ...near].find(
-    (one) => one && one !== element && pastFields(one).matches(fields) && isShown(one) && isOwn(one)
+    (one) => one && one !== element && (one?.tabrelayIsForm ? pastFields(one) : one).matches(fields) && isShown(one) && isOwn(one)
   );
 }
 function listOptions(element, key) {
@@ -3368,32 +3639,32 @@ function listOptions(element, key) {
     listedOptions = [...element.options];
     const options = [...element.options].map((option) => {
       const { label: label2, value, selected } = option;
-      return { label: label2, value, selected, active: false, named: option === named, disabled: pastFields(option).matches(":disabled") };
+      return { label: label2, value, selected, active: false, named: option === named, disabled: (option?.tabrelayIsForm ? pastFields(option) : option).matches(":disabled") };
     });
     return { options, several: element.multiple };
   }
-  const choices = pastFields(element).matches("[role=combobox], [role=listbox]") ? [] : choicesOf(element);
+  const choices = (element?.tabrelayIsForm ? pastFields(element) : element).matches("[role=combobox], [role=listbox]") ? [] : choicesOf(element);
   if (choices.length) {
     listedOptions = choices;
     return { options: choices.map(optionOf), several: allowsSeveral(choices) };
   }
-  const root = pastFields(element).getRootNode();
+  const root = (element?.tabrelayIsForm ? pastFields(element) : element).getRootNode();
   const linked = listsOf(element);
-  const opened = () => [...new Set([root, document])].flatMap((scope) => [...pastFields(scope).querySelectorAll("[role=listbox]")]).filter((list) => isShown(list) && earlierLists?.includes(list) === false);
-  const lists = pastFields(element).role === "listbox" ? [element] : linked.length ? linked : opened();
-  const shown = lists.flatMap((list) => [...pastFields(list).querySelectorAll("[role=option]")]).filter((option) => isShown(option));
+  const opened = () => [...new Set([root, document])].flatMap((scope) => [...(scope?.tabrelayIsForm ? pastFields(scope) : scope).querySelectorAll("[role=listbox]")]).filter((list) => isShown(list) && earlierLists?.includes(list) === false);
+  const lists = (element?.tabrelayIsForm ? pastFields(element) : element).role === "listbox" ? [element] : linked.length ? linked : opened();
+  const shown = lists.flatMap((list) => [...(list?.tabrelayIsForm ? pastFields(list) : list).querySelectorAll("[role=option]")]).filter((option) => isShown(option));
   listedOptions = shown;
   const several = "[aria-multiselectable=true]";
   return {
     options: shown.map((option) => ({
-      label: pastFields(option).ariaLabel ?? textOf(option, 200),
-      value: pastFields(option).getAttribute("data-value") ?? pastFields(option).getAttribute("value") ?? void 0,
-      selected: pastFields(option).ariaSelected === "true" || pastFields(option).ariaChecked === "true",
-      active: pastFields(option).id !== "" && pastFields(option).id === pastFields(element).getAttribute("aria-activedescendant"),
+      label: (option?.tabrelayIsForm ? pastFields(option) : option).ariaLabel ?? textOf(option, 200),
+      value: (option?.tabrelayIsForm ? pastFields(option) : option).getAttribute("data-value") ?? (option?.tabrelayIsForm ? pastFields(option) : option).getAttribute("value") ?? void 0,
+      selected: (option?.tabrelayIsForm ? pastFields(option) : option).ariaSelected === "true" || (option?.tabrelayIsForm ? pastFields(option) : option).ariaChecked === "true",
+      active: (option?.tabrelayIsForm ? pastFields(option) : option).id !== "" && (option?.tabrelayIsForm ? pastFields(option) : option).id === (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("aria-activedescendant"),
       named: option === named,
-      disabled: pastFields(option).ariaDisabled === "true"
+      disabled: (option?.tabrelayIsForm ? pastFields(option) : option).ariaDisabled === "true"
     })),
-    several: lists.some((list) => pastFields(list).matches(several) || pastFields(list).querySelector(several))
+    several: lists.some((list) => (list?.tabrelayIsForm ? pastFields(list) : list).matches(several) || (list?.tabrelayIsForm ? pastFields(list) : list).querySelector(several))
   };
 }
 function listedOption(index) {
@@ -3405,13 +3676,13 @@ function refOfOption(index) {
 }
 function selectOptions(element, indexes) {
   const chosen2 = indexes.map((index) => listedOptions[index]);
-  if (!chosen2.every((option) => option instanceof HTMLOptionElement && pastFields(element).contains(option)))
+  if (!chosen2.every((option) => option instanceof HTMLOptionElement && (element?.tabrelayIsForm ? pastFields(element) : element).contains(option)))
     return { refused: "The page has just changed the list's options. Try again." };
-  pastFields(element).focus();
+  (element?.tabrelayIsForm ? pastFields(element) : element).focus();
   element.selectedIndex = -1;
   for (const option of chosen2) option.selected = true;
-  pastFields(element).dispatchEvent(new InputEvent("input", { bubbles: true, composed: true }));
-  pastFields(element).dispatchEvent(new Event("change", { bubbles: true }));
+  (element?.tabrelayIsForm ? pastFields(element) : element).dispatchEvent(new InputEvent("input", { bubbles: true, composed: true }));
+  (element?.tabrelayIsForm ? pastFields(element) : element).dispatchEvent(new Event("change", { bubbles: true }));
   return { done: "" };
 }
 
@@ -3422,8 +3693,8 @@ function partOf2({ ariaValueMax }) {
   return most === 12 ? "month" : most >= 28 && most <= 31 ? "day" : most >= 1e3 ? "year" : void 0;
 }
 function sectionsOf(element) {
-  const isGroup = element instanceof Element && pastFields(element).role === "group";
-  const all = isGroup ? [...pastFields(element).querySelectorAll(SECTION)] : [];
+  const isGroup = element instanceof Element && (element?.tabrelayIsForm ? pastFields(element) : element).role === "group";
+  const all = isGroup ? [...(element?.tabrelayIsForm ? pastFields(element) : element).querySelectorAll(SECTION)] : [];
   const [year, month, day] = ["year", "month", "day"].map((part) => all.find((one) => partOf2(one) === part));
   return all.length === 3 && year && month && day ? { year, month, day } : void 0;
 }
@@ -3441,15 +3712,15 @@ var MOST_AROUND = 1e5;
 function inspectField(element) {
   const input = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement ? element : void 0;
   const style = getComputedStyle(element);
-  const is = (selector) => pastFields(element).matches(selector);
+  const is = (selector) => (element?.tabrelayIsForm ? pastFields(element) : element).matches(selector);
   const tiny = ({ offsetWidth, offsetHeight }) => offsetWidth < 8 || offsetHeight < 4;
   const fixedList = "input:is([role=combobox], [aria-haspopup=listbox]):is([readonly], [aria-readonly=true])";
-  const unseen = () => tiny(element) || style.opacity === "0" || style.color === "rgba(0, 0, 0, 0)" || pastFields(element).parentElement !== null && tiny(pastFields(element).parentElement) && getComputedStyle(pastFields(element).parentElement).overflow === "hidden";
+  const unseen = () => tiny(element) || style.opacity === "0" || style.color === "rgba(0, 0, 0, 0)" || (element?.tabrelayIsForm ? pastFields(element) : element).parentElement !== null && tiny((element?.tabrelayIsForm ? pastFields(element) : element).parentElement) && getComputedStyle((element?.tabrelayIsForm ? pastFields(element) : element).parentElement).overflow === "hidden";
   const indirect = Boolean(Reflect.get(element, "editContext")) || is(`textarea, ${fixedList}`) && isShown(element) && unseen();
   const kindOf = () => {
     if (is(fixedList)) return "list";
     if (sectionsOf(element)) return "sections";
-    if (indirect || pastFields(element).isContentEditable) return "editor";
+    if (indirect || (element?.tabrelayIsForm ? pastFields(element) : element).isContentEditable) return "editor";
     if (is("textarea")) return "lines";
     if (is("select")) return "select";
     if (is("input:is([type=checkbox], [type=radio]), [aria-checked]:not([role=option])")) return "toggle";
@@ -3468,8 +3739,8 @@ function inspectField(element) {
     const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
     while (texts.nextNode()) {
       const { parentElement, nodeValue } = pastFields(texts.currentNode);
-      if (pastFields(parentElement)?.isContentEditable && /[^\ufeff\u200b]/.test(nodeValue ?? ""))
-        return pastFields(element).innerText.replace(/[\ufeff\u200b]/g, "").replace(/\n+$/, "");
+      if ((parentElement?.tabrelayIsForm ? pastFields(parentElement) : parentElement)?.isContentEditable && /[^\ufeff\u200b]/.test(nodeValue ?? ""))
+        return (element?.tabrelayIsForm ? pastFields(element) : element).innerText.replace(/[\ufeff\u200b]/g, "").replace(/\n+$/, "");
     }
     return "";
   };
@@ -3483,32 +3754,32 @@ function inspectField(element) {
     if (kind === "sections") return dateInSections(element);
     if (kind === "editor") return editedText();
     if (is("[role=listbox]"))
-      return [...pastFields(element).querySelectorAll("[aria-selected=true]")].map((option) => textOf(option, 200)).join(", ");
+      return [...(element?.tabrelayIsForm ? pastFields(element) : element).querySelectorAll("[aria-selected=true]")].map((option) => textOf(option, 200)).join(", ");
     return kind === "list" ? textOf(element, 2e3) : "";
   };
   const text = heldText();
   const offers = "[role=combobox], :is(input, textarea):is([aria-autocomplete=list], [aria-autocomplete=both])";
-  const suggests = is(offers) && kind !== "list" && (!is("textarea") || !!pastFields(element).closest("[role=combobox]"));
+  const suggests = is(offers) && kind !== "list" && (!is("textarea") || !!(element?.tabrelayIsForm ? pastFields(element) : element).closest("[role=combobox]"));
   const around = () => {
     let box = element;
     if (indirect) {
-      while (pastFields(box).parentElement && (box === element || tiny(box))) box = pastFields(box).parentElement;
-      return pastFields(box).innerText;
+      while ((box?.tabrelayIsForm ? pastFields(box) : box).parentElement && (box === element || tiny(box))) box = (box?.tabrelayIsForm ? pastFields(box) : box).parentElement;
+      return (box?.tabrelayIsForm ? pastFields(box) : box).innerText;
     }
     if (kind !== "line" && kind !== "list" && !suggests) return "";
     const ownLists = listsOf(element);
-    const isOwn = (other) => pastFields(other).contains(element) || ownLists.some((list) => pastFields(list).contains(other));
+    const isOwn = (other) => (other?.tabrelayIsForm ? pastFields(other) : other).contains(element) || ownLists.some((list) => (list?.tabrelayIsForm ? pastFields(list) : list).contains(other));
     const others = "input:not([type=hidden], [aria-hidden=true]), select, textarea, [role=listbox], [role=combobox]";
-    const alone = (outer) => outer !== document.body && [...pastFields(outer).querySelectorAll(others)].every(isOwn);
-    for (let level = 0; level < 3 && pastFields(box).parentElement && alone(pastFields(box).parentElement); level++) box = pastFields(box).parentElement;
-    const offered = ownLists.filter((list) => pastFields(box).contains(list)).map((list) => textOf(list, MOST_AROUND));
+    const alone = (outer) => outer !== document.body && [...(outer?.tabrelayIsForm ? pastFields(outer) : outer).querySelectorAll(others)].every(isOwn);
+    for (let level = 0; level < 3 && (box?.tabrelayIsForm ? pastFields(box) : box).parentElement && alone((box?.tabrelayIsForm ? pastFields(box) : box).parentElement); level++) box = (box?.tabrelayIsForm ? pastFields(box) : box).parentElement;
+    const offered = ownLists.filter((list) => (box?.tabrelayIsForm ? pastFields(box) : box).contains(list)).map((list) => textOf(list, MOST_AROUND));
     return offered.reduce((text2, options) => text2.replace(options, ""), textOf(box, MOST_AROUND));
   };
   const selected = kind === "editor" && getSelection()?.isCollapsed === false;
-  const name = input?.type === "radio" ? void 0 : pastFields(element).getAttribute("name");
+  const name = input?.type === "radio" ? void 0 : (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("name");
   return {
     kind,
-    tag: pastFields(element).localName,
+    tag: (element?.tabrelayIsForm ? pastFields(element) : element).localName,
     type: input?.type ?? "",
     label: label(element),
     text,
@@ -3522,16 +3793,16 @@ function inspectField(element) {
     secret: isMasked(element),
     shown: isShown(element),
     disabled: isDisabled(element),
-    readOnly: !is(fixedList) && (Boolean(input?.readOnly) || pastFields(element).ariaReadOnly === "true"),
-    severalLines: kind === "lines" || kind === "editor" && pastFields(element).ariaMultiLine !== "false" && !is("[role=searchbox]"),
+    readOnly: !is(fixedList) && (Boolean(input?.readOnly) || (element?.tabrelayIsForm ? pastFields(element) : element).ariaReadOnly === "true"),
+    severalLines: kind === "lines" || kind === "editor" && (element?.tabrelayIsForm ? pastFields(element) : element).ariaMultiLine !== "false" && !is("[role=searchbox]"),
     code: indirect || kind === "editor" && /mono|courier|consolas|menlo/i.test(style.fontFamily),
     indirect,
     dropsEmptyLines: is(".ProseMirror"),
     suggests,
     // The search box inside a list of tags looks for an option, and sends nothing.
     searches: is("[type=search]:not([role=combobox] *), [enterkeyhint=search], [name=q], [role=search] *, search *"),
-    connected: pastFields(element).isConnected,
-    selector: pastFields(element).id ? `#${CSS.escape(pastFields(element).id)}` : name ? `${pastFields(element).localName}[name="${CSS.escape(name)}"]` : ""
+    connected: (element?.tabrelayIsForm ? pastFields(element) : element).isConnected,
+    selector: (element?.tabrelayIsForm ? pastFields(element) : element).id ? `#${CSS.escape((element?.tabrelayIsForm ? pastFields(element) : element).id)}` : name ? `${(element?.tabrelayIsForm ? pastFields(element) : element).localName}[name="${CSS.escape(name)}"]` : ""
   };
 }
 function inspectFields(_inDocument, keys) {
@@ -3539,61 +3810,61 @@ function inspectFields(_inDocument, keys) {
 }
 function fieldFor(key) {
   const node = nodeOf(key);
-  let element = node instanceof Element ? node : pastFields(node)?.parentElement;
+  let element = node instanceof Element ? node : (node?.tabrelayIsForm ? pastFields(node) : node)?.parentElement;
   if (!(element instanceof HTMLElement) || sectionsOf(element)) return element;
-  if (pastFields(element).isContentEditable) {
-    while (pastFields(pastFields(element).parentElement)?.isContentEditable) element = pastFields(element).parentElement;
+  if ((element?.tabrelayIsForm ? pastFields(element) : element).isContentEditable) {
+    while (pastFields((element?.tabrelayIsForm ? pastFields(element) : element).parentElement)?.isContentEditable) element = (element?.tabrelayIsForm ? pastFields(element) : element).parentElement;
     return element;
   }
   const fields = "input:not([type=hidden], [aria-hidden=true]), select, textarea, [contenteditable], [aria-checked]";
-  if (pastFields(element).matches("option, [role=option]")) return pastFields(element).closest("select, [role=listbox]") ?? element;
-  if (pastFields(element).matches(`${fields}, [role=listbox]`)) return element;
-  const labelled = pastFields(element).closest("label")?.control;
-  if (labelled || pastFields(element).matches("a, button, canvas, body")) return labelled ?? element;
-  const inside = [element, shadowOf(element)].flatMap((root) => [...pastFields(root)?.querySelectorAll(fields) ?? []]);
-  const usable = inside.filter((field) => isShown(field) && !pastFields(field).matches("[contenteditable=false]"));
-  const wraps = !pastFields(element).matches("[tabindex]:not([role=combobox], [role=textbox])") || shadowOf(element);
+  if ((element?.tabrelayIsForm ? pastFields(element) : element).matches("option, [role=option]")) return (element?.tabrelayIsForm ? pastFields(element) : element).closest("select, [role=listbox]") ?? element;
+  if ((element?.tabrelayIsForm ? pastFields(element) : element).matches(`${fields}, [role=listbox]`)) return element;
+  const labelled = (element?.tabrelayIsForm ? pastFields(element) : element).closest("label")?.control;
+  if (labelled || (element?.tabrelayIsForm ? pastFields(element) : element).matches("a, button, canvas, body")) return labelled ?? element;
+  const inside = [element, shadowOf(element)].flatMap((root) => [...(root?.tabrelayIsForm ? pastFields(root) : root)?.querySelectorAll(fields) ?? []]);
+  const usable = inside.filter((field) => isShown(field) && !(field?.tabrelayIsForm ? pastFields(field) : field).matches("[contenteditable=false]"));
+  const wraps = !(element?.tabrelayIsForm ? pastFields(element) : element).matches("[tabindex]:not([role=combobox], [role=textbox])") || shadowOf(element);
   return wraps && usable.length === 1 ? usable[0] : element;
 }
 function onlyMatch(selector) {
-  const [first, second] = pastFields(document).querySelectorAll(selector);
+  const [first, second] = (document?.tabrelayIsForm ? pastFields(document) : document).querySelectorAll(selector);
   return second ? void 0 : first;
 }
 async function offerPaste(element, formats) {
   const clipboardData = new DataTransfer();
   for (const [format2, data] of Object2.entries(formats)) clipboardData.setData(format2, data);
-  const before = pastFields(element).textContent;
+  const before = (element?.tabrelayIsForm ? pastFields(element) : element).textContent;
   const event = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
   let stopped = true;
   const passed = () => stopped = false;
   addEventListener("paste", passed);
-  pastFields(element).dispatchEvent(event);
+  (element?.tabrelayIsForm ? pastFields(element) : element).dispatchEvent(event);
   removeEventListener("paste", passed);
-  if (event.defaultPrevented || stopped && !pastFields(element).isContentEditable) return true;
+  if (event.defaultPrevented || stopped && !(element?.tabrelayIsForm ? pastFields(element) : element).isContentEditable) return true;
   await new Promise((resolve) => setTimeout(resolve, 20));
-  return pastFields(element).textContent !== before;
+  return (element?.tabrelayIsForm ? pastFields(element) : element).textContent !== before;
 }
 function insertAtOnce(element, text, range2) {
   const area = element instanceof HTMLTextAreaElement ? element : void 0;
   const room = area && area.maxLength >= 0 ? area.maxLength - area.value.length + range2.end - range2.start : Infinity;
   const details = { inputType: "insertText", data: text.slice(0, Math2.max(0, room)), bubbles: true, composed: true };
   area?.setSelectionRange(range2.start, range2.end);
-  if (!pastFields(element).dispatchEvent(new InputEvent("beforeinput", { ...details, cancelable: true }))) return;
+  if (!(element?.tabrelayIsForm ? pastFields(element) : element).dispatchEvent(new InputEvent("beforeinput", { ...details, cancelable: true }))) return;
   if (area) {
     area.setRangeText(details.data, range2.start, range2.end, "end");
   } else {
-    const root = pastFields(element).getRootNode();
+    const root = (element?.tabrelayIsForm ? pastFields(element) : element).getRootNode();
     const selected = root.getSelection()?.getRangeAt(0);
-    if (!selected || !pastFields(element).contains(selected.commonAncestorContainer)) return;
+    if (!selected || !(element?.tabrelayIsForm ? pastFields(element) : element).contains(selected.commonAncestorContainer)) return;
     const lines = Object2.assign(document.createElement("span"), { innerText: text });
-    pastFields(lines).style.whiteSpace = "pre-wrap";
+    (lines?.tabrelayIsForm ? pastFields(lines) : lines).style.whiteSpace = "pre-wrap";
     selected.deleteContents();
     selected.insertNode(lines);
-    const next = pastFields(lines).nextSibling;
-    if (next instanceof HTMLBRElement && !pastFields(next).nextSibling && !text.endsWith("\n")) pastFields(next).remove();
-    root.getSelection()?.collapse(lines, pastFields(lines).childNodes.length);
+    const next = (lines?.tabrelayIsForm ? pastFields(lines) : lines).nextSibling;
+    if (next instanceof HTMLBRElement && !(next?.tabrelayIsForm ? pastFields(next) : next).nextSibling && !text.endsWith("\n")) (next?.tabrelayIsForm ? pastFields(next) : next).remove();
+    root.getSelection()?.collapse(lines, (lines?.tabrelayIsForm ? pastFields(lines) : lines).childNodes.length);
   }
-  pastFields(element).dispatchEvent(new InputEvent("input", details));
+  (element?.tabrelayIsForm ? pastFields(element) : element).dispatchEvent(new InputEvent("input", details));
 }
 
 // src/clock.ts
@@ -3644,7 +3915,7 @@ function nextFrame(limitMs) {
 function nextTask() {
   const { port1, port2 } = new MessageChannel();
   return new Promise((resolve) => {
-    pastFields(port1).addEventListener("message", () => resolve(port1.close()), { once: true });
+    (port1?.tabrelayIsForm ? pastFields(port1) : port1).addEventListener("message", () => resolve(port1.close()), { once: true });
     port1.start();
     port2.postMessage(0);
   });
@@ -3663,7 +3934,7 @@ async function scrollingEnded() {
 
 // src/page/first-frame.ts
 var FRAME_MS = 1e3;
-function followFirstFrame(left) {
+function followNextFrame(left) {
   let isStale = false;
   const end = () => {
     isStale = true;
@@ -3672,12 +3943,13 @@ function followFirstFrame(left) {
   const [mutations, answers] = [new MutationObserver(end), new PerformanceObserver(end)];
   mutations.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
   answers.observe({ type: "resource" });
-  pastFields(left).addEventListener("abort", end);
+  (left?.tabrelayIsForm ? pastFields(left) : left)?.addEventListener("abort", end);
   const drawing = nextFrame(FRAME_MS);
   return async () => {
-    const isUpToDate = !isStale && await drawing && !isStale && !answers.takeRecords().length;
+    if (isStale) return "stale";
+    const isUpToDate = await drawing && !isStale && !answers.takeRecords().length;
     end();
-    return isUpToDate;
+    return isUpToDate ? "current" : "overtaken";
   };
 }
 
@@ -3707,7 +3979,7 @@ function begin() {
   on(["blur", "focusout", "focus", "focusin"], hidingLostHolds(early));
   on([PROMPT_EVENT], (event) => event instanceof CustomEvent && globalThis.tabrelayTell?.(`prompt ${event.detail}`));
   on(["load"], ({ isTrusted }) => {
-    if (isTrusted && window === top) early.awaitFirstFrame = followFirstFrame(early.left.signal);
+    if (isTrusted && window === top) early.awaitFirstFrame = followNextFrame(early.left.signal);
   });
   on([LET_GO_EVENT], () => early.isHeld = false);
   on([LEAVE_EVENT], () => {
@@ -3722,11 +3994,11 @@ function hidingLostHolds(early) {
   let lostAt;
   return (event) => {
     if (!event.isTrusted || !early.isHeld) return;
-    const isActive = pastFields(event).target === document.activeElement;
+    const isActive = (event?.tabrelayIsForm ? pastFields(event) : event).target === document.activeElement;
     if (event.type === "blur" && isActive && !document.hasFocus()) lostAt = performance.now();
     if (lostAt === void 0) return;
     if (performance.now() - lostAt > REGAIN_MS) return void (lostAt = void 0);
-    if (isActive || pastFields(event).target === window) event.stopImmediatePropagation();
+    if (isActive || (event?.tabrelayIsForm ? pastFields(event) : event).target === window) event.stopImmediatePropagation();
     if (event.type === "focusin") lostAt = void 0;
   };
 }
@@ -3737,27 +4009,27 @@ function focusedElement() {
 }
 function takeFocus(element) {
   listenFirst().lastPressed = void 0;
-  if (pastFields(element).matches(":focus")) return;
+  if ((element?.tabrelayIsForm ? pastFields(element) : element).matches(":focus")) return;
   const value = () => Reflect.get(element, "value");
   const before = value();
-  pastFields(element).focus();
+  (element?.tabrelayIsForm ? pastFields(element) : element).focus();
   const masked = value() !== before || /__/.test(element instanceof HTMLInputElement ? element.value : "");
-  if (!masked && pastFields(element).matches(":focus:read-write")) getSelection()?.modify("move", "forward", "documentboundary");
+  if (!masked && (element?.tabrelayIsForm ? pastFields(element) : element).matches(":focus:read-write")) getSelection()?.modify("move", "forward", "documentboundary");
 }
 function hasFocus(element) {
   const holder = focused();
-  if (pastFields(element).isConnected) return pastFields(element).matches(":focus-within") || holder === element;
-  return pastFields(holder)?.localName === pastFields(element).localName && sharesName(element, holder);
+  if ((element?.tabrelayIsForm ? pastFields(element) : element).isConnected) return (element?.tabrelayIsForm ? pastFields(element) : element).matches(":focus-within") || holder === element;
+  return (holder?.tabrelayIsForm ? pastFields(holder) : holder)?.localName === (element?.tabrelayIsForm ? pastFields(element) : element).localName && sharesName(element, holder);
 }
 function sharesName(field, other) {
   return ["id", "name", "placeholder", "aria-label"].some(
-    (name) => pastFields(field).getAttribute(name) && pastFields(field).getAttribute(name) === pastFields(other).getAttribute(name)
+    (name) => (field?.tabrelayIsForm ? pastFields(field) : field).getAttribute(name) && (field?.tabrelayIsForm ? pastFields(field) : field).getAttribute(name) === (other?.tabrelayIsForm ? pastFields(other) : other).getAttribute(name)
   );
 }
 function passwordThatLostFocus(element) {
   const pressed = listenFirst().lastPressed;
-  const field = pastFields(pressed)?.closest("label")?.control ?? pressed;
-  return pastFields(field)?.matches("[type=password]") && isShown(field) && !isMasked(element) ? label(field) : void 0;
+  const field = (pressed?.tabrelayIsForm ? pastFields(pressed) : pressed)?.closest("label")?.control ?? pressed;
+  return (field?.tabrelayIsForm ? pastFields(field) : field)?.matches("[type=password]") && isShown(field) && !isMasked(element) ? label(field) : void 0;
 }
 function reusedFor(key) {
   return pastFields(nodeOf(key))?.isConnected ? mismatch(key) : void 0;
@@ -3765,7 +4037,7 @@ function reusedFor(key) {
 
 // src/page/fields/form.ts
 function setValue(node, wanted) {
-  const trial = pastFields(node).cloneNode();
+  const trial = (node?.tabrelayIsForm ? pastFields(node) : node).cloneNode();
   trial.value = wanted;
   const formats = {
     date: "2030-12-31",
@@ -3784,26 +4056,26 @@ function setValue(node, wanted) {
   if (node.maxLength >= 0 && !format2 && wanted.length > node.maxLength)
     return { refused: `The field takes at most ${node.maxLength} characters. For a row of boxes, use type.` };
   listenFirst().lastPressed = void 0;
-  pastFields(node).focus();
+  (node?.tabrelayIsForm ? pastFields(node) : node).focus();
   node.value = wanted;
-  pastFields(node).dispatchEvent(new InputEvent("input", { bubbles: true, composed: true }));
-  pastFields(node).dispatchEvent(new Event("change", { bubbles: true }));
+  (node?.tabrelayIsForm ? pastFields(node) : node).dispatchEvent(new InputEvent("input", { bubbles: true, composed: true }));
+  (node?.tabrelayIsForm ? pastFields(node) : node).dispatchEvent(new Event("change", { bubbles: true }));
   return { done: trial.value, shown: node.value };
 }
 function toggle(element, on) {
-  if (!on && pastFields(element).matches("[type=radio], [role=radio]"))
+  if (!on && (element?.tabrelayIsForm ? pastFields(element) : element).matches("[type=radio], [role=radio]"))
     return { refused: "A radio button is cleared by setting another in its group." };
-  pastFields(element).click();
+  (element?.tabrelayIsForm ? pastFields(element) : element).click();
   return { done: `${on ? "Checked" : "Unchecked"} it.` };
 }
 function leaveFocused(_element) {
   const holder = focused();
-  if (holder instanceof HTMLElement) pastFields(holder).blur();
+  if (holder instanceof HTMLElement) (holder?.tabrelayIsForm ? pastFields(holder) : holder).blur();
 }
 async function leaveAndReturn(element) {
-  pastFields(element).blur();
+  (element?.tabrelayIsForm ? pastFields(element) : element).blur();
   await new Promise((resolve) => setTimeout(resolve, 200));
-  pastFields(element).focus();
+  (element?.tabrelayIsForm ? pastFields(element) : element).focus();
 }
 
 // src/page/refs/use.ts
@@ -3819,7 +4091,7 @@ function followUse(over) {
   }
   for (const type of ["click", "keydown", "input"])
     addEventListener(type, hear, { capture: true, passive: true, signal: over });
-  pastFields(over).addEventListener("abort", () => pass(renewUsed));
+  (over?.tabrelayIsForm ? pastFields(over) : over).addEventListener("abort", () => pass(renewUsed));
 }
 
 // src/page/action/visibility.ts
@@ -3880,7 +4152,7 @@ function followVisibility() {
     let count2 = 0;
     const stack = [top2];
     for (let element; count2 < most && (element = stack.pop()); count2++) {
-      const tag = pastFields(element).localName;
+      const tag = (element?.tabrelayIsForm ? pastFields(element) : element).localName;
       if (NEVER_SHOWN.test(tag)) continue;
       if (!isSeen(element)) {
         if (!hidden.has(element)) flipped?.(element, false);
@@ -3898,7 +4170,7 @@ function followVisibility() {
       const shadow = shadowOf(element);
       if (shadow) observe(shadow);
       if (tag === "slot") stack.push(...element.assignedElements().reverse());
-      for (let child = pastFields((shadow ?? element)).lastElementChild; child; child = pastFields(child).previousElementSibling)
+      for (let child = pastFields((shadow ?? element)).lastElementChild; child; child = (child?.tabrelayIsForm ? pastFields(child) : child).previousElementSibling)
         stack.push(child);
     }
     return count2;
@@ -3908,12 +4180,12 @@ function followVisibility() {
     idle = setTimeout(end, IDLE_MS);
     self.flush();
     for (const root of [document, ...closedRoots()]) observe(root);
-    for (const element of hidden) if (!pastFields(element).isConnected && hidden.delete(element)) leftHidden.add(element);
-    for (const element of fields) if (!pastFields(element).isConnected) fields.delete(element);
-    for (const root of roots2) if (!pastFields(root).isConnected) roots2.delete(root);
+    for (const element of hidden) if (!(element?.tabrelayIsForm ? pastFields(element) : element).isConnected && hidden.delete(element)) leftHidden.add(element);
+    for (const element of fields) if (!(element?.tabrelayIsForm ? pastFields(element) : element).isConnected) fields.delete(element);
+    for (const root of roots2) if (!(root?.tabrelayIsForm ? pastFields(root) : root).isConnected) roots2.delete(root);
     const look2 = (element, most, tell) => {
-      const parent = pastFields(element)?.isConnected && parentOf(element);
-      return pastFields(element)?.isConnected && (!parent || isSeen(parent)) ? walk2(element, most, tell) : 0;
+      const parent = (element?.tabrelayIsForm ? pastFields(element) : element)?.isConnected && parentOf(element);
+      return (element?.tabrelayIsForm ? pastFields(element) : element)?.isConnected && (!parent || isSeen(parent)) ? walk2(element, most, tell) : 0;
     };
     for (const [element, isNew] of changed) {
       const count2 = isNew ? look2(element, BELOW, void 0) : 0;
@@ -3928,11 +4200,11 @@ function followVisibility() {
       let left = 3 * BELOW;
       for (const [element, isNew] of changed) {
         if (isNew || left <= 0) continue;
-        left -= look2(element, BELOW, flipped) + look2(pastFields(element).nextElementSibling, AROUND, flipped);
+        left -= look2(element, BELOW, flipped) + look2((element?.tabrelayIsForm ? pastFields(element) : element).nextElementSibling, AROUND, flipped);
       }
       for (const element of touched) {
         const parent = parentOf(element);
-        for (const near of [pastFields(element).nextElementSibling, parent, pastFields(parent)?.nextElementSibling])
+        for (const near of [(element?.tabrelayIsForm ? pastFields(element) : element).nextElementSibling, parent, (parent?.tabrelayIsForm ? pastFields(parent) : parent)?.nextElementSibling])
           look2(near, AROUND, flipped);
       }
     }
@@ -3952,9 +4224,9 @@ function watch(visibility, id) {
   const PAINT = /color|shadow|background|outline|border|filter|fill|stroke|^(offset|computedOffset|easing|composite)$/i;
   const stopped = new AbortController();
   const stateOf = (field) => field instanceof HTMLInputElement ? `${field.checked} ${field.value}` : field instanceof HTMLTextAreaElement ? field.value : JSON.stringify(internals.get(field) ?? valueOf(field));
-  const animations = () => [...visibility.roots].slice(0, 200).flatMap((root) => pastFields(root).getAnimations());
-  const animated = ({ effect }) => effect instanceof KeyframeEffect ? pastFields(effect).target : null;
-  const kindOf = (element) => [element, pastFields(element)?.parentElement].map((one) => `${pastFields(one)?.localName}#${pastFields(one)?.id.replace(/\d/g, "")}.${pastFields(one)?.classList[0]}`).join();
+  const animations = () => [...visibility.roots].slice(0, 200).flatMap((root) => (root?.tabrelayIsForm ? pastFields(root) : root).getAnimations());
+  const animated = ({ effect }) => effect instanceof KeyframeEffect ? (effect?.tabrelayIsForm ? pastFields(effect) : effect).target : null;
+  const kindOf = (element) => [element, (element?.tabrelayIsForm ? pastFields(element) : element)?.parentElement].map((one) => `${(one?.tabrelayIsForm ? pastFields(one) : one)?.localName}#${(one?.tabrelayIsForm ? pastFields(one) : one)?.id.replace(/\d/g, "")}.${(one?.tabrelayIsForm ? pastFields(one) : one)?.classList[0]}`).join();
   const changedBefore = visibility.changedLately();
   visibility.refresh([]);
   const seen = {
@@ -3989,11 +4261,11 @@ function watch(visibility, id) {
   visibility.onRecords = (records) => {
     mutations += records.length;
     for (const { type, target, addedNodes, removedNodes, attributeName, oldValue } of records) {
-      if (seen.placed.size + pastFields(seen).attributes.size + seen.texts.size > MOST_NOTED) return;
+      if (seen.placed.size + (seen?.tabrelayIsForm ? pastFields(seen) : seen).attributes.size + seen.texts.size > MOST_NOTED) return;
       if (type === "characterData" && !seen.texts.has(target)) seen.texts.set(target, oldValue ?? "");
       if (attributeName && target instanceof Element) {
-        const old = pastFields(seen).attributes.get(target) ?? new Map2();
-        if (!old.has(attributeName)) pastFields(seen).attributes.set(target, old.set(attributeName, oldValue));
+        const old = (seen?.tabrelayIsForm ? pastFields(seen) : seen).attributes.get(target) ?? new Map2();
+        if (!old.has(attributeName)) (seen?.tabrelayIsForm ? pastFields(seen) : seen).attributes.set(target, old.set(attributeName, oldValue));
       }
       for (const node of removedNodes)
         if (!seen.placed.has(node)) seen.placed.set(node, { wasThere: true, parent: target });
@@ -4034,7 +4306,7 @@ function watch(visibility, id) {
   };
   for (const type of ["pointerdown", "pointerup", "keydown", "keyup", "input"])
     addEventListener(type, expectFrame, options);
-  visibility.onRoot = (root) => ["change", "invalid", "scroll"].forEach((type) => pastFields(root).addEventListener(type, hear, options));
+  visibility.onRoot = (root) => ["change", "invalid", "scroll"].forEach((type) => (root?.tabrelayIsForm ? pastFields(root) : root).addEventListener(type, hear, options));
   visibility.roots.forEach(visibility.onRoot);
   function look2() {
     visibility.refresh(
@@ -4047,7 +4319,7 @@ function watch(visibility, id) {
     const [element, effect] = [animated(animation), animation.effect];
     if (!element || effect.pseudoElement?.match(/before|after/)) return false;
     if (!(Number(effect.getComputedTiming().endTime) <= LONGEST_ANIMATION_MS)) return false;
-    if (!pastFields(element).textContent.trim() && !pastFields(element).querySelector("input, button, img, slot")) return false;
+    if (!(element?.tabrelayIsForm ? pastFields(element) : element).textContent.trim() && !(element?.tabrelayIsForm ? pastFields(element) : element).querySelector("input, button, img, slot")) return false;
     return effect.getKeyframes().some((frame) => Object2.keys(frame).some((property) => !PAINT.test(property)));
   }
   function unrest(answered) {
@@ -4087,7 +4359,7 @@ function watch(visibility, id) {
   }
   function isIgnored() {
     if (hadRealInput || seen.wheeled || !seen.edited.size || reactions() > 0 || isFrameAskedFor()) return false;
-    if ([...seen.edited].some((field) => pastFields(field).matches("[type=file]"))) return false;
+    if ([...seen.edited].some((field) => (field?.tabrelayIsForm ? pastFields(field) : field).matches("[type=file]"))) return false;
     look2();
     return seen.flipped.size === 0;
   }
@@ -4099,7 +4371,7 @@ function startWatch(id) {
   present = watch(followed, id);
 }
 function watchNamed(id) {
-  return pastFields(present)?.id === id ? present : void 0;
+  return (present?.tabrelayIsForm ? pastFields(present) : present)?.id === id ? present : void 0;
 }
 async function unrestAfterFrame(answered) {
   if (present?.takeDrawn()) await nextTask();
@@ -4125,7 +4397,7 @@ function isDue(when) {
   return !dispatchEvent(new Event(`${CAUSES_EVENT}:${when}`, { cancelable: true }));
 }
 function stopWatch(id) {
-  if (present && pastFields(present).id !== id) return;
+  if (present && (present?.tabrelayIsForm ? pastFields(present) : present).id !== id) return;
   present?.stop();
   dispatchEvent(new Event(`${CAUSES_EVENT}:stop`));
 }
@@ -4140,7 +4412,7 @@ function targetOf(node, key) {
     const { labels } = element;
     standIns = [...labels ?? []];
     if (!/^(textbox|combobox|searchbox)$/.test(roleOf(element))) return standIns;
-    const isSpeck = (one) => pastFields(one).clientWidth <= 4 || pastFields(one).clientHeight <= 4;
+    const isSpeck = (one) => (one?.tabrelayIsForm ? pastFields(one) : one).clientWidth <= 4 || (one?.tabrelayIsForm ? pastFields(one) : one).clientHeight <= 4;
     const { opacity, zIndex } = getComputedStyle(element);
     if (!isSpeck(element) && opacity !== "0" && !(Number(zIndex) < 0)) return standIns;
     let box = parentOf(element);
@@ -4150,7 +4422,7 @@ function targetOf(node, key) {
   }
   function roots2() {
     const found = [];
-    for (let root = pastFields(element).getRootNode(); root instanceof ShadowRoot; root = pastFields(root.host).getRootNode()) found.push(root);
+    for (let root = (element?.tabrelayIsForm ? pastFields(element) : element).getRootNode(); root instanceof ShadowRoot; root = pastFields(root.host).getRootNode()) found.push(root);
     return found;
   }
   function hitAt(x, y, outer = document.elementFromPoint(x, y)) {
@@ -4158,12 +4430,12 @@ function targetOf(node, key) {
       const host = hit;
       const root = shadowOf(host) ?? roots2().find((one) => one.host === host);
       hit = root?.elementFromPoint(x, y) ?? null;
-      if (hit && hit !== host && pastFields(hit).getRootNode() === root) continue;
+      if (hit && hit !== host && (hit?.tabrelayIsForm ? pastFields(hit) : hit).getRootNode() === root) continue;
       const range2 = document.createRange();
-      const slotted = [...root ? pastFields(host).childNodes : []].find((child) => {
+      const slotted = [...root ? (host?.tabrelayIsForm ? pastFields(host) : host).childNodes : []].find((child) => {
         if (!(child instanceof Text)) return false;
         range2.selectNode(child);
-        return [...pastFields(range2).getClientRects()].some((box) => isIn2(box, x, y));
+        return [...(range2?.tabrelayIsForm ? pastFields(range2) : range2).getClientRects()].some((box) => isIn2(box, x, y));
       });
       return slotted ? parentOf(slotted) ?? host : host;
     }
@@ -4175,15 +4447,15 @@ function targetOf(node, key) {
   function isWrapped(inner) {
     const said = textOf(inner, 200);
     if (said !== textOf(element, 200)) return false;
-    const [part, whole] = [pastFields(inner).getBoundingClientRect(), pastFields(element).getBoundingClientRect()];
+    const [part, whole] = [(inner?.tabrelayIsForm ? pastFields(inner) : inner).getBoundingClientRect(), (element?.tabrelayIsForm ? pastFields(element) : element).getBoundingClientRect()];
     return said !== "" || part.width * part.height >= 0.5 * whole.width * whole.height;
   }
   function isPartOfDropdown(hit, pressed) {
     if (roleOf(element) !== "combobox") return false;
-    if (holds(element, hit)) return pastFields(pressed)?.matches("input:read-write") ?? false;
+    if (holds(element, hit)) return (pressed?.tabrelayIsForm ? pastFields(pressed) : pressed)?.matches("input:read-write") ?? false;
     const box = parentOf(element);
     if (!box || !holds(box, hit) || pressed && !holds(pressed, element)) return false;
-    return pastFields(box).getBoundingClientRect().height <= 2 * pastFields(element).getBoundingClientRect().height;
+    return (box?.tabrelayIsForm ? pastFields(box) : box).getBoundingClientRect().height <= 2 * (element?.tabrelayIsForm ? pastFields(element) : element).getBoundingClientRect().height;
   }
   function accepts(hit) {
     if (!hit) return false;
@@ -4197,7 +4469,7 @@ function targetOf(node, key) {
     }
     if (!pressed || holds(pressed, holder) || pressed === element) return true;
     if (holder instanceof HTMLLabelElement && holder.control === pressed) return true;
-    return holder === element && (element instanceof HTMLElement && pastFields(element).isContentEditable || isWrapped(pressed));
+    return holder === element && (element instanceof HTMLElement && (element?.tabrelayIsForm ? pastFields(element) : element).isContentEditable || isWrapped(pressed));
   }
   function fault({ shown, enabled, editable }) {
     const gone = isOnPage(node) ? void 0 : "The element has left the page. Call read_page for what is there.";
@@ -4208,20 +4480,20 @@ function targetOf(node, key) {
     if (enabled && isDisabled(subject2)) return { state: "disabled" };
     const takesText = /^(textarea|text|search|url|tel|email|password|number|date.*|time|month|week)$/;
     const field = element;
-    const isLocked = field.readOnly && takesText.test(field.type) || pastFields(element).ariaReadOnly === "true";
+    const isLocked = field.readOnly && takesText.test(field.type) || (element?.tabrelayIsForm ? pastFields(element) : element).ariaReadOnly === "true";
     return editable && isLocked ? { state: "read-only" } : void 0;
   }
   function coveredBy(hit) {
     return { state: "covered", detail: hit ? label(controlAround(hit) ?? hit) : "the edge of the window" };
   }
   function ownBoxes() {
-    const boxes = node instanceof Element ? [...pastFields(node).getClientRects()].filter((box) => box.width && box.height) : [];
+    const boxes = node instanceof Element ? [...(node?.tabrelayIsForm ? pastFields(node) : node).getClientRects()].filter((box) => box.width && box.height) : [];
     return boxes.length ? boxes : contentBoxes();
   }
   function contentBoxes() {
     const range2 = document.createRange();
     range2.selectNodeContents(node);
-    return [...pastFields(range2).getClientRects()].slice(0, 20);
+    return [...(range2?.tabrelayIsForm ? pastFields(range2) : range2).getClientRects()].slice(0, 20);
   }
   return {
     element,
@@ -4233,8 +4505,8 @@ function targetOf(node, key) {
     coveredBy,
     ownBoxes,
     /** A line of text is pressed on its words, and not on the empty space after them. */
-    wordBoxes: () => control || pastFields(element).childElementCount > 5 ? [] : contentBoxes(),
-    standInBoxes: () => findStandIns().flatMap((one) => [...pastFields(one).getClientRects()]),
+    wordBoxes: () => control || (element?.tabrelayIsForm ? pastFields(element) : element).childElementCount > 5 ? [] : contentBoxes(),
+    standInBoxes: () => findStandIns().flatMap((one) => [...(one?.tabrelayIsForm ? pastFields(one) : one).getClientRects()]),
     liesAt: (x, y) => ownBoxes().some((box) => isIn2(box, x, y))
   };
 }
@@ -4242,23 +4514,23 @@ function targetOf(node, key) {
 // src/page/fields/reach.ts
 var VEIL_SHARE = 0.9;
 function isVeil(element) {
-  if (pastFields(element).ariaModal === "true") return true;
-  const { width, height } = pastFields(element).getBoundingClientRect();
+  if ((element?.tabrelayIsForm ? pastFields(element) : element).ariaModal === "true") return true;
+  const { width, height } = (element?.tabrelayIsForm ? pastFields(element) : element).getBoundingClientRect();
   return width * height >= VEIL_SHARE * innerWidth * innerHeight && getComputedStyle(element).position === "fixed";
 }
 function barrierOf(element) {
-  const modals = [...pastFields(document).querySelectorAll(":modal")];
+  const modals = [...(document?.tabrelayIsForm ? pastFields(document) : document).querySelectorAll(":modal")];
   if (modals.length && !modals.some((modal) => holds(modal, element))) return label(modals.at(-1) ?? element);
   for (let at = element; at; at = parentOf(at)) {
-    if (pastFields(at).matches(":modal")) break;
-    if (pastFields(at).hasAttribute("inert")) return "whatever has switched that part of the page off";
+    if ((at?.tabrelayIsForm ? pastFields(at) : at).matches(":modal")) break;
+    if ((at?.tabrelayIsForm ? pastFields(at) : at).hasAttribute("inert")) return "whatever has switched that part of the page off";
   }
-  if (!pastFields(element).getClientRects().length) return void 0;
-  pastFields(element).scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
-  const { x, y, width, height } = pastFields(element).getBoundingClientRect();
+  if (!(element?.tabrelayIsForm ? pastFields(element) : element).getClientRects().length) return void 0;
+  (element?.tabrelayIsForm ? pastFields(element) : element).scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  const { x, y, width, height } = (element?.tabrelayIsForm ? pastFields(element) : element).getBoundingClientRect();
   const hit = targetOf(element, void 0).hitAt(x + width / 2, y + height / 2);
   for (let at = hit; at && !holds(at, element); at = parentOf(at)) {
-    if (isVeil(at)) return label([...pastFields(document).querySelectorAll("[aria-modal=true]")].findLast(isShown) ?? at);
+    if (isVeil(at)) return label([...(document?.tabrelayIsForm ? pastFields(document) : document).querySelectorAll("[aria-modal=true]")].findLast(isShown) ?? at);
   }
   return void 0;
 }
@@ -4301,7 +4573,7 @@ function writeTarget(role, name, place) {
   return [role, name && quote(name), place && `in ${quote(place)}`].filter(Boolean).join(" ");
 }
 function plain2(written) {
-  return pastFields(written).normalize("NFC").toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replaceAll("\u2026", "...").replace(/[\u00ad\u200b-\u200f\ufeff]/g, "").replace(/\s+/g, " ").trim();
+  return (written?.tabrelayIsForm ? pastFields(written) : written).normalize("NFC").toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replaceAll("\u2026", "...").replace(/[\u00ad\u200b-\u200f\ufeff]/g, "").replace(/\s+/g, " ").trim();
 }
 function comparable(name) {
   return plain2(name).replace(/(?<=[^\s:*：])[\s:*：]+$/, "").replace(/(?<!\d) | (?!\d)/g, "");
@@ -4330,14 +4602,14 @@ function likeness2(name, wanted) {
 // src/page/targets/certainty.ts
 function isPlainControl({ role, node }) {
   if (!isInteractive(role) || !(node instanceof Element)) return false;
-  const { x, y, width, height } = pastFields(node).getBoundingClientRect();
+  const { x, y, width, height } = (node?.tabrelayIsForm ? pastFields(node) : node).getBoundingClientRect();
   const [across, down] = [x + width / 2, y + height / 2];
   const isInMiddle = (part) => {
-    const { left, right, top: top2, bottom } = pastFields(part).getBoundingClientRect();
+    const { left, right, top: top2, bottom } = (part?.tabrelayIsForm ? pastFields(part) : part).getBoundingClientRect();
     return left <= across && across <= right && top2 <= down && down <= bottom;
   };
-  const isPicture = (part) => !pastFields(part).textContent.trim();
-  return isPicture(node) || ![...pastFields(node).querySelectorAll("*")].some((part) => isPicture(part) && isInMiddle(part));
+  const isPicture = (part) => !(part?.tabrelayIsForm ? pastFields(part) : part).textContent.trim();
+  return isPicture(node) || ![...(node?.tabrelayIsForm ? pastFields(node) : node).querySelectorAll("*")].some((part) => isPicture(part) && isInMiddle(part));
 }
 function mayHaveRival(match, name, all, roots2) {
   const isApart = (node) => !holds(match.node, node) && !holds(node, match.node);
@@ -4346,8 +4618,8 @@ function mayHaveRival(match, name, all, roots2) {
   if (all.some((item) => !item.interactive && isLike(comparable(item.name)) && isApart(item.node))) return true;
   const [word = ""] = plain2(name).split(" ");
   const mentions = (written) => written.toLowerCase().includes(word);
-  const isRival = (element) => pastFields(element).localName === "title" ? element instanceof SVGElement && mentions(pastFields(element).textContent) : pastFields(element).getAttributeNames().some((attribute) => mentions(pastFields(element).getAttribute(attribute) ?? "")) && !pastFields(element).textContent.trim() && pastFields(element).checkVisibility();
-  return roots2.some((root) => [...pastFields(root).querySelectorAll("*")].some((one) => isRival(one) && isApart(one)));
+  const isRival = (element) => (element?.tabrelayIsForm ? pastFields(element) : element).localName === "title" ? element instanceof SVGElement && mentions((element?.tabrelayIsForm ? pastFields(element) : element).textContent) : (element?.tabrelayIsForm ? pastFields(element) : element).getAttributeNames().some((attribute) => mentions((element?.tabrelayIsForm ? pastFields(element) : element).getAttribute(attribute) ?? "")) && !(element?.tabrelayIsForm ? pastFields(element) : element).textContent.trim() && (element?.tabrelayIsForm ? pastFields(element) : element).checkVisibility();
+  return roots2.some((root) => [...(root?.tabrelayIsForm ? pastFields(root) : root).querySelectorAll("*")].some((one) => isRival(one) && isApart(one)));
 }
 
 // src/page/targets/places.ts
@@ -4379,14 +4651,14 @@ var Layout = class {
   }
   isRow(box) {
     if (isDeclaredRow(box)) return true;
-    if (/^(td|th|html|body|main|label)$/.test(pastFields(box).localName) || /cell|header/.test(pastFields(box).role ?? "")) return false;
+    if (/^(td|th|html|body|main|label)$/.test((box?.tabrelayIsForm ? pastFields(box) : box).localName) || /cell|header/.test((box?.tabrelayIsForm ? pastFields(box) : box).role ?? "")) return false;
     if (isRecord(box) && this.looksLikeRow(box)) return true;
-    const startOf = (one) => {
-      const first = childrenOf(one).find((child) => child instanceof Element || pastFields(child).textContent?.trim());
-      return first instanceof Element ? `${pastFields(first).localName}.${pastFields(first).classList[0]}` : "text";
+    const startOf2 = (one) => {
+      const first = childrenOf(one).find((child) => child instanceof Element || (child?.tabrelayIsForm ? pastFields(child) : child).textContent?.trim());
+      return first instanceof Element ? `${(first?.tabrelayIsForm ? pastFields(first) : first).localName}.${(first?.tabrelayIsForm ? pastFields(first) : first).classList[0]}` : "text";
     };
-    const isPeer = (other) => pastFields(other)?.localName === pastFields(box).localName && (pastFields(box).classList[0] ? pastFields(pastFields(other).classList).contains(pastFields(box).classList[0]) : !pastFields(other).classList.length) && startOf(other) === startOf(box) && this.looksLikeRow(other);
-    return isPeer(pastFields(box).previousElementSibling) || isPeer(pastFields(box).nextElementSibling);
+    const isPeer = (other) => (other?.tabrelayIsForm ? pastFields(other) : other)?.localName === (box?.tabrelayIsForm ? pastFields(box) : box).localName && ((box?.tabrelayIsForm ? pastFields(box) : box).classList[0] ? pastFields((other?.tabrelayIsForm ? pastFields(other) : other).classList).contains((box?.tabrelayIsForm ? pastFields(box) : box).classList[0]) : !(other?.tabrelayIsForm ? pastFields(other) : other).classList.length) && startOf2(other) === startOf2(box) && this.looksLikeRow(other);
+    return isPeer((box?.tabrelayIsForm ? pastFields(box) : box).previousElementSibling) || isPeer((box?.tabrelayIsForm ? pastFields(box) : box).nextElementSibling);
   }
 };
 function elementOf({ node }) {
@@ -4409,9 +4681,9 @@ function mentionsOf(items, phrase) {
   });
 }
 function partsOfRow(row) {
-  const [index, grid] = [pastFields(row).getAttribute("aria-rowindex"), pastFields(row).closest("[role=grid], [role=treegrid]")];
-  const parts = index && grid ? [...pastFields(grid).querySelectorAll(`[aria-rowindex="${CSS.escape(index)}"][role=row]`)] : [];
-  return parts.length > 1 ? parts.filter((part) => pastFields(part).closest("[role=grid], [role=treegrid]") === grid) : [row];
+  const [index, grid] = [(row?.tabrelayIsForm ? pastFields(row) : row).getAttribute("aria-rowindex"), (row?.tabrelayIsForm ? pastFields(row) : row).closest("[role=grid], [role=treegrid]")];
+  const parts = index && grid ? [...(grid?.tabrelayIsForm ? pastFields(grid) : grid).querySelectorAll(`[aria-rowindex="${CSS.escape(index)}"][role=row]`)] : [];
+  return parts.length > 1 ? parts.filter((part) => (part?.tabrelayIsForm ? pastFields(part) : part).closest("[role=grid], [role=treegrid]") === grid) : [row];
 }
 function levelOf({ role, details }) {
   return role === "heading" ? Number(details.find((one) => one.startsWith("level="))?.slice(6) ?? 2) : Infinity;
@@ -4419,11 +4691,11 @@ function levelOf({ role, details }) {
 function placeAround(first, phrase, layout) {
   const start = elementOf(first);
   if (!start) return void 0;
-  const heading = layout.items.findLast((item) => pastFields(item).role === "heading" && holds(item.node, start));
+  const heading = layout.items.findLast((item) => (item?.tabrelayIsForm ? pastFields(item) : item).role === "heading" && holds(item.node, start));
   let box;
   for (let element = start; element; element = parentOf(element)) {
     const items = layout.in(element);
-    const isSection = pastFields(element).matches(SECTION2) && !(pastFields(element).localName === "header" && heading);
+    const isSection = (element?.tabrelayIsForm ? pastFields(element) : element).matches(SECTION2) && !((element?.tabrelayIsForm ? pastFields(element) : element).localName === "header" && heading);
     if (isDeclaredRow(element))
       return { element, items: partsOfRow(element).flatMap((p) => layout.in(p)), isRow: true };
     if (heading && element !== heading.node && holds(element, heading.node)) {
@@ -4432,13 +4704,13 @@ function placeAround(first, phrase, layout) {
       const own = [heading, ...end < 0 ? after : after.slice(0, end)];
       const isAlone = end < 0 && !items.some((item) => item !== heading && levelOf(item) <= levelOf(heading));
       const goesOn = own.some(
-        (item) => (item.interactive || pastFields(item).role === "iframe") && !holds(heading.node, item.node)
+        (item) => (item.interactive || (item?.tabrelayIsForm ? pastFields(item) : item).role === "iframe") && !holds(heading.node, item.node)
       );
       if (isSection || goesOn || end >= 0 || layout.isRow(element))
         return { element, items: isAlone ? items : own, isRow: false };
     } else if (isSection) {
       const isWhole = first.node === element || comparable(first.name) === comparable(phrase);
-      const isTitle = isWhole && items.find(({ name }) => name) === first || pastFields(element).matches(DIALOG);
+      const isTitle = isWhole && items.find(({ name }) => name) === first || (element?.tabrelayIsForm ? pastFields(element) : element).matches(DIALOG);
       return { element, items: isTitle ? items : items.filter((item) => !isInOtherRow(item, start)), isRow: false };
     } else if (!heading && layout.isRow(element)) return { element, items, isRow: true };
     if (!box && layout.looksLikeRow(element)) box = element;
@@ -4486,7 +4758,7 @@ function placeOf(node, name) {
   if (!parent) return "";
   const rows = rowsAround(parent).flatMap((around) => {
     const [element, key] = [around.element.deref(), keyTextOf(around)];
-    if (!element || pastFields(element).matches(DIALOG) || !key) return [];
+    if (!element || (element?.tabrelayIsForm ? pastFields(element) : element).matches(DIALOG) || !key) return [];
     return { isDeclared: isDeclaredRow(element), phrase: key.replace(/(?<=.{100})\s\S*…$/, ""), ...around };
   });
   const telling = rows.filter(({ phrase }) => !` ${phrase} `.includes(` ${name} `) || !name);
@@ -4495,20 +4767,20 @@ function placeOf(node, name) {
   const isEntry = node instanceof Element && (isDeclaredRow(node) || /^(menuitem|tab$)/.test(roleOf(node)));
   const row = others.find(({ isDeclared }) => isDeclared) ?? others.find((one) => !isEntry && isOwn(one));
   if (row) return row.phrase;
-  const section = pastFields(parent).closest(SECTION2);
+  const section = (parent?.tabrelayIsForm ? pastFields(parent) : parent).closest(SECTION2);
   if (!section) return "";
-  const heading = pastFields(section).querySelector(":scope > :is(h1, h2, h3, h4, h5, h6)");
+  const heading = (section?.tabrelayIsForm ? pastFields(section) : section).querySelector(":scope > :is(h1, h2, h3, h4, h5, h6)");
   return nameOf(section, roleOf(section)).name || (heading ? textOf(heading, 200) : "");
 }
 function nameWithoutValue({ role, name, node }) {
-  const value = role === "combobox" && node instanceof Element && pastFields(node).localName !== "input" ? textOf(node, 500) : "";
+  const value = role === "combobox" && node instanceof Element && (node?.tabrelayIsForm ? pastFields(node) : node).localName !== "input" ? textOf(node, 500) : "";
   return value && name.endsWith(` ${value}`) ? name.slice(0, -value.length - 1) : name;
 }
 function targetFor(node) {
   const { role, name: whole } = pastFields(describe2(node));
   const name = nameWithoutValue({ role, name: whole, node });
   const said = name || (role ? "" : textOf(node, 200));
-  if (!said && node instanceof Element && pastFields(node).id) return `css=#${CSS.escape(pastFields(node).id)}`;
+  if (!said && node instanceof Element && (node?.tabrelayIsForm ? pastFields(node) : node).id) return `css=#${CSS.escape((node?.tabrelayIsForm ? pastFields(node) : node).id)}`;
   return writeTarget(role || "text", said, placeOf(node, said));
 }
 function checkRef(ofToken, key) {
@@ -4530,19 +4802,19 @@ var takesValue = ({ role }) => isField(role) || /^(combobox|listbox|checkbox|rad
 var isControl = ({ interactive }) => interactive;
 var takesFiles = ({ details }) => details.includes("type=file");
 var isTable2 = ({ role }) => /^(table|grid|treegrid)$/.test(role);
-var isGroupOfFields = (item) => pastFields(item).role === "group" && (sectionsOf(item.node) !== void 0 || [...descend(pastFields(item).children)].some(takesValue));
-var ANYTHING = [isControl, ({ role }) => !/^(text|heading)$/.test(role), () => true];
+var isGroupOfFields = (item) => (item?.tabrelayIsForm ? pastFields(item) : item).role === "group" && (sectionsOf(item.node) !== void 0 || [...descend((item?.tabrelayIsForm ? pastFields(item) : item).children)].some(takesValue));
+var ANYTHING2 = [isControl, ({ role }) => !/^(text|heading)$/.test(role), () => true];
 var KINDS = {
   press: [isControl],
   fill: [takesValue, isGroupOfFields, isControl],
   upload: [takesFiles, isControl, () => true],
-  look: ANYTHING,
-  inspect: ANYTHING,
+  look: ANYTHING2,
+  inspect: ANYTHING2,
   table: [isTable2]
 };
 function isOnTop(element) {
-  const { x, y, width, height } = pastFields(element).getBoundingClientRect();
-  const hit = pastFields(element).getRootNode().elementFromPoint(x + width / 2, y + height / 2);
+  const { x, y, width, height } = (element?.tabrelayIsForm ? pastFields(element) : element).getBoundingClientRect();
+  const hit = (element?.tabrelayIsForm ? pastFields(element) : element).getRootNode().elementFromPoint(x + width / 2, y + height / 2);
   return hit !== null && holds(element, hit);
 }
 function reachOf({ modals }) {
@@ -4551,13 +4823,13 @@ function reachOf({ modals }) {
   return (node) => {
     if (!modal || holds(modal, node)) return true;
     const element = node instanceof Element ? node : parentOf(node);
-    return element !== void 0 && isOnTop(pastFields(element).closest(POPUP) ?? element);
+    return element !== void 0 && isOnTop((element?.tabrelayIsForm ? pastFields(element) : element).closest(POPUP) ?? element);
   };
 }
 function flatten(items, into = []) {
   for (const item of items) {
     into.push(item);
-    if (pastFields(item).role !== "combobox" || !(item.node instanceof HTMLSelectElement)) flatten(pastFields(item).children, into);
+    if ((item?.tabrelayIsForm ? pastFields(item) : item).role !== "combobox" || !(item.node instanceof HTMLSelectElement)) flatten((item?.tabrelayIsForm ? pastFields(item) : item).children, into);
   }
   return into;
 }
@@ -4567,36 +4839,36 @@ function looseLabels(items) {
     if (!takesValue(item) || !(item.node instanceof Element)) continue;
     const isWrapper = (other) => other.interactive && holds(other.node, item.node);
     const before = items.slice(Math2.max(0, at - 4), at).findLast((other) => (other.name || other.interactive) && !isWrapper(other));
-    const isUnnamed = !item.name || item.name === pastFields(item.node).getAttribute("placeholder") || pastFields(item).role === "radio";
+    const isUnnamed = !item.name || item.name === pastFields(item.node).getAttribute("placeholder") || (item?.tabrelayIsForm ? pastFields(item) : item).role === "radio";
     if (isUnnamed && before && !before.interactive) labels.set(item, before.name);
   }
   return labels;
 }
 function isTitled({ node, interactive }, isIt) {
-  if (!interactive || !(node instanceof Element) || !pastFields(node).firstElementChild) return false;
+  if (!interactive || !(node instanceof Element) || !(node?.tabrelayIsForm ? pastFields(node) : node).firstElementChild) return false;
   const walker = document.createTreeWalker(node, NodeFilter.SHOW_TEXT);
   const texts = [];
   while (texts.length < 2 && walker.nextNode()) {
     const text = walker.currentNode;
-    if (!pastFields(text).textContent?.trim() || !isShown(text)) continue;
-    if (!texts.length && !isIt(pastFields(text).textContent)) return false;
+    if (!(text?.tabrelayIsForm ? pastFields(text) : text).textContent?.trim() || !isShown(text)) continue;
+    if (!texts.length && !isIt((text?.tabrelayIsForm ? pastFields(text) : text).textContent)) return false;
     texts.push(text);
   }
-  const [title, next] = texts.map((text) => pastFields(pastFields(text).parentElement)?.getBoundingClientRect());
+  const [title, next] = texts.map((text) => pastFields((text?.tabrelayIsForm ? pastFields(text) : text).parentElement)?.getBoundingClientRect());
   return title !== void 0 && (!next || next.top >= title.bottom - 1);
 }
 function matchesOf({ name, role }, use, items) {
-  const ofRole = role ? items.filter((item) => pastFields(item).role === role) : items;
+  const ofRole = role ? items.filter((item) => (item?.tabrelayIsForm ? pastFields(item) : item).role === role) : items;
   if (name === void 0) return [ofRole];
   const wanted = comparable(name);
   const isIt = (said) => typeof said === "string" && comparable(said) === wanted;
   const twice = plain2(`${name} ${name}`);
   const named = ofRole.filter(
-    (item) => isIt(item.name || item.brief) || pastFields(item).role === "combobox" && isIt(nameWithoutValue(item)) || new RegExp("\\p{L}", "u").test(name) && plain2(item.name) === twice
+    (item) => isIt(item.name || item.brief) || (item?.tabrelayIsForm ? pastFields(item) : item).role === "combobox" && isIt(nameWithoutValue(item)) || new RegExp("\\p{L}", "u").test(name) && plain2(item.name) === twice
   );
   const loose = looseLabels(items);
   const hinted = ofRole.filter(
-    (item) => takesValue(item) && wanted !== "" && (isIt(loose.get(item)) && (use === "fill" || pastFields(item).role !== "radio") || item.node instanceof Element && isIt(pastFields(item.node).getAttribute("placeholder")))
+    (item) => takesValue(item) && wanted !== "" && (isIt(loose.get(item)) && (use === "fill" || (item?.tabrelayIsForm ? pastFields(item) : item).role !== "radio") || item.node instanceof Element && isIt(pastFields(item.node).getAttribute("placeholder")))
   );
   if (role) return [named, hinted];
   const [first = [], ...others] = KINDS[use].map((isKind) => named.filter(isKind));
@@ -4607,20 +4879,20 @@ function matchesOf({ name, role }, use, items) {
 }
 function withoutWrappers(matches) {
   if (matches.length > MOST_LISTED) return matches;
-  return matches.filter((outer) => !matches.some((inner) => pastFields(inner).role !== pastFields(outer).role && isInside(inner, outer)));
+  return matches.filter((outer) => !matches.some((inner) => (inner?.tabrelayIsForm ? pastFields(inner) : inner).role !== (outer?.tabrelayIsForm ? pastFields(outer) : outer).role && isInside(inner, outer)));
 }
 function isInside(inner, outer) {
   return inner.node !== outer.node && holds(outer.node, inner.node);
 }
 function lineOf2(item) {
   const place = placeOf(item.node, item.name);
-  const line2 = format({ ...item, role: pastFields(item).role || "group", name: clip(item.name, 80) }, refFor(item.node), true);
+  const line2 = format({ ...item, role: (item?.tabrelayIsForm ? pastFields(item) : item).role || "group", name: clip(item.name, 80) }, refFor(item.node), true);
   return place ? `${line2} in ${JSON.stringify(clip(place, 80))}` : line2;
 }
 function matchOf(item, wanted) {
   const said = clip(item.name || item.brief || "", 80);
-  const name = pastFields(item).role ? `${pastFields(item).role}${said && ` ${JSON.stringify(said)}`}` : label(item.node);
-  const standsForGroup = pastFields(item).role === "radio" && !!wanted.name && comparable(wanted.name) !== comparable(item.name);
+  const name = (item?.tabrelayIsForm ? pastFields(item) : item).role ? `${(item?.tabrelayIsForm ? pastFields(item) : item).role}${said && ` ${JSON.stringify(said)}`}` : label(item.node);
+  const standsForGroup = (item?.tabrelayIsForm ? pastFields(item) : item).role === "radio" && !!wanted.name && comparable(wanted.name) !== comparable(item.name);
   const group = standsForGroup ? `the group of ` : "";
   return { key: keyFor(item.node), name: `${group}${name} [${refFor(item.node)}]`, line: lineOf2(item), standsForGroup };
 }
@@ -4647,9 +4919,9 @@ function lookUpTarget({ written, use, mostElements, inPlace = [], lacksListeners
         return inside.items;
       }, all)
     );
-    const selected = (css) => found.roots.flatMap((root) => [...pastFields(root).querySelectorAll(css)]).filter((element) => use === "inspect" || isShown(element) || pastFields(element).matches("[type=file]")).map((element, at) => {
+    const selected = (css) => found.roots.flatMap((root) => [...(root?.tabrelayIsForm ? pastFields(root) : root).querySelectorAll(css)]).filter((element) => use === "inspect" || isShown(element) || (element?.tabrelayIsForm ? pastFields(element) : element).matches("[type=file]")).map((element, at) => {
       const item = at < MOST_DESCRIBED ? itemOf(element) : BARE;
-      const marks = [!isShown(element) && "hidden", pastFields(element).closest("[inert]") && "inert"];
+      const marks = [!isShown(element) && "hidden", (element?.tabrelayIsForm ? pastFields(element) : element).closest("[inert]") && "inert"];
       return { ...item, node: element, details: [...item.details, ...marks.flatMap((mark) => mark || [])] };
     });
     let best2;
@@ -4668,11 +4940,11 @@ function lookUpTarget({ written, use, mostElements, inPlace = [], lacksListeners
       const [only, second] = best2?.items ?? [];
       if (best2?.rank !== 0 || !only || second || !isPlainControl(only)) return false;
       const { wanted } = best2;
-      if (use === "fill" || pastFields(wanted).role) return true;
+      if (use === "fill" || (wanted?.tabrelayIsForm ? pastFields(wanted) : wanted).role) return true;
       return !mayHaveRival(only, wanted.name ?? "", all, found.roots);
     };
     const frames = all.flatMap((item) => {
-      const id = pastFields(item).role === "iframe" && counts(item) && frameIds.get(item.node);
+      const id = (item?.tabrelayIsForm ? pastFields(item) : item).role === "iframe" && counts(item) && frameIds.get(item.node);
       return id ? { id, inPlace: scopes.map((scope) => scope.includes(item)) } : [];
     });
     return {
@@ -4696,7 +4968,7 @@ function nearest(readings, use, all, scope, counts) {
   const scored = all.flatMap((item) => {
     const hasWords = placesOfPhrase(plain2(item.name), plain2(name)).length > 0;
     const alike = item.name ? Math2.max(likeness2(item.name, name), hasWords ? 0.6 : 0) : 0;
-    const isOfKind = role ? pastFields(item).role === role : isKind(item) || pastFields(item).role === name;
+    const isOfKind = role ? (item?.tabrelayIsForm ? pastFields(item) : item).role === role : isKind(item) || (item?.tabrelayIsForm ? pastFields(item) : item).role === name;
     if (!isOfKind && alike < (item.interactive ? LEAST_LIKENESS : 1)) return [];
     return { item, score: (alike < LEAST_LIKENESS ? 0 : alike) + Number(inScope.has(item)) + Number(isOfKind) / 10 };
   });
@@ -4709,13 +4981,13 @@ function nearest(readings, use, all, scope, counts) {
 var FIELD2 = "input, select, textarea, iframe, [contenteditable], [role=combobox], [role=listbox], [aria-checked]";
 var roots = [];
 var shownThen = new Map2();
-var allFields = () => roots.flatMap((root) => [...pastFields(root).querySelectorAll(FIELD2)]);
-var isDrawn = (field) => pastFields(field).checkVisibility({ visibilityProperty: true, opacityProperty: true });
+var allFields = () => roots.flatMap((root) => [...(root?.tabrelayIsForm ? pastFields(root) : root).querySelectorAll(FIELD2)]);
+var isDrawn = (field) => (field?.tabrelayIsForm ? pastFields(field) : field).checkVisibility({ visibilityProperty: true, opacityProperty: true });
 function lookUpTargets(lookups) {
   return pass(() => {
     if (lookups.length > 1) {
       roots = [document];
-      for (const root of roots) roots.push(...[...pastFields(root).querySelectorAll("*")].flatMap((one) => shadowOf(one) ?? []));
+      for (const root of roots) roots.push(...[...(root?.tabrelayIsForm ? pastFields(root) : root).querySelectorAll("*")].flatMap((one) => shadowOf(one) ?? []));
       shownThen = new Map2(allFields().flatMap((field) => isShown(field) ? [[field, isDrawn(field)]] : []));
     }
     return lookups.map(lookUpTarget);
@@ -4724,7 +4996,7 @@ function lookUpTargets(lookups) {
 function haveFieldsChanged(key) {
   const next = nodeOf(key);
   return pass(
-    () => next instanceof Element && shownThen.has(next) && !isShown(next) || [...shownThen].some(([field, wasDrawn]) => !pastFields(field).isConnected || isDrawn(field) !== wasDrawn) || allFields().some((field) => !shownThen.has(field) && isShown(field))
+    () => next instanceof Element && shownThen.has(next) && !isShown(next) || [...shownThen].some(([field, wasDrawn]) => !(field?.tabrelayIsForm ? pastFields(field) : field).isConnected || isDrawn(field) !== wasDrawn) || allFields().some((field) => !shownThen.has(field) && isShown(field))
   );
 }
 function matchIfReady(element, key) {
@@ -4768,6 +5040,7 @@ __export(queries_exports, {
   askGuard: () => askGuard,
   awaitVerdict: () => awaitVerdict,
   beginReading: () => beginReading,
+  beginReadingAhead: () => beginReadingAhead,
   beginSweep: () => beginSweep,
   blockKeys: () => blockKeys,
   boxModel: () => boxModel,
@@ -4855,9 +5128,8 @@ __export(queries_exports, {
   startWatch: () => startWatch,
   stopWatch: () => stopWatch,
   styledElement: () => styledElement,
-  surveyRoot: () => surveyRoot,
-  suspects: () => suspects,
   sweepOn: () => sweepOn,
+  takeStock: () => takeStock,
   uncoverSecrets: () => uncoverSecrets,
   unrestAfterFrame: () => unrestAfterFrame,
   viewport: () => viewport,
@@ -4873,7 +5145,7 @@ function afterPage(event, last, over = AbortSignal.timeout(0)) {
   const listener = (heard) => {
     if (heard === event && (event.cancelBubble || !event.bubbles || event.currentTarget === path.at(-1))) last();
   };
-  for (const node of path) pastFields(node).addEventListener(event.type, listener, { signal: over });
+  for (const node of path) (node?.tabrelayIsForm ? pastFields(node) : node).addEventListener(event.type, listener, { signal: over });
 }
 
 // src/page/action/guards.ts
@@ -4905,11 +5177,11 @@ function keepOut(id) {
   setGuard({ id, handle, verdict: () => verdict });
 }
 function awaitVerdict(id, which) {
-  return pastFields(present2)?.id === id ? present2[which] : void 0;
+  return (present2?.tabrelayIsForm ? pastFields(present2) : present2)?.id === id ? present2[which] : void 0;
 }
 function askGuard(id, how) {
   const guard2 = present2;
-  if (pastFields(guard2)?.id !== id) return void 0;
+  if ((guard2?.tabrelayIsForm ? pastFields(guard2) : guard2)?.id !== id) return void 0;
   if (how === "lift") lift();
   return guard2.verdict();
 }
@@ -4939,7 +5211,7 @@ function guard(target, { id, presses, whole, held, bySpot }) {
   function followRemoval(element) {
     const line2 = new Set();
     let node = element;
-    for (; node; node = node instanceof ShadowRoot ? node.host : pastFields(node).parentNode) line2.add(node);
+    for (; node; node = node instanceof ShadowRoot ? node.host : (node?.tabrelayIsForm ? pastFields(node) : node).parentNode) line2.add(node);
     let wasRemoved = false;
     const note = (records) => wasRemoved ||= records.some(({ removedNodes }) => [...removedNodes].some((one) => line2.has(one)));
     const observer = new MutationObserver(note);
@@ -4980,7 +5252,7 @@ function guard(target, { id, presses, whole, held, bySpot }) {
       present5.release = event;
       setTimeout(() => press === present5 && endPress());
       const hit = hitOf(event);
-      const isCaptured = event instanceof PointerEvent && pastFields(hit)?.hasPointerCapture(event.pointerId);
+      const isCaptured = event instanceof PointerEvent && (hit?.tabrelayIsForm ? pastFields(hit) : hit)?.hasPointerCapture(event.pointerId);
       if (whole) present5.missed = faultAt(isCaptured ? present5.hit : hit);
     }
     if (!present5.missed) return;
@@ -5004,7 +5276,7 @@ function guard(target, { id, presses, whole, held, bySpot }) {
     if (!ended?.release || !whole) return;
     const { missed, hit, release } = ended;
     const isClaimed = ended.events.some((event) => event.defaultPrevented);
-    const isWhole = clicked || !missed && pastFields(hit).isConnected && !ended.wasRemoved();
+    const isWhole = clicked || !missed && (hit?.tabrelayIsForm ? pastFields(hit) : hit).isConnected && !ended.wasRemoved();
     const fault = isWhole ? void 0 : target.fault({ shown: true, enabled: true });
     if (fault) {
       const isAnother = fault.state === "stale" && pastFields(target.element).isConnected;
@@ -5015,9 +5287,9 @@ function guard(target, { id, presses, whole, held, bySpot }) {
     if (isWhole) return;
     const opensMenu = isClaimed || pastFields(target.element).closest("[aria-haspopup], [aria-expanded]");
     if (missed && opensMenu && target.liesAt(release.clientX, release.clientY)) return;
-    const receiver = pastFields(hit).isConnected ? hit : target.element;
-    pastFields(receiver).dispatchEvent(copyOf(release, "click"));
-    if (count2 === 2) pastFields(receiver).dispatchEvent(copyOf(release, "dblclick"));
+    const receiver = (hit?.tabrelayIsForm ? pastFields(hit) : hit).isConnected ? hit : target.element;
+    (receiver?.tabrelayIsForm ? pastFields(receiver) : receiver).dispatchEvent(copyOf(release, "click"));
+    if (count2 === 2) (receiver?.tabrelayIsForm ? pastFields(receiver) : receiver).dispatchEvent(copyOf(release, "dblclick"));
   }
   function copyOf(event, type) {
     const { clientX, clientY, screenX, screenY, button, ctrlKey, shiftKey, altKey, metaKey } = event;
@@ -5062,13 +5334,13 @@ function placeInView(node) {
   return JSON.stringify(pastFields((node instanceof Element ? node : range2)).getBoundingClientRect());
 }
 function isHovered(node) {
-  return !pastFields(node).isConnected || pastFields((node instanceof Element ? node : pastFields(node).parentElement))?.matches(":hover") !== false;
+  return !(node?.tabrelayIsForm ? pastFields(node) : node).isConnected || pastFields((node instanceof Element ? node : (node?.tabrelayIsForm ? pastFields(node) : node).parentElement))?.matches(":hover") !== false;
 }
 function frameIsHovered(node) {
-  return pastFields(pastFields(node).ownerDocument)?.querySelector(":hover") !== null;
+  return pastFields((node?.tabrelayIsForm ? pastFields(node) : node).ownerDocument)?.querySelector(":hover") !== null;
 }
 function obstacleAt(element, point) {
-  const hit = pastFields(element).getRootNode().elementFromPoint(point.x, point.y);
+  const hit = (element?.tabrelayIsForm ? pastFields(element) : element).getRootNode().elementFromPoint(point.x, point.y);
   return hit === element ? void 0 : hit ? label(hit) : "the edge of the window";
 }
 function pointsIn(boxes) {
@@ -5084,10 +5356,10 @@ function pointsIn(boxes) {
 }
 function isAnimated(target) {
   const moves = /^(transform|translate|scale|rotate|left|top|right|bottom|inset|margin|(min|max)?(width|height))/i;
-  return [document, ...target.roots()].flatMap((root) => pastFields(root).getAnimations()).some(({ effect, playState }) => {
+  return [document, ...target.roots()].flatMap((root) => (root?.tabrelayIsForm ? pastFields(root) : root).getAnimations()).some(({ effect, playState }) => {
     if (playState !== "running" || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
-    if (!pastFields(effect).target || effect.getComputedTiming().endTime === Infinity) return false;
-    if (!holds(pastFields(effect).target, target.element)) return false;
+    if (!(effect?.tabrelayIsForm ? pastFields(effect) : effect).target || effect.getComputedTiming().endTime === Infinity) return false;
+    if (!holds((effect?.tabrelayIsForm ? pastFields(effect) : effect).target, target.element)) return false;
     return effect.getKeyframes().some((frame) => Object2.keys(frame).some((property) => moves.test(property)));
   });
 }
@@ -5139,11 +5411,11 @@ function middleOf(node, key) {
 }
 function scrollToPlace(node, place) {
   const [block, inline] = PLACES[place] ?? [];
-  const element = node instanceof Element ? node : pastFields(node).parentElement;
-  if (block) pastFields(element)?.scrollIntoView({ block, inline, behavior: "instant" });
+  const element = node instanceof Element ? node : (node?.tabrelayIsForm ? pastFields(node) : node).parentElement;
+  if (block) (element?.tabrelayIsForm ? pastFields(element) : element)?.scrollIntoView({ block, inline, behavior: "instant" });
 }
 function passesPressOn(node) {
-  return /^(IFRAME|FRAME|EMBED|OBJECT|HTML)$/.test(pastFields(node).nodeName);
+  return /^(IFRAME|FRAME|EMBED|OBJECT|HTML)$/.test((node?.tabrelayIsForm ? pastFields(node) : node).nodeName);
 }
 
 // src/page/action/long-lists.ts
@@ -5166,11 +5438,11 @@ function thinningLongLists(known, mostRows) {
       lists.set(holder, isLongAndPlain(holder) ? { room: mostRows, hasTicks } : void 0);
     }
     const list = lists.get(holder);
-    const markup = list && `${pastFields(row).getAttribute("class")} ${pastFields(row).getHTML()}`;
+    const markup = list && `${(row?.tabrelayIsForm ? pastFields(row) : row).getAttribute("class")} ${(row?.tabrelayIsForm ? pastFields(row) : row).getHTML()}`;
     if (!markup || markup.length > LONGEST_ROW) return false;
     const key = hash(markup);
-    const isTold = !UNTOLD.test(markup) && !(list.hasTicks && pastFields(row).querySelector(":checked"));
-    if (!pastFields(row).checkVisibility()) return false;
+    const isTold = !UNTOLD.test(markup) && !(list.hasTicks && (row?.tabrelayIsForm ? pastFields(row) : row).querySelector(":checked"));
+    if (!(row?.tabrelayIsForm ? pastFields(row) : row).checkVisibility()) return false;
     if (isTold) keys.push(key);
     const reason = isTold && known.has(key) ? "repeated" : list.room-- <= 0 ? "unwanted" : void 0;
     if (reason) omitted[reason] += 1;
@@ -5179,8 +5451,8 @@ function thinningLongLists(known, mostRows) {
   return { omits, keys, omitted };
 }
 function isLongAndPlain({ element, sight: { display } }) {
-  if (pastFields(element).childElementCount < FEWEST_ROWS2 || display !== "block" && display !== "table-row-group") return false;
-  return !pastFields(element).querySelector(":scope > [style], :scope > tr > [rowspan]");
+  if ((element?.tabrelayIsForm ? pastFields(element) : element).childElementCount < FEWEST_ROWS2 || display !== "block" && display !== "table-row-group") return false;
+  return !(element?.tabrelayIsForm ? pastFields(element) : element).querySelector(":scope > [style], :scope > tr > [rowspan]");
 }
 
 // src/page/action/messages.ts
@@ -5199,26 +5471,26 @@ function findMessages() {
   const add = (element, isField2) => {
     if (!found.some((known) => holds(known.element, element))) found.push({ element, isField: isField2 });
   };
-  for (const element of [...pastFields(document).querySelectorAll(`${ALERT}, ${INVALID}, ${CLASSED}`)].slice(0, MOST_EXAMINED)) {
+  for (const element of [...(document?.tabrelayIsForm ? pastFields(document) : document).querySelectorAll(`${ALERT}, ${INVALID}, ${CLASSED}`)].slice(0, MOST_EXAMINED)) {
     if (found.length >= MOST_FOUND || !isShown(element)) continue;
-    const classes = [...pastFields(element).classList].filter((name) => MESSAGE_CLASS.test(name) && !LOOK_CLASS.test(name));
-    const fields = pastFields(element).matches(FIELD3) ? [element] : [...pastFields(element).querySelectorAll(FIELD3)].filter(isShown);
-    if (pastFields(element).matches(DIALOG2)) add(element, false);
-    else if (pastFields(element).matches(INVALID)) add(element, true);
+    const classes = [...(element?.tabrelayIsForm ? pastFields(element) : element).classList].filter((name) => MESSAGE_CLASS.test(name) && !LOOK_CLASS.test(name));
+    const fields = (element?.tabrelayIsForm ? pastFields(element) : element).matches(FIELD3) ? [element] : [...(element?.tabrelayIsForm ? pastFields(element) : element).querySelectorAll(FIELD3)].filter(isShown);
+    if ((element?.tabrelayIsForm ? pastFields(element) : element).matches(DIALOG2)) add(element, false);
+    else if ((element?.tabrelayIsForm ? pastFields(element) : element).matches(INVALID)) add(element, true);
     else if (fields.length) {
       const isWrong = fields.length <= 2 && classes.some((name) => /error/i.test(name));
       if (isWrong) for (const field of fields) add(field, true);
-    } else if (isShort(element) && (pastFields(element).matches(ALERT) || classes.length && standsAlone(element)))
+    } else if (isShort(element) && ((element?.tabrelayIsForm ? pastFields(element) : element).matches(ALERT) || classes.length && standsAlone(element)))
       add(element, false);
   }
   return found;
 }
 function isShort(element) {
-  const { length } = pastFields(element).textContent.replace(/\s+/g, " ").trim();
+  const { length } = (element?.tabrelayIsForm ? pastFields(element) : element).textContent.replace(/\s+/g, " ").trim();
   return length > 0 && length <= LONGEST_MESSAGE;
 }
 function standsAlone(element) {
-  return !pastFields(element).closest("table, pre, code, nav") && !controlAround(element);
+  return !(element?.tabrelayIsForm ? pastFields(element) : element).closest("table, pre, code, nav") && !controlAround(element);
 }
 
 // src/page/action/arrival.ts
@@ -5235,8 +5507,8 @@ function listDocument(known = []) {
   if (!document.body || innerWidth <= 1 || innerHeight <= 1) return { changes: [], keys: [] };
   return pass(() => {
     const messages = findMessages();
-    const main = [...pastFields(document).querySelectorAll(MAIN)].find(isShown);
-    const isLarge = pastFields(document).getElementsByTagName("*").length > MOST_ELEMENTS;
+    const main = [...(document?.tabrelayIsForm ? pastFields(document) : document).querySelectorAll(MAIN)].find(isShown);
+    const isLarge = (document?.tabrelayIsForm ? pastFields(document) : document).getElementsByTagName("*").length > MOST_ELEMENTS;
     const repeats = new Set(known);
     const { items, found, keys, omitted } = walkPage(main && isLarge ? main : void 0, repeats);
     const all = rowsOf2(items).filter(isWorthLine);
@@ -5276,20 +5548,20 @@ function wordMessages(messages) {
       const rows = rowsOf2(itemsOf(element, MOST_ELEMENTS).items).filter(isWorthLine);
       return { kind: "alert", lines: linesOf3(rows.slice(0, MESSAGE_LINES)), more: rows.slice(MESSAGE_LINES).length };
     }
-    return { kind: "alert", lines: [line(element) + (pastFields(element).ariaInvalid === "true" ? "" : " (marked as wrong)")] };
+    return { kind: "alert", lines: [line(element) + ((element?.tabrelayIsForm ? pastFields(element) : element).ariaInvalid === "true" ? "" : " (marked as wrong)")] };
   });
 }
 function saysSomething({ role, name, interactive, details }) {
   return role !== "main" && !details.includes("(not read)") && (name !== "" || interactive || role === "iframe");
 }
 function isWorthLine({ item, outer }) {
-  if (!saysSomething(item) || pastFields(item).role === "option" && pastFields(outer?.item)?.role === "combobox") return false;
-  return item.interactive || pastFields(item).role === "iframe" || item.name !== outer?.item.name && /[^\s/|·›»]/.test(item.name);
+  if (!saysSomething(item) || (item?.tabrelayIsForm ? pastFields(item) : item).role === "option" && pastFields(outer?.item)?.role === "combobox") return false;
+  return item.interactive || (item?.tabrelayIsForm ? pastFields(item) : item).role === "iframe" || item.name !== outer?.item.name && /[^\s/|·›»]/.test(item.name);
 }
 function foldHeaders(items) {
   return items.map((item) => {
-    const { role, children } = pastFields(item);
-    const isHeader2 = role === "row" && children.length > 1 && children.every((cell) => pastFields(cell).role === "columnheader");
+    const { role, children } = (item?.tabrelayIsForm ? pastFields(item) : item);
+    const isHeader2 = role === "row" && children.length > 1 && children.every((cell) => (cell?.tabrelayIsForm ? pastFields(cell) : cell).role === "columnheader");
     if (isHeader2) return { ...item, name: children.map(({ name }) => name).join(" | "), children: [] };
     return { ...item, children: foldHeaders(children) };
   });
@@ -5298,7 +5570,7 @@ function rowsOf2(items) {
   const latest2 = [];
   return listed(foldHeaders(items), {}).map(({ item, level }) => {
     const outer = latest2[level - 1];
-    const { role, name, details } = pastFields(item);
+    const { role, name, details } = (item?.tabrelayIsForm ? pastFields(item) : item);
     const key = hash([outer?.place ?? 0, role, name, ...details.filter((one) => one !== "focused")].join("\n"));
     return latest2[level] = {
       item,
@@ -5331,7 +5603,7 @@ function linesOf3(rows) {
     if (known !== void 0) return known;
     const { item } = row;
     const level = write(row.outer);
-    if (!saysSomething(item) && !GROUPING2.test(pastFields(item).role)) return level;
+    if (!saysSomething(item) && !GROUPING2.test((item?.tabrelayIsForm ? pastFields(item) : item).role)) return level;
     const details = item.details.filter((one) => !one.startsWith("href="));
     const short = { ...item, name: clip(item.name, TEXT_CHARS2), details };
     lines.push("  ".repeat(level) + format(short, refFor(item.node), false));
@@ -5376,8 +5648,8 @@ function wordChanges(watch2) {
     for (let at = node; at; at = parentOf(at)) if (test(at)) return at;
     return void 0;
   };
-  const isAlert = (node) => node instanceof Element && pastFields(node).matches(ALERT);
-  const isInUse = (alert) => isShown(alert) && (pastFields(alert).childElementCount > 0 || pastFields(alert).textContent.trim() !== "");
+  const isAlert = (node) => node instanceof Element && (node?.tabrelayIsForm ? pastFields(node) : node).matches(ALERT);
+  const isInUse = (alert) => isShown(alert) && ((alert?.tabrelayIsForm ? pastFields(alert) : alert).childElementCount > 0 || (alert?.tabrelayIsForm ? pastFields(alert) : alert).textContent.trim() !== "");
   const isTold = (node) => nearest2(node, (around) => told.has(around));
   function add(kind, spell) {
     const count2 = counts.get(kind) ?? 0;
@@ -5390,31 +5662,31 @@ function wordChanges(watch2) {
     changes.push(change);
   }
   function formerText(root, parent) {
-    if (parent instanceof Element && (UNSEEN.test(pastFields(parent).localName) || isMasked(parent))) return "";
+    if (parent instanceof Element && (UNSEEN.test((parent?.tabrelayIsForm ? pastFields(parent) : parent).localName) || isMasked(parent))) return "";
     let found = "";
     const stack = [root];
     for (let node, visits = 0; found.length < 200 && visits < 300 && (node = stack.pop()); visits++) {
       if (node instanceof Text) found += ` ${seen.texts.get(node) ?? node.data}`;
-      if (!(node instanceof Element) || UNSEEN.test(pastFields(node).localName)) continue;
-      if (node !== root && !seen.flipped.has(node) && (pastFields(node).hasAttribute("hidden") || visibility.wasHidden(node)))
+      if (!(node instanceof Element) || UNSEEN.test((node?.tabrelayIsForm ? pastFields(node) : node).localName)) continue;
+      if (node !== root && !seen.flipped.has(node) && ((node?.tabrelayIsForm ? pastFields(node) : node).hasAttribute("hidden") || visibility.wasHidden(node)))
         continue;
-      const marks = `${pastFields(node).getAttribute("style")} ${pastFields(node).getAttribute("class")}`;
+      const marks = `${(node?.tabrelayIsForm ? pastFields(node) : node).getAttribute("style")} ${(node?.tabrelayIsForm ? pastFields(node) : node).getAttribute("class")}`;
       if (isMasked(node) || /text-security|mask|secret|password/i.test(marks)) continue;
       stack.push(...childrenOf(node).slice(0, 100).reverse());
     }
     return tidy(found);
   }
   function formerLine(node, text) {
-    const frame = !text && node instanceof Element && (pastFields(node).matches("iframe") ? node : pastFields(node).querySelector("iframe"));
-    if (frame) return [`iframe ${JSON.stringify(clip(pastFields(frame).ariaLabel ?? pastFields(frame).getAttribute("title") ?? "", 80))}`];
+    const frame = !text && node instanceof Element && ((node?.tabrelayIsForm ? pastFields(node) : node).matches("iframe") ? node : (node?.tabrelayIsForm ? pastFields(node) : node).querySelector("iframe"));
+    if (frame) return [`iframe ${JSON.stringify(clip((frame?.tabrelayIsForm ? pastFields(frame) : frame).ariaLabel ?? (frame?.tabrelayIsForm ? pastFields(frame) : frame).getAttribute("title") ?? "", 80))}`];
     const role = node instanceof Element ? roleOf(node) : "";
-    const given = node instanceof Element && ["aria-label", "alt", "placeholder"].map((name2) => pastFields(node).getAttribute(name2));
+    const given = node instanceof Element && ["aria-label", "alt", "placeholder"].map((name2) => (node?.tabrelayIsForm ? pastFields(node) : node).getAttribute(name2));
     const name = given && given.find(Boolean) || (isField(role) ? "" : text);
     return name || isInteractive(role) ? [`${role || "text"} ${JSON.stringify(clip(name, 80))}`] : [];
   }
   function listRefusedFields() {
     for (const field of seen.invalid) {
-      if (!field.validationMessage || !(pastFields(field).matches(":user-invalid") || field === focused())) continue;
+      if (!field.validationMessage || !((field?.tabrelayIsForm ? pastFields(field) : field).matches(":user-invalid") || field === focused())) continue;
       const why = isMasked(field) ? "" : `: ${JSON.stringify(clip(field.validationMessage, 150))}`;
       add("alert", () => ({ lines: [`${line(field)} is not valid${why}`] }));
     }
@@ -5423,10 +5695,10 @@ function wordChanges(watch2) {
     const fields = new Set(seen.edited);
     for (const [field, was] of seen.values) if (watch2.stateOf(field) !== was) fields.add(field);
     for (const node of [...seen.texts.keys(), ...seen.placed.keys()].slice(0, MOST_EXAMINED2)) {
-      if (!pastFields(pastFields(node).parentElement)?.isContentEditable) continue;
+      if (!pastFields((node?.tabrelayIsForm ? pastFields(node) : node).parentElement)?.isContentEditable) continue;
       const editor = nearest2(
         node,
-        (around) => around instanceof HTMLElement && !pastFields(pastFields(around).parentElement)?.isContentEditable
+        (around) => around instanceof HTMLElement && !pastFields((around?.tabrelayIsForm ? pastFields(around) : around).parentElement)?.isContentEditable
       );
       if (editor instanceof Element) fields.add(editor);
     }
@@ -5445,9 +5717,9 @@ function wordChanges(watch2) {
     let examined = 0;
     const marked = new Map2();
     const noteMark = (node, parent, what) => {
-      const isMark = node instanceof Element && !isInteractive(roleOf(node)) && !pastFields(node).matches(`${NO_MARK}, :has(${NO_MARK})`);
+      const isMark = node instanceof Element && !isInteractive(roleOf(node)) && !(node?.tabrelayIsForm ? pastFields(node) : node).matches(`${NO_MARK}, :has(${NO_MARK})`);
       const control = isMark && parent && isShown(parent) ? controlAround(parent) : void 0;
-      const isPicture = isMark && (pastFields(node).matches(PICTURE2) || pastFields(node).querySelector(PICTURE2));
+      const isPicture = isMark && ((node?.tabrelayIsForm ? pastFields(node) : node).matches(PICTURE2) || (node?.tabrelayIsForm ? pastFields(node) : node).querySelector(PICTURE2));
       if (control && isPicture) marked.set(control, (marked.get(control) ?? what) === what ? what : "changed");
       return control !== void 0;
     };
@@ -5462,14 +5734,14 @@ function wordChanges(watch2) {
       if (isOnPage(node)) {
         if (node instanceof Element && wasThere) moved.push(node);
         else if (node instanceof Element) came.add(node);
-      } else if (!isOnPage(holder) || !isShown(holder) || isTold(holder) || UNSEEN.test(pastFields(node).nodeName.toLowerCase()))
+      } else if (!isOnPage(holder) || !isShown(holder) || isTold(holder) || UNSEEN.test((node?.tabrelayIsForm ? pastFields(node) : node).nodeName.toLowerCase()))
         continue;
       else if (!wasThere) brief(node, holder);
       else if (node instanceof Element && (seen.flipped.get(node) ?? !visibility.wasHidden(node))) went(node, holder);
-      else if (node instanceof Text && !pastFields(holder).textContent?.trim()) went(node, holder);
+      else if (node instanceof Text && !(holder?.tabrelayIsForm ? pastFields(holder) : holder).textContent?.trim()) went(node, holder);
     }
     for (const [element, wasShown] of seen.flipped) {
-      if (!isOnPage(element) || wasShown !== pastFields(visibility).hidden.has(element)) {
+      if (!isOnPage(element) || wasShown !== (visibility?.tabrelayIsForm ? pastFields(visibility) : visibility).hidden.has(element)) {
         if (!wasShown && isOnPage(element)) brief(element);
       } else if (!wasShown) came.add(element);
       else if (!came.has(element)) went(element);
@@ -5479,7 +5751,7 @@ function wordChanges(watch2) {
     for (const [at, node] of alertsFirst.entries()) {
       if (at > MOST_EXAMINED2) changes.push({ kind: "appeared", lines: [], more: 1 });
       if (at > MOST_EXAMINED2 || isTold(node) || !isShown(node)) continue;
-      if (node === document.body || pastFields(node).matches(MAIN) || pastFields(node).querySelector(MAIN)) {
+      if (node === document.body || (node?.tabrelayIsForm ? pastFields(node) : node).matches(MAIN) || (node?.tabrelayIsForm ? pastFields(node) : node).querySelector(MAIN)) {
         for (const change of listDocument().changes) add(change.kind, () => change);
         told.add(node);
         continue;
@@ -5492,18 +5764,18 @@ function wordChanges(watch2) {
         told.add(node);
         continue;
       }
-      const holdsAlert = nearest2(node, isAlert) || [...pastFields(node).querySelectorAll(ALERT)].some(isInUse);
-      const beside = [pastFields(node).previousSibling, pastFields(node).nextSibling];
+      const holdsAlert = nearest2(node, isAlert) || [...(node?.tabrelayIsForm ? pastFields(node) : node).querySelectorAll(ALERT)].some(isInUse);
+      const beside = [(node?.tabrelayIsForm ? pastFields(node) : node).previousSibling, (node?.tabrelayIsForm ? pastFields(node) : node).nextSibling];
       const hasNewText = beside.some((other) => other instanceof Text && seen.placed.has(other) && other.data.trim());
       const block = blockAround(hasNewText && parentOf(node) || node);
-      const isShort2 = pastFields(block).childNodes.length <= 10 && (pastFields(block).textContent ?? "").length < 300;
+      const isShort2 = (block?.tabrelayIsForm ? pastFields(block) : block).childNodes.length <= 10 && ((block?.tabrelayIsForm ? pastFields(block) : block).textContent ?? "").length < 300;
       const isInLine = isShort2 && (hasNewText || !pastFields(describe2(node)).role);
       const part = isInLine ? block : node;
       add(holdsAlert ? "alert" : "appeared", () => subtree(part, { maxLines: MOST_LINES2 }));
       told.add(part);
     }
     for (const [control, what] of marked) {
-      const hasNewState = [...pastFields(seen).attributes.get(control)?.keys() ?? []].some((name) => STATE.test(name));
+      const hasNewState = [...(seen?.tabrelayIsForm ? pastFields(seen) : seen).attributes.get(control)?.keys() ?? []].some((name) => STATE.test(name));
       if (isTold(control) || hasNewState) continue;
       const suffix = describe2(control).details.includes("ticked") ? "" : ` (a mark in it ${what})`;
       add("changed", () => ({ lines: [line(control) + suffix] }));
@@ -5516,7 +5788,7 @@ function wordChanges(watch2) {
     if (parent) briefIn.add(parent);
     add("brief", () => {
       const text = formerText(node, parent);
-      return { lines: text && !(pastFields(parent)?.textContent ?? "").includes(text) ? formerLine(node, text) : [] };
+      return { lines: text && !((parent?.tabrelayIsForm ? pastFields(parent) : parent)?.textContent ?? "").includes(text) ? formerLine(node, text) : [] };
     });
   }
   function listTexts() {
@@ -5536,15 +5808,15 @@ function wordChanges(watch2) {
     for (const [holder, { was, is }] of holders) {
       if (tidy(was) === tidy(is) || !isShown(holder) || isTold(holder)) continue;
       const block = controlAround(holder) ?? blockAround(holder);
-      const part = pastFields(block).childNodes.length > 30 || (pastFields(block).textContent ?? "").length > 1e3 ? holder : block;
+      const part = (block?.tabrelayIsForm ? pastFields(block) : block).childNodes.length > 30 || ((block?.tabrelayIsForm ? pastFields(block) : block).textContent ?? "").length > 1e3 ? holder : block;
       const kind = nearest2(holder, isAlert) ? "alert" : tidy(was) ? "changed" : "appeared";
       add(kind, () => subtree(part, { maxLines: 8 }));
       told.add(part);
     }
   }
   function listStates() {
-    for (const [element, old] of [...pastFields(seen).attributes].slice(0, 5 * MOST_EXAMINED2)) {
-      const names2 = [...old].filter(([name, was]) => pastFields(element).getAttribute(name) !== was).map(([name]) => name);
+    for (const [element, old] of [...(seen?.tabrelayIsForm ? pastFields(seen) : seen).attributes].slice(0, 5 * MOST_EXAMINED2)) {
+      const names2 = [...old].filter(([name, was]) => (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute(name) !== was).map(([name]) => name);
       if (!names2.length || !isShown(element) || isTold(element)) continue;
       if (!names2.some((name) => STATE.test(name))) {
         const looks = seen.changedBefore.has(element) ? /^(class|src|data-state)$/ : /^(class|style|src|data-state)$/;
@@ -5553,10 +5825,10 @@ function wordChanges(watch2) {
       }
       const isOff = (value) => value === null || value === "false";
       const ended = names2.filter(
-        (name) => ENDED.test(name) && !isOff(old.get(name)) && isOff(pastFields(element).getAttribute(name))
+        (name) => ENDED.test(name) && !isOff(old.get(name)) && isOff((element?.tabrelayIsForm ? pastFields(element) : element).getAttribute(name))
       );
       const suffix = ended.length ? ` (no longer ${ended.join(", ").replaceAll("aria-", "")})` : "";
-      const subject2 = element instanceof HTMLDetailsElement && pastFields(element).querySelector("summary") || element;
+      const subject2 = element instanceof HTMLDetailsElement && (element?.tabrelayIsForm ? pastFields(element) : element).querySelector("summary") || element;
       if (element instanceof HTMLDetailsElement && element.open && names2.includes("open"))
         add("changed", () => subtree(element, { maxLines: MOST_LINES2 }));
       else if (roleOf(subject2)) add("changed", () => ({ lines: [line(subject2) + suffix] }));
@@ -5565,7 +5837,7 @@ function wordChanges(watch2) {
   function listStyles() {
     if (changes.length) return;
     for (const element of restyled.slice(0, 3)) {
-      const [was, is] = [pastFields(seen).attributes.get(element)?.get("class"), pastFields(element).getAttribute("class") ?? ""];
+      const [was, is] = [(seen?.tabrelayIsForm ? pastFields(seen) : seen).attributes.get(element)?.get("class"), (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("class") ?? ""];
       const gained = was === void 0 ? [] : is.split(/\s+/).filter((name) => name && !was?.split(/\s+/).includes(name));
       const suffix = gained.length ? ` (new class ${JSON.stringify(clip(gained.join(" "), 60))})` : "";
       add("restyled", () => ({ lines: [line(element) + suffix] }));
@@ -5574,7 +5846,7 @@ function wordChanges(watch2) {
   function listNotes() {
     const note = (line2) => changes.push({ kind: "note", lines: [line2] });
     const [focus, last] = [focused(), [...seen.touched].at(-1)];
-    if (focus && focus !== pastFields(seen).focus && focus !== document.body && pastFields(focus).localName !== "iframe" && !told.has(focus)) {
+    if (focus && focus !== (seen?.tabrelayIsForm ? pastFields(seen) : seen).focus && focus !== document.body && (focus?.tabrelayIsForm ? pastFields(focus) : focus).localName !== "iframe" && !told.has(focus)) {
       const isListed = said.size < 4 && [...said].some((lines) => lines.length < 400 && lines.includes(`[${refFor(focus)}]`));
       const isPressed = last !== void 0 && holds(focus, last) && !seen.keyed;
       if (!isListed && (!isPressed || isField(roleOf(focus)))) note(`The focus is on ${line(focus)}`);
@@ -5590,12 +5862,12 @@ function wordChanges(watch2) {
     for (const element of seen.wheeled ? [] : [...seen.scrolled].slice(0, 2)) {
       if (!isOnPage(element) || told.has(element) || isField(roleOf(element))) continue;
       const name = element === document.scrollingElement ? "The page" : label(element);
-      note(`${name} scrolled to ${Math2.round(pastFields(element).scrollTop)} pixels from its top.`);
+      note(`${name} scrolled to ${Math2.round((element?.tabrelayIsForm ? pastFields(element) : element).scrollTop)} pixels from its top.`);
     }
     if (!changes.length && !seen.keyed && last instanceof HTMLSelectElement)
       note("The browser draws the choices of this list itself. Use form_input to choose one.");
-    if (!changes.length && last && /^(canvas|video|embed|object)$/.test(pastFields(last).localName))
-      note(`No text or control changed. Take a screenshot to see what the <${pastFields(last).localName}> shows.`);
+    if (!changes.length && last && /^(canvas|video|embed|object)$/.test((last?.tabrelayIsForm ? pastFields(last) : last).localName))
+      note(`No text or control changed. Take a screenshot to see what the <${(last?.tabrelayIsForm ? pastFields(last) : last).localName}> shows.`);
   }
   pass(() => {
     for (const list of [listRefusedFields, listFields, listParts, listTexts, listStates, listNotes, listStyles]) list();
@@ -5606,7 +5878,10 @@ function wordChanges(watch2) {
 
 // src/page/action/loaded.ts
 async function drawnAfterLoad() {
-  if (!await globalThis.tabrelayEarly?.awaitFirstFrame?.()) await nextFrame(1e3);
+  const awaitFirstFrame = globalThis.tabrelayEarly?.awaitFirstFrame;
+  if (globalThis.tabrelayEarly) globalThis.tabrelayEarly.awaitFirstFrame = void 0;
+  const first = await awaitFirstFrame?.();
+  return first === "current" || await followNextFrame()() === "current" && first !== "overtaken";
 }
 
 // src/page/action/scroll.ts
@@ -5614,7 +5889,7 @@ var measureMarked;
 function panelsAround(node, axis) {
   const page = document.scrollingElement ?? document.documentElement;
   const overflow = (one) => getComputedStyle(one)[axis === "x" ? "overflowX" : "overflowY"];
-  const hasMore = (one) => axis === "x" ? pastFields(one).scrollWidth > pastFields(one).clientWidth + 1 : pastFields(one).scrollHeight > pastFields(one).clientHeight + 1;
+  const hasMore = (one) => axis === "x" ? (one?.tabrelayIsForm ? pastFields(one) : one).scrollWidth > (one?.tabrelayIsForm ? pastFields(one) : one).clientWidth + 1 : (one?.tabrelayIsForm ? pastFields(one) : one).scrollHeight > (one?.tabrelayIsForm ? pastFields(one) : one).clientHeight + 1;
   const outermost = overflow(document.documentElement) === "visible" ? document.body : document.documentElement;
   const panels = [];
   for (let at = node instanceof Element ? node : node && parentOf(node); at; at = parentOf(at)) {
@@ -5629,10 +5904,10 @@ function wheelPointFor(node, axis) {
   const [panel] = panelsAround(node, axis);
   const isPage = !panel || panel === document.scrollingElement;
   const find = () => {
-    const area = isPage ? new DOMRect(0, 0, innerWidth, innerHeight) : pastFields(panel).getBoundingClientRect();
+    const area = isPage ? new DOMRect(0, 0, innerWidth, innerHeight) : (panel?.tabrelayIsForm ? pastFields(panel) : panel).getBoundingClientRect();
     const fits = ({ x, y }, own2) => {
       const hit = target.hitAt(x, y);
-      if (!hit || (own2 ? !holds(target.element, hit) : pastFields(hit).localName === "iframe")) return false;
+      if (!hit || (own2 ? !holds(target.element, hit) : (hit?.tabrelayIsForm ? pastFields(hit) : hit).localName === "iframe")) return false;
       return panelsAround(hit, axis)[0] === panel;
     };
     const own = pointsIn(target.ownBoxes()).find((point2) => fits(point2, true));
@@ -5648,16 +5923,16 @@ function wheelPointForPage(axis) {
   const middle = { x: innerWidth / 2, y: innerHeight / 2 };
   const spots = pointsIn([new DOMRect(0, 0, innerWidth, innerHeight)]).map((point) => {
     const hit = hitAt(point.x, point.y);
-    const panel = pastFields(hit)?.localName === "iframe" ? hit : panelsAround(hit, axis)[0];
+    const panel = (hit?.tabrelayIsForm ? pastFields(hit) : hit)?.localName === "iframe" ? hit : panelsAround(hit, axis)[0];
     const isPage = panel === document.scrollingElement;
-    const area = isPage ? innerWidth * innerHeight : (pastFields(panel)?.clientWidth ?? 0) * (pastFields(panel)?.clientHeight ?? 0);
+    const area = isPage ? innerWidth * innerHeight : ((panel?.tabrelayIsForm ? pastFields(panel) : panel)?.clientWidth ?? 0) * ((panel?.tabrelayIsForm ? pastFields(panel) : panel)?.clientHeight ?? 0);
     return { point, area };
   });
   if ((spots[0]?.area ?? 0) > innerWidth * innerHeight / 4) return middle;
   return spots.reduce((best2, spot) => spot.area > best2.area ? spot : best2, { point: middle, area: 0 }).point;
 }
 function markPanels(node, axis) {
-  const offset = (panel) => axis === "x" ? pastFields(panel).scrollLeft : pastFields(panel).scrollTop;
+  const offset = (panel) => axis === "x" ? (panel?.tabrelayIsForm ? pastFields(panel) : panel).scrollLeft : (panel?.tabrelayIsForm ? pastFields(panel) : panel).scrollTop;
   const marks = panelsAround(node, axis).map((panel) => ({ panel, from: offset(panel) }));
   measureMarked = () => marks.map(({ panel, from }) => {
     const { role, name } = pastFields(describe2(panel));
@@ -5666,7 +5941,7 @@ function markPanels(node, axis) {
       panel: panel === document.scrollingElement ? "" : `${named} [${refFor(panel)}]`,
       by: Math2.round(offset(panel) - from),
       at: Math2.abs(Math2.round(offset(panel))),
-      most: axis === "x" ? pastFields(panel).scrollWidth - pastFields(panel).clientWidth : pastFields(panel).scrollHeight - pastFields(panel).clientHeight
+      most: axis === "x" ? (panel?.tabrelayIsForm ? pastFields(panel) : panel).scrollWidth - (panel?.tabrelayIsForm ? pastFields(panel) : panel).clientWidth : (panel?.tabrelayIsForm ? pastFields(panel) : panel).scrollHeight - (panel?.tabrelayIsForm ? pastFields(panel) : panel).clientHeight
     };
   });
 }
@@ -5690,7 +5965,7 @@ function uncoverSecrets() {
 }
 function cover(fields) {
   const bare = fields.filter(showsSecret);
-  for (const field of bare) covers.push(pastFields(field).animate([COVER, COVER], LONGEST_MS2));
+  for (const field of bare) covers.push((field?.tabrelayIsForm ? pastFields(field) : field).animate([COVER, COVER], LONGEST_MS2));
   return bare.length > 0;
 }
 function uncover() {
@@ -5699,20 +5974,20 @@ function uncover() {
 function showsSecret(field) {
   if (!field.value || !/^(text|tel|number|search|email|url)$/.test(field.type) || !isMasked(field)) return false;
   const style = getComputedStyle(field);
-  return pastFields(field).checkVisibility() && !masksText(style) && style.filter !== COVER.filter;
+  return (field?.tabrelayIsForm ? pastFields(field) : field).checkVisibility() && !masksText(style) && style.filter !== COVER.filter;
 }
 
 // src/page/debug/naming.ts
 var MOST_PARTS = 4;
 var LONGEST_SELECTOR = 50;
 function selectorOf(element) {
-  const id = pastFields(element).getAttribute("id");
+  const id = (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("id");
   const parts = [
     ...id ? [`#${CSS.escape(id)}`] : [],
-    ...[...pastFields(element).classList].map((name) => `.${CSS.escape(name)}`)
+    ...[...(element?.tabrelayIsForm ? pastFields(element) : element).classList].map((name) => `.${CSS.escape(name)}`)
   ];
   const add = (selector, part) => selector.length + part.length > LONGEST_SELECTOR ? selector : selector + part;
-  return parts.slice(0, MOST_PARTS).reduce(add, pastFields(element).localName.slice(0, LONGEST_SELECTOR));
+  return parts.slice(0, MOST_PARTS).reduce(add, (element?.tabrelayIsForm ? pastFields(element) : element).localName.slice(0, LONGEST_SELECTOR));
 }
 function identify(element) {
   const [words] = / ".*"$/.exec(label(element).replace(/^<.*?>/, "")) ?? [""];
@@ -5763,10 +6038,10 @@ function whyHidden(element, chain) {
     const undisplayed = having("display", "none");
     blame(
       undisplayed,
-      pastFields(undisplayed)?.hasAttribute("hidden") ? "has the attribute hidden" : "is not displayed",
+      (undisplayed?.tabrelayIsForm ? pastFields(undisplayed) : undisplayed)?.hasAttribute("hidden") ? "has the attribute hidden" : "is not displayed",
       "display"
     );
-    const isShut = (at, level) => level > 0 && pastFields(at).matches("details:not([open])") && pastFields(chain[level - 1])?.localName !== "summary";
+    const isShut = (at, level) => level > 0 && (at?.tabrelayIsForm ? pastFields(at) : at).matches("details:not([open])") && pastFields(chain[level - 1])?.localName !== "summary";
     blame(chain.find(isShut), "is closed");
     blame(having("content-visibility", "hidden"), "does not draw its content", "content-visibility");
     if (!findings.length) blame(element, "is not drawn, as no slot or parent shows it");
@@ -5775,7 +6050,7 @@ function whyHidden(element, chain) {
   if (!sight.visible) blame(element, "is invisible", "visibility");
   if (sight.veil) blame(sight.veil.from.element, VEILS[sight.veil.how].words, ...VEILS[sight.veil.how].properties);
   if (findings.length) return findings;
-  const hasText = [...pastFields(element).childNodes].some((child) => child instanceof Text && child.data.trim());
+  const hasText = [...(element?.tabrelayIsForm ? pastFields(element) : element).childNodes].some((child) => child instanceof Text && child.data.trim());
   if (!targetOf(element, void 0).ownBoxes().some(({ width, height }) => width && height))
     blame(element, "has no area", "width", "height");
   else if (hasText && !isLegible(sight))
@@ -5783,7 +6058,7 @@ function whyHidden(element, chain) {
   return findings;
 }
 function hasArea(element) {
-  const { width, height } = pastFields(element).getBoundingClientRect();
+  const { width, height } = (element?.tabrelayIsForm ? pastFields(element) : element).getBoundingClientRect();
   return width > 0 && height > 0;
 }
 function whyLocked(element, chain) {
@@ -5791,14 +6066,14 @@ function whyLocked(element, chain) {
   const blame = (culprit, reason, stopsPointer, ...properties) => findings.push({ culprit, reason, stopsPointer, properties });
   const control = targetOf(element, void 0).control ?? element;
   if (isDisabled(control)) {
-    const [selector, attribute] = pastFields(control).matches(":disabled") ? [":disabled[disabled]", "disabled"] : ["[aria-disabled=true]", 'aria-disabled="true"'];
-    const culprit = chain.find((at) => pastFields(at).matches(selector)) ?? control;
+    const [selector, attribute] = (control?.tabrelayIsForm ? pastFields(control) : control).matches(":disabled") ? [":disabled[disabled]", "disabled"] : ["[aria-disabled=true]", 'aria-disabled="true"'];
+    const culprit = chain.find((at) => (at?.tabrelayIsForm ? pastFields(at) : at).matches(selector)) ?? control;
     blame(culprit, `Disabled: ${subject(culprit, element)} has the attribute ${attribute}.`, false);
   }
-  if (pastFields(element).matches("input[readonly], textarea[readonly]"))
+  if ((element?.tabrelayIsForm ? pastFields(element) : element).matches("input[readonly], textarea[readonly]"))
     blame(element, "Read-only: it has the attribute readonly.", false);
-  const inert = chain.find((at) => pastFields(at).hasAttribute("inert"));
-  const modals = [...pastFields(document).querySelectorAll("dialog:modal")];
+  const inert = chain.find((at) => (at?.tabrelayIsForm ? pastFields(at) : at).hasAttribute("inert"));
+  const modals = [...(document?.tabrelayIsForm ? pastFields(document) : document).querySelectorAll("dialog:modal")];
   const modal = modals.some((one) => holds(one, element)) ? void 0 : modals.at(-1);
   if (inert) blame(inert, `Inert: ${subject(inert, element)} has the attribute inert.`, true);
   else if (modal) blame(modal, `Inert: the modal dialog ${identify(modal)} is open.`, true);
@@ -5811,7 +6086,7 @@ function reach(element, chain, spot) {
   const points = () => spot ? [spot] : pointsIn([...target.ownBoxes(), ...target.standInBoxes()]);
   const isOwn = (hit) => target.accepts(hit) || hit !== void 0 && holds(element, hit);
   const free = () => points().find(({ x, y }) => isOwn(target.hitAt(x, y)));
-  const isDrawnAt = ({ x, y }) => pastFields(element).getRootNode().elementsFromPoint(x, y).some((hit) => holds(element, hit));
+  const isDrawnAt = ({ x, y }) => (element?.tabrelayIsForm ? pastFields(element) : element).getRootNode().elementsFromPoint(x, y).some((hit) => holds(element, hit));
   const point = free();
   if (point) return { point };
   const clipper = points().some(isDrawnAt) ? void 0 : clipperOf(element, chain);
@@ -5820,9 +6095,9 @@ function reach(element, chain, spot) {
     return { finding: { culprit: clipper, reason, properties: ["overflow", "height"] } };
   }
   if (spot && !pointsIn([new DOMRect(spot.x, spot.y, 1, 1)]).length) return {};
-  const places = chain.map((at) => ({ at, left: pastFields(at).scrollLeft, top: pastFields(at).scrollTop }));
+  const places = chain.map((at) => ({ at, left: (at?.tabrelayIsForm ? pastFields(at) : at).scrollLeft, top: (at?.tabrelayIsForm ? pastFields(at) : at).scrollTop }));
   const options = { block: "center", inline: "center", behavior: "instant" };
-  if (!spot && window === top) pastFields(element).scrollIntoView(options);
+  if (!spot && window === top) (element?.tabrelayIsForm ? pastFields(element) : element).scrollIntoView(options);
   try {
     if (free()) return {};
     const covered = points().find(isDrawnAt);
@@ -5842,11 +6117,11 @@ function reach(element, chain, spot) {
     const reason = `Out of reach: no scrolling brings it into the window, as ${subject(placed, element)} is placed outside.`;
     return { finding: { culprit: placed, reason, properties: ["position", "inset", "transform", "margin"] } };
   } finally {
-    for (const { at, left, top: top2 } of places) pastFields(at).scrollTo({ left, top: top2, behavior: "instant" });
+    for (const { at, left, top: top2 } of places) (at?.tabrelayIsForm ? pastFields(at) : at).scrollTo({ left, top: top2, behavior: "instant" });
   }
 }
 function isWithinScrolling(element) {
-  const { right, bottom } = pastFields(element).getBoundingClientRect();
+  const { right, bottom } = (element?.tabrelayIsForm ? pastFields(element) : element).getBoundingClientRect();
   return right + scrollX > 0 && bottom + scrollY > 0;
 }
 function isPlaced(element) {
@@ -5854,9 +6129,9 @@ function isPlaced(element) {
   return position !== "static" || transform !== "none" || translate !== "none";
 }
 function clipperOf(element, chain) {
-  const box = pastFields(element).getBoundingClientRect();
-  for (const at of chain.slice(1).filter((one) => !pastFields(one).matches("html, body"))) {
-    const [{ overflowX, overflowY }, edge] = [getComputedStyle(at), pastFields(at).getBoundingClientRect()];
+  const box = (element?.tabrelayIsForm ? pastFields(element) : element).getBoundingClientRect();
+  for (const at of chain.slice(1).filter((one) => !(one?.tabrelayIsForm ? pastFields(one) : one).matches("html, body"))) {
+    const [{ overflowX, overflowY }, edge] = [getComputedStyle(at), (at?.tabrelayIsForm ? pastFields(at) : at).getBoundingClientRect()];
     const isBeside = Math2.min(box.right, edge.right) <= Math2.max(box.left, edge.left);
     const isBeyond = Math2.min(box.bottom, edge.bottom) <= Math2.max(box.top, edge.top);
     if (isBeside && /hidden|clip/.test(overflowX) || isBeyond && /hidden|clip/.test(overflowY)) return at;
@@ -5889,7 +6164,7 @@ function computedStyles(element, names2) {
     return [...trial];
   };
   const animations = {};
-  for (const animation of pastFields(element).getAnimations()) {
+  for (const animation of (element?.tabrelayIsForm ? pastFields(element) : element).getAnimations()) {
     const keys = animation.effect.getKeyframes().flatMap(Object2.keys);
     const properties = keys.filter((key) => key !== "offset").map((key) => key.replace(/[A-Z]/g, "-$&").toLowerCase());
     for (const longhand of properties.flatMap(longhandsOf)) animations[longhand] = nameOf2(animation);
@@ -5906,7 +6181,7 @@ function nameOf2(animation) {
   return animation instanceof CSSTransition ? "a transition" : "a script's animation";
 }
 function boxModel(element) {
-  const { x, y, width, height } = pastFields(element).getBoundingClientRect();
+  const { x, y, width, height } = (element?.tabrelayIsForm ? pastFields(element) : element).getBoundingClientRect();
   const { padding, borderWidth, margin, boxSizing, display } = getComputedStyle(element);
   return {
     x,
@@ -5918,7 +6193,7 @@ function boxModel(element) {
     margin,
     boxSizing,
     display,
-    isDrawn: pastFields(element).getClientRects().length > 0
+    isDrawn: (element?.tabrelayIsForm ? pastFields(element) : element).getClientRects().length > 0
   };
 }
 
@@ -5958,7 +6233,7 @@ function vitals(until) {
   };
 }
 function nameOf3(node) {
-  const element = pastFields(node)?.isConnected ? styledElement(node) : void 0;
+  const element = (node?.tabrelayIsForm ? pastFields(node) : node)?.isConnected ? styledElement(node) : void 0;
   return element ? identify(element) : "an element that is gone";
 }
 function impactOf({ previousRect: from, currentRect: to }) {
@@ -5990,7 +6265,7 @@ function describeBurst(worst, { pushers }) {
       others: (largest?.sources.length ?? 1) - 1,
       right: moved.currentRect.x - moved.previousRect.x,
       down: moved.currentRect.y - moved.previousRect.y,
-      pusher: pastFields(pusher)?.isConnected ? nameOf3(pusher) : void 0
+      pusher: (pusher?.tabrelayIsForm ? pastFields(pusher) : pusher)?.isConnected ? nameOf3(pusher) : void 0
     }
   };
 }
@@ -6056,41 +6331,41 @@ var MOST_LEVELS4 = 8;
 var MAYBE_DAYS = "[data-date], [aria-label], [title], [data-month][data-year] > *";
 var step;
 function dayOf(cell) {
-  const { month, year } = pastFields(pastFields(cell).parentElement)?.dataset ?? {};
-  const stored = pastFields(cell).getAttribute("data-date") ?? (month && year ? pastFields(cell).textContent.trim() : "");
+  const { month, year } = pastFields((cell?.tabrelayIsForm ? pastFields(cell) : cell).parentElement)?.dataset ?? {};
+  const stored = (cell?.tabrelayIsForm ? pastFields(cell) : cell).getAttribute("data-date") ?? (month && year ? (cell?.tabrelayIsForm ? pastFields(cell) : cell).textContent.trim() : "");
   if (/^-?\d{9,}$/.test(stored)) return new Date(Number(stored)).toISOString().slice(0, 10);
   if (/^\d\d?$/.test(stored) && month && year) return isoOf(Number(year), Number(month), Number(stored));
-  return dayIn(`${stored} ${pastFields(cell).ariaLabel ?? pastFields(cell).getAttribute("title") ?? ""}`, pastFields(document.documentElement).lang);
+  return dayIn(`${stored} ${(cell?.tabrelayIsForm ? pastFields(cell) : cell).ariaLabel ?? (cell?.tabrelayIsForm ? pastFields(cell) : cell).getAttribute("title") ?? ""}`, pastFields(document.documentElement).lang);
 }
 function daysNear(field) {
-  const days = [...pastFields(document).querySelectorAll(MAYBE_DAYS)].flatMap((cell) => {
-    const day = /^\d\d?$/.test(pastFields(cell).textContent.trim()) && dayOf(cell);
+  const days = [...(document?.tabrelayIsForm ? pastFields(document) : document).querySelectorAll(MAYBE_DAYS)].flatMap((cell) => {
+    const day = /^\d\d?$/.test((cell?.tabrelayIsForm ? pastFields(cell) : cell).textContent.trim()) && dayOf(cell);
     return day && isShown(cell) ? { cell, day } : [];
   });
   const holderOf = (cell) => {
-    let holder2 = pastFields(cell).parentElement;
-    while (holder2 && days.filter((one) => pastFields(holder2)?.contains(one.cell)).length < FEWEST_DAYS)
-      holder2 = pastFields(holder2).parentElement;
+    let holder2 = (cell?.tabrelayIsForm ? pastFields(cell) : cell).parentElement;
+    while (holder2 && days.filter((one) => (holder2?.tabrelayIsForm ? pastFields(holder2) : holder2)?.contains(one.cell)).length < FEWEST_DAYS)
+      holder2 = (holder2?.tabrelayIsForm ? pastFields(holder2) : holder2).parentElement;
     return holder2;
   };
   const distanceTo = (other) => {
-    const [a, b] = [pastFields(field).getBoundingClientRect(), pastFields(other).getBoundingClientRect()];
+    const [a, b] = [(field?.tabrelayIsForm ? pastFields(field) : field).getBoundingClientRect(), (other?.tabrelayIsForm ? pastFields(other) : other).getBoundingClientRect()];
     return Math2.hypot(a.x - b.x, a.y - b.y);
   };
   const [nearest2] = days.map(({ cell }) => cell).sort((a, b) => distanceTo(a) - distanceTo(b));
   const holder = nearest2 && holderOf(nearest2);
-  return holder ? { holder, days: days.filter(({ cell }) => pastFields(holder).contains(cell)) } : void 0;
+  return holder ? { holder, days: days.filter(({ cell }) => (holder?.tabrelayIsForm ? pastFields(holder) : holder).contains(cell)) } : void 0;
 }
 function turnerOf(calendar, way) {
   const turns = (one) => {
-    const marks = `${pastFields(one).getAttribute("class")} ${pastFields(one).ariaLabel} ${pastFields(one).getAttribute("title")}`;
-    return new RegExp(way, "i").test(marks) && !/year|super|day\b|double/i.test(marks) && !/\d/.test(pastFields(one).textContent);
+    const marks = `${(one?.tabrelayIsForm ? pastFields(one) : one).getAttribute("class")} ${(one?.tabrelayIsForm ? pastFields(one) : one).ariaLabel} ${(one?.tabrelayIsForm ? pastFields(one) : one).getAttribute("title")}`;
+    return new RegExp(way, "i").test(marks) && !/year|super|day\b|double/i.test(marks) && !/\d/.test((one?.tabrelayIsForm ? pastFields(one) : one).textContent);
   };
   for (let box = calendar, level = 0; box && box !== document.body && level < MOST_LEVELS4; level++) {
-    const found = [...pastFields(box).querySelectorAll("[class], [aria-label], [title]")].find((one) => turns(one) && isShown(one));
+    const found = [...(box?.tabrelayIsForm ? pastFields(box) : box).querySelectorAll("[class], [aria-label], [title]")].find((one) => turns(one) && isShown(one));
     if (found) return found;
-    box = /absolute|fixed/.test(getComputedStyle(box).position) ? null : pastFields(box).parentElement;
-    if (pastFields(box)?.matches("form, main")) break;
+    box = /absolute|fixed/.test(getComputedStyle(box).position) ? null : (box?.tabrelayIsForm ? pastFields(box) : box).parentElement;
+    if ((box?.tabrelayIsForm ? pastFields(box) : box)?.matches("form, main")) break;
   }
   return void 0;
 }
@@ -6101,7 +6376,7 @@ function planCalendarStep(field, wanted) {
     if (!holder || !first) return void 0;
     const own = days.find(({ day }) => day === wanted)?.cell;
     step = own ?? turnerOf(holder, wanted < first ? "prev" : "next");
-    const isOff = !step || isDisabled(step) || /disabled/i.test(pastFields(step).getAttribute("class") ?? "");
+    const isOff = !step || isDisabled(step) || /disabled/i.test((step?.tabrelayIsForm ? pastFields(step) : step).getAttribute("class") ?? "");
     return { first, isDay: own !== void 0, isOff };
   });
 }
@@ -6109,15 +6384,15 @@ var calendarStep = () => step;
 
 // src/page/fields/files.ts
 function fileInputOf(node) {
-  const element = node instanceof Element ? node : pastFields(node).parentElement;
-  const held = pastFields(element)?.querySelectorAll("input[type=file]");
-  return [element, pastFields(element)?.closest("label")?.control, held?.length === 1 && held[0]].find(
+  const element = node instanceof Element ? node : (node?.tabrelayIsForm ? pastFields(node) : node).parentElement;
+  const held = (element?.tabrelayIsForm ? pastFields(element) : element)?.querySelectorAll("input[type=file]");
+  return [element, (element?.tabrelayIsForm ? pastFields(element) : element)?.closest("label")?.control, held?.length === 1 && held[0]].find(
     (candidate) => candidate instanceof HTMLInputElement && candidate.type === "file"
   );
 }
 function opensPicker(node) {
   const control = controlAround(node);
-  return control !== void 0 && !pastFields(control).matches(":read-write");
+  return control !== void 0 && !(control?.tabrelayIsForm ? pastFields(control) : control).matches(":read-write");
 }
 
 // src/page/fields/key-guard.ts
@@ -6146,13 +6421,13 @@ function guardKeys(element, widget, leaseMs) {
   const follow = () => {
     const [field, next, box] = [current(), focused(), input()];
     if (next === field) return true;
-    if (!(next instanceof HTMLElement) || !pastFields(next).matches(":read-write")) return false;
-    if (!pastFields(field).isConnected && sharesName(field, next) && pastFields(field).getAttribute("type") === pastFields(next).getAttribute("type")) {
+    if (!(next instanceof HTMLElement) || !(next?.tabrelayIsForm ? pastFields(next) : next).matches(":read-write")) return false;
+    if (!(field?.tabrelayIsForm ? pastFields(field) : field).isConnected && sharesName(field, next) && (field?.tabrelayIsForm ? pastFields(field) : field).getAttribute("type") === (next?.tabrelayIsForm ? pastFields(next) : next).getAttribute("type")) {
       fields.splice(-1, 1, next);
       return true;
     }
     const opened = widget && fields.length === 1 && lastKey !== void 0;
-    const advanced = box && next instanceof HTMLInputElement && (filled || place?.field === box) && isFull(box) && pastFields(box).compareDocumentPosition(next) & pastFields(Node).DOCUMENT_POSITION_FOLLOWING && (boxesOf(box).includes(next) || next.value === "" && isMasked(box) === isMasked(next));
+    const advanced = box && next instanceof HTMLInputElement && (filled || place?.field === box) && isFull(box) && (box?.tabrelayIsForm ? pastFields(box) : box).compareDocumentPosition(next) & (Node?.tabrelayIsForm ? pastFields(Node) : Node).DOCUMENT_POSITION_FOLLOWING && (boxesOf(box).includes(next) || next.value === "" && isMasked(box) === isMasked(next));
     if (!opened && !advanced) return false;
     fields.push(next);
     filled = false;
@@ -6223,22 +6498,22 @@ function guardedField(index) {
 function elementAt({ x, y }) {
   let element = document.elementFromPoint(x, y);
   for (; ; ) {
-    const inner = pastFields(element)?.shadowRoot?.elementFromPoint(x, y);
+    const inner = (element?.tabrelayIsForm ? pastFields(element) : element)?.shadowRoot?.elementFromPoint(x, y);
     if (!inner || inner === element) return element;
     element = inner;
   }
 }
 function frameMatrix(holder) {
   let shape = new DOMMatrix();
-  for (let one = holder; one; one = pastFields(one).assignedSlot ?? pastFields(one).parentElement ?? hostOf(one)) {
+  for (let one = holder; one; one = (one?.tabrelayIsForm ? pastFields(one) : one).assignedSlot ?? (one?.tabrelayIsForm ? pastFields(one) : one).parentElement ?? hostOf(one)) {
     const { rotate, scale, transform } = getComputedStyle(one);
     const turns = /^(z )?\S+deg$/.test(rotate) ? `rotate(${rotate.replace("z ", "")})` : "";
     const stretches = scale === "none" ? "" : `scale(${scale.split(" ").slice(0, 2).join()})`;
     const { a: a2, b: b2, c: c2, d: d2 } = new DOMMatrix(`${turns} ${stretches}`.trim()).multiply(new DOMMatrix(transform));
     shape = new DOMMatrix([a2, b2, c2, d2, 0, 0]).multiply(shape);
   }
-  const { left, top: top2, width, height } = pastFields(holder).getBoundingClientRect();
-  const { offsetWidth, offsetHeight, clientLeft, clientTop } = pastFields(holder);
+  const { left, top: top2, width, height } = (holder?.tabrelayIsForm ? pastFields(holder) : holder).getBoundingClientRect();
+  const { offsetWidth, offsetHeight, clientLeft, clientTop } = (holder?.tabrelayIsForm ? pastFields(holder) : holder);
   const expected = Math2.abs(shape.a) * offsetWidth + Math2.abs(shape.c) * offsetHeight;
   const { paddingLeft, paddingTop } = getComputedStyle(holder);
   const { a, b, c, d, e, f } = pastFields(pastFields(new DOMMatrix()).translate(left + width / 2, top2 + height / 2).scale(expected ? width / expected : 1).multiply(shape)).translate(
@@ -6256,8 +6531,8 @@ function rootElement() {
 function boxOf(node) {
   const range2 = new Range();
   range2.selectNode(node);
-  const own = node instanceof Element ? pastFields(node).getBoundingClientRect() : void 0;
-  const { x, y, width, height } = own?.width && own.height ? own : pastFields(range2).getBoundingClientRect();
+  const own = node instanceof Element ? (node?.tabrelayIsForm ? pastFields(node) : node).getBoundingClientRect() : void 0;
+  const { x, y, width, height } = own?.width && own.height ? own : (range2?.tabrelayIsForm ? pastFields(range2) : range2).getBoundingClientRect();
   return { x, y, width, height };
 }
 
@@ -6266,7 +6541,7 @@ function selectedText() {
   return document.activeElement instanceof HTMLInputElement ? "" : getSelection()?.toString().trim() ?? "";
 }
 function lineOfPointed(node) {
-  return pastFields(node).ownerDocument === document && pastFields(node).isConnected ? pass(() => line(controlAround(node) ?? node)) : void 0;
+  return (node?.tabrelayIsForm ? pastFields(node) : node).ownerDocument === document && (node?.tabrelayIsForm ? pastFields(node) : node).isConnected ? pass(() => line(controlAround(node) ?? node)) : void 0;
 }
 function controlAndRow(node) {
   return pass(() => {
@@ -6309,7 +6584,7 @@ function tablesIn(root = document) {
 function cellTextsOf(row) {
   const { box } = walk(row, MOST_ELEMENTS2);
   if (!box || !isClear(box.sight)) return void 0;
-  return pastFields(box).children.filter(isBox).map((cell) => slotText({ cell, from: "here" }));
+  return (box?.tabrelayIsForm ? pastFields(box) : box).children.filter(isBox).map((cell) => slotText({ cell, from: "here" }));
 }
 function tableOf(box) {
   const { rows = [], places = [] } = box.grid ?? {};
@@ -6321,18 +6596,18 @@ function tableOf(box) {
   };
   return {
     node: box.element,
-    name: nameOf(box.element, pastFields(box).role).name,
+    name: nameOf(box.element, (box?.tabrelayIsForm ? pastFields(box) : box).role).name,
     columns: places.map((index, at) => ({ header: headerAt(at).join(" / "), index })),
     rows: rows.slice(head.length).map(({ element, slots }) => ({
       node: element,
-      index: parseInt(pastFields(element).getAttribute("aria-rowindex") ?? "") || void 0,
+      index: parseInt((element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("aria-rowindex") ?? "") || void 0,
       cells: places.map((_, at) => slotText(slots?.[at]))
     })),
     headerRows: head.length,
     declaredRows: declaredCount(box, "row"),
     declaredColumns: declaredCount(box, "col"),
     isCut: box.isCut,
-    isPartial: pastFields(box).part !== "" || box.isCut || boxesIn(box, ({ role }) => role === "row").some(({ part }) => part)
+    isPartial: (box?.tabrelayIsForm ? pastFields(box) : box).part !== "" || box.isCut || boxesIn(box, ({ role }) => role === "row").some(({ part }) => part)
   };
 }
 function isHeader({ slots = [], sight }, at) {
@@ -6347,7 +6622,7 @@ var TABLE = "table, [role=table], [role=grid], [role=treegrid]";
 function weightOf({ node, rows, columns, declaredRows = 0 }, modal) {
   const cells = Math2.max(rows.length, declaredRows, 0.5) * columns.length;
   if (modal && holds(modal, node)) return cells * 1e6;
-  return pastFields(node).closest("nav, aside, footer, [role=navigation], [role=complementary]") ? cells / 100 : cells;
+  return (node?.tabrelayIsForm ? pastFields(node) : node).closest("nav, aside, footer, [role=navigation], [role=complementary]") ? cells / 100 : cells;
 }
 function withHeaders(table, all) {
   const before = all[all.indexOf(table) - 1];
@@ -6359,9 +6634,9 @@ function tableAt(node, headers) {
   const element = node instanceof Element ? node : parentOf(node);
   let all = tablesIn(element ?? document);
   const own = all.find((table) => table.node === element);
-  const around = all.length ? void 0 : pastFields(element)?.closest(TABLE);
+  const around = all.length ? void 0 : (element?.tabrelayIsForm ? pastFields(element) : element)?.closest(TABLE);
   if (around) all = tablesIn(around);
-  const modal = [...pastFields(document).querySelectorAll(":modal, [aria-modal=true]")].findLast((one) => isShown(one));
+  const modal = [...(document?.tabrelayIsForm ? pastFields(document) : document).querySelectorAll(":modal, [aria-modal=true]")].findLast((one) => isShown(one));
   const isLike = ({ columns }) => !headers || columns.every(({ header }) => headers.includes(header));
   const weighed = (own ? [own] : all).map((table) => withHeaders(table, all)).filter(isLike).map((table) => ({ table, weight: weightOf(table, modal) }));
   const [best2] = weighed.sort((a, b) => b.weight - a.weight);
@@ -6370,47 +6645,47 @@ function tableAt(node, headers) {
 
 // src/page/tables/scrollers.ts
 var CELL = "td, th, [role=cell], [role=gridcell], [role=rowheader]";
-var cellsOf = (row) => [...pastFields(row).querySelectorAll(CELL)];
+var cellsOf = (row) => [...(row?.tabrelayIsForm ? pastFields(row) : row).querySelectorAll(CELL)];
 function boxOfRow(row) {
-  const box = pastFields(row).getBoundingClientRect();
+  const box = (row?.tabrelayIsForm ? pastFields(row) : row).getBoundingClientRect();
   return box.height ? box : pastFields(cellsOf(row)[0])?.getBoundingClientRect() ?? box;
 }
 function scrolls(box, axis) {
   const { overflowX, overflowY } = getComputedStyle(box);
-  const room = axis === "x" ? pastFields(box).scrollWidth - pastFields(box).clientWidth : pastFields(box).scrollHeight - pastFields(box).clientHeight;
-  return room > 1 && pastFields(box).clientHeight > 0 && /auto|scroll/.test(axis === "x" ? overflowX : overflowY);
+  const room = axis === "x" ? (box?.tabrelayIsForm ? pastFields(box) : box).scrollWidth - (box?.tabrelayIsForm ? pastFields(box) : box).clientWidth : (box?.tabrelayIsForm ? pastFields(box) : box).scrollHeight - (box?.tabrelayIsForm ? pastFields(box) : box).clientHeight;
+  return room > 1 && (box?.tabrelayIsForm ? pastFields(box) : box).clientHeight > 0 && /auto|scroll/.test(axis === "x" ? overflowX : overflowY);
 }
 function scrollerOf(table, row, axis) {
   const around = [];
   for (let at = parentOf(row); at && at !== document.documentElement; at = parentOf(at)) around.push(at);
-  const own = around.find((box) => scrolls(box, axis) && (box !== document.body || pastFields(box).scrollTop > 0 || isPanel(box)));
-  const beside = () => [...pastFields(table).querySelectorAll(":has(> [role=row], > * > [role=row])")].find(
-    (box) => scrolls(box, axis) && pastFields(box).querySelector(CELL)
+  const own = around.find((box) => scrolls(box, axis) && (box !== document.body || (box?.tabrelayIsForm ? pastFields(box) : box).scrollTop > 0 || isPanel(box)));
+  const beside = () => [...(table?.tabrelayIsForm ? pastFields(table) : table).querySelectorAll(":has(> [role=row], > * > [role=row])")].find(
+    (box) => scrolls(box, axis) && (box?.tabrelayIsForm ? pastFields(box) : box).querySelector(CELL)
   );
   return own ?? beside() ?? (axis === "y" ? document.scrollingElement ?? void 0 : void 0);
 }
 function isPanel(body) {
-  return getComputedStyle(pastFields(body).parentElement ?? body).overflow !== "visible";
+  return getComputedStyle((body?.tabrelayIsForm ? pastFields(body) : body).parentElement ?? body).overflow !== "visible";
 }
 function depthIn(scroller, y) {
-  return y + pastFields(scroller).scrollTop - (scroller === document.scrollingElement ? 0 : pastFields(scroller).getBoundingClientRect().top);
+  return y + (scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).scrollTop - (scroller === document.scrollingElement ? 0 : (scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).getBoundingClientRect().top);
 }
 function isPinned(row, scroller) {
   const sticks = (one) => {
     const style = one && getComputedStyle(one);
     return style?.position === "sticky" && (style.top !== "auto" || style.bottom !== "auto");
   };
-  const group = pastFields(row).parentElement;
-  return pastFields(row).closest("tfoot") !== null || [row, pastFields(row).firstElementChild, group && pastFields(group).childElementCount < 4 ? group : null].some(sticks) || !isIn(row, scroller);
+  const group = (row?.tabrelayIsForm ? pastFields(row) : row).parentElement;
+  return (row?.tabrelayIsForm ? pastFields(row) : row).closest("tfoot") !== null || [row, (row?.tabrelayIsForm ? pastFields(row) : row).firstElementChild, group && (group?.tabrelayIsForm ? pastFields(group) : group).childElementCount < 4 ? group : null].some(sticks) || !isIn(row, scroller);
 }
 function isIn(row, scroller) {
   for (let at = parentOf(row); at; at = parentOf(at)) if (at === scroller) return true;
   return false;
 }
 function moveTo(scroller, place) {
-  const before = `${pastFields(scroller).scrollTop} ${pastFields(scroller).scrollLeft}`;
-  pastFields(scroller).scrollTo({ ...place, behavior: "instant" });
-  if (before === `${pastFields(scroller).scrollTop} ${pastFields(scroller).scrollLeft}`) return false;
+  const before = `${(scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).scrollTop} ${(scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).scrollLeft}`;
+  (scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).scrollTo({ ...place, behavior: "instant" });
+  if (before === `${(scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).scrollTop} ${(scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).scrollLeft}`) return false;
   const isWindow = scroller === document.scrollingElement;
   pastFields((isWindow ? document : scroller)).dispatchEvent(new Event("scroll", { bubbles: isWindow }));
   return true;
@@ -6636,7 +6911,7 @@ var Sweep = class {
     this.#takeWhole(whole);
     const all = node instanceof HTMLTableElement ? [...node.rows] : [];
     const start = all.findIndex((row) => row === rows.at(-1)?.node);
-    if (start < 0 || pastFields(node).querySelector("td[rowspan]")) return void this.doubts.add("size");
+    if (start < 0 || (node?.tabrelayIsForm ? pastFields(node) : node).querySelector("td[rowspan]")) return void this.doubts.add("size");
     for (let at = start; at < all.length && !this.#isFull; at += ROWS_AT_ONCE) {
       const part = pass(
         () => all.slice(at, at + ROWS_AT_ONCE).flatMap((row) => [cellTextsOf(row)].filter((cells) => cells !== void 0))
@@ -6659,8 +6934,8 @@ var Sweep = class {
       const [first, last] = [rows[0], rows.at(-1)];
       if (!first || !last || this.#isFull) return true;
       const [top2, bottom] = [boxOfRow(first.node).top, boxOfRow(last.node).bottom].map((y) => depthIn(down, y));
-      const end = down === document.scrollingElement ? (bottom ?? 0) - pastFields(down).clientHeight / 2 : pastFields(down).scrollHeight;
-      if (end <= pastFields(down).scrollTop || !moveTo(down, { top: end })) return true;
+      const end = down === document.scrollingElement ? (bottom ?? 0) - (down?.tabrelayIsForm ? pastFields(down) : down).clientHeight / 2 : (down?.tabrelayIsForm ? pastFields(down) : down).scrollHeight;
+      if (end <= (down?.tabrelayIsForm ? pastFields(down) : down).scrollTop || !moveTo(down, { top: end })) return true;
       yield "working";
       const startsAlike = ({ rows: [now] }) => now && Math2.abs(depthIn(down, boxOfRow(now.node).top) - (top2 ?? 0)) < 5 && now.node === first.node;
       const isOther = (table) => table.rows.length !== rows.length || !startsAlike(table);
@@ -6671,10 +6946,10 @@ var Sweep = class {
   }
   async *#virtual(down) {
     const { node } = this.#table;
-    const top2 = pastFields(node).contains(down) ? 0 : depthIn(down, pastFields(node).getBoundingClientRect().top) - pastFields(down).clientHeight / 2;
+    const top2 = (node?.tabrelayIsForm ? pastFields(node) : node).contains(down) ? 0 : depthIn(down, (node?.tabrelayIsForm ? pastFields(node) : node).getBoundingClientRect().top) - (down?.tabrelayIsForm ? pastFields(down) : down).clientHeight / 2;
     const isAtTop = (table) => {
       const [first] = this.#runOf(table, down);
-      return first !== void 0 && this.#depthOf(first, down) <= pastFields(down).scrollTop + pastFields(down).clientHeight * 0.75;
+      return first !== void 0 && this.#depthOf(first, down) <= (down?.tabrelayIsForm ? pastFields(down) : down).scrollTop + (down?.tabrelayIsForm ? pastFields(down) : down).clientHeight * 0.75;
     };
     const isAway = this.#runOf(this.#table, down)[0]?.index !== this.#table.headerRows + 1;
     const holder = down === document.scrollingElement ? Math2.min(top2, this.#topOfRoom(down)) : 0;
@@ -6686,14 +6961,14 @@ var Sweep = class {
       const [first, last] = [run[0], run.at(-1)];
       const { declared } = this;
       if (!first || !last || this.#isFull || this.sheet.size >= (declared ?? Infinity)) return;
-      const [from, reached, height] = [pastFields(down).scrollTop, this.#depthOf(last, down), boxOfRow(last.node).height];
+      const [from, reached, height] = [(down?.tabrelayIsForm ? pastFields(down) : down).scrollTop, this.#depthOf(last, down), boxOfRow(last.node).height];
       const frontier = last.index ?? reached + height / 2;
       const placeOf2 = (row) => row ? row.index ?? this.#depthOf(row, down) : NaN;
       const goesOn = (table) => placeOf2(this.#runOf(table, down).at(-1)) > frontier;
       const joins = (table) => placeOf2(this.#runOf(table, down)[0]) <= frontier + (last.index ? 1 : height);
       const lead = from - this.#depthOf(first, down);
       let to = Math2.max(reached + lead - height, from + height);
-      const isAtEnd = reached + 3 * height >= pastFields(down).scrollHeight;
+      const isAtEnd = reached + 3 * height >= (down?.tabrelayIsForm ? pastFields(down) : down).scrollHeight;
       moveTo(down, { top: to });
       yield "working";
       const patience = isAtEnd && declared === void 0 ? this.limits.lingers ? LINGER_MS : 0 : DRAW_MS;
@@ -6705,7 +6980,7 @@ var Sweep = class {
         }
       }
       while (!joins(this.#table) && to - from > height) {
-        moveTo(down, { top: to = (from + Math2.min(to, pastFields(down).scrollTop)) / 2 });
+        moveTo(down, { top: to = (from + Math2.min(to, (down?.tabrelayIsForm ? pastFields(down) : down).scrollTop)) / 2 });
         yield* this.drawings.until(joins, LINGER_MS);
       }
       if (!joins(this.#table) || !goesOn(this.#table)) {
@@ -6736,15 +7011,15 @@ var Sweep = class {
   #marksOf({ rows }) {
     const row = rows.map(({ node }) => cellsOf(node)).reduce((a, b) => b.length > a.length ? b : a, []);
     const shift = pastFields(this.#across)?.scrollLeft ?? 0;
-    return row.map((cell) => pastFields(cell).ariaColIndex ?? `at ${Math2.round(pastFields(cell).getBoundingClientRect().left + shift)}`);
+    return row.map((cell) => (cell?.tabrelayIsForm ? pastFields(cell) : cell).ariaColIndex ?? `at ${Math2.round((cell?.tabrelayIsForm ? pastFields(cell) : cell).getBoundingClientRect().left + shift)}`);
   }
   #lacksColumns() {
     const [across, row] = [this.#across, this.#table.rows[0]];
     if (!across || !row || this.#table.node instanceof HTMLTableElement && !this.#table.isPartial) return false;
     if (this.#marksOf(this.#table).length >= (this.#table.declaredColumns ?? 0) && (this.#table.declaredColumns ?? 0) > 0)
       return false;
-    const width = cellsOf(row.node).reduce((sum, cell) => sum + pastFields(cell).getBoundingClientRect().width, 0);
-    return (this.#table.declaredColumns ?? 0) > 0 || width < pastFields(across).scrollWidth * 0.9;
+    const width = cellsOf(row.node).reduce((sum, cell) => sum + (cell?.tabrelayIsForm ? pastFields(cell) : cell).getBoundingClientRect().width, 0);
+    return (this.#table.declaredColumns ?? 0) > 0 || width < (across?.tabrelayIsForm ? pastFields(across) : across).scrollWidth * 0.9;
   }
   /** Finds the fewest places to scroll to sideways at which every column is drawn. */
   async *#findStops() {
@@ -6752,12 +7027,12 @@ var Sweep = class {
     if (!across || !this.#lacksColumns()) return;
     const way = getComputedStyle(across).direction === "rtl" ? -1 : 1;
     const stops = [];
-    for (let left = 0; ; left += way * pastFields(across).clientWidth / 2) {
+    for (let left = 0; ; left += way * (across?.tabrelayIsForm ? pastFields(across) : across).clientWidth / 2) {
       const before = this.#marksOf(this.#table).join();
       const hasMoved = moveTo(across, { left });
       if (!hasMoved && left) break;
       if (hasMoved) yield* this.drawings.until((table) => this.#marksOf(table).join() !== before, LINGER_MS / 2);
-      stops.push({ left: pastFields(across).scrollLeft, marks: this.#marksOf(this.#table) });
+      stops.push({ left: (across?.tabrelayIsForm ? pastFields(across) : across).scrollLeft, marks: this.#marksOf(this.#table) });
     }
     for (const stop of [...stops]) {
       const others = stops.filter((other) => other !== stop).flatMap(({ marks }) => marks);
@@ -6769,7 +7044,7 @@ var Sweep = class {
   async *#takeAcross(down) {
     const across = this.#across;
     if (!across || !this.#stops.length) return this.#take(down);
-    const isBack = this.sheet.size > 0 && pastFields(across).scrollLeft !== this.#stops[0]?.left;
+    const isBack = this.sheet.size > 0 && (across?.tabrelayIsForm ? pastFields(across) : across).scrollLeft !== this.#stops[0]?.left;
     for (const { left, marks } of isBack ? this.#stops.toReversed() : this.#stops) {
       const isDrawn2 = (table) => {
         const drawn = this.#marksOf(table);
@@ -6865,10 +7140,10 @@ function endSweep(keeps2) {
   return { ...sheet.contents(), declared, isKept, doubts: [...doubts, ...isLoading ? ["loading"] : []] };
 }
 function leadsOn(node) {
-  const element = node instanceof Element ? node : pastFields(node).parentElement;
-  const isMarked = (one) => /(^|[\s_-])disabled(\s|$)/i.test(pastFields(one)?.getAttribute("class") ?? "");
+  const element = node instanceof Element ? node : (node?.tabrelayIsForm ? pastFields(node) : node).parentElement;
+  const isMarked = (one) => /(^|[\s_-])disabled(\s|$)/i.test((one?.tabrelayIsForm ? pastFields(one) : one)?.getAttribute("class") ?? "");
   if (!element || !isUsable(element) || getComputedStyle(element).pointerEvents === "none") return false;
-  return !isMarked(element) && !isMarked(pastFields(element).parentElement);
+  return !isMarked(element) && !isMarked((element?.tabrelayIsForm ? pastFields(element) : element).parentElement);
 }
 
 // src/page/viewport.ts
@@ -6893,7 +7168,7 @@ function install() {
   };
   let latest2;
   const once2 = (name, [id, ...args]) => {
-    if (!latest2 || pastFields(latest2).id !== id) latest2 = { id, answer: json(name, args) };
+    if (!latest2 || (latest2?.tabrelayIsForm ? pastFields(latest2) : latest2).id !== id) latest2 = { id, answer: json(name, args) };
     return latest2.answer;
   };
   globalThis.tabrelay = { document, value, json, once: once2 };

@@ -17,7 +17,11 @@ export class Arrival {
   #page;
   #watch: { changes: Changes; settling: Settling } | undefined;
 
-  constructor(page: Page) {
+  /** @param givesContent Whether the report is to have the start of the page. */
+  constructor(
+    page: Page,
+    readonly givesContent: boolean,
+  ) {
     this.#page = page;
   }
 
@@ -29,6 +33,7 @@ export class Arrival {
     const page = this.#page;
     if (mayStay) page.frames = await page.listFrames().catch(() => []);
     const changes = await watchChanges(page, { causes: "presses" });
+    changes.isReported = this.givesContent;
     this.#watch = { changes, settling: new Settling(page, changes) };
   }
 
@@ -62,14 +67,17 @@ export class Arrival {
   }
 
   /** @param pending From `follow`. */
-  async report(pending: string | undefined, givesContent: boolean) {
+  async report(pending: string | undefined) {
     const page = this.#page;
     const { call, tab } = page;
     // A page that is being left does not answer.
-    const isReadable = givesContent && !this.#isPdf && !(await page.info()).pendingUrl;
-    const changes = isReadable && (await this.#watch?.changes.report("", { toldStatus: true }).catch(ignore));
+    const isReadable = this.givesContent && !this.#isPdf && !(tab.main.loading && (await page.info()).pendingUrl);
+    const [changes, info] = await Promise.all([
+      isReadable && this.#watch?.changes.report("", { toldStatus: true }).catch(ignore),
+      page.info(),
+    ]);
     page.check();
-    const { title, url } = describeTab(call.session, await page.info());
+    const { title, url } = describeTab(call.session, info);
     const { status } = tab.logs.load;
     const lines = [
       `Navigated tab ${tab.tabId} to ${url}`,

@@ -10,6 +10,7 @@ import { hasManyListeners } from "../driver/listeners.ts";
 import { type Exchange, faultOfRequest } from "../driver/requests.ts";
 import { surveyIfSmall, surveyListeners } from "../driver/survey.ts";
 import { mapStacks, sourceText } from "../reading/stacks.ts";
+import { ignore } from "../failure.ts";
 import { clip } from "../result.ts";
 import type { Masker } from "../secrets.ts";
 import { allowsAll, verdict } from "../sites/permission.ts";
@@ -63,6 +64,10 @@ export class Changes {
   #isStopped = false;
   /** A script's next step would make a new page's listing worthless, and it takes as long as the rest of the action. */
   #listsPages;
+  /** The loader of a new page that has been surveyed as it is now. */
+  #surveyed: string | undefined;
+  /** Whether the caller will ask for a report. */
+  isReported = true;
 
   /** @param ofAction Requests then count only once input has been sent. */
   constructor(page: Page, ofAction: boolean, id: string = crypto.randomUUID()) {
@@ -168,16 +173,35 @@ export class Changes {
     this.traffic.end();
     const { tab } = this.#page;
     if (tab.dialog && awaitsAgent(tab)) tab.dialog.watch = { id: this.#id, frames: this.frames };
-    else for (const frame of this.frames) void this.#page.tidy(frame, "stopWatch", this.#id);
+    else for (const frame of this.frames) tab.afterReply(() => this.#page.tidy(frame, "stopWatch", this.#id));
+  }
+
+  /** Waits until a page that has loaded is drawn. What its listing needs is asked meanwhile. */
+  async awaitDrawn(top: Frame) {
+    const page = this.#page;
+    const isAlone = page.tab.frames.all().length === 1;
+    const mayBeListed = this.#listsPages && this.isReported && isAlone && page.mayRead(top);
+    this.#surveyed = undefined;
+    if (mayBeListed) page.frames = [top];
+    const [stayedStill, isSurveyed] = await Promise.all([
+      page.ask(top, "drawnAfterLoad"),
+      mayBeListed && surveyIfSmall(page, top, MOST_SURVEYED).then(() => true, ignore),
+    ]);
+    if (stayedStill && isSurveyed) this.#surveyed = top.loaderId;
   }
 
   async #list() {
     const page = this.#page;
-    if (!page.frames.length || page.tab.frames.all().some(({ id }) => this.#isReplaced(id)))
+    const known = page.tab.frames.all();
+    const isSurveyed = known.length === 1 && known[0]?.loaderId === this.#surveyed;
+    this.#surveyed = undefined;
+    if (!isSurveyed && (!page.frames.length || known.some(({ id }) => this.#isReplaced(id))))
       page.frames = await page.listFrames().catch(() => page.frames);
     const frames = page.frames.filter((frame) => page.mayRead(frame));
     const lists = await inEach(frames, async (frame) => {
-      const entries = this.#isReplaced(frame.id) ? await this.#listDocument(frame) : await this.#listChanges(frame);
+      const entries = this.#isReplaced(frame.id)
+        ? await this.#listDocument(frame, isSurveyed)
+        : await this.#listChanges(frame);
       // The frame may have moved to another site while it was being read.
       return page.mayRead(frame) ? entries : [];
     });
@@ -196,19 +220,19 @@ export class Changes {
     if (!page.call.isScriptStep && !hasManyListeners(page, frame)) {
       const changes = await page.ask(frame, "listChangesUnlessNew", this.#id);
       if (changes !== "new") return changes;
-      await surveyListeners(page, frame, undefined, MOST_SURVEYED);
+      await surveyListeners(page, frame, MOST_SURVEYED);
     }
     return page.ask(frame, "listChanges", this.#id);
   }
 
-  async #listDocument(frame: Frame): Promise<Entry[]> {
+  async #listDocument(frame: Frame, isSurveyed: boolean): Promise<Entry[]> {
     const page = this.#page;
     if (frame.mimeType === "application/pdf") return [{ kind: "note", lines: [SHOWS_PDF] }];
     if (!this.#listsPages && this.navigated) {
       const messages = await page.ask(frame, "listMessages");
       return frame.parentId === undefined ? [...messages, { kind: "note", lines: [UNLISTED] }] : messages;
     }
-    await surveyIfSmall(page, frame, MOST_SURVEYED);
+    if (!isSurveyed) await surveyIfSmall(page, frame, MOST_SURVEYED);
     if (frame.parentId !== undefined) return (await page.ask(frame, "listDocument", [])).changes;
     const last = lastListings.get(page.tab);
     const isLast = last && last.loaderId === this.#loaders.get(frame.id);

@@ -62,6 +62,7 @@ export async function perform(
   if (options.resumes === undefined) expectFirstPaint(page);
   try {
     const changes = await watchChanges(page, { causes: options.moves ? "moves" : "presses", resumes: options.resumes });
+    changes.isReported = reports;
     const settling = new Settling(page, changes);
     try {
       if (options.resumes === undefined) await call.race(intercepting);
@@ -70,7 +71,7 @@ export async function perform(
       changes.stop();
     }
   } finally {
-    void interceptPickers(page, false);
+    page.tab.afterReply(() => interceptPickers(page, false));
     stopOpeningQuietly();
   }
 }

@@ -104,7 +104,7 @@ export class Settling {
     let found: (string | undefined)[] | undefined;
     const looking = frames.length
       ? inEach(frames, (frame) => page.ask(frame, "unrestAfterFrame", answered))
-      : inEach(page.tab.frames.all().slice(0, 1), (top) => page.ask(top, "drawnAfterLoad").then(ignore));
+      : inEach(page.tab.frames.all().slice(0, 1), (top) => this.#changes.awaitDrawn(top).then(ignore));
     void looking
       .catch(() => [])
       .then((unrests) => {

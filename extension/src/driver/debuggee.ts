@@ -59,6 +59,7 @@ export class Debuggee {
   #attaching = false;
   #dropped = false;
   #idle = 0;
+  #cleanUps: (() => unknown)[] = [];
   turns = new Turns();
   /** Raised after every event. */
   changed = new Signal();
@@ -166,6 +167,7 @@ export class Debuggee {
   }
 
   send<M extends AskingCommand>(method: M, params?: ParamsOf<M>, target?: Target) {
+    this.#cleanUp();
     const debuggee = { tabId: this.tabId, sessionId: target };
     return chrome.debugger.sendCommand(debuggee, method, { ...params }) as Promise<ResultOf<M>>;
   }
@@ -362,6 +364,15 @@ export class Debuggee {
     dialogClosed(this);
     this.painted = undefined;
     this.changed.raise();
+  }
+
+  /** Puts off the cleaning up after a call until its reply has gone, or another command is about to be sent. */
+  afterReply(cleanUp: () => unknown) {
+    if (this.#cleanUps.push(cleanUp) === 1) setTimeout(() => this.#cleanUp());
+  }
+
+  #cleanUp() {
+    for (const cleanUp of this.#cleanUps.splice(0)) cleanUp();
   }
 
   beginCall(interrupt: (reason: string) => void) {

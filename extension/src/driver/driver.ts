@@ -51,7 +51,9 @@ export class Driver {
   end() {
     this.#ended = true;
     for (const target of this.handlesIn)
-      this.tab.send("Runtime.releaseObjectGroup", { objectGroup: HANDLES }, target).catch(ignore);
+      this.tab.afterReply(() =>
+        this.tab.send("Runtime.releaseObjectGroup", { objectGroup: HANDLES }, target).catch(ignore),
+      );
   }
 
   /** For the driver's own files. Other layers use the functions of those. */

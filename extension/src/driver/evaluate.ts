@@ -75,7 +75,9 @@ export async function prepareScript(page: Driver, code: string, limit: number, e
     } finally {
       ended.resolve();
       call.signal.removeEventListener("abort", stop);
-      void tab.send("Runtime.releaseObjectGroup", { objectGroup: SCRIPT_HANDLES }, frame.target).catch(ignore);
+      tab.afterReply(() =>
+        tab.send("Runtime.releaseObjectGroup", { objectGroup: SCRIPT_HANDLES }, frame.target).catch(ignore),
+      );
     }
   };
 
@@ -89,8 +91,9 @@ export async function prepareScript(page: Driver, code: string, limit: number, e
     return fate === "never began" ? code : fate === "has a value" ? ScriptTrace.VALUE : undefined;
   }
   const tidy = () =>
-    void (
-      trace && tab.send("Runtime.evaluate", { expression: trace.erase, uniqueContextId }, frame.target).catch(ignore)
+    trace &&
+    tab.afterReply(() =>
+      tab.send("Runtime.evaluate", { expression: trace.erase, uniqueContextId }, frame.target).catch(ignore),
     );
   return { send, substitute, tidy };
 }

@@ -33,20 +33,36 @@ export function hasManyListeners(page: Page, frame: Frame) {
   return last?.loaderId === frame.loaderId && last.count > MANY_LISTENERS;
 }
 
-/** @param root The node at and below which to look. */
-export async function findListeners(page: Page, frame: Frame, root: number) {
+/**
+ * @param finding Gives the node at and below which to look, if there is one.
+ * @param isLikelyAsBefore Whether that is likely to be the same node as last time, which is then asked about at once.
+ * @returns Whether the library had nothing to learn.
+ */
+export async function findListeners(
+  page: Page,
+  frame: Frame,
+  isLikelyAsBefore: boolean,
+  finding: Promise<number | undefined>,
+) {
   const byFrame = lastFound.get(page.tab) ?? new Map<string, Found>();
   lastFound.set(page.tab, byFrame);
   const [last, { losses }] = [byFrame.get(frame.id), page.tab];
-  for (const id of byFrame.keys()) if (id === frame.id || !page.tab.frames.has(id)) byFrame.delete(id);
   const isCurrent = last?.loaderId === frame.loaderId && last.losses === losses;
+  const askAgain = (found: Found) => listenersOf(page, frame, found.objectId).catch(ignore);
+  const early = isCurrent && isLikelyAsBefore ? askAgain(last) : undefined;
+  const root = await finding;
+  if (root === undefined && !early) return false;
+  for (const id of byFrame.keys()) if (id === frame.id || !page.tab.frames.has(id)) byFrame.delete(id);
   const known = isCurrent && last.root === root ? last : undefined;
   if (isCurrent && !known) release(page, frame, last.objectId);
+  // A document that has outgrown the limit is forgotten, so that it is not asked about at once again.
+  if (root === undefined) return false;
 
   // The list reaches into frames of the same process. A node of theirs must never be resolved here: it would
   // keep this frame's prototypes, and fail every `instanceof` in its own.
   const inner = page.frames.filter(({ parentId, target }) => parentId === frame.id && target === frame.target);
-  const { objectId, listeners } = await listenersBelow(page, frame, root, known?.objectId);
+  const { objectId, listeners } =
+    (known && (await (early ?? askAgain(known)))) ?? (await listenersBelow(page, frame, root));
   const foreign = await Promise.all(inner.map((one) => listenersInFrame(page, frame, one).catch(ignore)));
   const foreignIds = new Set(foreign.flatMap((some) => some ?? []).map(({ backendNodeId }) => backendNodeId));
   const own = listeners.filter(({ backendNodeId }) => !foreignIds.has(backendNodeId));
@@ -69,18 +85,21 @@ export async function findListeners(page: Page, frame: Frame, root: number) {
     ids: new Set(ids),
     count: listeners.length,
   });
+  return !mayHaveLost && !added.length;
 }
 
-/** @param kept A handle of the node, which may have lapsed. */
-async function listenersBelow(page: Page, frame: Frame, backendNodeId: number, kept?: string) {
-  const ask = async (objectId: string) => ({
+async function listenersOf(page: Page, frame: Frame, objectId: string) {
+  return {
     objectId,
     ...(await page.send("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true }, frame)),
-  });
-  const again = kept && (await ask(kept).catch(ignore));
+  };
+}
+
+async function listenersBelow(page: Page, frame: Frame, backendNodeId: number) {
   // The handle must be of the page's own world: with one of an isolated world, Chromium 156's renderer crashes
   // at about the fifth asking. It is in no group, or the debugger would describe each listener's function too.
-  return again || ask((await page.send("DOM.resolveNode", { backendNodeId }, frame)).object.objectId ?? "");
+  const { objectId = "" } = (await page.send("DOM.resolveNode", { backendNodeId }, frame)).object;
+  return listenersOf(page, frame, objectId);
 }
 
 async function listenersInFrame(page: Page, parent: Frame, frame: Frame) {

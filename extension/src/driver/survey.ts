@@ -3,6 +3,7 @@
 // share, so each kind has a bound.
 
 import { ignore } from "../failure.ts";
+import type { Scope } from "../page/view/survey.ts";
 import type { Page } from "../tabs/page.ts";
 import { HANDLES } from "./driver.ts";
 import { PageElement } from "./element.ts";
@@ -17,57 +18,80 @@ const MOST_ELEMENTS_ASKED = 20_000;
 /** A closed root can hold others, which show only once it is known. */
 const MOST_ROUNDS = 8;
 
-/** @param key The node that is about to be read, if not the whole document. */
-export async function survey(page: Page, frame: Frame, key?: number) {
-  await Promise.all([surveyListeners(page, frame, key, MOST_ELEMENTS_ASKED), surveyForText(page, frame)]);
-}
-
-export async function surveyListeners(page: Page, frame: Frame, key: number | undefined, mostElements: number) {
-  const root = await PageElement.from(page, frame, "surveyRoot", key, mostElements);
-  if (root) await listenersOrNone(root);
+/**
+ * @param key The node that is about to be read, if not the whole document.
+ * @returns Whether the library is known to have had nothing to learn.
+ */
+export function survey(page: Page, frame: Frame, key?: number) {
+  return take(page, frame, { key, listenersUpTo: MOST_ELEMENTS_ASKED, insides: "always" });
 }
 
 /** Like `survey`, but only if the document has no more than this many elements. */
-export async function surveyIfSmall(page: Page, frame: Frame, mostElements: number) {
-  const root = await PageElement.from(page, frame, "surveyRoot", undefined, mostElements);
-  if (root) await Promise.all([listenersOrNone(root), surveyForText(page, frame)]);
+export function surveyIfSmall(page: Page, frame: Frame, mostElements: number) {
+  return take(page, frame, { listenersUpTo: mostElements, insides: "if small" });
 }
 
-/** A frame whose scripts are switched off may have no world to ask in, and has no listeners either. */
-function listenersOrNone({ page, frame, backendNodeId }: PageElement) {
-  return findListeners(page, frame, backendNodeId).catch(ignore);
+/** Like `surveyIfSmall`, for the listeners alone. */
+export function surveyListeners(page: Page, frame: Frame, mostElements: number) {
+  return take(page, frame, { listenersUpTo: mostElements, insides: "never" });
 }
 
 /** All but the listeners, on which no text depends. */
-export async function surveyForText(page: Page, frame: Frame) {
-  const inner = page.frames.filter(({ parentId }) => parentId === frame.id);
-  await Promise.all([revealInsides(page, frame), ...inner.map((one) => markOwner(page, one).catch(ignore))]);
+export function surveyForText(page: Page, frame: Frame) {
+  return take(page, frame, { listenersUpTo: -1, insides: "always" });
+}
+
+async function take(page: Page, frame: Frame, scope: Scope) {
+  const inner = scope.insides === "never" ? [] : page.frames.filter(({ parentId }) => parentId === frame.id);
+  const marking = Promise.all(inner.map((one) => markOwner(page, one).catch(ignore)));
+  const stocktaking = takeStock(page, frame, scope);
+  const listening = findListeners(
+    page,
+    frame,
+    scope.key === undefined && scope.listenersUpTo === MOST_ELEMENTS_ASKED,
+    stocktaking.then(({ root }) => root, ignore),
+  );
+  // A frame whose scripts are switched off may have no world to ask in, and has no listeners either.
+  const [isAsBefore] = await Promise.all([
+    listening.catch(ignore),
+    stocktaking.then((stock) => revealInsides(page, frame, stock)),
+    marking,
+  ]);
   page.check();
+  const { closedRoots, custom } = await stocktaking;
+  return isAsBefore === true && !closedRoots.length && !custom.length;
 }
 
 type Described = { weakLocalObjectReference?: number; value?: { backendNodeId: number; shadowRoot?: Described } };
+type Stock = Awaited<ReturnType<typeof takeStock>>;
 
-/** What elements keep to themselves. The debugger shows a closed root when it describes the host. */
-async function revealInsides(page: Page, frame: Frame) {
-  for (let round = 1; ; round++) {
-    const { deepSerializedValue } = await callLibrary(page, frame, "value", "suspects", [], {
-      objectGroup: HANDLES,
-      serializationOptions: { serialization: "deep", maxDepth: 2, additionalParameters: { maxNodeDepth: 0 } },
-    });
-    const lists: { value?: Described[] }[] = deepSerializedValue?.value ?? [];
-    const [hosts = [], custom = []] = lists.map(({ value }) => value);
-    const roots = hosts.flatMap(({ value }) => value?.shadowRoot?.value?.backendNodeId ?? []);
-    // A node that is in both lists is described only in the first.
-    const byReference = new Map(hosts.map((host) => [host.weakLocalObjectReference, host.value]));
-    const ids = custom.flatMap(
-      (one) => (one.value ?? byReference.get(one.weakLocalObjectReference))?.backendNodeId ?? [],
-    );
-    const [, hasMore] = await Promise.all([
-      teach(page, frame, roots, "learnClosedRoots"),
-      revealInternals(page, frame, ids),
-    ]);
-    if (!(roots.length || hasMore) || round === MOST_ROUNDS) return;
-  }
+/** The debugger's numbers for the nodes to ask about. It shows a closed root when it describes the host. */
+async function takeStock(page: Page, frame: Frame, scope: Scope) {
+  const { deepSerializedValue } = await callLibrary(page, frame, "value", "takeStock", [scope], {
+    objectGroup: HANDLES,
+    serializationOptions: { serialization: "deep", maxDepth: 2, additionalParameters: { maxNodeDepth: 0 } },
+  });
+  const lists: { value?: Described[] }[] = deepSerializedValue?.value ?? [];
+  const [hosts = [], custom = [], [root] = []] = lists.map(({ value }) => value);
+  // A node that is in several lists is described only in the first.
+  const described = [...hosts, ...custom].filter(({ value }) => value);
+  const byReference = new Map(described.map((one) => [one.weakLocalObjectReference, one.value]));
+  const idOf = (one: Described) => (one.value ?? byReference.get(one.weakLocalObjectReference))?.backendNodeId;
+  return {
+    closedRoots: hosts.flatMap(({ value }) => value?.shadowRoot?.value?.backendNodeId ?? []),
+    custom: custom.flatMap((one) => idOf(one) ?? []),
+    root: root && idOf(root),
+  };
+}
+
+/** What elements keep to themselves. */
+async function revealInsides(page: Page, frame: Frame, { closedRoots, custom }: Stock, round = 1): Promise<void> {
+  const [, hasMore] = await Promise.all([
+    teach(page, frame, closedRoots, "learnClosedRoots"),
+    revealInternals(page, frame, custom),
+  ]);
+  if (!(closedRoots.length || hasMore) || round === MOST_ROUNDS) return;
+  return revealInsides(page, frame, await takeStock(page, frame, { listenersUpTo: -1, insides: "always" }), round + 1);
 }
 
 async function markOwner(page: Page, frame: Frame) {

@@ -1,7 +1,7 @@
 // Runs in each document's isolated world before any script of the page. Listeners run in the order in which they were
 // added, so only listeners that are added here are sure to hear an event before the page does.
 
-import { followFirstFrame } from "./first-frame.ts";
+import { followNextFrame } from "./first-frame.ts";
 import { LEAVE_EVENT, LET_GO_EVENT, PROMPT_EVENT } from "./own-world/events.ts";
 
 const PRESS_EVENTS = [
@@ -22,8 +22,8 @@ export interface EarlyListener {
   onPress?: (event: MouseEvent) => void;
   /** What the pointer pressed last, unless a key has been pressed or a field has been given the focus since. */
   lastPressed?: Element;
-  /** From `followFirstFrame`, in a top document that has loaded. */
-  awaitFirstFrame?: () => Promise<boolean>;
+  /** From `followNextFrame`, in a top document that has loaded. */
+  awaitFirstFrame?: ReturnType<typeof followNextFrame>;
 }
 
 interface Listening extends EarlyListener {
@@ -60,7 +60,7 @@ function begin() {
   on(["blur", "focusout", "focus", "focusin"], hidingLostHolds(early));
   on([PROMPT_EVENT], (event) => event instanceof CustomEvent && globalThis.tabrelayTell?.(`prompt ${event.detail}`));
   on(["load"], ({ isTrusted }) => {
-    if (isTrusted && window === top) early.awaitFirstFrame = followFirstFrame(early.left.signal);
+    if (isTrusted && window === top) early.awaitFirstFrame = followNextFrame(early.left.signal);
   });
   on([LET_GO_EVENT], () => (early.isHeld = false));
   on([LEAVE_EVENT], () => {

@@ -6,10 +6,10 @@ import { nextFrame } from "./drawing.ts";
 const FRAME_MS = 1000;
 
 /**
- * To be called as the document loads. Gives a function that waits for that frame, and says whether it is still up to
- * date: nothing has changed or arrived since the load. It says so only once.
+ * Gives a function that waits for the frame that is next now, and says whether it is still up to date: nothing has changed
+ * or arrived since this call. If it was `stale` before the wait, there is none.
  */
-export function followFirstFrame(left: AbortSignal) {
+export function followNextFrame(left?: AbortSignal) {
   let isStale = false;
   const end = () => {
     isStale = true;
@@ -18,11 +18,12 @@ export function followFirstFrame(left: AbortSignal) {
   const [mutations, answers] = [new MutationObserver(end), new PerformanceObserver(end)];
   mutations.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
   answers.observe({ type: "resource" });
-  left.addEventListener("abort", end);
+  left?.addEventListener("abort", end);
   const drawing = nextFrame(FRAME_MS);
   return async () => {
-    const isUpToDate = !isStale && (await drawing) && !isStale && !answers.takeRecords().length;
+    if (isStale) return "stale";
+    const isUpToDate = (await drawing) && !isStale && !answers.takeRecords().length;
     end();
-    return isUpToDate;
+    return isUpToDate ? "current" : "overtaken";
   };
 }

@@ -32,10 +32,10 @@ export { haveFieldsChanged, lookUpTargets, matchIfReady } from "./targets/ahead.
 export { faultOfSelector } from "./targets/lookup.ts";
 export { checkRef } from "./targets/wording.ts";
 export { beginSweep, chooseTable, endSweep, leadsOn, sweepOn } from "./tables/turns.ts";
-export { beginReading, goOnReading, search } from "./view/outline.ts";
+export { beginReading, beginReadingAhead, goOnReading, search } from "./view/outline.ts";
 export { standInFor } from "./view/stand-ins.ts";
 export { isShown } from "./view/sight.ts";
 export { documentText, isUsable, sighting } from "./view/sighting.ts";
-export { learnClosedRoots, learnFrame, learnInternals, learnListeners, surveyRoot, suspects } from "./view/survey.ts";
+export { learnClosedRoots, learnFrame, learnInternals, learnListeners, takeStock } from "./view/survey.ts";
 export { keepListeners } from "./view/tree.ts";
 export { holdBackMenu, viewport } from "./viewport.ts";

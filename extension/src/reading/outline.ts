@@ -4,30 +4,51 @@
 import type { Frame } from "../driver/frames.ts";
 import { survey } from "../driver/survey.ts";
 import { ignore } from "../failure.ts";
+import type { Queries } from "../page/index.ts";
 import type { ShownFrame } from "../page/view/gaps.ts";
 import type { Page } from "../tabs/page.ts";
 import { Caveats, FRAME_CHANGED, MOST_ELEMENTS, frameToRead } from "./caveats.ts";
 
-/**
- * @param start A document, or the node in it that has this key.
- * @param wanted The lines after the first `skip`, until they overflow `room` characters.
- */
-export async function readOutline(
-  page: Page,
-  start: { frame: Frame; key?: number },
-  { interactiveOnly, depth, skip, room }: { interactiveOnly: boolean; depth: number; skip: number; room: number },
-) {
+/** `skip` and `room`: the lines after the first `skip`, until they overflow `room` characters. */
+type Wanted = { interactiveOnly: boolean; depth: number; skip: number; room: number };
+
+type Part = ReturnType<Queries["beginReading"]>;
+
+/** What each step has asked for ahead: the loader of the document that was surveyed, and its first lines if they hold. */
+const begun = new WeakMap<Page, Promise<{ loaderId: string; part: Part | undefined } | undefined>>();
+
+function optionsFor({ interactiveOnly, depth }: Wanted, level: number, key?: number) {
+  return { key, interactiveOnly, depth: Math.min(depth - level, 10_000), mostElements: MOST_ELEMENTS };
+}
+
+/** Begins to read a tab's only document while the step is still being admitted, which saves a small page two waits. */
+export function expectOutline(page: Page, wanted: Wanted) {
+  const { frames, isHeld, main, fence } = page.tab;
+  const [top, other] = frames.all();
+  if (!top || other || !isHeld || main.loading || fence.waiting || !page.mayRead(top)) return;
+  const asking = Promise.all([survey(page, top), page.ask(top, "beginReadingAhead", optionsFor(wanted, 0), wanted)]);
+  const { loaderId } = top;
+  begun.set(
+    page,
+    asking.then(([isAsBefore, part]) => ({ loaderId, part: isAsBefore ? part : undefined }), ignore),
+  );
+}
+
+/** @param start A document, or the node in it that has this key. */
+export async function readOutline(page: Page, start: { frame: Frame; key?: number }, wanted: Wanted) {
+  const { interactiveOnly, depth } = wanted;
+  let { skip, room } = wanted;
   const lines: string[] = [];
   const caveats = new Caveats();
-  let more = false;
+  let [more, mayOfferTools] = [false, false];
+  const ahead = await begun.get(page);
+  begun.delete(page);
 
   async function add(frame: Frame, level: number, key?: number) {
-    await survey(page, frame, key);
-    const options = { key, interactiveOnly, depth: Math.min(depth - level, 10_000), mostElements: MOST_ELEMENTS };
-    let part = await page.ask(frame, "beginReading", options, {
-      skip,
-      room,
-    });
+    const early = page.frames.length === 1 && ahead?.loaderId === frame.loaderId ? ahead : undefined;
+    if (!early) await survey(page, frame, key);
+    let part = early?.part ?? (await page.ask(frame, "beginReading", optionsFor(wanted, level, key), { skip, room }));
+    mayOfferTools ||= part.mayOfferTools;
     caveats.add(part.caveats);
     for (;;) {
       skip -= part.skipped;
@@ -57,5 +78,5 @@ export async function readOutline(
   }
 
   await add(start.frame, 0, start.key);
-  return { lines, more, notes: caveats.notes(page) };
+  return { lines, more, mayOfferTools, notes: caveats.notes(page) };
 }

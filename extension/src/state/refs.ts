@@ -55,17 +55,21 @@ export class Refs {
         this.#runs = [...this.#runs.slice(1 - MOST_RUNS), run];
       }
       this.#next += length;
-      const next = this.#next + SPARE_NUMBERS;
-      const saving = this.#save({ next, runs: this.#runs }).then(() => (this.#storedNext = next));
+      if (this.#next > this.#storedNext) await this.#store();
       // A worker that dies before this is stored only makes the new refs stale.
-      if (this.#next > this.#storedNext) await saving;
-      else saving.catch(ignore);
+      else setTimeout(() => this.#store().catch(ignore));
     }
     return answer.replace(new RegExp(`ref_${token}_(\\d+)`, "g"), (_, digits) => {
       const run = own.findLast((candidate) => candidate.key <= Number(digits));
       // No element has ref_0, so a key whose number was forgotten is refused as stale.
       return `ref_${run ? run.number + Number(digits) - run.key : 0}`;
     });
+  }
+
+  async #store() {
+    const next = this.#next + SPARE_NUMBERS;
+    await this.#save({ next, runs: this.#runs });
+    this.#storedNext = next;
   }
 
   lookUp(ref: string) {

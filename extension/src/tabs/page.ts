@@ -221,7 +221,10 @@ export class Page extends Driver {
       const [{ commits }, { losses }] = [this.tab.main, this.tab];
       try {
         const result = await work();
-        if ((await this.#showsOnlyAllowed(reach)) && losses === this.tab.losses) return result;
+        // Text comes from a document, whose coming the debugger has told of by then. A picture can be of a later one.
+        const isAsAdmitted = reach === "text" && commits === this.tab.main.commits && !this.tab.main.loading;
+        const isAllowed = isAsAdmitted ? this.#stayedAllowed() : await this.#showsOnlyAllowed(reach);
+        if (isAllowed && losses === this.tab.losses) return result;
       } catch (error) {
         this.call.check();
         const moved = commits !== this.tab.main.commits || this.tab.main.loading || losses !== this.tab.losses;

@@ -29,14 +29,14 @@ const STEPS = new Map(Object.entries({ back: -1, reload: 0, forward: 1 }));
 
 export async function navigate(page: Page, args: ToolArguments["navigate"]): Promise<Block[]> {
   const { tab } = page;
-  const arrival = new Arrival(page);
+  const arrival = new Arrival(page, args.changes !== false);
   try {
     if (!(await load(page, args.url.trim(), args.force, arrival)))
       return [text("The address gave no page to show, so the tab stays where it was.")];
     const pending = await arrival.follow();
     // The page may have sent the tab on to one that failed.
     if (tab.loadError && tab.frames.get(tab.frames.mainId)?.unreachableUrl) throw failedToLoad(page, tab.loadError);
-    return [text(await arrival.report(pending, args.changes !== false))];
+    return [text(await arrival.report(pending))];
   } finally {
     arrival.stop();
   }
@@ -44,7 +44,7 @@ export async function navigate(page: Page, args: ToolArguments["navigate"]): Pro
 
 /** Loads the tab's page again, and asks nothing of it. Gives whether a page came. */
 export async function reload(page: Page, force: boolean | undefined) {
-  const arrival = new Arrival(page);
+  const arrival = new Arrival(page, false);
   return load(page, "reload", force, arrival).finally(() => arrival.stop());
 }
 
@@ -196,10 +196,13 @@ function answersForm({ tab }: Page, entry: HistoryEntry) {
  */
 async function takeHold(page: Page) {
   const { call, tab } = page;
+  const pinging = tab.isHeld ? tab.ping() : undefined;
+  pinging?.catch(ignore);
   const { pendingUrl, discarded } = await page.info();
   await call.race(tab.fence.startAfresh());
   if (pendingUrl) await stopLoading(page).catch(ignore);
-  const answers = discarded ? undefined : await call.race(within(call.atMost(ALIVE_MS), tab.ping()).catch(ignore));
+  const ping = () => (!pendingUrl && pinging) || tab.ping();
+  const answers = discarded ? undefined : await call.race(within(call.atMost(ALIVE_MS), ping()).catch(ignore));
   if (answers) {
     await page.attach();
     return false;

@@ -5,7 +5,7 @@ import { Changes } from "../action/changes.ts";
 import { resolve } from "../action/resolve.ts";
 import { PageElement } from "../driver/element.ts";
 import { Failure } from "../failure.ts";
-import { readOutline } from "../reading/outline.ts";
+import { expectOutline, readOutline } from "../reading/outline.ts";
 import { toolsNote } from "../reading/page-tools.ts";
 import { NOTES_CHARS, fitting, wholeNumber } from "../reading/paging.ts";
 import { type Block, MOST_CHARS, roomTaken, text } from "../result.ts";
@@ -19,12 +19,12 @@ export async function readPage(page: Page, args: ToolArguments["read_page"]): Pr
   const asked = args.max_chars;
   const room = Math.max(1, Math.min(asked ?? page.call.room - NOTES_CHARS, MOST_CHARS));
   const ref = args.ref_id;
+  const wanted = { interactiveOnly, depth, skip, room };
+  if (!ref) expectOutline(page, wanted);
   const { lines, more, notes } = await page.read("text", async () => {
     const start = ref ? await resolve(page, ref, "look") : { frame: page.top };
-    const [offer, outline] = await Promise.all([
-      ref || skip ? [] : toolsNote(page),
-      readOutline(page, start, { interactiveOnly, depth, skip, room }),
-    ]);
+    const outline = await readOutline(page, start, wanted);
+    const offer = outline.mayOfferTools && !ref && !skip ? await toolsNote(page) : [];
     if (start instanceof PageElement && !outline.lines.length && !(await start.ask("isShown"))) {
       throw new Failure(`${ref} is hidden now. Call read_page without ref_id for what is shown.`);
     }

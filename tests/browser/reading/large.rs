@@ -81,6 +81,46 @@ async fn a_style_that_singles_one_of_thousands_out_is_read() {
     }
 }
 
+/// A style that no rule can set is not asked for, so each way of setting one must be known.
+#[tokio::test]
+async fn text_is_hidden_by_a_rule_of_any_kind_wherever_that_is_kept() {
+    let (tab, _web) = visit(Mode::Headless, "stage.html").await;
+    let sheet = |rules: &str| format!("sheet.textContent = {}", json!(rules));
+    let ways = [
+        sheet(r".\32 xl\:gone { clip-path: inset(50%) }"),
+        sheet("[data-state=OFF i] { font: 0/0 serif }"),
+        sheet("#lots { & > :is(#odd) { filter: opacity(0) } }"),
+        sheet("#odd { @media screen { margin-left: -9999px; width: 99px } }"),
+        sheet("@layer a { @scope (#odd) { :scope { text-indent: -9999px } } }"),
+        sheet("@import 'data:text/css,.odd{opacity:.01}';"),
+        sheet("p:has(+ .last) { --how: transparent; color: var(--how) }"),
+        sheet("#odd { overflow-block: hidden; height: 0 }"),
+        sheet("@keyframes go { to { scale: 0 } } #odd { animation: go 0s forwards }"),
+        "sheet.sheet.cssRules[0].style.translate = '-9999px'".into(),
+        "own.replaceSync('.odd { position: fixed; top: -99px }')".into(),
+        "odd.style.webkitTransform = 'scale(0)'".into(),
+        "odd.animate({clipPath: 'circle(0)'}, {fill: 'forwards'}).finish()".into(),
+        "odd.attachShadow({mode: 'open'}).innerHTML = '<style>::slotted(*) { font-size: 0 }</style><slot>'".into(),
+    ];
+    let markup = format!(
+        "<style id=sheet>.odd {{ }}</style><div id=lots>{}<p id=odd class='odd 2xl:gone' data-state=off><b>Unseen</b><p class=last>Last</div>",
+        "<p>Plain".repeat(100)
+    );
+    for way in ways {
+        tab.js(&format!(
+            "show({}); document.adoptedStyleSheets = [window.own = new CSSStyleSheet()]",
+            json!(markup)
+        ))
+        .await;
+        let text = tab.ok("get_page_text", json!({})).await;
+        assert!(text.contains("Unseen"), "before {way}");
+        tab.js(&format!("{way}; await new Promise(requestAnimationFrame)"))
+            .await;
+        let text = tab.ok("get_page_text", json!({})).await;
+        assert!(text.contains("Last") && !text.contains("Unseen"), "{way}");
+    }
+}
+
 /// The first piece is made without a walk of the whole page, and must be the same for that.
 #[tokio::test]
 async fn the_first_piece_is_the_start_of_the_whole_however_the_page_is_drawn() {

@@ -13,6 +13,8 @@ interface ModelContext extends EventTarget {
 
 const LONGEST_ANSWER = 1_000_000;
 
+export const mayOfferTools = () => contextOf() !== undefined;
+
 function contextOf() {
   // An element named "modelContext" can take the property's place.
   const isOffered = "modelContext" in Document.prototype;

@@ -4,10 +4,11 @@
 
 import { nameOf } from "../view/names.ts";
 import { isField, isInteractive, roleOf } from "../view/roles.ts";
+import { styleOf } from "../view/sight.ts";
 import { asDrawn, clip, tidy } from "../view/text.ts";
 import { holds, parentOf } from "../view/tree.ts";
 import { DIALOG, type RowAround, isDeclaredRow, listAround, rowOf, rowsAround } from "./rows.ts";
-import { type Row, allOf, isSameRow, withoutSpacing } from "./sameness.ts";
+import { type Row, allOf, isSameRow, isUnchanged, withoutSpacing } from "./sameness.ts";
 
 export interface Identity {
   role: string;
@@ -27,7 +28,7 @@ const holdsValue = (role: string) => isField(role) || role === "combobox";
 function ownName(node: Node, role: string) {
   if (!(node instanceof Element)) {
     const holder = parentOf(node);
-    return holder ? clip(tidy(asDrawn(node.textContent ?? "", getComputedStyle(holder))), 200) : "";
+    return holder ? clip(tidy(asDrawn(node.textContent ?? "", styleOf(holder))), 200) : "";
   }
   // A row may show its buttons only under the pointer, and a label may hold a field.
   const { name, from } = nameOf(node, role, { withoutControls: true });
@@ -70,8 +71,10 @@ function describe({ role, name }: Identity, row: Row | undefined) {
  */
 export function difference(node: Node, before: Identity, now: Identity, wasUsed: boolean) {
   for (const [level, was] of before.rows.entries()) {
+    const is = now.rows[level];
+    if (is && was.element.deref() === is.element.deref() && isUnchanged(was.row, is.row)) continue;
     const kept = was.element.deref();
-    const holder = kept && holds(kept, node) ? kept : now.rows[level]?.element.deref();
+    const holder = kept && holds(kept, node) ? kept : is?.element.deref();
     const row = holder ? rowOf(holder) : NO_ROW;
     const list = () => (holder ? listAround(holder) : []);
     if (isSameRow(was, row, list, holder?.matches(DIALOG) ?? false)) continue;
@@ -93,7 +96,7 @@ function isOnlyWrapper(holder: Element, { row, list }: RowAround, name: string) 
 }
 
 function hasSameName(node: Node, before: Identity, now: Identity) {
-  if (withoutSpacing(before.name) === withoutSpacing(now.name)) return true;
+  if (before.name === now.name || withoutSpacing(before.name) === withoutSpacing(now.name)) return true;
   if (!before.name && !isInteractive(before.role)) return true;
   // The pointer's arrival or departure shows more or less of the same content, such as a tab's cross.
   const overlaps = ` ${before.name} `.includes(` ${now.name} `) || ` ${now.name} `.includes(` ${before.name} `);

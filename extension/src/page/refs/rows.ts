@@ -1,6 +1,7 @@
 // The rows, cards and small dialogs around a node, and what each of them says.
 
 import { isInteractive, roleOf } from "../view/roles.ts";
+import { type Sight, knownSightOf } from "../view/sight.ts";
 import { asDrawn, clip, tidy } from "../view/text.ts";
 import { childrenOf, memo, parentOf, shadowOf } from "../view/tree.ts";
 import { valueOf } from "../view/values.ts";
@@ -21,7 +22,10 @@ const PANEL_ELEMENTS = 12;
 const IDS = ["data-id", "data-key", "data-row-id", "data-row-key", "data-item-id"];
 export const ROW = "li, tr, article, [role=row], [role=listitem], [role=article], [role=option], [role=treeitem]";
 export const DIALOG = "dialog, [role=dialog], [role=alertdialog]";
-const NEVER_ROW = /^(html|body|main|td|th|tbody|thead|slot|label)$/;
+const NEVER_ROW = new Set(["html", "body", "main", "td", "th", "tbody", "thead", "slot", "label"]);
+const PARTS = new Set([...NEVER_ROW, "input", "button"]);
+const WORDLESS = new Set(["script", "style", "svg", "template"]);
+const FIELDS = new Set(["input", "textarea", "select"]);
 
 /** What `make` gives for an element, worked out once in a pass. */
 function once<T>(make: (element: Element) => T, element: Element): T {
@@ -52,7 +56,7 @@ export function isDeclaredRow(element: Element) {
 }
 
 function isCell(element: Element) {
-  return NEVER_ROW.test(element.localName) || /cell/.test(element.getAttribute("role") ?? "");
+  return NEVER_ROW.has(element.localName) || element.getAttribute("role")?.includes("cell");
 }
 
 export function isRecord(element: Element) {
@@ -81,26 +85,30 @@ function readRow(element: Element): Row {
   let [rest, visits] = ["", 0];
   /** @param cell Which cell of a table's row it is in. */
   const add = (holder: Element, into: Piece[], cell: string) => {
-    const tag = holder.localName;
-    if (/^(script|style|svg|template)$/.test(tag)) return;
-    if (/^(input|textarea|select)$/.test(tag)) {
+    const sight = knownSightOf(holder);
+    const tag = sight?.style.tag ?? holder.localName;
+    if (WORDLESS.has(tag)) return;
+    if (FIELDS.has(tag)) {
       const showsNoValue = /^(checkbox|radio|hidden)$/i.test(holder.getAttribute("type") ?? "");
       return void (rest += showsNoValue ? "" : `\n${valueOf(holder).slice(0, 80)}`);
     }
-    if (holder !== element && isHiddenPanel(holder)) return;
-    if (holder.hasAttribute("contenteditable") && roleOf(holder) === "textbox") return;
+    if (holder !== element && !sight && isHiddenPanel(holder)) return;
+    const attributes = sight?.style.attributes ?? holder.getAttributeNames();
+    if (attributes.includes("contenteditable") && roleOf(holder) === "textbox") return;
     if (tag === "a" || tag === "img")
       rest += `\n${(holder.getAttribute("href") ?? holder.getAttribute("src"))?.slice(0, 200)}`;
-    if (tag === "button" || holder.getAttribute("role") === "button") into = holder === element ? into : labels;
-    if (holder instanceof HTMLTableCellElement) cell ||= String(holder.cellIndex);
-    cell ||= holder.getAttribute("aria-colindex") ?? "";
+    if (tag === "button" || (attributes.includes("role") && holder.getAttribute("role") === "button"))
+      into = holder === element ? into : labels;
+    if (!cell && holder instanceof HTMLTableCellElement) cell = String(holder.cellIndex);
+    if (attributes.includes("aria-colindex")) cell ||= holder.getAttribute("aria-colindex") ?? "";
     const kind = cell || (holder === element ? "" : `${tag}.${holder.classList[0]}`);
     let written = tag === "img" ? (holder.getAttribute("alt") ?? "") : "";
     const end = () => {
-      if (written.trim()) into.push({ text: clip(tidy(asDrawn(written, getComputedStyle(holder))), 120), kind });
+      if (written.trim())
+        into.push({ text: clip(tidy(asDrawn(written, sight?.style ?? getComputedStyle(holder))), 120), kind });
       written = "";
     };
-    for (const child of childrenOf(holder)) {
+    for (const child of sight?.children ?? childrenOf(holder)) {
       if (texts.length >= MOST_TEXTS || ++visits > MOST_VISITED) break;
       if (child instanceof Text) written += child.data;
       else if (child instanceof Element && child.localName === "mark") written += child.textContent;
@@ -117,15 +125,17 @@ function readRow(element: Element): Row {
   const said = texts.length || labels.length < 2 || !element.matches(ROW) ? texts : labels.slice(0, MOST_TEXTS);
   return {
     texts: said.map(({ text }) => text),
-    columns: said.map(({ kind }, at) => `${kind} ${said.slice(0, at).filter((other) => other.kind === kind).length}`),
+    columns: said.map(
+      ({ kind }, at) => `${kind} ${said.filter((other, nth) => nth < at && other.kind === kind).length}`,
+    ),
     rest,
-    id: IDS.map((name) => element.getAttribute(name)).find(Boolean) ?? "",
+    id: (element.hasAttributes() && IDS.map((name) => element.getAttribute(name)).find(Boolean)) || "",
   };
 }
 
 /** A closed tab or menu says nothing of the record, and its text would crowd out what does. */
 function isHiddenPanel(element: Element) {
-  if (!element.firstElementChild || element.checkVisibility()) return false;
+  if (!element.childElementCount || element.checkVisibility()) return false;
   return getComputedStyle(element).display === "none" && element.getElementsByTagName("*").length >= PANEL_ELEMENTS;
 }
 
@@ -151,8 +161,18 @@ export function listAround(element: Element): Row[] {
 /** The rows at and around an element, the nearest first. */
 export const rowsAround = (element: Element) => once(findRows, element);
 
+/** Whether it is plainly neither a record nor a dialog, as most elements are. */
+function isPlainPart({ style: { tag, attributes } }: Sight) {
+  return (
+    (PARTS.has(tag) || (tag === "a" && attributes.includes("href"))) &&
+    !attributes.some((name) => name === "role" || IDS.includes(name))
+  );
+}
+
 function findRows(element: Element): RowAround[] {
-  const parent = parentOf(element);
+  const sight = knownSightOf(element);
+  const parent = sight?.outer?.element ?? parentOf(element);
+  if (parent && sight && isPlainPart(sight)) return rowsAround(parent);
   const outer = parent && !element.matches(DIALOG) ? rowsAround(parent) : [];
   // A button among buttons is no record: what it says is its name.
   const isControl = () => !isDeclaredRow(element) && isInteractive(roleOf(element));

@@ -67,6 +67,12 @@ export function allOf(row: Row) {
   return (row.all ??= `${withoutSpacing(row.texts.join(""))}\n${row.rest}`);
 }
 
+export function isUnchanged(before: Row, now: Row) {
+  const { texts } = now;
+  const hasSameTexts = before.texts.length === texts.length && before.texts.every((one, at) => one === texts[at]);
+  return hasSameTexts && before.id === now.id && before.rest === now.rest;
+}
+
 /**
  * @param before A row as it was read, and the list that it was in.
  * @param whole Whether all of its text is its key, as with a question in a dialog.

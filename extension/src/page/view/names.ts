@@ -50,20 +50,27 @@ export function nameOf(element: Element, role: string, { withoutControls = false
   if (NAMELESS.has(element.localName) && !element.hasAttributes() && !FROM_CONTENT.test(role))
     return { name: "", from: "hint" };
   return pass(() => {
-    const naming = {
-      subject: element,
-      visited: new Set([element]),
-      withoutControls,
-      referred: false,
-      hiddenToo: false,
-    };
-    const given = finished(nameOfHiddenControl(element, role) || givenName(element, naming), "label");
-    if (given.name) return given;
-    const content = finished(FROM_CONTENT.test(role) ? ownContent(element, role, naming) : "", "content");
-    if (content.name) return content;
-    const hints = ["title", "placeholder", "aria-placeholder"].map((name) => element.getAttribute(name) ?? "");
-    return finished(hints.find(tidy) ?? "", "hint");
+    const known = memo(knownNames, knownNames);
+    const last = known.get(element);
+    if (last?.role === role) return last.name;
+    const visited = new Set<Element>().add(element);
+    const name = findName(role, { subject: element, visited, withoutControls, referred: false, hiddenToo: false });
+    // With no other element in it, it is the same with controls and without.
+    if (visited.size === 1 && !withoutControls) known.set(element, { role, name });
+    return name;
   });
+}
+
+const knownNames = () => new Map<Element, { role: string; name: Name }>();
+
+function findName(role: string, naming: Naming) {
+  const element = naming.subject;
+  const given = finished(nameOfHiddenControl(element, role) || givenName(element, naming), "label");
+  if (given.name) return given;
+  const content = finished(FROM_CONTENT.test(role) ? ownContent(element, role, naming) : "", "content");
+  if (content.name) return content;
+  const hints = ["title", "placeholder", "aria-placeholder"].map((name) => element.getAttribute(name) ?? "");
+  return finished(hints.find(tidy) ?? "", "hint");
 }
 
 /**
@@ -76,6 +83,7 @@ function ownContent(element: Element, role: string, naming: Naming) {
 }
 
 function finished(written: string, from: Name["from"]): Name {
+  if (!written) return { name: "", from };
   const name = tidy(withoutBlanks(withMarks(written)));
   const whole = written.includes("\ufdd5") && /^~~([^~]*)~~$/.exec(name);
   return whole ? { name: whole[1] ?? "", from, struck: true } : { name, from };

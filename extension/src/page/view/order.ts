@@ -7,9 +7,14 @@ type Edges = Pick<DOMRect, "left" | "right" | "top" | "bottom">;
 
 /** Borders overlap, and layout rounds. */
 export const SLACK = 2;
+const PARTS = new Map([
+  ["table-row-group", "table-row"],
+  ["table-row", "table-cell"],
+]);
 
 export function putInDrawnOrder(box: Box) {
   const { children, sight } = box;
+  if (isPlainTablePart(box)) return;
   const places: number[] = [];
   const placed: { child: Box; edges: Edges }[] = [];
   for (let at = 0; at < children.length; at++) {
@@ -40,6 +45,14 @@ export function putInDrawnOrder(box: Box) {
     children[places[at] ?? 0] = child;
     if (child.flow === "piece") child.children.unshift(makeRun(" ", child.element, "style"));
   });
+}
+
+/** A table draws its rows and cells in the order of the markup, unless they are moved. */
+function isPlainTablePart({ children, sight }: Box) {
+  const part = PARTS.get(sight.display);
+  const keepsTurn = (child: Box | Run) =>
+    !isBox(child) || (child.sight.display === part && child.sight.style.isInPlace);
+  return part !== undefined && children.every(keepsTurn);
 }
 
 /** A box with no area of its own is where its children are. */

@@ -1,6 +1,7 @@
 // What the tools ask of the library: lines of the outline, and matches for a query. Refs are made only for
 // the lines that are given out.
 
+import { mayOfferTools } from "../debug/page-tools.ts";
 import { rowTextOf } from "../refs/identity.ts";
 import { nodeOf, refFor, token } from "../refs/keys.ts";
 import { seemsClickable } from "./clicks.ts";
@@ -10,6 +11,7 @@ import { rank } from "./ranking.ts";
 import { isField, isInteractive, roleOf } from "./roles.ts";
 import { type Item, descend, format, listed } from "./shaping.ts";
 import { omittingAfter } from "./start.ts";
+import { seemsAsSurveyed } from "./survey.ts";
 import { clip } from "./text.ts";
 import { frameIds, parentOf, pass } from "./tree.ts";
 import { rowsOfTwins } from "./twins.ts";
@@ -69,6 +71,11 @@ export function beginReading(
   });
 }
 
+/** Like `beginReading`, without waiting for the end of a survey. It gives nothing where that would be likely to matter. */
+export function beginReadingAhead(...args: Parameters<typeof beginReading>) {
+  return seemsAsSurveyed() ? beginReading(...args) : undefined;
+}
+
 /**
  * The next lines, after `skip` of them, until they fill `room` characters or one is a frame. The worker
  * reads that frame, and asks again.
@@ -98,7 +105,7 @@ export function goOnReading({ skip, room }: { skip: number; room: number }) {
     }
     const done = reading.at >= rows.length;
     if (done || room < 0) reading = undefined;
-    return { lines, skipped, frame, done, caveats };
+    return { lines, skipped, frame, done, caveats, mayOfferTools: mayOfferTools() };
   });
 }
 

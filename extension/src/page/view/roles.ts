@@ -89,12 +89,12 @@ export function isPresentational(element: Element) {
 
 function nativeRole(element: Element): string {
   const tag = element.localName;
-  if (element instanceof HTMLInputElement) {
+  if (tag === "input" && element instanceof HTMLInputElement) {
     const role = BY_TYPE.get(element.type) ?? "textbox";
     if (role === "checkbox" && element.hasAttribute("switch")) return "switch";
     return element.list && /^(textbox|searchbox|spinbutton)$/.test(role) ? "combobox" : role;
   }
-  if (element instanceof HTMLSelectElement) {
+  if (tag === "select" && element instanceof HTMLSelectElement) {
     return element.size > 1 || (element.multiple && element.size !== 1) ? "listbox" : "combobox";
   }
   if (tag !== "html" && isEditor(element)) return "textbox";
@@ -119,18 +119,18 @@ function nativeRole(element: Element): string {
     case "tr":
     case "td":
     case "th":
-      return tablePartRole(element);
+      return tablePartRole(element, tag);
     default:
       return BY_TAG.get(tag) ?? "";
   }
 }
 
-function tablePartRole(element: Element) {
+function tablePartRole(element: Element, tag: string) {
   const table = element.closest("table");
   const tableRole = table ? memo(table, () => roleOf(table)) : "";
   if (!isTable(tableRole)) return "";
-  if (element.localName === "tr") return "row";
-  if (element.localName === "td") return tableRole === "table" ? "cell" : "gridcell";
+  if (tag === "tr") return "row";
+  if (tag === "td") return tableRole === "table" ? "cell" : "gridcell";
   const scope = element.getAttribute("scope") ?? "";
   const besideData = !element.closest("thead") && element.nextElementSibling?.localName === "td";
   return scope.startsWith("row") || (!scope && besideData) ? "rowheader" : "columnheader";
@@ -144,7 +144,7 @@ function holdsData(table: HTMLTableElement) {
 }
 
 function isEditor(element: Element) {
-  if (element instanceof HTMLBodyElement) return element.isContentEditable;
+  if (element.localName === "body") return element instanceof HTMLElement && element.isContentEditable;
   if (!element.hasAttribute("contenteditable") || !(element instanceof HTMLElement)) return false;
   return element.isContentEditable && !element.parentElement?.isContentEditable;
 }

@@ -59,6 +59,8 @@ export function textItems(written: string, node: Node) {
 
 /** Joins each run of words into one item. The links of a sentence stay in it, and follow as its children. */
 export function joinText(parts: Part[]) {
+  const [only] = parts;
+  if (parts.length === 1 && only && "role" in only) return [only];
   const items: Item[] = [];
   let run: (Item | Words)[] = [];
   const addText = (pieces: (Item | Words)[], own: Words[]) => {

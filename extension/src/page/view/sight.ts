@@ -30,6 +30,7 @@ export class Sight {
   /** What is behind its text, once `ink.ts` has asked. */
   backdrop: { colour: Colour | undefined; owner: Sight } | undefined;
   #rect: DOMRect | undefined;
+  #children: Node[] | undefined;
 
   constructor(element: Element, outer: Sight | undefined, style: Style, display: string) {
     this.element = element;
@@ -40,6 +41,10 @@ export class Sight {
     this.veil = outer?.veil;
     this.awaited = outer?.awaited ?? false;
     this.setAside = outer?.setAside ?? false;
+  }
+
+  get children() {
+    return (this.#children ??= childrenOf(this.element));
   }
 
   get rect() {
@@ -77,10 +82,15 @@ export function sightInside(outer: Sight | undefined, element: Element) {
   return sight;
 }
 
+/** An element's sight if this pass has that already. It holds answers that are slow to ask the browser for again. */
+export const knownSightOf = (element: Element) => memo(knownSights, knownSights).get(element);
+
+export const styleOf = (element: Element) => knownSightOf(element)?.style ?? getComputedStyle(element);
+
 function look(element: Element, outer: Sight | undefined): Sight | undefined {
   const isPlain = element.checkVisibility(CLEAR);
-  const style = new Style(element);
-  const display = style.computed.display;
+  const style = new Style(element, outer?.style, isPlain);
+  const { display } = style;
   if (display === "none") return undefined;
   const isBoxless = display === "contents" || style.tag === "option" || style.tag === "optgroup";
   if (!isPlain && !element.checkVisibility() && !(isBoxless && outer && !foldsAway(outer, element))) return undefined;
@@ -94,7 +104,7 @@ function look(element: Element, outer: Sight | undefined): Sight | undefined {
   if (sight.veil && escapes(sight, sight.veil)) sight.veil = undefined;
   if (sight.veil && sight.veil.how !== "transparent") return sight;
 
-  const opacity = style.computed.opacity;
+  const opacity = (isPlain ? style : style.computed).getPropertyValue("opacity");
   const how = veilOf(sight, Number(opacity)) ?? (isSetAside && isBesideItsFrame(sight) ? "erased" : undefined);
   if (!how || isArriving(element)) return sight;
   if (how === "transparent" && !sight.veil && fadesInOnScroll(sight)) sight.awaited = true;
@@ -105,7 +115,7 @@ function look(element: Element, outer: Sight | undefined): Sight | undefined {
 function veilOf(sight: Sight, opacity: number): Veil["how"] | undefined {
   const { style, position, display } = sight;
   if (isPathEmpty(style.getPropertyValue("clip-path"))) return "erased";
-  if (style.tag !== "html" && style.tag !== "body" && !flowsAsText(sight)) {
+  if (!style.isPlainBox && style.tag !== "html" && style.tag !== "body" && !flowsAsText(sight)) {
     const { rect } = sight;
     const isThin = rect.width <= 4 || rect.height <= 4;
     const thin = isThin && (display !== "inline" || style.tag === "iframe") ? thinVeilOf(sight) : undefined;
@@ -250,7 +260,7 @@ function fadesInOnScroll({ element, position, rect, style }: Sight) {
 /** The children of an element, without those that it folds away or keeps as a fallback. */
 export function laidOutIn(sight: Sight) {
   if (CHILDLESS.has(sight.style.tag)) return [];
-  const children = childrenOf(sight.element);
+  const { children } = sight;
   return children.length && foldsAway(sight) ? children.filter((child) => !foldsAway(sight, child)) : children;
 }
 

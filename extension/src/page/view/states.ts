@@ -1,7 +1,7 @@
 // What a line says of an element after its ref: its value and its states.
 
 import { ariaOf, isDisabled, isField, isInteractive } from "./roles.ts";
-import type { Sight } from "./sight.ts";
+import { type Sight, knownSightOf } from "./sight.ts";
 import { isMasked } from "./secret-fields.ts";
 import { clip, dots } from "./text.ts";
 import { focused, internals, memo } from "./tree.ts";
@@ -34,7 +34,8 @@ export function heldBy(element: Element, role: string) {
 /** @param value From `heldBy`. */
 export function detailsOf(element: Element, role: string, name: string, value: string) {
   const details: string[] = [];
-  const attributes = element.getAttributeNames();
+  const attributes = knownSightOf(element)?.style.attributes ?? element.getAttributeNames();
+  if (!attributes.length && !value && (role === "cell" || role === "row") && !internals.has(element)) return details;
   const hasStates = internals.has(element) || attributes.some((key) => key.startsWith("aria-") && key !== "aria-label");
   const attribute = (key: string) => (attributes.includes(key) ? element.getAttribute(key) : null);
   const aria = (state: string) => (hasStates ? ariaOf(element, state)?.toLowerCase() : undefined);
@@ -66,8 +67,11 @@ export function detailsOf(element: Element, role: string, name: string, value: s
   if (interactive ? isDisabled(element) : aria("disabled") === "true") details.push("disabled");
   const open = role === "disclosure" ? String(element.parentElement?.hasAttribute("open")) : aria("expanded");
   if (open === "true" || open === "false") details.push(open === "true" ? "expanded" : "collapsed");
-  for (const flag of hasStates || (role !== "link" && role !== "button") ? FLAGS : [])
-    if (hasFlag(element, flag) ?? aria(flag) === "true") details.push(flag);
+  const mayHaveFlags =
+    hasStates ||
+    attributes.some((key) => key === "required" || key === "readonly") ||
+    !(input || role === "link" || role === "button");
+  for (const flag of mayHaveFlags ? FLAGS : []) if (hasFlag(element, flag) ?? aria(flag) === "true") details.push(flag);
   const [sort, current] = [aria("sort"), aria("current")];
   if (sort && /^(ascending|descending|other)$/.test(sort)) details.push(`sorted=${sort}`);
   if (current && current !== "false") details.push("current");

@@ -29,19 +29,38 @@ const checked: WeakMap<Element, string> = new WeakMap();
 const askedForRole: WeakSet<Element> = new WeakSet();
 const triesByTag: Map<string, number> = new Map();
 const tagsWithRoles: Set<string> = new Set();
+let surveyed = { elements: 0, isSame: false };
 /** The shadow roots that the latest survey met, unless the page was too large for it to meet all. */
 let shadowRoots: WeakRef<ShadowRoot>[] | undefined;
 
-/** The document, or else the node with this key, if it has few enough elements to ask the debugger about. */
-export function surveyRoot(key: number | undefined, mostElements: number) {
-  return [document, nodeOf(key)].find(
-    (node) =>
-      (node instanceof Document || node instanceof Element) && node.getElementsByTagName("*").length <= mostElements,
-  );
+/** What a survey is to find out. */
+export interface Scope {
+  /** The listeners of the document, or else of the node with this key, if that has no more elements than this. */
+  listenersUpTo: number;
+  key?: number;
+  /** The closed roots and the custom elements' roles. A document is small if its listeners are asked for. */
+  insides: "always" | "if small" | "never";
 }
 
-/** The elements to ask the debugger about: for a closed shadow root, and for a role in their `ElementInternals`. */
-export function suspects() {
+/** What to ask the debugger about: for a closed shadow root, for a role in `ElementInternals`, and for listeners. */
+export function takeStock({ listenersUpTo, key, insides }: Scope) {
+  const isSmall = (node: Node | undefined) =>
+    (node instanceof Document || node instanceof Element) && node.getElementsByTagName("*").length <= listenersUpTo;
+  const root = [document, nodeOf(key)].find(isSmall);
+  const wantsInsides = insides === "always" || (insides === "if small" && root);
+  const found = wantsInsides ? suspects() : [[], []];
+  if (root === document) {
+    const elements = document.getElementsByTagName("*").length;
+    const isSame = elements === surveyed.elements && elements <= FEW_ELEMENTS && !found.flat().length;
+    surveyed = { elements, isSame };
+  } else surveyed.isSame = false;
+  return [...found, root ? [root] : []];
+}
+
+/** Whether the survey that is under way is unlikely to find news, on a page that costs little to read twice if it does. */
+export const seemsAsSurveyed = () => surveyed.isSame;
+
+function suspects() {
   const hosts: Element[] = [];
   const roots: (Document | ShadowRoot)[] = [document];
   const custom: Element[] = [];

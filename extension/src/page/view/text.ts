@@ -5,7 +5,8 @@ const BLANKS =
   /(\u{1f3f4}[\u{e0061}-\u{e007a}]{5}\u{e007f})|[\u00ad\u200b\u2060-\u2064\ufeff\ufdd0-\ufdef\p{Co}\u{e0000}-\u{e007f}]|(?<=\p{VS})\p{VS}/gu;
 
 export function tidy(written: string) {
-  return written.replace(/[\s\u200b\ufeff]+/g, " ").trim();
+  // Most text has only single spaces, and replacing each by itself would copy it.
+  return written.replace(/[\s\u200b]{2,}|[^\S ]|\u200b/g, " ").trim();
 }
 
 export function withoutBlanks(written: string) {

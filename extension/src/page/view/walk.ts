@@ -78,7 +78,7 @@ export function itemsOf(root: Node, mostElements: number, { room = Infinity, ...
 function addWords(run: Run, parts: Part[]) {
   if (!run.seen) return;
   // The spaces of code and verse mean something. They travel as NUL, which joining leaves alone.
-  const words = run.keepsSpaces ? run.words.replace(/ /g, "\0") : run.words.replace(/\s+/g, " ");
+  const words = run.keepsSpaces ? run.words.replace(/ /g, "\0") : run.words.replace(/\s{2,}|[^\S ]/g, " ");
   parts.push({ words: spelled(run, words), node: run.node });
 }
 
