@@ -1748,6 +1748,11 @@ var FrameTable = class {
   has(frameId) {
     return this.#frames.has(frameId ?? "");
   }
+  /** Whether it and all the frames around it are still there. */
+  isInPage(frameId) {
+    const frame = this.#frames.get(frameId);
+    return frame !== void 0 && (frame.parentId === void 0 || this.isInPage(frame.parentId));
+  }
   /** Whether a frame shows the document that this request loaded. */
   hasLoader(loaderId) {
     return [...this.#frames.values()].some((frame) => frame.loaderId === loaderId);
@@ -1949,12 +1954,13 @@ var Requests = class {
     return entry !== void 0;
   }
   /** @param crossedWire Not so for an answer from the cache or a service worker. */
-  answered(id, { status, headers, mimeType }, crossedWire) {
+  answered(id, { status, headers, mimeType, fromServiceWorker }, crossedWire) {
     const entry = this.find(id);
     if (!entry) return void 0;
     entry.status ||= String(status);
     entry.receivedHeaders ??= bounded(headers);
     entry.crossedWire = crossedWire;
+    entry.isFromServiceWorker = fromServiceWorker;
     entry.mimeType = mimeType;
     return entry;
   }
@@ -12439,9 +12445,10 @@ var Page = class extends Driver {
     const known2 = await browsersFrames ?? [];
     const failed = new Set(this.frames.map(({ unreachableUrl }) => unreachableUrl));
     return [
-      ...known2.filter((frame) => frame.documentLifecycle === "active" && !(frame.errorOccurred && failed.has(frame.url))).map(({ url }) => url).filter((url) => !isOfOtherExtension(url)),
-      ...this.frames.filter((frame) => !frame.unreachableUrl).flatMap(({ id }) => this.tab.frames.sources(id))
-    ];
+      ...known2.filter((frame) => frame.documentLifecycle === "active" && !(frame.errorOccurred && failed.has(frame.url))).map(({ url }) => url),
+      // One that has gone since it was listed shows nothing.
+      ...this.frames.filter(({ id, unreachableUrl }) => !unreachableUrl && this.tab.frames.isInPage(id)).flatMap(({ id }) => this.tab.frames.sources(id))
+    ].filter((url) => !isOfOtherExtension(url));
   }
 };
 
@@ -17616,6 +17623,7 @@ async function describeRequest(page, entry) {
   const parts = [
     requestLine(page, entry) + (entry.problem && !entry.status.includes(entry.problem) ? `
 It ended with ${entry.problem}.` : ""),
+    entry.isFromServiceWorker && "The site's service worker answered it. What that sent to a server, with any cookies, is not shown.",
     `Request headers:
 ${headerLines(page, entry.wire.sent?.headers ?? entry.sentHeaders)}`,
     sent && `Request body:

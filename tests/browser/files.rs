@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::rig::{Mode, Picture, Tab, visit};
+use crate::rig::{Mode, Picture, Tab, host, visit};
 
 mod downloads;
 mod pictures;
@@ -107,7 +107,7 @@ async fn files_go_through_whatever_opens_the_picker(mode: Mode) {
     assert_eq!(tab.js("log.join()").await, "picked.txt");
 
     // The picker that has no input is for secure pages alone, as those on loopback are.
-    tab.go(&web.url("a", "pickers.html").replace("a.test", "127.0.0.1"))
+    tab.go(&web.url("a", "pickers.html").replace(host("a"), "127.0.0.1"))
         .await;
     for query in ["Browse later", "Open", "Drop here"] {
         upload(query, 1).await.assert_ok();

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::rig::{Mode, visit};
+use crate::rig::{Mode, host, visit, visit_plain};
 use kit::Port;
 
 mod emulation;
@@ -38,7 +38,7 @@ async fn history_goes_back_and_forward(mode: Mode) {
     assert!(tab.go("reload").await.contains("controls.html#story"));
     assert_eq!(tab.js("typeof mark").await, "undefined");
 
-    let port = web.site("a").replace("a.test", "");
+    let port = web.site("a").replace(host("a"), "");
     let landed = tab.go(&format!("127.0.0.1{port}/order.html?form=1")).await;
     assert!(landed.contains("to http://127.0.0.1:"), "{landed}");
     tab.click("Place order").await;
@@ -72,7 +72,7 @@ async fn unsaved_changes_hold_the_page_until_forced(mode: Mode) {
 }
 
 async fn a_failed_load_names_its_cause(mode: Mode) {
-    let (tab, web) = visit(mode, "shop.html").await;
+    let (tab, web) = visit_plain(mode, "shop.html").await;
     tab.fails("navigate", json!({"url": "two words"}), "not a URL")
         .await;
     tab.fails("navigate", json!({"url": "data:text/html,hi"}), "over http")

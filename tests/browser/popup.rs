@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::rig::{Browser, Mode, Person, Tab, Web, listed_tabs};
+use crate::rig::{Browser, Mode, Person, Tab, Web, host, listed_tabs};
 use kit::{Agent, eventually};
 
 in_both_modes!(
@@ -82,9 +82,9 @@ async fn the_person_hands_over_a_tab_and_edits_the_site_list(mode: Mode) {
     assert_eq!(listed_tabs(&tab.agent).await, [tab.id, front.id]);
     front.fill("Name", "Ada").await;
 
-    person.list_site(&popup, "mine.test", "Refuse").await;
+    person.list_site(&popup, host("mine"), "Refuse").await;
     front.fails("get_page_text", json!({}), "has refused").await;
-    person.press(&popup, "mine.test", "Remove").await;
+    person.press(&popup, host("mine"), "Remove").await;
     front.until("form.name.value === 'Ada'").await;
     person.type_into(&popup, "site", "not a site").await;
     person.press(&popup, "", "Allow").await;

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::rig::{Browser, Mode, Person, Picture, Tab, Web, listed_tabs};
+use crate::rig::{Browser, Mode, Person, Picture, Tab, Web, host, listed_tabs};
 use kit::{Agent, eventually};
 
 in_both_modes!(
@@ -103,9 +103,9 @@ async fn a_slow_answer_is_awaited_with_no_second_question(mode: Mode) {
     let window = person.question(&web.site("slow")).await;
     assert_eq!(
         person
-            .reads(&window, "slow.test")
+            .reads(&window, host("slow"))
             .await
-            .matches("slow.test")
+            .matches(host("slow"))
             .count(),
         1
     );
@@ -140,7 +140,7 @@ async fn a_refused_site_stays_unread_by_every_tool(mode: Mode) {
     })
     .await;
     let popup = person.open_popup().await;
-    person.list_site(&popup, "bank.test", "Refuse").await;
+    person.list_site(&popup, host("bank"), "Refuse").await;
     let loads = web.requests().count(|path| path == "/private.html");
 
     let mut told = String::new();
@@ -225,8 +225,8 @@ async fn a_refused_frame_is_neither_read_nor_pictured_nor_touched(mode: Mode) {
     tab.ok("gif_creator", json!({"action": "start_recording"}))
         .await;
     let popup = person.open_popup().await;
-    person.list_site(&popup, "bank.test", "Refuse").await;
-    person.list_site(&popup, "bank.shop.test", "Refuse").await;
+    person.list_site(&popup, host("bank"), "Refuse").await;
+    person.list_site(&popup, host("bank.shop"), "Refuse").await;
 
     let mut told = tab.ok("find", json!({"query": "entry text"})).await;
     for tool in [

@@ -6,16 +6,23 @@ let tabrelayEntry;
 // src/page/timers.ts
 var pending = /* @__PURE__ */ new Map();
 var lastId = 0;
+function cancelAll({ isTrusted, persisted }) {
+  if (isTrusted && !persisted) for (const id of pending.keys()) clearTimeout(id);
+}
 function setTimeout(fire, delay = 0) {
   const [id, cancelled] = [++lastId, new AbortController()];
   pending.set(id, cancelled);
-  const run = () => (pending.delete(id), fire());
+  addEventListener("pagehide", cancelAll, true);
+  const run = () => (forget(id), fire());
   scheduler.postTask(run, { delay: Math.max(0, delay), signal: cancelled.signal }).catch(() => void 0);
   return id;
 }
 function clearTimeout(id) {
   pending.get(id)?.abort();
-  pending.delete(id);
+  forget(id);
+}
+function forget(id) {
+  if (pending.delete(id) && !pending.size) removeEventListener("pagehide", cancelAll, true);
 }
 
 // src/clock.ts

@@ -11,16 +11,23 @@ var __export = (target, all) => {
 // src/page/timers.ts
 var pending = /* @__PURE__ */ new Map();
 var lastId = 0;
+function cancelAll({ isTrusted, persisted }) {
+  if (isTrusted && !persisted) for (const id of pending.keys()) clearTimeout(id);
+}
 function setTimeout(fire, delay = 0) {
   const [id, cancelled] = [++lastId, new AbortController()];
   pending.set(id, cancelled);
-  const run = () => (pending.delete(id), fire());
+  addEventListener("pagehide", cancelAll, true);
+  const run = () => (forget(id), fire());
   scheduler.postTask(run, { delay: Math.max(0, delay), signal: cancelled.signal }).catch(() => void 0);
   return id;
 }
 function clearTimeout(id) {
   pending.get(id)?.abort();
-  pending.delete(id);
+  forget(id);
+}
+function forget(id) {
+  if (pending.delete(id) && !pending.size) removeEventListener("pagehide", cancelAll, true);
 }
 
 // src/page/globals.ts
@@ -7112,10 +7119,10 @@ function takeKept() {
 function keep2(sweep) {
   const over = new AbortController();
   kept2 = { sweep, place: sweep.place, over };
-  const forget = () => takeKept()?.drawings.stop();
-  pastFields(over.signal).addEventListener("abort", afterAwake(KEPT_MS, forget));
+  const forget2 = () => takeKept()?.drawings.stop();
+  pastFields(over.signal).addEventListener("abort", afterAwake(KEPT_MS, forget2));
   for (const type of ["pointerdown", "keydown", "input"])
-    addEventListener(type, forget, { capture: true, passive: true, signal: over.signal });
+    addEventListener(type, forget2, { capture: true, passive: true, signal: over.signal });
 }
 async function sweepOn(isLoading) {
   const end = awakeNow() + TURN_MS;

@@ -51,6 +51,12 @@ export class FrameTable {
     return this.#frames.has(frameId ?? "");
   }
 
+  /** Whether it and all the frames around it are still there. */
+  isInPage(frameId: string): boolean {
+    const frame = this.#frames.get(frameId);
+    return frame !== undefined && (frame.parentId === undefined || this.isInPage(frame.parentId));
+  }
+
   /** Whether a frame shows the document that this request loaded. */
   hasLoader(loaderId: string) {
     return [...this.#frames.values()].some((frame) => frame.loaderId === loaderId);

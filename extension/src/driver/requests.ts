@@ -37,6 +37,7 @@ export interface Exchange {
   keptBody?: Protocol.Network.GetResponseBodyResponse;
   /** Whether a mock answered it, and not its server. */
   isMocked?: boolean;
+  isFromServiceWorker?: boolean;
   /** Why it failed. */
   problem?: string;
   end?: "finished" | "redirected" | "failed" | "lost";
@@ -167,12 +168,17 @@ export class Requests {
   }
 
   /** @param crossedWire Not so for an answer from the cache or a service worker. */
-  answered(id: string, { status, headers, mimeType }: Protocol.Network.Response, crossedWire: boolean) {
+  answered(
+    id: string,
+    { status, headers, mimeType, fromServiceWorker }: Protocol.Network.Response,
+    crossedWire: boolean,
+  ) {
     const entry = this.find(id);
     if (!entry) return undefined;
     entry.status ||= String(status);
     entry.receivedHeaders ??= bounded(headers);
     entry.crossedWire = crossedWire;
+    entry.isFromServiceWorker = fromServiceWorker;
     entry.mimeType = mimeType;
     return entry;
   }

@@ -4,15 +4,25 @@
 const pending = new Map<number | undefined, AbortController>();
 let lastId = 0;
 
+/** The browser keeps the tasks of a document that has gone, and with them the whole document. */
+function cancelAll({ isTrusted, persisted }: PageTransitionEvent) {
+  if (isTrusted && !persisted) for (const id of pending.keys()) clearTimeout(id);
+}
+
 export function setTimeout(fire: () => void, delay = 0) {
   const [id, cancelled] = [++lastId, new AbortController()];
   pending.set(id, cancelled);
-  const run = () => (pending.delete(id), fire());
+  addEventListener("pagehide", cancelAll, true);
+  const run = () => (forget(id), fire());
   scheduler.postTask(run, { delay: Math.max(0, delay), signal: cancelled.signal }).catch(() => undefined);
   return id;
 }
 
 export function clearTimeout(id: number | undefined) {
   pending.get(id)?.abort();
-  pending.delete(id);
+  forget(id);
+}
+
+function forget(id: number | undefined) {
+  if (pending.delete(id) && !pending.size) removeEventListener("pagehide", cancelAll, true);
 }

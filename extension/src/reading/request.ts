@@ -29,6 +29,8 @@ export async function describeRequest(page: Page, entry: Exchange | undefined) {
   const parts = [
     requestLine(page, entry) +
       (entry.problem && !entry.status.includes(entry.problem) ? `\nIt ended with ${entry.problem}.` : ""),
+    entry.isFromServiceWorker &&
+      "The site's service worker answered it. What that sent to a server, with any cookies, is not shown.",
     `Request headers:\n${headerLines(page, entry.wire.sent?.headers ?? entry.sentHeaders)}`,
     sent && `Request body:\n${sent}`,
     receivedHeaders && `Response headers:\n${headerLines(page, receivedHeaders)}`,

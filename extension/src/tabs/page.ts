@@ -297,9 +297,11 @@ export class Page extends Driver {
     return [
       ...known
         .filter((frame) => frame.documentLifecycle === "active" && !(frame.errorOccurred && failed.has(frame.url)))
-        .map(({ url }) => url)
-        .filter((url) => !isOfOtherExtension(url)),
-      ...this.frames.filter((frame) => !frame.unreachableUrl).flatMap(({ id }) => this.tab.frames.sources(id)),
-    ];
+        .map(({ url }) => url),
+      // One that has gone since it was listed shows nothing.
+      ...this.frames
+        .filter(({ id, unreachableUrl }) => !unreachableUrl && this.tab.frames.isInPage(id))
+        .flatMap(({ id }) => this.tab.frames.sources(id)),
+    ].filter((url) => !isOfOtherExtension(url));
   }
 }

@@ -2,13 +2,13 @@
 
 use serde_json::json;
 
-use crate::rig::{Browser, Mode, Person, Tab, Web, visit};
+use crate::rig::{Browser, Mode, Person, Tab, Web, host, visit};
 
 in_both_modes!(folders_arrive_with_their_paths);
 
 async fn folders_arrive_with_their_paths(mode: Mode) {
     let (tab, web) = visit(mode, "folders.html").await;
-    tab.go(&web.url("a", "folders.html").replace("a.test", "127.0.0.1"))
+    tab.go(&web.url("a", "folders.html").replace(host("a"), "127.0.0.1"))
         .await;
     let sandbox = &tab.browser.sandbox;
     let files = [
@@ -54,7 +54,7 @@ async fn the_person_is_asked_about_each_upload_of_a_file_that_is_not_the_agents(
     let browser = Browser::start(Mode::Headless, &[("BRIDGE_SITES", "ask")], &[]);
     let (web, mut person) = (Web::serve().await, Person::at(&browser).await);
     let (tab, url) = (Tab::open(&browser).await, web.url("a", "folders.html"));
-    tokio::join!(tab.go(&url), person.answer("a.test", "Allow once"));
+    tokio::join!(tab.go(&url), person.answer(host("a"), "Allow once"));
     let cover = tab.find("Cover").await;
     let upload = async |name: &str| {
         let path = browser.sandbox.write(name, "text");
@@ -64,7 +64,7 @@ async fn the_person_is_asked_about_each_upload_of_a_file_that_is_not_the_agents(
     upload("tmp/own.txt").await.assert_ok();
     let (sent, ()) = tokio::join!(upload("home/taxes.pdf"), async {
         let window = person.question("home/taxes.pdf").await;
-        person.reads(&window, "a.test").await;
+        person.reads(&window, host("a")).await;
         person.press(&window, "taxes.pdf", "Allow this").await;
     });
     sent.assert_ok();

@@ -51,7 +51,11 @@ async fn actions_leave_no_listeners_and_a_page_keeps_its_own_fetch(mode: Mode) {
     for rounds in [1, 10] {
         for _ in 0..rounds {
             tab.act("left_click", json!({"ref": "Order"})).await;
+            // An action watches this frame too, which must leave nothing behind once it has gone.
+            tab.js("document.body.append(window.frame = document.createElement('iframe'))")
+                .await;
             tab.act("type", json!({"ref": "Town", "text": "a"})).await;
+            tab.js("frame.remove(); delete window.frame").await;
         }
         tab.js("0").await;
         person

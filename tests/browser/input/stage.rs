@@ -8,7 +8,7 @@ use axum::http::{StatusCode, Uri};
 use axum::routing::any;
 use serde_json::json;
 
-use crate::rig::{Browser, Mode, Tab, repository};
+use crate::rig::{Browser, Mode, Tab, host, repository};
 use kit::{Pages, Reply};
 
 pub struct Stage {
@@ -47,7 +47,7 @@ impl Stage {
     }
 
     pub fn site(&self, name: &str) -> String {
-        format!("{name}.test:{}", self.pages.addr().port())
+        format!("{}:{}", host(name), self.pages.addr().port())
     }
 
     pub async fn load(&self, page: &str) {

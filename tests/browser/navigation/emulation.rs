@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::rig::{Browser, Mode, Person, Tab, Web, listed_tabs, visit};
+use crate::rig::{Browser, Mode, Person, Tab, Web, listed_tabs, visit_plain};
 use kit::eventually;
 
 in_both_modes!(a_tab_alone_emulates_until_it_is_reset);
@@ -15,7 +15,7 @@ const PLACE: &str = "new Promise((resolve) => navigator.geolocation.getCurrentPo
     ({coords}) => resolve(coords.latitude), () => resolve('refused')))";
 
 async fn a_tab_alone_emulates_until_it_is_reset(mode: Mode) {
-    let (tab, web) = visit(mode, "tall.html").await;
+    let (tab, web) = visit_plain(mode, "tall.html").await;
     let other = tab.sibling().await;
     other.go(&web.url("a", "tall.html")).await;
     let plain = tab.js(SEEN).await;
@@ -58,7 +58,10 @@ async fn a_tab_alone_emulates_until_it_is_reset(mode: Mode) {
 
 #[tokio::test]
 async fn a_tab_goes_back_to_the_person_pinned_and_emulating_nothing() {
-    let (web, browser) = (Web::serve().await, Browser::start(Mode::Headed, &[], &[]));
+    let (web, browser) = (
+        Web::serve().await.plain(),
+        Browser::start(Mode::Headed, &[], &[]),
+    );
     let first = Tab::open(&browser).await;
     let mut person = Person::at(&browser).await;
     let (url, id) = (web.url("a", "tall.html"), person.front_tab().await);

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::rig::{Browser, Mode, Person, Tab, Web, visit};
+use crate::rig::{Browser, Mode, Person, Tab, Web, visit, visit_plain};
 use kit::eventually;
 
 in_both_modes!(
@@ -97,7 +97,7 @@ async fn console_messages_are_filtered_and_bounded(mode: Mode) {
 }
 
 async fn requests_are_listed_by_page_load_and_shown_in_full(mode: Mode) {
-    let (tab, web) = visit(mode, "logs.html").await;
+    let (tab, web) = visit_plain(mode, "logs.html").await;
     let read = async |options| tab.ok("read_network_requests", options).await;
     let detail = async |part: &str| {
         let list = read(json!({"urlPattern": part, "limit": 1})).await;

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::rig::{Browser, Mode, Person, Screen, Tab, Web, listed_tabs};
+use crate::rig::{Browser, Mode, Person, Screen, Tab, Web, host, listed_tabs};
 use kit::eventually;
 
 const CONTROLS: &str = "[...document.querySelectorAll('button, input, select, summary, a')]
@@ -46,9 +46,9 @@ async fn the_keyboard_reaches_every_control_and_can_show_a_tab() {
     let (web, tab) = (Web::serve().await, Tab::open(&browser).await);
     let mut person = Person::at(&browser).await;
     let going = tab.call("navigate", json!({"url": web.url("a", "shop.html")}));
-    let question = person.question("a.test").await;
+    let question = person.question(host("a")).await;
     assert_tab_reaches_all(&mut person, &question).await;
-    person.answer("a.test", "Always allow").await;
+    person.answer(host("a"), "Always allow").await;
     going.await.assert_ok();
 
     let front = person.front_tab().await;

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::rig::{Browser, Mode, Person, Tab, Web};
+use crate::rig::{Browser, Mode, Person, Tab, Web, host};
 
 #[tokio::test]
 async fn a_site_can_be_read_only_or_need_a_yes_for_each_control_as_it_was_shown() {
@@ -18,7 +18,7 @@ async fn a_site_can_be_read_only_or_need_a_yes_for_each_control_as_it_was_shown(
     let click = |target: &str| tab.call("computer", json!({"action": "left_click", "ref": target}));
 
     let url = web.url("a", "orders-to-cancel.html?read");
-    tokio::join!(tab.go(&url), person.answer("a.test", "Read only"));
+    tokio::join!(tab.go(&url), person.answer(host("a"), "Read only"));
     assert!(tab.text().await.contains("Order 2"));
     tab.act("scroll_to", json!({"ref": "Reason"})).await;
     for refused in [
@@ -41,7 +41,7 @@ async fn a_site_can_be_read_only_or_need_a_yes_for_each_control_as_it_was_shown(
     let url = web.url("b", "orders-to-cancel.html?ask");
     tokio::join!(
         tab.go(&url),
-        person.answer("b.test", "Ask before each action")
+        person.answer(host("b"), "Ask before each action")
     );
     let page = person.look_at("?ask").await;
     let row = |name: &str| format!("left click button \"Cancel\" in \"{name}\"");

@@ -8,7 +8,7 @@ use nix::unistd::Pid;
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, BufReader};
 
-use crate::rig::{Browser, Mode, Person, Tab, Web};
+use crate::rig::{Browser, Mode, Person, Tab, Web, host};
 use kit::{eventually, sockets_in, within};
 
 async fn printed(browser: &Browser, flags: &[&str]) -> String {
@@ -60,7 +60,7 @@ async fn every_action_and_answer_is_logged_with_nothing_that_was_typed() {
     let session = "shopper-with-a-name-too-long-to-be-kept-whole";
     let tab = Tab::open_with(&browser, browser.relay().env("BRIDGE_SESSION", session)).await;
     let url = web.url("a", "folders.html?key=hush#hush");
-    tokio::join!(tab.go(&url), person.answer("a.test", "Allow once"));
+    tokio::join!(tab.go(&url), person.answer(host("a"), "Allow once"));
     let name = "<img src=x> \u{9b}2J\u{202e}";
     let add = "document.body.insertAdjacentHTML('beforeend', '<input aria-label=Note><button id=pay>Pay</button>')";
     tab.js(&format!("{add}; pay.append({}); 'hush'", json!(name)))
@@ -109,8 +109,8 @@ async fn every_action_and_answer_is_logged_with_nothing_that_was_typed() {
     for (flags, count) in [
         (["--session", session], 9),
         (["--session", "shop"], 0),
-        (["--site", "a.test"], 9),
-        (["--site", "b.test"], 0),
+        (["--site", host("a")], 9),
+        (["--site", host("b")], 0),
         (["--since", "1h"], 9),
         (["--until", "1h"], 0),
         (["--until", "2020-01-31 09:00"], 0),
@@ -176,11 +176,11 @@ async fn the_log_is_whole_and_in_order_after_failed_writes_and_killed_hosts_and_
     let visit = async |nth: u32| {
         tab.go(&web
             .url("a", "folders.html")
-            .replace("a.test", &format!("n{nth}.test")))
+            .replace(host("a"), host(&format!("n{nth}"))))
             .await
     };
     visit(0).await;
-    entries_up_to(&browser, "n0.test").await;
+    entries_up_to(&browser, host("n0")).await;
     let folder = browser.sandbox.home().join(".local/share/tabrelay/log");
     for file in folder.read_dir().unwrap() {
         assert_eq!(
@@ -205,12 +205,12 @@ async fn the_log_is_whole_and_in_order_after_failed_writes_and_killed_hosts_and_
             kill_host(&browser).await;
         }
     }
-    let entries = entries_up_to(&browser, "n9.test").await;
+    let entries = entries_up_to(&browser, host("n9")).await;
     assert_eq!(entries.len(), 10, "{entries:?}");
     let mut lines = BufReader::new(follower.take_stdout()).lines();
     for nth in 0..10 {
         let line = within("a line", lines.next_line()).await.unwrap().unwrap();
-        assert!(line.contains(&format!("n{nth}.test")), "{line}");
+        assert!(line.contains(host(&format!("n{nth}"))), "{line}");
     }
 
     fs::write(&config, "action_log = false").unwrap();

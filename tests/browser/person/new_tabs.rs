@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::rig::{Browser, Mode, Person, Tab, Web, listed_tabs};
+use crate::rig::{Browser, Mode, Person, Tab, Web, host, listed_tabs};
 
 /// What each control's request carried.
 async fn requests_in(mode: Mode) -> Vec<String> {
@@ -57,7 +57,7 @@ async fn a_site_with_no_answer_is_asked_about_first() {
     let (web, tab) = (Web::serve().await, Tab::open(&browser).await);
     let mut person = Person::at(&browser).await;
     let url = web.url("a", "openers.html");
-    tokio::join!(tab.go(&url), person.answer("a.test", "Always allow"));
+    tokio::join!(tab.go(&url), person.answer(host("a"), "Always allow"));
     for (site, name, change) in [
         ("b", "Blank", "document.links[0].href"),
         ("c", "Post", "document.forms[0].action"),
@@ -68,7 +68,7 @@ async fn a_site_with_no_answer_is_asked_about_first() {
         let said = tab.act("left_click", json!({"ref": name})).await;
         assert!(said.contains("is waiting to go to"), "{said}");
         assert_eq!(web.submissions.len(), before);
-        person.answer(&format!("{site}.test"), "Allow once").await;
+        person.answer(host(site), "Allow once").await;
         let opened = tab.with_id(*listed_tabs(&tab.agent).await.last().unwrap());
         opened.until("location.pathname === '/echo'").await;
         assert_eq!(opened.js("document.referrer").await, web.url("a", ""));

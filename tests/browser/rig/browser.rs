@@ -51,9 +51,6 @@ impl Browser {
             unsafe {
                 nix::libc::atexit(close_all);
             }
-            if is_lived_in() {
-                return Self::lived_in(mode);
-            }
             Self::start(mode, &[], &[])
         };
         slot(mode as usize).get_or_insert_with(start).clone()
@@ -61,15 +58,14 @@ impl Browser {
 
     /// One with a stand-in for a password manager, and a service worker on every site.
     pub fn lived_in(mode: Mode) -> Arc<Self> {
-        let manager = repository().join("fixtures/password-manager");
-        let loading = format!("--load-extension={}", manager.display());
-        Self::start(mode, &[], &[&loading])
+        Self::start(mode, &[], &[&loading_manager()])
     }
 
     /// One of the check's own, with these variables and browser flags.
     pub fn start(mode: Mode, variables: &[(&str, &str)], flags: &[&str]) -> Arc<Self> {
         let sandbox = Sandbox::new();
-        let mut flags = flags.to_vec();
+        let (mut flags, manager) = (flags.to_vec(), loading_manager());
+        flags.extend(is_lived_in().then_some(manager.as_str()));
         flags.extend([
             "--host-resolver-rules=MAP *.test 127.0.0.1, MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
             "--disable-quic",
@@ -162,4 +158,10 @@ impl Drop for Service {
         );
         let _ = self.child.wait();
     }
+}
+
+/// The flag that loads the stand-in for a password manager.
+fn loading_manager() -> String {
+    let manager = repository().join("fixtures/password-manager");
+    format!("--load-extension={}", manager.display())
 }

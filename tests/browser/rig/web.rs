@@ -24,6 +24,15 @@ pub struct Web {
     is_secure: bool,
 }
 
+/// The host of a site of `Web::serve`.
+pub fn host(name: &str) -> &'static str {
+    format!("{name}.{}", domain(super::is_lived_in())).leak()
+}
+
+fn domain(is_secure: bool) -> &'static str {
+    if is_secure { "localhost" } else { "test" }
+}
+
 impl Web {
     pub async fn serve() -> Self {
         let submissions = Journal::default();
@@ -125,9 +134,17 @@ impl Web {
         }
     }
 
+    /// Names its sites `NAME.test`, also in a lived-in browser.
+    pub fn plain(self) -> Self {
+        Self {
+            is_secure: false,
+            ..self
+        }
+    }
+
     pub fn site(&self, name: &str) -> String {
-        let domain = if self.is_secure { "localhost" } else { "test" };
-        format!("{name}.{domain}:{}", self.pages.addr().port())
+        let port = self.pages.addr().port();
+        format!("{name}.{}:{port}", domain(self.is_secure))
     }
 
     pub fn url(&self, name: &str, page: &str) -> String {

@@ -12,6 +12,7 @@ async fn a_page_works_beside_workers_and_a_password_manager(mode: Mode) {
     let tab = Tab::open(&browser).await;
     workers_of_every_kind_run(&tab, &web).await;
     signing_in_works(&tab, &web).await;
+    a_request_says_that_a_service_worker_answered(&tab, &web).await;
     a_script_that_meets_the_menu_runs_once_and_gives_its_value(&tab, &web).await;
     a_value_that_meets_the_menu_is_set_once(&tab, &web).await;
     the_person_gets_the_menu_back(&tab, &web).await;
@@ -41,6 +42,22 @@ async fn a_value_that_meets_the_menu_is_set_once(tab: &Tab, web: &Web) {
     .await;
     tab.fill("User", "ann").await;
     assert_eq!(tab.js("`${changes} ${wasCut}`").await, "1 true");
+}
+
+async fn a_request_says_that_a_service_worker_answered(tab: &Tab, web: &Web) {
+    tab.go(&web.url("served", "login.html")).await;
+    tab.until("navigator.serviceWorker.controller !== null")
+        .await;
+    tab.js("await (await fetch('shop.html?passed')).text()")
+        .await;
+    let list = tab
+        .ok("read_network_requests", json!({"urlPattern": "?passed"}))
+        .await;
+    let name = list.split(['[', ']']).nth(1).unwrap();
+    let whole = tab
+        .ok("read_network_requests", json!({"request_id": name}))
+        .await;
+    assert!(whole.contains("service worker answered it"), "{whole}");
 }
 
 async fn workers_of_every_kind_run(tab: &Tab, web: &Web) {

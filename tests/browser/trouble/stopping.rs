@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::rig::{Browser, Mode, Person, Screen, Tab, Web};
+use crate::rig::{Browser, Mode, Person, Screen, Tab, Web, host};
 use kit::eventually;
 
 in_both_modes!(a_script_stops_with_its_agent);
@@ -50,7 +50,7 @@ async fn a_script_stops_with_its_agent(mode: Mode) {
     let mut person = Person::at(&browser).await;
     let allow = async |person: &mut Person| {
         let going = tab.call("navigate", json!({"url": web.url("a", "shop.html")}));
-        person.answer("a.test", "Allow once").await;
+        person.answer(host("a"), "Allow once").await;
         going.await.assert_ok();
     };
     allow(&mut person).await;
