@@ -891,6 +891,9 @@ function refusalOf(refusal, loadError) {
 function replacedBy(tabId, successor) {
   return `The browser discarded or replaced tab ${tabId}, and it is now tab ${successor}. Use that id, with navigate "reload" if its page is gone.`;
 }
+function requireSameHold(tab, lossesThen) {
+  if (tab.losses !== lossesThen) throw new Failure(BROKEN_OFF);
+}
 
 // src/driver/scripts.ts
 var MISSING = "tabrelay: no library";
@@ -1596,6 +1599,9 @@ var WORLD = "tabrelay";
 var BINDING = "tabrelayTell";
 var ATTACHED_TO = ["iframe", "worker", "worklet", "shared_storage_worklet", "auction_worklet"];
 var BODY_LIMITS = { maxTotalBufferSize: 2e7, maxResourceBufferSize: 5e6, maxPostDataSize: 8192 };
+var MOST_ASKINGS = 5;
+var REST_MS = 10;
+var SET_UP_MS = 200;
 async function keepPainting(tab) {
   await tab.send("Emulation.setFocusEmulationEnabled", { enabled: true });
   await tab.send("Page.startScreencast", {
@@ -1624,18 +1630,34 @@ async function setUp(tab, target) {
     enable(tab, "Runtime", target),
     enable(tab, "Log", target),
     enable(tab, "Network", target),
-    tab.send(
-      "Target.setAutoAttach",
-      {
-        autoAttach: true,
-        waitForDebuggerOnStart: true,
-        flatten: true,
-        filter: ATTACHED_TO.map((type2) => ({ type: type2 }))
-      },
-      target
-    )
+    attachToFramesIn(tab, target)
   ]);
   await tab.emulator.applyTo(target).catch(ignore);
+}
+function attachToFramesIn(tab, target) {
+  const filter = ATTACHED_TO.map((type2) => ({ type: type2 }));
+  const request = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter };
+  return tab.send("Target.setAutoAttach", request, target);
+}
+async function reachAllFrames(tab) {
+  const count3 = (frames) => frames.filter(({ url }) => url.startsWith("http")).length;
+  const settingUp = async () => {
+    for (const done of tab.targets.values()) await done;
+  };
+  for (let attempt = 1; attempt <= MOST_ASKINGS; attempt++) {
+    const [all] = await Promise.all([
+      chrome.webNavigation.getAllFrames({ tabId: tab.tabId }),
+      within(SET_UP_MS, settingUp())
+    ]);
+    const shown3 = all?.filter(
+      ({ documentLifecycle, errorOccurred }) => documentLifecycle === "active" && !errorOccurred
+    );
+    const reached = tab.frames.all();
+    if (count3(reached) >= count3(shown3 ?? []) || reached.some(({ mimeType }) => mimeType === "application/pdf")) return;
+    await new Promise((resolve3) => afterAwake(attempt * REST_MS, resolve3));
+    const asking = [void 0, ...tab.targets.keys()].map((target) => attachToFramesIn(tab, target).catch(ignore));
+    await within(SET_UP_MS, Promise.all(asking));
+  }
 }
 function enable(tab, domain, target) {
   if (domain === "Network") return tab.send("Network.enable", BODY_LIMITS, target);
@@ -2558,6 +2580,7 @@ var Debuggee = class {
         if (this.crashed) throw new Failure(CRASHED);
         await setUp(this, void 0);
         await keepPainting(this);
+        if (this.#hasParked) await reachAllFrames(this);
         if (losses === this.losses) return;
       } catch (error) {
         if (!HOLD_LOST.test(messageOf(error))) throw error;
@@ -3533,6 +3556,9 @@ var Driver = class {
   handlesIn = /* @__PURE__ */ new Set();
   /** The tab's count of lost holds when `frames` were last known to have the right debugger sessions. */
   #losses;
+  #relisting;
+  /** Every frame in another process that has been listed for the call, which an element may still belong to. */
+  #elsewhere = [];
   #ended = false;
   get top() {
     const [top2] = this.frames;
@@ -3556,9 +3582,12 @@ var Driver = class {
     return this.repeating(() => this.tab.send(method, params, where?.target));
   }
   /** Runs `work`, which must be safe to repeat, until the debugger's hold lasts through it. */
-  async repeating(work) {
+  repeating(work) {
+    return this.#repeatingAfter(() => this.awaitHold(), work);
+  }
+  async #repeatingAfter(wait2, work) {
     for (let attempt = 1; ; attempt++) {
-      await this.awaitHold();
+      await wait2();
       this.check();
       const { losses } = this.tab;
       try {
@@ -3570,11 +3599,18 @@ var Driver = class {
   }
   /** Waits while a lost hold is being taken again. Frames in other processes then have new debugger sessions. */
   async awaitHold() {
+    const { tab } = this;
+    while (tab.regaining || this.#relisting || this.#losses !== tab.losses) {
+      await (this.#relisting ?? this.#regained());
+      if (tab.regaining || this.#relisting || this.#losses === tab.losses) continue;
+      this.#losses = tab.losses;
+      if (tab.isHeld && this.#elsewhere.length)
+        this.#relisting = this.listFrames().finally(() => this.#relisting = void 0);
+    }
+  }
+  #regained() {
     const { call: call2, tab } = this;
-    if (tab.regaining) await call2.until(tab.changed, () => !tab.regaining);
-    if (this.#losses === tab.losses) return;
-    this.#losses = tab.losses;
-    if (tab.isHeld && this.frames.some(({ target }) => target !== void 0)) await this.listFrames();
+    return tab.regaining && call2.until(tab.changed, () => !tab.regaining);
   }
   /** Whether a command failed because the browser ended the hold, which has since been taken again. */
   async wasInterrupted(error, lossesBefore) {
@@ -3594,18 +3630,24 @@ var Driver = class {
     );
   }
   /** Asks the page for its frames. */
-  async listFrames() {
+  async listFrames(attempt = 1) {
     const { call: call2, tab } = this;
-    const treeOf = async (target) => tab.frames.addTree((await this.send("Page.getFrameTree", void 0, { target })).frameTree, target);
+    const treeOf = async (target) => {
+      const asking = () => tab.send("Page.getFrameTree", void 0, target);
+      return tab.frames.addTree((await this.#repeatingAfter(() => this.#regained(), asking)).frameTree, target);
+    };
     const frames = await treeOf(void 0);
+    const { losses } = tab;
     for (const [target, setUp2] of tab.targets) {
       const gone = call2.until(tab.changed, () => !tab.targets.has(target)).catch(ignore);
       frames.push(...await Promise.race([setUp2.then(() => treeOf(target)).catch(ignore), gone.then(ignore)]) ?? []);
     }
-    for (const known2 of this.frames) {
+    if (losses !== tab.losses && tab.isHeld && attempt < MOST_ATTEMPTS) return this.listFrames(attempt + 1);
+    for (const known2 of this.#elsewhere) {
       const listed2 = frames.find(({ loaderId }) => loaderId === known2.loaderId);
       if (listed2) known2.target = listed2.target;
     }
+    this.#elsewhere.push(...frames.filter(({ target }) => target !== void 0));
     return frames;
   }
   /** Calls one of the library's functions in `frame`. The placeholders in what it gives are turned into refs. */
@@ -3744,8 +3786,14 @@ var PageElement = class _PageElement {
 init_define_PAGE_ENTRIES();
 async function prepareAct(element, name, args, id = crypto.randomUUID()) {
   const { page, frame } = element;
-  const request = await page.repeating(() => libraryRequest(page.tab, frame, "once", name, [id, element, ...args]));
-  return (input2) => input2.call({ ...request, userGesture: true }, frame.target).then((result) => answerIn(page.tab, frame, result));
+  const { losses, request } = await page.repeating(async () => ({
+    losses: page.tab.losses,
+    request: await libraryRequest(page.tab, frame, "once", name, [id, element, ...args])
+  }));
+  return (input2) => {
+    requireSameHold(page.tab, losses);
+    return input2.call({ ...request, userGesture: true }, frame.target).then((result) => answerIn(page.tab, frame, result));
+  };
 }
 function inputTo(tab, requireOpen) {
   function send(method, params, target) {
@@ -3929,8 +3977,20 @@ async function commitAct(element, deed, name, ...args) {
 }
 async function approach(page, goal) {
   if (goal instanceof PageElement) requireMayDo(page.call, "focus");
-  const send = goal instanceof PageElement ? await prepareAct(goal, "takeFocus", []) : (input2) => input2.mouse({ type: "mouseMoved", ...goal });
-  await answered(page.repeating(() => pass(page, void 0, send)));
+  await untilSent(page, async () => {
+    const send = goal instanceof PageElement ? await prepareAct(goal, "takeFocus", []) : (input2) => input2.mouse({ type: "mouseMoved", ...goal });
+    await answered(pass(page, void 0, send));
+  });
+}
+async function untilSent({ call: call2 }, prepareAndSend) {
+  const deeds = deedsOf(call2).length;
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await prepareAndSend();
+    } catch (error) {
+      if (messageOf(error) !== BROKEN_OFF || deedsOf(call2).length > deeds || attempt === MOST_ATTEMPTS2) throw error;
+    }
+  }
 }
 async function release({ tab }, send) {
   for (let attempt = 1; ; attempt++) {
@@ -4399,7 +4459,7 @@ function failedAs(call2) {
 init_define_PAGE_ENTRIES();
 var DEFAULT_TIMEOUT_MS = 54e3;
 var MARGIN_MS2 = 1e3;
-var REST_MS = 30;
+var REST_MS2 = 30;
 var LOOK_MS = 500;
 var OVERDUE = "The page did not finish in time. Take a screenshot to see its state, or navigate to reload it.";
 var LEAST_SLEEP_MS = 2e3;
@@ -4520,7 +4580,7 @@ var Call = class {
    * by which anything in a page is waited for that raises no signal.
    * @param look It is told whether the time is up, which makes this look the last.
    */
-  async poll(ms2, look2, enough, restMs = REST_MS) {
+  async poll(ms2, look2, enough, restMs = REST_MS2) {
     const end = awakeNow() + this.atMost(ms2);
     for (; ; ) {
       const isLast = awakeNow() >= end;
@@ -4696,12 +4756,20 @@ function interceptDrags({ tab }, enabled) {
   return tab.send("Input.setInterceptDrags", { enabled });
 }
 async function fileGiverFor({ page, frame, backendNodeId }) {
-  page.handlesIn.add(frame.target);
-  const node = (await page.send("DOM.resolveNode", { backendNodeId, objectGroup: HANDLES }, frame)).object.objectId;
-  const making = { functionDeclaration: sourceOf("own-world/files"), arguments: [{ objectId: node }] };
-  const { objectId } = returned(
-    await page.send("Runtime.callFunctionOn", { ...making, objectId: node, objectGroup: HANDLES }, frame)
-  );
+  const { tab } = page;
+  const { objectId, losses } = await page.repeating(async () => {
+    const { losses: losses2 } = tab;
+    page.handlesIn.add(frame.target);
+    const { object } = await tab.send("DOM.resolveNode", { backendNodeId, objectGroup: HANDLES }, frame.target);
+    const node = { objectId: object.objectId };
+    const making = {
+      ...node,
+      functionDeclaration: sourceOf("own-world/files"),
+      arguments: [node],
+      objectGroup: HANDLES
+    };
+    return { ...returned(await tab.send("Runtime.callFunctionOn", making, frame.target)), losses: losses2 };
+  });
   const request = (name, files2) => ({
     objectId,
     functionDeclaration: "function (name, files) { return this[name](files); }",
@@ -4710,9 +4778,12 @@ async function fileGiverFor({ page, frame, backendNodeId }) {
   });
   return {
     /** This works even once the call is over. */
-    ask: (name) => page.tab.send("Runtime.callFunctionOn", request(name), frame.target).then(({ result }) => result.value === true, ignore),
+    ask: (name) => tab.send("Runtime.callFunctionOn", request(name), frame.target).then(({ result }) => result.value === true, ignore),
     /** Gives what the gate is to send. */
-    giving: (name, files2) => async (input2) => (await input2.call(request(name, files2), frame.target)).value
+    giving: (name, files2) => (input2) => {
+      requireSameHold(tab, losses);
+      return input2.call(request(name, files2), frame.target).then(({ value }) => value);
+    }
   };
 }
 
@@ -15743,19 +15814,23 @@ async function answerPicker(element, ref2, files2) {
     void giver.ask("restorePicker");
   }
 }
-async function fill(input2, files2) {
-  const giving = (await fileGiverFor(input2)).giving("fillInput", files2);
-  return commit(input2.page, "files", giving, { wasHeldBack: Boolean });
+function fill(input2, files2) {
+  return untilSent(input2.page, async () => {
+    const giving = (await fileGiverFor(input2)).giving("fillInput", files2);
+    return commit(input2.page, "files", giving, { wasHeldBack: Boolean });
+  });
 }
 function listOf(files2) {
   const named2 = files2.slice(0, MOST_NAMED2).map((file) => `${file.path ?? file.name} (${sizeOf(file)} bytes)`);
   return named2.join(", ") + (files2.length > MOST_NAMED2 ? ` and ${files2.length - MOST_NAMED2} more files` : "");
 }
-async function drop2(element, files2) {
-  const giver = await fileGiverFor(element).catch(ignore);
-  element.page.check();
-  if (!giver) return "refused";
-  return commit(element.page, "files", giver.giving("drop", files2), { wasHeldBack: (end) => end === "refused" });
+function drop2(element, files2) {
+  return untilSent(element.page, async () => {
+    const giver = await fileGiverFor(element).catch(ignore);
+    element.page.check();
+    if (!giver) return "refused";
+    return commit(element.page, "files", giver.giving("drop", files2), { wasHeldBack: (end) => end === "refused" });
+  });
 }
 function sizeOf({ data: data3 }) {
   return Math.floor((data3 + "=").indexOf("=") * 3 / 4);
@@ -18541,13 +18616,13 @@ function keepConnected(ready3, tools2) {
 // src/host/log.ts
 init_define_PAGE_ENTRIES();
 var BATCH2 = 200;
-var REST_MS2 = 50;
+var REST_MS3 = 50;
 var LONGEST_REST_MS2 = 1e4;
 var problem = "";
 function keepLogging(ready3) {
   let isBusy = true;
   let isStored = false;
-  let rest = REST_MS2;
+  let rest = REST_MS3;
   async function write() {
     if (isBusy) return;
     isBusy = true;
@@ -18562,7 +18637,7 @@ function keepLogging(ready3) {
       }
       if (problem || isStored) await store("local", "unwritten", unwritten.entries).catch(ignore);
       isStored = Boolean(problem) || isStored && unwritten.entries.length > 0;
-      rest = problem ? Math.min(rest * 2, LONGEST_REST_MS2) : REST_MS2;
+      rest = problem ? Math.min(rest * 2, LONGEST_REST_MS2) : REST_MS3;
       await new Promise((resolve3) => setTimeout(resolve3, rest));
     }
     isBusy = false;

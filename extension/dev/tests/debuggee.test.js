@@ -16,6 +16,7 @@ globalThis.chrome = {
     onDetach: event("detach"),
   },
   scripting: { executeScript: async ({ target, files }) => browser.injected.push(`${target.tabId} ${files}`) },
+  webNavigation: { getAllFrames: async () => [] },
   webRequest: { onAuthRequired: event("auth") },
   tabs: { get: async () => ({ status: "complete" }) },
 };

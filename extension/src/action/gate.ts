@@ -148,11 +148,25 @@ export async function commitAct<N extends keyof OnNode<Acts> & keyof Acts>(
 /** Moves the pointer or the focus on the way to an action. That presses and types nothing, so it is not recorded. */
 export async function approach(page: Page, goal: Point | PageElement) {
   if (goal instanceof PageElement) requireMayDo(page.call, "focus");
-  const send: (input: Input) => Promise<unknown> =
-    goal instanceof PageElement
-      ? await prepareAct(goal, "takeFocus", [])
-      : (input) => input.mouse({ type: "mouseMoved", ...goal });
-  await answered(page.repeating(() => pass(page, undefined, send)));
+  await untilSent(page, async () => {
+    const send: (input: Input) => Promise<unknown> =
+      goal instanceof PageElement
+        ? await prepareAct(goal, "takeFocus", [])
+        : (input) => input.mouse({ type: "mouseMoved", ...goal });
+    await answered(pass(page, undefined, send));
+  });
+}
+
+/** Prepares and sends again, if another extension's frame ended the debugger's hold before anything that counts was sent. */
+export async function untilSent<T>({ call }: Page, prepareAndSend: () => Promise<T>) {
+  const deeds = deedsOf(call).length;
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await prepareAndSend();
+    } catch (error) {
+      if (messageOf(error) !== BROKEN_OFF || deedsOf(call).length > deeds || attempt === MOST_ATTEMPTS) throw error;
+    }
+  }
 }
 
 /** Lets go of a key or a button, or calls off a drag. It works even once the call is over. */

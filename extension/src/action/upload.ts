@@ -5,7 +5,7 @@ import { PageElement } from "../driver/element.ts";
 import { fileGiverFor } from "../driver/pickers.ts";
 import { Failure, ignore } from "../failure.ts";
 import type { Upload } from "../page/fields/transfer.ts";
-import { commit } from "./gate.ts";
+import { commit, untilSent } from "./gate.ts";
 import { perform } from "./perform.ts";
 import { clickOn } from "./pointer.ts";
 
@@ -68,9 +68,11 @@ async function answerPicker(element: PageElement, ref: string, files: Upload[]) 
 }
 
 /** Gives the reason if the input does not take the files. */
-async function fill(input: PageElement, files: Upload[]) {
-  const giving = (await fileGiverFor(input)).giving("fillInput", files);
-  return commit(input.page, "files", giving, { wasHeldBack: Boolean });
+function fill(input: PageElement, files: Upload[]) {
+  return untilSent(input.page, async () => {
+    const giving = (await fileGiverFor(input)).giving("fillInput", files);
+    return commit(input.page, "files", giving, { wasHeldBack: Boolean });
+  });
 }
 
 function listOf(files: Upload[]) {
@@ -78,11 +80,13 @@ function listOf(files: Upload[]) {
   return named.join(", ") + (files.length > MOST_NAMED ? ` and ${files.length - MOST_NAMED} more files` : "");
 }
 
-async function drop(element: PageElement, files: Upload[]) {
-  const giver = await fileGiverFor(element).catch(ignore);
-  element.page.check();
-  if (!giver) return "refused";
-  return commit(element.page, "files", giver.giving("drop", files), { wasHeldBack: (end) => end === "refused" });
+function drop(element: PageElement, files: Upload[]) {
+  return untilSent(element.page, async () => {
+    const giver = await fileGiverFor(element).catch(ignore);
+    element.page.check();
+    if (!giver) return "refused";
+    return commit(element.page, "files", giver.giving("drop", files), { wasHeldBack: (end) => end === "refused" });
+  });
 }
 
 export function sizeOf({ data }: Upload) {

@@ -25,7 +25,7 @@ import { Logs } from "./logs.ts";
 import { endDelays } from "./mocks.ts";
 import { Prompts } from "./prompts.ts";
 import { ScriptStop } from "./script-stop.ts";
-import { WORLD, keepPainting, setUp } from "./set-up.ts";
+import { WORLD, keepPainting, reachAllFrames, setUp } from "./set-up.ts";
 import { Traffic } from "./traffic.ts";
 import { BROKEN_OFF, CRASHED, FOREIGN_FRAME, refusalOf } from "./trouble.ts";
 
@@ -239,6 +239,7 @@ export class Debuggee {
         if (this.crashed) throw new Failure(CRASHED);
         await setUp(this, undefined);
         await keepPainting(this);
+        if (this.#hasParked) await reachAllFrames(this);
         if (losses === this.losses) return;
       } catch (error) {
         if (!HOLD_LOST.test(messageOf(error))) throw error;

@@ -27,6 +27,9 @@ export class Driver {
   readonly handlesIn = new Set<Target>();
   /** The tab's count of lost holds when `frames` were last known to have the right debugger sessions. */
   #losses;
+  #relisting: Promise<unknown> | undefined;
+  /** Every frame in another process that has been listed for the call, which an element may still belong to. */
+  readonly #elsewhere: Frame[] = [];
   #ended = false;
 
   constructor(
@@ -62,9 +65,13 @@ export class Driver {
   }
 
   /** Runs `work`, which must be safe to repeat, until the debugger's hold lasts through it. */
-  async repeating<T>(work: () => Promise<T>): Promise<T> {
+  repeating<T>(work: () => Promise<T>) {
+    return this.#repeatingAfter(() => this.awaitHold(), work);
+  }
+
+  async #repeatingAfter<T>(wait: () => unknown, work: () => Promise<T>): Promise<T> {
     for (let attempt = 1; ; attempt++) {
-      await this.awaitHold();
+      await wait();
       this.check();
       const { losses } = this.tab;
       try {
@@ -77,11 +84,19 @@ export class Driver {
 
   /** Waits while a lost hold is being taken again. Frames in other processes then have new debugger sessions. */
   async awaitHold() {
+    const { tab } = this;
+    while (tab.regaining || this.#relisting || this.#losses !== tab.losses) {
+      await (this.#relisting ?? this.#regained());
+      if (tab.regaining || this.#relisting || this.#losses === tab.losses) continue;
+      this.#losses = tab.losses;
+      if (tab.isHeld && this.#elsewhere.length)
+        this.#relisting = this.listFrames().finally(() => (this.#relisting = undefined));
+    }
+  }
+
+  #regained() {
     const { call, tab } = this;
-    if (tab.regaining) await call.until(tab.changed, () => !tab.regaining);
-    if (this.#losses === tab.losses) return;
-    this.#losses = tab.losses;
-    if (tab.isHeld && this.frames.some(({ target }) => target !== undefined)) await this.listFrames();
+    return tab.regaining && call.until(tab.changed, () => !tab.regaining);
   }
 
   /** Whether a command failed because the browser ended the hold, which has since been taken again. */
@@ -105,20 +120,26 @@ export class Driver {
   }
 
   /** Asks the page for its frames. */
-  async listFrames() {
+  async listFrames(attempt = 1): Promise<Frame[]> {
     const { call, tab } = this;
-    const treeOf = async (target: Target) =>
-      tab.frames.addTree((await this.send("Page.getFrameTree", undefined, { target })).frameTree, target);
+    const treeOf = async (target: Target) => {
+      const asking = () => tab.send("Page.getFrameTree", undefined, target);
+      return tab.frames.addTree((await this.#repeatingAfter(() => this.#regained(), asking)).frameTree, target);
+    };
     const frames = await treeOf(undefined);
+    const { losses } = tab;
     // Setting up a frame reveals those inside it, which this loop then reaches too.
     for (const [target, setUp] of tab.targets) {
       const gone = call.until(tab.changed, () => !tab.targets.has(target)).catch(ignore);
       frames.push(...((await Promise.race([setUp.then(() => treeOf(target)).catch(ignore), gone.then(ignore)])) ?? []));
     }
-    for (const known of this.frames) {
+    // The frames in other processes go out of reach with a lost hold, and would be missing.
+    if (losses !== tab.losses && tab.isHeld && attempt < MOST_ATTEMPTS) return this.listFrames(attempt + 1);
+    for (const known of this.#elsewhere) {
       const listed = frames.find(({ loaderId }) => loaderId === known.loaderId);
       if (listed) known.target = listed.target;
     }
+    this.#elsewhere.push(...frames.filter(({ target }) => target !== undefined));
     return frames;
   }
 

@@ -7,6 +7,7 @@ import type { Command, ParamsOf, ResultOf, Target } from "./commands.ts";
 import { CUT_OFF, type Debuggee } from "./debuggee.ts";
 import type { OnNode, PageElement } from "./element.ts";
 import { type Answer, answerIn, libraryRequest, returned } from "./scripts.ts";
+import { requireSameHold } from "./trouble.ts";
 
 export type MouseInput = Protocol.Input.DispatchMouseEventRequest;
 export type KeyInput = Protocol.Input.DispatchKeyEventRequest;
@@ -23,12 +24,17 @@ export async function prepareAct<N extends keyof OnNode<Acts> & keyof Acts>(
   id = crypto.randomUUID(),
 ) {
   const { page, frame } = element;
-  const request = await page.repeating(() => libraryRequest(page.tab, frame, "once", name, [id, element, ...args]));
-  // It stands for a click or a key. The browser lets a page ask "Leave site?" only after one of those.
-  return (input: Input) =>
-    input
+  const { losses, request } = await page.repeating(async () => ({
+    losses: page.tab.losses,
+    request: await libraryRequest(page.tab, frame, "once", name, [id, element, ...args]),
+  }));
+  return (input: Input) => {
+    requireSameHold(page.tab, losses);
+    // It stands for a click or a key. The browser lets a page ask "Leave site?" only after one of those.
+    return input
       .call({ ...request, userGesture: true }, frame.target)
       .then((result) => answerIn(page.tab, frame, result)) as Promise<Answer<Acts[N]>>;
+  };
 }
 
 /** @param requireOpen Called before each command, and throws if that must not be sent. */

@@ -8,6 +8,7 @@ import type { PageElement } from "./element.ts";
 import type { Input } from "./input.ts";
 import { type Answer, returned } from "./scripts.ts";
 import { sourceOf } from "./sources.ts";
+import { requireSameHold } from "./trouble.ts";
 
 /** While this is on, a file picker is reported instead of shown. */
 export function interceptPickers({ tab, frames }: Driver, enabled: boolean) {
@@ -24,12 +25,20 @@ export function interceptDrags({ tab }: Driver, enabled: boolean) {
 
 /** The worker's side of `page/own-world/files.ts`, for one element. */
 export async function fileGiverFor({ page, frame, backendNodeId }: PageElement) {
-  page.handlesIn.add(frame.target);
-  const node = (await page.send("DOM.resolveNode", { backendNodeId, objectGroup: HANDLES }, frame)).object.objectId;
-  const making = { functionDeclaration: sourceOf("own-world/files"), arguments: [{ objectId: node }] };
-  const { objectId } = returned(
-    await page.send("Runtime.callFunctionOn", { ...making, objectId: node, objectGroup: HANDLES }, frame),
-  );
+  const { tab } = page;
+  const { objectId, losses } = await page.repeating(async () => {
+    const { losses } = tab;
+    page.handlesIn.add(frame.target);
+    const { object } = await tab.send("DOM.resolveNode", { backendNodeId, objectGroup: HANDLES }, frame.target);
+    const node = { objectId: object.objectId };
+    const making = {
+      ...node,
+      functionDeclaration: sourceOf("own-world/files"),
+      arguments: [node],
+      objectGroup: HANDLES,
+    };
+    return { ...returned(await tab.send("Runtime.callFunctionOn", making, frame.target)), losses };
+  });
   const request = (name: keyof FileGiver, files?: Upload[]) => ({
     objectId,
     functionDeclaration: "function (name, files) { return this[name](files); }",
@@ -39,13 +48,15 @@ export async function fileGiverFor({ page, frame, backendNodeId }: PageElement) 
   return {
     /** This works even once the call is over. */
     ask: (name: "standInForPicker" | "pickerWasAsked" | "restorePicker") =>
-      page.tab
+      tab
         .send("Runtime.callFunctionOn", request(name), frame.target)
         .then(({ result }) => result.value === true, ignore),
     /** Gives what the gate is to send. */
     giving:
       <N extends "answerPicker" | "fillInput" | "drop">(name: N, files: Upload[]) =>
-      async (input: Input): Promise<Answer<FileGiver[N]>> =>
-        (await input.call(request(name, files), frame.target)).value,
+      (input: Input): Promise<Answer<FileGiver[N]>> => {
+        requireSameHold(tab, losses);
+        return input.call(request(name, files), frame.target).then(({ value }) => value);
+      },
   };
 }

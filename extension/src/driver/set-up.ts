@@ -1,6 +1,8 @@
 // What the debugger turns on in a tab each time that it attaches.
 
+import { afterAwake } from "../clock.ts";
 import { ignore } from "../failure.ts";
+import { within } from "../waiting.ts";
 import type { Target } from "./commands.ts";
 import type { Debuggee } from "./debuggee.ts";
 import { PRINT_QUESTION } from "./dialogs.ts";
@@ -15,6 +17,11 @@ export const BINDING = "tabrelayTell";
 const ATTACHED_TO = ["iframe", "worker", "worklet", "shared_storage_worklet", "auction_worklet"];
 /** A page keeps the bodies of its responses for the debugger, up to these sizes. */
 const BODY_LIMITS = { maxTotalBufferSize: 20_000_000, maxResourceBufferSize: 5_000_000, maxPostDataSize: 8192 };
+
+const MOST_ASKINGS = 5;
+const REST_MS = 10;
+/** A frame that hangs is never set up. */
+const SET_UP_MS = 200;
 
 /** A background tab paints nothing and loses clicks, unless it believes that it is focused and filmed. */
 export async function keepPainting(tab: Debuggee) {
@@ -49,18 +56,41 @@ export async function setUp(tab: Debuggee, target: Target) {
     enable(tab, "Runtime", target),
     enable(tab, "Log", target),
     enable(tab, "Network", target),
-    tab.send(
-      "Target.setAutoAttach",
-      {
-        autoAttach: true,
-        waitForDebuggerOnStart: true,
-        flatten: true,
-        filter: ATTACHED_TO.map((type) => ({ type })),
-      },
-      target,
-    ),
+    attachToFramesIn(tab, target),
   ]);
   await tab.emulator.applyTo(target).catch(ignore);
+}
+
+function attachToFramesIn(tab: Debuggee, target: Target) {
+  const filter = ATTACHED_TO.map((type) => ({ type }));
+  const request = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter };
+  return tab.send("Target.setAutoAttach", request, target);
+}
+
+/**
+ * The browser passes over a frame in another process while that holds an extension's frame, and does not come back to it
+ * once that has been parked. So it is asked again, until the debugger has as many frames as the browser.
+ */
+export async function reachAllFrames(tab: Debuggee) {
+  const count = (frames: { url: string }[]) => frames.filter(({ url }) => url.startsWith("http")).length;
+  const settingUp = async () => {
+    for (const done of tab.targets.values()) await done;
+  };
+  for (let attempt = 1; attempt <= MOST_ASKINGS; attempt++) {
+    const [all] = await Promise.all([
+      chrome.webNavigation.getAllFrames({ tabId: tab.tabId }),
+      within(SET_UP_MS, settingUp()),
+    ]);
+    const shown = all?.filter(
+      ({ documentLifecycle, errorOccurred }) => documentLifecycle === "active" && !errorOccurred,
+    );
+    const reached = tab.frames.all();
+    // The viewer of a PDF has a frame that is left alone.
+    if (count(reached) >= count(shown ?? []) || reached.some(({ mimeType }) => mimeType === "application/pdf")) return;
+    await new Promise<void>((resolve) => afterAwake(attempt * REST_MS, resolve));
+    const asking = [undefined, ...tab.targets.keys()].map((target) => attachToFramesIn(tab, target).catch(ignore));
+    await within(SET_UP_MS, Promise.all(asking));
+  }
 }
 
 /** Starts one kind of event. */

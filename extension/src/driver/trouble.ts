@@ -1,5 +1,7 @@
 // Names what is wrong with a tab that cannot be used, each with a way on.
 
+import { Failure } from "../failure.ts";
+
 export const CRASHED = "The tab has crashed. Use navigate to load its page again.";
 /** A page that has not answered the debugger for this long is reported as hung. */
 export const HUNG_MS = 20_000;
@@ -61,4 +63,9 @@ export function refusalOf(refusal: string, loadError: string | undefined) {
 
 export function replacedBy(tabId: number, successor: number) {
   return `The browser discarded or replaced tab ${tabId}, and it is now tab ${successor}. Use that id, with navigate "reload" if its page is gone.`;
+}
+
+/** For a request that names an object by a handle, which ends with the hold that it was made under. */
+export function requireSameHold(tab: { losses: number }, lossesThen: number) {
+  if (tab.losses !== lossesThen) throw new Failure(BROKEN_OFF);
 }
