@@ -1640,24 +1640,23 @@ function attachToFramesIn(tab, target) {
   return tab.send("Target.setAutoAttach", request, target);
 }
 async function reachAllFrames(tab) {
-  const count3 = (frames) => frames.filter(({ url }) => url.startsWith("http")).length;
   const settingUp = async () => {
     for (const done of tab.targets.values()) await done;
   };
   for (let attempt = 1; attempt <= MOST_ASKINGS; attempt++) {
-    const [all] = await Promise.all([
-      chrome.webNavigation.getAllFrames({ tabId: tab.tabId }),
-      within(SET_UP_MS, settingUp())
-    ]);
-    const shown3 = all?.filter(
-      ({ documentLifecycle, errorOccurred }) => documentLifecycle === "active" && !errorOccurred
-    );
-    const reached = tab.frames.all();
-    if (count3(reached) >= count3(shown3 ?? []) || reached.some(({ mimeType }) => mimeType === "application/pdf")) return;
+    await within(SET_UP_MS, settingUp());
+    if (!await lacksFrames(tab)) return;
     await new Promise((resolve3) => afterAwake(attempt * REST_MS, resolve3));
     const asking = [void 0, ...tab.targets.keys()].map((target) => attachToFramesIn(tab, target).catch(ignore));
     await within(SET_UP_MS, Promise.all(asking));
   }
+}
+async function lacksFrames(tab) {
+  const count3 = (frames) => frames.filter(({ url }) => url.startsWith("http")).length;
+  const all = await chrome.webNavigation.getAllFrames({ tabId: tab.tabId }) ?? [];
+  const shown3 = all.filter(({ documentLifecycle, errorOccurred }) => documentLifecycle === "active" && !errorOccurred);
+  const reached = tab.frames.all();
+  return count3(reached) < count3(shown3) && !reached.some(({ mimeType }) => mimeType === "application/pdf");
 }
 function enable(tab, domain, target) {
   if (domain === "Network") return tab.send("Network.enable", BODY_LIMITS, target);
@@ -2430,6 +2429,8 @@ var Debuggee = class {
   prompts = new Prompts(this);
   /** The frames in other processes, each with the promise that it has been set up. */
   targets = /* @__PURE__ */ new Map();
+  /** When one of those last went out of reach under the present hold. */
+  targetGoneAt = -Infinity;
   /** The address of each dedicated worker and worklet, by its debugger session. */
   workers = /* @__PURE__ */ new Map();
   /** The debugger sessions of the PDF viewers, which are the browser's and are left alone. */
@@ -2691,6 +2692,7 @@ var Debuggee = class {
     this.logs.pause();
     dialogClosed(this);
     this.painted = void 0;
+    this.targetGoneAt = -Infinity;
     this.changed.raise();
   }
   /** Puts off the cleaning up after a call until its reply has gone, or another command is about to be sent. */
@@ -2941,7 +2943,7 @@ var HANDLERS = {
   },
   "Target.detachedFromTarget"(tab, { sessionId }) {
     if (workerDetached(tab, sessionId)) return;
-    tab.targets.delete(sessionId);
+    if (tab.targets.delete(sessionId)) tab.targetGoneAt = awakeNow();
     tab.viewers.delete(sessionId);
     tab.emulator.forget(sessionId);
     tab.fence.forget(sessionId);
@@ -3642,6 +3644,9 @@ var Driver = class {
       const gone = call2.until(tab.changed, () => !tab.targets.has(target)).catch(ignore);
       frames.push(...await Promise.race([setUp2.then(() => treeOf(target)).catch(ignore), gone.then(ignore)]) ?? []);
     }
+    const lagLeft = tab.targetGoneAt + LOSS_LAG_MS - awakeNow();
+    const isSettled = async () => losses !== tab.losses || !await call2.race(lacksFrames(tab));
+    if (lagLeft > 0 && tab.mayLoseHold) await call2.poll(lagLeft, isSettled, Boolean);
     if (losses !== tab.losses && tab.isHeld && attempt < MOST_ATTEMPTS) return this.listFrames(attempt + 1);
     for (const known2 of this.#elsewhere) {
       const listed2 = frames.find(({ loaderId }) => loaderId === known2.loaderId);

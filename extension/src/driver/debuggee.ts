@@ -76,6 +76,8 @@ export class Debuggee {
   prompts: Prompts = new Prompts(this);
   /** The frames in other processes, each with the promise that it has been set up. */
   targets: Map<string, Promise<unknown>> = new Map();
+  /** When one of those last went out of reach under the present hold. */
+  targetGoneAt = -Infinity;
   /** The address of each dedicated worker and worklet, by its debugger session. */
   workers: Map<string, string> = new Map();
   /** The debugger sessions of the PDF viewers, which are the browser's and are left alone. */
@@ -364,6 +366,7 @@ export class Debuggee {
     this.logs.pause();
     dialogClosed(this);
     this.painted = undefined;
+    this.targetGoneAt = -Infinity;
     this.changed.raise();
   }
 

@@ -1,6 +1,7 @@
 // One call's line to one tab's debugger. Whatever it waits for ends with the call, and whatever only asks is asked
 // again if the browser ends the debugger's hold under it.
 
+import { awakeNow } from "../clock.ts";
 import { Failure, ignore, messageOf } from "../failure.ts";
 import type { Queries } from "../page/index.ts";
 import type { Call } from "../state/call.ts";
@@ -9,6 +10,7 @@ import type { AskingCommand, ParamsOf, Target } from "./commands.ts";
 import { type Debuggee, HOLD_LOST } from "./debuggee.ts";
 import type { Frame } from "./frames.ts";
 import { type Answer, askLibrary, tidyWithLibrary } from "./scripts.ts";
+import { lacksFrames } from "./set-up.ts";
 import { FOREIGN_FRAME } from "./trouble.ts";
 
 /** How long the news that the hold has ended may lag behind the command that failed for it. */
@@ -133,7 +135,10 @@ export class Driver {
       const gone = call.until(tab.changed, () => !tab.targets.has(target)).catch(ignore);
       frames.push(...((await Promise.race([setUp.then(() => treeOf(target)).catch(ignore), gone.then(ignore)])) ?? []));
     }
-    // The frames in other processes go out of reach with a lost hold, and would be missing.
+    // The frames in other processes go out of reach with a lost hold, some a moment before it, and would be missing.
+    const lagLeft = tab.targetGoneAt + LOSS_LAG_MS - awakeNow();
+    const isSettled = async () => losses !== tab.losses || !(await call.race(lacksFrames(tab)));
+    if (lagLeft > 0 && tab.mayLoseHold) await call.poll(lagLeft, isSettled, Boolean);
     if (losses !== tab.losses && tab.isHeld && attempt < MOST_ATTEMPTS) return this.listFrames(attempt + 1);
     for (const known of this.#elsewhere) {
       const listed = frames.find(({ loaderId }) => loaderId === known.loaderId);

@@ -33,7 +33,7 @@ const HANDLERS: { [E in keyof Events]?: (tab: Debuggee, event: Events[E][0], tar
   },
   "Target.detachedFromTarget"(tab, { sessionId }) {
     if (workerDetached(tab, sessionId)) return;
-    tab.targets.delete(sessionId);
+    if (tab.targets.delete(sessionId)) tab.targetGoneAt = awakeNow();
     tab.viewers.delete(sessionId);
     tab.emulator.forget(sessionId);
     tab.fence.forget(sessionId);

@@ -72,25 +72,26 @@ function attachToFramesIn(tab: Debuggee, target: Target) {
  * once that has been parked. So it is asked again, until the debugger has as many frames as the browser.
  */
 export async function reachAllFrames(tab: Debuggee) {
-  const count = (frames: { url: string }[]) => frames.filter(({ url }) => url.startsWith("http")).length;
   const settingUp = async () => {
     for (const done of tab.targets.values()) await done;
   };
   for (let attempt = 1; attempt <= MOST_ASKINGS; attempt++) {
-    const [all] = await Promise.all([
-      chrome.webNavigation.getAllFrames({ tabId: tab.tabId }),
-      within(SET_UP_MS, settingUp()),
-    ]);
-    const shown = all?.filter(
-      ({ documentLifecycle, errorOccurred }) => documentLifecycle === "active" && !errorOccurred,
-    );
-    const reached = tab.frames.all();
-    // The viewer of a PDF has a frame that is left alone.
-    if (count(reached) >= count(shown ?? []) || reached.some(({ mimeType }) => mimeType === "application/pdf")) return;
+    await within(SET_UP_MS, settingUp());
+    if (!(await lacksFrames(tab))) return;
     await new Promise<void>((resolve) => afterAwake(attempt * REST_MS, resolve));
     const asking = [undefined, ...tab.targets.keys()].map((target) => attachToFramesIn(tab, target).catch(ignore));
     await within(SET_UP_MS, Promise.all(asking));
   }
+}
+
+/** Whether the browser has frames with pages in them that the debugger has not. */
+export async function lacksFrames(tab: Debuggee) {
+  const count = (frames: { url: string }[]) => frames.filter(({ url }) => url.startsWith("http")).length;
+  const all = (await chrome.webNavigation.getAllFrames({ tabId: tab.tabId })) ?? [];
+  const shown = all.filter(({ documentLifecycle, errorOccurred }) => documentLifecycle === "active" && !errorOccurred);
+  const reached = tab.frames.all();
+  // The viewer of a PDF has a frame that is left alone.
+  return count(reached) < count(shown) && !reached.some(({ mimeType }) => mimeType === "application/pdf");
 }
 
 /** Starts one kind of event. */
