@@ -919,7 +919,7 @@ async function libraryRequest(tab, frame, form, name, args) {
   };
 }
 function callLibrary(page, frame, form, name, args, options = {}) {
-  if (options.objectGroup) page.handlesIn.add(frame.target);
+  if (options.objectGroup) page.tab.handles.heldIn.add(frame.target);
   return page.repeating(async () => {
     const request = { ...await libraryRequest(page.tab, frame, form, name, args), ...options };
     const send = async (sent) => returned(await page.tab.send("Runtime.callFunctionOn", sent, frame.target));
@@ -1850,6 +1850,36 @@ var FrameTable = class {
   }
 };
 
+// src/driver/handles.ts
+init_define_PAGE_ENTRIES();
+var HANDLES = "tabrelay";
+var REST_MS2 = 50;
+var MOST_CALLS = 20;
+var Handles = class {
+  /** The processes in which there are some. */
+  heldIn = /* @__PURE__ */ new Set();
+  #tab;
+  #calls = 0;
+  #timer = 0;
+  constructor(tab) {
+    this.#tab = tab;
+  }
+  callBegins() {
+    clearTimeout(this.#timer);
+  }
+  callEnds() {
+    if (!this.heldIn.size) return;
+    if (++this.#calls < MOST_CALLS) this.#timer = setTimeout(() => this.#release(), REST_MS2);
+    else this.#release();
+  }
+  #release() {
+    for (const target of this.heldIn)
+      this.#tab.send("Runtime.releaseObjectGroup", { objectGroup: HANDLES }, target).catch(ignore);
+    this.heldIn.clear();
+    this.#calls = 0;
+  }
+};
+
 // src/driver/logs.ts
 init_define_PAGE_ENTRIES();
 
@@ -2426,6 +2456,7 @@ var Debuggee = class {
   flood = new FloodLimit(this);
   emulator = new Emulator(this);
   scripts = new ScriptStop(this);
+  handles = new Handles(this);
   prompts = new Prompts(this);
   /** The frames in other processes, each with the promise that it has been set up. */
   targets = /* @__PURE__ */ new Map();
@@ -2704,6 +2735,7 @@ var Debuggee = class {
   }
   beginCall(interrupt) {
     clearTimeout(this.#idle);
+    this.handles.callBegins();
     this.interrupt = interrupt;
     this.isWithPerson = false;
     this.visits = [];
@@ -2713,6 +2745,7 @@ var Debuggee = class {
     this.interrupt = this.onClosed = this.visits = this.onQuestion = void 0;
     this.onPicker = void 0;
     this.mayLeave = false;
+    this.handles.callEnds();
     this.detachWhenIdle();
   }
   /** An emulation ends with the hold, so a tab that has one is kept. */
@@ -3538,147 +3571,6 @@ function intoFrame(point2, matrix) {
   return { x, y };
 }
 
-// src/driver/driver.ts
-init_define_PAGE_ENTRIES();
-var LOSS_LAG_MS = 1e3;
-var MOST_ATTEMPTS = 10;
-var INNER_FRAME_MS = 1500;
-var HANDLES = "tabrelay";
-var Driver = class {
-  constructor(call2, tab) {
-    this.call = call2;
-    this.tab = tab;
-    this.#losses = tab.losses;
-  }
-  call;
-  tab;
-  /** The tab's frames when they were last listed for the call, the top one first. */
-  frames = [];
-  /** The processes in which the call has handles. */
-  handlesIn = /* @__PURE__ */ new Set();
-  /** The tab's count of lost holds when `frames` were last known to have the right debugger sessions. */
-  #losses;
-  #relisting;
-  /** Every frame in another process that has been listed for the call, which an element may still belong to. */
-  #elsewhere = [];
-  #ended = false;
-  get top() {
-    const [top2] = this.frames;
-    if (!top2) throw new Error("the page was used before it was admitted");
-    return top2;
-  }
-  /** Throws if the call is over, or has gone on from this tab as a batch does. */
-  check() {
-    this.call.check();
-    if (this.#ended) throw new Failure("The step is over.");
-  }
-  end() {
-    this.#ended = true;
-    for (const target of this.handlesIn)
-      this.tab.afterReply(
-        () => this.tab.send("Runtime.releaseObjectGroup", { objectGroup: HANDLES }, target).catch(ignore)
-      );
-  }
-  /** For the driver's own files. Other layers use the functions of those. */
-  send(method, params, where) {
-    return this.repeating(() => this.tab.send(method, params, where?.target));
-  }
-  /** Runs `work`, which must be safe to repeat, until the debugger's hold lasts through it. */
-  repeating(work) {
-    return this.#repeatingAfter(() => this.awaitHold(), work);
-  }
-  async #repeatingAfter(wait2, work) {
-    for (let attempt = 1; ; attempt++) {
-      await wait2();
-      this.check();
-      const { losses } = this.tab;
-      try {
-        return await this.call.race(work());
-      } catch (error) {
-        if (attempt === MOST_ATTEMPTS || !await this.wasInterrupted(error, losses)) throw error;
-      }
-    }
-  }
-  /** Waits while a lost hold is being taken again. Frames in other processes then have new debugger sessions. */
-  async awaitHold() {
-    const { tab } = this;
-    while (tab.regaining || this.#relisting || this.#losses !== tab.losses) {
-      await (this.#relisting ?? this.#regained());
-      if (tab.regaining || this.#relisting || this.#losses === tab.losses) continue;
-      this.#losses = tab.losses;
-      if (tab.isHeld && this.#elsewhere.length)
-        this.#relisting = this.listFrames().finally(() => this.#relisting = void 0);
-    }
-  }
-  #regained() {
-    const { call: call2, tab } = this;
-    return tab.regaining && call2.until(tab.changed, () => !tab.regaining);
-  }
-  /** Whether a command failed because the browser ended the hold, which has since been taken again. */
-  async wasInterrupted(error, lossesBefore) {
-    const { call: call2, tab } = this;
-    if (error instanceof Failure) return false;
-    if (tab.isHeld && tab.losses === lossesBefore && FOREIGN_FRAME.test(messageOf(error))) tab.lost(false);
-    if (tab.isHeld && HOLD_LOST.test(messageOf(error)))
-      await call2.until(tab.changed, () => tab.losses > lossesBefore, LOSS_LAG_MS);
-    await call2.until(tab.changed, () => !tab.regaining);
-    return tab.losses > lossesBefore && tab.isHeld;
-  }
-  /** Attaches the debugger, and makes the tab appear as the session chose. */
-  async attach() {
-    await this.call.race(this.tab.attach());
-    await this.call.race(
-      Promise.all([this.tab.flood.resumeForCall(), this.tab.emulator.apply(), this.tab.fence.apply()])
-    );
-  }
-  /** Asks the page for its frames. */
-  async listFrames(attempt = 1) {
-    const { call: call2, tab } = this;
-    const treeOf = async (target) => {
-      const asking = () => tab.send("Page.getFrameTree", void 0, target);
-      return tab.frames.addTree((await this.#repeatingAfter(() => this.#regained(), asking)).frameTree, target);
-    };
-    const frames = await treeOf(void 0);
-    const { losses } = tab;
-    for (const [target, setUp2] of tab.targets) {
-      const gone = call2.until(tab.changed, () => !tab.targets.has(target)).catch(ignore);
-      frames.push(...await Promise.race([setUp2.then(() => treeOf(target)).catch(ignore), gone.then(ignore)]) ?? []);
-    }
-    const lagLeft = tab.targetGoneAt + LOSS_LAG_MS - awakeNow();
-    const isSettled = async () => losses !== tab.losses || !await call2.race(lacksFrames(tab));
-    if (lagLeft > 0 && tab.mayLoseHold) await call2.poll(lagLeft, isSettled, Boolean);
-    if (losses !== tab.losses && tab.isHeld && attempt < MOST_ATTEMPTS) return this.listFrames(attempt + 1);
-    for (const known2 of this.#elsewhere) {
-      const listed2 = frames.find(({ loaderId }) => loaderId === known2.loaderId);
-      if (listed2) known2.target = listed2.target;
-    }
-    this.#elsewhere.push(...frames.filter(({ target }) => target !== void 0));
-    return frames;
-  }
-  /** Calls one of the library's functions in `frame`. The placeholders in what it gives are turned into refs. */
-  ask(frame, name, ...args) {
-    return askLibrary(this, frame, name, args);
-  }
-  /** Like `ask`, for cleaning up: it works once the call is over, and gives nothing if the document has gone. */
-  tidy(frame, name, ...args) {
-    return tidyWithLibrary(this.tab, frame, name, args);
-  }
-  /** Waits until what has changed so far is on screen. */
-  async painted(frame = this.top) {
-    const didPaint = await this.ask(frame, "nextPaint").catch(ignore);
-    if (didPaint && frame.parentId === void 0) this.tab.painted = frame.loaderId;
-    this.check();
-  }
-};
-function inEach(frames, work) {
-  return Promise.all(
-    frames.map(async (frame) => {
-      const working = work(frame).catch(ignore);
-      return frame.target === void 0 || await within(INNER_FRAME_MS, working) ? working : void 0;
-    })
-  );
-}
-
 // src/driver/element.ts
 var AS_NODE = {
   objectGroup: HANDLES,
@@ -3748,13 +3640,13 @@ var PageElement = class _PageElement {
   }
   async handle() {
     const {
-      page: { tab, handlesIn },
+      page: { tab },
       frame,
       backendNodeId
     } = this;
     const { losses } = tab;
     if (this.#held?.losses === losses) return this.#held.objectId;
-    handlesIn.add(frame.target);
+    tab.handles.heldIn.add(frame.target);
     const params = { backendNodeId, executionContextId: await tab.worldOf(frame), objectGroup: HANDLES };
     const { objectId } = (await tab.send("DOM.resolveNode", params, frame.target)).object;
     this.#held = { objectId, losses };
@@ -3920,7 +3812,7 @@ function requireMayDo(call2, deed) {
 }
 
 // src/action/gate.ts
-var MOST_ATTEMPTS2 = 10;
+var MOST_ATTEMPTS = 10;
 var RELEASE_REST_MS = 50;
 var records = /* @__PURE__ */ new WeakMap();
 function recordOf(call2) {
@@ -3973,7 +3865,7 @@ async function commitAct(element, deed, name, ...args) {
       page.member.hasInput ||= !isRefusal(answer4);
       return answer4;
     } catch (error) {
-      if (messageOf(error) !== BROKEN_OFF || attempt === MOST_ATTEMPTS2) throw error;
+      if (messageOf(error) !== BROKEN_OFF || attempt === MOST_ATTEMPTS) throw error;
       const again = await prepareAct(element, name, args, id).catch(ignore);
       if (!again || await page.repeating(library).catch(ignore) !== sentTo) throw error;
       send = again;
@@ -3993,7 +3885,7 @@ async function untilSent({ call: call2 }, prepareAndSend) {
     try {
       return await prepareAndSend();
     } catch (error) {
-      if (messageOf(error) !== BROKEN_OFF || deedsOf(call2).length > deeds || attempt === MOST_ATTEMPTS2) throw error;
+      if (messageOf(error) !== BROKEN_OFF || deedsOf(call2).length > deeds || attempt === MOST_ATTEMPTS) throw error;
     }
   }
 }
@@ -4003,7 +3895,7 @@ async function release({ tab }, send) {
     try {
       return await send(inputTo(tab, ignore));
     } catch (error) {
-      if (!NOT_TAKEN.test(messageOf(error)) || attempt === MOST_ATTEMPTS2) throw error;
+      if (!NOT_TAKEN.test(messageOf(error)) || attempt === MOST_ATTEMPTS) throw error;
       await new Promise((resolve3) => afterAwake(RELEASE_REST_MS, resolve3));
     }
   }
@@ -4041,7 +3933,7 @@ async function pass(page, destination, send) {
       return await call2.race(sending);
     } catch (error) {
       if (!await page.wasInterrupted(error, losses)) throw error;
-      if (!NOT_TAKEN.test(messageOf(error)) || attempt === MOST_ATTEMPTS2) throw new Failure(BROKEN_OFF);
+      if (!NOT_TAKEN.test(messageOf(error)) || attempt === MOST_ATTEMPTS) throw new Failure(BROKEN_OFF);
     }
   }
 }
@@ -4464,7 +4356,7 @@ function failedAs(call2) {
 init_define_PAGE_ENTRIES();
 var DEFAULT_TIMEOUT_MS = 54e3;
 var MARGIN_MS2 = 1e3;
-var REST_MS2 = 30;
+var REST_MS3 = 30;
 var LOOK_MS = 500;
 var OVERDUE = "The page did not finish in time. Take a screenshot to see its state, or navigate to reload it.";
 var LEAST_SLEEP_MS = 2e3;
@@ -4585,7 +4477,7 @@ var Call = class {
    * by which anything in a page is waited for that raises no signal.
    * @param look It is told whether the time is up, which makes this look the last.
    */
-  async poll(ms2, look2, enough, restMs = REST_MS2) {
+  async poll(ms2, look2, enough, restMs = REST_MS3) {
     const end = awakeNow() + this.atMost(ms2);
     for (; ; ) {
       const isLast = awakeNow() >= end;
@@ -4764,7 +4656,7 @@ async function fileGiverFor({ page, frame, backendNodeId }) {
   const { tab } = page;
   const { objectId, losses } = await page.repeating(async () => {
     const { losses: losses2 } = tab;
-    page.handlesIn.add(frame.target);
+    tab.handles.heldIn.add(frame.target);
     const { object } = await tab.send("DOM.resolveNode", { backendNodeId, objectGroup: HANDLES }, frame.target);
     const node = { objectId: object.objectId };
     const making = {
@@ -4934,6 +4826,142 @@ async function awaitRouting(element, point2) {
 
 // src/action/blocked.ts
 init_define_PAGE_ENTRIES();
+
+// src/driver/driver.ts
+init_define_PAGE_ENTRIES();
+var LOSS_LAG_MS = 1e3;
+var MOST_ATTEMPTS2 = 10;
+var INNER_FRAME_MS = 1500;
+var Driver = class {
+  constructor(call2, tab) {
+    this.call = call2;
+    this.tab = tab;
+    this.#losses = tab.losses;
+  }
+  call;
+  tab;
+  /** The tab's frames when they were last listed for the call, the top one first. */
+  frames = [];
+  /** The tab's count of lost holds when `frames` were last known to have the right debugger sessions. */
+  #losses;
+  #relisting;
+  /** Every frame in another process that has been listed for the call, which an element may still belong to. */
+  #elsewhere = [];
+  #ended = false;
+  get top() {
+    const [top2] = this.frames;
+    if (!top2) throw new Error("the page was used before it was admitted");
+    return top2;
+  }
+  /** Throws if the call is over, or has gone on from this tab as a batch does. */
+  check() {
+    this.call.check();
+    if (this.#ended) throw new Failure("The step is over.");
+  }
+  end() {
+    this.#ended = true;
+  }
+  /** For the driver's own files. Other layers use the functions of those. */
+  send(method, params, where) {
+    return this.repeating(() => this.tab.send(method, params, where?.target));
+  }
+  /** Runs `work`, which must be safe to repeat, until the debugger's hold lasts through it. */
+  repeating(work) {
+    return this.#repeatingAfter(() => this.awaitHold(), work);
+  }
+  async #repeatingAfter(wait2, work) {
+    for (let attempt = 1; ; attempt++) {
+      await wait2();
+      this.check();
+      const { losses } = this.tab;
+      try {
+        return await this.call.race(work());
+      } catch (error) {
+        if (attempt === MOST_ATTEMPTS2 || !await this.wasInterrupted(error, losses)) throw error;
+      }
+    }
+  }
+  /** Waits while a lost hold is being taken again. Frames in other processes then have new debugger sessions. */
+  async awaitHold() {
+    const { tab } = this;
+    while (tab.regaining || this.#relisting || this.#losses !== tab.losses) {
+      await (this.#relisting ?? this.#regained());
+      if (tab.regaining || this.#relisting || this.#losses === tab.losses) continue;
+      this.#losses = tab.losses;
+      if (tab.isHeld && this.#elsewhere.length)
+        this.#relisting = this.listFrames().finally(() => this.#relisting = void 0);
+    }
+  }
+  #regained() {
+    const { call: call2, tab } = this;
+    return tab.regaining && call2.until(tab.changed, () => !tab.regaining);
+  }
+  /** Whether a command failed because the browser ended the hold, which has since been taken again. */
+  async wasInterrupted(error, lossesBefore) {
+    const { call: call2, tab } = this;
+    if (error instanceof Failure) return false;
+    if (tab.isHeld && tab.losses === lossesBefore && FOREIGN_FRAME.test(messageOf(error))) tab.lost(false);
+    if (tab.isHeld && HOLD_LOST.test(messageOf(error)))
+      await call2.until(tab.changed, () => tab.losses > lossesBefore, LOSS_LAG_MS);
+    await call2.until(tab.changed, () => !tab.regaining);
+    return tab.losses > lossesBefore && tab.isHeld;
+  }
+  /** Attaches the debugger, and makes the tab appear as the session chose. */
+  async attach() {
+    await this.call.race(this.tab.attach());
+    await this.call.race(
+      Promise.all([this.tab.flood.resumeForCall(), this.tab.emulator.apply(), this.tab.fence.apply()])
+    );
+  }
+  /** Asks the page for its frames. */
+  async listFrames(attempt = 1) {
+    const { call: call2, tab } = this;
+    const treeOf = async (target) => {
+      const asking = () => tab.send("Page.getFrameTree", void 0, target);
+      return tab.frames.addTree((await this.#repeatingAfter(() => this.#regained(), asking)).frameTree, target);
+    };
+    const frames = await treeOf(void 0);
+    const { losses } = tab;
+    for (const [target, setUp2] of tab.targets) {
+      const gone = call2.until(tab.changed, () => !tab.targets.has(target)).catch(ignore);
+      frames.push(...await Promise.race([setUp2.then(() => treeOf(target)).catch(ignore), gone.then(ignore)]) ?? []);
+    }
+    const lagLeft = tab.targetGoneAt + LOSS_LAG_MS - awakeNow();
+    const isSettled = async () => losses !== tab.losses || !await call2.race(lacksFrames(tab));
+    if (lagLeft > 0 && tab.mayLoseHold) await call2.poll(lagLeft, isSettled, Boolean);
+    if (losses !== tab.losses && tab.isHeld && attempt < MOST_ATTEMPTS2) return this.listFrames(attempt + 1);
+    for (const known2 of this.#elsewhere) {
+      const listed2 = frames.find(({ loaderId }) => loaderId === known2.loaderId);
+      if (listed2) known2.target = listed2.target;
+    }
+    this.#elsewhere.push(...frames.filter(({ target }) => target !== void 0));
+    return frames;
+  }
+  /** Calls one of the library's functions in `frame`. The placeholders in what it gives are turned into refs. */
+  ask(frame, name, ...args) {
+    return askLibrary(this, frame, name, args);
+  }
+  /** Like `ask`, for cleaning up: it works once the call is over, and gives nothing if the document has gone. */
+  tidy(frame, name, ...args) {
+    return tidyWithLibrary(this.tab, frame, name, args);
+  }
+  /** Waits until what has changed so far is on screen. */
+  async painted(frame = this.top) {
+    const didPaint = await this.ask(frame, "nextPaint").catch(ignore);
+    if (didPaint && frame.parentId === void 0) this.tab.painted = frame.loaderId;
+    this.check();
+  }
+};
+function inEach(frames, work) {
+  return Promise.all(
+    frames.map(async (frame) => {
+      const working = work(frame).catch(ignore);
+      return frame.target === void 0 || await within(INNER_FRAME_MS, working) ? working : void 0;
+    })
+  );
+}
+
+// src/action/blocked.ts
 async function unlessBlocked(page, input2) {
   const { call: call2, tab } = page;
   const blocker = tab.prompts.blocker();
@@ -18621,13 +18649,13 @@ function keepConnected(ready3, tools2) {
 // src/host/log.ts
 init_define_PAGE_ENTRIES();
 var BATCH2 = 200;
-var REST_MS3 = 50;
+var REST_MS4 = 50;
 var LONGEST_REST_MS2 = 1e4;
 var problem = "";
 function keepLogging(ready3) {
   let isBusy = true;
   let isStored = false;
-  let rest = REST_MS3;
+  let rest = REST_MS4;
   async function write() {
     if (isBusy) return;
     isBusy = true;
@@ -18642,7 +18670,7 @@ function keepLogging(ready3) {
       }
       if (problem || isStored) await store("local", "unwritten", unwritten.entries).catch(ignore);
       isStored = Boolean(problem) || isStored && unwritten.entries.length > 0;
-      rest = problem ? Math.min(rest * 2, LONGEST_REST_MS2) : REST_MS3;
+      rest = problem ? Math.min(rest * 2, LONGEST_REST_MS2) : REST_MS4;
       await new Promise((resolve3) => setTimeout(resolve3, rest));
     }
     isBusy = false;

@@ -856,6 +856,7 @@ var bitsOf = (...names2) => names2.reduce((bits, name) => bits | (TRAITS.get(nam
 var PULLED = 1 << TRAITS.size;
 var GENERATES = PULLED << 1;
 var DISPLAY = PULLED << 2;
+var SIZED = PULLED << 3;
 var ANYTHING = -1;
 var TEXT = bitsOf(...INHERITED);
 var OVERFLOW = bitsOf("overflow-x", "overflow-y");
@@ -878,6 +879,7 @@ var BY_BROWSER = new Map2(
   }).flatMap(([tags, bits]) => tags.split(" ").map((tag) => [tag, bits]))
 );
 var STYLELESS = /^(aria-|data-|(class|id|style|href|title|role|name|rel|target|type|value|for|src|alt|scope|tabindex|(col|row)span)$)/;
+var SIZING = /width|height|size|sizing|padding|appearance|contain|aspect|overflow/;
 var STYLES_NO_ELEMENT = /^CSS(Font\w+|Keyframes|LayerStatement|Property|Namespace|CounterStyle|Page|ViewTransition|PositionTry)Rule$/;
 var FIRST_TRY = 16;
 var Rules = class {
@@ -941,6 +943,7 @@ function setBy(declarations2) {
   let bits = 0;
   for (const name of declarations2) {
     bits |= bitsOf(name) | (SIDE_EFFECTS.get(name) ?? 0);
+    if (SIZING.test(name)) bits |= SIZED;
     if (name.startsWith("margin-") && !/^(\d|auto)/.test(declarations2.getPropertyValue(name))) bits |= PULLED;
   }
   return bits;
@@ -1006,6 +1009,8 @@ var Style = class {
   /** It is, or is inside, a host, where a shadow root's rules may reach it. */
   #isShadowed;
   #settable;
+  /** Neither a rule nor the box around it changes how it is laid out. */
+  #isAsByDefault;
   /** The inherited values that have been asked for, by the index of their trait. */
   #inherited;
   #isSqueezed;
@@ -1022,8 +1027,8 @@ var Style = class {
     this.#isShadowed = outer && outer.#isShadowed || Boolean(shadowOf(element));
     const isKnowable = outer && !this.#isShadowed && !HIDES_SLOT.has(outer.tag) && !outer.tag.includes("-");
     this.#settable = isKnowable ? settableOn(element, this.tag, pastFields(this).attributes) : ANYTHING;
-    const isAsByDefault = isLaidOut && outer && !(this.#settable & DISPLAY) && KEEPS_DISPLAYS.has(outer.display);
-    this.display = isAsByDefault && DEFAULT_DISPLAYS.get(this.tag) || this.computed.display;
+    this.#isAsByDefault = isLaidOut && !(this.#settable & DISPLAY) && KEEPS_DISPLAYS.has(outer?.display ?? "");
+    this.display = this.#isAsByDefault && DEFAULT_DISPLAYS.get(this.tag) || this.computed.display;
   }
   get computed() {
     return this.#computed ??= declarationOf(this.#element, "");
@@ -1043,7 +1048,8 @@ var Style = class {
   }
   /** Whether it is sure to be in place, at its full size, and to cut off nothing that is in it. */
   get isPlainBox() {
-    return !(this.#settable & (MOVING | CUTTING)) && !this.#mayBeSqueezed();
+    const risks = this.tag === "input" && this.#isAsByDefault ? SIZED : CUTTING;
+    return !(this.#settable & (MOVING | risks)) && !this.#mayBeSqueezed();
   }
   #mayBeSqueezed() {
     return this.#isSqueezed ??= this.#outer !== void 0 && this.#outer.#mayBeSqueezed() || !this.isInPlace && SQUEEZING.some((name) => this.getPropertyValue(name) !== TRAITS.get(name)?.initial);
@@ -2598,7 +2604,7 @@ var hoverRules = /* @__PURE__ */ new WeakMap();
 function signOf(element, handBegins) {
   const tag = (element?.tabrelayIsForm ? pastFields(element) : element).localName;
   if (tag === "body" || tag === "html") return "";
-  if (element instanceof HTMLLabelElement) {
+  if (tag === "label" && element instanceof HTMLLabelElement) {
     if (element.control) return element.control instanceof HTMLInputElement && !isShown(element.control) ? "hand" : "";
     if (element.htmlFor) return "";
   }

@@ -21,6 +21,7 @@ import { Emulator } from "./emulation.ts";
 import { Fence } from "./fence.ts";
 import { FloodLimit } from "./flood.ts";
 import { type Frame, FrameTable } from "./frames.ts";
+import { Handles } from "./handles.ts";
 import { Logs } from "./logs.ts";
 import { endDelays } from "./mocks.ts";
 import { Prompts } from "./prompts.ts";
@@ -73,6 +74,7 @@ export class Debuggee {
   flood: FloodLimit = new FloodLimit(this);
   emulator: Emulator = new Emulator(this);
   scripts: ScriptStop = new ScriptStop(this);
+  handles: Handles = new Handles(this);
   prompts: Prompts = new Prompts(this);
   /** The frames in other processes, each with the promise that it has been set up. */
   targets: Map<string, Promise<unknown>> = new Map();
@@ -381,6 +383,7 @@ export class Debuggee {
 
   beginCall(interrupt: (reason: string) => void) {
     clearTimeout(this.#idle);
+    this.handles.callBegins();
     this.interrupt = interrupt;
     this.isWithPerson = false;
     this.visits = [];
@@ -391,6 +394,7 @@ export class Debuggee {
     this.interrupt = this.onClosed = this.visits = this.onQuestion = undefined;
     this.onPicker = undefined;
     this.mayLeave = false;
+    this.handles.callEnds();
     this.detachWhenIdle();
   }
 

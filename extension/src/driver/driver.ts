@@ -19,14 +19,9 @@ const MOST_ATTEMPTS = 10;
 /** An advert that hangs must not hold up the page around it. */
 const INNER_FRAME_MS = 1500;
 
-/** The page keeps an element alive for as long as the debugger has a handle on it in this group. */
-export const HANDLES = "tabrelay";
-
 export class Driver {
   /** The tab's frames when they were last listed for the call, the top one first. */
   frames: Frame[] = [];
-  /** The processes in which the call has handles. */
-  readonly handlesIn = new Set<Target>();
   /** The tab's count of lost holds when `frames` were last known to have the right debugger sessions. */
   #losses;
   #relisting: Promise<unknown> | undefined;
@@ -55,10 +50,6 @@ export class Driver {
 
   end() {
     this.#ended = true;
-    for (const target of this.handlesIn)
-      this.tab.afterReply(() =>
-        this.tab.send("Runtime.releaseObjectGroup", { objectGroup: HANDLES }, target).catch(ignore),
-      );
   }
 
   /** For the driver's own files. Other layers use the functions of those. */

@@ -4,8 +4,8 @@ import { Failure, ignore } from "../failure.ts";
 import { type Point, intoFrame } from "../page/geometry.ts";
 import type { Queries } from "../page/index.ts";
 import type { Page } from "../tabs/page.ts";
-import { HANDLES } from "./driver.ts";
 import type { Frame } from "./frames.ts";
+import { HANDLES } from "./handles.ts";
 import { type Answer, type CallOptions, askLibrary, callLibrary } from "./scripts.ts";
 
 /** The library's functions whose first parameter is a node, each with its other parameters. */
@@ -100,13 +100,13 @@ export class PageElement {
 
   async handle() {
     const {
-      page: { tab, handlesIn },
+      page: { tab },
       frame,
       backendNodeId,
     } = this;
     const { losses } = tab;
     if (this.#held?.losses === losses) return this.#held.objectId;
-    handlesIn.add(frame.target);
+    tab.handles.heldIn.add(frame.target);
     const params = { backendNodeId, executionContextId: await tab.worldOf(frame), objectGroup: HANDLES };
     const { objectId } = (await tab.send("DOM.resolveNode", params, frame.target)).object;
     this.#held = { objectId, losses };

@@ -3,8 +3,9 @@
 import { ignore } from "../failure.ts";
 import type { Upload } from "../page/fields/transfer.ts";
 import type { FileGiver } from "../page/own-world/files.ts";
-import { type Driver, HANDLES } from "./driver.ts";
+import type { Driver } from "./driver.ts";
 import type { PageElement } from "./element.ts";
+import { HANDLES } from "./handles.ts";
 import type { Input } from "./input.ts";
 import { type Answer, returned } from "./scripts.ts";
 import { sourceOf } from "./sources.ts";
@@ -28,7 +29,7 @@ export async function fileGiverFor({ page, frame, backendNodeId }: PageElement) 
   const { tab } = page;
   const { objectId, losses } = await page.repeating(async () => {
     const { losses } = tab;
-    page.handlesIn.add(frame.target);
+    tab.handles.heldIn.add(frame.target);
     const { object } = await tab.send("DOM.resolveNode", { backendNodeId, objectGroup: HANDLES }, frame.target);
     const node = { objectId: object.objectId };
     const making = {

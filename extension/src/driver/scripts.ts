@@ -59,7 +59,7 @@ export function callLibrary(
   args: unknown[],
   options: CallOptions = {},
 ) {
-  if (options.objectGroup) page.handlesIn.add(frame.target);
+  if (options.objectGroup) page.tab.handles.heldIn.add(frame.target);
   return page.repeating(async () => {
     const request = { ...(await libraryRequest(page.tab, frame, form, name, args)), ...options };
     const send = async (sent: Protocol.Runtime.CallFunctionOnRequest) =>

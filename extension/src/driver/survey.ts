@@ -5,9 +5,9 @@
 import { ignore } from "../failure.ts";
 import type { Scope } from "../page/view/survey.ts";
 import type { Page } from "../tabs/page.ts";
-import { HANDLES } from "./driver.ts";
 import { PageElement } from "./element.ts";
 import type { Frame } from "./frames.ts";
+import { HANDLES } from "./handles.ts";
 import { revealInternals } from "./internals.ts";
 import { findListeners } from "./listeners.ts";
 import { callLibrary } from "./scripts.ts";

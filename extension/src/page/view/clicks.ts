@@ -18,7 +18,7 @@ const hoverRules: WeakMap<StyleSheet, { length: number; selectors: string[] }> =
 export function signOf(element: Element, handBegins: boolean): Sign {
   const tag = element.localName;
   if (tag === "body" || tag === "html") return "";
-  if (element instanceof HTMLLabelElement) {
+  if (tag === "label" && element instanceof HTMLLabelElement) {
     // A label passes its click on, so it is a target only in place of a control that is hidden.
     if (element.control) return element.control instanceof HTMLInputElement && !isShown(element.control) ? "hand" : "";
     if (element.htmlFor) return "";

@@ -45,6 +45,8 @@ export const PULLED = 1 << TRAITS.size;
 export const GENERATES = PULLED << 1;
 /** It may be laid out otherwise than its tag is by default. */
 export const DISPLAY = PULLED << 2;
+/** It may have another size than the browser gives it. */
+export const SIZED = PULLED << 3;
 export const ANYTHING = -1;
 
 const TEXT = bitsOf(...INHERITED);
@@ -73,6 +75,7 @@ const BY_BROWSER = new Map(
 /** Other attributes may stand for a style, as `hidden`, `dir` and `bgcolor` do. */
 const STYLELESS =
   /^(aria-|data-|(class|id|style|href|title|role|name|rel|target|type|value|for|src|alt|scope|tabindex|(col|row)span)$)/;
+const SIZING = /width|height|size|sizing|padding|appearance|contain|aspect|overflow/;
 const STYLES_NO_ELEMENT =
   /^CSS(Font\w+|Keyframes|LayerStatement|Property|Namespace|CounterStyle|Page|ViewTransition|PositionTry)Rule$/;
 
@@ -148,6 +151,7 @@ function setBy(declarations: CSSStyleDeclaration) {
   let bits = 0;
   for (const name of declarations) {
     bits |= bitsOf(name) | (SIDE_EFFECTS.get(name) ?? 0);
+    if (SIZING.test(name)) bits |= SIZED;
     if (name.startsWith("margin-") && !/^(\d|auto)/.test(declarations.getPropertyValue(name))) bits |= PULLED;
   }
   return bits;

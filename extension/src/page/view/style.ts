@@ -1,7 +1,7 @@
 // An element's computed style. A value is asked for unless no rule can set it (`style-rules.ts`). It is never guessed from
 // similar elements, as a style sheet can single one out by its place or its state.
 
-import { ANYTHING, DISPLAY, GENERATES, PULLED, TRAITS, bitsOf, settableOn } from "./style-rules.ts";
+import { ANYTHING, DISPLAY, GENERATES, PULLED, SIZED, TRAITS, bitsOf, settableOn } from "./style-rules.ts";
 import { shadowOf } from "./tree.ts";
 
 const NO_ATTRIBUTES: string[] = [];
@@ -51,6 +51,8 @@ export class Style {
   /** It is, or is inside, a host, where a shadow root's rules may reach it. */
   readonly #isShadowed: boolean;
   readonly #settable: number;
+  /** Neither a rule nor the box around it changes how it is laid out. */
+  readonly #isAsByDefault: boolean;
   /** The inherited values that have been asked for, by the index of their trait. */
   #inherited: (string | undefined)[] | undefined;
   #isSqueezed: boolean | undefined;
@@ -68,8 +70,8 @@ export class Style {
     this.#isShadowed = (outer && outer.#isShadowed) || Boolean(shadowOf(element));
     const isKnowable = outer && !this.#isShadowed && !HIDES_SLOT.has(outer.tag) && !outer.tag.includes("-");
     this.#settable = isKnowable ? settableOn(element, this.tag, this.attributes) : ANYTHING;
-    const isAsByDefault = isLaidOut && outer && !(this.#settable & DISPLAY) && KEEPS_DISPLAYS.has(outer.display);
-    this.display = (isAsByDefault && DEFAULT_DISPLAYS.get(this.tag)) || this.computed.display;
+    this.#isAsByDefault = isLaidOut && !(this.#settable & DISPLAY) && KEEPS_DISPLAYS.has(outer?.display ?? "");
+    this.display = (this.#isAsByDefault && DEFAULT_DISPLAYS.get(this.tag)) || this.computed.display;
   }
 
   get computed() {
@@ -93,7 +95,9 @@ export class Style {
 
   /** Whether it is sure to be in place, at its full size, and to cut off nothing that is in it. */
   get isPlainBox() {
-    return !(this.#settable & (MOVING | CUTTING)) && !this.#mayBeSqueezed();
+    // An input cuts off what is in it, but has room for that unless it is given a size.
+    const risks = this.tag === "input" && this.#isAsByDefault ? SIZED : CUTTING;
+    return !(this.#settable & (MOVING | risks)) && !this.#mayBeSqueezed();
   }
 
   #mayBeSqueezed(): boolean {
