@@ -1875,6 +1875,11 @@ var Handles = class {
   #release() {
     for (const target of this.heldIn)
       this.#tab.send("Runtime.releaseObjectGroup", { objectGroup: HANDLES }, target).catch(ignore);
+    this.forget();
+  }
+  /** They end with the debugger's hold, too. */
+  forget() {
+    clearTimeout(this.#timer);
     this.heldIn.clear();
     this.#calls = 0;
   }
@@ -2720,6 +2725,7 @@ var Debuggee = class {
     this.flood = new FloodLimit(this);
     this.emulator = new Emulator(this);
     this.fence.forget();
+    this.handles.forget();
     this.logs.pause();
     dialogClosed(this);
     this.painted = void 0;

@@ -365,6 +365,7 @@ export class Debuggee {
     this.flood = new FloodLimit(this);
     this.emulator = new Emulator(this);
     this.fence.forget();
+    this.handles.forget();
     this.logs.pause();
     dialogClosed(this);
     this.painted = undefined;

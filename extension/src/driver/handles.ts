@@ -35,6 +35,12 @@ export class Handles {
   #release() {
     for (const target of this.heldIn)
       this.#tab.send("Runtime.releaseObjectGroup", { objectGroup: HANDLES }, target).catch(ignore);
+    this.forget();
+  }
+
+  /** They end with the debugger's hold, too. */
+  forget() {
+    clearTimeout(this.#timer);
     this.heldIn.clear();
     this.#calls = 0;
   }
