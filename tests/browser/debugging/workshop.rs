@@ -88,11 +88,12 @@ async fn a_minified_build_is_traced_to_its_source() {
     let built = vite(&sandbox, "build").output().await;
     assert_eq!(built.code, Some(0), "{built:?}");
     let (tab, _server) = open(vite(&sandbox, "preview")).await;
-    faults_in_scripts_name_their_source(
-        &tab,
-        &format!("{}/fixtures/workshop/src/", repository().display()),
-    )
-    .await;
+    // The map gives the way from the build to the sources, which leaves out the folders that the two share.
+    let (build, sources) = (sandbox.folder("workshop"), repository());
+    let shared = build.ancestors().find(|one| sources.starts_with(one));
+    let own = sources.strip_prefix(shared.unwrap()).unwrap();
+    let folder = format!("/{}/fixtures/workshop/src/", own.display());
+    faults_in_scripts_name_their_source(&tab, &folder).await;
 }
 
 #[tokio::test]
