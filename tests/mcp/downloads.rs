@@ -52,11 +52,7 @@ async fn a_file_arrives_whole_under_a_safe_name_and_replaces_none() {
         let sandbox = Sandbox::new();
         let (_host, agent) =
             connect(&sandbox, &with_downloads(move |call| piece_for(call, size))).await;
-        let first = path_in(
-            &agent
-                .call_with_progress("save_download", json!({}), "p")
-                .await,
-        );
+        let first = path_in(&agent.call("save_download", json!({})).await);
         let second = path_in(&agent.call("save_download", json!({})).await);
         assert!(
             first.starts_with(sandbox.folder("tmp")) && first.ends_with("report.csv"),
@@ -64,13 +60,35 @@ async fn a_file_arrives_whole_under_a_safe_name_and_replaces_none() {
         );
         assert_eq!(second, first.with_file_name("report-2.csv"));
         assert_eq!(std::fs::read(first).unwrap(), content()[..size]);
-        assert_eq!(
-            agent
-                .inbox
-                .count(|note| note["params"]["message"] == "fetched 2000 of 3500 bytes"),
-            size.min(1)
-        );
     }
+}
+
+#[tokio::test]
+async fn a_transfer_that_waits_says_how_far_it_has_come() {
+    // A call that has ended tells of no progress, so a piece is held back until the agent has heard.
+    let (sandbox, heard) = (Sandbox::new(), Arc::new(tokio::sync::Notify::new()));
+    let held = heard.clone();
+    let extension = with_downloads(Call::default_answer).handler(move |call| {
+        let held = held.clone();
+        async move {
+            match call.args["offset"].as_u64() {
+                _ if call.tool != "save_download" => return call.default_answer(),
+                Some(2000) => held.notified().await,
+                _ => {}
+            }
+            piece_for(&call, 3500)
+        }
+    });
+    let (_host, agent) = connect(&sandbox, &extension).await;
+    let saving = agent.call_with_progress("save_download", json!({}), "p");
+    agent
+        .inbox
+        .find("progress", |note| {
+            note["params"]["message"] == "fetched 2000 of 3500 bytes"
+        })
+        .await;
+    heard.notify_one();
+    assert_eq!(std::fs::read(path_in(&saving.await)).unwrap(), content());
 }
 
 #[tokio::test]
