@@ -11307,25 +11307,32 @@ var FRAMEWORK_LISTENERS = 40;
 var MANY_LISTENERS = 1e3;
 var MOST_LISTENING = 1e3;
 var lastFound = /* @__PURE__ */ new WeakMap();
+var arrivals = /* @__PURE__ */ new WeakMap();
+function expectListeners({ tab }, { loaderId }) {
+  const objectId = tab.send("Runtime.evaluate", { expression: "document" }).then(({ result }) => result.objectId, ignore);
+  arrivals.set(tab, { loaderId, losses: tab.losses, objectId });
+}
 function hasManyListeners(page, frame) {
   const last = lastFound.get(page.tab)?.get(frame.id);
   return last?.loaderId === frame.loaderId && last.count > MANY_LISTENERS;
 }
-async function findListeners(page, frame, isLikelyAsBefore, finding) {
+async function findListeners(page, frame, likely, finding) {
   const byFrame = lastFound.get(page.tab) ?? /* @__PURE__ */ new Map();
   lastFound.set(page.tab, byFrame);
   const [last, { losses }] = [byFrame.get(frame.id), page.tab];
   const isCurrent = last?.loaderId === frame.loaderId && last.losses === losses;
   const askAgain = (found2) => listenersOf(page, frame, found2.objectId).catch(ignore);
-  const early = isCurrent && isLikelyAsBefore ? askAgain(last) : void 0;
+  const early = isCurrent && likely === "as before" ? askAgain(last) : void 0;
+  const followsSmall = last && !isCurrent && last.count <= MANY_LISTENERS;
+  const ofArrival = followsSmall && likely === "new document" ? listenersOfArrival(page, frame) : void 0;
   const root = await finding;
-  if (root === void 0 && !early) return false;
+  if (root === void 0 && !early && !ofArrival) return false;
   for (const id of byFrame.keys()) if (id === frame.id || !page.tab.frames.has(id)) byFrame.delete(id);
   const known2 = isCurrent && last.root === root ? last : void 0;
   if (isCurrent && !known2) release2(page, frame, last.objectId);
   if (root === void 0) return false;
   const inner = page.frames.filter(({ parentId, target }) => parentId === frame.id && target === frame.target);
-  const { objectId, listeners } = (known2 && await (early ?? askAgain(known2))) ?? await listenersBelow(page, frame, root);
+  const { objectId, listeners } = await (known2 ? early ?? askAgain(known2) : ofArrival) ?? await listenersBelow(page, frame, root);
   const foreign = await Promise.all(inner.map((one) => listenersInFrame(page, frame, one).catch(ignore)));
   const foreignIds = new Set(foreign.flatMap((some) => some ?? []).map(({ backendNodeId }) => backendNodeId));
   const own = listeners.filter(({ backendNodeId }) => !foreignIds.has(backendNodeId));
@@ -11351,6 +11358,11 @@ async function listenersOf(page, frame, objectId) {
     objectId,
     ...await page.send("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true }, frame)
   };
+}
+async function listenersOfArrival(page, frame) {
+  const arrival = arrivals.get(page.tab);
+  const objectId = arrival?.loaderId === frame.loaderId && arrival.losses === page.tab.losses && await arrival.objectId;
+  return objectId ? listenersOf(page, frame, objectId).catch(ignore) : void 0;
 }
 async function listenersBelow(page, frame, backendNodeId) {
   const { objectId = "" } = (await page.send("DOM.resolveNode", { backendNodeId }, frame)).object;
@@ -11386,10 +11398,11 @@ async function take(page, frame, scope) {
   const inner = scope.insides === "never" ? [] : page.frames.filter(({ parentId }) => parentId === frame.id);
   const marking = Promise.all(inner.map((one) => markOwner(page, one).catch(ignore)));
   const stocktaking = takeStock(page, frame, scope);
+  const isWhole = scope.key === void 0 && scope.listenersUpTo === MOST_ELEMENTS_ASKED;
   const listening = findListeners(
     page,
     frame,
-    scope.key === void 0 && scope.listenersUpTo === MOST_ELEMENTS_ASKED,
+    scope.insides === "if small" ? "new document" : isWhole ? "as before" : void 0,
     stocktaking.then(({ root }) => root, ignore)
   );
   const [isAsBefore] = await Promise.all([
@@ -12735,6 +12748,7 @@ async function createIn(session2, windowId2) {
   const tab = windowId2 === void 0 ? (await chrome.windows.create({ url: "about:blank", focused: false }))?.tabs?.[0] : await chrome.tabs.create({ url: "about:blank", active: false, windowId: windowId2 });
   if (tab?.id === void 0) throw new Failure("The browser did not open a tab. Try again.");
   await join(session2, tab.id, { disposable: true });
+  if (!HAS_SCREEN) await chrome.windows.update(tab.windowId, { state: "minimized" }).catch(ignore);
   return tab.id;
 }
 
@@ -17221,6 +17235,14 @@ var Arrival = class {
     changes.isReported = this.givesContent;
     this.#watch = { changes, settling: new Settling(page, changes) };
   }
+  /** What is asked of the new document now is answered while it loads. */
+  committed() {
+    const page = this.#page;
+    const [top2] = page.tab.frames.all();
+    if (!top2) return;
+    page.tab.worldOf(top2).catch(ignore);
+    if (this.givesContent && !page.call.isScriptStep && page.mayRead(top2)) expectListeners(page, top2);
+  }
   stop() {
     this.#watch?.changes.stop();
   }
@@ -17347,7 +17369,7 @@ async function open2(page, typed, arrival) {
   const { errorText } = await going;
   if (!errorText) {
     await call2.until(tab.changed, () => tab.main.commits > before.commits);
-    for (const top2 of tab.frames.all().slice(0, 1)) tab.worldOf(top2).catch(ignore);
+    arrival.committed();
   } else if (errorText === "net::ERR_ABORTED") {
     await call2.until(
       tab.changed,

@@ -1,6 +1,7 @@
 // Follows a load that `navigate` began to its end, through instant redirects and routes within the page, and says
 // where the tab has arrived.
 
+import { expectListeners } from "../driver/listeners.ts";
 import { ignore } from "../failure.ts";
 import { describeTab } from "../sites/describe.ts";
 import { permit } from "../sites/permission.ts";
@@ -35,6 +36,15 @@ export class Arrival {
     const changes = await watchChanges(page, { causes: "presses" });
     changes.isReported = this.givesContent;
     this.#watch = { changes, settling: new Settling(page, changes) };
+  }
+
+  /** What is asked of the new document now is answered while it loads. */
+  committed() {
+    const page = this.#page;
+    const [top] = page.tab.frames.all();
+    if (!top) return;
+    page.tab.worldOf(top).catch(ignore);
+    if (this.givesContent && !page.call.isScriptStep && page.mayRead(top)) expectListeners(page, top);
   }
 
   stop() {

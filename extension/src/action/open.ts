@@ -1,5 +1,6 @@
 // Opening a tab for a session.
 
+import { HAS_SCREEN } from "../driver/windows.ts";
 import { Failure, ignore } from "../failure.ts";
 import type { Call } from "../state/call.ts";
 import type { Session } from "../state/sessions.ts";
@@ -34,5 +35,7 @@ async function createIn(session: Session, windowId: number | undefined) {
       : await chrome.tabs.create({ url: "about:blank", active: false, windowId });
   if (tab?.id === undefined) throw new Failure("The browser did not open a tab. Try again.");
   await join(session, tab.id, { disposable: true });
+  // Drawing a window's tabs and toolbar takes a fifteenth of each load, and with no screen nobody sees them.
+  if (!HAS_SCREEN) await chrome.windows.update(tab.windowId, { state: "minimized" }).catch(ignore);
   return tab.id;
 }

@@ -27,6 +27,18 @@ interface Found {
 
 const lastFound: WeakMap<Page["tab"], Map<string, Found>> = new WeakMap();
 
+/** The handle of a tab's new top document. It ends with that document. */
+const arrivals: WeakMap<Page["tab"], { loaderId: string; losses: number; objectId: Promise<string | undefined> }> =
+  new WeakMap();
+
+/** Gets the handle of a top document while that loads, so that its listeners can be asked for as soon as it has. */
+export function expectListeners({ tab }: Page, { loaderId }: Frame) {
+  const objectId = tab
+    .send("Runtime.evaluate", { expression: "document" })
+    .then(({ result }) => result.objectId, ignore);
+  arrivals.set(tab, { loaderId, losses: tab.losses, objectId });
+}
+
 /** Whether listing a document's listeners took longer last time than a whole action does. */
 export function hasManyListeners(page: Page, frame: Frame) {
   const last = lastFound.get(page.tab)?.get(frame.id);
@@ -35,13 +47,14 @@ export function hasManyListeners(page: Page, frame: Frame) {
 
 /**
  * @param finding Gives the node at and below which to look, if there is one.
- * @param isLikelyAsBefore Whether that is likely to be the same node as last time, which is then asked about at once.
+ * @param likely What that is likely to be, which is then asked about at once: the same node as last time, or a new
+ * document that is as small as the last.
  * @returns Whether the library had nothing to learn.
  */
 export async function findListeners(
   page: Page,
   frame: Frame,
-  isLikelyAsBefore: boolean,
+  likely: "as before" | "new document" | undefined,
   finding: Promise<number | undefined>,
 ) {
   const byFrame = lastFound.get(page.tab) ?? new Map<string, Found>();
@@ -49,9 +62,11 @@ export async function findListeners(
   const [last, { losses }] = [byFrame.get(frame.id), page.tab];
   const isCurrent = last?.loaderId === frame.loaderId && last.losses === losses;
   const askAgain = (found: Found) => listenersOf(page, frame, found.objectId).catch(ignore);
-  const early = isCurrent && isLikelyAsBefore ? askAgain(last) : undefined;
+  const early = isCurrent && likely === "as before" ? askAgain(last) : undefined;
+  const followsSmall = last && !isCurrent && last.count <= MANY_LISTENERS;
+  const ofArrival = followsSmall && likely === "new document" ? listenersOfArrival(page, frame) : undefined;
   const root = await finding;
-  if (root === undefined && !early) return false;
+  if (root === undefined && !early && !ofArrival) return false;
   for (const id of byFrame.keys()) if (id === frame.id || !page.tab.frames.has(id)) byFrame.delete(id);
   const known = isCurrent && last.root === root ? last : undefined;
   if (isCurrent && !known) release(page, frame, last.objectId);
@@ -62,7 +77,7 @@ export async function findListeners(
   // keep this frame's prototypes, and fail every `instanceof` in its own.
   const inner = page.frames.filter(({ parentId, target }) => parentId === frame.id && target === frame.target);
   const { objectId, listeners } =
-    (known && (await (early ?? askAgain(known)))) ?? (await listenersBelow(page, frame, root));
+    (await (known ? (early ?? askAgain(known)) : ofArrival)) ?? (await listenersBelow(page, frame, root));
   const foreign = await Promise.all(inner.map((one) => listenersInFrame(page, frame, one).catch(ignore)));
   const foreignIds = new Set(foreign.flatMap((some) => some ?? []).map(({ backendNodeId }) => backendNodeId));
   const own = listeners.filter(({ backendNodeId }) => !foreignIds.has(backendNodeId));
@@ -93,6 +108,13 @@ async function listenersOf(page: Page, frame: Frame, objectId: string) {
     objectId,
     ...(await page.send("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true }, frame)),
   };
+}
+
+async function listenersOfArrival(page: Page, frame: Frame) {
+  const arrival = arrivals.get(page.tab);
+  const objectId =
+    arrival?.loaderId === frame.loaderId && arrival.losses === page.tab.losses && (await arrival.objectId);
+  return objectId ? listenersOf(page, frame, objectId).catch(ignore) : undefined;
 }
 
 async function listenersBelow(page: Page, frame: Frame, backendNodeId: number) {

@@ -45,10 +45,11 @@ async function take(page: Page, frame: Frame, scope: Scope) {
   const inner = scope.insides === "never" ? [] : page.frames.filter(({ parentId }) => parentId === frame.id);
   const marking = Promise.all(inner.map((one) => markOwner(page, one).catch(ignore)));
   const stocktaking = takeStock(page, frame, scope);
+  const isWhole = scope.key === undefined && scope.listenersUpTo === MOST_ELEMENTS_ASKED;
   const listening = findListeners(
     page,
     frame,
-    scope.key === undefined && scope.listenersUpTo === MOST_ELEMENTS_ASKED,
+    scope.insides === "if small" ? "new document" : isWhole ? "as before" : undefined,
     stocktaking.then(({ root }) => root, ignore),
   );
   // A frame whose scripts are switched off may have no world to ask in, and has no listeners either.

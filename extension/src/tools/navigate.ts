@@ -93,8 +93,7 @@ async function open(page: Page, typed: string, arrival: Arrival) {
   const { errorText } = await going;
   if (!errorText) {
     await call.until(tab.changed, () => tab.main.commits > before.commits);
-    // Asked now, this is answered while the page loads.
-    for (const top of tab.frames.all().slice(0, 1)) tab.worldOf(top).catch(ignore);
+    arrival.committed();
   } else if (errorText === "net::ERR_ABORTED") {
     // The address may be that of a download, which the tab's own events tell of.
     await call.until(
