@@ -931,6 +931,10 @@ function callLibrary(page, frame, form, name, args, options = {}) {
 async function askLibrary(page, frame, name, args) {
   return answerIn(page.tab, frame, await callLibrary(page, frame, "json", name, args));
 }
+async function tellLibrary(page, frame, name, args) {
+  const request = await page.repeating(() => libraryRequest(page.tab, frame, "value", name, args));
+  page.tab.send("Runtime.callFunctionOn", request, frame.target).catch(ignore);
+}
 async function tidyWithLibrary(tab, frame, name, args) {
   try {
     await tab.regaining;
@@ -11288,7 +11292,7 @@ init_define_PAGE_ENTRIES();
 // src/driver/teaching.ts
 init_define_PAGE_ENTRIES();
 var BATCH = 100;
-async function teach(page, frame, backendNodeIds, name) {
+async function teach(page, frame, backendNodeIds, name, { isHurried = false } = {}) {
   for (let start = 0; start < backendNodeIds.length; start += BATCH) {
     const ids = backendNodeIds.slice(start, start + BATCH);
     const nodes = await Promise.all(
@@ -11297,7 +11301,7 @@ async function teach(page, frame, backendNodeIds, name) {
         return await node.handle().catch(ignore) ? node : null;
       })
     );
-    await askLibrary(page, frame, name, [ids, ...nodes]);
+    await (isHurried ? tellLibrary : askLibrary)(page, frame, name, [ids, ...nodes]);
   }
 }
 
@@ -11323,7 +11327,7 @@ async function findListeners(page, frame, likely, finding) {
   const isCurrent = last?.loaderId === frame.loaderId && last.losses === losses;
   const askAgain = (found2) => listenersOf(page, frame, found2.objectId).catch(ignore);
   const early = isCurrent && likely === "as before" ? askAgain(last) : void 0;
-  const followsSmall = last && !isCurrent && last.count <= MANY_LISTENERS;
+  const followsSmall = last && last.loaderId !== frame.loaderId && last.count <= MANY_LISTENERS;
   const ofArrival = followsSmall && likely === "new document" ? listenersOfArrival(page, frame) : void 0;
   const root = await finding;
   if (root === void 0 && !early && !ofArrival) return false;
@@ -11338,10 +11342,11 @@ async function findListeners(page, frame, likely, finding) {
   const own = listeners.filter(({ backendNodeId }) => !foreignIds.has(backendNodeId));
   const ids = [...Map.groupBy(own, ({ backendNodeId }) => backendNodeId ?? 0)].filter(([id, some]) => id && some.length < FRAMEWORK_LISTENERS && some.some(({ type: type2 }) => PRESSES.has(type2))).map(([id]) => id).slice(0, MOST_LISTENING);
   const added = ids.filter((id) => !known2?.ids.has(id));
-  const mayHaveLost = known2?.ids.size !== ids.length - added.length;
+  const hasJustArrived = await ofArrival !== void 0;
+  const mayHaveLost = !hasJustArrived && known2?.ids.size !== ids.length - added.length;
   await Promise.all([
     mayHaveLost && page.ask(frame, "keepListeners", ids),
-    teach(page, frame, added, "learnListeners")
+    teach(page, frame, added, "learnListeners", { isHurried: hasJustArrived })
   ]);
   byFrame.set(frame.id, {
     loaderId: frame.loaderId,
@@ -17241,7 +17246,8 @@ var Arrival = class {
     const [top2] = page.tab.frames.all();
     if (!top2) return;
     page.tab.worldOf(top2).catch(ignore);
-    if (this.givesContent && !page.call.isScriptStep && page.mayRead(top2)) expectListeners(page, top2);
+    const isListed = this.givesContent && this.#watch?.changes.navigated && !page.call.isScriptStep;
+    if (isListed && page.mayRead(top2)) expectListeners(page, top2);
   }
   stop() {
     this.#watch?.changes.stop();

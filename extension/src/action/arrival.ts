@@ -44,7 +44,8 @@ export class Arrival {
     const [top] = page.tab.frames.all();
     if (!top) return;
     page.tab.worldOf(top).catch(ignore);
-    if (this.givesContent && !page.call.isScriptStep && page.mayRead(top)) expectListeners(page, top);
+    const isListed = this.givesContent && this.#watch?.changes.navigated && !page.call.isScriptStep;
+    if (isListed && page.mayRead(top)) expectListeners(page, top);
   }
 
   stop() {

@@ -63,7 +63,7 @@ export async function findListeners(
   const isCurrent = last?.loaderId === frame.loaderId && last.losses === losses;
   const askAgain = (found: Found) => listenersOf(page, frame, found.objectId).catch(ignore);
   const early = isCurrent && likely === "as before" ? askAgain(last) : undefined;
-  const followsSmall = last && !isCurrent && last.count <= MANY_LISTENERS;
+  const followsSmall = last && last.loaderId !== frame.loaderId && last.count <= MANY_LISTENERS;
   const ofArrival = followsSmall && likely === "new document" ? listenersOfArrival(page, frame) : undefined;
   const root = await finding;
   if (root === undefined && !early && !ofArrival) return false;
@@ -87,10 +87,12 @@ export async function findListeners(
     .slice(0, MOST_LISTENING);
 
   const added = ids.filter((id) => !known?.ids.has(id));
-  const mayHaveLost = known?.ids.size !== ids.length - added.length;
+  // Its library knows of no listeners yet, and only a report is waiting for these.
+  const hasJustArrived = (await ofArrival) !== undefined;
+  const mayHaveLost = !hasJustArrived && known?.ids.size !== ids.length - added.length;
   await Promise.all([
     mayHaveLost && page.ask(frame, "keepListeners", ids),
-    teach(page, frame, added, "learnListeners"),
+    teach(page, frame, added, "learnListeners", { isHurried: hasJustArrived }),
   ]);
   byFrame.set(frame.id, {
     loaderId: frame.loaderId,

@@ -1,7 +1,7 @@
 // Calling the library of `page/index.ts`. It is installed when a call finds it missing.
 
 import type { Protocol } from "devtools-protocol";
-import { Failure } from "../failure.ts";
+import { Failure, ignore } from "../failure.ts";
 import type { Acts, Queries, Spelled } from "../page/index.ts";
 import { refsOf } from "../state/refs.ts";
 import type { Debuggee } from "./debuggee.ts";
@@ -72,6 +72,15 @@ export function callLibrary(
 
 export async function askLibrary(page: Driver, frame: Frame, name: keyof Queries, args: unknown[]) {
   return answerIn(page.tab, frame, await callLibrary(page, frame, "json", name, args));
+}
+
+/**
+ * For a function with no value, in a document that has the library. It resolves once the call has been sent, as a page
+ * takes commands in their order, and so runs it before any that follows.
+ */
+export async function tellLibrary(page: Driver, frame: Frame, name: keyof Queries, args: unknown[]) {
+  const request = await page.repeating(() => libraryRequest(page.tab, frame, "value", name, args));
+  page.tab.send("Runtime.callFunctionOn", request, frame.target).catch(ignore);
 }
 
 export async function tidyWithLibrary(tab: Debuggee, frame: Frame, name: keyof Queries, args: unknown[]) {
