@@ -779,21 +779,32 @@ init_define_PAGE_ENTRIES();
 var loaded = /* @__PURE__ */ new Map();
 var MOST_RUNS = 2e3;
 var SPARE_NUMBERS = 100;
+var STORED_DOCUMENTS = 10;
 var Refs = class {
   #next;
   /** Where the next worker would go on. */
   #storedNext;
   /** The oldest first. */
   #runs;
+  /** For each frame, the tokens of the documents that answered last, the latest at the end. */
+  #recent = /* @__PURE__ */ new Map();
   #save;
   constructor(save2, stored) {
     this.#save = save2;
     this.#next = this.#storedNext = stored?.next ?? 1;
     this.#runs = stored?.runs ?? [];
+    for (const { frameId, token } of this.#runs) this.#noteAnswer(frameId, token);
+  }
+  #noteAnswer(frameId, token) {
+    const others = this.#recent.get(frameId)?.filter((other) => other !== token) ?? [];
+    this.#recent.delete(frameId);
+    this.#recent.set(frameId, [...others, token].slice(-STORED_DOCUMENTS));
+    if (this.#recent.size > MOST_RUNS) this.#recent.delete(this.#recent.keys().next().value ?? "");
   }
   /** Turns the placeholders in a library's answer into refs, and sees that their numbers are stored as used. */
   async publish(answer4, { token, frameId, keyCount }) {
     if (!answer4.includes(`ref_${token}_`)) return answer4;
+    this.#noteAnswer(frameId, token);
     const own = this.#runs.filter((run5) => run5.token === token);
     const last = own.at(-1);
     const key2 = last ? last.key + last.length : 1;
@@ -816,7 +827,8 @@ var Refs = class {
   }
   async #store() {
     const next = this.#next + SPARE_NUMBERS;
-    await this.#save({ next, runs: this.#runs });
+    const runs = this.#runs.filter(({ frameId, token }) => this.#recent.get(frameId)?.includes(token));
+    await this.#save({ next, runs });
     this.#storedNext = next;
   }
   lookUp(ref2) {

@@ -37,3 +37,24 @@ test("numbers go on from those that an earlier version stored", async () => {
     "ref_40, and a page's own ref_x_1",
   );
 });
+
+test("what is stored does not grow with the pages that a tab has left", async () => {
+  let stored;
+  const refs = new Refs(async (state) => (stored = structuredClone(state)));
+  const read = (token, frameId) => refs.publish(`ref_${token}_1`, { token, frameId, keyCount: 1 });
+  const [around, returnedTo] = [await read("around", "top"), await read("list", "inner")];
+  let latest;
+  for (let page = 0; page < 300; page++) {
+    await read("list", "inner");
+    latest = await read(`item${page}`, "inner");
+  }
+  await new Promise((resolve) => setTimeout(resolve));
+
+  assert.equal(stored.runs.length, 11);
+  assert.equal(refs.lookUp("ref_3").token, "item0");
+  const restarted = new Refs(async () => {}, stored);
+  assert.deepEqual(
+    [around, returnedTo, latest, "ref_3"].map((ref) => restarted.lookUp(ref)?.token),
+    ["around", "list", "item299", undefined],
+  );
+});

@@ -22,6 +22,8 @@ const loaded: Map<number, Promise<Refs>> = new Map();
 const MOST_RUNS = 2000;
 /** So many more numbers are stored as used, so that most answers need not wait for the storage. */
 const SPARE_NUMBERS = 100;
+/** Of each frame. The browser keeps fewer for its Back button, and storing all would slow each load more than the last. */
+const STORED_DOCUMENTS = 10;
 
 export class Refs {
   #next;
@@ -29,6 +31,8 @@ export class Refs {
   #storedNext;
   /** The oldest first. */
   #runs: Run[];
+  /** For each frame, the tokens of the documents that answered last, the latest at the end. */
+  #recent = new Map<string, string[]>();
   #save;
 
   constructor(
@@ -38,11 +42,20 @@ export class Refs {
     this.#save = save;
     this.#next = this.#storedNext = stored?.next ?? 1;
     this.#runs = stored?.runs ?? [];
+    for (const { frameId, token } of this.#runs) this.#noteAnswer(frameId, token);
+  }
+
+  #noteAnswer(frameId: string, token: string) {
+    const others = this.#recent.get(frameId)?.filter((other) => other !== token) ?? [];
+    this.#recent.delete(frameId);
+    this.#recent.set(frameId, [...others, token].slice(-STORED_DOCUMENTS));
+    if (this.#recent.size > MOST_RUNS) this.#recent.delete(this.#recent.keys().next().value ?? "");
   }
 
   /** Turns the placeholders in a library's answer into refs, and sees that their numbers are stored as used. */
   async publish(answer: string, { token, frameId, keyCount }: { token: string; frameId: string; keyCount: number }) {
     if (!answer.includes(`ref_${token}_`)) return answer;
+    this.#noteAnswer(frameId, token);
     const own = this.#runs.filter((run) => run.token === token);
     const last = own.at(-1);
     const key = last ? last.key + last.length : 1;
@@ -68,7 +81,8 @@ export class Refs {
 
   async #store() {
     const next = this.#next + SPARE_NUMBERS;
-    await this.#save({ next, runs: this.#runs });
+    const runs = this.#runs.filter(({ frameId, token }) => this.#recent.get(frameId)?.includes(token));
+    await this.#save({ next, runs });
     this.#storedNext = next;
   }
 
