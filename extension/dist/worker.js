@@ -11184,6 +11184,7 @@ async function prepareScript(page, code, limit, element) {
     const ended = Promise.withResolvers();
     const stop = () => void (tab.dialog || tab.scripts.stop(ended.promise));
     call2.signal.addEventListener("abort", stop);
+    let mayHoldHandles = true;
     try {
       const options = {
         objectGroup: SCRIPT_HANDLES,
@@ -11195,6 +11196,7 @@ async function prepareScript(page, code, limit, element) {
         { expression, uniqueContextId, ...options },
         frame.target
       );
+      mayHoldHandles = Boolean(element ?? exceptionDetails ?? result.objectId);
       if (!exceptionDetails && result.subtype === "promise" && result.objectId)
         ({ result, exceptionDetails } = await page.send(
           "Runtime.awaitPromise",
@@ -11211,9 +11213,10 @@ async function prepareScript(page, code, limit, element) {
     } finally {
       ended.resolve();
       call2.signal.removeEventListener("abort", stop);
-      tab.afterReply(
-        () => tab.send("Runtime.releaseObjectGroup", { objectGroup: SCRIPT_HANDLES }, frame.target).catch(ignore)
-      );
+      if (mayHoldHandles)
+        tab.afterReply(
+          () => tab.send("Runtime.releaseObjectGroup", { objectGroup: SCRIPT_HANDLES }, frame.target).catch(ignore)
+        );
     }
   };
   async function substitute() {

@@ -48,6 +48,7 @@ export async function prepareScript(page: Driver, code: string, limit: number, e
     // A script that waits for a dialog outlasts its call, and goes on once that is answered.
     const stop = () => void (tab.dialog || tab.scripts.stop(ended.promise));
     call.signal.addEventListener("abort", stop);
+    let mayHoldHandles = true;
     try {
       const options = {
         objectGroup: SCRIPT_HANDLES,
@@ -59,6 +60,7 @@ export async function prepareScript(page: Driver, code: string, limit: number, e
         { expression, uniqueContextId, ...options },
         frame.target,
       );
+      mayHoldHandles = Boolean(element ?? exceptionDetails ?? result.objectId);
       if (!exceptionDetails && result.subtype === "promise" && result.objectId)
         ({ result, exceptionDetails } = await page.send(
           "Runtime.awaitPromise",
@@ -75,9 +77,10 @@ export async function prepareScript(page: Driver, code: string, limit: number, e
     } finally {
       ended.resolve();
       call.signal.removeEventListener("abort", stop);
-      tab.afterReply(() =>
-        tab.send("Runtime.releaseObjectGroup", { objectGroup: SCRIPT_HANDLES }, frame.target).catch(ignore),
-      );
+      if (mayHoldHandles)
+        tab.afterReply(() =>
+          tab.send("Runtime.releaseObjectGroup", { objectGroup: SCRIPT_HANDLES }, frame.target).catch(ignore),
+        );
     }
   };
 
