@@ -87,6 +87,19 @@ async fn a_long_list_gives_its_first_rows_and_then_those_that_differ() {
 }
 
 #[tokio::test]
+async fn each_page_of_several_is_listed_with_its_own_listeners() {
+    let stage = Stage::open(Mode::Headless).await;
+    for name in ["Oak", "Elm", "Ash", "Oak"] {
+        let page = format!("one-listener.html?{}", name.to_lowercase());
+        let listed = go(&stage, &page).await;
+        for text in [listed, stage.ok("read_page", json!({})).await] {
+            assert_tells(&text, &[&format!("clickable \"{name}\"")]);
+            assert_eq!(text.matches("clickable").count(), 1, "{text}");
+        }
+    }
+}
+
+#[tokio::test]
 async fn navigate_follows_a_load_to_its_end() {
     let stage = Stage::open(Mode::Headless).await;
     assert_tells(
