@@ -182,6 +182,12 @@ async fn an_ended_agent_stays_out_when_its_client_restarts_the_server() {
     for (name, folder) in [("reviewer", "shop"), ("shopper", "elsewhere")] {
         new_tab(&start(name, folder).await).await.assert_ok();
     }
+    // The killed relay's row goes a moment later, and a press on it would be lost with it.
+    eventually("one row for the ended agent", async || {
+        let shown = person.reads(&popup, "Let back").await;
+        (shown.matches("Let back").count() == 1).then_some(())
+    })
+    .await;
     person.press(&popup, "shopper", "Let back").await;
     eventually("the agent to be let back", async || {
         (!new_tab(&agent).await.is_error()).then_some(())
