@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use base64::prelude::*;
 use kit::{Answer, Call, Extension, Reply, Sandbox};
-use serde_json::json;
+use serde_json::{Value, json};
+use tokio::sync::Notify;
 
 use crate::connect;
 
@@ -34,6 +35,27 @@ fn with_downloads(answer: impl Fn(&Call) -> Answer + Send + Sync + 'static) -> E
                 call.default_answer()
             })
         })
+}
+
+/// Gives a file of four pieces, the third only once it is `released`.
+fn holding_third_piece(
+    released: Arc<Notify>,
+    on_last_asked: impl Fn() + Send + Sync + 'static,
+) -> Extension {
+    with_downloads(Call::default_answer).handler(move |call| {
+        if call.args["offset"] == 3000 {
+            on_last_asked();
+        }
+        let released = released.clone();
+        async move {
+            match call.args["offset"].as_u64() {
+                _ if call.tool != "save_download" => return call.default_answer(),
+                Some(2000) => released.notified().await,
+                _ => {}
+            }
+            piece_for(&call, 3500)
+        }
+    })
 }
 
 fn path_in(reply: &Reply) -> PathBuf {
@@ -66,29 +88,15 @@ async fn a_file_arrives_whole_under_a_safe_name_and_replaces_none() {
 #[tokio::test]
 async fn a_transfer_that_waits_says_how_far_it_has_come() {
     // A call that has ended tells of no progress, so a piece is held back until the agent has heard.
-    let (sandbox, heard) = (Sandbox::new(), Arc::new(tokio::sync::Notify::new()));
-    let held = heard.clone();
-    let extension = with_downloads(Call::default_answer).handler(move |call| {
-        let held = held.clone();
-        async move {
-            match call.args["offset"].as_u64() {
-                _ if call.tool != "save_download" => return call.default_answer(),
-                Some(2000) => held.notified().await,
-                _ => {}
-            }
-            piece_for(&call, 3500)
-        }
-    });
+    let (sandbox, heard) = (Sandbox::new(), Arc::new(Notify::new()));
+    let extension = holding_third_piece(heard.clone(), || {});
     let (_host, agent) = connect(&sandbox, &extension).await;
     let saving = agent.call_with_progress("save_download", json!({}), "p");
-    agent
-        .inbox
-        .find("progress", |note| {
-            note["params"]["message"] == "fetched 2000 of 3500 bytes"
-        })
-        .await;
+    let is_progress = |note: &Value| note["params"]["message"] == "fetched 2000 of 3500 bytes";
+    agent.inbox.find("progress", is_progress).await;
     heard.notify_one();
     assert_eq!(std::fs::read(path_in(&saving.await)).unwrap(), content());
+    assert_eq!(agent.inbox.count(is_progress), 1);
 }
 
 #[tokio::test]
@@ -164,19 +172,8 @@ async fn every_run_saves_in_one_private_folder_and_follows_no_planted_link() {
 
 #[tokio::test]
 async fn later_pieces_are_asked_for_before_an_earlier_one_has_come() {
-    let (sandbox, last_is_asked) = (Sandbox::new(), Arc::new(tokio::sync::Notify::new()));
-    let extension = with_downloads(Call::default_answer).handler(move |call| {
-        let last_is_asked = last_is_asked.clone();
-        async move {
-            match call.args["offset"].as_u64() {
-                _ if call.tool != "save_download" => return call.default_answer(),
-                Some(2000) => last_is_asked.notified().await,
-                Some(3000) => last_is_asked.notify_one(),
-                _ => {}
-            }
-            piece_for(&call, 3500)
-        }
-    });
+    let (sandbox, last_is_asked) = (Sandbox::new(), Arc::new(Notify::new()));
+    let extension = holding_third_piece(last_is_asked.clone(), move || last_is_asked.notify_one());
     let (_host, agent) = connect(&sandbox, &extension).await;
     let path = path_in(&agent.call("save_download", json!({})).await);
     assert_eq!(std::fs::read(path).unwrap(), content());
