@@ -250,7 +250,11 @@ impl Process {
 }
 
 impl Drop for Process {
+    /// A killed process keeps its ports until it has given back its memory, and the next test may need them.
     fn drop(&mut self) {
         self.signal(Signal::SIGKILL);
+        while matches!(self.child.try_wait(), Ok(None)) {
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
     }
 }
