@@ -6656,6 +6656,30 @@ function tableAt(node, headers) {
   return best2 && { ...best2, others: weighed.filter(({ table }) => table.rows.length && table !== best2.table) };
 }
 
+// src/page/tables/gaps.ts
+var BEAT_MS = 20;
+var WATCH_MS = 300;
+var MOST_MS = 1e3;
+var Gaps = class {
+  #watched = new Set();
+  #patience = BEAT_MS;
+  /**
+   * How long after a scroll its gaps are to be waited for.
+   * @param columns Those that the scroll has drawn with gaps.
+   */
+  patienceFor(columns) {
+    return Math2.max(this.#patience, columns.every((column) => this.#watched.has(column)) ? 0 : WATCH_MS);
+  }
+  /** The gaps in these columns have outlasted the wait. */
+  stayed(columns) {
+    for (const column of columns) this.#watched.add(column);
+  }
+  /** A gap was filled this long after a scroll, with no sign beforehand that it would be. */
+  filledAfter(ms) {
+    this.#patience = Math2.max(this.#patience, Math2.min(1.5 * ms, MOST_MS));
+  }
+};
+
 // src/page/tables/scrollers.ts
 var CELL = "td, th, [role=cell], [role=gridcell], [role=rowheader]";
 var cellsOf = (row) => [...(row?.tabrelayIsForm ? pastFields(row) : row).querySelectorAll(CELL)];
@@ -6711,8 +6735,21 @@ var EARLY_LOOKS = 3;
 var RAGGED = "ragged";
 var STANDS_IN = /(\.\.\.|…)$/;
 var textOf2 = ({ rows }) => rows.map(({ cells }) => cells.join("	")).join("\n");
+var countGaps = ({ rows }) => rows.reduce((sum, { cells }) => sum + cells.filter((one) => !one).length, 0);
+var knownGaps = /* @__PURE__ */ new WeakMap();
+function columnsWithGaps({ columns, rows }, before) {
+  const hasGap = (at) => rows.some(({ cells }) => cells[at] === "");
+  const isNew = (header) => !before.some((old) => old.header === header);
+  return columns.flatMap(({ header, index }, at) => isNew(header) && hasGap(at) ? index : []);
+}
+async function staysIdle(ms) {
+  if (ms > 0) await nextFrame(Math2.min(Math2.ceil(ms), FRAME_MS2));
+  await nextTask();
+  return !isFrameAskedFor();
+}
 var Drawings = class {
   #table;
+  #gaps;
   #isStale = false;
   #observer = new MutationObserver(() => this.#isStale = true);
   /** What looked like a stand-in for rows to come, but stayed. It is not waited for again. */
@@ -6723,6 +6760,8 @@ var Drawings = class {
   tookStandIns = false;
   constructor(table) {
     this.#table = table;
+    this.#gaps = knownGaps.get(table.node) ?? new Gaps();
+    knownGaps.set(table.node, this.#gaps);
     this.#observe();
   }
   #observe() {
@@ -6776,15 +6815,23 @@ var Drawings = class {
    */
   async *until(expected, ms = DRAW_MS, isNew = false) {
     const before = isNew ? textOf2(this.#table) : void 0;
-    let since = awakeNow();
+    const oldColumns = isNew ? [] : this.#table.columns;
+    const start = awakeNow();
+    let since = start;
     const skipsLook = this.#earlyLooks >= EARLY_LOOKS;
     await (skipsLook ? this.#letDraw() : nextTask());
+    let idleGaps = 0;
     for (let [wasQuiet, isFirst] = [false, true]; ; isFirst = false) {
       const table = this.#look();
       const isThere = expected(table);
       const sign = isThere ? this.#standInOf(table, before) : void 0;
       const standIn = sign !== void 0 && !this.#lasting.has(sign) ? sign : void 0;
-      if (isThere && !standIn && (wasQuiet || !this.#isRagged(table))) {
+      const isDrawn2 = isThere && !standIn;
+      if (isDrawn2 && countGaps(table) < idleGaps) this.#gaps.filledAfter(awakeNow() - start);
+      const sparse = columnsWithGaps(table, oldColumns);
+      const patienceLeft = start + this.#gaps.patienceFor(sparse) - awakeNow();
+      if (isDrawn2 && (!this.#isRagged(table) || wasQuiet && patienceLeft <= 0)) {
+        this.#gaps.stayed(sparse);
         if (isFirst && !skipsLook) this.#earlyLooks = 0;
         return true;
       }
@@ -6794,10 +6841,12 @@ var Drawings = class {
         this.tookStandIns ||= taken === "busy" || taken === RAGGED || STANDS_IN.test(taken ?? "");
         return isThere;
       }
-      const hadFrame = await nextFrame(FRAME_MS2);
-      wasQuiet = hadFrame && !this.#isStale;
+      const isIdle = isDrawn2 && !isFrameAskedFor();
+      const hadTurn = await (isIdle ? staysIdle(patienceLeft) : nextFrame(FRAME_MS2));
+      wasQuiet = hadTurn && !this.#isStale;
+      idleGaps = isIdle || isDrawn2 && wasQuiet ? countGaps(table) : 0;
       if (isFirst && this.#isStale) this.#earlyLooks += 1;
-      if (!this.#isStale && (!isThere || standIn) && (yield "waiting")) since = awakeNow();
+      if (!this.#isStale && !isDrawn2 && (yield "waiting")) since = awakeNow();
     }
   }
 };

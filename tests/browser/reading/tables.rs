@@ -47,6 +47,21 @@ async fn grids_that_draw_only_what_is_in_view_are_read_whole() {
 }
 
 #[tokio::test]
+async fn cells_that_a_grid_fills_after_their_rows_are_waited_for() {
+    let (tab, web) = visit(Mode::Headless, "stage.html").await;
+    for delay in [0, 12, 25, 60, 200] {
+        let page = format!("tables.html?kind=lagging&rows=80&delay={delay}");
+        tab.go(&web.url("a", &page)).await;
+        assert_reads_all(&tab, json!({}), "expected").await;
+    }
+    tab.go(&web.url("a", "tables.html?kind=lagging&rows=80&delay=150"))
+        .await;
+    tab.js("(function animate() { requestAnimationFrame(animate) })()")
+        .await;
+    assert_reads_all(&tab, json!({}), "expected").await;
+}
+
+#[tokio::test]
 async fn ag_grid_is_read_in_both_directions_and_across_its_pages() {
     let (tab, web) = visit(Mode::Headed, "ag-grid.html?rows=200&pinned").await;
     let expected = "[grid.getColumnDefs().map(({ field, headerName }) => headerName ?? field[0].toUpperCase() + field.slice(1)),

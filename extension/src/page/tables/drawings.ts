@@ -1,9 +1,10 @@
 // Follows what a table draws as it is scrolled, and waits until that is the real thing.
 
 import { awakeNow } from "../../clock.ts";
-import { nextFrame, nextTask } from "../drawing.ts";
+import { isFrameAskedFor, nextFrame, nextTask } from "../drawing.ts";
 import type { Table } from "../view/tables.ts";
 import { tableAt } from "./choice.ts";
+import { Gaps } from "./gaps.ts";
 import { cellsOf } from "./scrollers.ts";
 
 /** Work that pauses so that the worker can end it. It is told whether a request of the page is still under way. */
@@ -17,9 +18,28 @@ const RAGGED = "ragged";
 const STANDS_IN = /(\.\.\.|…)$/;
 
 const textOf = ({ rows }: Table) => rows.map(({ cells }) => cells.join("\t")).join("\n");
+const countGaps = ({ rows }: Table) => rows.reduce((sum, { cells }) => sum + cells.filter((one) => !one).length, 0);
+
+/** A grid's next page is filled as its last was. */
+const knownGaps = new WeakMap<Element, Gaps>();
+
+/** The columns with an empty cell, of those that `before` did not have. */
+function columnsWithGaps({ columns, rows }: Table, before: Table["columns"]) {
+  const hasGap = (at: number) => rows.some(({ cells }) => cells[at] === "");
+  const isNew = (header: string) => !before.some((old) => old.header === header);
+  return columns.flatMap(({ header, index }, at) => (isNew(header) && hasGap(at) ? index : []));
+}
+
+/** Lets the page's tasks run, for `ms` or until a frame is drawn. Gives whether it has still asked for no frame. */
+async function staysIdle(ms: number) {
+  if (ms > 0) await nextFrame(Math.min(Math.ceil(ms), FRAME_MS));
+  await nextTask();
+  return !isFrameAskedFor();
+}
 
 export class Drawings {
   #table;
+  readonly #gaps;
   #isStale = false;
   readonly #observer = new MutationObserver(() => (this.#isStale = true));
   /** What looked like a stand-in for rows to come, but stayed. It is not waited for again. */
@@ -31,6 +51,8 @@ export class Drawings {
 
   constructor(table: Table) {
     this.#table = table;
+    this.#gaps = knownGaps.get(table.node) ?? new Gaps();
+    knownGaps.set(table.node, this.#gaps);
     this.#observe();
   }
 
@@ -99,16 +121,25 @@ export class Drawings {
    */
   async *until(expected: (table: Table) => boolean, ms = DRAW_MS, isNew = false): Steps<boolean> {
     const before = isNew ? textOf(this.#table) : undefined;
-    let since = awakeNow();
+    const oldColumns = isNew ? [] : this.#table.columns;
+    const start = awakeNow();
+    let since = start;
     // A look costs as much as a frame, so none is wasted on a table that has always needed one more frame to draw.
     const skipsLook = this.#earlyLooks >= EARLY_LOOKS;
     await (skipsLook ? this.#letDraw() : nextTask());
+    /** How many gaps there were at the last look, if the page showed no sign of being about to fill them. */
+    let idleGaps = 0;
     for (let [wasQuiet, isFirst] = [false, true]; ; isFirst = false) {
       const table = this.#look();
       const isThere = expected(table);
       const sign = isThere ? this.#standInOf(table, before) : undefined;
       const standIn = sign !== undefined && !this.#lasting.has(sign) ? sign : undefined;
-      if (isThere && !standIn && (wasQuiet || !this.#isRagged(table))) {
+      const isDrawn = isThere && !standIn;
+      if (isDrawn && countGaps(table) < idleGaps) this.#gaps.filledAfter(awakeNow() - start);
+      const sparse = columnsWithGaps(table, oldColumns);
+      const patienceLeft = start + this.#gaps.patienceFor(sparse) - awakeNow();
+      if (isDrawn && (!this.#isRagged(table) || (wasQuiet && patienceLeft <= 0))) {
+        this.#gaps.stayed(sparse);
         if (isFirst && !skipsLook) this.#earlyLooks = 0;
         return true;
       }
@@ -118,11 +149,13 @@ export class Drawings {
         this.tookStandIns ||= taken === "busy" || taken === RAGGED || STANDS_IN.test(taken ?? "");
         return isThere;
       }
+      const isIdle = isDrawn && !isFrameAskedFor();
       // On a busy machine the wait can end before the page has had a frame in which to draw.
-      const hadFrame = await nextFrame(FRAME_MS);
-      wasQuiet = hadFrame && !this.#isStale;
+      const hadTurn = await (isIdle ? staysIdle(patienceLeft) : nextFrame(FRAME_MS));
+      wasQuiet = hadTurn && !this.#isStale;
+      idleGaps = isIdle || (isDrawn && wasQuiet) ? countGaps(table) : 0;
       if (isFirst && this.#isStale) this.#earlyLooks += 1;
-      if (!this.#isStale && (!isThere || standIn) && (yield "waiting")) since = awakeNow();
+      if (!this.#isStale && !isDrawn && (yield "waiting")) since = awakeNow();
     }
   }
 }
