@@ -6842,9 +6842,9 @@ var Drawings = class {
         return isThere;
       }
       const isIdle = isDrawn2 && !isFrameAskedFor();
+      idleGaps = isIdle || isDrawn2 && wasQuiet ? countGaps(table) : 0;
       const hadTurn = await (isIdle ? staysIdle(patienceLeft) : nextFrame(FRAME_MS2));
       wasQuiet = hadTurn && !this.#isStale;
-      idleGaps = isIdle || isDrawn2 && wasQuiet ? countGaps(table) : 0;
       if (isFirst && this.#isStale) this.#earlyLooks += 1;
       if (!this.#isStale && !isDrawn2 && (yield "waiting")) since = awakeNow();
     }

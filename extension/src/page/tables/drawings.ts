@@ -150,10 +150,10 @@ export class Drawings {
         return isThere;
       }
       const isIdle = isDrawn && !isFrameAskedFor();
+      idleGaps = isIdle || (isDrawn && wasQuiet) ? countGaps(table) : 0;
       // On a busy machine the wait can end before the page has had a frame in which to draw.
       const hadTurn = await (isIdle ? staysIdle(patienceLeft) : nextFrame(FRAME_MS));
       wasQuiet = hadTurn && !this.#isStale;
-      idleGaps = isIdle || (isDrawn && wasQuiet) ? countGaps(table) : 0;
       if (isFirst && this.#isStale) this.#earlyLooks += 1;
       if (!this.#isStale && !isDrawn && (yield "waiting")) since = awakeNow();
     }
