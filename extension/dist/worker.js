@@ -359,6 +359,7 @@ function within(ms2, promise) {
     promise.then(() => resolve3(true), reject).finally(cancel);
   });
 }
+var REPLY_MS = 8;
 
 // src/state/store.ts
 var FORMAT = 1;
@@ -818,7 +819,7 @@ var Refs = class {
       }
       this.#next += length;
       if (this.#next > this.#storedNext) await this.#store();
-      else setTimeout(() => this.#store().catch(ignore));
+      else setTimeout(() => this.#store().catch(ignore), REPLY_MS);
     }
     return answer4.replace(new RegExp(`ref_${token}_(\\d+)`, "g"), (_, digits) => {
       const run5 = own.findLast((candidate) => candidate.key <= Number(digits));
@@ -2750,7 +2751,7 @@ var Debuggee = class {
   }
   /** Puts off the cleaning up after a call until its reply has gone, or another command is about to be sent. */
   afterReply(cleanUp) {
-    if (this.#cleanUps.push(cleanUp) === 1) setTimeout(() => this.#cleanUp());
+    if (this.#cleanUps.push(cleanUp) === 1) setTimeout(() => this.#cleanUp(), REPLY_MS);
   }
   #cleanUp() {
     for (const cleanUp of this.#cleanUps.splice(0)) cleanUp();
@@ -14877,6 +14878,9 @@ async function fillToggle(request) {
   const on = isYes(wanted);
   if (!isYesOrNo(wanted)) throw new Failure("This control takes true or false.");
   const done = field.checked === on ? `It was ${on ? "checked" : "unchecked"} already.` : (await change(element, "toggle", on)).done;
+  return toggled(on, done);
+}
+function toggled(on, done) {
   return { done, isHeld: ({ checked: checked3 }) => checked3 === on };
 }
 async function retype({ seen: field, name }, text2) {
@@ -15952,28 +15956,41 @@ init_define_PAGE_ENTRIES();
 
 // src/action/fields/series.ts
 init_define_PAGE_ENTRIES();
-function isPlainText({ field, value }) {
-  if (!/^lines?$/.test(field.kind) || field.suggests || field.disabled || field.readOnly) return false;
-  return !Array.isArray(value) && !hasMask(field, String(value), String(value));
+async function asPlain(named2, field, value) {
+  if (field.suggests || field.disabled || field.readOnly || Array.isArray(value)) return void 0;
+  const text2 = String(value);
+  const given = { named: named2, field, value };
+  if (/^lines?$/.test(field.kind)) return hasMask(field, text2, text2) ? void 0 : { ...given, entry: { text: text2 } };
+  if (field.type === "checkbox" && isYesOrNo(value) && field.checked !== isYes(value)) {
+    const on = isYes(value);
+    await named2.handle().catch(ignore);
+    return { ...given, entry: { on }, filling: (done) => toggled(on, done) };
+  }
+  const list2 = field.kind === "select" ? await named2.ask("listOptions").catch(ignore) : void 0;
+  const { option, rival } = optionNamed(list2?.options ?? [], text2);
+  if (!list2 || list2.several || !option || rival) return void 0;
+  const entry = { index: list2.options.indexOf(option), among: JSON.stringify(list2) };
+  return { ...given, entry, filling: () => selected([option.label], "") };
 }
 async function setSeries(series, action) {
   const first = series[0]?.named;
   if (!first) return [];
   const { call: call2 } = first.page;
   for (const { field, value } of series) if (field.secret) call2.passwords.add(String(value));
-  const steps = series.map(({ named: named2, field, value }) => ({
+  const steps = series.map(({ named: named2, field, entry }) => ({
     key: named2.key ?? -1,
     field: JSON.stringify(field),
-    text: String(value)
+    entry
   }));
-  const outcome = await commitAct(first, "value", "setTexts", steps);
+  const outcome = await commitAct(first, "value", "setInTurn", steps);
   const settings2 = [];
-  for (const [at2, { named: named2, field, value }] of series.entries()) {
+  for (const [at2, { named: named2, field, value, filling }] of series.entries()) {
     const changed2 = "set" in outcome ? outcome.set?.[at2] : void 0;
     if (!changed2) break;
     call2.control = field.label;
     const request = { seen: { element: named2, field }, name: named2.name, key: named2.key, value, action };
-    settings2.push({ seen: request.seen, ...await finishField(request, changed2) });
+    const { done, shown: shown3 = "" } = changed2;
+    settings2.push({ seen: request.seen, ...filling?.(done) ?? await finishField(request, { done, shown: shown3 }) });
   }
   return settings2;
 }
@@ -16018,8 +16035,8 @@ var Form = class {
   #settings = [];
   /** The matches of the targets still to come, as of the last time that they were looked up. */
   #ahead;
-  /** What those matches were then. */
-  #fields = /* @__PURE__ */ new Map();
+  /** Those of them that were plain fields then. */
+  #plain = /* @__PURE__ */ new Map();
   get size() {
     return this.entries.length === 1 ? "the field" : `all ${this.entries.length} fields`;
   }
@@ -16056,18 +16073,23 @@ var Form = class {
     const { page } = this;
     const targets = this.#rest.map(({ target }) => target);
     const ahead = this.#ahead = await resolveAhead(page, targets, "fill");
-    this.#fields = await inspectAll(page, page.frames.length === 1 ? [...ahead.values()] : []);
+    const fields2 = await inspectAll(page, page.frames.length === 1 ? [...ahead.values()] : []);
+    const plain = this.#rest.map(async ({ target, value }) => {
+      const named2 = ahead.get(target);
+      const field = named2 && fields2.get(named2);
+      return [target, named2 && field && await asPlain(named2, field, value)];
+    });
+    this.#plain = new Map(await Promise.all(plain));
     return ahead;
   }
-  /** The plain text fields that come next, which can be set together. */
+  /** The plain fields that come next, which can be set together. */
   async #plainSeries() {
-    const ahead = this.#ahead ?? await this.#lookAhead();
+    if (!this.#ahead) await this.#lookAhead();
     const series = [];
-    for (const { target, value } of this.#rest) {
-      const named2 = ahead.get(target);
-      const field = named2 && this.#fields.get(named2);
-      if (!named2 || !field || !isPlainText({ named: named2, field, value })) break;
-      series.push({ named: named2, field, value });
+    for (const { target } of this.#rest) {
+      const plain = this.#plain.get(target);
+      if (plain) series.push(plain);
+      if (!plain || plain.filling) break;
     }
     return series;
   }
@@ -18724,7 +18746,7 @@ function keepLogging(ready3) {
     }
     isBusy = false;
   }
-  recorded.listen(() => void setTimeout(write));
+  recorded.listen(() => void setTimeout(write, REPLY_MS));
   void ready3.then(async () => {
     const left = await load("local", "unwritten").catch(ignore) ?? [];
     unwritten.entries.unshift(...left);

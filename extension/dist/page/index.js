@@ -57,7 +57,7 @@ __export(acts_exports, {
   leaveFocused: () => leaveFocused,
   offerPaste: () => offerPaste,
   selectOptions: () => selectOptions,
-  setTexts: () => setTexts,
+  setInTurn: () => setInTurn,
   setValue: () => setValue,
   takeFocus: () => takeFocus,
   toggle: () => toggle
@@ -5019,7 +5019,14 @@ function matchIfReady(element, key) {
 // src/page/fields/series.ts
 var LONGEST_MS = 50;
 var PROMISE_STEPS = 40;
-async function setTexts(_first, steps) {
+var isText = (node) => node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement;
+function enter(element, entry) {
+  if ("on" in entry) return toggle(element, entry.on);
+  if ("text" in entry) return isText(element) ? setValue(element, entry.text) : void 0;
+  const isSame = element instanceof HTMLSelectElement && JSON.stringify(listOptions(element)) === entry.among;
+  return isSame ? selectOptions(element, [entry.index]) : void 0;
+}
+async function setInTurn(_first, steps) {
   const set = [];
   const [end, reactions] = [Date.now() + LONGEST_MS, countReactions()];
   const over = new AbortController();
@@ -5028,15 +5035,15 @@ async function setTexts(_first, steps) {
   addEventListener("formdata", noteLeaving, { capture: true, signal: over.signal });
   pastFields(globalThis.navigation)?.addEventListener("navigate", noteLeaving, { signal: over.signal });
   try {
-    for (const { key, field, text } of steps) {
+    for (const { key, field, entry } of steps) {
       const element = nodeOf(key);
-      if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) break;
-      if (JSON.stringify(matchIfReady(element, key)) !== field) break;
-      const outcome = setValue(element, text);
-      if ("refused" in outcome) break;
+      if (!(element instanceof HTMLElement) || JSON.stringify(matchIfReady(element, key)) !== field) break;
+      const outcome = enter(element, entry);
+      if (!outcome || "refused" in outcome) break;
       set.push(outcome);
       for (let step2 = 0; step2 < PROMISE_STEPS; step2++) await Promise.resolve();
-      if (isLeaving || element.value !== outcome.done || countReactions() !== reactions || Date.now() > end) break;
+      const isKept = isText(element) && element.value === outcome.done;
+      if (isLeaving || !isKept || countReactions() !== reactions || Date.now() > end) break;
     }
   } finally {
     over.abort();

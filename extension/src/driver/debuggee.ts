@@ -12,7 +12,7 @@ import { AddressSecrets, type Masker, maskerOf } from "../secrets.ts";
 import { ownerOf } from "../state/sessions.ts";
 import { settings } from "../state/settings.ts";
 import { changed } from "../state/store.ts";
-import { Signal, Turns, within } from "../waiting.ts";
+import { REPLY_MS, Signal, Turns, within } from "../waiting.ts";
 import { AgentsInput } from "./agents-input.ts";
 import type { AskingCommand, ParamsOf, ResultOf, Target } from "./commands.ts";
 import { inEveryFrame } from "./content.ts";
@@ -375,7 +375,7 @@ export class Debuggee {
 
   /** Puts off the cleaning up after a call until its reply has gone, or another command is about to be sent. */
   afterReply(cleanUp: () => unknown) {
-    if (this.#cleanUps.push(cleanUp) === 1) setTimeout(() => this.#cleanUp());
+    if (this.#cleanUps.push(cleanUp) === 1) setTimeout(() => this.#cleanUp(), REPLY_MS);
   }
 
   #cleanUp() {

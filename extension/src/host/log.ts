@@ -4,6 +4,7 @@
 import { Failure, ignore, messageOf } from "../failure.ts";
 import { type Entry, recorded, unwritten } from "../state/history.ts";
 import { load, store } from "../state/store.ts";
+import { REPLY_MS } from "../waiting.ts";
 import { currentConnection } from "./current.ts";
 
 const BATCH = 200;
@@ -39,7 +40,7 @@ export function keepLogging(ready: Promise<unknown>) {
     isBusy = false;
   }
 
-  recorded.listen(() => void setTimeout(write));
+  recorded.listen(() => void setTimeout(write, REPLY_MS));
   void ready.then(async () => {
     const left = (await load<Entry[]>("local", "unwritten").catch(ignore)) ?? [];
     unwritten.entries.unshift(...left);

@@ -5,4 +5,4 @@ export { insertAtOnce, offerPaste } from "./fields/field.ts";
 export { takeFocus } from "./fields/focus.ts";
 export { leaveAndReturn, leaveFocused, setValue, toggle } from "./fields/form.ts";
 export { selectOptions } from "./fields/options.ts";
-export { setTexts } from "./fields/series.ts";
+export { setInTurn } from "./fields/series.ts";

@@ -4,7 +4,7 @@
 // targets are looked up together, and again whenever fields have come or gone.
 
 import { fieldElementOf, inspectAll } from "../action/fields/focus.ts";
-import { type Candidate, isPlainText, setSeries } from "../action/fields/series.ts";
+import { type Plain, asPlain, setSeries } from "../action/fields/series.ts";
 import { type Setting, type Value, readBack, setField } from "../action/fields/set.ts";
 import { commitAct, deedsOf } from "../action/gate.ts";
 import { type Action, perform } from "../action/perform.ts";
@@ -12,7 +12,6 @@ import { clickOn } from "../action/pointer.ts";
 import { type Resolved, followingTargets, isRef, resolve, resolveAhead } from "../action/resolve.ts";
 import { awakeNow } from "../clock.ts";
 import { inEach } from "../driver/driver.ts";
-import type { PageElement } from "../driver/element.ts";
 import type { Frame } from "../driver/frames.ts";
 import { Failure, ignore } from "../failure.ts";
 import type { Field } from "../page/fields/field.ts";
@@ -54,8 +53,8 @@ class Form {
   #settings: (Setting & { target: string })[] = [];
   /** The matches of the targets still to come, as of the last time that they were looked up. */
   #ahead: Map<string, Resolved> | undefined;
-  /** What those matches were then. */
-  #fields = new Map<PageElement, Field | undefined>();
+  /** Those of them that were plain fields then. */
+  #plain = new Map<string, Plain | undefined>();
 
   constructor(
     readonly page: Page,
@@ -103,19 +102,24 @@ class Form {
     const { page } = this;
     const targets = this.#rest.map(({ target }) => target);
     const ahead = (this.#ahead = await resolveAhead(page, targets, "fill"));
-    this.#fields = await inspectAll(page, page.frames.length === 1 ? [...ahead.values()] : []);
+    const fields = await inspectAll(page, page.frames.length === 1 ? [...ahead.values()] : []);
+    const plain = this.#rest.map(async ({ target, value }) => {
+      const named = ahead.get(target);
+      const field = named && fields.get(named);
+      return [target, named && field && (await asPlain(named, field, value))] as const;
+    });
+    this.#plain = new Map(await Promise.all(plain));
     return ahead;
   }
 
-  /** The plain text fields that come next, which can be set together. */
+  /** The plain fields that come next, which can be set together. */
   async #plainSeries() {
-    const ahead = this.#ahead ?? (await this.#lookAhead());
-    const series: Candidate[] = [];
-    for (const { target, value } of this.#rest) {
-      const named = ahead.get(target);
-      const field = named && this.#fields.get(named);
-      if (!named || !field || !isPlainText({ named, field, value })) break;
-      series.push({ named, field, value });
+    if (!this.#ahead) await this.#lookAhead();
+    const series: Plain[] = [];
+    for (const { target } of this.#rest) {
+      const plain = this.#plain.get(target);
+      if (plain) series.push(plain);
+      if (!plain || plain.filling) break;
     }
     return series;
   }

@@ -222,3 +222,31 @@ async fn typing_enters_no_completion_and_tells_what_it_typed_before_a_failure() 
     assert_fails(&reply, r#"it had typed "Eve" into textbox "Guest""#).assert_outcome("unknown");
     assert_eq!(tab.js("guest.value").await, "Eve");
 }
+
+#[tokio::test]
+async fn a_choice_is_made_among_the_options_that_the_field_before_has_left() {
+    let (tab, _web) = visit(Mode::Headless, "stage.html").await;
+    let fields = json!({"Zip": "2", "Land": "Peru", "Town": "Lima", "Agree": true, "Last": "4"});
+    let load = "fetchOf(location.href).then(() => town.innerHTML = `<option>Puno<option>Lima`)";
+    for (at_zip, at_land) in [
+        ("", ""),
+        ("town.prepend(new Option(`Ica`))", ""),
+        ("agree.checked = true", ""),
+        ("", "town.prepend(new Option(`Ica`))"),
+        ("", load),
+    ] {
+        let markup = format!(
+            "<input aria-label=Zip onchange='this.onchange = null; {at_zip}'>
+            <select aria-label=Land onchange='{at_land}'><option>Chad<option>Peru</select>
+            <select aria-label=Town id=town><option>Abeche<option>Lima</select>
+            <input type=checkbox aria-label=Agree id=agree><input aria-label=Last id=last>"
+        );
+        let shown = format!("window.fetchOf = fetch; show({})", json!(markup));
+        tab.js(&shown).await;
+        tab.call("fill_form", json!({"fields": fields}))
+            .await
+            .assert_says("Set all 5 fields");
+        let held = tab.js("[town.value, agree.checked, last.value].join()");
+        assert_eq!(held.await, "Lima,true,4", "{at_zip}{at_land}");
+    }
+}

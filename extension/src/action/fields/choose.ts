@@ -60,7 +60,7 @@ export async function chooseInGroup(request: Request): Promise<Filling> {
   return selected(labels, remark);
 }
 
-function selected(labels: string[], remark: string): Filling {
+export function selected(labels: string[], remark: string): Filling {
   return { done: `Selected ${JSON.stringify(labels)}.`, remark, isHeld: ({ text }) => text === labels.join(", ") };
 }
 

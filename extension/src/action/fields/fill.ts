@@ -94,6 +94,10 @@ export async function fillToggle(request: Request): Promise<Filling> {
     field.checked === on
       ? `It was ${on ? "checked" : "unchecked"} already.`
       : (await change(element, "toggle", on)).done;
+  return toggled(on, done);
+}
+
+export function toggled(on: boolean, done: string): Filling {
   return { done, isHeld: ({ checked }) => checked === on };
 }
 

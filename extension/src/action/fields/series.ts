@@ -1,39 +1,65 @@
-// Sets plain text fields that follow each other in a form with one command (`page/fields/series.ts`).
+// Sets plain fields that follow each other in a form with one command (`page/fields/series.ts`). A choice ends a series,
+// as what the page makes of it may be a request, which only the worker sees.
 
+import { ignore } from "../../failure.ts";
 import type { Field } from "../../page/fields/field.ts";
+import type { Entry } from "../../page/fields/series.ts";
 import { commitAct } from "../gate.ts";
 import type { Action } from "../perform.ts";
 import type { Resolved } from "../resolve.ts";
-import { finishField, hasMask } from "./fill.ts";
+import { selected } from "./choose.ts";
+import { type Filling, finishField, hasMask, isYes, isYesOrNo, toggled } from "./fill.ts";
+import { optionNamed } from "./held.ts";
 import type { Setting, Value } from "./set.ts";
 
-export type Candidate = { named: Resolved; field: Field; value: Value };
+/** A field for which giving it its value is all there is to do. */
+export interface Plain {
+  named: Resolved;
+  field: Field;
+  value: Value;
+  entry: Entry;
+  /** For a choice. */
+  filling?: (done: string) => Filling;
+}
 
-/** Whether giving the field its value is all there is to do. A mask may want keys, and other fields have options. */
-export function isPlainText({ field, value }: Candidate) {
-  if (!/^lines?$/.test(field.kind) || field.suggests || field.disabled || field.readOnly) return false;
-  return !Array.isArray(value) && !hasMask(field, String(value), String(value));
+/** Nothing for a field that needs more: a mask may want keys, and a list may have to be opened or searched. */
+export async function asPlain(named: Resolved, field: Field, value: Value): Promise<Plain | undefined> {
+  if (field.suggests || field.disabled || field.readOnly || Array.isArray(value)) return undefined;
+  const text = String(value);
+  const given = { named, field, value };
+  if (/^lines?$/.test(field.kind)) return hasMask(field, text, text) ? undefined : { ...given, entry: { text } };
+  if (field.type === "checkbox" && isYesOrNo(value) && field.checked !== isYes(value)) {
+    const on = isYes(value);
+    await named.handle().catch(ignore);
+    return { ...given, entry: { on }, filling: (done) => toggled(on, done) };
+  }
+  const list = field.kind === "select" ? await named.ask("listOptions").catch(ignore) : undefined;
+  const { option, rival } = optionNamed(list?.options ?? [], text);
+  if (!list || list.several || !option || rival) return undefined;
+  const entry = { index: list.options.indexOf(option), among: JSON.stringify(list) };
+  return { ...given, entry, filling: () => selected([option.label], "") };
 }
 
 /** Gives the settings of the first few, or of none if the first is not as it was. All are in one document. */
-export async function setSeries(series: Candidate[], action: Action): Promise<Setting[]> {
+export async function setSeries(series: Plain[], action: Action): Promise<Setting[]> {
   const first = series[0]?.named;
   if (!first) return [];
   const { call } = first.page;
   for (const { field, value } of series) if (field.secret) call.passwords.add(String(value));
-  const steps = series.map(({ named, field, value }) => ({
+  const steps = series.map(({ named, field, entry }) => ({
     key: named.key ?? -1,
     field: JSON.stringify(field),
-    text: String(value),
+    entry,
   }));
-  const outcome = await commitAct(first, "value", "setTexts", steps);
+  const outcome = await commitAct(first, "value", "setInTurn", steps);
   const settings: Setting[] = [];
-  for (const [at, { named, field, value }] of series.entries()) {
+  for (const [at, { named, field, value, filling }] of series.entries()) {
     const changed = "set" in outcome ? outcome.set?.[at] : undefined;
     if (!changed) break;
     call.control = field.label;
     const request = { seen: { element: named, field }, name: named.name, key: named.key, value, action };
-    settings.push({ seen: request.seen, ...(await finishField(request, changed)) });
+    const { done, shown = "" } = changed;
+    settings.push({ seen: request.seen, ...(filling?.(done) ?? (await finishField(request, { done, shown }))) });
   }
   return settings;
 }
