@@ -33,8 +33,7 @@ export class Arrival {
   async watch(mayStay: boolean) {
     const page = this.#page;
     if (mayStay) page.frames = await page.listFrames().catch(() => []);
-    const changes = await watchChanges(page, { causes: "presses" });
-    changes.isReported = this.givesContent;
+    const changes = await watchChanges(page, { causes: "presses", isReported: this.givesContent });
     this.#watch = { changes, settling: new Settling(page, changes) };
   }
 
@@ -44,8 +43,7 @@ export class Arrival {
     const [top] = page.tab.frames.all();
     if (!top) return;
     page.tab.worldOf(top).catch(ignore);
-    const isListed = this.givesContent && this.#watch?.changes.navigated && !page.call.isScriptStep;
-    if (isListed && page.mayRead(top)) expectListeners(page, top);
+    if (this.#watch?.changes.willList(top)) expectListeners(page, top);
   }
 
   stop() {

@@ -34,18 +34,26 @@ const FEW_LINES = 8;
 /** The keys of the lines of each tab's latest listed document, by which the next one's listing leaves repeats out. */
 const lastListings: WeakMap<Debuggee, { loaderId: string; url: string; keys: number[] }> = new WeakMap();
 
+/** Whose effects are followed in the page's scripts: those of presses and keys, or those of the pointer's moves too. */
+type Causes = "presses" | "moves";
+
+interface Purpose {
+  /** Requests then count only once input has been sent. */
+  ofAction?: boolean;
+  /** Whether the caller will ask for a report. */
+  isReported?: boolean;
+  /** Of a watch that the page has already, to go on with. */
+  id?: string;
+}
+
 /**
  * Begins to watch. The caller must `stop` it.
- * @param options `causes`, for an action: follow what its input sets going in the page's scripts, with `moves` also what the
- * pointer's movement does.
+ * @param options `causes`: as for `start`.
  */
-export async function watchChanges(
-  page: Page,
-  { causes, resumes }: { causes?: "presses" | "moves"; resumes?: string } = {},
-) {
-  const changes = new Changes(page, causes !== undefined, resumes);
+export async function watchChanges(page: Page, { causes, isReported }: { causes?: Causes; isReported?: boolean } = {}) {
+  const changes = new Changes(page, { ofAction: causes !== undefined, isReported });
   try {
-    if (resumes === undefined) await changes.start(causes);
+    await changes.start(causes);
     return changes;
   } catch (error) {
     changes.stop();
@@ -66,14 +74,11 @@ export class Changes {
   #listsPages;
   /** The loader of a new page that has been surveyed as it is now. */
   #surveyed: string | undefined;
-  /** Whether the caller will ask for a report. */
-  isReported = true;
 
-  /** @param ofAction Requests then count only once input has been sent. */
-  constructor(page: Page, ofAction: boolean, id: string = crypto.randomUUID()) {
+  constructor(page: Page, { ofAction = false, isReported = true, id = crypto.randomUUID() }: Purpose = {}) {
     this.#id = id;
     this.#page = page;
-    this.#listsPages = !page.call.isScriptStep;
+    this.#listsPages = isReported && !page.call.isScriptStep;
     this.frames = page.frames.filter((frame) => page.mayRead(frame));
     this.#loaders = new Map(page.tab.frames.all().map(({ id, loaderId }) => [id, loaderId]));
     this.#messagesBefore = page.tab.logs.count;
@@ -83,7 +88,7 @@ export class Changes {
 
   /** What the step that loaded the tab's page has left out of its report, for a script that ended with that step. */
   static async listing(page: Page) {
-    const changes = new Changes(page, false);
+    const changes = new Changes(page);
     changes.#loaders.clear();
     changes.#listsPages = true;
     try {
@@ -102,7 +107,7 @@ export class Changes {
     return this.#page.tab.frames.get(frameId)?.loaderId !== this.#loaders.get(frameId);
   }
 
-  async start(causes: "presses" | "moves" | undefined) {
+  async start(causes: Causes | undefined) {
     const page = this.#page;
     await inEach(this.frames, (frame) =>
       Promise.all([page.ask(frame, "startWatch", this.#id), causes && followCausesIn(page, frame, causes === "moves")]),
@@ -176,11 +181,15 @@ export class Changes {
     else for (const frame of this.frames) tab.afterReply(() => this.#page.tidy(frame, "stopWatch", this.#id));
   }
 
+  /** Whether the report is to list this top document. */
+  willList(top: Frame) {
+    return this.#listsPages && this.navigated && this.#page.mayRead(top);
+  }
+
   /** Waits until a page that has loaded is drawn. What its listing needs is asked meanwhile. */
   async awaitDrawn(top: Frame) {
     const page = this.#page;
-    const isAlone = page.tab.frames.all().length === 1;
-    const mayBeListed = this.#listsPages && this.isReported && isAlone && page.mayRead(top);
+    const mayBeListed = this.willList(top) && page.tab.frames.all().length === 1;
     this.#surveyed = undefined;
     if (mayBeListed) page.frames = [top];
     const [stayedStill, isSurveyed] = await Promise.all([

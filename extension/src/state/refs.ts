@@ -4,7 +4,6 @@
 // debugger's hold and the worker.
 
 import { ignore } from "../failure.ts";
-import { REPLY_MS } from "../waiting.ts";
 import { load, store } from "./store.ts";
 
 /** Keys in a row that have numbers in a row. */
@@ -71,7 +70,7 @@ export class Refs {
       this.#next += length;
       if (this.#next > this.#storedNext) await this.#store();
       // A worker that dies before this is stored only makes the new refs stale.
-      else setTimeout(() => this.#store().catch(ignore), REPLY_MS);
+      else setTimeout(() => this.#store().catch(ignore));
     }
     return answer.replace(new RegExp(`ref_${token}_(\\d+)`, "g"), (_, digits) => {
       const run = own.findLast((candidate) => candidate.key <= Number(digits));
