@@ -819,7 +819,7 @@ var Refs = class {
       }
       this.#next += length;
       if (this.#next > this.#storedNext) await this.#store();
-      else setTimeout(() => this.#store().catch(ignore), REPLY_MS);
+      else setTimeout(() => this.#store().catch(ignore));
     }
     return answer4.replace(new RegExp(`ref_${token}_(\\d+)`, "g"), (_, digits) => {
       const run5 = own.findLast((candidate) => candidate.key <= Number(digits));
@@ -3939,6 +3939,7 @@ async function answered(handling) {
 }
 async function pass(page, destination, send) {
   const { call: call2, tab } = page;
+  await page.prepared;
   for (let attempt = 1; ; attempt++) {
     await page.awaitHold();
     requireWanted(call2);
@@ -12069,10 +12070,10 @@ var MOST_MAPPED = 20;
 var MOST_SURVEYED = 2e3;
 var FEW_LINES = 8;
 var lastListings = /* @__PURE__ */ new WeakMap();
-async function watchChanges(page, { causes, resumes } = {}) {
-  const changes = new Changes(page, causes !== void 0, resumes);
+async function watchChanges(page, { causes, isReported } = {}) {
+  const changes = new Changes(page, { ofAction: causes !== void 0, isReported });
   try {
-    if (resumes === void 0) await changes.start(causes);
+    await changes.start(causes);
     return changes;
   } catch (error) {
     changes.stop();
@@ -12092,13 +12093,10 @@ var Changes = class _Changes {
   #listsPages;
   /** The loader of a new page that has been surveyed as it is now. */
   #surveyed;
-  /** Whether the caller will ask for a report. */
-  isReported = true;
-  /** @param ofAction Requests then count only once input has been sent. */
-  constructor(page, ofAction, id = crypto.randomUUID()) {
+  constructor(page, { ofAction = false, isReported = true, id = crypto.randomUUID() } = {}) {
     this.#id = id;
     this.#page = page;
-    this.#listsPages = !page.call.isScriptStep;
+    this.#listsPages = isReported && !page.call.isScriptStep;
     this.frames = page.frames.filter((frame) => page.mayRead(frame));
     this.#loaders = new Map(page.tab.frames.all().map(({ id: id2, loaderId }) => [id2, loaderId]));
     this.#messagesBefore = page.tab.logs.count;
@@ -12107,7 +12105,7 @@ var Changes = class _Changes {
   }
   /** What the step that loaded the tab's page has left out of its report, for a script that ended with that step. */
   static async listing(page) {
-    const changes = new _Changes(page, false);
+    const changes = new _Changes(page);
     changes.#loaders.clear();
     changes.#listsPages = true;
     try {
@@ -12188,11 +12186,14 @@ var Changes = class _Changes {
     if (tab.dialog && awaitsAgent(tab)) tab.dialog.watch = { id: this.#id, frames: this.frames };
     else for (const frame of this.frames) tab.afterReply(() => this.#page.tidy(frame, "stopWatch", this.#id));
   }
+  /** Whether the report is to list this top document. */
+  willList(top2) {
+    return this.#listsPages && this.navigated && this.#page.mayRead(top2);
+  }
   /** Waits until a page that has loaded is drawn. What its listing needs is asked meanwhile. */
   async awaitDrawn(top2) {
     const page = this.#page;
-    const isAlone = page.tab.frames.all().length === 1;
-    const mayBeListed = this.#listsPages && this.isReported && isAlone && page.mayRead(top2);
+    const mayBeListed = this.willList(top2) && page.tab.frames.all().length === 1;
     this.#surveyed = void 0;
     if (mayBeListed) page.frames = [top2];
     const [stayedStill, isSurveyed] = await Promise.all([
@@ -12437,6 +12438,8 @@ var Page = class extends Driver {
   summary;
   /** Whether the result is what the agent's own code returned, in which a token from the address is not masked. */
   givesOwnValue = false;
+  /** What has to be in place before any input. The gate waits for it. */
+  prepared;
   /** Throws unless the session may still use all that the call has been admitted to, or else this destination. */
   requireAllowed(destination) {
     memberOf(this.call, this.tab.tabId);
@@ -12870,6 +12873,7 @@ var Settling = class {
   async wait(patience = 0) {
     const { call: call2, tab } = this.#page;
     const { traffic } = this.#changes;
+    await this.#page.prepared;
     const start = awakeNow();
     const latestEnd = start + call2.atMost(SETTLE_MS);
     let end = latestEnd;
@@ -12939,17 +12943,17 @@ async function perform(page, args, input2, options = {}) {
   const intercepting = interceptPickers(page, true);
   const stopOpeningQuietly = openTabsQuietly(page);
   if (options.resumes === void 0) expectFirstPaint(page);
+  const changes = new Changes(page, { ofAction: true, isReported: reports, id: options.resumes });
+  const settling = new Settling(page, changes);
+  if (options.resumes === void 0)
+    page.prepared = Promise.all([changes.start(options.moves ? "moves" : "presses"), call2.race(intercepting)]).catch(
+      ignore
+    );
   try {
-    const changes = await watchChanges(page, { causes: options.moves ? "moves" : "presses", resumes: options.resumes });
-    changes.isReported = reports;
-    const settling = new Settling(page, changes);
-    try {
-      if (options.resumes === void 0) await call2.race(intercepting);
-      return [text(await run2({ page, changes, settling, reports }, input2, options))];
-    } finally {
-      changes.stop();
-    }
+    return [text(await run2({ page, changes, settling, reports }, input2, options))];
   } finally {
+    await page.prepared;
+    changes.stop();
     page.tab.afterReply(() => interceptPickers(page, false));
     stopOpeningQuietly();
   }
@@ -17273,8 +17277,7 @@ var Arrival = class {
   async watch(mayStay) {
     const page = this.#page;
     if (mayStay) page.frames = await page.listFrames().catch(() => []);
-    const changes = await watchChanges(page, { causes: "presses" });
-    changes.isReported = this.givesContent;
+    const changes = await watchChanges(page, { causes: "presses", isReported: this.givesContent });
     this.#watch = { changes, settling: new Settling(page, changes) };
   }
   /** What is asked of the new document now is answered while it loads. */
@@ -17283,8 +17286,7 @@ var Arrival = class {
     const [top2] = page.tab.frames.all();
     if (!top2) return;
     page.tab.worldOf(top2).catch(ignore);
-    const isListed = this.givesContent && this.#watch?.changes.navigated && !page.call.isScriptStep;
-    if (isListed && page.mayRead(top2)) expectListeners(page, top2);
+    if (this.#watch?.changes.willList(top2)) expectListeners(page, top2);
   }
   stop() {
     this.#watch?.changes.stop();

@@ -351,12 +351,12 @@ function putInDrawnOrder(box) {
       if (child.seen && child.source === "text" && child.words.trim()) return;
       continue;
     }
-    const { display, position, veil } = child.sight;
+    const { display, veil } = child.sight;
     if (child.flow === "inline" && display !== "contents") {
       if (child.seenChars) return;
       continue;
     }
-    const keepsTurn = position === "fixed" || position === "sticky" || veil && veil.how !== "transparent";
+    const keepsTurn = staysInView(child) || veil && veil.how !== "transparent";
     const edges = keepsTurn ? void 0 : edgesOf(child);
     if (!edges) continue;
     places.push(at);
@@ -371,6 +371,10 @@ function putInDrawnOrder(box) {
     children[places[at] ?? 0] = child;
     if (child.flow === "piece") (child?.tabrelayIsForm ? pastFields(child) : child).children.unshift(makeRun(" ", child.element, "style"));
   });
+}
+function staysInView({ sight: { display, position }, children }) {
+  if (display !== "contents") return position === "fixed" || position === "sticky";
+  return children.some(isBox) && children.filter(isBox).every(staysInView);
 }
 function isPlainTablePart({ children, sight }) {
   const part = PARTS.get(sight.display);
@@ -577,7 +581,7 @@ function layOutGrid(table) {
   const lines = linesOf(table);
   const isIndexed = lines.every(({ cells }) => cells.every((cell) => numberOf(cell, "aria-colindex") > 0));
   const slots = isIndexed ? slotsByIndex(lines) : slotsBySpan(lines);
-  if (!isIndexed && table.tag !== "table") alignShortRows(slots);
+  if (!isIndexed && lines.some(({ row }) => row.sight.display !== "table-row")) alignShortRows(slots);
   const taken = new Set();
   for (const row of slots) row.forEach((slot, place) => slot?.from === "here" && taken.add(place));
   if (isIndexed && numberOf(table, "aria-colcount") > taken.size) dropLeftOverColumns(lines, slots, taken);
@@ -620,11 +624,13 @@ function linesOf(table) {
       }
       const line2 = { row: child, cells: [], strays: [] };
       addCells(child, line2);
-      if (!line2.cells.length) continue;
+      if (!line2.cells.some(isSeen) || isSpacer(child)) continue;
       const index = numberOf(child, "aria-rowindex");
       const first = byIndex.get(index);
-      if (first && !sharesColumn(first, line2)) {
-        first.cells.push(...line2.cells);
+      const covered = first ? sharedCells(first, line2) : [];
+      if (first && (!covered.length || Math2.abs(first.row.sight.rect.top - child.sight.rect.top) <= SLACK)) {
+        first.cells = [...first.cells.filter((cell) => !covered.includes(cell)), ...line2.cells];
+        first.row.children = pastFields(first.row).children.filter((cell) => !isBox(cell) || !covered.includes(cell));
         first.strays.push(...line2.strays);
         pastFields(first.row).children.push(...(child?.tabrelayIsForm ? pastFields(child) : child).children);
         merged2.add(child);
@@ -636,11 +642,18 @@ function linesOf(table) {
     if (merged2.size) holder.children = (holder?.tabrelayIsForm ? pastFields(holder) : holder).children.filter((child) => !isBox(child) || !merged2.has(child));
   };
   visit3(table);
-  return lines.filter(({ cells }) => cells.some(({ sight, seenChars }) => seenChars || sight.visible && !sight.veil));
+  return lines;
 }
-function sharesColumn(one, other) {
-  const columns = new Set(one.cells.map((cell) => numberOf(cell, "aria-colindex")).filter(Boolean));
-  return other.cells.some((cell) => columns.has(numberOf(cell, "aria-colindex")));
+var isSeen = ({ sight, seenChars }) => seenChars > 0 || sight.visible && !sight.veil;
+function isSpacer(row) {
+  if (row.seenChars || (row?.tabrelayIsForm ? pastFields(row) : row).role !== "row") return false;
+  const inner = boxesIn(row);
+  const isSized = ({ element }) => element instanceof HTMLElement && (element?.tabrelayIsForm ? pastFields(element) : element).style.height !== "";
+  return inner.length <= 1 && [row, ...inner].some(isSized);
+}
+function sharedCells(one, other) {
+  const columns = new Set(other.cells.map((cell) => numberOf(cell, "aria-colindex")).filter(Boolean));
+  return one.cells.filter((cell) => columns.has(numberOf(cell, "aria-colindex")));
 }
 function addCells(holder, line2) {
   for (const child of (holder?.tabrelayIsForm ? pastFields(holder) : holder).children) {
@@ -674,10 +687,18 @@ function fill(slots, lines, at, place, cell) {
 }
 function slotsByIndex(lines) {
   const slots = [];
+  const placeOf3 = (cell) => numberOf(cell, "aria-colindex") - 1;
+  const body = lines.find(({ cells }) => !cells.every(isHeading))?.cells ?? [];
   for (const [at, { cells }] of lines.entries()) {
-    for (const cell of cells) fill(slots, lines, at, numberOf(cell, "aria-colindex") - 1, cell);
+    const below = cells.every(isHeading) ? cells.map((header) => body.findLast((cell) => linesUp(header, cell))) : [];
+    const numbered = below.includes(void 0) ? [] : below;
+    for (const [nth, cell] of cells.entries()) fill(slots, lines, at, placeOf3(numbered[nth] ?? cell), cell);
   }
   return slots;
+}
+var isHeading = ({ role }) => role === "columnheader";
+function linesUp({ sight: { rect: one } }, { sight: { rect: other } }) {
+  return Math2.abs(one.left - other.left) <= SLACK && Math2.abs(one.right - other.right) <= SLACK;
 }
 function slotsBySpan(lines) {
   const slots = [];
@@ -1289,7 +1310,7 @@ function isForScreenReaders({ veil }) {
   const { position, rect } = veil.from;
   return position === "absolute" || position === "fixed" || rect.width <= 1 && rect.height <= 1;
 }
-function isSeen(node) {
+function isSeen2(node) {
   return pass(() => {
     const sight = sightAround(node);
     return sight !== void 0 && (node instanceof Text && node.data.trim() ? isLegible(sight) : isClear(sight));
@@ -1297,7 +1318,7 @@ function isSeen(node) {
 }
 function isShown(node) {
   return pass(() => {
-    if (isSeen(node)) return true;
+    if (isSeen2(node)) return true;
     for (let at = sightAround(node); at?.veil && at.visible; at = at.outer) {
       const { element, style } = (at?.tabrelayIsForm ? pastFields(at) : at);
       const isControl2 = isInteractive(roleOf(element)) || listens(element) || style.getPropertyValue("cursor") === "pointer";
@@ -1483,9 +1504,11 @@ function measuredPart(box) {
   const inner = boxesIn(box);
   if (inner.length > MOST_MEASURED) return "";
   const { scrollHeight, clientHeight } = pastFields(box.element);
-  const rows = inner.filter(({ sight: { rect }, children, seenChars, role }) => {
-    const isFrame = rect.height > scrollHeight / 2 && children.some((child) => "sight" in child);
-    return rect.height && !isFrame && (seenChars || role);
+  const spacers = new Set(inner.filter(isSpacer).flatMap((row) => [row, ...boxesIn(row)]));
+  const rows = inner.filter((one) => {
+    const { height } = one.sight.rect;
+    const isFrame = height > scrollHeight / 2 && (one?.tabrelayIsForm ? pastFields(one) : one).children.some((child) => "sight" in child);
+    return height && !isFrame && (one.seenChars || (one?.tabrelayIsForm ? pastFields(one) : one).role) && !spacers.has(one);
   });
   if (rows.length < FEWEST_ROWS) return "";
   const top2 = Math2.min(...rows.map(({ sight }) => sight.rect.top));
@@ -1617,11 +1640,11 @@ function addGenerated(box, side, line2) {
   const run = makeRun(style.display === "inline" ? words : ` ${words} `, box.element, "style");
   addRun(box, run, line2, isClear(box.sight) && parseFloat(style.fontSize) > 1);
 }
-function addRun(box, run, line2, isSeen2) {
+function addRun(box, run, line2, isSeen3) {
   const { sight } = box;
   const length = run.words.trim().length;
   (box?.tabrelayIsForm ? pastFields(box) : box).children.push(run);
-  run.seen = isSeen2 ?? (length ? isLegible(sight) : !sight.veil);
+  run.seen = isSeen3 ?? (length ? isLegible(sight) : !sight.veil);
   if (!run.seen) return void (box.unseenChars += length);
   box.seenChars += length;
   if (length) {
@@ -1929,7 +1952,7 @@ function hiddenChoiceOf(element) {
   return isChoice && !isShown(control) ? control : void 0;
 }
 function standInFor(control) {
-  if (!(control?.tabrelayIsForm ? pastFields(control) : control).matches(NATIVE) || isSeen(control)) return void 0;
+  if (!(control?.tabrelayIsForm ? pastFields(control) : control).matches(NATIVE) || isSeen2(control)) return void 0;
   const around = (control?.tabrelayIsForm ? pastFields(control) : control).closest("[role=combobox]:not(select, input), [role=listbox]:not(select)");
   if (around) return around;
   const holder = (control?.tabrelayIsForm ? pastFields(control) : control).nextElementSibling;
@@ -1952,7 +1975,7 @@ function controlBehind(widget) {
 }
 function looseLabelOf(field) {
   for (let at = field, level = 0; at && level < MOST_LEVELS2; at = parentOf(at), level++) {
-    if ([...(at?.tabrelayIsForm ? pastFields(at) : at).querySelectorAll(NATIVE)].some((other) => other !== field && isSeen(other))) break;
+    if ([...(at?.tabrelayIsForm ? pastFields(at) : at).querySelectorAll(NATIVE)].some((other) => other !== field && isSeen2(other))) break;
     const label2 = (at?.tabrelayIsForm ? pastFields(at) : at).previousElementSibling;
     if (label2 instanceof HTMLLabelElement) return label2.control && isShown(label2.control) ? "" : textOf(label2, 100);
   }
@@ -2944,7 +2967,7 @@ function suspects() {
 function mayHoldDialog() {
   if (!shadowRoots || tagsWithRoles.size) return true;
   const roots2 = [document, ...shadowRoots.flatMap((root) => root.deref() ?? [])];
-  return roots2.some((root) => [...(root?.tabrelayIsForm ? pastFields(root) : root).querySelectorAll("dialog, [role*=dialog i]")].some(isSeen));
+  return roots2.some((root) => [...(root?.tabrelayIsForm ? pastFields(root) : root).querySelectorAll("dialog, [role*=dialog i]")].some(isSeen2));
 }
 function mayHaveRole(element, isSmallPage) {
   const tag = (element?.tabrelayIsForm ? pastFields(element) : element).localName;
@@ -4167,7 +4190,7 @@ function followVisibility() {
     for (let element; count2 < most && (element = stack.pop()); count2++) {
       const tag = (element?.tabrelayIsForm ? pastFields(element) : element).localName;
       if (NEVER_SHOWN.test(tag)) continue;
-      if (!isSeen(element)) {
+      if (!isSeen2(element)) {
         if (!hidden.has(element)) flipped?.(element, false);
         hidden.add(element);
         continue;
@@ -4198,7 +4221,7 @@ function followVisibility() {
     for (const root of roots2) if (!(root?.tabrelayIsForm ? pastFields(root) : root).isConnected) roots2.delete(root);
     const look2 = (element, most, tell) => {
       const parent = (element?.tabrelayIsForm ? pastFields(element) : element)?.isConnected && parentOf(element);
-      return (element?.tabrelayIsForm ? pastFields(element) : element)?.isConnected && (!parent || isSeen(parent)) ? walk2(element, most, tell) : 0;
+      return (element?.tabrelayIsForm ? pastFields(element) : element)?.isConnected && (!parent || isSeen2(parent)) ? walk2(element, most, tell) : 0;
     };
     for (const [element, isNew] of changed) {
       const count2 = isNew ? look2(element, BELOW, void 0) : 0;
@@ -4209,7 +4232,7 @@ function followVisibility() {
       isBehind = false;
       size = look2(document.documentElement, Infinity, flipped);
     } else {
-      for (const element of [...hidden]) if (hidden.has(element) && isSeen(element)) look2(element, BELOW, flipped);
+      for (const element of [...hidden]) if (hidden.has(element) && isSeen2(element)) look2(element, BELOW, flipped);
       let left = 3 * BELOW;
       for (const [element, isNew] of changed) {
         if (isNew || left <= 0) continue;
@@ -6593,16 +6616,51 @@ function isUsable(node) {
   return isShown(node) && !(node instanceof Element && isDisabled(node));
 }
 
+// src/page/view/plain-rows.ts
+var MOST_LEVELS5 = 3;
+var MOST_ELEMENTS2 = 1e5;
+function withPlainRows(table, own) {
+  const headers = own.grid?.rows.at(-1)?.slots?.flatMap((slot) => slot?.cell ?? []) ?? [];
+  if (table.rows.length || headers.length < 2 || headers.length !== table.columns.length) return table;
+  const isRow2 = ({ role, seenChars, children }) => {
+    const cells = children.filter(isBox);
+    return role !== "row" && seenChars > 0 && cells.length === headers.length && cells.every((cell, at) => linesUp(cell, headers[at]));
+  };
+  let around = own.sight.outer;
+  for (let level = 0; around && level < MOST_LEVELS5; level++, around = around.outer) {
+    const holder = boxFor(around.element, MOST_ELEMENTS2);
+    const inner = holder ? boxesIn(holder) : [];
+    const after = inner.slice(inner.findIndex(({ element }) => element === own.element) + 1);
+    if (after.some(({ grid }) => grid)) break;
+    const rows = after.filter(isRow2);
+    if (!holder || !rows.length) continue;
+    return {
+      ...table,
+      node: holder.element,
+      rows: rows.map(({ element, children }) => ({
+        node: element,
+        index: void 0,
+        cells: children.filter(isBox).map((cell) => slotText({ cell, from: "here" })),
+        cellNodes: children.filter(isBox).map((cell) => cell.element)
+      })),
+      isPartial: inner.some(({ part }) => part),
+      isCut: holder.isCut
+    };
+  }
+  return table;
+}
+
 // src/page/view/tables.ts
-var MOST_ELEMENTS2 = 5e5;
+var MOST_ELEMENTS3 = 5e5;
 function tablesIn(root = document) {
   return pass(() => {
-    const { box } = walk(root instanceof Element ? root : document.documentElement, MOST_ELEMENTS2);
-    return (box ? [box, ...boxesIn(box)] : []).filter(({ grid }) => grid?.rows.length).map(tableOf);
+    const { box } = walk(root instanceof Element ? root : document.documentElement, MOST_ELEMENTS3);
+    const tables = (box ? [box, ...boxesIn(box)] : []).filter(({ grid }) => grid?.rows.length);
+    return tables.map((one) => withPlainRows(tableOf(one), one));
   });
 }
 function cellTextsOf(row) {
-  const { box } = walk(row, MOST_ELEMENTS2);
+  const { box } = walk(row, MOST_ELEMENTS3);
   if (!box || !isClear(box.sight)) return void 0;
   return (box?.tabrelayIsForm ? pastFields(box) : box).children.filter(isBox).map((cell) => slotText({ cell, from: "here" }));
 }
@@ -6610,20 +6668,25 @@ function tableOf(box) {
   const { rows = [], places = [] } = box.grid ?? {};
   const firstOfBody = rows.findIndex((row, at) => !isHeader(row, at));
   const head = firstOfBody < 0 ? rows : rows.slice(0, firstOfBody);
+  const headerRows = head.length + Number(isFilters(head.length, rows));
   const headerAt = (at) => {
     const cells = new Set(head.flatMap(({ slots }) => slots?.[at]?.cell ?? []));
     return [...cells].map((cell) => slotText({ cell, from: "here" })).filter(Boolean);
   };
+  const isAway = (slot) => slot?.cell.sight.veil?.how === "away";
+  const lacksHeader = places.map((_, at) => head.some(({ slots }) => isAway(slots?.[at])));
+  const nodeOf2 = (slot, at) => isAway(slot) || lacksHeader[at] ? void 0 : slot?.cell.element;
   return {
     node: box.element,
     name: nameOf(box.element, (box?.tabrelayIsForm ? pastFields(box) : box).role).name,
     columns: places.map((index, at) => ({ header: headerAt(at).join(" / "), index })),
-    rows: rows.slice(head.length).map(({ element, slots }) => ({
+    rows: rows.slice(headerRows).map(({ element, slots }) => ({
       node: element,
       index: parseInt((element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("aria-rowindex") ?? "") || void 0,
-      cells: places.map((_, at) => slotText(slots?.[at]))
+      cells: places.map((_, at) => slotText(slots?.[at])),
+      cellNodes: places.map((_, at) => nodeOf2(slots?.[at], at))
     })),
-    headerRows: head.length,
+    headerRows,
     declaredRows: declaredCount(box, "row"),
     declaredColumns: declaredCount(box, "col"),
     isCut: box.isCut,
@@ -6635,6 +6698,14 @@ function isHeader({ slots = [], sight }, at) {
   const cells = [...new Set(slots.flatMap((slot) => slot?.cell ?? []))];
   if (at > 0 && cells.length === 1 && slots.length > 1) return false;
   return cells.some(({ role }) => role === "columnheader") && cells.every(({ role, seenChars }) => role === "columnheader" || !seenChars);
+}
+function isFilters(at, rows) {
+  const [row, group] = [rows[at], rows[0]?.sight.outer];
+  if (!row || !at || row.sight.outer !== group || (group?.tabrelayIsForm ? pastFields(group) : group)?.style.tag === "tbody") return false;
+  if (!rows[at + 1] || rows[at + 1]?.sight.outer === group) return false;
+  const hasField = (cell) => boxesIn(cell).some(({ role }) => isField(role) || role === "combobox");
+  const cells = row.slots?.flatMap((slot) => slot?.cell ?? []) ?? [];
+  return cells.some(hasField) && cells.every((cell) => hasField(cell) || !cell.seenChars);
 }
 
 // src/page/tables/choice.ts
@@ -6689,14 +6760,14 @@ var Gaps = class {
 
 // src/page/tables/scrollers.ts
 var CELL = "td, th, [role=cell], [role=gridcell], [role=rowheader]";
-var cellsOf = (row) => [...(row?.tabrelayIsForm ? pastFields(row) : row).querySelectorAll(CELL)];
 function boxOfRow(row) {
   const box = (row?.tabrelayIsForm ? pastFields(row) : row).getBoundingClientRect();
-  return box.height ? box : pastFields(cellsOf(row)[0])?.getBoundingClientRect() ?? box;
+  return box.height ? box : pastFields((row?.tabrelayIsForm ? pastFields(row) : row).querySelector(CELL))?.getBoundingClientRect() ?? box;
 }
 function scrolls(box, axis) {
   const { overflowX, overflowY } = getComputedStyle(box);
   const room = axis === "x" ? (box?.tabrelayIsForm ? pastFields(box) : box).scrollWidth - (box?.tabrelayIsForm ? pastFields(box) : box).clientWidth : (box?.tabrelayIsForm ? pastFields(box) : box).scrollHeight - (box?.tabrelayIsForm ? pastFields(box) : box).clientHeight;
+  if (axis === "y" && overflowY === "hidden") return (box?.tabrelayIsForm ? pastFields(box) : box).clientHeight > 0 && room > (box?.tabrelayIsForm ? pastFields(box) : box).clientHeight / 2;
   return room > 1 && (box?.tabrelayIsForm ? pastFields(box) : box).clientHeight > 0 && /auto|scroll/.test(axis === "x" ? overflowX : overflowY);
 }
 function scrollerOf(table, row, axis) {
@@ -6713,6 +6784,13 @@ function isPanel(body) {
 }
 function depthIn(scroller, y) {
   return y + (scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).scrollTop - (scroller === document.scrollingElement ? 0 : (scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).getBoundingClientRect().top);
+}
+function windowOf(scroller) {
+  return scroller === document.scrollingElement ? new DOMRect(0, 0, innerWidth, innerHeight) : (scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).getBoundingClientRect();
+}
+function isInView(row, scroller) {
+  const [{ top: top2, bottom }, frame] = [boxOfRow(row), windowOf(scroller)];
+  return bottom > frame.top && top2 < frame.bottom;
 }
 function isPinned(row, scroller) {
   const sticks = (one) => {
@@ -6753,6 +6831,10 @@ async function staysIdle(ms) {
   if (ms > 0) await nextFrame(Math2.min(Math2.ceil(ms), FRAME_MS2));
   await nextTask();
   return !isFrameAskedFor();
+}
+function holding(scroller, expected) {
+  const place = { top: (scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).scrollTop, left: (scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).scrollLeft };
+  return (table) => expected(table) || (moveTo(scroller, place), false);
 }
 var Drawings = class {
   #table;
@@ -6814,7 +6896,7 @@ var Drawings = class {
   /** Whether some cells may be a frame behind the others. A busy grid fills its rows in any order, a few each frame. */
   #isRagged({ rows, isPartial }) {
     if (!isPartial || this.#lasting.has(RAGGED)) return false;
-    return new Set(rows.map(({ node }) => cellsOf(node).length)).size > 1 || rows.some(({ cells }) => cells.includes(""));
+    return rows.some(({ cells }) => cells.includes(""));
   }
   /**
    * Waits until the table is `expected` and has no stand-ins, or for `ms` with no request under way. Gives whether it is.
@@ -6858,12 +6940,46 @@ var Drawings = class {
   }
 };
 
+// src/page/tables/runs.ts
+var depthOf = ({ node }, down) => depthIn(down, boxOfRow(node).top);
+var placeOf2 = (row, down) => row.index ?? depthOf(row, down);
+function liesIn({ from, to }, row, down) {
+  const place = placeOf2(row, down);
+  return from <= place && place <= to;
+}
+function runOf(drawn, down) {
+  const isNumbered = drawn.every(({ index }) => index);
+  const moving = isNumbered ? drawn.toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0)) : drawn.filter(({ node }) => !isPinned(node, down));
+  const follows = (row, before) => isNumbered ? row.index === (before.index ?? 0) + 1 : boxOfRow(row.node).top - boxOfRow(before.node).bottom < (down?.tabrelayIsForm ? pastFields(down) : down).clientHeight;
+  const runs = [];
+  for (const [at, row] of moving.entries()) {
+    const before = moving[at - 1];
+    if (before && follows(row, before)) runs.at(-1)?.push(row);
+    else runs.push([row]);
+  }
+  const rows = runs.reduce((a, b) => b.length > a.length ? b : a, []);
+  const [first, last] = [rows[0], rows.at(-1)];
+  if (!first || !last) return void 0;
+  const lowest = () => rows.reduce((least, { node }) => Math2.min(least, boxOfRow(node).height || least), Infinity);
+  const slack = isNumbered ? 0 : lowest() / 2;
+  return {
+    rows,
+    isNumbered,
+    from: placeOf2(first, down) - slack,
+    to: placeOf2(last, down) + slack,
+    slack,
+    reached: depthOf(last, down),
+    height: boxOfRow(last.node).height,
+    lead: (down?.tabrelayIsForm ? pastFields(down) : down).scrollTop - depthOf(first, down)
+  };
+}
+
 // src/page/tables/sheet.ts
 var Sheet = class {
   #headers = new Map2();
   #rows = new Map2();
-  /** The places of the last drawing's rows. */
-  #recent = [];
+  /** The last run of rows with no numbers: the place of its first, and the depth of each. */
+  #recent = { first: 0, depths: [] };
   /** Whether a cell was seen twice, with different texts. */
   hasChanged = false;
   chars = 0;
@@ -6879,14 +6995,10 @@ var Sheet = class {
     this.#headers.set(known, header);
     return known;
   }
+  /** Rows are told apart by their `place` alone, so equal ones stay two. */
   add(columns, rows) {
     for (const { header, index } of columns) if (!this.#headers.get(index)) this.#headers.set(index, header);
-    const passed = this.#recent[0] ?? -Infinity;
-    const recent = this.#recent;
-    this.#recent = rows.flatMap(({ place: given, slack, cells }) => {
-      const known = slack ? recent.find((other) => Math2.abs(other - given) < slack) : given;
-      if (known === void 0 && given < passed) return [];
-      const place = known ?? given;
+    for (const { place, cells } of rows) {
       const row = this.#rows.get(place) ?? [];
       this.#rows.set(place, row);
       for (const [at, { index }] of columns.entries()) {
@@ -6896,8 +7008,59 @@ var Sheet = class {
         this.chars += text.length;
         row[index] = text;
       }
-      return place;
+    }
+  }
+  /**
+   * Adds rows that follow each other, where they overlap the last that were added. Gives false if that is in doubt, and
+   * then puts them after those.
+   * @param slack How far a row may have moved, and still be known by its depth.
+   */
+  addRun(columns, rows, slack) {
+    const found = this.placeOfRun(columns, rows, slack);
+    const first = found?.first ?? this.#recent.first + this.#recent.depths.length;
+    this.add(
+      columns,
+      rows.map(({ cells }, at) => ({ place: first + at, cells }))
+    );
+    if (rows.length) this.#recent = { first, depths: rows.map(({ depth }) => depth) };
+    return found?.isSure ?? false;
+  }
+  /**
+   * The place of the first of such rows, if they overlap the last. A grid moves its rows as it learns their heights, so
+   * where the rows at the same depths read otherwise, their texts decide.
+   */
+  placeOfRun(columns, rows, slack) {
+    const { first: start, depths } = this.#recent;
+    const at = (first, isSure = true) => ({
+      first,
+      isSure,
+      isOnward: first + rows.length > start + depths.length
     });
+    if (!depths.length || !rows.length) return at(start);
+    const overlaps = Array.from({ length: depths.length + rows.length - 1 }, (_, nth) => {
+      const first = start + depths.length - 1 - nth;
+      const last = Math2.min(nth, rows.length - 1);
+      return { first, distance: Math2.abs((rows[last]?.depth ?? NaN) - (depths[first + last - start] ?? NaN)) };
+    }).sort((a, b) => a.distance - b.distance);
+    const unlike = ({ first }) => this.#shareUnlike(columns, rows, first);
+    const inPlace = overlaps.find(({ distance }) => distance < slack);
+    if (inPlace && !unlike(inPlace)) return at(inPlace.first);
+    const [alike, rival] = overlaps.filter((overlap) => unlike(overlap) === 0);
+    if (alike) return at(alike.first, !rival);
+    return inPlace && unlike(inPlace) <= 1 / 2 ? at(inPlace.first) : void 0;
+  }
+  /** The share of the cells that read otherwise than those known at these places. NaN if none is known. */
+  #shareUnlike(columns, rows, first) {
+    let [known, unlike] = [0, 0];
+    for (const [nth, { cells }] of rows.entries()) {
+      const row = this.#rows.get(first + nth);
+      for (const [at, { index }] of row ? columns.entries() : []) {
+        if (!cells[at] || !row?.[index]) continue;
+        known += 1;
+        if (cells[at] !== row[index]) unlike += 1;
+      }
+    }
+    return unlike / known;
   }
   contents() {
     const byNumber = ([a], [b]) => a - b;
@@ -6909,10 +7072,67 @@ var Sheet = class {
   }
 };
 
+// src/page/tables/stops.ts
+var REDRAW_MS = 150;
+function marksOf({ cellNodes }, { columns }, across, counts = (_cell) => true) {
+  return cellNodes.flatMap((cell, at) => {
+    if (!cell || !counts(cell)) return [];
+    if ((cell?.tabrelayIsForm ? pastFields(cell) : cell).ariaColIndex) return `${columns[at]?.index}`;
+    return `at ${Math2.round((cell?.tabrelayIsForm ? pastFields(cell) : cell).getBoundingClientRect().left + (across?.tabrelayIsForm ? pastFields(across) : across).scrollLeft)}`;
+  });
+}
+function marksOfFullest(table, across, counts) {
+  return table.rows.map((row) => marksOf(row, table, across, counts)).reduce((a, b) => b.length > a.length ? b : a, []);
+}
+function lacksColumns(table, across) {
+  const { rows, node, isPartial, declaredColumns = 0 } = table;
+  if (!across || !rows[0] || node instanceof HTMLTableElement && !isPartial) return false;
+  if (declaredColumns > 0) return marksOfFullest(table, across).length < declaredColumns;
+  const width = [...new Set(rows[0].cellNodes)].reduce(
+    (sum, cell) => sum + ((cell?.tabrelayIsForm ? pastFields(cell) : cell)?.getBoundingClientRect().width ?? 0),
+    0
+  );
+  return width < (across?.tabrelayIsForm ? pastFields(across) : across).scrollWidth * 0.9;
+}
+async function* findStops(drawings, across, onlyInView) {
+  const isInView2 = (cell) => {
+    const [{ left, right }, frame] = [(cell?.tabrelayIsForm ? pastFields(cell) : cell).getBoundingClientRect(), windowOf(across)];
+    return right > frame.left + (across?.tabrelayIsForm ? pastFields(across) : across).clientLeft + 1 && left < frame.left + (across?.tabrelayIsForm ? pastFields(across) : across).clientWidth - 1;
+  };
+  const drawn = (table) => marksOfFullest(table, across).join();
+  const here = () => ({
+    left: (across?.tabrelayIsForm ? pastFields(across) : across).scrollLeft,
+    marks: marksOfFullest(drawings.table, across, onlyInView ? isInView2 : void 0)
+  });
+  const isNumbered = (drawings.table.declaredColumns ?? 0) > 0;
+  if (!lacksColumns(drawings.table, across) && !(onlyInView && isNumbered)) return isNumbered ? [here()] : [];
+  const way = getComputedStyle(across).direction === "rtl" ? -1 : 1;
+  const stops = [];
+  for (let left = 0; ; left += way * (across?.tabrelayIsForm ? pastFields(across) : across).clientWidth / 2) {
+    const before = drawn(drawings.table);
+    const hasMoved = moveTo(across, { left });
+    if (!hasMoved && left) break;
+    if (hasMoved)
+      yield* drawings.until(
+        holding(across, (table) => drawn(table) !== before),
+        REDRAW_MS
+      );
+    stops.push(here());
+  }
+  for (const stop of [...stops]) {
+    const others = stops.filter((other) => other !== stop).flatMap(({ marks }) => marks);
+    if (stops.length > 1 && stop.marks.every((mark) => others.includes(mark))) stops.splice(stops.indexOf(stop), 1);
+  }
+  return stops;
+}
+
 // src/page/tables/sweep.ts
 var LINGER_MS = 300;
+var MOST_STEPS_BACK = 6;
+var MOST_IDLE_STEPS = 6;
 var ROWS_AT_ONCE = 500;
 var FAR = 1e12;
+var unsteady = /* @__PURE__ */ new WeakSet();
 var Sweep = class {
   constructor(table, limits) {
     this.limits = limits;
@@ -6932,8 +7152,13 @@ var Sweep = class {
   #across;
   #start;
   #stops = [];
+  /** How many drawings have been taken. */
+  taken = 0;
   get #table() {
     return this.drawings.table;
+  }
+  get #onlyInView() {
+    return unsteady.has(this.#table.node);
   }
   get #isFull() {
     return this.sheet.size > this.limits.rows || this.sheet.chars > this.limits.chars;
@@ -6958,9 +7183,11 @@ var Sweep = class {
     const down = this.#down;
     if (this.#table.isCut) return yield* this.#huge();
     if (!down) return this.#takeWhole();
-    if (!this.#table.isPartial && !this.#lacksColumns() && (yield* this.#plain(down))) return;
-    this.sheet = new Sheet();
-    yield* this.#virtual(down);
+    if (!this.#table.isPartial && !lacksColumns(this.#table, this.#across) && (yield* this.#plain(down))) return;
+    if ((yield* this.#virtual(down)) === "unsteady") {
+      unsteady.add(this.#table.node);
+      yield* this.#virtual(down);
+    }
     const { declaredColumns = 0 } = this.#table;
     if (declaredColumns > this.sheet.width) this.doubts.add("columns");
     if (this.sheet.hasChanged) this.doubts.add("changed");
@@ -6968,9 +7195,10 @@ var Sweep = class {
   #takeWhole(rows = this.#table.rows) {
     const { columns } = this.#table;
     this.sheet = new Sheet();
+    this.taken += 1;
     this.sheet.add(
       columns,
-      rows.map(({ cells }, place) => ({ place, slack: 0, cells }))
+      rows.map(({ cells }, place) => ({ place, cells }))
     );
   }
   /** A table that is too large for one walk is read on in parts, from the row in which that walk ended. */
@@ -6990,8 +7218,9 @@ var Sweep = class {
       const fitting = part.filter(({ length }) => length === columns.length);
       this.sheet.add(
         columns,
-        fitting.map((cells, nth) => ({ place: size + nth, slack: 0, cells }))
+        fitting.map((cells, nth) => ({ place: size + nth, cells }))
       );
+      this.taken += 1;
       yield "working";
     }
   }
@@ -7014,136 +7243,130 @@ var Sweep = class {
     }
   }
   async *#virtual(down) {
-    const { node } = this.#table;
-    const top2 = (node?.tabrelayIsForm ? pastFields(node) : node).contains(down) ? 0 : depthIn(down, (node?.tabrelayIsForm ? pastFields(node) : node).getBoundingClientRect().top) - (down?.tabrelayIsForm ? pastFields(down) : down).clientHeight / 2;
-    const isAtTop = (table) => {
-      const [first] = this.#runOf(table, down);
-      return first !== void 0 && this.#depthOf(first, down) <= (down?.tabrelayIsForm ? pastFields(down) : down).scrollTop + (down?.tabrelayIsForm ? pastFields(down) : down).clientHeight * 0.75;
-    };
-    const isAway = this.#runOf(this.#table, down)[0]?.index !== this.#table.headerRows + 1;
-    const holder = down === document.scrollingElement ? Math2.min(top2, this.#topOfRoom(down)) : 0;
-    if (isAway && moveTo(down, { top: holder })) yield* this.drawings.until(isAtTop, DRAW_MS);
-    yield* this.#findStops();
-    for (; ; ) {
-      yield* this.#takeAcross(down);
-      const run = this.#runOf(this.#table, down);
-      const [first, last] = [run[0], run.at(-1)];
-      const { declared } = this;
-      if (!first || !last || this.#isFull || this.sheet.size >= (declared ?? Infinity)) return;
-      const [from, reached, height] = [(down?.tabrelayIsForm ? pastFields(down) : down).scrollTop, this.#depthOf(last, down), boxOfRow(last.node).height];
-      const frontier = last.index ?? reached + height / 2;
-      const placeOf2 = (row) => row ? row.index ?? this.#depthOf(row, down) : NaN;
-      const goesOn = (table) => placeOf2(this.#runOf(table, down).at(-1)) > frontier;
-      const joins = (table) => placeOf2(this.#runOf(table, down)[0]) <= frontier + (last.index ? 1 : height);
-      const lead = from - this.#depthOf(first, down);
-      let to = Math2.max(reached + lead - height, from + height);
-      const isAtEnd = reached + 3 * height >= (down?.tabrelayIsForm ? pastFields(down) : down).scrollHeight;
-      moveTo(down, { top: to });
-      yield "working";
-      const patience = isAtEnd && declared === void 0 ? this.limits.lingers ? LINGER_MS : 0 : DRAW_MS;
-      if (!(yield* this.drawings.until(goesOn, patience, true))) {
-        const hasMoved = moveTo(down, { top: Math2.max(to, reached) + height });
-        if (!hasMoved || !(yield* this.drawings.until(goesOn, LINGER_MS, true))) {
-          const isShort2 = declared === void 0 && !isAtEnd && down !== document.scrollingElement;
-          return void (isShort2 && this.doubts.add("rows"));
-        }
-      }
-      while (!joins(this.#table) && to - from > height) {
-        moveTo(down, { top: to = (from + Math2.min(to, (down?.tabrelayIsForm ? pastFields(down) : down).scrollTop)) / 2 });
-        yield* this.drawings.until(joins, LINGER_MS);
-      }
-      if (!joins(this.#table) || !goesOn(this.#table)) {
-        this.doubts.add("rows");
-        if (!goesOn(this.#table)) return;
-      }
+    this.sheet = new Sheet();
+    this.doubts.clear();
+    yield* this.#toTop(down);
+    this.#stops = this.#across ? yield* findStops(this.drawings, this.#across, this.#onlyInView) : [];
+    for (let [isFirst, idleSteps] = [true, 0]; ; isFirst = false) {
+      const { size } = this.sheet;
+      const run = yield* this.#takeAcross(down);
+      idleSteps = this.sheet.size > size ? 0 : idleSteps + 1;
+      if (run === "unsteady") return run;
+      if (!run) return void this.doubts.add("rows");
+      if (this.#isFull || this.sheet.size >= (this.declared ?? Infinity)) return;
+      const step2 = idleSteps < MOST_IDLE_STEPS ? yield* this.#stepDown(down, run, 1 / (idleSteps + 1)) : "stuck";
+      if (step2 === "unsteady") return step2;
+      if (step2 === "moved") continue;
+      const isShort2 = down === document.scrollingElement ? isFirst && this.#table.isPartial : step2 === "stuck";
+      return void (isShort2 && this.declared === void 0 && this.doubts.add("rows"));
     }
   }
-  /** Where the box begins that keeps room for a table which scrolls with the window. */
-  #topOfRoom(down) {
-    const { parentElement } = pastFields(this.#table.node);
-    return depthIn(down, pastFields((parentElement ?? this.#table.node)).getBoundingClientRect().top);
+  async *#toTop(down) {
+    const { node, headerRows } = this.#table;
+    if (this.#runOf(this.#table, down)?.rows[0]?.index === headerRows + 1) return;
+    const topOf = (element) => depthIn(down, (element?.tabrelayIsForm ? pastFields(element) : element).getBoundingClientRect().top);
+    const start = (node?.tabrelayIsForm ? pastFields(node) : node).contains(down) ? 0 : topOf(node) - (down?.tabrelayIsForm ? pastFields(down) : down).clientHeight / 2;
+    const top2 = down === document.scrollingElement ? Math2.min(start, topOf((node?.tabrelayIsForm ? pastFields(node) : node).parentElement ?? node)) : 0;
+    const isAtTop = (table) => (this.#runOf(table, down)?.lead ?? NaN) >= -(down?.tabrelayIsForm ? pastFields(down) : down).clientHeight * 0.75;
+    if (moveTo(down, { top: top2 })) yield* this.drawings.until(holding(down, isAtTop), DRAW_MS);
   }
-  #depthOf({ node }, down) {
-    return depthIn(down, boxOfRow(node).top);
+  /**
+   * Scrolls until the rows that follow a run are drawn.
+   * @param share Of a whole step.
+   */
+  async *#stepDown(down, run, share) {
+    const { reached, height, lead } = run;
+    const goesOn = (table) => /onward|apart/.test(this.#bearingOf(table, down, run));
+    const joins = (table) => /onward|behind/.test(this.#bearingOf(table, down, run));
+    const from = (down?.tabrelayIsForm ? pastFields(down) : down).scrollTop;
+    const to = from + share * Math2.max(reached + lead - height - from, height);
+    const isAtEnd = reached + 3 * height >= (down?.tabrelayIsForm ? pastFields(down) : down).scrollHeight;
+    moveTo(down, { top: to });
+    const hasGoneOn = holding(down, goesOn);
+    yield "working";
+    const mayBeAll = isAtEnd && (this.declared === void 0 || !this.limits.lingers);
+    const patience = mayBeAll ? this.limits.lingers ? LINGER_MS : 0 : DRAW_MS;
+    if (!(yield* this.drawings.until(hasGoneOn, patience, true))) {
+      const hasMoved = moveTo(down, { top: Math2.max(to, reached) + height });
+      if (!hasMoved || !(yield* this.drawings.until(goesOn, LINGER_MS, true))) return isAtEnd ? "at its end" : "stuck";
+    }
+    if (!joins(this.#table) && !run.isNumbered && !this.#onlyInView) return "unsteady";
+    for (let tries = 0; tries < MOST_STEPS_BACK && !joins(this.#table); tries++) {
+      const back = Math2.max(((down?.tabrelayIsForm ? pastFields(down) : down).scrollTop - from) / 2, (down?.tabrelayIsForm ? pastFields(down) : down).clientHeight / 3);
+      if (moveTo(down, { top: (down?.tabrelayIsForm ? pastFields(down) : down).scrollTop - back })) yield* this.drawings.until(joins, LINGER_MS);
+    }
+    if (!joins(this.#table)) {
+      this.doubts.add("rows");
+      if (moveTo(down, { top: to })) yield* this.drawings.until(goesOn, LINGER_MS);
+    }
+    return "moved";
   }
-  /** The drawn rows that follow each other. A grid also keeps the row that has the focus, however far away it is. */
+  /** How a drawing lies to the run that was taken last: it has no later row, or goes on from it, or leaves a gap. */
+  #bearingOf(table, down, last) {
+    const next = this.#runOf(table, down);
+    if (!next) return "blank";
+    if (next.isNumbered) return next.to <= last.to ? "behind" : next.from <= last.to + 1 ? "onward" : "apart";
+    const found = this.sheet.placeOfRun(this.#columnsOf(table), unnumbered(next.rows, down), next.slack);
+    return !found ? "apart" : found.isOnward ? "onward" : "behind";
+  }
   #runOf({ rows }, down) {
-    if (rows.some(({ index }) => !index)) return rows.filter(({ node }) => !isPinned(node, down));
-    const runs = [];
-    for (const row of rows.toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0))) {
-      if (runs.at(-1)?.at(-1)?.index === (row.index ?? 0) - 1) runs.at(-1)?.push(row);
-      else runs.push([row]);
-    }
-    return runs.reduce((a, b) => b.length > a.length ? b : a, []);
+    return runOf(this.#onlyInView ? rows.filter(({ node }) => isInView(node, down)) : rows, down);
   }
-  /** What tells the drawn cells of a row apart: their numbers, or else their places in it. */
-  #marksOf({ rows }) {
-    const row = rows.map(({ node }) => cellsOf(node)).reduce((a, b) => b.length > a.length ? b : a, []);
-    const shift = pastFields(this.#across)?.scrollLeft ?? 0;
-    return row.map((cell) => (cell?.tabrelayIsForm ? pastFields(cell) : cell).ariaColIndex ?? `at ${Math2.round((cell?.tabrelayIsForm ? pastFields(cell) : cell).getBoundingClientRect().left + shift)}`);
-  }
-  #lacksColumns() {
-    const [across, row] = [this.#across, this.#table.rows[0]];
-    if (!across || !row || this.#table.node instanceof HTMLTableElement && !this.#table.isPartial) return false;
-    if (this.#marksOf(this.#table).length >= (this.#table.declaredColumns ?? 0) && (this.#table.declaredColumns ?? 0) > 0)
-      return false;
-    const width = cellsOf(row.node).reduce((sum, cell) => sum + (cell?.tabrelayIsForm ? pastFields(cell) : cell).getBoundingClientRect().width, 0);
-    return (this.#table.declaredColumns ?? 0) > 0 || width < (across?.tabrelayIsForm ? pastFields(across) : across).scrollWidth * 0.9;
-  }
-  /** Finds the fewest places to scroll to sideways at which every column is drawn. */
-  async *#findStops() {
-    const across = this.#across;
-    if (!across || !this.#lacksColumns()) return;
-    const way = getComputedStyle(across).direction === "rtl" ? -1 : 1;
-    const stops = [];
-    for (let left = 0; ; left += way * (across?.tabrelayIsForm ? pastFields(across) : across).clientWidth / 2) {
-      const before = this.#marksOf(this.#table).join();
-      const hasMoved = moveTo(across, { left });
-      if (!hasMoved && left) break;
-      if (hasMoved) yield* this.drawings.until((table) => this.#marksOf(table).join() !== before, LINGER_MS / 2);
-      stops.push({ left: (across?.tabrelayIsForm ? pastFields(across) : across).scrollLeft, marks: this.#marksOf(this.#table) });
-    }
-    for (const stop of [...stops]) {
-      const others = stops.filter((other) => other !== stop).flatMap(({ marks }) => marks);
-      if (stops.length > 1 && stop.marks.every((mark) => others.includes(mark))) stops.splice(stops.indexOf(stop), 1);
-    }
-    this.#stops = stops;
-  }
-  /** Takes the drawn rows in all their width, starting from the side at which the table is. */
+  /**
+   * Takes the drawn rows in all their width, starting from the side at which the table is. Gives where they lie, or
+   * nothing if there are none.
+   */
   async *#takeAcross(down) {
     const across = this.#across;
-    if (!across || !this.#stops.length) return this.#take(down);
+    if (!across || !this.#stops.length) return this.#take(down, this.#runOf(this.#table, down));
     const isBack = this.sheet.size > 0 && (across?.tabrelayIsForm ? pastFields(across) : across).scrollLeft !== this.#stops[0]?.left;
-    for (const { left, marks } of isBack ? this.#stops.toReversed() : this.#stops) {
-      const isDrawn2 = (table) => {
-        const drawn = this.#marksOf(table);
-        return marks.every((mark) => drawn.includes(mark));
-      };
-      const hasMoved = moveTo(across, { left });
-      if ((hasMoved || !isDrawn2(this.#table)) && !(yield* this.drawings.until(isDrawn2))) this.doubts.add("columns");
-      this.#take(down);
+    let run;
+    for (const stop of isBack ? this.#stops.toReversed() : this.#stops) {
+      const isDrawn2 = (table) => this.#hasCells(table, stop, run, down, across);
+      const hasMoved = moveTo(across, { left: stop.left });
+      const patience = this.#onlyInView ? DRAW_MS : 2 * LINGER_MS;
+      if ((hasMoved || !isDrawn2(this.#table)) && !(yield* this.drawings.until(holding(across, isDrawn2), patience))) {
+        if (!this.#onlyInView) return "unsteady";
+        this.doubts.add("columns");
+      }
+      run = this.#take(down, run ?? this.#runOf(this.#table, down));
     }
+    return run;
   }
-  #take(down) {
-    const { rows, columns } = this.#table;
-    const isNumbered = rows.every(({ index }) => index);
-    const byHeader = this.#stops.length > 1 && this.#stops[0]?.marks[0]?.startsWith("at ");
-    if (byHeader && columns.some(({ header }) => !header)) this.doubts.add("columns");
-    const named = columns.map(({ header, index }, at) => {
+  /** Whether the cells of a stop are drawn, in all of the rows that were there at the stops before it. */
+  #hasCells(table, { marks }, wanted, down, across) {
+    const rows = this.#runOf(table, down)?.rows.filter((row) => !wanted || liesIn(wanted, row, down)) ?? [];
+    if (rows.length < (wanted?.rows.length ?? 1)) return false;
+    const drawn = rows.map((row) => marksOf(row, table, across));
+    return (this.#onlyInView ? [drawn.flat()] : drawn).every((some) => marks.every((mark) => some.includes(mark)));
+  }
+  /** The columns as the sheet numbers them. A grid that does not number them has them told apart by their headers. */
+  #columnsOf({ columns }) {
+    if (this.#stops.length < 2 || !this.#stops[0]?.marks[0]?.startsWith("at ")) return columns;
+    if (columns.some(({ header }) => !header)) this.doubts.add("columns");
+    return columns.map(({ header }, at) => {
       const nth = columns.slice(0, at).filter((other) => other.header === header).length;
-      return { header, index: byHeader ? this.sheet.columnNamed(header, nth) : index };
+      return { header, index: this.sheet.columnNamed(header, nth) };
     });
-    const moving = new Set(isNumbered ? rows : this.#runOf(this.#table, down));
-    const firstMoving = rows.findIndex((row) => moving.has(row));
-    const drawn = rows.map((row, at) => {
-      const { index, cells, node } = row;
-      if (isNumbered) return { place: index ?? 0, slack: 0, cells };
-      if (!moving.has(row)) return { place: at < firstMoving ? at - FAR : at - rows.length + FAR, slack: 0, cells };
-      return { place: this.#depthOf(row, down), slack: boxOfRow(node).height / 2, cells };
+  }
+  /** Takes the rows that lie in a run, and the pinned ones. Gives the run. */
+  #take(down, run) {
+    const [columns, { rows }] = [this.#columnsOf(this.#table), this.#table];
+    const isMoving = (row) => run && liesIn(run, row, down) && (run.isNumbered || !isPinned(row.node, down));
+    const moving = new Set(rows.filter(isMoving));
+    const firstMoving = rows.findIndex(isMoving);
+    const placed = rows.flatMap((row, at) => {
+      if (moving.has(row) ? !run?.isNumbered : !isPinned(row.node, down)) return [];
+      return { place: row.index ?? (at < firstMoving ? at - FAR : at - rows.length + FAR), cells: row.cells };
     });
-    this.sheet.add(named, drawn);
+    this.sheet.add(columns, placed);
+    if (run && !run.isNumbered && !this.sheet.addRun(columns, unnumbered([...moving], down), run.slack))
+      this.doubts.add("rows");
+    this.taken += 1;
+    return run;
   }
 };
+var unnumbered = (rows, down) => rows.map((row) => ({ depth: depthOf(row, down), cells: row.cells }));
 
 // src/page/tables/turns.ts
 var TURN_MS = 200;
@@ -7169,7 +7392,7 @@ function beginSweep(limits) {
   const old = takeKept();
   if (!goesOn) old?.drawings.stop();
   const sweep = goesOn && old || chosen && new Sweep(chosen, limits);
-  present4 = sweep && { sweep, had: sweep.sheet.size, isFresh: true };
+  present4 = sweep && { sweep, had: sweep.taken, isFresh: true };
   chosen = void 0;
 }
 function takeKept() {
@@ -7201,7 +7424,7 @@ function endSweep(keeps2) {
   if (!present4) return void 0;
   const { sweep, had } = present4;
   present4 = void 0;
-  const isKept = keeps2 && sweep.sheet.size > had;
+  const isKept = keeps2 && sweep.taken > had;
   if (isKept) keep2(sweep);
   else sweep.stop();
   const { sheet, doubts, drawings, declared } = sweep;

@@ -35,7 +35,15 @@ async fn assert_reads_all(tab: &Tab, arguments: Value, expected: &str) {
 #[tokio::test]
 async fn grids_that_draw_only_what_is_in_view_are_read_whole() {
     let (tab, web) = visit(Mode::Headless, "stage.html").await;
-    for kind in ["both", "unnumbered", "late", "endless"] {
+    for kind in [
+        "both",
+        "unnumbered",
+        "late",
+        "endless",
+        "overlaid",
+        "filtered",
+        "roleless",
+    ] {
         tab.go(&web.url("a", &format!("tables.html?kind={kind}")))
             .await;
         tab.js("window.view?.scrollTo(300, 1000)").await;
@@ -43,6 +51,27 @@ async fn grids_that_draw_only_what_is_in_view_are_read_whole() {
         let before = tab.js(place).await;
         assert_reads_all(&tab, json!({}), "expected").await;
         assert_eq!(tab.js(place).await, before);
+    }
+}
+
+#[tokio::test]
+async fn the_grids_of_other_libraries_are_read_whole() {
+    let (tab, web) = visit(Mode::Headless, "stage.html").await;
+    for (query, arguments) in [
+        ("mui&rows=130", json!({"next": "Go to next page"})),
+        ("react-data-grid", json!({})),
+        ("slick", json!({})),
+        ("tabulator&equal", json!({})),
+        ("tabulator&tall", json!({})),
+        ("virtuoso&equal", json!({})),
+        ("virtuoso&tall", json!({})),
+    ] {
+        tab.go(&web.url("a", &format!("grids.html?kind={query}")))
+            .await;
+        tab.ok("wait_for", json!({"text": "city 0"})).await;
+        let outline = tab.ok("read_page", json!({})).await;
+        assert!(outline.contains("(shows only "), "{query}: {outline}");
+        assert_reads_all(&tab, arguments, "expected").await;
     }
 }
 

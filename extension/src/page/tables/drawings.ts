@@ -5,7 +5,7 @@ import { isFrameAskedFor, nextFrame, nextTask } from "../drawing.ts";
 import type { Table } from "../view/tables.ts";
 import { tableAt } from "./choice.ts";
 import { Gaps } from "./gaps.ts";
-import { cellsOf } from "./scrollers.ts";
+import { moveTo } from "./scrollers.ts";
 
 /** Work that pauses so that the worker can end it. It is told whether a request of the page is still under way. */
 export type Steps<T> = AsyncGenerator<"working" | "waiting", T, boolean>;
@@ -35,6 +35,15 @@ async function staysIdle(ms: number) {
   if (ms > 0) await nextFrame(Math.min(Math.ceil(ms), FRAME_MS));
   await nextTask();
   return !isFrameAskedFor();
+}
+
+/**
+ * The same test, which first scrolls back to where a scroller is now if the page has moved it. A grid that draws its own
+ * scroll bar may put it back to where that was a frame ago.
+ */
+export function holding(scroller: Element, expected: (table: Table) => boolean) {
+  const place = { top: scroller.scrollTop, left: scroller.scrollLeft };
+  return (table: Table) => expected(table) || (moveTo(scroller, place), false);
 }
 
 export class Drawings {
@@ -110,9 +119,7 @@ export class Drawings {
   /** Whether some cells may be a frame behind the others. A busy grid fills its rows in any order, a few each frame. */
   #isRagged({ rows, isPartial }: Table) {
     if (!isPartial || this.#lasting.has(RAGGED)) return false;
-    return (
-      new Set(rows.map(({ node }) => cellsOf(node).length)).size > 1 || rows.some(({ cells }) => cells.includes(""))
-    );
+    return rows.some(({ cells }) => cells.includes(""));
   }
 
   /**

@@ -4,17 +4,17 @@ import { parentOf } from "../view/tree.ts";
 
 const CELL = "td, th, [role=cell], [role=gridcell], [role=rowheader]";
 
-export const cellsOf = (row: Element) => [...row.querySelectorAll(CELL)];
-
 /** A row of a CSS grid has no box of its own. */
 export function boxOfRow(row: Element) {
   const box = row.getBoundingClientRect();
-  return box.height ? box : (cellsOf(row)[0]?.getBoundingClientRect() ?? box);
+  return box.height ? box : (row.querySelector(CELL)?.getBoundingClientRect() ?? box);
 }
 
 function scrolls(box: Element, axis: "x" | "y") {
   const { overflowX, overflowY } = getComputedStyle(box);
   const room = axis === "x" ? box.scrollWidth - box.clientWidth : box.scrollHeight - box.clientHeight;
+  // A page that draws its own scroll bar hides the browser's.
+  if (axis === "y" && overflowY === "hidden") return box.clientHeight > 0 && room > box.clientHeight / 2;
   return room > 1 && box.clientHeight > 0 && /auto|scroll/.test(axis === "x" ? overflowX : overflowY);
 }
 
@@ -40,6 +40,18 @@ export function depthIn(scroller: Element, y: number) {
   return y + scroller.scrollTop - (scroller === document.scrollingElement ? 0 : scroller.getBoundingClientRect().top);
 }
 
+/** The part of the viewport in which a scroller shows its content. */
+export function windowOf(scroller: Element) {
+  return scroller === document.scrollingElement
+    ? new DOMRect(0, 0, innerWidth, innerHeight)
+    : scroller.getBoundingClientRect();
+}
+
+export function isInView(row: Element, scroller: Element) {
+  const [{ top, bottom }, frame] = [boxOfRow(row), windowOf(scroller)];
+  return bottom > frame.top && top < frame.bottom;
+}
+
 /** Whether a row stays in view as the others move, as one of totals does. */
 export function isPinned(row: Element, scroller: Element) {
   const sticks = (one: Element | null | undefined) => {
@@ -60,7 +72,7 @@ function isIn(row: Element, scroller: Element) {
 }
 
 /** Gives whether it moved. The page hears of it at once, and so need not wait for the next frame to draw. */
-export function moveTo(scroller: Element, place: { top: number } | { left: number }) {
+export function moveTo(scroller: Element, place: { top?: number; left?: number }) {
   const before = `${scroller.scrollTop} ${scroller.scrollLeft}`;
   scroller.scrollTo({ ...place, behavior: "instant" });
   if (before === `${scroller.scrollTop} ${scroller.scrollLeft}`) return false;

@@ -1,12 +1,18 @@
 // Reads every row and column of one table. A grid that draws only what is in view is scrolled from its top to its end,
 // each time as far as the rows that it has drawn reach, and from side to side at each stop. A plain table is scrolled
 // to its end once, in case that loads more.
+//
+// Grids draw some rows and columns beyond those in view, and using those saves most of the stops. But some grids draw
+// others each time, or move their rows after a long step. At the first sign of that, the sweep begins again, and trusts
+// only what is in view.
 
-import { type Table, cellTextsOf } from "../view/tables.ts";
+import { type Row, type Table, cellTextsOf } from "../view/tables.ts";
 import { pass } from "../view/tree.ts";
-import { DRAW_MS, Drawings, type Steps } from "./drawings.ts";
-import { boxOfRow, cellsOf, depthIn, isPinned, moveTo, scrollerOf } from "./scrollers.ts";
+import { DRAW_MS, Drawings, type Steps, holding } from "./drawings.ts";
+import { type Run, depthOf, liesIn, runOf } from "./runs.ts";
+import { boxOfRow, depthIn, isInView, isPinned, moveTo, scrollerOf } from "./scrollers.ts";
 import { Sheet } from "./sheet.ts";
+import { type Stop, findStops, lacksColumns, marksOf } from "./stops.ts";
 
 /** Why a reading may not be the whole table. */
 export type Doubt = "rows" | "columns" | "changed" | "loading" | "size";
@@ -18,14 +24,15 @@ export interface Limits {
   lingers: boolean;
 }
 
-type Row = Table["rows"][number];
-/** A place to scroll to sideways, and the cells that are drawn there. */
-type Stop = { left: number; marks: string[] };
-
 const LINGER_MS = 300;
+const MOST_STEPS_BACK = 6;
+const MOST_IDLE_STEPS = 6;
 const ROWS_AT_ONCE = 500;
 /** Pinned rows go before or after all others. */
 const FAR = 1e12;
+
+/** The grids of which only what is in view can be trusted. That holds for their next pages too. */
+const unsteady = new WeakSet<Element>();
 
 export class Sweep {
   sheet = new Sheet();
@@ -36,6 +43,8 @@ export class Sweep {
   readonly #across;
   readonly #start;
   #stops: Stop[] = [];
+  /** How many drawings have been taken. */
+  taken = 0;
 
   constructor(
     table: Table,
@@ -51,6 +60,10 @@ export class Sweep {
 
   get #table() {
     return this.drawings.table;
+  }
+
+  get #onlyInView() {
+    return unsteady.has(this.#table.node);
   }
 
   get #isFull() {
@@ -80,9 +93,11 @@ export class Sweep {
     const down = this.#down;
     if (this.#table.isCut) return yield* this.#huge();
     if (!down) return this.#takeWhole();
-    if (!this.#table.isPartial && !this.#lacksColumns() && (yield* this.#plain(down))) return;
-    this.sheet = new Sheet();
-    yield* this.#virtual(down);
+    if (!this.#table.isPartial && !lacksColumns(this.#table, this.#across) && (yield* this.#plain(down))) return;
+    if ((yield* this.#virtual(down)) === "unsteady") {
+      unsteady.add(this.#table.node);
+      yield* this.#virtual(down);
+    }
     const { declaredColumns = 0 } = this.#table;
     if (declaredColumns > this.sheet.width) this.doubts.add("columns");
     if (this.sheet.hasChanged) this.doubts.add("changed");
@@ -91,9 +106,10 @@ export class Sweep {
   #takeWhole(rows = this.#table.rows) {
     const { columns } = this.#table;
     this.sheet = new Sheet();
+    this.taken += 1;
     this.sheet.add(
       columns,
-      rows.map(({ cells }, place) => ({ place, slack: 0, cells })),
+      rows.map(({ cells }, place) => ({ place, cells })),
     );
   }
 
@@ -114,8 +130,9 @@ export class Sweep {
       const fitting = part.filter(({ length }) => length === columns.length);
       this.sheet.add(
         columns,
-        fitting.map((cells, nth) => ({ place: size + nth, slack: 0, cells })),
+        fitting.map((cells, nth) => ({ place: size + nth, cells })),
       );
+      this.taken += 1;
       yield "working";
     }
   }
@@ -140,150 +157,143 @@ export class Sweep {
     }
   }
 
-  async *#virtual(down: Element): Steps<void> {
-    const { node } = this.#table;
-    // A table far down a page begins there.
-    const top = node.contains(down) ? 0 : depthIn(down, node.getBoundingClientRect().top) - down.clientHeight / 2;
-    const isAtTop = (table: Table) => {
-      const [first] = this.#runOf(table, down);
-      return first !== undefined && this.#depthOf(first, down) <= down.scrollTop + down.clientHeight * 0.75;
-    };
-    const isAway = this.#runOf(this.#table, down)[0]?.index !== this.#table.headerRows + 1;
-    const holder = down === document.scrollingElement ? Math.min(top, this.#topOfRoom(down)) : 0;
-    if (isAway && moveTo(down, { top: holder })) yield* this.drawings.until(isAtTop, DRAW_MS);
-    yield* this.#findStops();
-
-    for (;;) {
-      yield* this.#takeAcross(down);
-      const run = this.#runOf(this.#table, down);
-      const [first, last] = [run[0], run.at(-1)];
-      const { declared } = this;
-      if (!first || !last || this.#isFull || this.sheet.size >= (declared ?? Infinity)) return;
-      const [from, reached, height] = [down.scrollTop, this.#depthOf(last, down), boxOfRow(last.node).height];
-      const frontier = last.index ?? reached + height / 2;
-      const placeOf = (row: Row | undefined) => (row ? (row.index ?? this.#depthOf(row, down)) : NaN);
-      const goesOn = (table: Table) => placeOf(this.#runOf(table, down).at(-1)) > frontier;
-      const joins = (table: Table) => placeOf(this.#runOf(table, down)[0]) <= frontier + (last.index ? 1 : height);
-
-      // A grid draws some rows above those in view. The next drawing is to begin with the last row of this one.
-      const lead = from - this.#depthOf(first, down);
-      let to = Math.max(reached + lead - height, from + height);
-      const isAtEnd = reached + 3 * height >= down.scrollHeight;
-      moveTo(down, { top: to });
-      // Not between a look at the table and its measuring, as the page may draw again in a pause.
-      yield "working";
-      const patience = isAtEnd && declared === undefined ? (this.limits.lingers ? LINGER_MS : 0) : DRAW_MS;
-      if (!(yield* this.drawings.until(goesOn, patience, true))) {
-        const hasMoved = moveTo(down, { top: Math.max(to, reached) + height });
-        if (!hasMoved || !(yield* this.drawings.until(goesOn, LINGER_MS, true))) {
-          const isShort = declared === undefined && !isAtEnd && down !== document.scrollingElement;
-          return void (isShort && this.doubts.add("rows"));
-        }
-      }
-      while (!joins(this.#table) && to - from > height) {
-        moveTo(down, { top: (to = (from + Math.min(to, down.scrollTop)) / 2) });
-        yield* this.drawings.until(joins, LINGER_MS);
-      }
-      if (!joins(this.#table) || !goesOn(this.#table)) {
-        this.doubts.add("rows");
-        if (!goesOn(this.#table)) return;
-      }
+  async *#virtual(down: Element): Steps<"unsteady" | void> {
+    this.sheet = new Sheet();
+    this.doubts.clear();
+    yield* this.#toTop(down);
+    this.#stops = this.#across ? yield* findStops(this.drawings, this.#across, this.#onlyInView) : [];
+    for (let [isFirst, idleSteps] = [true, 0]; ; isFirst = false) {
+      const { size } = this.sheet;
+      const run = yield* this.#takeAcross(down);
+      idleSteps = this.sheet.size > size ? 0 : idleSteps + 1;
+      if (run === "unsteady") return run;
+      if (!run) return void this.doubts.add("rows");
+      if (this.#isFull || this.sheet.size >= (this.declared ?? Infinity)) return;
+      const step = idleSteps < MOST_IDLE_STEPS ? yield* this.#stepDown(down, run, 1 / (idleSteps + 1)) : "stuck";
+      if (step === "unsteady") return step;
+      if (step === "moved") continue;
+      const isShort = down === document.scrollingElement ? isFirst && this.#table.isPartial : step === "stuck";
+      return void (isShort && this.declared === undefined && this.doubts.add("rows"));
     }
   }
 
-  /** Where the box begins that keeps room for a table which scrolls with the window. */
-  #topOfRoom(down: Element) {
-    const { parentElement } = this.#table.node;
-    return depthIn(down, (parentElement ?? this.#table.node).getBoundingClientRect().top);
+  async *#toTop(down: Element): Steps<void> {
+    const { node, headerRows } = this.#table;
+    if (this.#runOf(this.#table, down)?.rows[0]?.index === headerRows + 1) return;
+    // A table far down a page begins there, or where the box begins that keeps room for it.
+    const topOf = (element: Element) => depthIn(down, element.getBoundingClientRect().top);
+    const start = node.contains(down) ? 0 : topOf(node) - down.clientHeight / 2;
+    const top = down === document.scrollingElement ? Math.min(start, topOf(node.parentElement ?? node)) : 0;
+    const isAtTop = (table: Table) => (this.#runOf(table, down)?.lead ?? NaN) >= -down.clientHeight * 0.75;
+    if (moveTo(down, { top })) yield* this.drawings.until(holding(down, isAtTop), DRAW_MS);
   }
 
-  #depthOf({ node }: Row, down: Element) {
-    return depthIn(down, boxOfRow(node).top);
+  /**
+   * Scrolls until the rows that follow a run are drawn.
+   * @param share Of a whole step.
+   */
+  async *#stepDown(down: Element, run: Run, share: number): Steps<"moved" | "at its end" | "stuck" | "unsteady"> {
+    const { reached, height, lead } = run;
+    const goesOn = (table: Table) => /onward|apart/.test(this.#bearingOf(table, down, run));
+    const joins = (table: Table) => /onward|behind/.test(this.#bearingOf(table, down, run));
+
+    // A grid draws some rows above those in view. The next drawing is to begin with the last rows of this one.
+    const from = down.scrollTop;
+    const to = from + share * Math.max(reached + lead - height - from, height);
+    const isAtEnd = reached + 3 * height >= down.scrollHeight;
+    moveTo(down, { top: to });
+    const hasGoneOn = holding(down, goesOn);
+    // Not between a look at the table and its measuring, as the page may draw again in a pause.
+    yield "working";
+    // The count of a table that has pages may be that of all of them.
+    const mayBeAll = isAtEnd && (this.declared === undefined || !this.limits.lingers);
+    const patience = mayBeAll ? (this.limits.lingers ? LINGER_MS : 0) : DRAW_MS;
+    if (!(yield* this.drawings.until(hasGoneOn, patience, true))) {
+      const hasMoved = moveTo(down, { top: Math.max(to, reached) + height });
+      if (!hasMoved || !(yield* this.drawings.until(goesOn, LINGER_MS, true))) return isAtEnd ? "at its end" : "stuck";
+    }
+    if (!joins(this.#table) && !run.isNumbered && !this.#onlyInView) return "unsteady";
+    for (let tries = 0; tries < MOST_STEPS_BACK && !joins(this.#table); tries++) {
+      const back = Math.max((down.scrollTop - from) / 2, down.clientHeight / 3);
+      if (moveTo(down, { top: down.scrollTop - back })) yield* this.drawings.until(joins, LINGER_MS);
+    }
+    if (!joins(this.#table)) {
+      this.doubts.add("rows");
+      if (moveTo(down, { top: to })) yield* this.drawings.until(goesOn, LINGER_MS);
+    }
+    return "moved";
   }
 
-  /** The drawn rows that follow each other. A grid also keeps the row that has the focus, however far away it is. */
+  /** How a drawing lies to the run that was taken last: it has no later row, or goes on from it, or leaves a gap. */
+  #bearingOf(table: Table, down: Element, last: Run) {
+    const next = this.#runOf(table, down);
+    if (!next) return "blank";
+    if (next.isNumbered) return next.to <= last.to ? "behind" : next.from <= last.to + 1 ? "onward" : "apart";
+    const found = this.sheet.placeOfRun(this.#columnsOf(table), unnumbered(next.rows, down), next.slack);
+    return !found ? "apart" : found.isOnward ? "onward" : "behind";
+  }
+
   #runOf({ rows }: Table, down: Element) {
-    if (rows.some(({ index }) => !index)) return rows.filter(({ node }) => !isPinned(node, down));
-    const runs: Row[][] = [];
-    for (const row of rows.toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0))) {
-      if (runs.at(-1)?.at(-1)?.index === (row.index ?? 0) - 1) runs.at(-1)?.push(row);
-      else runs.push([row]);
-    }
-    return runs.reduce((a, b) => (b.length > a.length ? b : a), []);
+    return runOf(this.#onlyInView ? rows.filter(({ node }) => isInView(node, down)) : rows, down);
   }
 
-  /** What tells the drawn cells of a row apart: their numbers, or else their places in it. */
-  #marksOf({ rows }: Table) {
-    const row = rows.map(({ node }) => cellsOf(node)).reduce((a, b) => (b.length > a.length ? b : a), []);
-    const shift = this.#across?.scrollLeft ?? 0;
-    return row.map((cell) => cell.ariaColIndex ?? `at ${Math.round(cell.getBoundingClientRect().left + shift)}`);
-  }
-
-  #lacksColumns() {
-    const [across, row] = [this.#across, this.#table.rows[0]];
-    if (!across || !row || (this.#table.node instanceof HTMLTableElement && !this.#table.isPartial)) return false;
-    if (
-      this.#marksOf(this.#table).length >= (this.#table.declaredColumns ?? 0) &&
-      (this.#table.declaredColumns ?? 0) > 0
-    )
-      return false;
-    const width = cellsOf(row.node).reduce((sum, cell) => sum + cell.getBoundingClientRect().width, 0);
-    return (this.#table.declaredColumns ?? 0) > 0 || width < across.scrollWidth * 0.9;
-  }
-
-  /** Finds the fewest places to scroll to sideways at which every column is drawn. */
-  async *#findStops(): Steps<void> {
+  /**
+   * Takes the drawn rows in all their width, starting from the side at which the table is. Gives where they lie, or
+   * nothing if there are none.
+   */
+  async *#takeAcross(down: Element): Steps<Run | "unsteady" | undefined> {
     const across = this.#across;
-    if (!across || !this.#lacksColumns()) return;
-    const way = getComputedStyle(across).direction === "rtl" ? -1 : 1;
-    const stops: Stop[] = [];
-    for (let left = 0; ; left += (way * across.clientWidth) / 2) {
-      const before = this.#marksOf(this.#table).join();
-      const hasMoved = moveTo(across, { left });
-      if (!hasMoved && left) break;
-      if (hasMoved) yield* this.drawings.until((table) => this.#marksOf(table).join() !== before, LINGER_MS / 2);
-      stops.push({ left: across.scrollLeft, marks: this.#marksOf(this.#table) });
-    }
-    for (const stop of [...stops]) {
-      const others = stops.filter((other) => other !== stop).flatMap(({ marks }) => marks);
-      if (stops.length > 1 && stop.marks.every((mark) => others.includes(mark))) stops.splice(stops.indexOf(stop), 1);
-    }
-    this.#stops = stops;
-  }
-
-  /** Takes the drawn rows in all their width, starting from the side at which the table is. */
-  async *#takeAcross(down: Element): Steps<void> {
-    const across = this.#across;
-    if (!across || !this.#stops.length) return this.#take(down);
+    if (!across || !this.#stops.length) return this.#take(down, this.#runOf(this.#table, down));
     const isBack = this.sheet.size > 0 && across.scrollLeft !== this.#stops[0]?.left;
-    for (const { left, marks } of isBack ? this.#stops.toReversed() : this.#stops) {
-      const isDrawn = (table: Table) => {
-        const drawn = this.#marksOf(table);
-        return marks.every((mark) => drawn.includes(mark));
-      };
-      const hasMoved = moveTo(across, { left });
-      if ((hasMoved || !isDrawn(this.#table)) && !(yield* this.drawings.until(isDrawn))) this.doubts.add("columns");
-      this.#take(down);
+    let run: Run | undefined;
+    for (const stop of isBack ? this.#stops.toReversed() : this.#stops) {
+      const isDrawn = (table: Table) => this.#hasCells(table, stop, run, down, across);
+      const hasMoved = moveTo(across, { left: stop.left });
+      const patience = this.#onlyInView ? DRAW_MS : 2 * LINGER_MS;
+      if ((hasMoved || !isDrawn(this.#table)) && !(yield* this.drawings.until(holding(across, isDrawn), patience))) {
+        if (!this.#onlyInView) return "unsteady";
+        this.doubts.add("columns");
+      }
+      run = this.#take(down, run ?? this.#runOf(this.#table, down));
     }
+    return run;
   }
 
-  #take(down: Element) {
-    const { rows, columns } = this.#table;
-    const isNumbered = rows.every(({ index }) => index);
-    const byHeader = this.#stops.length > 1 && this.#stops[0]?.marks[0]?.startsWith("at ");
-    if (byHeader && columns.some(({ header }) => !header)) this.doubts.add("columns");
-    const named = columns.map(({ header, index }, at) => {
+  /** Whether the cells of a stop are drawn, in all of the rows that were there at the stops before it. */
+  #hasCells(table: Table, { marks }: Stop, wanted: Run | undefined, down: Element, across: Element) {
+    const rows = this.#runOf(table, down)?.rows.filter((row) => !wanted || liesIn(wanted, row, down)) ?? [];
+    if (rows.length < (wanted?.rows.length ?? 1)) return false;
+    const drawn = rows.map((row) => marksOf(row, table, across));
+    // In view, a row that lacks a cell for good has none in that column.
+    return (this.#onlyInView ? [drawn.flat()] : drawn).every((some) => marks.every((mark) => some.includes(mark)));
+  }
+
+  /** The columns as the sheet numbers them. A grid that does not number them has them told apart by their headers. */
+  #columnsOf({ columns }: Table) {
+    if (this.#stops.length < 2 || !this.#stops[0]?.marks[0]?.startsWith("at ")) return columns;
+    if (columns.some(({ header }) => !header)) this.doubts.add("columns");
+    return columns.map(({ header }, at) => {
       const nth = columns.slice(0, at).filter((other) => other.header === header).length;
-      return { header, index: byHeader ? this.sheet.columnNamed(header, nth) : index };
+      return { header, index: this.sheet.columnNamed(header, nth) };
     });
-    const moving = new Set(isNumbered ? rows : this.#runOf(this.#table, down));
-    const firstMoving = rows.findIndex((row) => moving.has(row));
-    const drawn = rows.map((row, at) => {
-      const { index, cells, node } = row;
-      if (isNumbered) return { place: index ?? 0, slack: 0, cells };
-      if (!moving.has(row)) return { place: at < firstMoving ? at - FAR : at - rows.length + FAR, slack: 0, cells };
-      return { place: this.#depthOf(row, down), slack: boxOfRow(node).height / 2, cells };
+  }
+
+  /** Takes the rows that lie in a run, and the pinned ones. Gives the run. */
+  #take(down: Element, run: Run | undefined) {
+    const [columns, { rows }] = [this.#columnsOf(this.#table), this.#table];
+    const isMoving = (row: Row) => run && liesIn(run, row, down) && (run.isNumbered || !isPinned(row.node, down));
+    const moving = new Set(rows.filter(isMoving));
+    const firstMoving = rows.findIndex(isMoving);
+    const placed = rows.flatMap((row, at) => {
+      if (moving.has(row) ? !run?.isNumbered : !isPinned(row.node, down)) return [];
+      return { place: row.index ?? (at < firstMoving ? at - FAR : at - rows.length + FAR), cells: row.cells };
     });
-    this.sheet.add(named, drawn);
+    this.sheet.add(columns, placed);
+    if (run && !run.isNumbered && !this.sheet.addRun(columns, unnumbered([...moving], down), run.slack))
+      this.doubts.add("rows");
+    this.taken += 1;
+    return run;
   }
 }
+
+const unnumbered = (rows: Row[], down: Element) => rows.map((row) => ({ depth: depthOf(row, down), cells: row.cells }));

@@ -14,7 +14,7 @@ const TURN_MS = 200;
 const KEPT_MS = 5 * 60_000;
 
 let chosen: Table | undefined;
-/** `had`: how many rows it had read before this call. */
+/** `had`: how many drawings it had taken before this call. */
 let present: { sweep: Sweep; had: number; isFresh: boolean } | undefined;
 /** A sweep that ran out of time. Input may sort or filter its table, and so ends it. */
 let kept: { sweep: Sweep; place: string; over: AbortController } | undefined;
@@ -44,7 +44,7 @@ export function beginSweep(limits: Limits) {
   const old = takeKept();
   if (!goesOn) old?.drawings.stop();
   const sweep = (goesOn && old) || (chosen && new Sweep(chosen, limits));
-  present = sweep && { sweep, had: sweep.sheet.size, isFresh: true };
+  present = sweep && { sweep, had: sweep.taken, isFresh: true };
   chosen = undefined;
 }
 
@@ -89,7 +89,7 @@ export function endSweep(keeps: boolean) {
   if (!present) return undefined;
   const { sweep, had } = present;
   present = undefined;
-  const isKept = keeps && sweep.sheet.size > had;
+  const isKept = keeps && sweep.taken > had;
   if (isKept) keep(sweep);
   else sweep.stop();
   const { sheet, doubts, drawings, declared } = sweep;

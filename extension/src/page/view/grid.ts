@@ -1,7 +1,7 @@
 // Finds the rows of a table or grid, and the column in which each cell stands.
 
 import { type Box, type Slot, boxesIn, isBox } from "./boxes.ts";
-import { edgesOf } from "./order.ts";
+import { SLACK, edgesOf } from "./order.ts";
 import { isCell, isTable } from "./roles.ts";
 
 const WIDEST_SPAN = 1000;
@@ -13,7 +13,7 @@ export function layOutGrid(table: Box) {
   const lines = linesOf(table);
   const isIndexed = lines.every(({ cells }) => cells.every((cell) => numberOf(cell, "aria-colindex") > 0));
   const slots = isIndexed ? slotsByIndex(lines) : slotsBySpan(lines);
-  if (!isIndexed && table.tag !== "table") alignShortRows(slots);
+  if (!isIndexed && lines.some(({ row }) => row.sight.display !== "table-row")) alignShortRows(slots);
 
   const taken = new Set<number>();
   for (const row of slots) row.forEach((slot, place) => slot?.from === "here" && taken.add(place));
@@ -53,7 +53,10 @@ function numberOf({ element, sight }: Box, attribute: string) {
   return sight.style.attributes.includes(attribute) ? parseInt(element.getAttribute(attribute) ?? "") : NaN;
 }
 
-/** A grid with pinned columns draws each row in several parts, which have the same `aria-rowindex`. */
+/**
+ * A grid with pinned columns draws each row in several parts, which have the same `aria-rowindex`. They lie side by side,
+ * or else the pinned cells are drawn a second time, over the others.
+ */
 function linesOf(table: Box) {
   const lines: Line[] = [];
   const byIndex = new Map<number, Line>();
@@ -67,11 +70,14 @@ function linesOf(table: Box) {
       }
       const line: Line = { row: child, cells: [], strays: [] };
       addCells(child, line);
-      if (!line.cells.length) continue;
+      // A row that cannot be seen is none, but a cell that cannot be seen keeps its column.
+      if (!line.cells.some(isSeen) || isSpacer(child)) continue;
       const index = numberOf(child, "aria-rowindex");
       const first = byIndex.get(index);
-      if (first && !sharesColumn(first, line)) {
-        first.cells.push(...line.cells);
+      const covered = first ? sharedCells(first, line) : [];
+      if (first && (!covered.length || Math.abs(first.row.sight.rect.top - child.sight.rect.top) <= SLACK)) {
+        first.cells = [...first.cells.filter((cell) => !covered.includes(cell)), ...line.cells];
+        first.row.children = first.row.children.filter((cell) => !isBox(cell) || !covered.includes(cell));
         first.strays.push(...line.strays);
         first.row.children.push(...child.children);
         merged.add(child);
@@ -83,13 +89,23 @@ function linesOf(table: Box) {
     if (merged.size) holder.children = holder.children.filter((child) => !isBox(child) || !merged.has(child));
   };
   visit(table);
-  // A row that cannot be seen is none, but a cell that cannot be seen keeps its column.
-  return lines.filter(({ cells }) => cells.some(({ sight, seenChars }) => seenChars || (sight.visible && !sight.veil)));
+  return lines;
 }
 
-function sharesColumn(one: Line, other: Line) {
-  const columns = new Set(one.cells.map((cell) => numberOf(cell, "aria-colindex")).filter(Boolean));
-  return other.cells.some((cell) => columns.has(numberOf(cell, "aria-colindex")));
+const isSeen = ({ sight, seenChars }: Box) => seenChars > 0 || (sight.visible && !sight.veil);
+
+/** Whether a row only keeps room for those that are not drawn: a script has sized it, and it has one empty cell. */
+export function isSpacer(row: Box) {
+  if (row.seenChars || row.role !== "row") return false;
+  const inner = boxesIn(row);
+  const isSized = ({ element }: Box) => element instanceof HTMLElement && element.style.height !== "";
+  return inner.length <= 1 && [row, ...inner].some(isSized);
+}
+
+/** The cells of one line that stand in a column in which the other has one too. */
+function sharedCells(one: Line, other: Line) {
+  const columns = new Set(other.cells.map((cell) => numberOf(cell, "aria-colindex")).filter(Boolean));
+  return one.cells.filter((cell) => columns.has(numberOf(cell, "aria-colindex")));
 }
 
 function addCells(holder: Box, line: Line) {
@@ -133,10 +149,22 @@ function fill(slots: Slot[][], lines: Line[], at: number, place: number, cell: B
 
 function slotsByIndex(lines: Line[]) {
   const slots: Slot[][] = [];
+  const placeOf = (cell: Box) => numberOf(cell, "aria-colindex") - 1;
+  const body = lines.find(({ cells }) => !cells.every(isHeading))?.cells ?? [];
   for (const [at, { cells }] of lines.entries()) {
-    for (const cell of cells) fill(slots, lines, at, numberOf(cell, "aria-colindex") - 1, cell);
+    // Some grids number their headers from the first that is drawn.
+    const below = cells.every(isHeading) ? cells.map((header) => body.findLast((cell) => linesUp(header, cell))) : [];
+    const numbered = below.includes(undefined) ? [] : below;
+    for (const [nth, cell] of cells.entries()) fill(slots, lines, at, placeOf(numbered[nth] ?? cell), cell);
   }
   return slots;
+}
+
+const isHeading = ({ role }: Box) => role === "columnheader";
+
+/** Whether two boxes begin and end at the same places from left to right. */
+export function linesUp({ sight: { rect: one } }: Box, { sight: { rect: other } }: Box) {
+  return Math.abs(one.left - other.left) <= SLACK && Math.abs(one.right - other.right) <= SLACK;
 }
 
 function slotsBySpan(lines: Line[]) {

@@ -1,6 +1,7 @@
 // Whether a list or a table has all of its rows and columns on the page. A long one often draws only those in view.
 
 import { type Box, boxesIn } from "./boxes.ts";
+import { isSpacer } from "./grid.ts";
 import { isCell, isField } from "./roles.ts";
 
 const FEWEST_ROWS = 3;
@@ -38,9 +39,11 @@ export function measuredPart(box: Box) {
   if (inner.length > MOST_MEASURED) return "";
   const { scrollHeight, clientHeight } = box.element;
   // The list's own frame is as tall as all of its rows would be.
-  const rows = inner.filter(({ sight: { rect }, children, seenChars, role }) => {
-    const isFrame = rect.height > scrollHeight / 2 && children.some((child) => "sight" in child);
-    return rect.height && !isFrame && (seenChars || role);
+  const spacers = new Set(inner.filter(isSpacer).flatMap((row) => [row, ...boxesIn(row)]));
+  const rows = inner.filter((one) => {
+    const { height } = one.sight.rect;
+    const isFrame = height > scrollHeight / 2 && one.children.some((child) => "sight" in child);
+    return height && !isFrame && (one.seenChars || one.role) && !spacers.has(one);
   });
   if (rows.length < FEWEST_ROWS) return "";
   const top = Math.min(...rows.map(({ sight }) => sight.rect.top));

@@ -23,13 +23,13 @@ export function putInDrawnOrder(box: Box) {
       if (child.seen && child.source === "text" && child.words.trim()) return;
       continue;
     }
-    const { display, position, veil } = child.sight;
+    const { display, veil } = child.sight;
     if (child.flow === "inline" && display !== "contents") {
       if (child.seenChars) return;
       continue;
     }
     // Where these are drawn depends on how far the page is scrolled, so they keep their turn.
-    const keepsTurn = position === "fixed" || position === "sticky" || (veil && veil.how !== "transparent");
+    const keepsTurn = staysInView(child) || (veil && veil.how !== "transparent");
     const edges = keepsTurn ? undefined : edgesOf(child);
     if (!edges) continue;
     places.push(at);
@@ -45,6 +45,12 @@ export function putInDrawnOrder(box: Box) {
     children[places[at] ?? 0] = child;
     if (child.flow === "piece") child.children.unshift(makeRun(" ", child.element, "style"));
   });
+}
+
+/** A row of a CSS grid has no box of its own, so there it is the cells that stick. */
+function staysInView({ sight: { display, position }, children }: Box): boolean {
+  if (display !== "contents") return position === "fixed" || position === "sticky";
+  return children.some(isBox) && children.filter(isBox).every(staysInView);
 }
 
 /** A table draws its rows and cells in the order of the markup, unless they are moved. */

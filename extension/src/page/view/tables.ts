@@ -1,20 +1,31 @@
 // The tables and grids that are drawn, as headers and rows of text.
 
-import { type Box, boxesIn, isBox } from "./boxes.ts";
+import { type Box, type Slot, boxesIn, isBox } from "./boxes.ts";
 import { slotText } from "./document-text.ts";
 import { walk } from "./drawn.ts";
 import { declaredCount } from "./lists.ts";
 import { nameOf } from "./names.ts";
+import { withPlainRows } from "./plain-rows.ts";
+import { isField } from "./roles.ts";
 import { isClear } from "./sight.ts";
 import { pass } from "./tree.ts";
+
+export interface Row {
+  node: Element;
+  /** Its `aria-rowindex`. */
+  index: number | undefined;
+  cells: string[];
+  /** The element in each column. Nothing where the page has drawn none, or has moved it or its header out of sight. */
+  cellNodes: (Element | undefined)[];
+}
 
 export interface Table {
   node: Element;
   name: string;
   /** `index` is the column's place in the whole table, from 0. Several rows of headers are joined by a slash. */
   columns: { header: string; index: number }[];
-  /** Those below the headers. `index` is the row's `aria-rowindex`. */
-  rows: { node: Element; index: number | undefined; cells: string[] }[];
+  /** Those below the headers. */
+  rows: Row[];
   headerRows: number;
   /** By `aria-rowcount`, which counts the headers too, and is -1 if the page does not know. */
   declaredRows: number | undefined;
@@ -31,7 +42,8 @@ const MOST_ELEMENTS = 500_000;
 export function tablesIn(root: Node = document): Table[] {
   return pass(() => {
     const { box } = walk(root instanceof Element ? root : document.documentElement, MOST_ELEMENTS);
-    return (box ? [box, ...boxesIn(box)] : []).filter(({ grid }) => grid?.rows.length).map(tableOf);
+    const tables = (box ? [box, ...boxesIn(box)] : []).filter(({ grid }) => grid?.rows.length);
+    return tables.map((one) => withPlainRows(tableOf(one), one));
   });
 }
 
@@ -46,20 +58,25 @@ function tableOf(box: Box): Table {
   const { rows = [], places = [] } = box.grid ?? {};
   const firstOfBody = rows.findIndex((row, at) => !isHeader(row, at));
   const head = firstOfBody < 0 ? rows : rows.slice(0, firstOfBody);
+  const headerRows = head.length + Number(isFilters(head.length, rows));
   const headerAt = (at: number) => {
     const cells = new Set(head.flatMap(({ slots }) => slots?.[at]?.cell ?? []));
     return [...cells].map((cell) => slotText({ cell, from: "here" })).filter(Boolean);
   };
+  const isAway = (slot: Slot) => slot?.cell.sight.veil?.how === "away";
+  const lacksHeader = places.map((_, at) => head.some(({ slots }) => isAway(slots?.[at])));
+  const nodeOf = (slot: Slot, at: number) => (isAway(slot) || lacksHeader[at] ? undefined : slot?.cell.element);
   return {
     node: box.element,
     name: nameOf(box.element, box.role).name,
     columns: places.map((index, at) => ({ header: headerAt(at).join(" / "), index })),
-    rows: rows.slice(head.length).map(({ element, slots }) => ({
+    rows: rows.slice(headerRows).map(({ element, slots }) => ({
       node: element,
       index: parseInt(element.getAttribute("aria-rowindex") ?? "") || undefined,
       cells: places.map((_, at) => slotText(slots?.[at])),
+      cellNodes: places.map((_, at) => nodeOf(slots?.[at], at)),
     })),
-    headerRows: head.length,
+    headerRows,
     declaredRows: declaredCount(box, "row"),
     declaredColumns: declaredCount(box, "col"),
     isCut: box.isCut,
@@ -76,4 +93,14 @@ function isHeader({ slots = [], sight }: Box, at: number) {
     cells.some(({ role }) => role === "columnheader") &&
     cells.every(({ role, seenChars }) => role === "columnheader" || !seenChars)
   );
+}
+
+/** Whether a row is one of fields that ends a grid's group of headers. Those narrow the grid, and are no record. */
+function isFilters(at: number, rows: Box[]) {
+  const [row, group] = [rows[at], rows[0]?.sight.outer];
+  if (!row || !at || row.sight.outer !== group || group?.style.tag === "tbody") return false;
+  if (!rows[at + 1] || rows[at + 1]?.sight.outer === group) return false;
+  const hasField = (cell: Box) => boxesIn(cell).some(({ role }) => isField(role) || role === "combobox");
+  const cells = row.slots?.flatMap((slot) => slot?.cell ?? []) ?? [];
+  return cells.some(hasField) && cells.every((cell) => hasField(cell) || !cell.seenChars);
 }
