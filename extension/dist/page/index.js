@@ -6827,10 +6827,10 @@ function columnsWithGaps({ columns, rows }, before) {
   const isNew = (header) => !before.some((old) => old.header === header);
   return columns.flatMap(({ header, index }, at) => isNew(header) && hasGap(at) ? index : []);
 }
-async function staysIdle(ms) {
-  if (ms > 0) await nextFrame(Math2.min(Math2.ceil(ms), FRAME_MS2));
+async function letWork(ms) {
+  if (ms > 0) await new Promise((resolve) => afterAwake(Math2.min(Math2.ceil(ms), BEAT_MS), resolve));
   await nextTask();
-  return !isFrameAskedFor();
+  return !isFrameAskedFor() || nextFrame(FRAME_MS2);
 }
 function holding(scroller, expected) {
   const place = { top: (scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).scrollTop, left: (scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).scrollLeft };
@@ -6930,9 +6930,9 @@ var Drawings = class {
         this.tookStandIns ||= taken === "busy" || taken === RAGGED || STANDS_IN.test(taken ?? "");
         return isThere;
       }
-      const isIdle = isDrawn2 && !isFrameAskedFor();
-      idleGaps = isIdle || isDrawn2 && wasQuiet ? countGaps(table) : 0;
-      const hadTurn = await (isIdle ? staysIdle(patienceLeft) : nextFrame(FRAME_MS2));
+      const isIdle = isDrawn2 && (wasQuiet || patienceLeft > BEAT_MS && !isFrameAskedFor());
+      idleGaps = isIdle ? countGaps(table) : 0;
+      const hadTurn = await (isDrawn2 ? letWork(patienceLeft) : nextFrame(FRAME_MS2));
       wasQuiet = hadTurn && !this.#isStale;
       if (isFirst && this.#isStale) this.#earlyLooks += 1;
       if (!this.#isStale && !isDrawn2 && (yield "waiting")) since = awakeNow();

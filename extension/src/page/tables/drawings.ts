@@ -1,10 +1,10 @@
 // Follows what a table draws as it is scrolled, and waits until that is the real thing.
 
-import { awakeNow } from "../../clock.ts";
+import { afterAwake, awakeNow } from "../../clock.ts";
 import { isFrameAskedFor, nextFrame, nextTask } from "../drawing.ts";
 import type { Table } from "../view/tables.ts";
 import { tableAt } from "./choice.ts";
-import { Gaps } from "./gaps.ts";
+import { BEAT_MS, Gaps } from "./gaps.ts";
 import { moveTo } from "./scrollers.ts";
 
 /** Work that pauses so that the worker can end it. It is told whether a request of the page is still under way. */
@@ -30,11 +30,14 @@ function columnsWithGaps({ columns, rows }: Table, before: Table["columns"]) {
   return columns.flatMap(({ header, index }, at) => (isNew(header) && hasGap(at) ? index : []));
 }
 
-/** Lets the page's tasks run, for `ms` or until a frame is drawn. Gives whether it has still asked for no frame. */
-async function staysIdle(ms: number) {
-  if (ms > 0) await nextFrame(Math.min(Math.ceil(ms), FRAME_MS));
+/**
+ * Lets the page run its tasks for up to `ms`, and draw a frame if it has asked for one. Gives false if that did not come.
+ * Even to ask whether it has brings on a frame, after which the next scroll's has to wait for the screen's next beat.
+ */
+async function letWork(ms: number) {
+  if (ms > 0) await new Promise<void>((resolve) => afterAwake(Math.min(Math.ceil(ms), BEAT_MS), resolve));
   await nextTask();
-  return !isFrameAskedFor();
+  return !isFrameAskedFor() || nextFrame(FRAME_MS);
 }
 
 /**
@@ -156,10 +159,10 @@ export class Drawings {
         this.tookStandIns ||= taken === "busy" || taken === RAGGED || STANDS_IN.test(taken ?? "");
         return isThere;
       }
-      const isIdle = isDrawn && !isFrameAskedFor();
-      idleGaps = isIdle || (isDrawn && wasQuiet) ? countGaps(table) : 0;
+      const isIdle = isDrawn && (wasQuiet || (patienceLeft > BEAT_MS && !isFrameAskedFor()));
+      idleGaps = isIdle ? countGaps(table) : 0;
       // On a busy machine the wait can end before the page has had a frame in which to draw.
-      const hadTurn = await (isIdle ? staysIdle(patienceLeft) : nextFrame(FRAME_MS));
+      const hadTurn = await (isDrawn ? letWork(patienceLeft) : nextFrame(FRAME_MS));
       wasQuiet = hadTurn && !this.#isStale;
       if (isFirst && this.#isStale) this.#earlyLooks += 1;
       if (!this.#isStale && !isDrawn && (yield "waiting")) since = awakeNow();

@@ -4,7 +4,7 @@
 // every sparse grid slow. So a column is watched once, the first time that it is drawn with a gap, and the grid is then
 // given half as long again as its slowest cell has needed.
 
-const BEAT_MS = 20;
+export const BEAT_MS = 20;
 const WATCH_MS = 300;
 const MOST_MS = 1000;
 
