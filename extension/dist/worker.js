@@ -167,7 +167,7 @@ var require_resolve_uri_umd = __commonJS({
         }
         url.path = path;
       }
-      function resolve3(input2, base2) {
+      function resolve2(input2, base2) {
         if (!input2 && !base2)
           return "";
         const url = parseUrl(input2);
@@ -220,7 +220,7 @@ var require_resolve_uri_umd = __commonJS({
             return url.scheme + "//" + url.user + url.host + url.port + url.path + queryHash;
         }
       }
-      return resolve3;
+      return resolve2;
     }));
   }
 });
@@ -354,9 +354,9 @@ var Turns = class {
   }
 };
 function within(ms2, promise) {
-  return new Promise((resolve3, reject) => {
-    const cancel = afterAwake(ms2, () => resolve3(false));
-    promise.then(() => resolve3(true), reject).finally(cancel);
+  return new Promise((resolve2, reject) => {
+    const cancel = afterAwake(ms2, () => resolve2(false));
+    promise.then(() => resolve2(true), reject).finally(cancel);
   });
 }
 var REPLY_MS = 8;
@@ -1106,9 +1106,9 @@ function fromBase64(data3) {
   return bytes;
 }
 function toBase64(blob) {
-  return new Promise((resolve3, reject) => {
+  return new Promise((resolve2, reject) => {
     const reader = new FileReader();
-    reader.onload = () => resolve3(String(reader.result).replace(/^[^,]*,/, ""));
+    reader.onload = () => resolve2(String(reader.result).replace(/^[^,]*,/, ""));
     reader.onerror = () => reject(reader.error);
     reader.readAsDataURL(blob);
   });
@@ -1553,10 +1553,10 @@ var Fence = class {
    */
   #park(requestId, target, url, cancel) {
     const tab = this.#tab;
-    const { promise: failed, resolve: resolve3 } = Promise.withResolvers();
-    this.#parking.set(requestId, resolve3);
+    const { promise: failed, resolve: resolve2 } = Promise.withResolvers();
+    this.#parking.set(requestId, resolve2);
     const astray = { requestId, url: NOWHERE, interceptResponse: true };
-    tab.send("Fetch.continueRequest", astray, target).catch(() => resolve3());
+    tab.send("Fetch.continueRequest", astray, target).catch(() => resolve2());
     const held = () => within(PARKING_MS, failed).finally(() => this.#parking.delete(requestId));
     const redirect = { requestId, responseCode: 307, body: "", responseHeaders: [{ name: "location", value: url }] };
     return {
@@ -1663,7 +1663,7 @@ async function reachAllFrames(tab) {
   for (let attempt = 1; attempt <= MOST_ASKINGS; attempt++) {
     await within(SET_UP_MS, settingUp());
     if (!await lacksFrames(tab)) return;
-    await new Promise((resolve3) => afterAwake(attempt * REST_MS, resolve3));
+    await new Promise((resolve2) => afterAwake(attempt * REST_MS, resolve2));
     const asking = [void 0, ...tab.targets.keys()].map((target) => attachToFramesIn(tab, target).catch(ignore));
     await within(SET_UP_MS, Promise.all(asking));
   }
@@ -2653,7 +2653,7 @@ var Debuggee = class {
     if (!this.interrupt && (this.isWithPerson || await isLookedAt(this.tabId))) return;
     this.#hasParked = hasLostHolds = true;
     await inEveryFrame(this.tabId, "park");
-    if (failures) await new Promise((resolve3) => afterAwake(failures ** 2 * PARKING_REST_MS, resolve3));
+    if (failures) await new Promise((resolve2) => afterAwake(failures ** 2 * PARKING_REST_MS, resolve2));
   }
   /** Gives other extensions their frames back, which the debugger's hold cannot outlast. */
   async handToPerson() {
@@ -2919,7 +2919,7 @@ async function downloadCreated(item) {
   if (files.includes(file)) return save();
   keep(file);
   for (const end = performance.now() + NAME_MS; !file.name && performance.now() < end; ) {
-    await new Promise((resolve3) => setTimeout(resolve3, 20));
+    await new Promise((resolve2) => setTimeout(resolve2, 20));
     const [now] = await chrome.downloads.search({ id: item.id });
     if (now?.filename) file.name = await nameSent(now.filename);
   }
@@ -3919,7 +3919,7 @@ async function release({ tab }, send) {
       return await send(inputTo(tab, ignore));
     } catch (error) {
       if (!NOT_TAKEN.test(messageOf(error)) || attempt === MOST_ATTEMPTS) throw error;
-      await new Promise((resolve3) => afterAwake(RELEASE_REST_MS, resolve3));
+      await new Promise((resolve2) => afterAwake(RELEASE_REST_MS, resolve2));
     }
   }
 }
@@ -4082,8 +4082,8 @@ async function resume(tab, load3, { isPersons: isPersons3 = false } = {}) {
   return isGoing;
 }
 async function until(tab, holds2, ms2) {
-  const { promise, resolve: resolve3 } = Promise.withResolvers();
-  const look2 = () => holds2() && resolve3();
+  const { promise, resolve: resolve2 } = Promise.withResolvers();
+  const look2 = () => holds2() && resolve2();
   const listeners = [changed.listen(look2), tab.changed.listen(look2)];
   look2();
   await (ms2 === void 0 ? promise : within(ms2, promise));
@@ -4123,8 +4123,8 @@ var HostConnection = class {
   /** Has the host do a job. */
   ask(method, params) {
     const id = crypto.randomUUID();
-    return new Promise((resolve3, reject) => {
-      this.#asked.set(id, { resolve: resolve3, reject });
+    return new Promise((resolve2, reject) => {
+      this.#asked.set(id, { resolve: resolve2, reject });
       this.send({ type: "host_request", request_id: id, method, params });
     });
   }
@@ -4333,8 +4333,8 @@ var LastingHost = class {
   }
 };
 function nextOpened() {
-  return new Promise((resolve3) => {
-    const forget = opened.listen(() => resolve3(forget()));
+  return new Promise((resolve2) => {
+    const forget = opened.listen(() => resolve2(forget()));
   });
 }
 
@@ -4486,15 +4486,15 @@ var Call = class {
   }
   /** Waits for `promise`, but no longer than the call's present step lasts. */
   race(promise, signal = this.#step.signal) {
-    return new Promise((resolve3, reject) => {
+    return new Promise((resolve2, reject) => {
       const stopped = () => reject(signal.reason);
       if (signal.aborted) stopped();
       signal.addEventListener("abort", stopped);
-      promise.then(resolve3, reject).finally(() => signal.removeEventListener("abort", stopped));
+      promise.then(resolve2, reject).finally(() => signal.removeEventListener("abort", stopped));
     });
   }
   sleep(ms2) {
-    return this.race(new Promise((resolve3) => setTimeout(resolve3, ms2)));
+    return this.race(new Promise((resolve2) => setTimeout(resolve2, ms2)));
   }
   /**
    * Looks until what it sees is `enough`, or until `ms` have passed, and gives what it saw last. This is the one loop
@@ -4513,9 +4513,9 @@ var Call = class {
   /** Waits until `holds`, which is tried at each `signal`. Gives false if `ms` pass first. */
   async until(signal, holds2, ms2) {
     if (holds2()) return true;
-    const { promise, resolve: resolve3 } = Promise.withResolvers();
-    const cancel = ms2 === void 0 ? void 0 : afterAwake(this.atMost(ms2), () => resolve3(false));
-    const forget = signal.listen(() => holds2() && resolve3(true));
+    const { promise, resolve: resolve2 } = Promise.withResolvers();
+    const cancel = ms2 === void 0 ? void 0 : afterAwake(this.atMost(ms2), () => resolve2(false));
+    const forget = signal.listen(() => holds2() && resolve2(true));
     try {
       return await this.race(promise);
     } finally {
@@ -11816,8 +11816,8 @@ var TraceMap = class {
     this.sources = sources2;
     this.sourcesContent = sourcesContent;
     this.ignoreList = parsed2.ignoreList || parsed2.x_google_ignoreList || void 0;
-    const resolve3 = resolver(mapUrl, sourceRoot);
-    this.resolvedSources = sources2.map(resolve3);
+    const resolve2 = resolver(mapUrl, sourceRoot);
+    this.resolvedSources = sources2.map(resolve2);
     const { mappings } = parsed2;
     if (typeof mappings === "string") {
       this._encoded = mappings;
@@ -12735,7 +12735,7 @@ function pageOpenedTab({ sourceTabId, tabId, url }) {
   const [source, tab] = [debuggeeFor(sourceTabId), debuggeeFor(tabId)];
   tab.opener = source;
   tab.isWithPerson = source.isWithPerson;
-  const showsPage = new Promise((resolve3) => opening.set(tabId, resolve3));
+  const showsPage = new Promise((resolve2) => opening.set(tabId, resolve2));
   if (source.interrupt) {
     void tab.attach().catch(ignore);
     tab.detachWhenIdle();
@@ -12979,8 +12979,8 @@ async function run2({ page, changes, settling, reports }, input2, { check, patie
     return lines(said, await changes.report(isNews ? "" : pending ? "Nothing has changed so far." : NOTHING));
   }
   let closed = false;
-  const closing = new Promise((resolve3) => {
-    tab.onClosed = () => resolve3(closed = true);
+  const closing = new Promise((resolve2) => {
+    tab.onClosed = () => resolve2(closed = true);
   });
   try {
     const working = steps();
@@ -13165,12 +13165,12 @@ init_define_PAGE_ENTRIES();
 var HIGHLIGHT = { contentColor: { r: 26, g: 95, b: 208, a: 0.3 } };
 var RELEASE_MS = 500;
 async function pick(tab, over, onReady) {
-  const { promise, resolve: resolve3 } = Promise.withResolvers();
+  const { promise, resolve: resolve2 } = Promise.withResolvers();
   const hear2 = ({ tabId, sessionId }, method, params) => {
     if (tabId !== tab.tabId) return;
-    if (method === "Overlay.inspectModeCanceled") resolve3(void 0);
+    if (method === "Overlay.inspectModeCanceled") resolve2(void 0);
     if (method === "Overlay.inspectNodeRequested")
-      resolve3({ backendNodeId: Object(params).backendNodeId, target: sessionId });
+      resolve2({ backendNodeId: Object(params).backendNodeId, target: sessionId });
   };
   const inEachProcess = (work) => Promise.all([void 0, ...tab.targets.keys()].map((target) => work(target).catch(ignore)));
   const setMode = (mode, target) => tab.send("Overlay.setInspectMode", { mode, highlightConfig: HIGHLIGHT }, target);
@@ -13184,11 +13184,11 @@ async function pick(tab, over, onReady) {
       tab.send("Overlay.enable", void 0, target),
       setMode("searchForNode", target)
     ]);
-    tab.attach().then(() => inEachProcess(armOne)).then(onReady, () => resolve3(void 0));
+    tab.attach().then(() => inEachProcess(armOne)).then(onReady, () => resolve2(void 0));
   };
   chrome.debugger.onEvent.addListener(hear2);
-  over.addEventListener("abort", () => resolve3(void 0));
-  if (over.aborted) resolve3(void 0);
+  over.addEventListener("abort", () => resolve2(void 0));
+  if (over.aborted) resolve2(void 0);
   const stopArming = tab.changed.listen(arm);
   arm();
   const node = await promise;
@@ -13844,7 +13844,7 @@ function resolve(page, written, use = "press", waitMs = READY_MS) {
   const find2 = () => isRef(written) ? resolveRef(page, written) : resolveTarget(page, written, use, waitMs);
   return use === "table" ? find2() : approve(page, find2);
 }
-async function followingTargets(page, step) {
+async function followingTargets(page, step, isByName = false) {
   const deeds = deedsOf(page.call).length;
   for (let attempt = 1; ; attempt++) {
     try {
@@ -13852,7 +13852,7 @@ async function followingTargets(page, step) {
     } catch (error) {
       const isStale = error instanceof Refusal && error.fault.state === "stale";
       const hasActed2 = deedsOf(page.call).length > deeds;
-      if (!isStale || !lookedUp.has(page) || hasActed2 || attempt === MOST_LOOKUPS) throw error;
+      if (!isStale || !(isByName || lookedUp.has(page)) || hasActed2 || attempt === MOST_LOOKUPS) throw error;
     }
   }
 }
@@ -14019,8 +14019,8 @@ async function wheelPoint(page, spot2, axis) {
   const inner = await at2.ask("wheelPointFor", axis);
   const found2 = inner && await inTab(at2, inner);
   if (found2 && !found2.obstacle) return found2.point;
-  const { promise, resolve: resolve3 } = Promise.withResolvers();
-  await aimAt(at2, name, { enabled: false }, async (point2) => void resolve3(point2));
+  const { promise, resolve: resolve2 } = Promise.withResolvers();
+  await aimAt(at2, name, { enabled: false }, async (point2) => void resolve2(point2));
   return promise;
 }
 
@@ -14468,6 +14468,41 @@ init_define_PAGE_ENTRIES();
 
 // src/action/fields/held.ts
 init_define_PAGE_ENTRIES();
+
+// src/page/fields/dates.ts
+init_define_PAGE_ENTRIES();
+var two = (number) => String(number).padStart(2, "0");
+var isoOf = (year, month, day) => `${year}-${two(month + 1)}-${two(day)}`;
+var names = /* @__PURE__ */ new Map();
+function monthsIn(language) {
+  const nameOf2 = (month, length) => {
+    const parts = new Intl.DateTimeFormat(language, { month: length, day: "numeric" }).formatToParts(
+      new Date(2001, month, 9)
+    );
+    return parts.find(({ type: type2 }) => type2 === "month")?.value.toLowerCase().replace(".", "") ?? "";
+  };
+  const months = names.get(language) ?? Array.from({ length: 12 }, (_, at2) => [nameOf2(at2, "long"), nameOf2(at2, "short")]);
+  names.set(language, months);
+  return months;
+}
+function dayIn(text2, language = "") {
+  const [, year, month, day] = /\b(\d{4})[-/年] ?(\d\d?)[-/月] ?(\d\d?)(?!\d)/.exec(text2) ?? [];
+  if (day) return isoOf(Number(year), Number(month) - 1, Number(day));
+  const numbers = text2.match(/\d+/g) ?? [];
+  const [longer, shorter] = [numbers.find(({ length }) => length === 4), numbers.find(({ length }) => length <= 2)];
+  if (numbers.length !== 2 || !longer || !shorter) return void 0;
+  const words = text2.toLowerCase().match(new RegExp("\\p{L}+", "gu")) ?? [];
+  const lists = [/^[a-z]{2,3}(?=-|$)/i.exec(language)?.[0] ?? "en", "en"].map(monthsIn);
+  for (const length of [0, 1]) {
+    for (const months of lists) {
+      const named2 = months.findIndex((forms) => words.includes(forms[length] ?? ""));
+      if (named2 >= 0) return isoOf(Number(longer), named2, Number(shorter));
+    }
+  }
+  return void 0;
+}
+
+// src/action/fields/held.ts
 var MOST_SHOWN2 = 200;
 var lettersAndDigits = (text2) => text2.normalize("NFKC").toLowerCase().replace(/[^\p{L}\p{M}\p{N}]/gu, "");
 var withoutSpace = (text2) => text2.replace(/[\s\u200b]/g, "");
@@ -14491,6 +14526,9 @@ function sameValue(wanted, held) {
 function hasCountryCode(wanted, held) {
   const digits = lettersAndDigits(wanted);
   return /^\d{7,}$/.test(digits) && new RegExp(`^\\+\\d{1,3}${digits}$`).test(held.replace(/[\s().-]/g, ""));
+}
+function isSameDay(wanted, held) {
+  return /^\d{4}-\d\d-\d\d$/.test(wanted) && dayIn(held) === wanted;
 }
 function keepsLayout(text2, editor) {
   const lines2 = (any) => any.replaceAll("\xA0", " ").replace(/\s*\n/g, "\n").trimEnd();
@@ -14547,7 +14585,7 @@ function editorShows(text2, editor) {
 }
 function holdsOnly(wanted, field) {
   if (isPassword(field)) return wanted === field.text;
-  if (field.kind !== "editor") return sameValue(wanted, field.text) || hasCountryCode(wanted, field.text);
+  if (field.kind !== "editor") return [sameValue, hasCountryCode, isSameDay].some((test) => test(wanted, field.text));
   const whole = withoutSpace(wanted);
   if (!field.code) return whole === withoutSpace(field.text);
   return editorShows(wanted, field) && field.text.split("\n").every((line) => whole.includes(withoutSpace(line)));
@@ -14570,12 +14608,25 @@ function optionNamed(options, name) {
 // src/action/fields/options.ts
 var SUGGEST_MS = 400;
 var MOST_NAMED = 50;
+var MOST_SCROLLS = 200;
 function awaitOptions({ element }, ms2, enough) {
   return element.page.call.poll(
     ms2,
     () => element.ask("listOptions"),
     ({ options }) => enough(options)
   );
+}
+async function browseOptions({ element }, key2, enough) {
+  const list2 = await element.ask("listOptions", key2);
+  const known2 = new Set(list2.options.map(({ label }) => label));
+  for (let step = 0; step < MOST_SCROLLS && !enough(list2.options); step++) {
+    const hasMoved = await element.ask("scrollOptions", step === 0);
+    if (!hasMoved && step > 0) break;
+    const fresh2 = (await element.ask("listOptions", key2)).options.filter(({ label }) => !known2.has(label));
+    list2.options.push(...fresh2);
+    for (const { label } of fresh2) known2.add(label);
+  }
+  return list2;
 }
 async function clickOption({ element: { page, frame } }, options, option) {
   const name = `The option ${JSON.stringify(option.label)}`;
@@ -14599,39 +14650,6 @@ function choicesIn(options) {
 
 // src/action/fields/set.ts
 init_define_PAGE_ENTRIES();
-
-// src/page/fields/dates.ts
-init_define_PAGE_ENTRIES();
-var two = (number) => String(number).padStart(2, "0");
-var isoOf = (year, month, day) => `${year}-${two(month + 1)}-${two(day)}`;
-var names = /* @__PURE__ */ new Map();
-function monthsIn(language) {
-  const nameOf2 = (month, length) => {
-    const parts = new Intl.DateTimeFormat(language, { month: length, day: "numeric" }).formatToParts(
-      new Date(2001, month, 9)
-    );
-    return parts.find(({ type: type2 }) => type2 === "month")?.value.toLowerCase().replace(".", "") ?? "";
-  };
-  const months = names.get(language) ?? Array.from({ length: 12 }, (_, at2) => [nameOf2(at2, "long"), nameOf2(at2, "short")]);
-  names.set(language, months);
-  return months;
-}
-function dayIn(text2, language = "") {
-  const [, year, month, day] = /\b(\d{4})[-/年] ?(\d\d?)[-/月] ?(\d\d?)(?!\d)/.exec(text2) ?? [];
-  if (day) return isoOf(Number(year), Number(month) - 1, Number(day));
-  const numbers = text2.match(/\d+/g) ?? [];
-  const [longer, shorter] = [numbers.find(({ length }) => length === 4), numbers.find(({ length }) => length <= 2)];
-  if (numbers.length !== 2 || !longer || !shorter) return void 0;
-  const words = text2.toLowerCase().match(new RegExp("\\p{L}+", "gu")) ?? [];
-  const lists = [/^[a-z]{2,3}(?=-|$)/i.exec(language)?.[0] ?? "en", "en"].map(monthsIn);
-  for (const length of [0, 1]) {
-    for (const months of lists) {
-      const named2 = months.findIndex((forms) => words.includes(forms[length] ?? ""));
-      if (named2 >= 0) return isoOf(Number(longer), named2, Number(shorter));
-    }
-  }
-  return void 0;
-}
 
 // src/action/fields/calendar.ts
 init_define_PAGE_ENTRIES();
@@ -14906,46 +14924,54 @@ function single({ value }) {
   return String(value);
 }
 
-// src/action/fields/choose.ts
-var OPEN_MS = 2e3;
-async function chooseInSelect(request) {
-  const { element } = request.seen;
-  const list2 = await element.ask("listOptions", request.key);
-  const isMissing = !Array.isArray(request.value) && !list2.several && !optionNamed(list2.options, String(request.value)).option;
-  const widget = isMissing && await element.related("standInFor");
-  if (widget) {
-    const seen = await inspect(widget);
-    return { ...await chooseInList({ ...request, seen }), seen };
-  }
-  const { chosen, remark } = await resolve2(request, list2);
-  const indexes = chosen.map((option) => list2.options.indexOf(option));
-  await change(element, "selectOptions", indexes);
-  const labels = chosen.map(({ label }) => label);
-  return selected(labels, remark);
-}
-async function chooseInGroup(request) {
-  const { element } = request.seen;
-  const list2 = await element.ask("listOptions");
-  const { value } = request;
-  const answers = list2.options.filter(({ label }) => isYesOrNo(label) && isYes(label) === isYes(value));
-  const isAnswer = isYesOrNo(value) && answers.length === 1 && !optionNamed(list2.options, String(value)).option;
-  const { chosen, remark } = await resolve2({ ...request, value: isAnswer && answers[0]?.label || value }, list2);
-  const toClick = list2.options.filter(
-    (option) => chosen.includes(option) ? !option.selected : list2.several && option.selected
-  );
-  for (const option of toClick) {
-    const { options } = option === toClick[0] ? list2 : await element.ask("listOptions");
-    const at2 = option === toClick[0] ? options.indexOf(option) : options.findIndex(({ label }) => label === option.label);
-    const choice = await PageElement.from(element.page, element.frame, "listedOption", at2);
-    if (!choice) throw new Failure(`The group no longer offers ${JSON.stringify(option.label)}. Read the page.`);
-    await change(choice, "toggle", !option.selected);
-  }
-  const labels = chosen.map(({ label }) => label);
-  return selected(labels, remark);
-}
+// src/action/fields/list.ts
+init_define_PAGE_ENTRIES();
+
+// src/action/fields/meant.ts
+init_define_PAGE_ENTRIES();
 function selected(labels, remark) {
   return { done: `Selected ${JSON.stringify(labels)}.`, remark, isHeld: ({ text: text2 }) => text2 === labels.join(", ") };
 }
+function shows({ text: text2, around }, label) {
+  return text2 ? mentions(text2, label) || `${label} `.startsWith(`${text2} `) : mentions(around, label);
+}
+async function optionsMeant({ seen, value }, { options, several }) {
+  const own = options.find(({ named: named2, disabled }) => named2 && !disabled);
+  if (own && !Array.isArray(value) && (typeof value === "boolean" || optionNamed([own], String(value)).option)) {
+    if (value === false && !several) throw new Failure("An option is cleared by choosing another in its list.");
+    const kept = (option) => several && typeof value === "boolean" && option.selected;
+    return { chosen: options.filter((option) => option === own ? value !== false : kept(option)), remark: "" };
+  }
+  const names2 = Array.isArray(value) ? value : several ? namesIn(String(value), options) : [String(value)];
+  if (!several && names2.length !== 1) throw new Failure("This list takes one option, so pass just one.");
+  let remark = "";
+  const meant = /* @__PURE__ */ new Set();
+  for (const name of names2) {
+    const { option, rival } = optionNamed(options, name);
+    if (!options.length)
+      throw new Failure(`The control shows no options. ${holds(seen.field)}. Click it with computer.`);
+    if (!option) throw new Failure(`No such option. Choose among ${choicesIn(options)}.`);
+    meant.add(option);
+    if (!rival) continue;
+    const drawn = (await seen.element.ask("listOptions")).options;
+    const at2 = drawn.findIndex(({ label, value: value2 }) => label === rival.label && value2 === rival.value);
+    const ref2 = await seen.element.page.ask(seen.element.frame, "refOfOption", at2);
+    remark += ` ${JSON.stringify(name)} has two meanings: it is the value of that option, and the label of another.`;
+    if (ref2) remark += ` For the other, pass the ref ${ref2}.`;
+  }
+  return { chosen: options.filter((option) => meant.has(option)), remark };
+}
+function namesIn(written, options) {
+  if (optionNamed(options, written).option) return [written];
+  try {
+    return JSON.parse(written).map(String);
+  } catch {
+    return written.split(",").map((name) => name.trim()).filter(Boolean);
+  }
+}
+
+// src/action/fields/list.ts
+var OPEN_MS = 2e3;
 async function chooseInList(request) {
   const { seen, name, action } = request;
   const { element } = seen;
@@ -14963,29 +14989,51 @@ async function chooseInList(request) {
     await element.page.call.poll(OPEN_MS, async () => isOpen2((await element.ask("listOptions")).options), Boolean);
     await search(request);
   }
-  const list2 = await element.ask("listOptions", request.key);
+  const names2 = [request.value].flat().map(String);
+  const offersAll = (options) => options.some(({ named: named2 }) => named2) || names2.every((one) => optionNamed(options, one).option);
+  const list2 = await browseOptions(seen, request.key, offersAll);
+  const mayTakeOne = opens && !list2.several && names2.length > 1;
+  list2.several ||= mayTakeOne;
+  if (opens && list2.several) dropHighlight(list2.options, seen.field);
   const isListed = list2.options.length > 0 || await element.related("searchFieldOf") !== void 0;
   const close2 = () => opens && isListed && press(element.page, parseChord("Escape"));
-  const { chosen, remark } = await resolve2(request, list2).catch(async (error) => {
+  const { chosen, remark } = await optionsMeant(request, list2).catch(async (error) => {
     await close2();
     throw error;
   });
   const toClick = list2.several ? list2.options.filter((option) => option.selected !== chosen.includes(option)) : chosen.filter(({ selected: selected2 }) => opens || !selected2);
   for (const { label } of toClick) {
-    if (!(await element.ask("listOptions")).options.length) await open3();
-    const { options } = await awaitOptions(seen, OPEN_MS, (shown3) => optionLabelled(shown3, label));
-    const option = optionLabelled(options, label);
-    if (!option) throw new Failure(`The list no longer offers ${JSON.stringify(label)}. Read the page.`);
-    await clickOption(seen, options, option);
+    if (!(await element.ask("listOptions")).options.length) {
+      if (mayTakeOne)
+        throw new Failure(`This list takes one option, so pass just one. ${holds((await inspect(element)).field)}.`);
+      await open3();
+      await awaitOptions(seen, OPEN_MS, (shown3) => shown3.length);
+    }
+    await followingTargets(element.page, () => clickLabelled(seen, label), true);
     await action.settle();
   }
   if (list2.several && (await element.ask("listOptions")).options.length) await close2();
   const labels = chosen.map(({ label }) => label);
+  return { ...selected(labels, remark), isHeld: (field) => showsJust(labels, list2, seen.field, field) };
+}
+function showsJust(labels, list2, before, now) {
+  const tags = list2.several || !now.text ? now.around : "";
   const others = list2.options.filter(({ label }) => label && !labels.some((wanted) => mentions(wanted, label)));
-  return {
-    ...selected(labels, remark),
-    isHeld: (field) => labels.every((label) => shows(field, label)) && !others.some(({ label }) => mentions(field.text, label))
-  };
+  const isStray = ({ label, selected: selected2 }) => mentions(now.text, label) || mentions(tags, label) && (selected2 || !mentions(before.around, label));
+  return labels.every((label) => shows(now, label) || mentions(tags, label)) && !others.some(isStray);
+}
+async function clickLabelled(seen, label) {
+  const offersIt = (shown3) => optionLabelled(shown3, label);
+  await browseOptions(seen, void 0, offersIt);
+  const { options } = await awaitOptions(seen, OPEN_MS, offersIt);
+  const option = offersIt(options);
+  if (!option) throw new Failure(`The list no longer offers ${JSON.stringify(label)}. Read the page.`);
+  await clickOption(seen, options, option);
+}
+function dropHighlight(options, { text: text2, around }) {
+  const [only, second] = options.filter((option) => option.selected);
+  const shown3 = `${text2} ${around}`;
+  if (only && !second && !mentions(shown3, only.label) && !/\d/.test(shown3)) only.selected = false;
 }
 async function search(request) {
   const { seen, value, action } = request;
@@ -14996,6 +15044,43 @@ async function search(request) {
   await retype({ ...request, seen: await inspect(box) }, String(value));
   await action.settle(SUGGEST_MS);
   await awaitOptions(seen, SUGGEST_MS, offers);
+}
+
+// src/action/fields/choose.ts
+async function chooseInSelect(request) {
+  const { element } = request.seen;
+  const list2 = await element.ask("listOptions", request.key);
+  const isMissing = !Array.isArray(request.value) && !list2.several && !optionNamed(list2.options, String(request.value)).option;
+  const widget = isMissing && await element.related("standInFor");
+  if (widget) {
+    const seen = await inspect(widget);
+    return { ...await chooseInList({ ...request, seen }), seen };
+  }
+  const { chosen, remark } = await optionsMeant(request, list2);
+  const indexes = chosen.map((option) => list2.options.indexOf(option));
+  await change(element, "selectOptions", indexes);
+  const labels = chosen.map(({ label }) => label);
+  return selected(labels, remark);
+}
+async function chooseInGroup(request) {
+  const { element } = request.seen;
+  const list2 = await element.ask("listOptions");
+  const { value } = request;
+  const answers = list2.options.filter(({ label }) => isYesOrNo(label) && isYes(label) === isYes(value));
+  const isAnswer = isYesOrNo(value) && answers.length === 1 && !optionNamed(list2.options, String(value)).option;
+  const { chosen, remark } = await optionsMeant({ ...request, value: isAnswer && answers[0]?.label || value }, list2);
+  const toClick = list2.options.filter(
+    (option) => chosen.includes(option) ? !option.selected : list2.several && option.selected
+  );
+  for (const option of toClick) {
+    const { options } = option === toClick[0] ? list2 : await element.ask("listOptions");
+    const at2 = option === toClick[0] ? options.indexOf(option) : options.findIndex(({ label }) => label === option.label);
+    const choice = await PageElement.from(element.page, element.frame, "listedOption", at2);
+    if (!choice) throw new Failure(`The group no longer offers ${JSON.stringify(option.label)}. Read the page.`);
+    await change(choice, "toggle", !option.selected);
+  }
+  const labels = chosen.map(({ label }) => label);
+  return selected(labels, remark);
 }
 async function chooseInCombobox(request) {
   const { seen, value, action } = request;
@@ -15020,7 +15105,10 @@ async function chooseInCombobox(request) {
   }
   const [only = ""] = labels;
   if (Array.isArray(value))
-    return { done: `Selected ${JSON.stringify(labels)}.`, isHeld: (field) => labels.every((one) => shows(field, one)) };
+    return {
+      done: `Selected ${JSON.stringify(labels)}.`,
+      isHeld: (field) => labels.every((one) => shows(field, one) || mentions(field.around, one))
+    };
   const done = `The value is now ${JSON.stringify(only)}.`;
   return {
     done,
@@ -15032,40 +15120,6 @@ async function chooseInCombobox(request) {
 function suggested(options, name) {
   const longer = options.filter(({ label, disabled }) => !disabled && sameValue(name, label.split(/[,(]/)[0] ?? ""));
   return optionLabelled(options, name) ?? (longer.length === 1 ? longer[0] : void 0);
-}
-function shows({ text: text2, around }, label) {
-  return text2 ? mentions(text2, label) || `${label} `.startsWith(`${text2} `) : mentions(around, label);
-}
-async function resolve2({ seen, value }, { options, several }) {
-  const own = options.find(({ named: named2, disabled }) => named2 && !disabled);
-  if (own && !Array.isArray(value) && (typeof value === "boolean" || optionNamed([own], String(value)).option)) {
-    if (value === false && !several) throw new Failure("An option is cleared by choosing another in its list.");
-    const kept = (option) => several && typeof value === "boolean" && option.selected;
-    return { chosen: options.filter((option) => option === own ? value !== false : kept(option)), remark: "" };
-  }
-  const names2 = Array.isArray(value) ? value : several ? namesIn(String(value), options) : [String(value)];
-  if (!several && names2.length !== 1) throw new Failure("This list takes one option, so pass just one.");
-  let remark = "";
-  const meant = /* @__PURE__ */ new Set();
-  for (const name of names2) {
-    const { option, rival } = optionNamed(options, name);
-    if (!options.length)
-      throw new Failure(`The control shows no options. ${holds(seen.field)}. Click it with computer.`);
-    if (!option) throw new Failure(`No such option. Choose among ${choicesIn(options)}.`);
-    meant.add(option);
-    if (!rival) continue;
-    const ref2 = await seen.element.page.ask(seen.element.frame, "refOfOption", options.indexOf(rival));
-    remark += ` ${JSON.stringify(name)} has two meanings: it is the value of that option, and the label of another. For the other, pass the ref ${ref2}.`;
-  }
-  return { chosen: options.filter((option) => meant.has(option)), remark };
-}
-function namesIn(written, options) {
-  if (optionNamed(options, written).option) return [written];
-  try {
-    return JSON.parse(written).map(String);
-  } catch {
-    return written.split(",").map((name) => name.trim()).filter(Boolean);
-  }
 }
 
 // src/action/fields/sections.ts
@@ -15113,8 +15167,8 @@ async function setField(named2, value, action, known2) {
   }
   return { seen, ...await fill2({ seen, name: named2.name, key: named2.key, value, action }) };
 }
-function fillerFor({ kind, tag, type: type2, suggests, searches, readOnly }, value, { standsForGroup }) {
-  if (kind === "line" && readOnly && dayIn(String(value))) return pickDay;
+function fillerFor({ kind, tag, type: type2, suggests, searches, readOnly, opensDialog }, value, { standsForGroup }) {
+  if ((kind === "line" && readOnly || opensDialog) && dayIn(String(value))) return pickDay;
   if (/^lines?$/.test(kind) && suggests && !searches) return chooseInCombobox;
   if (kind === "line" || kind === "lines" || kind === "stored") return fillField;
   if (kind === "editor") return fillEditor;
@@ -18612,7 +18666,7 @@ async function reloadUpgraded() {
     await file.close();
     journal.renew();
     chrome.runtime.reload();
-    await new Promise((resolve3) => setTimeout(resolve3, RELOAD_MS));
+    await new Promise((resolve2) => setTimeout(resolve2, RELOAD_MS));
     await folder.removeEntry(FILE);
   } catch (error) {
     console.warn("The extension could not hand over to its upgrade.", error);
@@ -18744,7 +18798,7 @@ function keepLogging(ready3) {
       if (problem || isStored) await store("local", "unwritten", unwritten.entries).catch(ignore);
       isStored = Boolean(problem) || isStored && unwritten.entries.length > 0;
       rest = problem ? Math.min(rest * 2, LONGEST_REST_MS2) : REST_MS4;
-      await new Promise((resolve3) => setTimeout(resolve3, rest));
+      await new Promise((resolve2) => setTimeout(resolve2, rest));
     }
     isBusy = false;
   }

@@ -120,6 +120,11 @@ function memo(key, make) {
 function shadowOf(element) {
   return (element?.tabrelayIsForm ? pastFields(element) : element).shadowRoot ?? closed.get(element);
 }
+function allIn(element, selector) {
+  return [...(element?.tabrelayIsForm ? pastFields(element) : element).querySelectorAll(`${selector}, slot`)].flatMap(
+    (one) => one instanceof HTMLSlotElement ? one.assignedElements({ flatten: true }).flatMap((own) => (own?.tabrelayIsForm ? pastFields(own) : own).matches(selector) ? own : allIn(own, selector)) : one
+  );
+}
 function childrenOf(node) {
   if (node instanceof HTMLSlotElement) {
     const assigned = node.assignedNodes();
@@ -3628,9 +3633,9 @@ function choicesOf(element) {
     return [...named].filter((other) => other.name === element.name && other.form === element.form && isOffered(other));
   }
   if ((element?.tabrelayIsForm ? pastFields(element) : element).matches("body, input")) return [];
-  const radios = [...(element?.tabrelayIsForm ? pastFields(element) : element).querySelectorAll(RADIO)].filter(isOffered);
+  const radios = allIn(element, RADIO).filter(isOffered);
   if (radios.length) return new Set(radios.map((radio) => (radio?.tabrelayIsForm ? pastFields(radio) : radio).getAttribute("name"))).size === 1 ? radios : [];
-  const boxes = [...(element?.tabrelayIsForm ? pastFields(element) : element).querySelectorAll(CHECKBOX)].filter(isOffered);
+  const boxes = allIn(element, CHECKBOX).filter(isOffered);
   return boxes.length > 1 && !(element?.tabrelayIsForm ? pastFields(element) : element).querySelector(OTHER_FIELD) ? boxes : [];
 }
 function optionOf(choice) {
@@ -3645,263 +3650,6 @@ function optionOf(choice) {
   };
 }
 var allowsSeveral = (choices) => choices.some((choice) => (choice?.tabrelayIsForm ? pastFields(choice) : choice).matches(CHECKBOX));
-
-// src/page/fields/options.ts
-var listedOptions = [];
-var earlierLists;
-function noteOtherLists(element) {
-  const lists = [...(document?.tabrelayIsForm ? pastFields(document) : document).querySelectorAll("[role=listbox]")].filter((list) => isShown(list));
-  earlierLists = (element?.tabrelayIsForm ? pastFields(element) : element).ariaExpanded === "true" ? [] : lists;
-}
-function listsOf(element) {
-  const root = (element?.tabrelayIsForm ? pastFields(element) : element).getRootNode();
-  const owners = [element, pastFields((element?.tabrelayIsForm ? pastFields(element) : element).parentElement)?.closest("[role=combobox]")];
-  const ids = owners.flatMap((owner) => ["aria-controls", "aria-owns"].map((name) => (owner?.tabrelayIsForm ? pastFields(owner) : owner)?.getAttribute(name) ?? ""));
-  return [...new Set(ids.flatMap((id) => id.split(/\s+/)))].flatMap((id) => id && root.getElementById?.(id) || []);
-}
-function searchFieldOf(element) {
-  const fields = "input:is([type=search], [role=searchbox], [role=combobox], [aria-autocomplete=list]):read-write";
-  const isOwn = (field) => listsOf(field).some((list) => listsOf(element).includes(list));
-  const near = listsOf(element).flatMap((list) => [
-    ...pastFields(pastFields((list?.tabrelayIsForm ? pastFields(list) : list).parentElement)?.parentElement)?.querySelectorAll(fields) ?? []
-  ]);
-  return [focused(), ...near].find(
-    (one) => one && one !== element && (one?.tabrelayIsForm ? pastFields(one) : one).matches(fields) && isShown(one) && isOwn(one)
-  );
-}
-function listOptions(element, key) {
-  const named = key === void 0 ? void 0 : nodeOf(key);
-  if (element instanceof HTMLSelectElement) {
-    listedOptions = [...element.options];
-    const options = [...element.options].map((option) => {
-      const { label: label2, value, selected } = option;
-      return { label: label2, value, selected, active: false, named: option === named, disabled: (option?.tabrelayIsForm ? pastFields(option) : option).matches(":disabled") };
-    });
-    return { options, several: element.multiple };
-  }
-  const choices = (element?.tabrelayIsForm ? pastFields(element) : element).matches("[role=combobox], [role=listbox]") ? [] : choicesOf(element);
-  if (choices.length) {
-    listedOptions = choices;
-    return { options: choices.map(optionOf), several: allowsSeveral(choices) };
-  }
-  const root = (element?.tabrelayIsForm ? pastFields(element) : element).getRootNode();
-  const linked = listsOf(element);
-  const opened = () => [...new Set([root, document])].flatMap((scope) => [...(scope?.tabrelayIsForm ? pastFields(scope) : scope).querySelectorAll("[role=listbox]")]).filter((list) => isShown(list) && earlierLists?.includes(list) === false);
-  const lists = (element?.tabrelayIsForm ? pastFields(element) : element).role === "listbox" ? [element] : linked.length ? linked : opened();
-  const shown = lists.flatMap((list) => [...(list?.tabrelayIsForm ? pastFields(list) : list).querySelectorAll("[role=option]")]).filter((option) => isShown(option));
-  listedOptions = shown;
-  const several = "[aria-multiselectable=true]";
-  return {
-    options: shown.map((option) => ({
-      label: (option?.tabrelayIsForm ? pastFields(option) : option).ariaLabel ?? textOf(option, 200),
-      value: (option?.tabrelayIsForm ? pastFields(option) : option).getAttribute("data-value") ?? (option?.tabrelayIsForm ? pastFields(option) : option).getAttribute("value") ?? void 0,
-      selected: (option?.tabrelayIsForm ? pastFields(option) : option).ariaSelected === "true" || (option?.tabrelayIsForm ? pastFields(option) : option).ariaChecked === "true",
-      active: (option?.tabrelayIsForm ? pastFields(option) : option).id !== "" && (option?.tabrelayIsForm ? pastFields(option) : option).id === (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("aria-activedescendant"),
-      named: option === named,
-      disabled: (option?.tabrelayIsForm ? pastFields(option) : option).ariaDisabled === "true"
-    })),
-    several: lists.some((list) => (list?.tabrelayIsForm ? pastFields(list) : list).matches(several) || (list?.tabrelayIsForm ? pastFields(list) : list).querySelector(several))
-  };
-}
-function listedOption(index) {
-  return listedOptions[index];
-}
-function refOfOption(index) {
-  const option = listedOptions[index];
-  return option && refFor(option);
-}
-function selectOptions(element, indexes) {
-  const chosen2 = indexes.map((index) => listedOptions[index]);
-  if (!chosen2.every((option) => option instanceof HTMLOptionElement && (element?.tabrelayIsForm ? pastFields(element) : element).contains(option)))
-    return { refused: "The page has just changed the list's options. Try again." };
-  (element?.tabrelayIsForm ? pastFields(element) : element).focus();
-  element.selectedIndex = -1;
-  for (const option of chosen2) option.selected = true;
-  (element?.tabrelayIsForm ? pastFields(element) : element).dispatchEvent(new InputEvent("input", { bubbles: true, composed: true }));
-  (element?.tabrelayIsForm ? pastFields(element) : element).dispatchEvent(new Event("change", { bubbles: true }));
-  return { done: "" };
-}
-
-// src/page/fields/sections.ts
-var SECTION = "[role=spinbutton][contenteditable]";
-function partOf2({ ariaValueMax }) {
-  const most = Number(ariaValueMax);
-  return most === 12 ? "month" : most >= 28 && most <= 31 ? "day" : most >= 1e3 ? "year" : void 0;
-}
-function sectionsOf(element) {
-  const isGroup = element instanceof Element && (element?.tabrelayIsForm ? pastFields(element) : element).role === "group";
-  const all = isGroup ? [...(element?.tabrelayIsForm ? pastFields(element) : element).querySelectorAll(SECTION)] : [];
-  const [year, month, day] = ["year", "month", "day"].map((part) => all.find((one) => partOf2(one) === part));
-  return all.length === 3 && year && month && day ? { year, month, day } : void 0;
-}
-var yearSection = (element) => sectionsOf(element)?.year;
-var monthSection = (element) => sectionsOf(element)?.month;
-var daySection = (element) => sectionsOf(element)?.day;
-function dateInSections(element) {
-  const sections = Object2.values(sectionsOf(element) ?? {});
-  const parts = sections.map(({ ariaValueNow }) => ariaValueNow?.padStart(2, "0") ?? "?");
-  return parts.every((part) => part === "?") ? "" : parts.join("-");
-}
-
-// src/page/fields/field.ts
-var MOST_AROUND = 1e5;
-function inspectField(element) {
-  const input = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement ? element : void 0;
-  const style = getComputedStyle(element);
-  const is = (selector) => (element?.tabrelayIsForm ? pastFields(element) : element).matches(selector);
-  const tiny = ({ offsetWidth, offsetHeight }) => offsetWidth < 8 || offsetHeight < 4;
-  const fixedList = "input:is([role=combobox], [aria-haspopup=listbox]):is([readonly], [aria-readonly=true])";
-  const unseen = () => tiny(element) || style.opacity === "0" || style.color === "rgba(0, 0, 0, 0)" || (element?.tabrelayIsForm ? pastFields(element) : element).parentElement !== null && tiny((element?.tabrelayIsForm ? pastFields(element) : element).parentElement) && getComputedStyle((element?.tabrelayIsForm ? pastFields(element) : element).parentElement).overflow === "hidden";
-  const indirect = Boolean(Reflect.get(element, "editContext")) || is(`textarea, ${fixedList}`) && isShown(element) && unseen();
-  const kindOf = () => {
-    if (is(fixedList)) return "list";
-    if (sectionsOf(element)) return "sections";
-    if (indirect || (element?.tabrelayIsForm ? pastFields(element) : element).isContentEditable) return "editor";
-    if (is("textarea")) return "lines";
-    if (is("select")) return "select";
-    if (is("input:is([type=checkbox], [type=radio]), [aria-checked]:not([role=option])")) return "toggle";
-    if (/^(checkbox|radio|switch)$/.test(roleOf(element))) return "toggle";
-    if (input && /^(date|time|datetime-local|month|week|range|color)$/.test(input.type)) return "stored";
-    if (input && /^(submit|button|reset|image|file)$/.test(input.type)) return "control";
-    if (is("[role=listbox], :is([role=combobox], [aria-haspopup=listbox]):not(input)")) return "list";
-    if (input) return "line";
-    if (is("a, button, summary, [role=button], [role=link], [role=tab]")) return "control";
-    if (!is("[role=grid], [role=grid] *, [role=tree] *, [role=menu] *") && choicesOf(element).length) return "choices";
-    const keyed = "canvas, embed, object, [role=application], [role=grid] *, [role=grid], [role=tree] *, [role=menu] *";
-    return is(keyed) || is("[role=option], [tabindex]:not([tabindex^='-'], body, iframe)") ? "widget" : "nothing";
-  };
-  const kind = kindOf();
-  const editedText = () => {
-    const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
-    while (texts.nextNode()) {
-      const { parentElement, nodeValue } = pastFields(texts.currentNode);
-      if ((parentElement?.tabrelayIsForm ? pastFields(parentElement) : parentElement)?.isContentEditable && /[^\ufeff\u200b]/.test(nodeValue ?? ""))
-        return (element?.tabrelayIsForm ? pastFields(element) : element).innerText.replace(/[\ufeff\u200b]/g, "").replace(/\n+$/, "");
-    }
-    return "";
-  };
-  const heldText = () => {
-    if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label: label2 }) => label2).join(", ");
-    if (kind === "choices" || is("[type=radio], [role=radio]")) {
-      const options = choicesOf(element).map(optionOf);
-      return options.flatMap(({ label: label2, selected: selected2 }) => selected2 ? label2 : []).join(", ");
-    }
-    if (input) return input.value;
-    if (kind === "sections") return dateInSections(element);
-    if (kind === "editor") return editedText();
-    if (is("[role=listbox]"))
-      return [...(element?.tabrelayIsForm ? pastFields(element) : element).querySelectorAll("[aria-selected=true]")].map((option) => textOf(option, 200)).join(", ");
-    return kind === "list" ? textOf(element, 2e3) : "";
-  };
-  const text = heldText();
-  const offers = "[role=combobox], :is(input, textarea):is([aria-autocomplete=list], [aria-autocomplete=both])";
-  const suggests = is(offers) && kind !== "list" && (!is("textarea") || !!(element?.tabrelayIsForm ? pastFields(element) : element).closest("[role=combobox]"));
-  const around = () => {
-    let box = element;
-    if (indirect) {
-      while ((box?.tabrelayIsForm ? pastFields(box) : box).parentElement && (box === element || tiny(box))) box = (box?.tabrelayIsForm ? pastFields(box) : box).parentElement;
-      return (box?.tabrelayIsForm ? pastFields(box) : box).innerText;
-    }
-    if (kind !== "line" && kind !== "list" && !suggests) return "";
-    const ownLists = listsOf(element);
-    const isOwn = (other) => (other?.tabrelayIsForm ? pastFields(other) : other).contains(element) || ownLists.some((list) => (list?.tabrelayIsForm ? pastFields(list) : list).contains(other));
-    const others = "input:not([type=hidden], [aria-hidden=true]), select, textarea, [role=listbox], [role=combobox]";
-    const alone = (outer) => outer !== document.body && [...(outer?.tabrelayIsForm ? pastFields(outer) : outer).querySelectorAll(others)].every(isOwn);
-    for (let level = 0; level < 3 && (box?.tabrelayIsForm ? pastFields(box) : box).parentElement && alone((box?.tabrelayIsForm ? pastFields(box) : box).parentElement); level++) box = (box?.tabrelayIsForm ? pastFields(box) : box).parentElement;
-    const offered = ownLists.filter((list) => (box?.tabrelayIsForm ? pastFields(box) : box).contains(list)).map((list) => textOf(list, MOST_AROUND));
-    return offered.reduce((text2, options) => text2.replace(options, ""), textOf(box, MOST_AROUND));
-  };
-  const selected = kind === "editor" && getSelection()?.isCollapsed === false;
-  const name = input?.type === "radio" ? void 0 : (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("name");
-  return {
-    kind,
-    tag: (element?.tabrelayIsForm ? pastFields(element) : element).localName,
-    type: input?.type ?? "",
-    label: label(element),
-    text,
-    start: input?.selectionStart ?? (selected ? 0 : text.length),
-    end: input?.selectionEnd ?? text.length,
-    selected: input ? text.slice(input.selectionStart ?? 0, input.selectionEnd ?? 0) : selected ? String(getSelection()) : "",
-    around: around(),
-    maxLength: input && input.type !== "number" ? input.maxLength : -1,
-    placeholder: input?.placeholder ?? "",
-    checked: element instanceof HTMLInputElement ? element.checked : ariaOf(element, "checked") === "true",
-    secret: isMasked(element),
-    shown: isShown(element),
-    disabled: isDisabled(element),
-    readOnly: !is(fixedList) && (Boolean(input?.readOnly) || (element?.tabrelayIsForm ? pastFields(element) : element).ariaReadOnly === "true"),
-    severalLines: kind === "lines" || kind === "editor" && (element?.tabrelayIsForm ? pastFields(element) : element).ariaMultiLine !== "false" && !is("[role=searchbox]"),
-    code: indirect || kind === "editor" && /mono|courier|consolas|menlo/i.test(style.fontFamily),
-    indirect,
-    dropsEmptyLines: is(".ProseMirror"),
-    suggests,
-    // The search box inside a list of tags looks for an option, and sends nothing.
-    searches: is("[type=search]:not([role=combobox] *), [enterkeyhint=search], [name=q], [role=search] *, search *"),
-    connected: (element?.tabrelayIsForm ? pastFields(element) : element).isConnected,
-    selector: (element?.tabrelayIsForm ? pastFields(element) : element).id ? `#${CSS.escape((element?.tabrelayIsForm ? pastFields(element) : element).id)}` : name ? `${(element?.tabrelayIsForm ? pastFields(element) : element).localName}[name="${CSS.escape(name)}"]` : ""
-  };
-}
-function inspectFields(_inDocument, keys) {
-  return pass(() => keys.map(nodeOf).map((element) => element instanceof HTMLElement ? inspectField(element) : null));
-}
-function fieldFor(key) {
-  const node = nodeOf(key);
-  let element = node instanceof Element ? node : (node?.tabrelayIsForm ? pastFields(node) : node)?.parentElement;
-  if (!(element instanceof HTMLElement) || sectionsOf(element)) return element;
-  if ((element?.tabrelayIsForm ? pastFields(element) : element).isContentEditable) {
-    while (pastFields((element?.tabrelayIsForm ? pastFields(element) : element).parentElement)?.isContentEditable) element = (element?.tabrelayIsForm ? pastFields(element) : element).parentElement;
-    return element;
-  }
-  const fields = "input:not([type=hidden], [aria-hidden=true]), select, textarea, [contenteditable], [aria-checked]";
-  if ((element?.tabrelayIsForm ? pastFields(element) : element).matches("option, [role=option]")) return (element?.tabrelayIsForm ? pastFields(element) : element).closest("select, [role=listbox]") ?? element;
-  if ((element?.tabrelayIsForm ? pastFields(element) : element).matches(`${fields}, [role=listbox]`)) return element;
-  const labelled = (element?.tabrelayIsForm ? pastFields(element) : element).closest("label")?.control;
-  if (labelled || (element?.tabrelayIsForm ? pastFields(element) : element).matches("a, button, canvas, body")) return labelled ?? element;
-  const inside = [element, shadowOf(element)].flatMap((root) => [...(root?.tabrelayIsForm ? pastFields(root) : root)?.querySelectorAll(fields) ?? []]);
-  const usable = inside.filter((field) => isShown(field) && !(field?.tabrelayIsForm ? pastFields(field) : field).matches("[contenteditable=false]"));
-  const wraps = !(element?.tabrelayIsForm ? pastFields(element) : element).matches("[tabindex]:not([role=combobox], [role=textbox])") || shadowOf(element);
-  return wraps && usable.length === 1 ? usable[0] : element;
-}
-function onlyMatch(selector) {
-  const [first, second] = (document?.tabrelayIsForm ? pastFields(document) : document).querySelectorAll(selector);
-  return second ? void 0 : first;
-}
-async function offerPaste(element, formats) {
-  const clipboardData = new DataTransfer();
-  for (const [format2, data] of Object2.entries(formats)) clipboardData.setData(format2, data);
-  const before = (element?.tabrelayIsForm ? pastFields(element) : element).textContent;
-  const event = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
-  let stopped = true;
-  const passed = () => stopped = false;
-  addEventListener("paste", passed);
-  (element?.tabrelayIsForm ? pastFields(element) : element).dispatchEvent(event);
-  removeEventListener("paste", passed);
-  if (event.defaultPrevented || stopped && !(element?.tabrelayIsForm ? pastFields(element) : element).isContentEditable) return true;
-  await new Promise((resolve) => setTimeout(resolve, 20));
-  return (element?.tabrelayIsForm ? pastFields(element) : element).textContent !== before;
-}
-function insertAtOnce(element, text, range2) {
-  const area = element instanceof HTMLTextAreaElement ? element : void 0;
-  const room = area && area.maxLength >= 0 ? area.maxLength - area.value.length + range2.end - range2.start : Infinity;
-  const details = { inputType: "insertText", data: text.slice(0, Math2.max(0, room)), bubbles: true, composed: true };
-  area?.setSelectionRange(range2.start, range2.end);
-  if (!(element?.tabrelayIsForm ? pastFields(element) : element).dispatchEvent(new InputEvent("beforeinput", { ...details, cancelable: true }))) return;
-  if (area) {
-    area.setRangeText(details.data, range2.start, range2.end, "end");
-  } else {
-    const root = (element?.tabrelayIsForm ? pastFields(element) : element).getRootNode();
-    const selected = root.getSelection()?.getRangeAt(0);
-    if (!selected || !(element?.tabrelayIsForm ? pastFields(element) : element).contains(selected.commonAncestorContainer)) return;
-    const lines = Object2.assign(document.createElement("span"), { innerText: text });
-    (lines?.tabrelayIsForm ? pastFields(lines) : lines).style.whiteSpace = "pre-wrap";
-    selected.deleteContents();
-    selected.insertNode(lines);
-    const next = (lines?.tabrelayIsForm ? pastFields(lines) : lines).nextSibling;
-    if (next instanceof HTMLBRElement && !(next?.tabrelayIsForm ? pastFields(next) : next).nextSibling && !text.endsWith("\n")) (next?.tabrelayIsForm ? pastFields(next) : next).remove();
-    root.getSelection()?.collapse(lines, (lines?.tabrelayIsForm ? pastFields(lines) : lines).childNodes.length);
-  }
-  (element?.tabrelayIsForm ? pastFields(element) : element).dispatchEvent(new InputEvent("input", details));
-}
 
 // src/clock.ts
 var TICK_MS = 250;
@@ -3966,6 +3714,284 @@ async function scrollingEnded() {
   addEventListener("scroll", () => quietFrames = 0, { capture: true, signal: done.signal });
   while (quietFrames++ < 5 && awakeNow() < end) await nextFrame(400);
   done.abort();
+}
+
+// src/page/fields/options.ts
+var DRAWING_FRAMES = 2;
+var OPTION = "[role=option], [role=menuitemcheckbox], [role=menuitemradio]";
+var listedOptions = [];
+var earlierLists;
+function noteOtherLists(element) {
+  const lists = [...(document?.tabrelayIsForm ? pastFields(document) : document).querySelectorAll("[role=listbox]")].filter((list) => isShown(list));
+  earlierLists = (element?.tabrelayIsForm ? pastFields(element) : element).ariaExpanded === "true" ? [] : lists;
+}
+function listsOf(element) {
+  const root = (element?.tabrelayIsForm ? pastFields(element) : element).getRootNode();
+  const owners = [element, pastFields((element?.tabrelayIsForm ? pastFields(element) : element).parentElement)?.closest("[role=combobox]")];
+  const ids = owners.flatMap((owner) => ["aria-controls", "aria-owns"].map((name) => (owner?.tabrelayIsForm ? pastFields(owner) : owner)?.getAttribute(name) ?? ""));
+  return [...new Set(ids.flatMap((id) => id.split(/\s+/)))].flatMap((id) => id && root.getElementById?.(id) || []);
+}
+function searchFieldOf(element) {
+  const fields = "input:is([type=search], [role=searchbox], [role=combobox], [aria-autocomplete=list]):read-write";
+  const isOwn = (field) => listsOf(field).some((list) => listsOf(element).includes(list));
+  const near = listsOf(element).flatMap((list) => [
+    ...pastFields(pastFields((list?.tabrelayIsForm ? pastFields(list) : list).parentElement)?.parentElement)?.querySelectorAll(fields) ?? []
+  ]);
+  return [focused(), ...near].find(
+    (one) => one && one !== element && (one?.tabrelayIsForm ? pastFields(one) : one).matches(fields) && isShown(one) && isOwn(one)
+  );
+}
+function listOptions(element, key) {
+  const named = key === void 0 ? void 0 : nodeOf(key);
+  if (element instanceof HTMLSelectElement) {
+    listedOptions = [...element.options];
+    const options = [...element.options].map((option) => {
+      const { label: label2, value, selected } = option;
+      return { label: label2, value, selected, active: false, named: option === named, disabled: (option?.tabrelayIsForm ? pastFields(option) : option).matches(":disabled") };
+    });
+    return { options, several: element.multiple };
+  }
+  const choices = (element?.tabrelayIsForm ? pastFields(element) : element).matches("[role=combobox], [role=listbox]") ? [] : choicesOf(element);
+  if (choices.length) {
+    listedOptions = choices;
+    return { options: choices.map(optionOf), several: allowsSeveral(choices) };
+  }
+  const root = (element?.tabrelayIsForm ? pastFields(element) : element).getRootNode();
+  const linked = listsOf(element);
+  const opened = () => [...new Set([root, document])].flatMap((scope) => [...(scope?.tabrelayIsForm ? pastFields(scope) : scope).querySelectorAll("[role=listbox]")]).filter((list) => isShown(list) && earlierLists?.includes(list) === false);
+  const lists = (element?.tabrelayIsForm ? pastFields(element) : element).role === "listbox" ? [element] : linked.length ? linked : opened();
+  const shown = lists.flatMap(optionsIn).filter((option) => isShown(option));
+  listedOptions = shown;
+  const several = "[aria-multiselectable=true], [role=menuitemcheckbox]";
+  return {
+    options: shown.map((option) => ({
+      label: (option?.tabrelayIsForm ? pastFields(option) : option).ariaLabel ?? textOf(option, 200),
+      value: (option?.tabrelayIsForm ? pastFields(option) : option).getAttribute("data-value") ?? (option?.tabrelayIsForm ? pastFields(option) : option).getAttribute("value") ?? void 0,
+      selected: (option?.tabrelayIsForm ? pastFields(option) : option).ariaSelected === "true" || (option?.tabrelayIsForm ? pastFields(option) : option).ariaChecked === "true",
+      active: (option?.tabrelayIsForm ? pastFields(option) : option).id !== "" && (option?.tabrelayIsForm ? pastFields(option) : option).id === (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("aria-activedescendant"),
+      named: option === named,
+      disabled: (option?.tabrelayIsForm ? pastFields(option) : option).ariaDisabled === "true"
+    })),
+    several: lists.some((list) => (list?.tabrelayIsForm ? pastFields(list) : list).matches(several) || (list?.tabrelayIsForm ? pastFields(list) : list).querySelector(several))
+  };
+}
+function optionsIn(list) {
+  const isMirror = (list?.tabrelayIsForm ? pastFields(list) : list).checkVisibility() && !(list?.tabrelayIsForm ? pastFields(list) : list).clientWidth && !(list?.tabrelayIsForm ? pastFields(list) : list).clientHeight;
+  const beside = isMirror ? [...pastFields((list?.tabrelayIsForm ? pastFields(list) : list).parentElement)?.querySelectorAll("[aria-selected]:not([role])") ?? []] : [];
+  return beside.length ? beside : allIn(list, OPTION);
+}
+async function scrollOptions(control, toStart) {
+  const scrolls2 = (box2) => (box2?.tabrelayIsForm ? pastFields(box2) : box2).scrollHeight > (box2?.tabrelayIsForm ? pastFields(box2) : box2).clientHeight + 1 && getComputedStyle(box2).overflowY !== "visible";
+  let box = listedOptions[0] && parentOf(listedOptions[0]);
+  while (box && !scrolls2(box)) box = parentOf(box);
+  if (!box || box !== control && holds(box, control)) return false;
+  const before = (box?.tabrelayIsForm ? pastFields(box) : box).scrollTop;
+  (box?.tabrelayIsForm ? pastFields(box) : box).scrollTo({ top: toStart ? 0 : before + 0.8 * (box?.tabrelayIsForm ? pastFields(box) : box).clientHeight, behavior: "instant" });
+  if ((box?.tabrelayIsForm ? pastFields(box) : box).scrollTop === before) return false;
+  for (let frames = 0; frames < DRAWING_FRAMES; frames++) await nextFrame(100);
+  return true;
+}
+function listedOption(index) {
+  return listedOptions[index];
+}
+function refOfOption(index) {
+  const option = listedOptions[index];
+  return option && refFor(option);
+}
+function selectOptions(element, indexes) {
+  const chosen2 = indexes.map((index) => listedOptions[index]);
+  if (!chosen2.every((option) => option instanceof HTMLOptionElement && (element?.tabrelayIsForm ? pastFields(element) : element).contains(option)))
+    return { refused: "The page has just changed the list's options. Try again." };
+  (element?.tabrelayIsForm ? pastFields(element) : element).focus();
+  element.selectedIndex = -1;
+  for (const option of chosen2) option.selected = true;
+  (element?.tabrelayIsForm ? pastFields(element) : element).dispatchEvent(new InputEvent("input", { bubbles: true, composed: true }));
+  (element?.tabrelayIsForm ? pastFields(element) : element).dispatchEvent(new Event("change", { bubbles: true }));
+  return { done: "" };
+}
+
+// src/page/fields/sections.ts
+var SECTION = "[role=spinbutton][contenteditable]";
+function partOf2({ ariaValueMax }) {
+  const most = Number(ariaValueMax);
+  return most === 12 ? "month" : most >= 28 && most <= 31 ? "day" : most >= 1e3 ? "year" : void 0;
+}
+function sectionsOf(element) {
+  const isGroup = element instanceof Element && (element?.tabrelayIsForm ? pastFields(element) : element).role === "group";
+  const all = isGroup ? [...(element?.tabrelayIsForm ? pastFields(element) : element).querySelectorAll(SECTION)] : [];
+  const [year, month, day] = ["year", "month", "day"].map((part) => all.find((one) => partOf2(one) === part));
+  return all.length === 3 && year && month && day ? { year, month, day } : void 0;
+}
+var yearSection = (element) => sectionsOf(element)?.year;
+var monthSection = (element) => sectionsOf(element)?.month;
+var daySection = (element) => sectionsOf(element)?.day;
+function dateInSections(element) {
+  const sections = Object2.values(sectionsOf(element) ?? {});
+  const parts = sections.map(({ ariaValueNow }) => ariaValueNow?.padStart(2, "0") ?? "?");
+  return parts.every((part) => part === "?") ? "" : parts.join("-");
+}
+
+// src/page/fields/field.ts
+var MOST_AROUND = 1e5;
+var IN_SEARCH = "[enterkeyhint=search], [name=q], [role=search] *, search *";
+var FINDS_OPTION = "[role=combobox] *, [role=combobox]:not([name], [placeholder])";
+function inspectField(element) {
+  const input = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement ? element : void 0;
+  const style = getComputedStyle(element);
+  const is = (selector) => (element?.tabrelayIsForm ? pastFields(element) : element).matches(selector);
+  const tiny = ({ offsetWidth, offsetHeight }) => offsetWidth < 8 || offsetHeight < 4;
+  const fixedList = "input:is([role=combobox], [aria-haspopup=listbox]):is([readonly], [aria-readonly=true], [inputmode=none])";
+  const unseen = () => tiny(element) || is(fixedList) && style.pointerEvents === "none" || style.opacity === "0" || style.color === "rgba(0, 0, 0, 0)" || (element?.tabrelayIsForm ? pastFields(element) : element).parentElement !== null && tiny((element?.tabrelayIsForm ? pastFields(element) : element).parentElement) && getComputedStyle((element?.tabrelayIsForm ? pastFields(element) : element).parentElement).overflow === "hidden";
+  const indirect = Boolean(Reflect.get(element, "editContext")) || is(`textarea, ${fixedList}`) && isShown(element) && unseen();
+  const kindOf = () => {
+    if (is(fixedList)) return "list";
+    if (sectionsOf(element)) return "sections";
+    if (indirect || (element?.tabrelayIsForm ? pastFields(element) : element).isContentEditable) return "editor";
+    if (is("textarea")) return "lines";
+    if (is("select")) return "select";
+    if (is("input:is([type=checkbox], [type=radio]), [aria-checked]:not([role=option])")) return "toggle";
+    if (/^(checkbox|radio|switch)$/.test(roleOf(element))) return "toggle";
+    if (input && /^(date|time|datetime-local|month|week|range|color)$/.test(input.type)) return "stored";
+    if (input && /^(submit|button|reset|image|file)$/.test(input.type)) return "control";
+    if (is("[role=listbox], :is([role=combobox], [aria-haspopup=listbox]):not(input)")) return "list";
+    if (input) return "line";
+    if (is("a, button, summary, [role=button], [role=link], [role=tab]")) return "control";
+    if (!is("[role=grid], [role=grid] *, [role=tree] *, [role=menu] *") && choicesOf(element).length) return "choices";
+    const keyed = "canvas, embed, object, [role=application], [role=grid] *, [role=grid], [role=tree] *, [role=menu] *";
+    return is(keyed) || is("[role=option], [tabindex]:not([tabindex^='-'], body, iframe)") ? "widget" : "nothing";
+  };
+  const kind = kindOf();
+  const opensDialog = (kind === "control" || kind === "list") && (element?.tabrelayIsForm ? pastFields(element) : element).ariaHasPopup === "dialog";
+  const editedText = () => {
+    const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode()) {
+      const { parentElement, nodeValue } = pastFields(texts.currentNode);
+      if ((parentElement?.tabrelayIsForm ? pastFields(parentElement) : parentElement)?.isContentEditable && /[^\ufeff\u200b]/.test(nodeValue ?? ""))
+        return (element?.tabrelayIsForm ? pastFields(element) : element).innerText.replace(/[\ufeff\u200b]/g, "").replace(/\n+$/, "");
+    }
+    return "";
+  };
+  const heldText = () => {
+    if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label: label2 }) => label2).join(", ");
+    if (kind === "choices" || is("[type=radio], [role=radio]")) {
+      const options = choicesOf(element).map(optionOf);
+      return options.flatMap(({ label: label2, selected: selected2 }) => selected2 ? label2 : []).join(", ");
+    }
+    if (input) return input.value;
+    if (kind === "sections") return dateInSections(element);
+    if (kind === "editor") return editedText();
+    if (is("[role=listbox]"))
+      return [...(element?.tabrelayIsForm ? pastFields(element) : element).querySelectorAll("[aria-selected=true]")].map((option) => textOf(option, 200)).join(", ");
+    return kind === "list" || opensDialog ? textOf(element, 2e3) : "";
+  };
+  const text = heldText();
+  const offers = "[role=combobox], :is(input, textarea):is([aria-autocomplete=list], [aria-autocomplete=both]), input[aria-haspopup=listbox]";
+  const suggests = is(offers) && kind !== "list" && (!is("textarea") || !!(element?.tabrelayIsForm ? pastFields(element) : element).closest("[role=combobox]"));
+  const around = () => {
+    let box = element;
+    if (indirect) {
+      while ((box?.tabrelayIsForm ? pastFields(box) : box).parentElement && (box === element || tiny(box))) box = (box?.tabrelayIsForm ? pastFields(box) : box).parentElement;
+      if (kind !== "list" || (box?.tabrelayIsForm ? pastFields(box) : box).innerText.trim()) return (box?.tabrelayIsForm ? pastFields(box) : box).innerText;
+    }
+    if (kind !== "line" && kind !== "list" && !suggests) return "";
+    const ownLists = listsOf(element);
+    const isOwn = (other) => (other?.tabrelayIsForm ? pastFields(other) : other).contains(element) || ownLists.some((list) => (list?.tabrelayIsForm ? pastFields(list) : list).contains(other));
+    const others = "input:not([type=hidden], [aria-hidden=true]), select, textarea, [role=listbox], [role=combobox]";
+    const alone = (outer) => outer !== document.body && [...(outer?.tabrelayIsForm ? pastFields(outer) : outer).querySelectorAll(others)].every(isOwn);
+    for (let level = 0; level < 3 && (box?.tabrelayIsForm ? pastFields(box) : box).parentElement && alone((box?.tabrelayIsForm ? pastFields(box) : box).parentElement); level++) box = (box?.tabrelayIsForm ? pastFields(box) : box).parentElement;
+    const offered = ownLists.filter((list) => (box?.tabrelayIsForm ? pastFields(box) : box).contains(list)).map((list) => textOf(list, MOST_AROUND));
+    return offered.reduce((text2, options) => text2.replace(options, ""), textOf(box, MOST_AROUND));
+  };
+  const selected = kind === "editor" && getSelection()?.isCollapsed === false;
+  const name = input?.type === "radio" ? void 0 : (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("name");
+  return {
+    kind,
+    tag: (element?.tabrelayIsForm ? pastFields(element) : element).localName,
+    type: input?.type ?? "",
+    label: label(element),
+    text,
+    start: input?.selectionStart ?? (selected ? 0 : text.length),
+    end: input?.selectionEnd ?? text.length,
+    selected: input ? text.slice(input.selectionStart ?? 0, input.selectionEnd ?? 0) : selected ? String(getSelection()) : "",
+    around: around(),
+    maxLength: input && input.type !== "number" ? input.maxLength : -1,
+    placeholder: input?.placeholder ?? "",
+    checked: element instanceof HTMLInputElement ? element.checked : ariaOf(element, "checked") === "true",
+    secret: isMasked(element),
+    shown: isShown(element),
+    disabled: isDisabled(element),
+    readOnly: !is(fixedList) && (Boolean(input?.readOnly) || (element?.tabrelayIsForm ? pastFields(element) : element).ariaReadOnly === "true"),
+    severalLines: kind === "lines" || kind === "editor" && (element?.tabrelayIsForm ? pastFields(element) : element).ariaMultiLine !== "false" && !is("[role=searchbox]"),
+    code: indirect || kind === "editor" && /mono|courier|consolas|menlo/i.test(style.fontFamily),
+    indirect,
+    dropsEmptyLines: is(".ProseMirror"),
+    suggests,
+    opensDialog,
+    searches: is(IN_SEARCH) || is("[type=search]") && !is(FINDS_OPTION),
+    connected: (element?.tabrelayIsForm ? pastFields(element) : element).isConnected,
+    selector: (element?.tabrelayIsForm ? pastFields(element) : element).id ? `#${CSS.escape((element?.tabrelayIsForm ? pastFields(element) : element).id)}` : name ? `${(element?.tabrelayIsForm ? pastFields(element) : element).localName}[name="${CSS.escape(name)}"]` : ""
+  };
+}
+function inspectFields(_inDocument, keys) {
+  return pass(() => keys.map(nodeOf).map((element) => element instanceof HTMLElement ? inspectField(element) : null));
+}
+function fieldFor(key) {
+  const node = nodeOf(key);
+  let element = node instanceof Element ? node : (node?.tabrelayIsForm ? pastFields(node) : node)?.parentElement;
+  if (!(element instanceof HTMLElement) || sectionsOf(element)) return element;
+  if ((element?.tabrelayIsForm ? pastFields(element) : element).isContentEditable) {
+    while (pastFields((element?.tabrelayIsForm ? pastFields(element) : element).parentElement)?.isContentEditable) element = (element?.tabrelayIsForm ? pastFields(element) : element).parentElement;
+    return element;
+  }
+  const fields = "input:not([type=hidden], [aria-hidden=true]), select, textarea, [contenteditable], [aria-checked]";
+  if ((element?.tabrelayIsForm ? pastFields(element) : element).matches("option, [role=option]")) return (element?.tabrelayIsForm ? pastFields(element) : element).closest("select, [role=listbox]") ?? element;
+  if ((element?.tabrelayIsForm ? pastFields(element) : element).matches(`${fields}, [role=listbox]`)) return element;
+  const labelled = (element?.tabrelayIsForm ? pastFields(element) : element).closest("label")?.control;
+  if (labelled || (element?.tabrelayIsForm ? pastFields(element) : element).matches("a, button, canvas, body")) return labelled ?? element;
+  const inside = [element, shadowOf(element)].flatMap((root) => [...(root?.tabrelayIsForm ? pastFields(root) : root)?.querySelectorAll(fields) ?? []]);
+  const usable = inside.filter((field) => isShown(field) && !(field?.tabrelayIsForm ? pastFields(field) : field).matches("[contenteditable=false]"));
+  const wraps = !(element?.tabrelayIsForm ? pastFields(element) : element).matches("[tabindex]:not([role=combobox], [role=textbox])") || shadowOf(element);
+  return wraps && usable.length === 1 ? usable[0] : element;
+}
+function onlyMatch(selector) {
+  const [first, second] = (document?.tabrelayIsForm ? pastFields(document) : document).querySelectorAll(selector);
+  return second ? void 0 : first;
+}
+async function offerPaste(element, formats) {
+  const clipboardData = new DataTransfer();
+  for (const [format2, data] of Object2.entries(formats)) clipboardData.setData(format2, data);
+  const before = (element?.tabrelayIsForm ? pastFields(element) : element).textContent;
+  const event = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
+  let stopped = true;
+  const passed = () => stopped = false;
+  addEventListener("paste", passed);
+  (element?.tabrelayIsForm ? pastFields(element) : element).dispatchEvent(event);
+  removeEventListener("paste", passed);
+  if (event.defaultPrevented || stopped && !(element?.tabrelayIsForm ? pastFields(element) : element).isContentEditable) return true;
+  await new Promise((resolve) => setTimeout(resolve, 20));
+  return (element?.tabrelayIsForm ? pastFields(element) : element).textContent !== before;
+}
+function insertAtOnce(element, text, range2) {
+  const area = element instanceof HTMLTextAreaElement ? element : void 0;
+  const room = area && area.maxLength >= 0 ? area.maxLength - area.value.length + range2.end - range2.start : Infinity;
+  const details = { inputType: "insertText", data: text.slice(0, Math2.max(0, room)), bubbles: true, composed: true };
+  area?.setSelectionRange(range2.start, range2.end);
+  if (!(element?.tabrelayIsForm ? pastFields(element) : element).dispatchEvent(new InputEvent("beforeinput", { ...details, cancelable: true }))) return;
+  if (area) {
+    area.setRangeText(details.data, range2.start, range2.end, "end");
+  } else {
+    const root = (element?.tabrelayIsForm ? pastFields(element) : element).getRootNode();
+    const selected = root.getSelection()?.getRangeAt(0);
+    if (!selected || !(element?.tabrelayIsForm ? pastFields(element) : element).contains(selected.commonAncestorContainer)) return;
+    const lines = Object2.assign(document.createElement("span"), { innerText: text });
+    (lines?.tabrelayIsForm ? pastFields(lines) : lines).style.whiteSpace = "pre-wrap";
+    selected.deleteContents();
+    selected.insertNode(lines);
+    const next = (lines?.tabrelayIsForm ? pastFields(lines) : lines).nextSibling;
+    if (next instanceof HTMLBRElement && !(next?.tabrelayIsForm ? pastFields(next) : next).nextSibling && !text.endsWith("\n")) (next?.tabrelayIsForm ? pastFields(next) : next).remove();
+    root.getSelection()?.collapse(lines, (lines?.tabrelayIsForm ? pastFields(lines) : lines).childNodes.length);
+  }
+  (element?.tabrelayIsForm ? pastFields(element) : element).dispatchEvent(new InputEvent("input", details));
 }
 
 // src/page/first-frame.ts
@@ -4808,8 +4834,10 @@ function placeOf(node, name) {
   const heading = (section?.tabrelayIsForm ? pastFields(section) : section).querySelector(":scope > :is(h1, h2, h3, h4, h5, h6)");
   return nameOf(section, roleOf(section)).name || (heading ? textOf(heading, 200) : "");
 }
+var isPicker = (role, node) => role === "combobox" || role === "button" && node instanceof Element && (node?.tabrelayIsForm ? pastFields(node) : node).ariaHasPopup === "listbox";
 function nameWithoutValue({ role, name, node }) {
-  const value = role === "combobox" && node instanceof Element && (node?.tabrelayIsForm ? pastFields(node) : node).localName !== "input" ? textOf(node, 500) : "";
+  const value = isPicker(role, node) && !(node instanceof HTMLInputElement) ? textOf(node, 500) : "";
+  if (value && name.startsWith(`${value} `)) return name.slice(value.length + 1);
   return value && name.endsWith(` ${value}`) ? name.slice(0, -value.length - 1) : name;
 }
 function targetFor(node) {
@@ -4834,7 +4862,7 @@ var MOST_DESCRIBED = 100;
 var BARE = { role: "", name: "", details: [], interactive: false, children: [] };
 var LEAST_LIKENESS = 0.3;
 var POPUP = "[role=listbox], [role=menu], [role=dialog], [role=alertdialog], [role=tree], [role=grid]";
-var takesValue = ({ role }) => isField(role) || /^(combobox|listbox|checkbox|radio|switch|radiogroup|menuitem(checkbox|radio))$/.test(role);
+var takesValue = ({ role, node }) => isField(role) || isPicker(role, node) || /^(combobox|listbox|checkbox|radio|switch|radiogroup|menuitem(checkbox|radio))$/.test(role);
 var isControl = ({ interactive }) => interactive;
 var takesFiles = ({ details }) => details.includes("type=file");
 var isTable2 = ({ role }) => /^(table|grid|treegrid)$/.test(role);
@@ -4900,7 +4928,7 @@ function matchesOf({ name, role }, use, items) {
   const isIt = (said) => typeof said === "string" && comparable(said) === wanted;
   const twice = plain2(`${name} ${name}`);
   const named = ofRole.filter(
-    (item) => isIt(item.name || item.brief) || (item?.tabrelayIsForm ? pastFields(item) : item).role === "combobox" && isIt(nameWithoutValue(item)) || new RegExp("\\p{L}", "u").test(name) && plain2(item.name) === twice
+    (item) => isIt(item.name || item.brief) || isPicker((item?.tabrelayIsForm ? pastFields(item) : item).role, item.node) && isIt(nameWithoutValue(item)) || new RegExp("\\p{L}", "u").test(name) && plain2(item.name) === twice
   );
   const loose = looseLabels(items);
   const hinted = ofRole.filter(
@@ -4915,7 +4943,9 @@ function matchesOf({ name, role }, use, items) {
 }
 function withoutWrappers(matches) {
   if (matches.length > MOST_LISTED) return matches;
-  return matches.filter((outer) => !matches.some((inner) => (inner?.tabrelayIsForm ? pastFields(inner) : inner).role !== (outer?.tabrelayIsForm ? pastFields(outer) : outer).role && isInside(inner, outer)));
+  const isStoodFor = ({ node }) => node instanceof Element && matches.some((one) => one.node === standInFor(node));
+  const own = matches.filter((one) => !isStoodFor(one));
+  return own.filter((outer) => !own.some((inner) => (inner?.tabrelayIsForm ? pastFields(inner) : inner).role !== (outer?.tabrelayIsForm ? pastFields(outer) : outer).role && isInside(inner, outer)));
 }
 function isInside(inner, outer) {
   return inner.node !== outer.node && holds(outer.node, inner.node);
@@ -5161,6 +5191,7 @@ __export(queries_exports, {
   refOfOption: () => refOfOption,
   reusedFor: () => reusedFor,
   rootElement: () => rootElement,
+  scrollOptions: () => scrollOptions,
   scrollToPlace: () => scrollToPlace,
   scrollingEnded: () => scrollingEnded,
   search: () => search,
@@ -6401,7 +6432,7 @@ function daysNear(field) {
 }
 function turnerOf(calendar, way) {
   const turns = (one) => {
-    const marks = `${(one?.tabrelayIsForm ? pastFields(one) : one).getAttribute("class")} ${(one?.tabrelayIsForm ? pastFields(one) : one).ariaLabel} ${(one?.tabrelayIsForm ? pastFields(one) : one).getAttribute("title")}`;
+    const marks = `${(one?.tabrelayIsForm ? pastFields(one) : one).getAttribute("class")} ${(one?.tabrelayIsForm ? pastFields(one) : one).ariaLabel} ${(one?.tabrelayIsForm ? pastFields(one) : one).getAttribute("title")} ${(one?.tabrelayIsForm ? pastFields(one) : one).getAttribute("data-direction")}`;
     return new RegExp(way, "i").test(marks) && !/year|super|day\b|double/i.test(marks) && !/\d/.test((one?.tabrelayIsForm ? pastFields(one) : one).textContent);
   };
   for (let box = calendar, level = 0; box && box !== document.body && level < MOST_LEVELS4; level++) {

@@ -62,8 +62,9 @@ export function resolve(page: Page, written: string, use: Use = "press", waitMs 
 /**
  * Runs a step again if the page replaced or reused a target's match before anything was sent. A target means whatever
  * has that name now, so that is no fault of the agent's.
+ * @param isByName Whether the step finds its element by a name, though that is no target.
  */
-export async function followingTargets<T>(page: Page, step: () => Promise<T>): Promise<T> {
+export async function followingTargets<T>(page: Page, step: () => Promise<T>, isByName = false): Promise<T> {
   const deeds = deedsOf(page.call).length;
   for (let attempt = 1; ; attempt++) {
     try {
@@ -71,7 +72,7 @@ export async function followingTargets<T>(page: Page, step: () => Promise<T>): P
     } catch (error) {
       const isStale = error instanceof Refusal && error.fault.state === "stale";
       const hasActed = deedsOf(page.call).length > deeds;
-      if (!isStale || !lookedUp.has(page) || hasActed || attempt === MOST_LOOKUPS) throw error;
+      if (!isStale || !(isByName || lookedUp.has(page)) || hasActed || attempt === MOST_LOOKUPS) throw error;
     }
   }
 }

@@ -23,7 +23,14 @@ export { fileInputOf, opensPicker } from "./fields/files.ts";
 export { focusedElement, hasFocus, passwordThatLostFocus, reusedFor } from "./fields/focus.ts";
 export { afterKey, blockKeys, endGuard, guardKeys, guardedField } from "./fields/key-guard.ts";
 export { boxOf, elementAt, frameMatrix, rootElement } from "./geometry.ts";
-export { listOptions, listedOption, noteOtherLists, refOfOption, searchFieldOf } from "./fields/options.ts";
+export {
+  listOptions,
+  listedOption,
+  noteOtherLists,
+  refOfOption,
+  scrollOptions,
+  searchFieldOf,
+} from "./fields/options.ts";
 export { faultOfReach, fieldIfReady } from "./fields/reach.ts";
 export { daySection, monthSection, yearSection } from "./fields/sections.ts";
 export { keyedNode, keyedNodes } from "./refs/keys.ts";

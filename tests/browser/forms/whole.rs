@@ -250,3 +250,27 @@ async fn a_choice_is_made_among_the_options_that_the_field_before_has_left() {
         assert_eq!(held.await, "Lima,true,4", "{at_zip}{at_land}");
     }
 }
+
+#[tokio::test]
+async fn lists_are_chosen_in_however_their_library_builds_them() {
+    let (tab, _web) = visit(Mode::Headless, "typing/lists.html").await;
+    let mut fields = json!({
+        "Far": "Town 41", "Sought": "Oak", "Roleless": "Oak", "Several": ["Elm", "Oak"], "Button": "Elm",
+        "Slotted": "Large", "Day": "2031-04-20",
+    });
+    tab.call("fill_form", json!({"fields": fields}))
+        .await
+        .assert_says("Set all 7 fields");
+    fields["Day"] = "April 20, 2031".into();
+    assert_eq!(tab.js("JSON.stringify(held)").await, fields.to_string());
+
+    for (fields, says) in [
+        (json!({"Far": "Town 99"}), "No such option"),
+        (json!({"Button": ["Ash", "Oak"]}), "takes one option"),
+    ] {
+        let refused = tab.call("fill_form", json!({"fields": fields})).await;
+        assert!(refused.is_error(), "{}", refused.text());
+        refused.assert_says(says);
+    }
+    assert_eq!(tab.js("held.Far").await, "Town 41");
+}

@@ -1,6 +1,7 @@
 // Whether a field holds what it was given, and the words for it. A page may write a value in its own way, as a mask
 // does, but one that drops or changes a part of it does not hold it. Plain functions of their arguments.
 
+import { dayIn } from "../../page/fields/dates.ts";
 import type { Field } from "../../page/fields/field.ts";
 import { clip } from "../../result.ts";
 
@@ -51,6 +52,11 @@ export function sameValue(wanted: string, held: string) {
 function hasCountryCode(wanted: string, held: string) {
   const digits = lettersAndDigits(wanted);
   return /^\d{7,}$/.test(digits) && new RegExp(`^\\+\\d{1,3}${digits}$`).test(held.replace(/[\s().-]/g, ""));
+}
+
+/** Whether `held` is the bare date `wanted`, written in another way. */
+function isSameDay(wanted: string, held: string) {
+  return /^\d{4}-\d\d-\d\d$/.test(wanted) && dayIn(held) === wanted;
 }
 
 /**
@@ -127,7 +133,7 @@ function editorShows(text: string, editor: Field) {
 /** Whether `wanted` is all that the field holds. */
 export function holdsOnly(wanted: string, field: Field) {
   if (isPassword(field)) return wanted === field.text;
-  if (field.kind !== "editor") return sameValue(wanted, field.text) || hasCountryCode(wanted, field.text);
+  if (field.kind !== "editor") return [sameValue, hasCountryCode, isSameDay].some((test) => test(wanted, field.text));
   const whole = withoutSpace(wanted);
   if (!field.code) return whole === withoutSpace(field.text);
   return editorShows(wanted, field) && field.text.split("\n").every((line) => whole.includes(withoutSpace(line)));

@@ -11,6 +11,7 @@ import { optionLabelled } from "./held.ts";
 /** How long a field that suggests may wait for the typing to pause. */
 export const SUGGEST_MS = 400;
 const MOST_NAMED = 50;
+const MOST_SCROLLS = 200;
 
 /** The control's options, as soon as they are `enough`, or else as they are after `ms`. */
 export function awaitOptions({ element }: Seen, ms: number, enough: (options: Option[]) => unknown) {
@@ -19,6 +20,27 @@ export function awaitOptions({ element }: Seen, ms: number, enough: (options: Op
     () => element.ask("listOptions"),
     ({ options }) => enough(options),
   );
+}
+
+/**
+ * Scrolls a list that draws only the options in view, until those that it has shown are `enough`. Gives them all, in the
+ * order in which they came.
+ */
+export async function browseOptions(
+  { element }: Seen,
+  key: number | undefined,
+  enough: (options: Option[]) => unknown,
+) {
+  const list = await element.ask("listOptions", key);
+  const known = new Set(list.options.map(({ label }) => label));
+  for (let step = 0; step < MOST_SCROLLS && !enough(list.options); step++) {
+    const hasMoved = await element.ask("scrollOptions", step === 0);
+    if (!hasMoved && step > 0) break;
+    const fresh = (await element.ask("listOptions", key)).options.filter(({ label }) => !known.has(label));
+    list.options.push(...fresh);
+    for (const { label } of fresh) known.add(label);
+  }
+  return list;
 }
 
 /** @param options As they were listed last. */

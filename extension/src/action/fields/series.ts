@@ -7,9 +7,9 @@ import type { Entry } from "../../page/fields/series.ts";
 import { commitAct } from "../gate.ts";
 import type { Action } from "../perform.ts";
 import type { Resolved } from "../resolve.ts";
-import { selected } from "./choose.ts";
 import { type Filling, finishField, hasMask, isYes, isYesOrNo, toggled } from "./fill.ts";
 import { optionNamed } from "./held.ts";
+import { selected } from "./meant.ts";
 import type { Setting, Value } from "./set.ts";
 
 /** A field for which giving it its value is all there is to do. */

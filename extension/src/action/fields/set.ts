@@ -8,10 +8,11 @@ import type { Action } from "../perform.ts";
 import { ready, retry } from "../ready.ts";
 import type { Resolved } from "../resolve.ts";
 import { pickDay } from "./calendar.ts";
-import { chooseInCombobox, chooseInGroup, chooseInList, chooseInSelect } from "./choose.ts";
+import { chooseInCombobox, chooseInGroup, chooseInSelect } from "./choose.ts";
 import { type Filling, type Request, fillEditor, fillField, fillToggle, isYesOrNo } from "./fill.ts";
 import { type Seen, fieldOf, inspect, inspectAgain, requireSame } from "./focus.ts";
 import { holds } from "./held.ts";
+import { chooseInList } from "./list.ts";
 import { fillSections } from "./sections.ts";
 
 export type Value = Request["value"];
@@ -50,11 +51,11 @@ export async function setField(named: Resolved, value: Value, action: Action, kn
 }
 
 function fillerFor(
-  { kind, tag, type, suggests, searches, readOnly }: Field,
+  { kind, tag, type, suggests, searches, readOnly, opensDialog }: Field,
   value: Value,
   { standsForGroup }: Resolved,
 ) {
-  if (kind === "line" && readOnly && dayIn(String(value))) return pickDay;
+  if (((kind === "line" && readOnly) || opensDialog) && dayIn(String(value))) return pickDay;
   if (/^lines?$/.test(kind) && suggests && !searches) return chooseInCombobox;
   if (kind === "line" || kind === "lines" || kind === "stored") return fillField;
   if (kind === "editor") return fillEditor;

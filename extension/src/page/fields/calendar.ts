@@ -44,7 +44,7 @@ function daysNear(field: Element) {
 /** The control that turns a calendar by one month. Its class says so in any language. */
 function turnerOf(calendar: Element, way: "prev" | "next") {
   const turns = (one: Element) => {
-    const marks = `${one.getAttribute("class")} ${one.ariaLabel} ${one.getAttribute("title")}`;
+    const marks = `${one.getAttribute("class")} ${one.ariaLabel} ${one.getAttribute("title")} ${one.getAttribute("data-direction")}`;
     return new RegExp(way, "i").test(marks) && !/year|super|day\b|double/i.test(marks) && !/\d/.test(one.textContent);
   };
   for (let box: Element | null = calendar, level = 0; box && box !== document.body && level < MOST_LEVELS; level++) {

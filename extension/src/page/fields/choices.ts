@@ -3,6 +3,7 @@
 import { describe } from "../view/outline.ts";
 import { ariaOf, isDisabled } from "../view/roles.ts";
 import { isShown } from "../view/sight.ts";
+import { allIn } from "../view/tree.ts";
 import { textOf } from "../view/document-text.ts";
 
 const RADIO = "input[type=radio], [role=radio]";
@@ -21,9 +22,9 @@ export function choicesOf(element: Element) {
     return [...named].filter((other) => other.name === element.name && other.form === element.form && isOffered(other));
   }
   if (element.matches("body, input")) return [];
-  const radios = [...element.querySelectorAll(RADIO)].filter(isOffered);
+  const radios = allIn(element, RADIO).filter(isOffered);
   if (radios.length) return new Set(radios.map((radio) => radio.getAttribute("name"))).size === 1 ? radios : [];
-  const boxes = [...element.querySelectorAll(CHECKBOX)].filter(isOffered);
+  const boxes = allIn(element, CHECKBOX).filter(isOffered);
   return boxes.length > 1 && !element.querySelector(OTHER_FIELD) ? boxes : [];
 }
 

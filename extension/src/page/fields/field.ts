@@ -64,12 +64,17 @@ export interface Field {
   /** It offers a list as one types. */
   suggests: boolean;
   searches: boolean;
+  /** It takes no typing and says that it opens a dialog, as one does that shows a date. */
+  opensDialog: boolean;
   connected: boolean;
   /** Finds the element that takes its place if the page draws the form anew. May be empty. */
   selector: string;
 }
 
 const MOST_AROUND = 100_000;
+const IN_SEARCH = "[enterkeyhint=search], [name=q], [role=search] *, search *";
+/** The search box of a list, which has no value of its own, looks for an option and sends nothing. */
+const FINDS_OPTION = "[role=combobox] *, [role=combobox]:not([name], [placeholder])";
 
 export function inspectField(element: HTMLElement): Field {
   const input = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement ? element : undefined;
@@ -77,9 +82,11 @@ export function inspectField(element: HTMLElement): Field {
   const is = (selector: string) => element.matches(selector);
   const tiny = ({ offsetWidth, offsetHeight }: HTMLElement) => offsetWidth < 8 || offsetHeight < 4;
 
-  const fixedList = "input:is([role=combobox], [aria-haspopup=listbox]):is([readonly], [aria-readonly=true])";
+  const fixedList =
+    "input:is([role=combobox], [aria-haspopup=listbox]):is([readonly], [aria-readonly=true], [inputmode=none])";
   const unseen = () =>
     tiny(element) ||
+    (is(fixedList) && style.pointerEvents === "none") ||
     style.opacity === "0" ||
     style.color === "rgba(0, 0, 0, 0)" ||
     (element.parentElement !== null &&
@@ -106,6 +113,7 @@ export function inspectField(element: HTMLElement): Field {
     return is(keyed) || is("[role=option], [tabindex]:not([tabindex^='-'], body, iframe)") ? "widget" : "nothing";
   };
   const kind = kindOf();
+  const opensDialog = (kind === "control" || kind === "list") && element.ariaHasPopup === "dialog";
 
   /** An empty editor shows its placeholder as text that cannot be edited. */
   const editedText = () => {
@@ -128,18 +136,19 @@ export function inspectField(element: HTMLElement): Field {
     if (kind === "editor") return editedText();
     if (is("[role=listbox]"))
       return [...element.querySelectorAll("[aria-selected=true]")].map((option) => textOf(option, 200)).join(", ");
-    return kind === "list" ? textOf(element, 2000) : "";
+    return kind === "list" || opensDialog ? textOf(element, 2000) : "";
   };
   const text = heldText();
 
-  const offers = "[role=combobox], :is(input, textarea):is([aria-autocomplete=list], [aria-autocomplete=both])";
+  const offers =
+    "[role=combobox], :is(input, textarea):is([aria-autocomplete=list], [aria-autocomplete=both]), input[aria-haspopup=listbox]";
   const suggests = is(offers) && kind !== "list" && (!is("textarea") || !!element.closest("[role=combobox]"));
 
   const around = () => {
     let box = element as HTMLElement;
     if (indirect) {
       while (box.parentElement && (box === element || tiny(box))) box = box.parentElement;
-      return box.innerText;
+      if (kind !== "list" || box.innerText.trim()) return box.innerText;
     }
     if (kind !== "line" && kind !== "list" && !suggests) return "";
     const ownLists = listsOf(element);
@@ -181,8 +190,8 @@ export function inspectField(element: HTMLElement): Field {
     indirect,
     dropsEmptyLines: is(".ProseMirror"),
     suggests,
-    // The search box inside a list of tags looks for an option, and sends nothing.
-    searches: is("[type=search]:not([role=combobox] *), [enterkeyhint=search], [name=q], [role=search] *, search *"),
+    opensDialog,
+    searches: is(IN_SEARCH) || (is("[type=search]") && !is(FINDS_OPTION)),
     connected: element.isConnected,
     selector: element.id
       ? `#${CSS.escape(element.id)}`

@@ -1,9 +1,10 @@
 // The options of a select, and of a list that the page has built itself.
 
+import { nextFrame } from "../drawing.ts";
 import { nodeOf, refFor } from "../refs/keys.ts";
 import { textOf } from "../view/document-text.ts";
 import { isShown } from "../view/sight.ts";
-import { focused } from "../view/tree.ts";
+import { allIn, focused, holds, parentOf } from "../view/tree.ts";
 import { allowsSeveral, choicesOf, optionOf } from "./choices.ts";
 
 /** `active`: Enter would choose it. `named`: the call's ref is its own. */
@@ -15,6 +16,9 @@ export type Option = {
   named: boolean;
   disabled: boolean;
 };
+
+const DRAWING_FRAMES = 2;
+const OPTION = "[role=option], [role=menuitemcheckbox], [role=menuitemradio]";
 
 let listedOptions: Element[] = [];
 /** The lists that were shown before the control was opened. */
@@ -74,11 +78,9 @@ export function listOptions(element: HTMLElement, key?: number): { options: Opti
       .flatMap((scope) => [...scope.querySelectorAll("[role=listbox]")])
       .filter((list) => isShown(list) && earlierLists?.includes(list) === false);
   const lists = element.role === "listbox" ? [element] : linked.length ? linked : opened();
-  const shown = lists
-    .flatMap((list) => [...list.querySelectorAll("[role=option]")])
-    .filter((option) => isShown(option));
+  const shown = lists.flatMap(optionsIn).filter((option) => isShown(option));
   listedOptions = shown;
-  const several = "[aria-multiselectable=true]";
+  const several = "[aria-multiselectable=true], [role=menuitemcheckbox]";
   return {
     options: shown.map((option) => ({
       label: option.ariaLabel ?? textOf(option, 200),
@@ -90,6 +92,30 @@ export function listOptions(element: HTMLElement, key?: number): { options: Opti
     })),
     several: lists.some((list) => list.matches(several) || list.querySelector(several)),
   };
+}
+
+/** A list with no room is for screen readers alone. The options that can be pressed are then drawn beside it. */
+function optionsIn(list: Element) {
+  const isMirror = list.checkVisibility() && !list.clientWidth && !list.clientHeight;
+  const beside = isMirror ? [...(list.parentElement?.querySelectorAll("[aria-selected]:not([role])") ?? [])] : [];
+  return beside.length ? beside : allIn(list, OPTION);
+}
+
+/**
+ * Scrolls the options that were listed last to their start, or else on by most of what is in view, for a list that draws
+ * only those. Gives whether it moved.
+ */
+export async function scrollOptions(control: HTMLElement, toStart: boolean) {
+  const scrolls = (box: Element) =>
+    box.scrollHeight > box.clientHeight + 1 && getComputedStyle(box).overflowY !== "visible";
+  let box = listedOptions[0] && parentOf(listedOptions[0]);
+  while (box && !scrolls(box)) box = parentOf(box);
+  if (!box || (box !== control && holds(box, control))) return false;
+  const before = box.scrollTop;
+  box.scrollTo({ top: toStart ? 0 : before + 0.8 * box.clientHeight, behavior: "instant" });
+  if (box.scrollTop === before) return false;
+  for (let frames = 0; frames < DRAWING_FRAMES; frames++) await nextFrame(100);
+  return true;
 }
 
 /** One of the options that were listed last. */

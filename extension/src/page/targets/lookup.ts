@@ -6,13 +6,14 @@ import { label } from "../view/outline.ts";
 import { isField } from "../view/roles.ts";
 import { type Item, descend, format } from "../view/shaping.ts";
 import { isShown } from "../view/sight.ts";
+import { standInFor } from "../view/stand-ins.ts";
 import { clip } from "../view/text.ts";
 import { frameIds, holds, memo, parentOf, pass } from "../view/tree.ts";
 import { type Findings, documentItems, itemOf } from "../view/walk.ts";
 import { isPlainControl, mayHaveRival } from "./certainty.ts";
 import { itemsIn } from "./places.ts";
 import { type Wanted, comparable, likeness, placesOfPhrase, plain, readingsOf } from "./syntax.ts";
-import { nameWithoutValue, placeOf } from "./wording.ts";
+import { isPicker, nameWithoutValue, placeOf } from "./wording.ts";
 
 /**
  * What a step does with its element. That decides which of several things with one name is meant. To `inspect` is to
@@ -47,8 +48,10 @@ const BARE = { role: "", name: "", details: [], interactive: false, children: []
 const LEAST_LIKENESS = 0.3;
 const POPUP = "[role=listbox], [role=menu], [role=dialog], [role=alertdialog], [role=tree], [role=grid]";
 
-const takesValue = ({ role }: Item) =>
-  isField(role) || /^(combobox|listbox|checkbox|radio|switch|radiogroup|menuitem(checkbox|radio))$/.test(role);
+const takesValue = ({ role, node }: Item) =>
+  isField(role) ||
+  isPicker(role, node) ||
+  /^(combobox|listbox|checkbox|radio|switch|radiogroup|menuitem(checkbox|radio))$/.test(role);
 const isControl = ({ interactive }: Item) => interactive;
 const takesFiles = ({ details }: Item) => details.includes("type=file");
 const isTable = ({ role }: Item) => /^(table|grid|treegrid)$/.test(role);
@@ -134,7 +137,7 @@ function matchesOf({ name, role }: Wanted, use: Use, items: Item[]): Item[][] {
   const named = ofRole.filter(
     (item) =>
       isIt(item.name || item.brief) ||
-      (item.role === "combobox" && isIt(nameWithoutValue(item))) ||
+      (isPicker(item.role, item.node) && isIt(nameWithoutValue(item))) ||
       (/\p{L}/u.test(name) && plain(item.name) === twice),
   );
   const loose = looseLabels(items);
@@ -153,10 +156,13 @@ function matchesOf({ name, role }: Wanted, use: Use, items: Item[]): Item[][] {
   return [first, hinted, ...others, isMissing ? items.filter((item) => isTitled(item, isIt)) : []];
 }
 
-/** A link that fills a menu's item is one control with two lines. */
+/** A link that fills a menu's item is one control with two lines, and so is a widget with the control that it hides. */
 function withoutWrappers(matches: Item[]) {
   if (matches.length > MOST_LISTED) return matches;
-  return matches.filter((outer) => !matches.some((inner) => inner.role !== outer.role && isInside(inner, outer)));
+  const isStoodFor = ({ node }: Item) =>
+    node instanceof Element && matches.some((one) => one.node === standInFor(node));
+  const own = matches.filter((one) => !isStoodFor(one));
+  return own.filter((outer) => !own.some((inner) => inner.role !== outer.role && isInside(inner, outer)));
 }
 
 function isInside(inner: Item, outer: Item) {

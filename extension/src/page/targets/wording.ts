@@ -34,9 +34,13 @@ export function placeOf(node: Node, name: string) {
   return nameOf(section, roleOf(section)).name || (heading ? textOf(heading, 200) : "");
 }
 
-/** A picker is often named by its label and then by what it holds, as in "Size Small". */
+export const isPicker = (role: string, node: Node) =>
+  role === "combobox" || (role === "button" && node instanceof Element && node.ariaHasPopup === "listbox");
+
+/** A picker is often named by its label and by what it holds, as in "Size Small" or "Small Size". */
 export function nameWithoutValue({ role, name, node }: { role: string; name: string; node: Node }) {
-  const value = role === "combobox" && node instanceof Element && node.localName !== "input" ? textOf(node, 500) : "";
+  const value = isPicker(role, node) && !(node instanceof HTMLInputElement) ? textOf(node, 500) : "";
+  if (value && name.startsWith(`${value} `)) return name.slice(value.length + 1);
   return value && name.endsWith(` ${value}`) ? name.slice(0, -value.length - 1) : name;
 }
 

@@ -38,6 +38,15 @@ export function shadowOf(element: Element) {
   return element.shadowRoot ?? closed.get(element);
 }
 
+/** Like `querySelectorAll`, and also among what is assigned to the slots in an element. */
+export function allIn(element: Element, selector: string): Element[] {
+  return [...element.querySelectorAll(`${selector}, slot`)].flatMap((one) =>
+    one instanceof HTMLSlotElement
+      ? one.assignedElements({ flatten: true }).flatMap((own) => (own.matches(selector) ? own : allIn(own, selector)))
+      : one,
+  );
+}
+
 export function childrenOf(node: Node): Node[] {
   if (node instanceof HTMLSlotElement) {
     const assigned = node.assignedNodes();
