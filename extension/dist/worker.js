@@ -15001,7 +15001,9 @@ async function chooseInList(request) {
     await close2();
     throw error;
   });
-  const toClick = list2.several ? list2.options.filter((option) => option.selected !== chosen.includes(option)) : chosen.filter(({ selected: selected2 }) => opens || !selected2);
+  const isShownAlready = (label) => label === seen.field.text && list2.options.filter((option) => option.label === label).length === 1;
+  const isChosen = ({ label, selected: selected2 }) => isShownAlready(label) || selected2 && (!opens || shows(seen.field, label));
+  const toClick = list2.several ? list2.options.filter((option) => option.selected !== chosen.includes(option)) : chosen.filter((option) => !isChosen(option));
   for (const { label } of toClick) {
     if (!(await element.ask("listOptions")).options.length) {
       if (mayTakeOne)
@@ -15012,7 +15014,7 @@ async function chooseInList(request) {
     await followingTargets(element.page, () => clickLabelled(seen, label), true);
     await action.settle();
   }
-  if (list2.several && (await element.ask("listOptions")).options.length) await close2();
+  if ((list2.several || !toClick.length) && (await element.ask("listOptions")).options.length) await close2();
   const labels = chosen.map(({ label }) => label);
   return { ...selected(labels, remark), isHeld: (field) => showsJust(labels, list2, seen.field, field) };
 }
@@ -15094,7 +15096,8 @@ async function chooseInCombobox(request) {
     if (!isOffered) await action.settle(SUGGEST_MS);
     const { options, several } = await awaitOptions(seen, name ? SUGGEST_MS : 0, (shown3) => suggested(shown3, name));
     const option = name ? suggested(options, name) : void 0;
-    if (option && !(several && option.selected)) await clickOption(seen, options, option);
+    const isChosen = option?.selected && (several || shows(seen.field, option.label));
+    if (option && !isChosen) await clickOption(seen, options, option);
     else await commitAct(seen.element, "focus", "leaveAndReturn");
     if (name && !option && !sameValue(name, (await inspect(seen.element)).field.text)) {
       const offered = options.length ? `For that text it offers ${choicesIn(options)}.` : "It offers none for that text.";
@@ -15107,6 +15110,7 @@ async function chooseInCombobox(request) {
   if (Array.isArray(value))
     return {
       done: `Selected ${JSON.stringify(labels)}.`,
+      remark: " Any that it held before are kept.",
       isHeld: (field) => labels.every((one) => shows(field, one) || mentions(field.around, one))
     };
   const done = `The value is now ${JSON.stringify(only)}.`;

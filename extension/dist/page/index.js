@@ -4943,8 +4943,11 @@ function matchesOf({ name, role }, use, items) {
 }
 function withoutWrappers(matches) {
   if (matches.length > MOST_LISTED) return matches;
-  const isStoodFor = ({ node }) => node instanceof Element && matches.some((one) => one.node === standInFor(node));
-  const own = matches.filter((one) => !isStoodFor(one));
+  const elements = matches.map(({ node }) => node).filter((node) => node instanceof Element);
+  const isPartOfOther = (part) => elements.some(
+    (other) => other === standInFor(part) || (other?.tabrelayIsForm ? pastFields(other) : other).role === "combobox" && listsOf(other).includes(part)
+  );
+  const own = matches.filter(({ node }) => !(node instanceof Element && isPartOfOther(node)));
   return own.filter((outer) => !own.some((inner) => (inner?.tabrelayIsForm ? pastFields(inner) : inner).role !== (outer?.tabrelayIsForm ? pastFields(outer) : outer).role && isInside(inner, outer)));
 }
 function isInside(inner, outer) {

@@ -261,6 +261,8 @@ async fn lists_are_chosen_in_however_their_library_builds_them() {
     tab.call("fill_form", json!({"fields": fields}))
         .await
         .assert_says("Set all 7 fields");
+    tab.ok("form_input", json!({"ref": "Button", "value": "Elm"}))
+        .await;
     fields["Day"] = "April 20, 2031".into();
     assert_eq!(tab.js("JSON.stringify(held)").await, fields.to_string());
 

@@ -68,7 +68,9 @@ export async function chooseInCombobox(request: Request): Promise<Filling> {
     if (!isOffered) await action.settle(SUGGEST_MS);
     const { options, several } = await awaitOptions(seen, name ? SUGGEST_MS : 0, (shown) => suggested(shown, name));
     const option = name ? suggested(options, name) : undefined;
-    if (option && !(several && option.selected)) await clickOption(seen, options, option);
+    // A press on an option that is chosen already may take it back.
+    const isChosen = option?.selected && (several || shows(seen.field, option.label));
+    if (option && !isChosen) await clickOption(seen, options, option);
     else await commitAct(seen.element, "focus", "leaveAndReturn");
     if (name && !option && !sameValue(name, (await inspect(seen.element)).field.text)) {
       const offered = options.length
@@ -83,6 +85,7 @@ export async function chooseInCombobox(request: Request): Promise<Filling> {
   if (Array.isArray(value))
     return {
       done: `Selected ${JSON.stringify(labels)}.`,
+      remark: " Any that it held before are kept.",
       isHeld: (field) => labels.every((one) => shows(field, one) || mentions(field.around, one)),
     };
   const done = `The value is now ${JSON.stringify(only)}.`;

@@ -48,9 +48,14 @@ export async function chooseInList(request: Request): Promise<Filling> {
     throw error;
   });
 
+  // A press on an option that is chosen already may take it back.
+  const isShownAlready = (label: string) =>
+    label === seen.field.text && list.options.filter((option) => option.label === label).length === 1;
+  const isChosen = ({ label, selected }: Option) =>
+    isShownAlready(label) || (selected && (!opens || shows(seen.field, label)));
   const toClick = list.several
     ? list.options.filter((option) => option.selected !== chosen.includes(option))
-    : chosen.filter(({ selected }) => opens || !selected);
+    : chosen.filter((option) => !isChosen(option));
   for (const { label } of toClick) {
     if (!(await element.ask("listOptions")).options.length) {
       if (mayTakeOne)
@@ -61,7 +66,7 @@ export async function chooseInList(request: Request): Promise<Filling> {
     await followingTargets(element.page, () => clickLabelled(seen, label), true);
     await action.settle();
   }
-  if (list.several && (await element.ask("listOptions")).options.length) await close();
+  if ((list.several || !toClick.length) && (await element.ask("listOptions")).options.length) await close();
 
   const labels = chosen.map(({ label }) => label);
   return { ...selected(labels, remark), isHeld: (field) => showsJust(labels, list, seen.field, field) };

@@ -31,7 +31,7 @@ export function noteOtherLists(element: HTMLElement) {
 }
 
 /** The lists that a control says are its own. */
-export function listsOf(element: Element) {
+export function listsOf(element: Element): Element[] {
   const root = element.getRootNode() as Document | ShadowRoot;
   const owners = [element, element.parentElement?.closest("[role=combobox]")];
   const ids = owners.flatMap((owner) => ["aria-controls", "aria-owns"].map((name) => owner?.getAttribute(name) ?? ""));

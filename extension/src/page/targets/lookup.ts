@@ -1,5 +1,6 @@
 // Looks a target up among the items of this document's outline, so that it finds what a reading shows and nothing else.
 
+import { listsOf } from "../fields/options.ts";
 import { sectionsOf } from "../fields/sections.ts";
 import { keyFor, refFor, token } from "../refs/keys.ts";
 import { label } from "../view/outline.ts";
@@ -156,12 +157,15 @@ function matchesOf({ name, role }: Wanted, use: Use, items: Item[]): Item[][] {
   return [first, hinted, ...others, isMissing ? items.filter((item) => isTitled(item, isIt)) : []];
 }
 
-/** A link that fills a menu's item is one control with two lines, and so is a widget with the control that it hides. */
+/** A link that fills a menu's item is one control with two lines, and so is a widget with its list or the control that it hides. */
 function withoutWrappers(matches: Item[]) {
   if (matches.length > MOST_LISTED) return matches;
-  const isStoodFor = ({ node }: Item) =>
-    node instanceof Element && matches.some((one) => one.node === standInFor(node));
-  const own = matches.filter((one) => !isStoodFor(one));
+  const elements = matches.map(({ node }) => node).filter((node) => node instanceof Element);
+  const isPartOfOther = (part: Element) =>
+    elements.some(
+      (other) => other === standInFor(part) || (other.role === "combobox" && listsOf(other).includes(part)),
+    );
+  const own = matches.filter(({ node }) => !(node instanceof Element && isPartOfOther(node)));
   return own.filter((outer) => !own.some((inner) => inner.role !== outer.role && isInside(inner, outer)));
 }
 
