@@ -694,8 +694,12 @@ function slotsByIndex(lines) {
   const slots = [];
   const placeOf3 = (cell) => numberOf(cell, "aria-colindex") - 1;
   const body = lines.find(({ cells }) => !cells.every(isHeading))?.cells ?? [];
+  const cellBelow = (header) => {
+    const lined = body.filter((cell) => linesUp(header, cell));
+    return lined.find((cell) => placeOf3(cell) === placeOf3(header)) ?? lined.at(-1);
+  };
   for (const [at, { cells }] of lines.entries()) {
-    const below = cells.every(isHeading) ? cells.map((header) => body.findLast((cell) => linesUp(header, cell))) : [];
+    const below = cells.every(isHeading) ? cells.map(cellBelow) : [];
     const numbered = below.includes(void 0) ? [] : below;
     for (const [nth, cell] of cells.entries()) fill(slots, lines, at, placeOf3(numbered[nth] ?? cell), cell);
   }
@@ -3840,7 +3844,7 @@ function inspectField(element) {
   const style = getComputedStyle(element);
   const is = (selector) => (element?.tabrelayIsForm ? pastFields(element) : element).matches(selector);
   const tiny = ({ offsetWidth, offsetHeight }) => offsetWidth < 8 || offsetHeight < 4;
-  const fixedList = "input:is([role=combobox], [aria-haspopup=listbox]):is([readonly], [aria-readonly=true], [inputmode=none])";
+  const fixedList = "input:is([role=combobox], [aria-haspopup=listbox]):is([readonly], [aria-readonly=true], [inputmode=none]:not([aria-autocomplete=list]))";
   const unseen = () => tiny(element) || is(fixedList) && style.pointerEvents === "none" || style.opacity === "0" || style.color === "rgba(0, 0, 0, 0)" || (element?.tabrelayIsForm ? pastFields(element) : element).parentElement !== null && tiny((element?.tabrelayIsForm ? pastFields(element) : element).parentElement) && getComputedStyle((element?.tabrelayIsForm ? pastFields(element) : element).parentElement).overflow === "hidden";
   const indirect = Boolean(Reflect.get(element, "editContext")) || is(`textarea, ${fixedList}`) && isShown(element) && unseen();
   const kindOf = () => {
@@ -6801,8 +6805,10 @@ function boxOfRow(row) {
 function scrolls(box, axis) {
   const { overflowX, overflowY } = getComputedStyle(box);
   const room = axis === "x" ? (box?.tabrelayIsForm ? pastFields(box) : box).scrollWidth - (box?.tabrelayIsForm ? pastFields(box) : box).clientWidth : (box?.tabrelayIsForm ? pastFields(box) : box).scrollHeight - (box?.tabrelayIsForm ? pastFields(box) : box).clientHeight;
-  if (axis === "y" && overflowY === "hidden") return (box?.tabrelayIsForm ? pastFields(box) : box).clientHeight > 0 && room > (box?.tabrelayIsForm ? pastFields(box) : box).clientHeight / 2;
   return room > 1 && (box?.tabrelayIsForm ? pastFields(box) : box).clientHeight > 0 && /auto|scroll/.test(axis === "x" ? overflowX : overflowY);
+}
+function hidesRows(box) {
+  return (box?.tabrelayIsForm ? pastFields(box) : box).clientHeight > 0 && (box?.tabrelayIsForm ? pastFields(box) : box).scrollHeight > 1.5 * (box?.tabrelayIsForm ? pastFields(box) : box).clientHeight && getComputedStyle(box).overflowY === "hidden";
 }
 function scrollerOf(table, row, axis) {
   const around = [];
@@ -6811,6 +6817,8 @@ function scrollerOf(table, row, axis) {
   const beside = () => [...(table?.tabrelayIsForm ? pastFields(table) : table).querySelectorAll(":has(> [role=row], > * > [role=row])")].find(
     (box) => scrolls(box, axis) && (box?.tabrelayIsForm ? pastFields(box) : box).querySelector(CELL)
   );
+  const barless = axis === "y" ? around.slice(0, own && around.indexOf(own)).find(hidesRows) : void 0;
+  if (barless) return beside() ?? barless;
   return own ?? beside() ?? (axis === "y" ? document.scrollingElement ?? void 0 : void 0);
 }
 function isPanel(body) {

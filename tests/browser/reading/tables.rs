@@ -76,6 +76,17 @@ async fn the_grids_of_other_libraries_are_read_whole() {
 }
 
 #[tokio::test]
+async fn a_column_that_lies_just_under_a_frozen_one_keeps_its_header() {
+    let (tab, _web) = visit(Mode::Headless, "grids.html?kind=react-data-grid").await;
+    tab.ok("wait_for", json!({"text": "city 0"})).await;
+    tab.js("document.querySelector('[role=grid]').scrollLeft = 150")
+        .await;
+    let text = tab.ok("get_page_text", json!({"format": "markdown"})).await;
+    assert!(text.contains("| id | name | city |"), "{text}");
+    assert!(text.contains("| id 0 | name 0 | city 0 |"), "{text}");
+}
+
+#[tokio::test]
 async fn cells_that_a_grid_fills_after_their_rows_are_waited_for() {
     let (tab, web) = visit(Mode::Headless, "stage.html").await;
     for delay in [0, 12, 25, 60, 200] {

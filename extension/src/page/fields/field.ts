@@ -83,7 +83,7 @@ export function inspectField(element: HTMLElement): Field {
   const tiny = ({ offsetWidth, offsetHeight }: HTMLElement) => offsetWidth < 8 || offsetHeight < 4;
 
   const fixedList =
-    "input:is([role=combobox], [aria-haspopup=listbox]):is([readonly], [aria-readonly=true], [inputmode=none])";
+    "input:is([role=combobox], [aria-haspopup=listbox]):is([readonly], [aria-readonly=true], [inputmode=none]:not([aria-autocomplete=list]))";
   const unseen = () =>
     tiny(element) ||
     (is(fixedList) && style.pointerEvents === "none") ||

@@ -13,9 +13,14 @@ export function boxOfRow(row: Element) {
 function scrolls(box: Element, axis: "x" | "y") {
   const { overflowX, overflowY } = getComputedStyle(box);
   const room = axis === "x" ? box.scrollWidth - box.clientWidth : box.scrollHeight - box.clientHeight;
-  // A page that draws its own scroll bar hides the browser's.
-  if (axis === "y" && overflowY === "hidden") return box.clientHeight > 0 && room > box.clientHeight / 2;
   return room > 1 && box.clientHeight > 0 && /auto|scroll/.test(axis === "x" ? overflowX : overflowY);
+}
+
+/** A page that draws its own scroll bar hides the browser's. So does a pane of frozen columns, which only follows. */
+function hidesRows(box: Element) {
+  return (
+    box.clientHeight > 0 && box.scrollHeight > 1.5 * box.clientHeight && getComputedStyle(box).overflowY === "hidden"
+  );
 }
 
 /** The nearest box that moves a row along an axis. Where frozen columns are drawn apart, it may be beside the row. */
@@ -27,6 +32,8 @@ export function scrollerOf(table: Element, row: Element, axis: "x" | "y") {
     [...table.querySelectorAll(":has(> [role=row], > * > [role=row])")].find(
       (box) => scrolls(box, axis) && box.querySelector(CELL),
     );
+  const barless = axis === "y" ? around.slice(0, own && around.indexOf(own)).find(hidesRows) : undefined;
+  if (barless) return beside() ?? barless;
   return own ?? beside() ?? (axis === "y" ? (document.scrollingElement ?? undefined) : undefined);
 }
 

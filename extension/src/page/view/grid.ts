@@ -151,9 +151,14 @@ function slotsByIndex(lines: Line[]) {
   const slots: Slot[][] = [];
   const placeOf = (cell: Box) => numberOf(cell, "aria-colindex") - 1;
   const body = lines.find(({ cells }) => !cells.every(isHeading))?.cells ?? [];
+  const cellBelow = (header: Box) => {
+    // A column may be scrolled to just under a pinned one.
+    const lined = body.filter((cell) => linesUp(header, cell));
+    return lined.find((cell) => placeOf(cell) === placeOf(header)) ?? lined.at(-1);
+  };
   for (const [at, { cells }] of lines.entries()) {
     // Some grids number their headers from the first that is drawn.
-    const below = cells.every(isHeading) ? cells.map((header) => body.findLast((cell) => linesUp(header, cell))) : [];
+    const below = cells.every(isHeading) ? cells.map(cellBelow) : [];
     const numbered = below.includes(undefined) ? [] : below;
     for (const [nth, cell] of cells.entries()) fill(slots, lines, at, placeOf(numbered[nth] ?? cell), cell);
   }
