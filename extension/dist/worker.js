@@ -15144,6 +15144,38 @@ async function fillSections({ seen: { element }, name, value }) {
   return { done: `The value is now ${JSON.stringify(day)}.`, isHeld: ({ text: text2 }) => text2 === day };
 }
 
+// src/action/fields/slider.ts
+init_define_PAGE_ENTRIES();
+var MOST_STEPS2 = 1e3;
+var STEP_MS = 500;
+var isAt = (position, wanted) => Math.abs((position ?? NaN) - wanted) < 1e-9;
+async function moveSlider({ seen, name, value }) {
+  const { element, field } = seen;
+  const { page } = element;
+  const wanted = Array.isArray(value) || !String(value).trim() ? NaN : Number(String(value));
+  if (!Number.isFinite(wanted)) throw new Failure("A slider takes a number, such as 12.5.");
+  const { least = -Infinity, most = Infinity } = field.slider ?? {};
+  if (wanted < least || wanted > most)
+    throw new Failure(`The slider has no such position. It goes ${rangeOf(least, most)}.`);
+  let at2 = field.slider?.position ?? NaN;
+  async function stepTowards() {
+    const isRising = wanted > at2;
+    const look2 = async () => (await inspect(element)).field.slider?.position ?? NaN;
+    for (let [steps, from] = [0, NaN]; steps < MOST_STEPS2 && at2 !== from; steps++) {
+      if (isAt(at2, wanted) || isRising !== wanted > at2) return;
+      from = at2;
+      await press(page, parseChord(isRising ? "ArrowUp" : "ArrowDown"));
+      at2 = await page.call.poll(STEP_MS, look2, (now) => now !== from);
+    }
+  }
+  if (!isAt(at2, wanted)) await KeyGuard.around(await giveFocus(seen, name), stepTowards);
+  if (!isAt(at2, wanted)) throw new Failure(`The slider's arrow keys do not lead to ${wanted}. It now stands at ${at2}.`);
+  return { done: `The value is now ${wanted}.`, isHeld: ({ slider }) => isAt(slider?.position, wanted) };
+}
+function rangeOf(least, most) {
+  return [Number.isFinite(least) && `from ${least}`, Number.isFinite(most) && `up to ${most}`].filter(Boolean).join(" ");
+}
+
 // src/action/fields/set.ts
 function awaitReach(named2) {
   const { page } = named2;
@@ -15171,10 +15203,11 @@ async function setField(named2, value, action, known2) {
   }
   return { seen, ...await fill2({ seen, name: named2.name, key: named2.key, value, action }) };
 }
-function fillerFor({ kind, tag, type: type2, suggests, searches, readOnly, opensDialog }, value, { standsForGroup }) {
+function fillerFor({ kind, tag, type: type2, suggests, searches, readOnly, opensDialog, slider }, value, { standsForGroup }) {
   if ((kind === "line" && readOnly || opensDialog) && dayIn(String(value))) return pickDay;
   if (/^lines?$/.test(kind) && suggests && !searches) return chooseInCombobox;
   if (kind === "line" || kind === "lines" || kind === "stored") return fillField;
+  if (slider) return moveSlider;
   if (kind === "editor") return fillEditor;
   if (kind === "sections") return fillSections;
   if (kind === "choices" || type2 === "radio" && (standsForGroup || !isYesOrNo(value))) return chooseInGroup;

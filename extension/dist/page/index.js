@@ -3931,10 +3931,16 @@ function inspectField(element) {
     dropsEmptyLines: is(".ProseMirror"),
     suggests,
     opensDialog,
+    slider: input ? void 0 : sliderOf(element),
     searches: is(IN_SEARCH) || is("[type=search]") && !is(FINDS_OPTION),
     connected: (element?.tabrelayIsForm ? pastFields(element) : element).isConnected,
     selector: (element?.tabrelayIsForm ? pastFields(element) : element).id ? `#${CSS.escape((element?.tabrelayIsForm ? pastFields(element) : element).id)}` : name ? `${(element?.tabrelayIsForm ? pastFields(element) : element).localName}[name="${CSS.escape(name)}"]` : ""
   };
+}
+function sliderOf(element) {
+  const numberOf2 = (state) => ariaOf(element, state) ? Number(ariaOf(element, state)) : void 0;
+  const position = roleOf(element) === "slider" ? numberOf2("valuenow") : void 0;
+  return position === void 0 ? void 0 : { position, least: numberOf2("valuemin"), most: numberOf2("valuemax") };
 }
 function inspectFields(_inDocument, keys) {
   return pass(() => keys.map(nodeOf).map((element) => element instanceof HTMLElement ? inspectField(element) : null));

@@ -276,3 +276,23 @@ async fn lists_are_chosen_in_however_their_library_builds_them() {
     }
     assert_eq!(tab.js("held.Far").await, "Town 41");
 }
+
+#[tokio::test]
+async fn a_slider_of_the_pages_own_is_moved_by_its_keys_or_says_where_it_stands() {
+    let (tab, _web) = visit(Mode::Headless, "stage.html").await;
+    let markup = "<div id=level role=slider tabindex=0 aria-label=Level aria-valuemin=0 aria-valuemax=9 aria-valuenow=3
+        onkeydown='this.ariaValueNow = +this.ariaValueNow + (event.key == `ArrowUp` ? 0.5 : -0.5)'>o</div>";
+    tab.js(&format!("show({})", json!(markup))).await;
+    for (value, says, stands) in [
+        (json!(7.5), "Set the field", "7.5"),
+        (json!("1"), "Set the field", "1"),
+        (json!(10), "from 0 up to 9", "1"),
+        (json!("high"), "takes a number", "1"),
+        (json!(1.8), "now stands at 2", "2"),
+    ] {
+        tab.call("fill_form", json!({"fields": {"Level": value}}))
+            .await
+            .assert_says(says);
+        assert_eq!(tab.js("level.ariaValueNow").await, stands, "{value}");
+    }
+}

@@ -14,6 +14,7 @@ import { type Seen, fieldOf, inspect, inspectAgain, requireSame } from "./focus.
 import { holds } from "./held.ts";
 import { chooseInList } from "./list.ts";
 import { fillSections } from "./sections.ts";
+import { moveSlider } from "./slider.ts";
 
 export type Value = Request["value"];
 
@@ -51,13 +52,14 @@ export async function setField(named: Resolved, value: Value, action: Action, kn
 }
 
 function fillerFor(
-  { kind, tag, type, suggests, searches, readOnly, opensDialog }: Field,
+  { kind, tag, type, suggests, searches, readOnly, opensDialog, slider }: Field,
   value: Value,
   { standsForGroup }: Resolved,
 ) {
   if (((kind === "line" && readOnly) || opensDialog) && dayIn(String(value))) return pickDay;
   if (/^lines?$/.test(kind) && suggests && !searches) return chooseInCombobox;
   if (kind === "line" || kind === "lines" || kind === "stored") return fillField;
+  if (slider) return moveSlider;
   if (kind === "editor") return fillEditor;
   if (kind === "sections") return fillSections;
   if (kind === "choices" || (type === "radio" && (standsForGroup || !isYesOrNo(value)))) return chooseInGroup;

@@ -66,6 +66,8 @@ export interface Field {
   searches: boolean;
   /** It takes no typing and says that it opens a dialog, as one does that shows a date. */
   opensDialog: boolean;
+  /** Of one that the page has built itself. */
+  slider?: { position: number; least?: number; most?: number };
   connected: boolean;
   /** Finds the element that takes its place if the page draws the form anew. May be empty. */
   selector: string;
@@ -191,6 +193,7 @@ export function inspectField(element: HTMLElement): Field {
     dropsEmptyLines: is(".ProseMirror"),
     suggests,
     opensDialog,
+    slider: input ? undefined : sliderOf(element),
     searches: is(IN_SEARCH) || (is("[type=search]") && !is(FINDS_OPTION)),
     connected: element.isConnected,
     selector: element.id
@@ -199,6 +202,12 @@ export function inspectField(element: HTMLElement): Field {
         ? `${element.localName}[name="${CSS.escape(name)}"]`
         : "",
   };
+}
+
+function sliderOf(element: HTMLElement) {
+  const numberOf = (state: string) => (ariaOf(element, state) ? Number(ariaOf(element, state)) : undefined);
+  const position = roleOf(element) === "slider" ? numberOf("valuenow") : undefined;
+  return position === undefined ? undefined : { position, least: numberOf("valuemin"), most: numberOf("valuemax") };
 }
 
 /**
