@@ -3720,8 +3720,68 @@ async function scrollingEnded() {
   done.abort();
 }
 
+// src/page/tables/scrollers.ts
+var CELL = "td, th, [role=cell], [role=gridcell], [role=rowheader]";
+function boxOfRow(row) {
+  const box = (row?.tabrelayIsForm ? pastFields(row) : row).getBoundingClientRect();
+  return box.height ? box : pastFields((row?.tabrelayIsForm ? pastFields(row) : row).querySelector(CELL))?.getBoundingClientRect() ?? box;
+}
+function scrolls(box, axis) {
+  const { overflowX, overflowY } = getComputedStyle(box);
+  const room = axis === "x" ? (box?.tabrelayIsForm ? pastFields(box) : box).scrollWidth - (box?.tabrelayIsForm ? pastFields(box) : box).clientWidth : (box?.tabrelayIsForm ? pastFields(box) : box).scrollHeight - (box?.tabrelayIsForm ? pastFields(box) : box).clientHeight;
+  return room > 1 && (box?.tabrelayIsForm ? pastFields(box) : box).clientHeight > 0 && /auto|scroll/.test(axis === "x" ? overflowX : overflowY);
+}
+function hidesRows(box) {
+  return (box?.tabrelayIsForm ? pastFields(box) : box).clientHeight > 0 && (box?.tabrelayIsForm ? pastFields(box) : box).scrollHeight > 1.5 * (box?.tabrelayIsForm ? pastFields(box) : box).clientHeight && getComputedStyle(box).overflowY === "hidden";
+}
+function scrollerOf(table, row, axis) {
+  const around = [];
+  for (let at = parentOf(row); at && at !== document.documentElement; at = parentOf(at)) around.push(at);
+  const own = around.find((box) => scrolls(box, axis) && (box !== document.body || (box?.tabrelayIsForm ? pastFields(box) : box).scrollTop > 0 || isPanel(box)));
+  const beside = () => [...(table?.tabrelayIsForm ? pastFields(table) : table).querySelectorAll(":has(> [role=row], > * > [role=row])")].find(
+    (box) => scrolls(box, axis) && (box?.tabrelayIsForm ? pastFields(box) : box).querySelector(CELL)
+  );
+  const barless = axis === "y" ? around.slice(0, own && around.indexOf(own)).find(hidesRows) : void 0;
+  if (barless) return beside() ?? barless;
+  return own ?? beside() ?? (axis === "y" ? document.scrollingElement ?? void 0 : void 0);
+}
+function isPanel(body) {
+  return getComputedStyle((body?.tabrelayIsForm ? pastFields(body) : body).parentElement ?? body).overflow !== "visible";
+}
+function depthIn(scroller, y) {
+  return y + (scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).scrollTop - (scroller === document.scrollingElement ? 0 : (scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).getBoundingClientRect().top);
+}
+function windowOf(scroller) {
+  return scroller === document.scrollingElement ? new DOMRect(0, 0, innerWidth, innerHeight) : (scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).getBoundingClientRect();
+}
+function isInView(row, scroller) {
+  const [{ top: top2, bottom }, frame] = [boxOfRow(row), windowOf(scroller)];
+  return bottom > frame.top && top2 < frame.bottom;
+}
+function isPinned(row, scroller) {
+  const sticks = (one) => {
+    const style = one && getComputedStyle(one);
+    return style?.position === "sticky" && (style.top !== "auto" || style.bottom !== "auto");
+  };
+  const group = (row?.tabrelayIsForm ? pastFields(row) : row).parentElement;
+  return (row?.tabrelayIsForm ? pastFields(row) : row).closest("tfoot") !== null || [row, (row?.tabrelayIsForm ? pastFields(row) : row).firstElementChild, group && (group?.tabrelayIsForm ? pastFields(group) : group).childElementCount < 4 ? group : null].some(sticks) || !isIn(row, scroller);
+}
+function isIn(row, scroller) {
+  for (let at = parentOf(row); at; at = parentOf(at)) if (at === scroller) return true;
+  return false;
+}
+function moveTo(scroller, place) {
+  const before = `${(scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).scrollTop} ${(scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).scrollLeft}`;
+  (scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).scrollTo({ ...place, behavior: "instant" });
+  if (before === `${(scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).scrollTop} ${(scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).scrollLeft}`) return false;
+  const isWindow = scroller === document.scrollingElement;
+  pastFields((isWindow ? document : scroller)).dispatchEvent(new Event("scroll", { bubbles: isWindow }));
+  return true;
+}
+
 // src/page/fields/options.ts
 var DRAWING_FRAMES = 2;
+var FRAME_MS = 500;
 var OPTION = "[role=option], [role=menuitemcheckbox], [role=menuitemradio]";
 var listedOptions = [];
 var earlierLists;
@@ -3786,13 +3846,12 @@ function optionsIn(list) {
 }
 async function scrollOptions(control, toStart) {
   const scrolls2 = (box2) => (box2?.tabrelayIsForm ? pastFields(box2) : box2).scrollHeight > (box2?.tabrelayIsForm ? pastFields(box2) : box2).clientHeight + 1 && getComputedStyle(box2).overflowY !== "visible";
+  listOptions(control);
   let box = listedOptions[0] && parentOf(listedOptions[0]);
   while (box && !scrolls2(box)) box = parentOf(box);
   if (!box || box !== control && holds(box, control)) return false;
-  const before = (box?.tabrelayIsForm ? pastFields(box) : box).scrollTop;
-  (box?.tabrelayIsForm ? pastFields(box) : box).scrollTo({ top: toStart ? 0 : before + 0.8 * (box?.tabrelayIsForm ? pastFields(box) : box).clientHeight, behavior: "instant" });
-  if ((box?.tabrelayIsForm ? pastFields(box) : box).scrollTop === before) return false;
-  for (let frames = 0; frames < DRAWING_FRAMES; frames++) await nextFrame(100);
+  if (!moveTo(box, { top: toStart ? 0 : (box?.tabrelayIsForm ? pastFields(box) : box).scrollTop + 0.8 * (box?.tabrelayIsForm ? pastFields(box) : box).clientHeight })) return false;
+  for (let frames = 0; frames < DRAWING_FRAMES; frames++) await nextFrame(FRAME_MS);
   return true;
 }
 function listedOption(index) {
@@ -4005,7 +4064,7 @@ function insertAtOnce(element, text, range2) {
 }
 
 // src/page/first-frame.ts
-var FRAME_MS = 1e3;
+var FRAME_MS2 = 1e3;
 function followNextFrame(left) {
   let isStale = false;
   const end = () => {
@@ -4016,7 +4075,7 @@ function followNextFrame(left) {
   mutations.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
   answers.observe({ type: "resource" });
   (left?.tabrelayIsForm ? pastFields(left) : left)?.addEventListener("abort", end);
-  const drawing = nextFrame(FRAME_MS);
+  const drawing = nextFrame(FRAME_MS2);
   return async () => {
     if (isStale) return "stale";
     const isUpToDate = await drawing && !isStale && !answers.takeRecords().length;
@@ -6802,68 +6861,9 @@ var Gaps = class {
   }
 };
 
-// src/page/tables/scrollers.ts
-var CELL = "td, th, [role=cell], [role=gridcell], [role=rowheader]";
-function boxOfRow(row) {
-  const box = (row?.tabrelayIsForm ? pastFields(row) : row).getBoundingClientRect();
-  return box.height ? box : pastFields((row?.tabrelayIsForm ? pastFields(row) : row).querySelector(CELL))?.getBoundingClientRect() ?? box;
-}
-function scrolls(box, axis) {
-  const { overflowX, overflowY } = getComputedStyle(box);
-  const room = axis === "x" ? (box?.tabrelayIsForm ? pastFields(box) : box).scrollWidth - (box?.tabrelayIsForm ? pastFields(box) : box).clientWidth : (box?.tabrelayIsForm ? pastFields(box) : box).scrollHeight - (box?.tabrelayIsForm ? pastFields(box) : box).clientHeight;
-  return room > 1 && (box?.tabrelayIsForm ? pastFields(box) : box).clientHeight > 0 && /auto|scroll/.test(axis === "x" ? overflowX : overflowY);
-}
-function hidesRows(box) {
-  return (box?.tabrelayIsForm ? pastFields(box) : box).clientHeight > 0 && (box?.tabrelayIsForm ? pastFields(box) : box).scrollHeight > 1.5 * (box?.tabrelayIsForm ? pastFields(box) : box).clientHeight && getComputedStyle(box).overflowY === "hidden";
-}
-function scrollerOf(table, row, axis) {
-  const around = [];
-  for (let at = parentOf(row); at && at !== document.documentElement; at = parentOf(at)) around.push(at);
-  const own = around.find((box) => scrolls(box, axis) && (box !== document.body || (box?.tabrelayIsForm ? pastFields(box) : box).scrollTop > 0 || isPanel(box)));
-  const beside = () => [...(table?.tabrelayIsForm ? pastFields(table) : table).querySelectorAll(":has(> [role=row], > * > [role=row])")].find(
-    (box) => scrolls(box, axis) && (box?.tabrelayIsForm ? pastFields(box) : box).querySelector(CELL)
-  );
-  const barless = axis === "y" ? around.slice(0, own && around.indexOf(own)).find(hidesRows) : void 0;
-  if (barless) return beside() ?? barless;
-  return own ?? beside() ?? (axis === "y" ? document.scrollingElement ?? void 0 : void 0);
-}
-function isPanel(body) {
-  return getComputedStyle((body?.tabrelayIsForm ? pastFields(body) : body).parentElement ?? body).overflow !== "visible";
-}
-function depthIn(scroller, y) {
-  return y + (scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).scrollTop - (scroller === document.scrollingElement ? 0 : (scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).getBoundingClientRect().top);
-}
-function windowOf(scroller) {
-  return scroller === document.scrollingElement ? new DOMRect(0, 0, innerWidth, innerHeight) : (scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).getBoundingClientRect();
-}
-function isInView(row, scroller) {
-  const [{ top: top2, bottom }, frame] = [boxOfRow(row), windowOf(scroller)];
-  return bottom > frame.top && top2 < frame.bottom;
-}
-function isPinned(row, scroller) {
-  const sticks = (one) => {
-    const style = one && getComputedStyle(one);
-    return style?.position === "sticky" && (style.top !== "auto" || style.bottom !== "auto");
-  };
-  const group = (row?.tabrelayIsForm ? pastFields(row) : row).parentElement;
-  return (row?.tabrelayIsForm ? pastFields(row) : row).closest("tfoot") !== null || [row, (row?.tabrelayIsForm ? pastFields(row) : row).firstElementChild, group && (group?.tabrelayIsForm ? pastFields(group) : group).childElementCount < 4 ? group : null].some(sticks) || !isIn(row, scroller);
-}
-function isIn(row, scroller) {
-  for (let at = parentOf(row); at; at = parentOf(at)) if (at === scroller) return true;
-  return false;
-}
-function moveTo(scroller, place) {
-  const before = `${(scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).scrollTop} ${(scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).scrollLeft}`;
-  (scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).scrollTo({ ...place, behavior: "instant" });
-  if (before === `${(scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).scrollTop} ${(scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).scrollLeft}`) return false;
-  const isWindow = scroller === document.scrollingElement;
-  pastFields((isWindow ? document : scroller)).dispatchEvent(new Event("scroll", { bubbles: isWindow }));
-  return true;
-}
-
 // src/page/tables/drawings.ts
 var DRAW_MS = 1500;
-var FRAME_MS2 = 100;
+var FRAME_MS3 = 100;
 var EARLY_LOOKS = 3;
 var RAGGED = "ragged";
 var STANDS_IN = /(\.\.\.|…)$/;
@@ -6878,7 +6878,7 @@ function columnsWithGaps({ columns, rows }, before) {
 async function letWork(ms) {
   if (ms > 0) await new Promise((resolve) => afterAwake(Math2.min(Math2.ceil(ms), BEAT_MS), resolve));
   await nextTask();
-  return !isFrameAskedFor() || nextFrame(FRAME_MS2);
+  return !isFrameAskedFor() || nextFrame(FRAME_MS3);
 }
 function holding(scroller, expected) {
   const place = { top: (scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).scrollTop, left: (scroller?.tabrelayIsForm ? pastFields(scroller) : scroller).scrollLeft };
@@ -6908,7 +6908,7 @@ var Drawings = class {
   async #letDraw() {
     this.#observer.disconnect();
     this.#isStale = true;
-    await nextFrame(FRAME_MS2);
+    await nextFrame(FRAME_MS3);
     this.#observe();
   }
   /** As it was last looked at. */
@@ -6980,7 +6980,7 @@ var Drawings = class {
       }
       const isIdle = isDrawn2 && (wasQuiet || patienceLeft > BEAT_MS && !isFrameAskedFor());
       idleGaps = isIdle ? countGaps(table) : 0;
-      const hadTurn = await (isDrawn2 ? letWork(patienceLeft) : nextFrame(FRAME_MS2));
+      const hadTurn = await (isDrawn2 ? letWork(patienceLeft) : nextFrame(FRAME_MS3));
       wasQuiet = hadTurn && !this.#isStale;
       if (isFirst && this.#isStale) this.#earlyLooks += 1;
       if (!this.#isStale && !isDrawn2 && (yield "waiting")) since = awakeNow();

@@ -2,6 +2,7 @@
 
 import { nextFrame } from "../drawing.ts";
 import { nodeOf, refFor } from "../refs/keys.ts";
+import { moveTo } from "../tables/scrollers.ts";
 import { textOf } from "../view/document-text.ts";
 import { isShown } from "../view/sight.ts";
 import { allIn, focused, holds, parentOf } from "../view/tree.ts";
@@ -18,6 +19,7 @@ export type Option = {
 };
 
 const DRAWING_FRAMES = 2;
+const FRAME_MS = 500;
 const OPTION = "[role=option], [role=menuitemcheckbox], [role=menuitemradio]";
 
 let listedOptions: Element[] = [];
@@ -102,19 +104,18 @@ function optionsIn(list: Element) {
 }
 
 /**
- * Scrolls the options that were listed last to their start, or else on by most of what is in view, for a list that draws
+ * Scrolls a control's options to their start, or else on by most of what is in view, for a list that draws
  * only those. Gives whether it moved.
  */
 export async function scrollOptions(control: HTMLElement, toStart: boolean) {
   const scrolls = (box: Element) =>
     box.scrollHeight > box.clientHeight + 1 && getComputedStyle(box).overflowY !== "visible";
+  listOptions(control);
   let box = listedOptions[0] && parentOf(listedOptions[0]);
   while (box && !scrolls(box)) box = parentOf(box);
   if (!box || (box !== control && holds(box, control))) return false;
-  const before = box.scrollTop;
-  box.scrollTo({ top: toStart ? 0 : before + 0.8 * box.clientHeight, behavior: "instant" });
-  if (box.scrollTop === before) return false;
-  for (let frames = 0; frames < DRAWING_FRAMES; frames++) await nextFrame(100);
+  if (!moveTo(box, { top: toStart ? 0 : box.scrollTop + 0.8 * box.clientHeight })) return false;
+  for (let frames = 0; frames < DRAWING_FRAMES; frames++) await nextFrame(FRAME_MS);
   return true;
 }
 
