@@ -359,7 +359,6 @@ function within(ms2, promise) {
     promise.then(() => resolve2(true), reject).finally(cancel);
   });
 }
-var REPLY_MS = 8;
 
 // src/state/store.ts
 var FORMAT = 1;
@@ -1917,6 +1916,8 @@ var Ring = class {
   overflowed = false;
   /** Whether entries came too fast to be recorded. */
   shed = false;
+  /** Whether the debugger's hold was lost for a moment, in which nothing was recorded. */
+  interrupted = false;
   push(entry) {
     if (this.entries.push(entry) <= MOST_ENTRIES) return;
     this.entries.shift();
@@ -1924,7 +1925,7 @@ var Ring = class {
   }
   clear() {
     this.entries = [];
-    this.overflowed = this.shed = false;
+    this.overflowed = this.shed = this.interrupted = false;
   }
 };
 function keepNewest(map, key2, value, most) {
@@ -2690,6 +2691,7 @@ var Debuggee = class {
       return this.interrupt?.(DETACHED);
     }
     this.losses += 1;
+    this.logs.requests.ring.interrupted = true;
     if (!this.#attaching) {
       this.#forgetHold();
       this.#attached = void 0;
@@ -2751,7 +2753,7 @@ var Debuggee = class {
   }
   /** Puts off the cleaning up after a call until its reply has gone, or another command is about to be sent. */
   afterReply(cleanUp) {
-    if (this.#cleanUps.push(cleanUp) === 1) setTimeout(() => this.#cleanUp(), REPLY_MS);
+    if (this.#cleanUps.push(cleanUp) === 1) setTimeout(() => this.#cleanUp());
   }
   #cleanUp() {
     for (const cleanUp of this.#cleanUps.splice(0)) cleanUp();
@@ -3939,7 +3941,6 @@ async function answered(handling) {
 }
 async function pass(page, destination, send) {
   const { call: call2, tab } = page;
-  await page.prepared;
   for (let attempt = 1; ; attempt++) {
     await page.awaitHold();
     requireWanted(call2);
@@ -12070,10 +12071,10 @@ var MOST_MAPPED = 20;
 var MOST_SURVEYED = 2e3;
 var FEW_LINES = 8;
 var lastListings = /* @__PURE__ */ new WeakMap();
-async function watchChanges(page, { causes, isReported } = {}) {
-  const changes = new Changes(page, { ofAction: causes !== void 0, isReported });
+async function watchChanges(page, { causes, ...purpose } = {}) {
+  const changes = new Changes(page, { ...purpose, ofAction: causes !== void 0 });
   try {
-    await changes.start(causes);
+    if (purpose.resumes === void 0) await changes.start(causes);
     return changes;
   } catch (error) {
     changes.stop();
@@ -12093,12 +12094,12 @@ var Changes = class _Changes {
   #listsPages;
   /** The loader of a new page that has been surveyed as it is now. */
   #surveyed;
-  constructor(page, { ofAction = false, isReported = true, id = crypto.randomUUID() } = {}) {
-    this.#id = id;
+  constructor(page, { ofAction = false, isReported = true, resumes = crypto.randomUUID() } = {}) {
+    this.#id = resumes;
     this.#page = page;
     this.#listsPages = isReported && !page.call.isScriptStep;
     this.frames = page.frames.filter((frame) => page.mayRead(frame));
-    this.#loaders = new Map(page.tab.frames.all().map(({ id: id2, loaderId }) => [id2, loaderId]));
+    this.#loaders = new Map(page.tab.frames.all().map(({ id, loaderId }) => [id, loaderId]));
     this.#messagesBefore = page.tab.logs.count;
     this.traffic = page.tab.traffic;
     this.traffic.begin(() => !ofAction || hasActed(page.call));
@@ -12438,8 +12439,6 @@ var Page = class extends Driver {
   summary;
   /** Whether the result is what the agent's own code returned, in which a token from the address is not masked. */
   givesOwnValue = false;
-  /** What has to be in place before any input. The gate waits for it. */
-  prepared;
   /** Throws unless the session may still use all that the call has been admitted to, or else this destination. */
   requireAllowed(destination) {
     memberOf(this.call, this.tab.tabId);
@@ -12873,7 +12872,6 @@ var Settling = class {
   async wait(patience = 0) {
     const { call: call2, tab } = this.#page;
     const { traffic } = this.#changes;
-    await this.#page.prepared;
     const start = awakeNow();
     const latestEnd = start + call2.atMost(SETTLE_MS);
     let end = latestEnd;
@@ -12943,17 +12941,20 @@ async function perform(page, args, input2, options = {}) {
   const intercepting = interceptPickers(page, true);
   const stopOpeningQuietly = openTabsQuietly(page);
   if (options.resumes === void 0) expectFirstPaint(page);
-  const changes = new Changes(page, { ofAction: true, isReported: reports, id: options.resumes });
-  const settling = new Settling(page, changes);
-  if (options.resumes === void 0)
-    page.prepared = Promise.all([changes.start(options.moves ? "moves" : "presses"), call2.race(intercepting)]).catch(
-      ignore
-    );
   try {
-    return [text(await run2({ page, changes, settling, reports }, input2, options))];
+    const changes = await watchChanges(page, {
+      causes: options.moves ? "moves" : "presses",
+      isReported: reports,
+      resumes: options.resumes
+    });
+    const settling = new Settling(page, changes);
+    try {
+      if (options.resumes === void 0) await call2.race(intercepting);
+      return [text(await run2({ page, changes, settling, reports }, input2, options))];
+    } finally {
+      changes.stop();
+    }
   } finally {
-    await page.prepared;
-    changes.stop();
     page.tab.afterReply(() => interceptPickers(page, false));
     stopOpeningQuietly();
   }
@@ -17267,9 +17268,13 @@ ${lines2.join("\n")}`;
 function indented(entry) {
   return entry.replace(/\r\n|[\n\v\f\r\x85\u2028\u2029]/g, "\n  ");
 }
-function droppedFrom({ overflowed, shed }) {
-  const older = overflowed ? "; older ones were dropped" : "";
-  return shed ? `; the page made them too fast to record, so some were dropped${older}` : older;
+function droppedFrom({ overflowed, shed, interrupted }) {
+  const reasons = [
+    shed && "the page made them too fast to record, so some were dropped",
+    interrupted && "the browser broke off the recording for a moment, so some may be missing",
+    overflowed && "older ones were dropped"
+  ];
+  return reasons.flatMap((reason) => reason ? `; ${reason}` : []).join("");
 }
 function headingOf({ call: call2, tab }, { number, url }, isPresent) {
   const address = verdict(call2.session, url) === "allowed" ? `, ${clip(tab.masker.request(url), 200)}` : "";
@@ -18839,7 +18844,7 @@ function keepLogging(ready3) {
     }
     isBusy = false;
   }
-  recorded.listen(() => void setTimeout(write, REPLY_MS));
+  recorded.listen(() => void setTimeout(write));
   void ready3.then(async () => {
     const left = await load("local", "unwritten").catch(ignore) ?? [];
     unwritten.entries.unshift(...left);

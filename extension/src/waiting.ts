@@ -35,6 +35,3 @@ export function within(ms: number, promise: Promise<unknown>): Promise<boolean> 
     promise.then(() => resolve(true), reject).finally(cancel);
   });
 }
-
-/** Work that no reply waits for is put off by this long, as it would take the processor from the reply on its way out. */
-export const REPLY_MS = 8;

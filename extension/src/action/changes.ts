@@ -42,18 +42,21 @@ interface Purpose {
   ofAction?: boolean;
   /** Whether the caller will ask for a report. */
   isReported?: boolean;
-  /** Of a watch that the page has already, to go on with. */
-  id?: string;
+  /** The id of a watch that the page has already, to go on with. */
+  resumes?: string;
 }
 
 /**
  * Begins to watch. The caller must `stop` it.
  * @param options `causes`: as for `start`.
  */
-export async function watchChanges(page: Page, { causes, isReported }: { causes?: Causes; isReported?: boolean } = {}) {
-  const changes = new Changes(page, { ofAction: causes !== undefined, isReported });
+export async function watchChanges(
+  page: Page,
+  { causes, ...purpose }: Omit<Purpose, "ofAction"> & { causes?: Causes } = {},
+) {
+  const changes = new Changes(page, { ...purpose, ofAction: causes !== undefined });
   try {
-    await changes.start(causes);
+    if (purpose.resumes === undefined) await changes.start(causes);
     return changes;
   } catch (error) {
     changes.stop();
@@ -75,8 +78,8 @@ export class Changes {
   /** The loader of a new page that has been surveyed as it is now. */
   #surveyed: string | undefined;
 
-  constructor(page: Page, { ofAction = false, isReported = true, id = crypto.randomUUID() }: Purpose = {}) {
-    this.#id = id;
+  constructor(page: Page, { ofAction = false, isReported = true, resumes = crypto.randomUUID() }: Purpose = {}) {
+    this.#id = resumes;
     this.#page = page;
     this.#listsPages = isReported && !page.call.isScriptStep;
     this.frames = page.frames.filter((frame) => page.mayRead(frame));

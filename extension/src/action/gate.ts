@@ -205,7 +205,6 @@ export async function answered<T>(handling: Promise<T>) {
 
 async function pass<T>(page: Page, destination: string | undefined, send: (input: Input) => Promise<T>) {
   const { call, tab } = page;
-  await page.prepared;
   for (let attempt = 1; ; attempt++) {
     await page.awaitHold();
     requireWanted(call);

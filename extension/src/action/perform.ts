@@ -16,7 +16,7 @@ import { describeTab } from "../sites/describe.ts";
 import type { Page } from "../tabs/page.ts";
 import { expectFirstPaint } from "./aim.ts";
 import { unlessBlocked } from "./blocked.ts";
-import { Changes } from "./changes.ts";
+import { type Changes, watchChanges } from "./changes.ts";
 import { hasActed } from "./gate.ts";
 import { openTabsQuietly } from "./new-tabs.ts";
 import { explain } from "./outcome.ts";
@@ -60,18 +60,20 @@ export async function perform(
   const intercepting = interceptPickers(page, true);
   const stopOpeningQuietly = openTabsQuietly(page);
   if (options.resumes === undefined) expectFirstPaint(page);
-  const changes = new Changes(page, { ofAction: true, isReported: reports, id: options.resumes });
-  const settling = new Settling(page, changes);
-  // The element is looked up while the page begins to watch.
-  if (options.resumes === undefined)
-    page.prepared = Promise.all([changes.start(options.moves ? "moves" : "presses"), call.race(intercepting)]).catch(
-      ignore,
-    );
   try {
-    return [text(await run({ page, changes, settling, reports }, input, options))];
+    const changes = await watchChanges(page, {
+      causes: options.moves ? "moves" : "presses",
+      isReported: reports,
+      resumes: options.resumes,
+    });
+    const settling = new Settling(page, changes);
+    try {
+      if (options.resumes === undefined) await call.race(intercepting);
+      return [text(await run({ page, changes, settling, reports }, input, options))];
+    } finally {
+      changes.stop();
+    }
   } finally {
-    await page.prepared;
-    changes.stop();
     page.tab.afterReply(() => interceptPickers(page, false));
     stopOpeningQuietly();
   }

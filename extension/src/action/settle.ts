@@ -60,7 +60,6 @@ export class Settling {
   async wait(patience = 0) {
     const { call, tab } = this.#page;
     const { traffic } = this.#changes;
-    await this.#page.prepared;
     const start = awakeNow();
     const latestEnd = start + call.atMost(SETTLE_MS);
     let end = latestEnd;

@@ -12,7 +12,7 @@ import { AddressSecrets, type Masker, maskerOf } from "../secrets.ts";
 import { ownerOf } from "../state/sessions.ts";
 import { settings } from "../state/settings.ts";
 import { changed } from "../state/store.ts";
-import { REPLY_MS, Signal, Turns, within } from "../waiting.ts";
+import { Signal, Turns, within } from "../waiting.ts";
 import { AgentsInput } from "./agents-input.ts";
 import type { AskingCommand, ParamsOf, ResultOf, Target } from "./commands.ts";
 import { inEveryFrame } from "./content.ts";
@@ -306,6 +306,8 @@ export class Debuggee {
       return this.interrupt?.(DETACHED);
     }
     this.losses += 1;
+    // A page tells its console messages again, but not its requests.
+    this.logs.requests.ring.interrupted = true;
     if (!this.#attaching) {
       this.#forgetHold();
       this.#attached = undefined;
@@ -375,7 +377,7 @@ export class Debuggee {
 
   /** Puts off the cleaning up after a call until its reply has gone, or another command is about to be sent. */
   afterReply(cleanUp: () => unknown) {
-    if (this.#cleanUps.push(cleanUp) === 1) setTimeout(() => this.#cleanUp(), REPLY_MS);
+    if (this.#cleanUps.push(cleanUp) === 1) setTimeout(() => this.#cleanUp());
   }
 
   #cleanUp() {

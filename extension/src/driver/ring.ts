@@ -8,6 +8,8 @@ export class Ring<T> {
   overflowed = false;
   /** Whether entries came too fast to be recorded. */
   shed = false;
+  /** Whether the debugger's hold was lost for a moment, in which nothing was recorded. */
+  interrupted = false;
 
   push(entry: T) {
     if (this.entries.push(entry) <= MOST_ENTRIES) return;
@@ -17,7 +19,7 @@ export class Ring<T> {
 
   clear() {
     this.entries = [];
-    this.overflowed = this.shed = false;
+    this.overflowed = this.shed = this.interrupted = false;
   }
 }
 

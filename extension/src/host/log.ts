@@ -4,7 +4,6 @@
 import { Failure, ignore, messageOf } from "../failure.ts";
 import { type Entry, recorded, unwritten } from "../state/history.ts";
 import { load, store } from "../state/store.ts";
-import { REPLY_MS } from "../waiting.ts";
 import { currentConnection } from "./current.ts";
 
 const BATCH = 200;
@@ -40,7 +39,7 @@ export function keepLogging(ready: Promise<unknown>) {
     isBusy = false;
   }
 
-  recorded.listen(() => void setTimeout(write, REPLY_MS));
+  recorded.listen(() => void setTimeout(write));
   void ready.then(async () => {
     const left = (await load<Entry[]>("local", "unwritten").catch(ignore)) ?? [];
     unwritten.entries.unshift(...left);

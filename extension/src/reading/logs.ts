@@ -65,9 +65,13 @@ function indented(entry: string) {
   return entry.replace(/\r\n|[\n\v\f\r\x85\u2028\u2029]/g, "\n  ");
 }
 
-function droppedFrom({ overflowed, shed }: Ring<unknown>) {
-  const older = overflowed ? "; older ones were dropped" : "";
-  return shed ? `; the page made them too fast to record, so some were dropped${older}` : older;
+function droppedFrom({ overflowed, shed, interrupted }: Ring<unknown>) {
+  const reasons = [
+    shed && "the page made them too fast to record, so some were dropped",
+    interrupted && "the browser broke off the recording for a moment, so some may be missing",
+    overflowed && "older ones were dropped",
+  ];
+  return reasons.flatMap((reason) => (reason ? `; ${reason}` : [])).join("");
 }
 
 function headingOf({ call, tab }: Page, { number, url }: PageLoad, isPresent: boolean) {

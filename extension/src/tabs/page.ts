@@ -114,8 +114,6 @@ export class Page extends Driver {
   summary: string | undefined;
   /** Whether the result is what the agent's own code returned, in which a token from the address is not masked. */
   givesOwnValue = false;
-  /** What has to be in place before any input. The gate waits for it. */
-  prepared: Promise<unknown> | undefined;
 
   constructor(
     call: Call,

@@ -197,8 +197,13 @@ async fn a_secret_is_masked_though_it_is_short_in_boxes_or_in_a_closed_root() {
     let typing = |target: &str, text: &str| json!({"ref": target, "text": text});
     tab.act("type", typing("Word", "zq")).await;
     tab.act("type", typing("Box 1", "918273")).await;
-    tab.act("left_click", json!({"ref": "Send"})).await;
-    let requests = tab.ok("read_network_requests", json!({})).await;
+    // A password manager's menu that opens just then keeps the request from being recorded.
+    let requests = eventually("the request", async || {
+        tab.act("left_click", json!({"ref": "Send"})).await;
+        Some(tab.ok("read_network_requests", json!({})).await)
+            .filter(|list| list.contains("/submit") || !list.contains("may be missing"))
+    })
+    .await;
     let masked = "/submit?w=***&page=9&s=***&c=***&da=*** ";
     assert!(requests.contains(masked), "{requests}");
     let outline = tab.ok("read_page", json!({})).await;

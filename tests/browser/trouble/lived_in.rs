@@ -42,6 +42,8 @@ async fn a_value_that_meets_the_menu_is_set_once(tab: &Tab, web: &Web) {
     .await;
     tab.fill("User", "ann").await;
     assert_eq!(tab.js("`${changes} ${wasCut}`").await, "1 true");
+    let list = tab.ok("read_network_requests", json!({})).await;
+    assert!(list.contains("may be missing"), "{list}");
 }
 
 async fn a_request_says_that_a_service_worker_answered(tab: &Tab, web: &Web) {
