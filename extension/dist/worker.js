@@ -3634,6 +3634,7 @@ var PageElement = class _PageElement {
   }
   /** Like `from`, for a function that may give a reason instead of a node. */
   static async orReason(page, frame, name, args) {
+    const { losses } = page.tab;
     const { subtype, value, objectId, deepSerializedValue } = await callLibrary(
       page,
       frame,
@@ -3642,7 +3643,8 @@ var PageElement = class _PageElement {
       args,
       AS_NODE
     );
-    if (subtype === "node") return new _PageElement(page, frame, deepSerializedValue?.value.backendNodeId, objectId);
+    const handle = losses === page.tab.losses ? objectId : void 0;
+    if (subtype === "node") return new _PageElement(page, frame, deepSerializedValue?.value.backendNodeId, handle);
     return typeof value === "string" ? value : void 0;
   }
   /**
@@ -13538,6 +13540,7 @@ async function guarding(page, frame, { id }, { send, holding }, work) {
     const hasLostHold = () => tab.losses > lossesAtAiming;
     if (mustHear && latest?.verdict && await call2.until(tab.changed, hasLostHold, VERDICT_MS))
       return { stage: "stopped", fault: { state: "moving" } };
+    if (mustHear && hasLostHold()) throw new Failure(BROKEN_OFF);
     const hearing2 = Promise.all(elsewhere);
     const heard = await within(VERDICT_MS, hearing2) ? await hearing2 : [];
     return heard.find((other) => other?.stage === "stopped") ?? verdict2;

@@ -198,6 +198,7 @@ async function guarding(
     const hasLostHold = () => tab.losses > lossesAtAiming;
     if (mustHear && latest?.verdict && (await call.until(tab.changed, hasLostHold, VERDICT_MS)))
       return { stage: "stopped", fault: { state: "moving" } };
+    if (mustHear && hasLostHold()) throw new Failure(BROKEN_OFF);
     const hearing = Promise.all(elsewhere);
     const heard = (await within(VERDICT_MS, hearing)) ? await hearing : [];
     return heard.find((other) => other?.stage === "stopped") ?? verdict;

@@ -66,6 +66,7 @@ export class PageElement {
     name: N,
     args: Parameters<Queries[N]> | [PageElement],
   ): Promise<PageElement | string | undefined> {
+    const { losses } = page.tab;
     const { subtype, value, objectId, deepSerializedValue } = await callLibrary(
       page,
       frame,
@@ -74,7 +75,9 @@ export class PageElement {
       args,
       AS_NODE,
     );
-    if (subtype === "node") return new PageElement(page, frame, deepSerializedValue?.value.backendNodeId, objectId);
+    // An answer can arrive after the news that its hold has ended, and its handle is then worthless.
+    const handle = losses === page.tab.losses ? objectId : undefined;
+    if (subtype === "node") return new PageElement(page, frame, deepSerializedValue?.value.backendNodeId, handle);
     return typeof value === "string" ? value : undefined;
   }
 
