@@ -189,7 +189,7 @@ async fn a_grid_that_outlasts_a_call_is_read_on_in_the_next() {
     let project = browser.sandbox.folder("long-grid");
     let shell = |args: &[&str]| browser.tabrelay(args).current_dir(&project);
     // Its answers alone take longer than the two seconds for which such a call reads.
-    let page = web.url("a", "tables.html?kind=late&rows=90&delay=300");
+    let page = web.url("a", "tables.html?kind=late&rows=90&delay=600");
     assert_eq!(shell(&["open", &page]).output().await.code, Some(0));
     let hurried = |args| shell(args).env("BRIDGE_CALL_TIMEOUT", "5s");
     let cut = hurried(&["call", "read_table"]).output().await;
