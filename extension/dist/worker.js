@@ -2196,7 +2196,9 @@ var Logs = class {
     const message = this.#add(`Runtime ${target}`, timestamp, { ...rest, text: word(values.map(show)) });
     if (!message || !values.some(isPartial)) return;
     let completing;
-    message.complete = () => completing ??= Promise.all(values.map((value) => this.#whole(value, target))).then((texts) => {
+    const { losses } = this.#tab;
+    const textOf = async (value) => losses === this.#tab.losses ? this.#whole(value, target) : show(value);
+    message.complete = () => completing ??= Promise.all(values.map(textOf)).then((texts) => {
       message.text = bounded2(word(texts));
       message.complete = void 0;
     });
@@ -11190,6 +11192,7 @@ async function prepareScript(page, code, limit, element) {
     const stop = () => void (tab.dialog || tab.scripts.stop(ended.promise));
     call2.signal.addEventListener("abort", stop);
     let mayHoldHandles = true;
+    const handles = { page, frame, losses: tab.losses };
     try {
       const options = {
         objectGroup: SCRIPT_HANDLES,
@@ -11203,18 +11206,21 @@ async function prepareScript(page, code, limit, element) {
       );
       mayHoldHandles = Boolean(element ?? exceptionDetails ?? result.objectId);
       if (!exceptionDetails && result.subtype === "promise" && result.objectId)
-        ({ result, exceptionDetails } = await page.send(
-          "Runtime.awaitPromise",
-          { promiseObjectId: result.objectId },
-          frame
-        ));
+        ({ result, exceptionDetails } = await sendWith(handles, "Runtime.awaitPromise", {
+          promiseObjectId: result.objectId
+        }));
       if (exceptionDetails) {
         const { exception, text: text2 } = exceptionDetails;
         if (!exception) return { thrown: text2 };
-        const written = await spell(page, frame, exception, limit).catch(ignore);
+        const written = await spell(handles, exception, limit).catch(ignore);
         return { thrown: written === void 0 ? show(exception) : showWhole(exception, written) };
       }
-      return { value: await spell(page, frame, result, limit).catch(ignore) ?? show(result), type: result.type };
+      try {
+        return { value: await spell(handles, result, limit) ?? show(result), type: result.type };
+      } catch (error) {
+        if (error instanceof Failure) throw error;
+        return { unreadable: messageOf(error) };
+      }
     } finally {
       ended.resolve();
       call2.signal.removeEventListener("abort", stop);
@@ -11236,22 +11242,31 @@ async function prepareScript(page, code, limit, element) {
   );
   return { send, substitute, tidy: tidy2 };
 }
-async function handOver({ page, frame, backendNodeId }) {
-  const { objectId } = (await page.send("DOM.resolveNode", { backendNodeId, objectGroup: SCRIPT_HANDLES }, frame)).object;
-  const request = {
-    functionDeclaration: sourceOf("own-world/hand-over"),
-    arguments: [{ objectId }, { value: HANDED }]
-  };
-  returned(await page.send("Runtime.callFunctionOn", { ...request, objectId }, frame));
+function handOver({ page, frame, backendNodeId }) {
+  return page.repeating(async () => {
+    const node = { backendNodeId, objectGroup: SCRIPT_HANDLES };
+    const { objectId } = (await page.tab.send("DOM.resolveNode", node, frame.target)).object;
+    const request = {
+      functionDeclaration: sourceOf("own-world/hand-over"),
+      arguments: [{ objectId }, { value: HANDED }]
+    };
+    returned(await page.tab.send("Runtime.callFunctionOn", { ...request, objectId }, frame.target));
+  });
 }
 async function listenForStops(page, uniqueContextId, frame) {
   for (const source of page.tab.frames.sources(frame.id)) page.tab.scripts.sources.add(source);
   await page.send("Runtime.evaluate", { expression: callOf("own-world/stoppable", STOPPABLE), uniqueContextId }, frame);
 }
-async function spell(page, frame, { objectId, type: type2 }, limit) {
+function sendWith({ page, frame, losses }, method, params) {
+  return page.repeating(() => {
+    requireSameHold(page.tab, losses);
+    return page.tab.send(method, params, frame.target);
+  });
+}
+async function spell(source, { objectId, type: type2 }, limit) {
   if (!objectId || type2 !== "object") return void 0;
   const request = { functionDeclaration: sourceOf("own-world/value"), arguments: [{ objectId }, { value: limit }] };
-  return String(returned(await page.send("Runtime.callFunctionOn", { ...request, objectId }, frame)).value);
+  return String(returned(await sendWith(source, "Runtime.callFunctionOn", { ...request, objectId })).value);
 }
 async function followCausesIn(page, frame, hovers) {
   const executionContextId = page.tab.frames.mainContext(frame.id)?.id;
@@ -11345,7 +11360,7 @@ async function findListeners(page, frame, likely, finding) {
   lastFound.set(page.tab, byFrame);
   const [last, { losses }] = [byFrame.get(frame.id), page.tab];
   const isCurrent = last?.loaderId === frame.loaderId && last.losses === losses;
-  const askAgain = (found2) => listenersOf(page, frame, found2.objectId).catch(ignore);
+  const askAgain = (found2) => found2.losses === page.tab.losses ? listenersOf(page, frame, found2.objectId).catch(ignore) : void 0;
   const early = isCurrent && likely === "as before" ? askAgain(last) : void 0;
   const followsSmall = last && last.loaderId !== frame.loaderId && last.count <= MANY_LISTENERS;
   const ofArrival = followsSmall && likely === "new document" ? listenersOfArrival(page, frame) : void 0;
@@ -11353,7 +11368,7 @@ async function findListeners(page, frame, likely, finding) {
   if (root === void 0 && !early && !ofArrival) return false;
   for (const id of byFrame.keys()) if (id === frame.id || !page.tab.frames.has(id)) byFrame.delete(id);
   const known2 = isCurrent && last.root === root ? last : void 0;
-  if (isCurrent && !known2) release2(page, frame, last.objectId);
+  if (isCurrent && !known2 && losses === page.tab.losses) release2(page, frame, last.objectId);
   if (root === void 0) return false;
   const inner = page.frames.filter(({ parentId, target }) => parentId === frame.id && target === frame.target);
   const { objectId, listeners } = await (known2 ? early ?? askAgain(known2) : ofArrival) ?? await listenersBelow(page, frame, root);
@@ -11381,7 +11396,9 @@ async function findListeners(page, frame, likely, finding) {
 async function listenersOf(page, frame, objectId) {
   return {
     objectId,
-    ...await page.send("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true }, frame)
+    ...await page.call.race(
+      page.tab.send("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true }, frame.target)
+    )
   };
 }
 async function listenersOfArrival(page, frame) {
@@ -11389,9 +11406,11 @@ async function listenersOfArrival(page, frame) {
   const objectId = arrival?.loaderId === frame.loaderId && arrival.losses === page.tab.losses && await arrival.objectId;
   return objectId ? listenersOf(page, frame, objectId).catch(ignore) : void 0;
 }
-async function listenersBelow(page, frame, backendNodeId) {
-  const { objectId = "" } = (await page.send("DOM.resolveNode", { backendNodeId }, frame)).object;
-  return listenersOf(page, frame, objectId);
+function listenersBelow(page, frame, backendNodeId) {
+  return page.repeating(async () => {
+    const { objectId = "" } = (await page.tab.send("DOM.resolveNode", { backendNodeId }, frame.target)).object;
+    return listenersOf(page, frame, objectId);
+  });
 }
 async function listenersInFrame(page, parent2, frame) {
   const { backendNodeId } = await page.send("DOM.getFrameOwner", { frameId: frame.id }, parent2);
@@ -11400,7 +11419,7 @@ async function listenersInFrame(page, parent2, frame) {
   return listeners;
 }
 function release2(page, frame, objectId) {
-  page.send("Runtime.releaseObject", { objectId }, frame).catch(ignore);
+  page.tab.send("Runtime.releaseObject", { objectId }, frame.target).catch(ignore);
 }
 
 // src/driver/survey.ts
@@ -16503,12 +16522,12 @@ var pdfs = /* @__PURE__ */ new WeakMap();
 async function pdfText(page, frame) {
   const kept = pdfs.get(page.member);
   if (kept?.loaderId === frame.loaderId) return kept.body;
-  const unreadable = (why) => new Failure(`The PDF's text cannot be had: ${why.replace(/\.$/, "")}. Take a screenshot to read it.`, {
+  const unreadable2 = (why) => new Failure(`The PDF's text cannot be had: ${why.replace(/\.$/, "")}. Take a screenshot to read it.`, {
     complete: true
   });
   const file = await page.ask(frame, "documentBytes", MOST_PDF_BYTES);
-  if ("problem" in file) throw unreadable(file.problem);
-  const extracting = page.call.host.ask("pdf_text", file).catch((error) => Promise.reject(unreadable(messageOf(error).replace("The host reports: ", ""))));
+  if ("problem" in file) throw unreadable2(file.problem);
+  const extracting = page.call.host.ask("pdf_text", file).catch((error) => Promise.reject(unreadable2(messageOf(error).replace("The host reports: ", ""))));
   const { pages, gaps = [] } = await page.call.race(extracting);
   const parts = pages.map((words, at2) => {
     const gap = gaps[at2] && `[${gaps[at2]}. Take a screenshot to read it.]`;
@@ -17118,6 +17137,7 @@ async function javascript(page, args) {
           complete: true
         }
       );
+    if ("unreadable" in ended) throw unreadable(ended.unreadable);
     if (call2.whole) return [wholeValue2(ended)];
     const value = clip(
       unmistakable(ended.value),
@@ -17151,6 +17171,10 @@ async function run3(page, code, element) {
   } finally {
     script.tidy();
   }
+}
+function unreadable(reason) {
+  const why = /context|find object/i.test(reason) ? "the page was replaced" : clip(quoteOwnLines(reason), 300);
+  return new Failure(`The script ran to its end, but its value could not be read (${why}).`, { complete: true });
 }
 function unmistakable(value) {
   return quoteOwnLines(value) === value ? value : JSON.stringify(value);

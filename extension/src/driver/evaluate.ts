@@ -1,7 +1,8 @@
 // Running code in a page: an agent's own, and the little of tabrelay's that has to run among the page's scripts.
 
 import type { Protocol } from "devtools-protocol";
-import { Failure, ignore } from "../failure.ts";
+import { Failure, ignore, messageOf } from "../failure.ts";
+import type { AskingCommand, ParamsOf } from "./commands.ts";
 import type { Driver } from "./driver.ts";
 import type { PageElement } from "./element.ts";
 import type { Frame } from "./frames.ts";
@@ -11,6 +12,7 @@ import { type Fate, ScriptTrace } from "./script-trace.ts";
 import { returned } from "./scripts.ts";
 import { callOf, sourceOf } from "./sources.ts";
 import { STOPPABLE, stopsIn } from "./stoppable.ts";
+import { requireSameHold } from "./trouble.ts";
 import { show, showWhole } from "./values.ts";
 
 const SCRIPT_HANDLES = "tabrelay-script";
@@ -18,8 +20,11 @@ const SCRIPT_HANDLES = "tabrelay-script";
 const LATE_VALUE_MS = 2000;
 const HANDED = "tabrelay.element";
 
-/** `type` is what `typeof` says of the value. */
-export type Evaluated = { value: string; type: string } | { thrown: string };
+/** `type` is what `typeof` says of the value. `unreadable` is why a script that has ended gives none. */
+export type Evaluated = { value: string; type: string } | { thrown: string } | { unreadable: string };
+
+/** Where handles were made, and the tab's count of lost holds at the time. */
+type HandleSource = { page: Driver; frame: Frame; losses: number };
 
 /**
  * Gives what the gate is to send to run an agent's code. The code runs in the very context whose site was checked, so
@@ -49,6 +54,7 @@ export async function prepareScript(page: Driver, code: string, limit: number, e
     const stop = () => void (tab.dialog || tab.scripts.stop(ended.promise));
     call.signal.addEventListener("abort", stop);
     let mayHoldHandles = true;
+    const handles = { page, frame, losses: tab.losses };
     try {
       const options = {
         objectGroup: SCRIPT_HANDLES,
@@ -62,18 +68,21 @@ export async function prepareScript(page: Driver, code: string, limit: number, e
       );
       mayHoldHandles = Boolean(element ?? exceptionDetails ?? result.objectId);
       if (!exceptionDetails && result.subtype === "promise" && result.objectId)
-        ({ result, exceptionDetails } = await page.send(
-          "Runtime.awaitPromise",
-          { promiseObjectId: result.objectId },
-          frame,
-        ));
+        ({ result, exceptionDetails } = await sendWith(handles, "Runtime.awaitPromise", {
+          promiseObjectId: result.objectId,
+        }));
       if (exceptionDetails) {
         const { exception, text } = exceptionDetails;
         if (!exception) return { thrown: text };
-        const written = await spell(page, frame, exception, limit).catch(ignore);
+        const written = await spell(handles, exception, limit).catch(ignore);
         return { thrown: written === undefined ? show(exception) : showWhole(exception, written) };
       }
-      return { value: (await spell(page, frame, result, limit).catch(ignore)) ?? show(result), type: result.type };
+      try {
+        return { value: (await spell(handles, result, limit)) ?? show(result), type: result.type };
+      } catch (error) {
+        if (error instanceof Failure) throw error;
+        return { unreadable: messageOf(error) };
+      }
     } finally {
       ended.resolve();
       call.signal.removeEventListener("abort", stop);
@@ -102,14 +111,16 @@ export async function prepareScript(page: Driver, code: string, limit: number, e
 }
 
 /** Leaves an element where code in its page's own world can take it from. */
-async function handOver({ page, frame, backendNodeId }: PageElement) {
-  const { objectId } = (await page.send("DOM.resolveNode", { backendNodeId, objectGroup: SCRIPT_HANDLES }, frame))
-    .object;
-  const request = {
-    functionDeclaration: sourceOf("own-world/hand-over"),
-    arguments: [{ objectId }, { value: HANDED }],
-  };
-  returned(await page.send("Runtime.callFunctionOn", { ...request, objectId }, frame));
+function handOver({ page, frame, backendNodeId }: PageElement) {
+  return page.repeating(async () => {
+    const node = { backendNodeId, objectGroup: SCRIPT_HANDLES };
+    const { objectId } = (await page.tab.send("DOM.resolveNode", node, frame.target)).object;
+    const request = {
+      functionDeclaration: sourceOf("own-world/hand-over"),
+      arguments: [{ objectId }, { value: HANDED }],
+    };
+    returned(await page.tab.send("Runtime.callFunctionOn", { ...request, objectId }, frame.target));
+  });
 }
 
 async function listenForStops(page: Driver, uniqueContextId: string, frame: Frame) {
@@ -117,10 +128,18 @@ async function listenForStops(page: Driver, uniqueContextId: string, frame: Fram
   await page.send("Runtime.evaluate", { expression: callOf("own-world/stoppable", STOPPABLE), uniqueContextId }, frame);
 }
 
-async function spell(page: Driver, frame: Frame, { objectId, type }: Protocol.Runtime.RemoteObject, limit: number) {
+/** Sends a command that names a handle. The next hold may give the same one to something else, so it is not sent again. */
+function sendWith<M extends AskingCommand>({ page, frame, losses }: HandleSource, method: M, params: ParamsOf<M>) {
+  return page.repeating(() => {
+    requireSameHold(page.tab, losses);
+    return page.tab.send(method, params, frame.target);
+  });
+}
+
+async function spell(source: HandleSource, { objectId, type }: Protocol.Runtime.RemoteObject, limit: number) {
   if (!objectId || type !== "object") return undefined;
   const request = { functionDeclaration: sourceOf("own-world/value"), arguments: [{ objectId }, { value: limit }] };
-  return String(returned(await page.send("Runtime.callFunctionOn", { ...request, objectId }, frame)).value);
+  return String(returned(await sendWith(source, "Runtime.callFunctionOn", { ...request, objectId })).value);
 }
 
 /** Has a frame's own world follow what the next input sets going there (`page/own-world/causes.ts`). */

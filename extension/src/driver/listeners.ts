@@ -61,7 +61,8 @@ export async function findListeners(
   lastFound.set(page.tab, byFrame);
   const [last, { losses }] = [byFrame.get(frame.id), page.tab];
   const isCurrent = last?.loaderId === frame.loaderId && last.losses === losses;
-  const askAgain = (found: Found) => listenersOf(page, frame, found.objectId).catch(ignore);
+  const askAgain = (found: Found) =>
+    found.losses === page.tab.losses ? listenersOf(page, frame, found.objectId).catch(ignore) : undefined;
   const early = isCurrent && likely === "as before" ? askAgain(last) : undefined;
   const followsSmall = last && last.loaderId !== frame.loaderId && last.count <= MANY_LISTENERS;
   const ofArrival = followsSmall && likely === "new document" ? listenersOfArrival(page, frame) : undefined;
@@ -69,7 +70,7 @@ export async function findListeners(
   if (root === undefined && !early && !ofArrival) return false;
   for (const id of byFrame.keys()) if (id === frame.id || !page.tab.frames.has(id)) byFrame.delete(id);
   const known = isCurrent && last.root === root ? last : undefined;
-  if (isCurrent && !known) release(page, frame, last.objectId);
+  if (isCurrent && !known && losses === page.tab.losses) release(page, frame, last.objectId);
   // A document that has outgrown the limit is forgotten, so that it is not asked about at once again.
   if (root === undefined) return false;
 
@@ -105,10 +106,13 @@ export async function findListeners(
   return !mayHaveLost && !added.length;
 }
 
+/** It is not asked again under a new hold, which would not know the handle. */
 async function listenersOf(page: Page, frame: Frame, objectId: string) {
   return {
     objectId,
-    ...(await page.send("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true }, frame)),
+    ...(await page.call.race(
+      page.tab.send("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true }, frame.target),
+    )),
   };
 }
 
@@ -119,11 +123,13 @@ async function listenersOfArrival(page: Page, frame: Frame) {
   return objectId ? listenersOf(page, frame, objectId).catch(ignore) : undefined;
 }
 
-async function listenersBelow(page: Page, frame: Frame, backendNodeId: number) {
-  // The handle must be of the page's own world: with one of an isolated world, Chromium 156's renderer crashes
-  // at about the fifth asking. It is in no group, or the debugger would describe each listener's function too.
-  const { objectId = "" } = (await page.send("DOM.resolveNode", { backendNodeId }, frame)).object;
-  return listenersOf(page, frame, objectId);
+function listenersBelow(page: Page, frame: Frame, backendNodeId: number) {
+  return page.repeating(async () => {
+    // The handle must be of the page's own world: with one of an isolated world, Chromium 156's renderer crashes
+    // at about the fifth asking. It is in no group, or the debugger would describe each listener's function too.
+    const { objectId = "" } = (await page.tab.send("DOM.resolveNode", { backendNodeId }, frame.target)).object;
+    return listenersOf(page, frame, objectId);
+  });
 }
 
 async function listenersInFrame(page: Page, parent: Frame, frame: Frame) {
@@ -134,5 +140,5 @@ async function listenersInFrame(page: Page, parent: Frame, frame: Frame) {
 }
 
 function release(page: Page, frame: Frame, objectId: string) {
-  page.send("Runtime.releaseObject", { objectId }, frame).catch(ignore);
+  page.tab.send("Runtime.releaseObject", { objectId }, frame.target).catch(ignore);
 }

@@ -55,7 +55,7 @@ export class Logs {
    */
   #completions = new Allowance(100, 10);
 
-  constructor(tab: Pick<Debuggee, "send">) {
+  constructor(tab: Pick<Debuggee, "send" | "losses">) {
     this.#tab = tab;
   }
 
@@ -125,8 +125,12 @@ export class Logs {
     const message = this.#add(`Runtime ${target}`, timestamp, { ...rest, text: word(values.map(show)) });
     if (!message || !values.some(isPartial)) return;
     let completing: Promise<void> | undefined;
+    const { losses } = this.#tab;
+    // A later hold may have given the same handles to other objects.
+    const textOf = async (value: Protocol.Runtime.RemoteObject) =>
+      losses === this.#tab.losses ? this.#whole(value, target) : show(value);
     message.complete = () =>
-      (completing ??= Promise.all(values.map((value) => this.#whole(value, target))).then((texts) => {
+      (completing ??= Promise.all(values.map(textOf)).then((texts) => {
         message.text = bounded(word(texts));
         message.complete = undefined;
       }));

@@ -43,6 +43,7 @@ export async function javascript(page: Page, args: ToolArguments["javascript_too
           complete: true,
         },
       );
+    if ("unreadable" in ended) throw unreadable(ended.unreadable);
     if (call.whole) return [wholeValue(ended)];
     const value = clip(
       unmistakable(ended.value),
@@ -76,6 +77,11 @@ async function run(page: Page, code: string, element: PageElement | undefined): 
   } finally {
     script.tidy();
   }
+}
+
+function unreadable(reason: string) {
+  const why = /context|find object/i.test(reason) ? "the page was replaced" : clip(quoteOwnLines(reason), 300);
+  return new Failure(`The script ran to its end, but its value could not be read (${why}).`, { complete: true });
 }
 
 /** A text with a line that reads as one of tabrelay's own is given as a JSON string, which loses nothing of it. */

@@ -29,6 +29,10 @@ async fn a_script_gives_its_value_whole() {
         .script("throw new Error('outer', {cause: {why: 'inner'}})")
         .await;
     thrown.assert_says(r#"Error: outer {"cause":{"why":"inner"}}"#);
+    let unreadable = tab
+        .script("({toJSON() { throw new Error('sealed') }})")
+        .await;
+    unreadable.assert_says("ran to its end, but its value could not be read (Error: sealed)");
     let exact = [
         (
             "framed.contentDocument.querySelector('em')",

@@ -14,6 +14,7 @@ async fn a_page_works_beside_workers_and_a_password_manager(mode: Mode) {
     signing_in_works(&tab, &web).await;
     a_request_says_that_a_service_worker_answered(&tab, &web).await;
     a_script_that_meets_the_menu_runs_once_and_gives_its_value(&tab, &web).await;
+    a_value_that_meets_a_menu_as_it_is_read_comes_whole(&tab, &web).await;
     a_value_that_meets_the_menu_is_set_once(&tab, &web).await;
     the_person_gets_the_menu_back(&tab, &web).await;
 }
@@ -26,6 +27,22 @@ async fn a_script_that_meets_the_menu_runs_once_and_gives_its_value(tab: &Tab, w
         "window.runs = (window.runs ?? 0) + 1; document.forms[0].user.focus(); await {until_hidden}; ({{runs}})"
     );
     assert_eq!(tab.js(&code).await, r#"{"runs":1}"#);
+}
+
+async fn a_value_that_meets_a_menu_as_it_is_read_comes_whole(tab: &Tab, web: &Web) {
+    let slow_to_read =
+        "({ get runs() { for (const end = Date.now() + 300; Date.now() < end; ); return runs } })";
+    let slow_to_come = "new Promise((resolve) => setTimeout(resolve, 300, {runs}))";
+    for value in [slow_to_read, slow_to_come] {
+        tab.go(&web.url("a", "login.html")).await;
+        let code = format!(
+            "window.runs = (window.runs ?? 0) + 1;
+            const src = `chrome-extension://${{'a'.repeat(32)}}/menu.html`;
+            document.body.append(Object.assign(document.createElement('iframe'), {{src}}));
+            {value}"
+        );
+        assert_eq!(tab.js(&code).await, r#"{"runs":1}"#);
+    }
 }
 
 async fn a_value_that_meets_the_menu_is_set_once(tab: &Tab, web: &Web) {
