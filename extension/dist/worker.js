@@ -2390,6 +2390,10 @@ var Traffic = class {
     const background = new Set(this.#log.open().map(kindOf));
     this.#watch = { hasActed: hasActed2, requests: /* @__PURE__ */ new Map(), background, repeats: /* @__PURE__ */ new Map() };
   }
+  /** A request that repeats one from before this is a new answer, and no sign of a poll. */
+  actedAgain() {
+    this.#watch?.repeats.clear();
+  }
   end() {
     this.#watch = void 0;
   }
@@ -18179,9 +18183,11 @@ var TableReading = class {
     traffic.begin(() => true);
     try {
       await page.ask(frame, "beginSweep", limits);
-      do
-        isDone = await page.ask(frame, "sweepOn", traffic.pending(awakeNow()).length > 0);
-      while (!isDone && this.#hasTime);
+      do {
+        const turn = await page.ask(frame, "sweepOn", traffic.pending(awakeNow()).length > 0);
+        if (turn.hasGoneOn) traffic.actedAgain();
+        isDone = turn.isDone;
+      } while (!isDone && this.#hasTime);
       keeps = !isDone && !this.next;
     } finally {
       traffic.end();

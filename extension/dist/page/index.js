@@ -6840,22 +6840,46 @@ function tableAt(node, headers) {
 // src/page/tables/gaps.ts
 var BEAT_MS = 20;
 var WATCH_MS = 300;
-var MOST_MS = 1e3;
+var LONG_WATCH_MS = 1500;
+var MOST_MS = 2500;
+var BLANK_CELLS = 5;
+var MOST_LONG_WATCHES = 3;
+function gapLengthsOf(columns, rows) {
+  const longestAt = (at) => {
+    let [length, longest] = [0, 0];
+    for (const { cells } of rows) longest = Math2.max(longest, length = cells[at] === "" ? length + 1 : 0);
+    return longest;
+  };
+  return new Map2(columns.map(({ index }, at) => [index, longestAt(at)]));
+}
 var Gaps = class {
   #watched = new Set();
+  #longest = new Map2();
+  #longWatches = 0;
   #patience = BEAT_MS;
   /**
    * How long after a scroll its gaps are to be waited for.
-   * @param columns Those that the scroll has drawn with gaps.
+   * @param drawn The columns that the scroll has drawn.
    */
-  patienceFor(columns) {
-    return Math2.max(this.#patience, columns.every((column) => this.#watched.has(column)) ? 0 : WATCH_MS);
+  patienceFor(drawn) {
+    const isNew = [...drawn].some(([column, length]) => length && !this.#watched.has(column));
+    return Math2.max(this.#patience, this.#goesBlank(drawn) ? LONG_WATCH_MS : isNew ? WATCH_MS : 0);
+  }
+  #goesBlank(drawn) {
+    const isUnheardOf = ([column, length]) => length >= BLANK_CELLS && length > 2 * (this.#longest.get(column) ?? Infinity);
+    return this.#longWatches < MOST_LONG_WATCHES && [...drawn].some(isUnheardOf);
   }
   /** The gaps in these columns have outlasted the wait. */
-  stayed(columns) {
-    for (const column of columns) this.#watched.add(column);
+  stayed(drawn) {
+    if (this.#goesBlank(drawn)) this.#longWatches += 1;
+    for (const [column, length] of drawn) if (length) this.#watched.add(column);
+    this.saw(drawn);
   }
-  /** A gap was filled this long after a scroll, with no sign beforehand that it would be. */
+  /** These columns were drawn before any scroll, so their gaps show what is usual. */
+  saw(shown) {
+    for (const [column, length] of shown) this.#longest.set(column, Math2.max(length, this.#longest.get(column) ?? 0));
+  }
+  /** A gap was filled this long after a scroll, with nothing drawn meanwhile. */
   filledAfter(ms) {
     this.#patience = Math2.max(this.#patience, Math2.min(1.5 * ms, MOST_MS));
   }
@@ -6863,6 +6887,7 @@ var Gaps = class {
 
 // src/page/tables/drawings.ts
 var DRAW_MS = 1500;
+var REQUEST_MS = 5e3;
 var FRAME_MS3 = 100;
 var EARLY_LOOKS = 3;
 var RAGGED = "ragged";
@@ -6870,10 +6895,10 @@ var STANDS_IN = /(\.\.\.|…)$/;
 var textOf2 = ({ rows }) => rows.map(({ cells }) => cells.join("	")).join("\n");
 var countGaps = ({ rows }) => rows.reduce((sum, { cells }) => sum + cells.filter((one) => !one).length, 0);
 var knownGaps = /* @__PURE__ */ new WeakMap();
-function columnsWithGaps({ columns, rows }, before) {
-  const hasGap = (at) => rows.some(({ cells }) => cells[at] === "");
-  const isNew = (header) => !before.some((old) => old.header === header);
-  return columns.flatMap(({ header, index }, at) => isNew(header) && hasGap(at) ? index : []);
+function newGapsOf({ columns, rows }, before) {
+  const lengths = gapLengthsOf(columns, rows);
+  for (const { header, index } of columns) if (before.some((old) => old.header === header)) lengths.delete(index);
+  return lengths;
 }
 async function letWork(ms) {
   if (ms > 0) await new Promise((resolve) => afterAwake(Math2.min(Math2.ceil(ms), BEAT_MS), resolve));
@@ -6893,12 +6918,14 @@ var Drawings = class {
   #lasting = new Set();
   /** How many first looks in a row came before the table had been drawn. */
   #earlyLooks = 0;
+  #restedMs = 0;
   /** Whether rows that seemed to be loading were taken as they were. */
   tookStandIns = false;
   constructor(table) {
     this.#table = table;
     this.#gaps = knownGaps.get(table.node) ?? new Gaps();
     knownGaps.set(table.node, this.#gaps);
+    this.#gaps.saw(gapLengthsOf(table.columns, table.rows));
     this.#observe();
   }
   #observe() {
@@ -6915,6 +6942,13 @@ var Drawings = class {
   get table() {
     return this.#table;
   }
+  /** The time between two calls does not count as waiting for the page. */
+  get #now() {
+    return awakeNow() - this.#restedMs;
+  }
+  rested(ms) {
+    this.#restedMs += ms;
+  }
   stop() {
     this.#observer.disconnect();
   }
@@ -6927,8 +6961,13 @@ var Drawings = class {
     this.#table = now?.node === node ? { ...now, columns: hasHeaders ? now.columns : columns } : { ...this.#table, rows: [] };
     return this.#table;
   }
-  /** The sign that rows are still to come: a busy table, or rows that are blank or say one thing all across. */
+  /** The sign that rows are still to come, unless it has been waited for in vain. */
   #standInOf(table, before) {
+    const sign = this.#signOf(table, before);
+    return sign !== void 0 && !this.#lasting.has(sign) ? sign : void 0;
+  }
+  /** A busy table, or rows that are blank or say one thing all across. */
+  #signOf(table, before) {
     if (pastFields(table.node).matches("[aria-busy=true], :has([aria-busy=true])")) return "busy";
     if (before === textOf2(table) && table.rows.length) return "as before";
     const said = table.rows.map(({ cells }) => [...new Set(cells.filter(Boolean))]);
@@ -6953,38 +6992,52 @@ var Drawings = class {
   async *until(expected, ms = DRAW_MS, isNew = false) {
     const before = isNew ? textOf2(this.#table) : void 0;
     const oldColumns = isNew ? [] : this.#table.columns;
-    const start = awakeNow();
-    let since = start;
+    const isDrawn2 = (table) => expected(table) && !this.#standInOf(table, before);
+    let since = this.#now;
     const skipsLook = this.#earlyLooks >= EARLY_LOOKS;
     await (skipsLook ? this.#letDraw() : nextTask());
-    let idleGaps = 0;
-    for (let [wasQuiet, isFirst] = [false, true]; ; isFirst = false) {
-      const table = this.#look();
-      const isThere = expected(table);
-      const sign = isThere ? this.#standInOf(table, before) : void 0;
-      const standIn = sign !== void 0 && !this.#lasting.has(sign) ? sign : void 0;
-      const isDrawn2 = isThere && !standIn;
-      if (isDrawn2 && countGaps(table) < idleGaps) this.#gaps.filledAfter(awakeNow() - start);
-      const sparse = columnsWithGaps(table, oldColumns);
-      const patienceLeft = start + this.#gaps.patienceFor(sparse) - awakeNow();
-      if (isDrawn2 && (!this.#isRagged(table) || wasQuiet && patienceLeft <= 0)) {
-        this.#gaps.stayed(sparse);
-        if (isFirst && !skipsLook) this.#earlyLooks = 0;
-        return true;
-      }
-      if (awakeNow() - since > (isThere ? DRAW_MS : ms)) {
-        const taken = isThere ? standIn ?? RAGGED : void 0;
-        if (taken) this.#lasting.add(taken);
-        this.tookStandIns ||= taken === "busy" || taken === RAGGED || STANDS_IN.test(taken ?? "");
+    for (const first = this.#look(); ; this.#look()) {
+      const isThere = expected(this.#table);
+      const standIn = isThere && this.#standInOf(this.#table, before);
+      if (isThere && !standIn) {
+        const drawnAt = this.#now;
+        if (yield* this.#untilFilled(isDrawn2, since, oldColumns)) {
+          if (!skipsLook) this.#earlyLooks = this.#table === first ? 0 : this.#earlyLooks + 1;
+          return true;
+        }
+        since += this.#now - drawnAt;
+      } else if (this.#now - since > (isThere ? DRAW_MS : ms)) {
+        if (standIn) this.#takeAsItIs(standIn);
         return isThere;
       }
-      const isIdle = isDrawn2 && (wasQuiet || patienceLeft > BEAT_MS && !isFrameAskedFor());
-      idleGaps = isIdle ? countGaps(table) : 0;
-      const hadTurn = await (isDrawn2 ? letWork(patienceLeft) : nextFrame(FRAME_MS3));
-      wasQuiet = hadTurn && !this.#isStale;
-      if (isFirst && this.#isStale) this.#earlyLooks += 1;
-      if (!this.#isStale && !isDrawn2 && (yield "waiting")) since = awakeNow();
+      await nextFrame(FRAME_MS3);
+      if (!this.#isStale && (yield "waiting")) since = this.#now;
     }
+  }
+  /**
+   * Waits for the empty cells of a drawing. Gives false if the table is no longer drawn.
+   * @param since When the page was scrolled, or last waited for a request.
+   * @param oldColumns Those that were not drawn anew.
+   */
+  async *#untilFilled(isDrawn2, since, oldColumns) {
+    let loadingAt = -Infinity;
+    for (let wasQuiet = false; ; ) {
+      const table = this.#table;
+      const gaps = newGapsOf(table, oldColumns);
+      const left = Math2.max(since + this.#gaps.patienceFor(gaps), loadingAt + 2 * BEAT_MS) - this.#now;
+      if (!this.#isRagged(table) || wasQuiet && left <= 0) return this.#gaps.stayed(gaps), true;
+      if (left < -2 * DRAW_MS || loadingAt > since + REQUEST_MS) return this.#takeAsItIs(RAGGED), true;
+      const isIdle = wasQuiet || left > BEAT_MS && !isFrameAskedFor();
+      const hadTurn = await letWork(left);
+      if (!this.#isStale && (yield "waiting")) loadingAt = this.#now;
+      wasQuiet = hadTurn && !this.#isStale;
+      if (!isDrawn2(this.#look())) return false;
+      if (isIdle && countGaps(this.#table) < countGaps(table)) this.#gaps.filledAfter(this.#now - since);
+    }
+  }
+  #takeAsItIs(sign) {
+    this.#lasting.add(sign);
+    this.tookStandIns ||= sign === "busy" || sign === RAGGED || STANDS_IN.test(sign);
   }
 };
 
@@ -7440,18 +7493,19 @@ function beginSweep(limits) {
   const old = takeKept();
   if (!goesOn) old?.drawings.stop();
   const sweep = goesOn && old || chosen && new Sweep(chosen, limits);
-  present4 = sweep && { sweep, had: sweep.taken, isFresh: true };
+  present4 = sweep && { sweep, had: sweep.taken };
   chosen = void 0;
 }
 function takeKept() {
   const taken = kept2;
   kept2 = void 0;
   taken?.over.abort();
+  taken?.sweep.drawings.rested(awakeNow() - taken.since);
   return taken?.sweep;
 }
 function keep2(sweep) {
   const over = new AbortController();
-  kept2 = { sweep, place: sweep.place, over };
+  kept2 = { sweep, place: sweep.place, since: awakeNow(), over };
   const forget2 = () => takeKept()?.drawings.stop();
   pastFields(over.signal).addEventListener("abort", afterAwake(KEPT_MS, forget2));
   for (const type of ["pointerdown", "keydown", "input"])
@@ -7459,12 +7513,11 @@ function keep2(sweep) {
 }
 async function sweepOn(isLoading) {
   const end = awakeNow() + TURN_MS;
+  const had = present4?.sweep.taken;
   for (let isFirst = true; present4; isFirst = false) {
-    const isExcused = present4.isFresh || isFirst && isLoading;
-    present4.isFresh = false;
-    const { done, value } = await present4.sweep.steps.next(isExcused);
-    if (done) return true;
-    if (value === "waiting" || awakeNow() > end) return false;
+    const { sweep } = present4;
+    const { done = false, value } = await sweep.steps.next(isFirst && isLoading);
+    if (done || value === "waiting" || awakeNow() > end) return { isDone: done, hasGoneOn: sweep.taken !== had };
   }
   throw new Error("the page was replaced while its table was being read");
 }

@@ -125,8 +125,11 @@ export class TableReading {
     traffic.begin(() => true);
     try {
       await page.ask(frame, "beginSweep", limits);
-      do isDone = await page.ask(frame, "sweepOn", traffic.pending(awakeNow()).length > 0);
-      while (!isDone && this.#hasTime);
+      do {
+        const turn = await page.ask(frame, "sweepOn", traffic.pending(awakeNow()).length > 0);
+        if (turn.hasGoneOn) traffic.actedAgain();
+        isDone = turn.isDone;
+      } while (!isDone && this.#hasTime);
       keeps = !isDone && !this.next;
     } finally {
       traffic.end();

@@ -48,6 +48,11 @@ export class Traffic {
     this.#watch = { hasActed, requests: new Map(), background, repeats: new Map() };
   }
 
+  /** A request that repeats one from before this is a new answer, and no sign of a poll. */
+  actedAgain() {
+    this.#watch?.repeats.clear();
+  }
+
   end() {
     this.#watch = undefined;
   }

@@ -102,6 +102,22 @@ async fn cells_that_a_grid_fills_after_their_rows_are_waited_for() {
 }
 
 #[tokio::test]
+async fn cells_that_take_a_second_or_wait_for_a_server_are_not_read_as_empty() {
+    let (first, web) = visit(Mode::Headless, "stage.html").await;
+    let cases = [
+        "rows=30&delay=900",
+        "rows=70&delay=0&answers=10,10,10,10,1900,10",
+    ];
+    futures_util::future::join_all(cases.map(async |query| {
+        let tab = first.sibling().await;
+        tab.go(&web.url("a", &format!("tables.html?kind=lagging&{query}")))
+            .await;
+        assert_reads_all(&tab, json!({}), "expected").await;
+    }))
+    .await;
+}
+
+#[tokio::test]
 async fn ag_grid_is_read_in_both_directions_and_across_its_pages() {
     let (tab, web) = visit(Mode::Headed, "ag-grid.html?rows=200&pinned").await;
     let expected = "[grid.getColumnDefs().map(({ field, headerName }) => headerName ?? field[0].toUpperCase() + field.slice(1)),
@@ -139,6 +155,12 @@ async fn a_reading_that_may_be_incomplete_says_so() {
             json!({}),
             "40 rows",
             "the table says that it has 230 rows",
+        ),
+        (
+            "lagging&rows=30&delay=0&answers=100000",
+            json!({}),
+            "30 rows",
+            "some rows seemed to be still loading",
         ),
         (
             "stuck",

@@ -1,6 +1,7 @@
 //! The fixture pages, and the few routes that a file cannot be. Every `NAME.test` is this one server.
 
 use std::path::Path;
+use std::time::Duration;
 
 use axum::Router;
 use axum::body::{Body, Bytes};
@@ -88,6 +89,12 @@ impl Web {
                 get(async move |uri: Uri| Redirect::to(&query(&uri))),
             )
             .route("/unkept", get(unkept))
+            .route(
+                "/after",
+                get(async move |uri: Uri| {
+                    tokio::time::sleep(Duration::from_millis(query(&uri).parse().unwrap())).await
+                }),
+            )
             .route("/never", get(std::future::pending::<()>))
             .route(
                 "/report.csv",

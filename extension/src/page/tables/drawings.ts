@@ -4,7 +4,7 @@ import { afterAwake, awakeNow } from "../../clock.ts";
 import { isFrameAskedFor, nextFrame, nextTask } from "../drawing.ts";
 import type { Table } from "../view/tables.ts";
 import { tableAt } from "./choice.ts";
-import { BEAT_MS, Gaps } from "./gaps.ts";
+import { BEAT_MS, Gaps, gapLengthsOf } from "./gaps.ts";
 import { moveTo } from "./scrollers.ts";
 
 /** Work that pauses so that the worker can end it. It is told whether a request of the page is still under way. */
@@ -12,6 +12,8 @@ export type Steps<T> = AsyncGenerator<"working" | "waiting", T, boolean>;
 
 /** How long the page may take to draw what it has been scrolled to, beyond the time of its requests. */
 export const DRAW_MS = 1500;
+/** How long empty cells wait for the page's requests, which may have nothing to do with them. */
+const REQUEST_MS = 5000;
 const FRAME_MS = 100;
 const EARLY_LOOKS = 3;
 const RAGGED = "ragged";
@@ -23,11 +25,11 @@ const countGaps = ({ rows }: Table) => rows.reduce((sum, { cells }) => sum + cel
 /** A grid's next page is filled as its last was. */
 const knownGaps = new WeakMap<Element, Gaps>();
 
-/** The columns with an empty cell, of those that `before` did not have. */
-function columnsWithGaps({ columns, rows }: Table, before: Table["columns"]) {
-  const hasGap = (at: number) => rows.some(({ cells }) => cells[at] === "");
-  const isNew = (header: string) => !before.some((old) => old.header === header);
-  return columns.flatMap(({ header, index }, at) => (isNew(header) && hasGap(at) ? index : []));
+/** The gaps of the columns that `before` did not have. */
+function newGapsOf({ columns, rows }: Table, before: Table["columns"]) {
+  const lengths = gapLengthsOf(columns, rows);
+  for (const { header, index } of columns) if (before.some((old) => old.header === header)) lengths.delete(index);
+  return lengths;
 }
 
 /**
@@ -58,6 +60,7 @@ export class Drawings {
   readonly #lasting = new Set<string>();
   /** How many first looks in a row came before the table had been drawn. */
   #earlyLooks = 0;
+  #restedMs = 0;
   /** Whether rows that seemed to be loading were taken as they were. */
   tookStandIns = false;
 
@@ -65,6 +68,7 @@ export class Drawings {
     this.#table = table;
     this.#gaps = knownGaps.get(table.node) ?? new Gaps();
     knownGaps.set(table.node, this.#gaps);
+    this.#gaps.saw(gapLengthsOf(table.columns, table.rows));
     this.#observe();
   }
 
@@ -85,6 +89,15 @@ export class Drawings {
     return this.#table;
   }
 
+  /** The time between two calls does not count as waiting for the page. */
+  get #now() {
+    return awakeNow() - this.#restedMs;
+  }
+
+  rested(ms: number) {
+    this.#restedMs += ms;
+  }
+
   stop() {
     this.#observer.disconnect();
   }
@@ -101,8 +114,14 @@ export class Drawings {
     return this.#table;
   }
 
-  /** The sign that rows are still to come: a busy table, or rows that are blank or say one thing all across. */
+  /** The sign that rows are still to come, unless it has been waited for in vain. */
   #standInOf(table: Table, before: string | undefined) {
+    const sign = this.#signOf(table, before);
+    return sign !== undefined && !this.#lasting.has(sign) ? sign : undefined;
+  }
+
+  /** A busy table, or rows that are blank or say one thing all across. */
+  #signOf(table: Table, before: string | undefined) {
     if (table.node.matches("[aria-busy=true], :has([aria-busy=true])")) return "busy";
     // A grid may number its rows anew before it gives them their new text.
     if (before === textOf(table) && table.rows.length) return "as before";
@@ -132,40 +151,55 @@ export class Drawings {
   async *until(expected: (table: Table) => boolean, ms = DRAW_MS, isNew = false): Steps<boolean> {
     const before = isNew ? textOf(this.#table) : undefined;
     const oldColumns = isNew ? [] : this.#table.columns;
-    const start = awakeNow();
-    let since = start;
+    const isDrawn = (table: Table) => expected(table) && !this.#standInOf(table, before);
+    let since = this.#now;
     // A look costs as much as a frame, so none is wasted on a table that has always needed one more frame to draw.
     const skipsLook = this.#earlyLooks >= EARLY_LOOKS;
     await (skipsLook ? this.#letDraw() : nextTask());
-    /** How many gaps there were at the last look, if the page showed no sign of being about to fill them. */
-    let idleGaps = 0;
-    for (let [wasQuiet, isFirst] = [false, true]; ; isFirst = false) {
-      const table = this.#look();
-      const isThere = expected(table);
-      const sign = isThere ? this.#standInOf(table, before) : undefined;
-      const standIn = sign !== undefined && !this.#lasting.has(sign) ? sign : undefined;
-      const isDrawn = isThere && !standIn;
-      if (isDrawn && countGaps(table) < idleGaps) this.#gaps.filledAfter(awakeNow() - start);
-      const sparse = columnsWithGaps(table, oldColumns);
-      const patienceLeft = start + this.#gaps.patienceFor(sparse) - awakeNow();
-      if (isDrawn && (!this.#isRagged(table) || (wasQuiet && patienceLeft <= 0))) {
-        this.#gaps.stayed(sparse);
-        if (isFirst && !skipsLook) this.#earlyLooks = 0;
-        return true;
-      }
-      if (awakeNow() - since > (isThere ? DRAW_MS : ms)) {
-        const taken = isThere ? (standIn ?? RAGGED) : undefined;
-        if (taken) this.#lasting.add(taken);
-        this.tookStandIns ||= taken === "busy" || taken === RAGGED || STANDS_IN.test(taken ?? "");
+    for (const first = this.#look(); ; this.#look()) {
+      const isThere = expected(this.#table);
+      const standIn = isThere && this.#standInOf(this.#table, before);
+      if (isThere && !standIn) {
+        const drawnAt = this.#now;
+        if (yield* this.#untilFilled(isDrawn, since, oldColumns)) {
+          if (!skipsLook) this.#earlyLooks = this.#table === first ? 0 : this.#earlyLooks + 1;
+          return true;
+        }
+        since += this.#now - drawnAt;
+      } else if (this.#now - since > (isThere ? DRAW_MS : ms)) {
+        if (standIn) this.#takeAsItIs(standIn);
         return isThere;
       }
-      const isIdle = isDrawn && (wasQuiet || (patienceLeft > BEAT_MS && !isFrameAskedFor()));
-      idleGaps = isIdle ? countGaps(table) : 0;
-      // On a busy machine the wait can end before the page has had a frame in which to draw.
-      const hadTurn = await (isDrawn ? letWork(patienceLeft) : nextFrame(FRAME_MS));
-      wasQuiet = hadTurn && !this.#isStale;
-      if (isFirst && this.#isStale) this.#earlyLooks += 1;
-      if (!this.#isStale && !isDrawn && (yield "waiting")) since = awakeNow();
+      await nextFrame(FRAME_MS);
+      if (!this.#isStale && (yield "waiting")) since = this.#now;
     }
+  }
+
+  /**
+   * Waits for the empty cells of a drawing. Gives false if the table is no longer drawn.
+   * @param since When the page was scrolled, or last waited for a request.
+   * @param oldColumns Those that were not drawn anew.
+   */
+  async *#untilFilled(isDrawn: (table: Table) => boolean, since: number, oldColumns: Table["columns"]): Steps<boolean> {
+    let loadingAt = -Infinity;
+    for (let wasQuiet = false; ;) {
+      const table = this.#table;
+      const gaps = newGapsOf(table, oldColumns);
+      const left = Math.max(since + this.#gaps.patienceFor(gaps), loadingAt + 2 * BEAT_MS) - this.#now;
+      if (!this.#isRagged(table) || (wasQuiet && left <= 0)) return (this.#gaps.stayed(gaps), true);
+      if (left < -2 * DRAW_MS || loadingAt > since + REQUEST_MS) return (this.#takeAsItIs(RAGGED), true);
+      const isIdle = wasQuiet || (left > BEAT_MS && !isFrameAskedFor());
+      // On a busy machine the wait can end before the page has had a frame in which to draw.
+      const hadTurn = await letWork(left);
+      if (!this.#isStale && (yield "waiting")) loadingAt = this.#now;
+      wasQuiet = hadTurn && !this.#isStale;
+      if (!isDrawn(this.#look())) return false;
+      if (isIdle && countGaps(this.#table) < countGaps(table)) this.#gaps.filledAfter(this.#now - since);
+    }
+  }
+
+  #takeAsItIs(sign: string) {
+    this.#lasting.add(sign);
+    this.tookStandIns ||= sign === "busy" || sign === RAGGED || STANDS_IN.test(sign);
   }
 }

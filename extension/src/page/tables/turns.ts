@@ -15,9 +15,9 @@ const KEPT_MS = 5 * 60_000;
 
 let chosen: Table | undefined;
 /** `had`: how many drawings it had taken before this call. */
-let present: { sweep: Sweep; had: number; isFresh: boolean } | undefined;
+let present: { sweep: Sweep; had: number } | undefined;
 /** A sweep that ran out of time. Input may sort or filter its table, and so ends it. */
-let kept: { sweep: Sweep; place: string; over: AbortController } | undefined;
+let kept: { sweep: Sweep; place: string; since: number; over: AbortController } | undefined;
 
 /**
  * Chooses the table to sweep, and describes it. Nothing if there is none.
@@ -44,7 +44,7 @@ export function beginSweep(limits: Limits) {
   const old = takeKept();
   if (!goesOn) old?.drawings.stop();
   const sweep = (goesOn && old) || (chosen && new Sweep(chosen, limits));
-  present = sweep && { sweep, had: sweep.taken, isFresh: true };
+  present = sweep && { sweep, had: sweep.taken };
   chosen = undefined;
 }
 
@@ -52,12 +52,13 @@ function takeKept() {
   const taken = kept;
   kept = undefined;
   taken?.over.abort();
+  taken?.sweep.drawings.rested(awakeNow() - taken.since);
   return taken?.sweep;
 }
 
 function keep(sweep: Sweep) {
   const over = new AbortController();
-  kept = { sweep, place: sweep.place, over };
+  kept = { sweep, place: sweep.place, since: awakeNow(), over };
   const forget = () => takeKept()?.drawings.stop();
   over.signal.addEventListener("abort", afterAwake(KEPT_MS, forget));
   for (const type of ["pointerdown", "keydown", "input"])
@@ -65,18 +66,16 @@ function keep(sweep: Sweep) {
 }
 
 /**
- * Goes on for a moment. Gives whether the sweep is done.
+ * Goes on for a moment. Gives whether the sweep is done, and whether it has taken more.
  * @param isLoading Whether a request of the page is under way.
  */
 export async function sweepOn(isLoading: boolean) {
   const end = awakeNow() + TURN_MS;
+  const had = present?.sweep.taken;
   for (let isFirst = true; present; isFirst = false) {
-    // The time between two calls does not count as waiting for the page.
-    const isExcused = present.isFresh || (isFirst && isLoading);
-    present.isFresh = false;
-    const { done, value } = await present.sweep.steps.next(isExcused);
-    if (done) return true;
-    if (value === "waiting" || awakeNow() > end) return false;
+    const { sweep } = present;
+    const { done = false, value } = await sweep.steps.next(isFirst && isLoading);
+    if (done || value === "waiting" || awakeNow() > end) return { isDone: done, hasGoneOn: sweep.taken !== had };
   }
   throw new Error("the page was replaced while its table was being read");
 }
