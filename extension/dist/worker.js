@@ -15079,16 +15079,21 @@ async function search(request) {
 async function chooseInSelect(request) {
   const { element } = request.seen;
   const list2 = await element.ask("listOptions", request.key);
+  const widget = list2.hasStandIn && await element.related("standInFor");
+  const before = widget && await inspect(widget);
+  const chooseInWidget = async (seen) => ({ ...await chooseInList({ ...request, seen }), seen });
   const isMissing = !Array.isArray(request.value) && !list2.several && !optionNamed(list2.options, String(request.value)).option;
-  const widget = isMissing && await element.related("standInFor");
-  if (widget) {
-    const seen = await inspect(widget);
-    return { ...await chooseInList({ ...request, seen }), seen };
-  }
+  if (before && isMissing) return chooseInWidget(before);
   const { chosen, remark } = await optionsMeant(request, list2);
   const indexes = chosen.map((option) => list2.options.indexOf(option));
   await change(element, "selectOptions", indexes);
   const labels = chosen.map(({ label }) => label);
+  if (before && !list2.several && !labels.every((label) => shows(before.field, label))) {
+    await request.action.settle();
+    const field = await inspectAgain(before);
+    const isUnmoved = field?.connected && field.text === before.field.text && field.around === before.field.around;
+    if (isUnmoved) return chooseInWidget(before);
+  }
   return selected(labels, remark);
 }
 async function chooseInGroup(request) {
@@ -16090,7 +16095,7 @@ async function asPlain(named2, field, value) {
   }
   const list2 = field.kind === "select" ? await named2.ask("listOptions").catch(ignore) : void 0;
   const { option, rival } = optionNamed(list2?.options ?? [], text2);
-  if (!list2 || list2.several || !option || rival) return void 0;
+  if (!list2 || list2.several || list2.hasStandIn || !option || rival) return void 0;
   const entry = { index: list2.options.indexOf(option), among: JSON.stringify(list2) };
   return { ...given, entry, filling: () => selected([option.label], "") };
 }

@@ -3813,7 +3813,7 @@ function listOptions(element, key) {
       const { label: label2, value, selected } = option;
       return { label: label2, value, selected, active: false, named: option === named, disabled: (option?.tabrelayIsForm ? pastFields(option) : option).matches(":disabled") };
     });
-    return { options, several: element.multiple };
+    return { options, several: element.multiple, hasStandIn: standInFor(element) !== void 0 };
   }
   const choices = (element?.tabrelayIsForm ? pastFields(element) : element).matches("[role=combobox], [role=listbox]") ? [] : choicesOf(element);
   if (choices.length) {
@@ -4977,6 +4977,17 @@ function looseLabels(items) {
   }
   return labels;
 }
+function looseGroups(items, isIt) {
+  return items.flatMap((words, at) => {
+    const [first, second] = items.slice(at + 1, at + 3);
+    if (words.interactive || (first?.tabrelayIsForm ? pastFields(first) : first)?.role !== "checkbox" || (second?.tabrelayIsForm ? pastFields(second) : second)?.role !== "checkbox" || !isIt(words.name)) return [];
+    let box = parentOf(first.node);
+    while (box && !holds(box, second.node)) box = parentOf(box);
+    const node = box;
+    if (!node || items.some((item) => (item?.tabrelayIsForm ? pastFields(item) : item).role !== "checkbox" && holds(node, item.node))) return [];
+    return [{ ...BARE, role: "group", name: words.name, node }];
+  });
+}
 function isTitled({ node, interactive }, isIt) {
   if (!interactive || !(node instanceof Element) || !(node?.tabrelayIsForm ? pastFields(node) : node).firstElementChild) return false;
   const walker = document.createTreeWalker(node, NodeFilter.SHOW_TEXT);
@@ -5005,7 +5016,8 @@ function matchesOf({ name, role }, use, items) {
   );
   if (role) return [named, hinted];
   const [first = [], ...others] = KINDS[use].map((isKind) => named.filter(isKind));
-  if (use === "fill") return [first, ...others.slice(0, 1), hinted, ...others.slice(1)];
+  if (use === "fill")
+    return [first, ...others.slice(0, 1), [...hinted, ...looseGroups(items, isIt)], ...others.slice(1)];
   if (use === "table") return [first];
   const isMissing = !first.length && !hinted.length;
   return [first, hinted, ...others, isMissing ? items.filter((item) => isTitled(item, isIt)) : []];

@@ -12,17 +12,18 @@ async fn every_kind_of_field_takes_its_visible_text_in_one_call(mode: Mode) {
     let fields = json!({
         "Name": "Ada", "Code": "A1", "Land": "Peru", "Region": "Other", "I run a firm": true, "Firm": "Byron & Co",
         "Size": "Large", "Insured?": "Yes", "Days": ["Tuesday", "Wednesday"], "Wood": "Oak",
-        "Tree": "Elm", "Tags": ["green", "blue"], "Owner": "Adam", "Start": "2031-04-20",
+        "Tree": "Elm", "Tags": ["green", "blue"], "Owner": "Adam", "Start": "2031-04-20", "Stone": "Slate",
     });
     let said = tab
         .ok("fill_form", json!({"fields": fields, "submit": "Send"}))
         .await;
-    assert!(said.starts_with("Set all 14 fields."), "{said}");
+    assert!(said.starts_with("Set all 15 fields."), "{said}");
     assert_eq!(
         tab.js("sent.join()").await,
         "name=Ada&code=A1&two=&one=&land=Peru&region=Other&firm=on&company=Byron+&+Co&tax=&size=l&insured=y\
-         &day=tu&day=we&wood=Oak&tree=Elm&tags=green&tags=blue&owner=2&start=2031-04-20"
+         &day=tu&day=we&wood=Oak&tree=Elm&tags=green&tags=blue&owner=2&start=2031-04-20&stone=Slate"
     );
+    assert_eq!(tab.js("stones.getValue(true)").await, "Slate");
 }
 
 #[tokio::test]
@@ -33,6 +34,37 @@ async fn the_controls_of_mui_are_filled_by_their_labels() {
     tab.ok("fill_form", json!({"fields": fields})).await;
     let state = tab.js("Object.values(state).join('|')").await;
     assert_eq!(state, "Ada|Niger|l|card,box|2031-03-09|true");
+}
+
+#[tokio::test]
+async fn checkboxes_in_a_box_of_their_own_are_named_by_the_words_before_it() {
+    let (tab, _web) = visit(Mode::Headless, "stage.html").await;
+    let boxes = |a, b| {
+        format!(
+            "<label><input type=checkbox value={a} checked>{a}</label><label><input type=checkbox value={b}>{b}</label>"
+        )
+    };
+    let (days, sizes) = (boxes("Mon", "Tue"), boxes("Small", "Large"));
+    for (markup, says, ticked) in [
+        (
+            format!("<p>Days:</p><div>{days}</div><p>Sizes:</p><div>{sizes}</div>"),
+            "Tue",
+            "Tue,Small",
+        ),
+        // Nothing shows where the first question's answers end.
+        (
+            format!("<p>Days:</p><div>{days}<p>Sizes:</p>{sizes}</div>"),
+            "matches the target Days",
+            "Mon,Small",
+        ),
+    ] {
+        tab.js(&format!("show({})", json!(markup))).await;
+        tab.call("form_input", json!({"ref": "Days", "value": ["Tue"]}))
+            .await
+            .assert_says(says);
+        let values = "[...document.querySelectorAll(':checked')].map((box) => box.value).join()";
+        assert_eq!(tab.js(values).await, ticked);
+    }
 }
 
 #[tokio::test]

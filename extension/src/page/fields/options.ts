@@ -5,6 +5,7 @@ import { nodeOf, refFor } from "../refs/keys.ts";
 import { moveTo } from "../tables/scrollers.ts";
 import { textOf } from "../view/document-text.ts";
 import { isShown } from "../view/sight.ts";
+import { standInFor } from "../view/stand-ins.ts";
 import { allIn, focused, holds, parentOf } from "../view/tree.ts";
 import { allowsSeveral, choicesOf, optionOf } from "./choices.ts";
 
@@ -17,6 +18,9 @@ export type Option = {
   named: boolean;
   disabled: boolean;
 };
+
+/** `hasStandIn`: it is a hidden select with a widget in front. */
+type OptionList = { options: Option[]; several: boolean; hasStandIn?: boolean };
 
 const DRAWING_FRAMES = 2;
 const FRAME_MS = 500;
@@ -56,7 +60,7 @@ export function searchFieldOf(element: HTMLElement) {
  * The options that the control shows now.
  * @param key Of the call's ref.
  */
-export function listOptions(element: HTMLElement, key?: number): { options: Option[]; several: boolean } {
+export function listOptions(element: HTMLElement, key?: number): OptionList {
   const named = key === undefined ? undefined : nodeOf(key);
   if (element instanceof HTMLSelectElement) {
     listedOptions = [...element.options];
@@ -64,7 +68,7 @@ export function listOptions(element: HTMLElement, key?: number): { options: Opti
       const { label, value, selected } = option;
       return { label, value, selected, active: false, named: option === named, disabled: option.matches(":disabled") };
     });
-    return { options, several: element.multiple };
+    return { options, several: element.multiple, hasStandIn: standInFor(element) !== undefined };
   }
 
   const choices = element.matches("[role=combobox], [role=listbox]") ? [] : choicesOf(element);

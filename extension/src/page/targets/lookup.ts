@@ -112,6 +112,19 @@ function looseLabels(items: Item[]) {
   return labels;
 }
 
+/** The boxes that hold nothing but checkboxes, and that stand just after some words. Those are the group's name. */
+function looseGroups(items: Item[], isIt: (said: string) => boolean) {
+  return items.flatMap((words, at): Item[] => {
+    const [first, second] = items.slice(at + 1, at + 3);
+    if (words.interactive || first?.role !== "checkbox" || second?.role !== "checkbox" || !isIt(words.name)) return [];
+    let box = parentOf(first.node);
+    while (box && !holds(box, second.node)) box = parentOf(box);
+    const node = box;
+    if (!node || items.some((item) => item.role !== "checkbox" && holds(node, item.node))) return [];
+    return [{ ...BARE, role: "group", name: words.name, node }];
+  });
+}
+
 /** Whether a control has the name as a title, on a line above its description or its value. */
 function isTitled({ node, interactive }: Item, isIt: (said: string | null) => boolean) {
   if (!interactive || !(node instanceof Element) || !node.firstElementChild) return false;
@@ -151,7 +164,8 @@ function matchesOf({ name, role }: Wanted, use: Use, items: Item[]): Item[][] {
   );
   if (role) return [named, hinted];
   const [first = [], ...others] = KINDS[use].map((isKind) => named.filter(isKind));
-  if (use === "fill") return [first, ...others.slice(0, 1), hinted, ...others.slice(1)];
+  if (use === "fill")
+    return [first, ...others.slice(0, 1), [...hinted, ...looseGroups(items, isIt)], ...others.slice(1)];
   if (use === "table") return [first];
   const isMissing = !first.length && !hinted.length;
   return [first, hinted, ...others, isMissing ? items.filter((item) => isTitled(item, isIt)) : []];
