@@ -4387,6 +4387,7 @@ function watch(visibility, id) {
   const restless = new Set(animations().map((animation) => kindOf(animated(animation))));
   const grown = /* @__PURE__ */ new WeakSet();
   const awaited = new Set();
+  const unannounced = new Set();
   let [mutations, mutationsLookedAt, drawingFrames] = [0, 0, 0];
   let [grew, stirred] = [false, true];
   visibility.onRecords = (records) => {
@@ -4433,7 +4434,10 @@ function watch(visibility, id) {
     hadRealInput ||= type !== "input";
     const input = { isDrawn: false };
     latest2 = input;
-    atNextFrame(() => input.isDrawn = true);
+    atNextFrame(() => {
+      input.isDrawn = true;
+      if (latest2 === input) noteAnimations(stirred);
+    });
   };
   for (const type of ["pointerdown", "pointerup", "keydown", "keyup", "input"])
     addEventListener(type, expectFrame, options);
@@ -4453,18 +4457,26 @@ function watch(visibility, id) {
     if (!(element?.tabrelayIsForm ? pastFields(element) : element).textContent.trim() && !(element?.tabrelayIsForm ? pastFields(element) : element).querySelector("input, button, img, slot")) return false;
     return effect.getKeyframes().some((frame) => Object2.keys(frame).some((property) => !PAINT.test(property)));
   }
-  function unrest(answered) {
-    visibility.flush();
-    const scripted = isDue("soon") || !mutations && !seen.edited.size && isDue("late");
+  function noteAnimations(mayBeCaused) {
     for (const animation of animations()) {
       const element = animated(animation);
       if (!element || awaited.has(animation) || restless.has(kindOf(element))) continue;
-      if ((stirred || answered) && matters(animation)) awaited.add(animation);
-      else if (!stirred && !answered) restless.add(kindOf(element));
+      if (!mayBeCaused) restless.add(kindOf(element));
+      else if (matters(animation)) {
+        awaited.add(animation);
+        if (animation.playState === "running") unannounced.add(animation);
+        (animation?.tabrelayIsForm ? pastFields(animation) : animation).addEventListener("finish", () => unannounced.delete(animation), options);
+      }
     }
+  }
+  function unrest(answered) {
+    visibility.flush();
+    const scripted = isDue("soon") || !mutations && !seen.edited.size && isDue("late");
+    noteAnimations(stirred || answered);
     const drawing = grew && drawingFrames++ < MOST_DRAWING_FRAMES;
     [grew, stirred] = [false, scripted || drawing];
-    const moving = [...awaited].some(({ playState }) => playState === "running");
+    const ending = [...unannounced].filter((one) => one.playState === "finished" && unannounced.delete(one));
+    const moving = ending.length > 0 || [...awaited].some(({ playState }) => playState === "running");
     if ((scripted || moving) && mutations > mutationsLookedAt) look2();
     if (scripted) return "script";
     if (moving) return "animation";

@@ -68,6 +68,8 @@ function watch(visibility: Visibility, id: string) {
   const restless = new Set(animations().map((animation) => kindOf(animated(animation))));
   const grown: WeakSet<Node> = new WeakSet();
   const awaited: Set<Animation> = new Set();
+  /** Those whose end the page has yet to hear of. That takes a frame, which on a busy machine comes late. */
+  const unannounced: Set<Animation> = new Set();
   let [mutations, mutationsLookedAt, drawingFrames] = [0, 0, 0];
   let [grew, stirred] = [false, true];
 
@@ -119,7 +121,11 @@ function watch(visibility: Visibility, id: string) {
     hadRealInput ||= type !== "input";
     const input = { isDrawn: false };
     latest = input;
-    atNextFrame(() => (input.isDrawn = true));
+    atNextFrame(() => {
+      input.isDrawn = true;
+      // A short one may be over by the next look.
+      if (latest === input) noteAnimations(stirred);
+    });
   };
   for (const type of ["pointerdown", "pointerup", "keydown", "keyup", "input"])
     addEventListener(type, expectFrame, options);
@@ -146,6 +152,20 @@ function watch(visibility: Visibility, id: string) {
     return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => !PAINT.test(property)));
   }
 
+  /** @param mayBeCaused Whether new ones may follow from the action. */
+  function noteAnimations(mayBeCaused: boolean) {
+    for (const animation of animations()) {
+      const element = animated(animation);
+      if (!element || awaited.has(animation) || restless.has(kindOf(element))) continue;
+      if (!mayBeCaused) restless.add(kindOf(element));
+      else if (matters(animation)) {
+        awaited.add(animation);
+        if (animation.playState === "running") unannounced.add(animation);
+        animation.addEventListener("finish", () => unannounced.delete(animation), options);
+      }
+    }
+  }
+
   /**
    * What the action has started here that is still going on.
    * @param answered Whether a request of the action has ended since the last time.
@@ -155,15 +175,11 @@ function watch(visibility: Visibility, id: string) {
 
     // A slow timer is waited for only while there is nothing else to show for the action.
     const scripted = isDue("soon") || (!mutations && !seen.edited.size && isDue("late"));
-    for (const animation of animations()) {
-      const element = animated(animation);
-      if (!element || awaited.has(animation) || restless.has(kindOf(element))) continue;
-      if ((stirred || answered) && matters(animation)) awaited.add(animation);
-      else if (!stirred && !answered) restless.add(kindOf(element));
-    }
+    noteAnimations(stirred || answered);
     const drawing = grew && drawingFrames++ < MOST_DRAWING_FRAMES;
     [grew, stirred] = [false, scripted || drawing];
-    const moving = [...awaited].some(({ playState }) => playState === "running");
+    const ending = [...unannounced].filter((one) => one.playState === "finished" && unannounced.delete(one));
+    const moving = ending.length > 0 || [...awaited].some(({ playState }) => playState === "running");
     // What is shown only for a moment would be missed at the end.
     if ((scripted || moving) && mutations > mutationsLookedAt) look();
     if (scripted) return "script";
