@@ -11397,6 +11397,11 @@ async function findListeners(page, frame, likely, finding) {
   });
   return !mayHaveLost && !added.length;
 }
+async function eventsHeardBy({ page, frame, backendNodeId }) {
+  const { objectId, listeners } = await listenersBelow(page, frame, backendNodeId);
+  release2(page, frame, objectId);
+  return new Set(listeners.map(({ type: type2 }) => type2));
+}
 async function listenersOf(page, frame, objectId) {
   return {
     objectId,
@@ -13871,7 +13876,10 @@ function resolve(page, written, use = "press", waitMs = READY_MS) {
   const find2 = () => isRef(written) ? resolveRef(page, written) : resolveTarget(page, written, use, waitMs);
   return use === "table" ? find2() : approve(page, find2);
 }
-async function followingTargets(page, step, isByName = false) {
+function followingTargets(page, step) {
+  return findingAgain(page, step, () => lookedUp.has(page));
+}
+async function findingAgain(page, step, mayRepeat = () => true) {
   const deeds = deedsOf(page.call).length;
   for (let attempt = 1; ; attempt++) {
     try {
@@ -13879,7 +13887,7 @@ async function followingTargets(page, step, isByName = false) {
     } catch (error) {
       const isStale = error instanceof Refusal && error.fault.state === "stale";
       const hasActed2 = deedsOf(page.call).length > deeds;
-      if (!isStale || !(isByName || lookedUp.has(page)) || hasActed2 || attempt === MOST_LOOKUPS) throw error;
+      if (!isStale || !mayRepeat() || hasActed2 || attempt === MOST_LOOKUPS) throw error;
     }
   }
 }
@@ -14698,6 +14706,7 @@ async function pickDay({ seen: { element, field }, name, value, action }) {
   };
   if (dayIn(field.text) === day) return filling;
   await clickOn(element, name);
+  await action.settle();
   for (let turns3 = 0, shown3 = ""; turns3 <= MOST_TURNS; turns3++) {
     const look2 = () => element.ask("planCalendarStep", day);
     const plan = await page.call.poll(READY_MS, look2, (seen) => seen && seen.first !== shown3 && !seen.isOff);
@@ -14888,13 +14897,23 @@ var MOST_SHOWN3 = 200;
 var YES = /^(true|1|on|yes|checked)$/i;
 var NO = /^(false|0|off|no|unchecked)$/i;
 var MASKED = new RegExp("^\\P{L}*(__|\\d[ ()/-]+\\d)\\P{L}*$", "u");
+var NUMBER = new RegExp("^(?=.*\\d)\\P{L}{1,40}$", "u");
 async function fillField(request) {
   const { element, field } = request.seen;
   const given = single(request);
   if (field.secret) element.page.call.passwords.add(given);
   const date = field.kind === "line" ? dateAsShown(field.placeholder, given) : void 0;
   const stored = field.kind === "stored" ? storedValue(field.type, given) : void 0;
-  return finishField(request, await change(element, "setValue", date ?? stored ?? given));
+  const text2 = date ?? stored ?? given;
+  if (!await takesOnlyKeys(request.seen, text2)) return finishField(request, await change(element, "setValue", text2));
+  await retype(request, text2);
+  return valued(field, text2);
+}
+async function takesOnlyKeys({ element, field }, text2) {
+  const fits2 = field.maxLength < 0 || text2.length <= field.maxLength;
+  if (field.kind !== "line" || field.type === "number" || !NUMBER.test(text2) || !fits2) return false;
+  const heard = await eventsHeardBy(element).catch(ignore);
+  return heard !== void 0 && heard.has("keypress") && (heard.has("blur") || heard.has("focusout"));
 }
 function hasMask({ kind, placeholder, text: text2 }, given, shown3) {
   const isDate = kind === "line" && dateAsShown(placeholder, given) !== void 0;
@@ -14906,6 +14925,9 @@ async function finishField(request, { done: wanted, shown: shown3 }) {
     await request.action.settle();
     if (!holdsOnly(wanted, (await inspect(element)).field)) await retype(request, wanted);
   }
+  return valued(field, wanted);
+}
+function valued(field, wanted) {
   const say = (text2) => field.secret ? "Set the password." : `The value is now ${JSON.stringify(clip(text2, MOST_SHOWN3, ""))}.`;
   return { done: say(wanted), isHeld: (now) => holdsOnly(wanted, now), restate: ({ text: text2 }) => say(text2) };
 }
@@ -15038,7 +15060,7 @@ async function chooseInList(request) {
       await open3();
       await awaitOptions(seen, OPEN_MS, (shown3) => shown3.length);
     }
-    await followingTargets(element.page, () => clickLabelled(seen, label), true);
+    await findingAgain(element.page, () => clickLabelled(seen, label));
     await action.settle();
   }
   if ((list2.several || !toClick.length) && (await element.ask("listOptions")).options.length) await close2();
@@ -15131,7 +15153,8 @@ async function chooseInCombobox(request) {
     const isChosen = option?.selected && (several || shows(seen.field, option.label));
     if (option && !isChosen) await clickOption(seen, options, option);
     else await commitAct(seen.element, "focus", "leaveAndReturn");
-    if (name && !option && !sameValue(name, (await inspect(seen.element)).field.text)) {
+    const keepsText = async () => !seen.field.onlyNarrows && sameValue(name, (await inspect(seen.element)).field.text);
+    if (name && !option && !await keepsText()) {
       const offered = options.length ? `For that text it offers ${choicesIn(options)}.` : "It offers none for that text.";
       throw new Failure(`No such option, and the field takes no other text. ${offered}`);
     }
@@ -16087,7 +16110,10 @@ async function asPlain(named2, field, value) {
   if (field.suggests || field.disabled || field.readOnly || Array.isArray(value)) return void 0;
   const text2 = String(value);
   const given = { named: named2, field, value };
-  if (/^lines?$/.test(field.kind)) return hasMask(field, text2, text2) ? void 0 : { ...given, entry: { text: text2 } };
+  if (/^lines?$/.test(field.kind)) {
+    const mayWantKeys = hasMask(field, text2, text2) || await takesOnlyKeys({ element: named2, field }, text2);
+    return mayWantKeys ? void 0 : { ...given, entry: { text: text2 } };
+  }
   if (field.type === "checkbox" && isYesOrNo(value) && field.checked !== isYes(value)) {
     const on = isYes(value);
     await named2.handle().catch(ignore);

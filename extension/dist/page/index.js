@@ -1952,7 +1952,8 @@ var Writer = class {
 
 // src/page/view/stand-ins.ts
 var NATIVE = "select, textarea, input:not([type=hidden], [type=checkbox], [type=radio], [type=file])";
-var WIDGET = "[role=combobox], [role=listbox], [role=textbox], [aria-haspopup], [contenteditable], input, textarea, a";
+var PICKER_LINK = "a:not([class*=close], [class*=remove])";
+var WIDGET = `[role=combobox], [role=listbox], [role=textbox], [aria-haspopup], [contenteditable], input, textarea, ${PICKER_LINK}`;
 var PICKER_CLASS = /select|chosen|choices|dropdown|combo/i;
 var MOST_LEVELS2 = 5;
 function hiddenChoiceOf(element) {
@@ -1965,7 +1966,7 @@ function standInFor(control) {
   const around = (control?.tabrelayIsForm ? pastFields(control) : control).closest("[role=combobox]:not(select, input), [role=listbox]:not(select)");
   if (around) return around;
   const holder = (control?.tabrelayIsForm ? pastFields(control) : control).nextElementSibling;
-  if (!holder || (holder?.tabrelayIsForm ? pastFields(holder) : holder).matches(`${NATIVE}, label`) || (holder?.tabrelayIsForm ? pastFields(holder) : holder).querySelector("label")) {
+  if (!holder || (holder?.tabrelayIsForm ? pastFields(holder) : holder).matches(`${NATIVE}, label`) || [...(holder?.tabrelayIsForm ? pastFields(holder) : holder).querySelectorAll("label")].some((label2) => isShown(label2))) {
     return void 0;
   }
   const widget = [holder, ...(holder?.tabrelayIsForm ? pastFields(holder) : holder).querySelectorAll(WIDGET)].find((one) => (one?.tabrelayIsForm ? pastFields(one) : one).matches(WIDGET) && isShown(one));
@@ -1981,6 +1982,17 @@ function controlBehind(widget) {
     candidates.push((at?.tabrelayIsForm ? pastFields(at) : at).previousElementSibling);
   }
   return candidates.find((one) => one && /^(select|textarea|input)$/.test((one?.tabrelayIsForm ? pastFields(one) : one).localName) && standInFor(one) === widget) ?? void 0;
+}
+function unmarkedPickerOf(part) {
+  for (let box = part, level = 0; box && level < MOST_LEVELS2; box = parentOf(box), level++) {
+    const control = (box?.tabrelayIsForm ? pastFields(box) : box).previousElementSibling;
+    if (!(control instanceof HTMLSelectElement)) continue;
+    const isMarked = [box, ...(box?.tabrelayIsForm ? pastFields(box) : box).querySelectorAll("[role]")].some(
+      ({ role }) => /^(listbox|combobox)$/.test(role ?? "")
+    );
+    return !isMarked && (box?.tabrelayIsForm ? pastFields(box) : box).contains(standInFor(control) ?? null) ? box : void 0;
+  }
+  return void 0;
 }
 function looseLabelOf(field) {
   for (let at = field, level = 0; at && level < MOST_LEVELS2; at = parentOf(at), level++) {
@@ -2393,6 +2405,7 @@ function difference(node, before, now, wasUsed) {
     const row = holder ? rowOf(holder) : NO_ROW;
     const list = () => holder ? listAround(holder) : [];
     if (isSameRow(was, row, list, (holder?.tabrelayIsForm ? pastFields(holder) : holder)?.matches(DIALOG) ?? false)) continue;
+    if (wasUsed && holder === node && holdsValue((before?.tabrelayIsForm ? pastFields(before) : before).role) && (row?.tabrelayIsForm ? pastFields(row) : row).id === pastFields(was.row).id) continue;
     if (wasUsed && holder && isOnlyWrapper(holder, was, before.name)) continue;
     return { was: describe(before, was.row), is: describe(now, row) };
   }
@@ -3783,6 +3796,7 @@ function moveTo(scroller, place) {
 var DRAWING_FRAMES = 2;
 var FRAME_MS = 500;
 var OPTION = "[role=option], [role=menuitemcheckbox], [role=menuitemradio]";
+var UNMARKED_OPTION = `${OPTION}, li, [data-value]`;
 var listedOptions = [];
 var earlierLists;
 function noteOtherLists(element) {
@@ -3790,6 +3804,9 @@ function noteOtherLists(element) {
   earlierLists = (element?.tabrelayIsForm ? pastFields(element) : element).ariaExpanded === "true" ? [] : lists;
 }
 function listsOf(element) {
+  const floats = (part) => /absolute|fixed/.test(getComputedStyle(part).position);
+  const unmarked2 = [...pastFields(unmarkedPickerOf(element))?.children ?? []].filter(floats);
+  if (unmarked2.length) return unmarked2;
   const root = (element?.tabrelayIsForm ? pastFields(element) : element).getRootNode();
   const owners = [element, pastFields((element?.tabrelayIsForm ? pastFields(element) : element).parentElement)?.closest("[role=combobox]")];
   const ids = owners.flatMap((owner) => ["aria-controls", "aria-owns"].map((name) => (owner?.tabrelayIsForm ? pastFields(owner) : owner)?.getAttribute(name) ?? ""));
@@ -3824,7 +3841,8 @@ function listOptions(element, key) {
   const linked = listsOf(element);
   const opened = () => [...new Set([root, document])].flatMap((scope) => [...(scope?.tabrelayIsForm ? pastFields(scope) : scope).querySelectorAll("[role=listbox]")]).filter((list) => isShown(list) && earlierLists?.includes(list) === false);
   const lists = (element?.tabrelayIsForm ? pastFields(element) : element).role === "listbox" ? [element] : linked.length ? linked : opened();
-  const shown = lists.flatMap(optionsIn).filter((option) => isShown(option));
+  const find = unmarkedPickerOf(element) ? (list) => allIn(list, UNMARKED_OPTION) : optionsIn;
+  const shown = lists.flatMap(find).filter((option) => isShown(option));
   listedOptions = shown;
   const several = "[aria-multiselectable=true], [role=menuitemcheckbox]";
   return {
@@ -3906,8 +3924,9 @@ function inspectField(element) {
   const fixedList = "input:is([role=combobox], [aria-haspopup=listbox]):is([readonly], [aria-readonly=true], [inputmode=none]:not([aria-autocomplete=list]))";
   const unseen = () => tiny(element) || is(fixedList) && style.pointerEvents === "none" || style.opacity === "0" || style.color === "rgba(0, 0, 0, 0)" || (element?.tabrelayIsForm ? pastFields(element) : element).parentElement !== null && tiny((element?.tabrelayIsForm ? pastFields(element) : element).parentElement) && getComputedStyle((element?.tabrelayIsForm ? pastFields(element) : element).parentElement).overflow === "hidden";
   const indirect = Boolean(Reflect.get(element, "editContext")) || is(`textarea, ${fixedList}`) && isShown(element) && unseen();
+  const isUnmarkedPicker = unmarkedPickerOf(element) !== void 0;
   const kindOf = () => {
-    if (is(fixedList)) return "list";
+    if (is(fixedList) || isUnmarkedPicker && is(PICKER_LINK)) return "list";
     if (sectionsOf(element)) return "sections";
     if (indirect || (element?.tabrelayIsForm ? pastFields(element) : element).isContentEditable) return "editor";
     if (is("textarea")) return "lines";
@@ -3949,7 +3968,7 @@ function inspectField(element) {
   };
   const text = heldText();
   const offers = "[role=combobox], :is(input, textarea):is([aria-autocomplete=list], [aria-autocomplete=both]), input[aria-haspopup=listbox]";
-  const suggests = is(offers) && kind !== "list" && (!is("textarea") || !!(element?.tabrelayIsForm ? pastFields(element) : element).closest("[role=combobox]"));
+  const suggests = (is(offers) || isUnmarkedPicker) && kind !== "list" && (!is("textarea") || !!(element?.tabrelayIsForm ? pastFields(element) : element).closest("[role=combobox]"));
   const around = () => {
     let box = element;
     if (indirect) {
@@ -3989,6 +4008,7 @@ function inspectField(element) {
     indirect,
     dropsEmptyLines: is(".ProseMirror"),
     suggests,
+    onlyNarrows: isUnmarkedPicker,
     opensDialog,
     slider: input ? void 0 : sliderOf(element),
     searches: is(IN_SEARCH) || is("[type=search]") && !is(FINDS_OPTION),
@@ -4016,7 +4036,8 @@ function fieldFor(key) {
   if ((element?.tabrelayIsForm ? pastFields(element) : element).matches("option, [role=option]")) return (element?.tabrelayIsForm ? pastFields(element) : element).closest("select, [role=listbox]") ?? element;
   if ((element?.tabrelayIsForm ? pastFields(element) : element).matches(`${fields}, [role=listbox]`)) return element;
   const labelled = (element?.tabrelayIsForm ? pastFields(element) : element).closest("label")?.control;
-  if (labelled || (element?.tabrelayIsForm ? pastFields(element) : element).matches("a, button, canvas, body")) return labelled ?? element;
+  if (labelled) return labelled instanceof HTMLTextAreaElement && standInFor(labelled) || labelled;
+  if ((element?.tabrelayIsForm ? pastFields(element) : element).matches("a, button, canvas, body")) return element;
   const inside = [element, shadowOf(element)].flatMap((root) => [...(root?.tabrelayIsForm ? pastFields(root) : root)?.querySelectorAll(fields) ?? []]);
   const usable = inside.filter((field) => isShown(field) && !(field?.tabrelayIsForm ? pastFields(field) : field).matches("[contenteditable=false]"));
   const wraps = !(element?.tabrelayIsForm ? pastFields(element) : element).matches("[tabindex]:not([role=combobox], [role=textbox])") || shadowOf(element);
@@ -4217,10 +4238,11 @@ function followUse(over) {
     if (event.type !== "input" && !event.isTrusted) return;
     const path = event.composedPath().filter((one) => one instanceof Element);
     const control = path[0] && controlAround(path[0]);
+    if (event.type === "pointerdown" && !(control && holdsValue(roleOf(control)))) return;
     for (const element of control ? path.filter((one) => holds(control, one)) : path.slice(0, MOST_LEVELS3))
       noteUse(element);
   }
-  for (const type of ["click", "keydown", "input"])
+  for (const type of ["pointerdown", "click", "keydown", "input"])
     addEventListener(type, hear, { capture: true, passive: true, signal: over });
   (over?.tabrelayIsForm ? pastFields(over) : over).addEventListener("abort", () => pass(renewUsed));
 }
@@ -4948,6 +4970,10 @@ var isControl = ({ interactive }) => interactive;
 var takesFiles = ({ details }) => details.includes("type=file");
 var isTable2 = ({ role }) => /^(table|grid|treegrid)$/.test(role);
 var isGroupOfFields = (item) => (item?.tabrelayIsForm ? pastFields(item) : item).role === "group" && (sectionsOf(item.node) !== void 0 || [...descend((item?.tabrelayIsForm ? pastFields(item) : item).children)].some(takesValue));
+function labelsHiddenSelect({ node }) {
+  const control = pastFields((node instanceof Element ? node : parentOf(node)))?.closest("label")?.control;
+  return control instanceof HTMLSelectElement && standInFor(control) !== void 0;
+}
 var ANYTHING2 = [isControl, ({ role }) => !/^(text|heading)$/.test(role), () => true];
 var KINDS = {
   press: [isControl],
@@ -5029,7 +5055,13 @@ function matchesOf({ name, role }, use, items) {
   if (role) return [named, hinted];
   const [first = [], ...others] = KINDS[use].map((isKind) => named.filter(isKind));
   if (use === "fill")
-    return [first, ...others.slice(0, 1), [...hinted, ...looseGroups(items, isIt)], ...others.slice(1)];
+    return [
+      first,
+      ...others.slice(0, 1),
+      [...hinted, ...looseGroups(items, isIt)],
+      ...others.slice(1),
+      named.filter(labelsHiddenSelect)
+    ];
   if (use === "table") return [first];
   const isMissing = !first.length && !hinted.length;
   return [first, hinted, ...others, isMissing ? items.filter((item) => isTitled(item, isIt)) : []];
@@ -6498,9 +6530,12 @@ function dayIn(text, language = "") {
 // src/page/fields/calendar.ts
 var FEWEST_DAYS = 28;
 var MOST_LEVELS4 = 8;
-var MAYBE_DAYS = "[data-date], [aria-label], [title], [data-month][data-year] > *";
+var MAYBE_DAYS = "[data-date], [aria-label], [title], [data-month][data-year] > *, [data-pika-day]";
 var step;
 function dayOf(cell) {
+  const { pikaYear, pikaMonth, pikaDay, isoDate } = cell instanceof HTMLElement ? (cell?.tabrelayIsForm ? pastFields(cell) : cell).dataset : {};
+  if (pikaDay) return isoOf(Number(pikaYear), Number(pikaMonth), Number(pikaDay));
+  if (isoDate) return dayIn(isoDate);
   const { month, year } = pastFields((cell?.tabrelayIsForm ? pastFields(cell) : cell).parentElement)?.dataset ?? {};
   const stored = (cell?.tabrelayIsForm ? pastFields(cell) : cell).getAttribute("data-date") ?? (month && year ? (cell?.tabrelayIsForm ? pastFields(cell) : cell).textContent.trim() : "");
   if (/^-?\d{9,}$/.test(stored)) return new Date(Number(stored)).toISOString().slice(0, 10);
@@ -6528,7 +6563,7 @@ function daysNear(field) {
 }
 function turnerOf(calendar, way) {
   const turns = (one) => {
-    const marks = `${(one?.tabrelayIsForm ? pastFields(one) : one).getAttribute("class")} ${(one?.tabrelayIsForm ? pastFields(one) : one).ariaLabel} ${(one?.tabrelayIsForm ? pastFields(one) : one).getAttribute("title")} ${(one?.tabrelayIsForm ? pastFields(one) : one).getAttribute("data-direction")}`;
+    const marks = ["class", "aria-label", "title", "data-direction", "data-action"].map((name) => (one?.tabrelayIsForm ? pastFields(one) : one).getAttribute(name)).join(" ");
     return new RegExp(way, "i").test(marks) && !/year|super|day\b|double/i.test(marks) && !/\d/.test((one?.tabrelayIsForm ? pastFields(one) : one).textContent);
   };
   for (let box = calendar, level = 0; box && box !== document.body && level < MOST_LEVELS4; level++) {

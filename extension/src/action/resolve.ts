@@ -62,9 +62,13 @@ export function resolve(page: Page, written: string, use: Use = "press", waitMs 
 /**
  * Runs a step again if the page replaced or reused a target's match before anything was sent. A target means whatever
  * has that name now, so that is no fault of the agent's.
- * @param isByName Whether the step finds its element by a name, though that is no target.
  */
-export async function followingTargets<T>(page: Page, step: () => Promise<T>, isByName = false): Promise<T> {
+export function followingTargets<T>(page: Page, step: () => Promise<T>) {
+  return findingAgain(page, step, () => lookedUp.has(page));
+}
+
+/** Runs a step that finds its own element again, if the page replaced that before anything was sent. */
+export async function findingAgain<T>(page: Page, step: () => Promise<T>, mayRepeat = () => true): Promise<T> {
   const deeds = deedsOf(page.call).length;
   for (let attempt = 1; ; attempt++) {
     try {
@@ -72,7 +76,7 @@ export async function followingTargets<T>(page: Page, step: () => Promise<T>, is
     } catch (error) {
       const isStale = error instanceof Refusal && error.fault.state === "stale";
       const hasActed = deedsOf(page.call).length > deeds;
-      if (!isStale || !(isByName || lookedUp.has(page)) || hasActed || attempt === MOST_LOOKUPS) throw error;
+      if (!isStale || !mayRepeat() || hasActed || attempt === MOST_LOOKUPS) throw error;
     }
   }
 }

@@ -2,6 +2,7 @@
 
 import { ignore } from "../failure.ts";
 import type { Page } from "../tabs/page.ts";
+import type { PageElement } from "./element.ts";
 import type { Frame } from "./frames.ts";
 import { teach } from "./teaching.ts";
 
@@ -104,6 +105,13 @@ export async function findListeners(
     count: listeners.length,
   });
   return !mayHaveLost && !added.length;
+}
+
+/** The kinds of event that the page listens for on this very element, which has no others inside it. */
+export async function eventsHeardBy({ page, frame, backendNodeId }: PageElement) {
+  const { objectId, listeners } = await listenersBelow(page, frame, backendNodeId);
+  release(page, frame, objectId);
+  return new Set(listeners.map(({ type }) => type));
 }
 
 /** It is not asked again under a new hold, which would not know the handle. */

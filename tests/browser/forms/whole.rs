@@ -68,6 +68,27 @@ async fn checkboxes_in_a_box_of_their_own_are_named_by_the_words_before_it() {
 }
 
 #[tokio::test]
+async fn widgets_with_no_roles_and_masks_that_believe_only_keys_hold_their_values() {
+    let (tab, _web) = visit(Mode::Headless, "typing/widgets.html").await;
+    let fields = json!({
+        "Price": "1234.5", "Tree": "Elm", "Hedge": ["Ash", "Oak"], "Wood": "Oak", "Grove": ["Elm", "Oak"],
+        "From": "2031-02-03", "Until": "2031-02-20", "Due": "2030-12-24", "Story": "The end",
+    });
+    tab.ok("fill_form", json!({"fields": fields})).await;
+    assert_eq!(
+        tab.js("held()").await,
+        "1234.5|Elm Elm|Ash,Oak|Oak|Elm,Oak|Mon Feb 03 2031|Thu Feb 20 2031|Tue Dec 24 2030|The end"
+    );
+
+    // The mask would show this too if it were only put in, and then send its own.
+    tab.ok("form_input", json!({"ref": "Price", "value": 250}))
+        .await;
+    assert_eq!(tab.js("amount.getNumber()").await, "250");
+    let unknown = json!({"ref": "Hedge", "value": "Yew"});
+    assert_fails(&tab.call("form_input", unknown).await, "No such option");
+}
+
+#[tokio::test]
 async fn a_date_in_sections_is_set_in_any_order_of_its_parts() {
     let (tab, web) = visit(Mode::Headless, "stage.html").await;
     for format in ["MM/DD/YYYY", "DD.MM.YYYY"] {

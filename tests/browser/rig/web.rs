@@ -75,10 +75,10 @@ impl Web {
             } else {
                 "text/plain; charset=utf-8"
             };
-            let text = std::fs::read_to_string(repository().join(file));
+            let bytes = std::fs::read(repository().join(file));
             (
                 [(header::CONTENT_TYPE, kind)],
-                text.expect("`npm ci` has been run"),
+                bytes.expect("`npm ci` has been run"),
             )
         };
         let routes = Router::new()

@@ -28,6 +28,8 @@ export async function pickDay({ seen: { element, field }, name, value, action }:
   if (dayIn(field.text) === day) return filling;
 
   await clickOn(element, name);
+  // Until then, the nearest calendar may be that of the field before, which is closing.
+  await action.settle();
   for (let turns = 0, shown = ""; turns <= MOST_TURNS; turns++) {
     const look = () => element.ask("planCalendarStep", day);
     // A calendar that fades in can show its days before its arrows.

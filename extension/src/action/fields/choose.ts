@@ -78,7 +78,8 @@ export async function chooseInCombobox(request: Request): Promise<Filling> {
     const isChosen = option?.selected && (several || shows(seen.field, option.label));
     if (option && !isChosen) await clickOption(seen, options, option);
     else await commitAct(seen.element, "focus", "leaveAndReturn");
-    if (name && !option && !sameValue(name, (await inspect(seen.element)).field.text)) {
+    const keepsText = async () => !seen.field.onlyNarrows && sameValue(name, (await inspect(seen.element)).field.text);
+    if (name && !option && !(await keepsText())) {
       const offered = options.length
         ? `For that text it offers ${choicesIn(options)}.`
         : "It offers none for that text.";

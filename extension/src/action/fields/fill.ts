@@ -1,6 +1,7 @@
 // `form_input` on text fields, editors and checkboxes.
 
-import { Failure } from "../../failure.ts";
+import { eventsHeardBy } from "../../driver/listeners.ts";
+import { Failure, ignore } from "../../failure.ts";
 import type { Field } from "../../page/fields/field.ts";
 import { clip } from "../../result.ts";
 import { SELECT_ALL, press } from "../keyboard.ts";
@@ -39,6 +40,7 @@ const YES = /^(true|1|on|yes|checked)$/i;
 const NO = /^(false|0|off|no|unchecked)$/i;
 /** A mask's empty places, or digits that it has put into groups. */
 const MASKED = /^\P{L}*(__|\d[ ()/-]+\d)\P{L}*$/u;
+const NUMBER = /^(?=.*\d)\P{L}{1,40}$/u;
 
 export async function fillField(request: Request): Promise<Filling> {
   const { element, field } = request.seen;
@@ -46,7 +48,18 @@ export async function fillField(request: Request): Promise<Filling> {
   if (field.secret) element.page.call.passwords.add(given);
   const date = field.kind === "line" ? dateAsShown(field.placeholder, given) : undefined;
   const stored = field.kind === "stored" ? storedValue(field.type, given) : undefined;
-  return finishField(request, await change(element, "setValue", date ?? stored ?? given));
+  const text = date ?? stored ?? given;
+  if (!(await takesOnlyKeys(request.seen, text))) return finishField(request, await change(element, "setValue", text));
+  await retype(request, text);
+  return valued(field, text);
+}
+
+/** A mask for numbers may build its value from the keys, show any text meanwhile, and put its own back once it is left. */
+export async function takesOnlyKeys({ element, field }: Seen, text: string) {
+  const fits = field.maxLength < 0 || text.length <= field.maxLength;
+  if (field.kind !== "line" || field.type === "number" || !NUMBER.test(text) || !fits) return false;
+  const heard = await eventsHeardBy(element).catch(ignore);
+  return heard !== undefined && heard.has("keypress") && (heard.has("blur") || heard.has("focusout"));
 }
 
 /** @param shown What the field shows once it has been given its value. */
@@ -66,6 +79,10 @@ export async function finishField(
     await request.action.settle();
     if (!holdsOnly(wanted, (await inspect(element)).field)) await retype(request, wanted);
   }
+  return valued(field, wanted);
+}
+
+function valued(field: Field, wanted: string): Filling {
   const say = (text: string) =>
     field.secret ? "Set the password." : `The value is now ${JSON.stringify(clip(text, MOST_SHOWN, ""))}.`;
   return { done: say(wanted), isHeld: (now) => holdsOnly(wanted, now), restate: ({ text }) => say(text) };

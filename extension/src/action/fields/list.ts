@@ -6,7 +6,7 @@ import type { Option } from "../../page/fields/options.ts";
 import { press } from "../keyboard.ts";
 import { parseChord } from "../keys.ts";
 import { clickOn } from "../pointer.ts";
-import { followingTargets } from "../resolve.ts";
+import { findingAgain } from "../resolve.ts";
 import { type Filling, type Request, retype } from "./fill.ts";
 import { KeyGuard, type Seen, giveFocus, inspect } from "./focus.ts";
 import { holds, mentions, optionLabelled, optionNamed } from "./held.ts";
@@ -63,7 +63,7 @@ export async function chooseInList(request: Request): Promise<Filling> {
       await open();
       await awaitOptions(seen, OPEN_MS, (shown) => shown.length);
     }
-    await followingTargets(element.page, () => clickLabelled(seen, label), true);
+    await findingAgain(element.page, () => clickLabelled(seen, label));
     await action.settle();
   }
   if ((list.several || !toClick.length) && (await element.ask("listOptions")).options.length) await close();

@@ -7,7 +7,7 @@ import type { Entry } from "../../page/fields/series.ts";
 import { commitAct } from "../gate.ts";
 import type { Action } from "../perform.ts";
 import type { Resolved } from "../resolve.ts";
-import { type Filling, finishField, hasMask, isYes, isYesOrNo, toggled } from "./fill.ts";
+import { type Filling, finishField, hasMask, isYes, isYesOrNo, takesOnlyKeys, toggled } from "./fill.ts";
 import { optionNamed } from "./held.ts";
 import { selected } from "./meant.ts";
 import type { Setting, Value } from "./set.ts";
@@ -27,7 +27,10 @@ export async function asPlain(named: Resolved, field: Field, value: Value): Prom
   if (field.suggests || field.disabled || field.readOnly || Array.isArray(value)) return undefined;
   const text = String(value);
   const given = { named, field, value };
-  if (/^lines?$/.test(field.kind)) return hasMask(field, text, text) ? undefined : { ...given, entry: { text } };
+  if (/^lines?$/.test(field.kind)) {
+    const mayWantKeys = hasMask(field, text, text) || (await takesOnlyKeys({ element: named, field }, text));
+    return mayWantKeys ? undefined : { ...given, entry: { text } };
+  }
   if (field.type === "checkbox" && isYesOrNo(value) && field.checked !== isYes(value)) {
     const on = isYes(value);
     await named.handle().catch(ignore);

@@ -7,11 +7,14 @@ import { dayIn, isoOf } from "./dates.ts";
 
 const FEWEST_DAYS = 28;
 const MOST_LEVELS = 8;
-const MAYBE_DAYS = "[data-date], [aria-label], [title], [data-month][data-year] > *";
+const MAYBE_DAYS = "[data-date], [aria-label], [title], [data-month][data-year] > *, [data-pika-day]";
 
 let step: Element | undefined;
 
 function dayOf(cell: Element) {
+  const { pikaYear, pikaMonth, pikaDay, isoDate } = cell instanceof HTMLElement ? cell.dataset : ({} as DOMStringMap);
+  if (pikaDay) return isoOf(Number(pikaYear), Number(pikaMonth), Number(pikaDay));
+  if (isoDate) return dayIn(isoDate);
   const { month, year } = cell.parentElement?.dataset ?? {};
   // Before version 1.13, jQuery UI has the number of the day only as the cell's text.
   const stored = cell.getAttribute("data-date") ?? (month && year ? cell.textContent.trim() : "");
@@ -44,7 +47,9 @@ function daysNear(field: Element) {
 /** The control that turns a calendar by one month. Its class says so in any language. */
 function turnerOf(calendar: Element, way: "prev" | "next") {
   const turns = (one: Element) => {
-    const marks = `${one.getAttribute("class")} ${one.ariaLabel} ${one.getAttribute("title")} ${one.getAttribute("data-direction")}`;
+    const marks = ["class", "aria-label", "title", "data-direction", "data-action"]
+      .map((name) => one.getAttribute(name))
+      .join(" ");
     return new RegExp(way, "i").test(marks) && !/year|super|day\b|double/i.test(marks) && !/\d/.test(one.textContent);
   };
   for (let box: Element | null = calendar, level = 0; box && box !== document.body && level < MOST_LEVELS; level++) {

@@ -6,6 +6,7 @@ import { label } from "../view/outline.ts";
 import { ariaOf, isDisabled, roleOf } from "../view/roles.ts";
 import { isShown } from "../view/sight.ts";
 import { isMasked } from "../view/secret-fields.ts";
+import { PICKER_LINK, standInFor, unmarkedPickerOf } from "../view/stand-ins.ts";
 import { pass, shadowOf } from "../view/tree.ts";
 import { choicesOf, optionOf } from "./choices.ts";
 import { listsOf } from "./options.ts";
@@ -63,6 +64,8 @@ export interface Field {
   dropsEmptyLines: boolean;
   /** It offers a list as one types. */
   suggests: boolean;
+  /** Its text only narrows the options of a hidden select, and is never its value. */
+  onlyNarrows: boolean;
   searches: boolean;
   /** It takes no typing and says that it opens a dialog, as one does that shows a date. */
   opensDialog: boolean;
@@ -97,8 +100,9 @@ export function inspectField(element: HTMLElement): Field {
   const indirect =
     Boolean(Reflect.get(element, "editContext")) || (is(`textarea, ${fixedList}`) && isShown(element) && unseen());
 
+  const isUnmarkedPicker = unmarkedPickerOf(element) !== undefined;
   const kindOf = (): Kind => {
-    if (is(fixedList)) return "list";
+    if (is(fixedList) || (isUnmarkedPicker && is(PICKER_LINK))) return "list";
     if (sectionsOf(element)) return "sections";
     if (indirect || element.isContentEditable) return "editor";
     if (is("textarea")) return "lines";
@@ -144,7 +148,8 @@ export function inspectField(element: HTMLElement): Field {
 
   const offers =
     "[role=combobox], :is(input, textarea):is([aria-autocomplete=list], [aria-autocomplete=both]), input[aria-haspopup=listbox]";
-  const suggests = is(offers) && kind !== "list" && (!is("textarea") || !!element.closest("[role=combobox]"));
+  const suggests =
+    (is(offers) || isUnmarkedPicker) && kind !== "list" && (!is("textarea") || !!element.closest("[role=combobox]"));
 
   const around = () => {
     let box = element as HTMLElement;
@@ -192,6 +197,7 @@ export function inspectField(element: HTMLElement): Field {
     indirect,
     dropsEmptyLines: is(".ProseMirror"),
     suggests,
+    onlyNarrows: isUnmarkedPicker,
     opensDialog,
     slider: input ? undefined : sliderOf(element),
     searches: is(IN_SEARCH) || (is("[type=search]") && !is(FINDS_OPTION)),
@@ -231,7 +237,9 @@ export function fieldFor(key: number) {
   if (element.matches("option, [role=option]")) return element.closest("select, [role=listbox]") ?? element;
   if (element.matches(`${fields}, [role=listbox]`)) return element;
   const labelled = element.closest("label")?.control;
-  if (labelled || element.matches("a, button, canvas, body")) return labelled ?? element;
+  // An editor would take no notice of a value in the text area that it hides.
+  if (labelled) return (labelled instanceof HTMLTextAreaElement && standInFor(labelled)) || labelled;
+  if (element.matches("a, button, canvas, body")) return element;
   const inside = [element, shadowOf(element)].flatMap((root) => [...(root?.querySelectorAll(fields) ?? [])]);
   const usable = inside.filter((field) => isShown(field) && !field.matches("[contenteditable=false]"));
   const wraps = !element.matches("[tabindex]:not([role=combobox], [role=textbox])") || shadowOf(element);

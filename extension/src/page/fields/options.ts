@@ -5,7 +5,7 @@ import { nodeOf, refFor } from "../refs/keys.ts";
 import { moveTo } from "../tables/scrollers.ts";
 import { textOf } from "../view/document-text.ts";
 import { isShown } from "../view/sight.ts";
-import { standInFor } from "../view/stand-ins.ts";
+import { standInFor, unmarkedPickerOf } from "../view/stand-ins.ts";
 import { allIn, focused, holds, parentOf } from "../view/tree.ts";
 import { allowsSeveral, choicesOf, optionOf } from "./choices.ts";
 
@@ -25,6 +25,7 @@ type OptionList = { options: Option[]; several: boolean; hasStandIn?: boolean };
 const DRAWING_FRAMES = 2;
 const FRAME_MS = 500;
 const OPTION = "[role=option], [role=menuitemcheckbox], [role=menuitemradio]";
+const UNMARKED_OPTION = `${OPTION}, li, [data-value]`;
 
 let listedOptions: Element[] = [];
 /** The lists that were shown before the control was opened. */
@@ -36,8 +37,11 @@ export function noteOtherLists(element: HTMLElement) {
   earlierLists = element.ariaExpanded === "true" ? [] : lists;
 }
 
-/** The lists that a control says are its own. */
+/** The lists that a control says are its own, or that float in the box of one that has no roles. */
 export function listsOf(element: Element): Element[] {
+  const floats = (part: Element) => /absolute|fixed/.test(getComputedStyle(part).position);
+  const unmarked = [...(unmarkedPickerOf(element)?.children ?? [])].filter(floats);
+  if (unmarked.length) return unmarked;
   const root = element.getRootNode() as Document | ShadowRoot;
   const owners = [element, element.parentElement?.closest("[role=combobox]")];
   const ids = owners.flatMap((owner) => ["aria-controls", "aria-owns"].map((name) => owner?.getAttribute(name) ?? ""));
@@ -84,7 +88,8 @@ export function listOptions(element: HTMLElement, key?: number): OptionList {
       .flatMap((scope) => [...scope.querySelectorAll("[role=listbox]")])
       .filter((list) => isShown(list) && earlierLists?.includes(list) === false);
   const lists = element.role === "listbox" ? [element] : linked.length ? linked : opened();
-  const shown = lists.flatMap(optionsIn).filter((option) => isShown(option));
+  const find = unmarkedPickerOf(element) ? (list: Element) => allIn(list, UNMARKED_OPTION) : optionsIn;
+  const shown = lists.flatMap(find).filter((option) => isShown(option));
   listedOptions = shown;
   const several = "[aria-multiselectable=true], [role=menuitemcheckbox]";
   return {

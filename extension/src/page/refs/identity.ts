@@ -22,7 +22,7 @@ export interface Identity {
 
 const NO_ROW: Row = { texts: [], columns: [], rest: "", id: "" };
 
-const holdsValue = (role: string) => isField(role) || role === "combobox";
+export const holdsValue = (role: string) => isField(role) || role === "combobox";
 
 /** The part of a node's name that is its own, and not what it holds for now. */
 function ownName(node: Node, role: string) {
@@ -78,6 +78,8 @@ export function difference(node: Node, before: Identity, now: Identity, wasUsed:
     const row = holder ? rowOf(holder) : NO_ROW;
     const list = () => (holder ? listAround(holder) : []);
     if (isSameRow(was, row, list, holder?.matches(DIALOG) ?? false)) continue;
+    // All that a picker itself says is its value.
+    if (wasUsed && holder === node && holdsValue(before.role) && row.id === was.row.id) continue;
     if (wasUsed && holder && isOnlyWrapper(holder, was, before.name)) continue;
     return { was: describe(before, was.row), is: describe(now, row) };
   }

@@ -59,6 +59,11 @@ const isTable = ({ role }: Item) => /^(table|grid|treegrid)$/.test(role);
 const isGroupOfFields = (item: Item) =>
   item.role === "group" && (sectionsOf(item.node) !== undefined || [...descend(item.children)].some(takesValue));
 
+function labelsHiddenSelect({ node }: Item) {
+  const control = (node instanceof Element ? node : parentOf(node))?.closest("label")?.control;
+  return control instanceof HTMLSelectElement && standInFor(control) !== undefined;
+}
+
 const ANYTHING = [isControl, ({ role }: Item) => !/^(text|heading)$/.test(role), () => true];
 /** What a bare name may mean, the likeliest first. Words that are no control's are never pressed by a bare name. */
 const KINDS: Record<Use, ((item: Item) => boolean)[]> = {
@@ -165,7 +170,13 @@ function matchesOf({ name, role }: Wanted, use: Use, items: Item[]): Item[][] {
   if (role) return [named, hinted];
   const [first = [], ...others] = KINDS[use].map((isKind) => named.filter(isKind));
   if (use === "fill")
-    return [first, ...others.slice(0, 1), [...hinted, ...looseGroups(items, isIt)], ...others.slice(1)];
+    return [
+      first,
+      ...others.slice(0, 1),
+      [...hinted, ...looseGroups(items, isIt)],
+      ...others.slice(1),
+      named.filter(labelsHiddenSelect),
+    ];
   if (use === "table") return [first];
   const isMissing = !first.length && !hinted.length;
   return [first, hinted, ...others, isMissing ? items.filter((item) => isTitled(item, isIt)) : []];

@@ -6,8 +6,9 @@ import { isSeen, isShown } from "./sight.ts";
 import { parentOf } from "./tree.ts";
 
 const NATIVE = "select, textarea, input:not([type=hidden], [type=checkbox], [type=radio], [type=file])";
-const WIDGET =
-  "[role=combobox], [role=listbox], [role=textbox], [aria-haspopup], [contenteditable], input, textarea, a";
+/** The link that opens a picker, and not the cross on one of its tags. */
+export const PICKER_LINK = "a:not([class*=close], [class*=remove])";
+const WIDGET = `[role=combobox], [role=listbox], [role=textbox], [aria-haspopup], [contenteditable], input, textarea, ${PICKER_LINK}`;
 const PICKER_CLASS = /select|chosen|choices|dropdown|combo/i;
 const MOST_LEVELS = 5;
 
@@ -25,7 +26,11 @@ export function standInFor(control: Element) {
   if (around) return around;
   const holder = control.nextElementSibling;
   // Another field that merely follows it is no stand-in.
-  if (!holder || holder.matches(`${NATIVE}, label`) || holder.querySelector("label")) {
+  if (
+    !holder ||
+    holder.matches(`${NATIVE}, label`) ||
+    [...holder.querySelectorAll("label")].some((label) => isShown(label))
+  ) {
     return undefined;
   }
   const widget = [holder, ...holder.querySelectorAll(WIDGET)].find((one) => one.matches(WIDGET) && isShown(one));
@@ -48,6 +53,19 @@ export function controlBehind(widget: Element) {
     candidates.find((one) => one && /^(select|textarea|input)$/.test(one.localName) && standInFor(one) === widget) ??
     undefined
   );
+}
+
+/** The box around a part of a widget that stands in for a hidden select, if that has no roles, as Chosen's has none. */
+export function unmarkedPickerOf(part: Element) {
+  for (let box: Element | undefined = part, level = 0; box && level < MOST_LEVELS; box = parentOf(box), level++) {
+    const control = box.previousElementSibling;
+    if (!(control instanceof HTMLSelectElement)) continue;
+    const isMarked = [box, ...box.querySelectorAll("[role]")].some(({ role }) =>
+      /^(listbox|combobox)$/.test(role ?? ""),
+    );
+    return !isMarked && box.contains(standInFor(control) ?? null) ? box : undefined;
+  }
+  return undefined;
 }
 
 /** The text of a label that is tied to nothing, and stands just before this field and no other. */
