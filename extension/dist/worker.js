@@ -15249,6 +15249,10 @@ async function setField(named2, value, action, known2) {
   if (!known2) await awaitReach(named2);
   let seen = known2 ? { element: named2, field: known2 } : await fieldOf(named2);
   named2.page.call.control = seen.field.label;
+  if (/^lines?$/.test(seen.field.kind) && !seen.field.shown)
+    throw new Failure(
+      `The field of ${named2.name} is hidden. If the page shows an editor in its place, read the page and name that.`
+    );
   const fill2 = fillerFor(seen.field, value, named2);
   const needsTyping = seen.field.readOnly && fill2 !== pickDay;
   if (seen.field.disabled || needsTyping) {

@@ -24,7 +24,11 @@ async fn asking(mode: Mode) -> (Tab, Person, Web) {
 async fn persons_tab(person: &mut Person, url: &str) -> u64 {
     let opening = format!("chrome.tabs.create({{url: {url:?}}}).then((tab) => tab.id)");
     let id = person.browser(&opening).await.as_u64().unwrap();
-    let loaded = format!("chrome.tabs.get({id}).then((tab) => tab.status === 'complete')");
+    // While an agent acts, a new tab's first load may be blocked, and is then made again.
+    let loaded = format!(
+        "chrome.webNavigation.getFrame({{tabId: {id}, frameId: 0}}).then(async (frame) =>
+            frame?.errorOccurred === false && (await chrome.tabs.get({id})).status === 'complete')"
+    );
     person.until(&loaded).await;
     id
 }

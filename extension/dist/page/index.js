@@ -1969,18 +1969,20 @@ function standInFor(control) {
   if (!holder || (holder?.tabrelayIsForm ? pastFields(holder) : holder).matches(`${NATIVE}, label`) || [...(holder?.tabrelayIsForm ? pastFields(holder) : holder).querySelectorAll("label")].some((label2) => isShown(label2))) {
     return void 0;
   }
-  const widget = [holder, ...(holder?.tabrelayIsForm ? pastFields(holder) : holder).querySelectorAll(WIDGET)].find((one) => (one?.tabrelayIsForm ? pastFields(one) : one).matches(WIDGET) && isShown(one));
+  const widgets = [holder, ...(holder?.tabrelayIsForm ? pastFields(holder) : holder).querySelectorAll(WIDGET)].filter((one) => (one?.tabrelayIsForm ? pastFields(one) : one).matches(WIDGET));
+  if (control instanceof HTMLTextAreaElement)
+    return widgets.find((one) => !(one instanceof HTMLInputElement) && isShown(one) && roleOf(one) === "textbox");
+  const widget = widgets.find((one) => isShown(one));
   if (!widget) return void 0;
   const role = roleOf(widget);
-  if (control instanceof HTMLTextAreaElement)
-    return role === "textbox" && !(widget instanceof HTMLInputElement) ? widget : void 0;
   return role === "combobox" || role === "listbox" || PICKER_CLASS.test((holder?.tabrelayIsForm ? pastFields(holder) : holder).getAttribute("class") ?? "") ? widget : void 0;
 }
 function controlBehind(widget) {
-  const candidates = [(widget?.tabrelayIsForm ? pastFields(widget) : widget).querySelector("select")];
+  const before = [];
   for (let at = widget, level = 0; at && level < MOST_LEVELS2; at = parentOf(at), level++) {
-    candidates.push((at?.tabrelayIsForm ? pastFields(at) : at).previousElementSibling);
+    before.unshift((at?.tabrelayIsForm ? pastFields(at) : at).previousElementSibling);
   }
+  const candidates = [(widget?.tabrelayIsForm ? pastFields(widget) : widget).querySelector("select"), ...before];
   return candidates.find((one) => one && /^(select|textarea|input)$/.test((one?.tabrelayIsForm ? pastFields(one) : one).localName) && standInFor(one) === widget) ?? void 0;
 }
 function unmarkedPickerOf(part) {
@@ -3847,7 +3849,7 @@ function listOptions(element, key) {
   const several = "[aria-multiselectable=true], [role=menuitemcheckbox]";
   return {
     options: shown.map((option) => ({
-      label: (option?.tabrelayIsForm ? pastFields(option) : option).ariaLabel ?? textOf(option, 200),
+      label: (option?.tabrelayIsForm ? pastFields(option) : option).ariaLabel ?? labelOf2(option),
       value: (option?.tabrelayIsForm ? pastFields(option) : option).getAttribute("data-value") ?? (option?.tabrelayIsForm ? pastFields(option) : option).getAttribute("value") ?? void 0,
       selected: (option?.tabrelayIsForm ? pastFields(option) : option).ariaSelected === "true" || (option?.tabrelayIsForm ? pastFields(option) : option).ariaChecked === "true",
       active: (option?.tabrelayIsForm ? pastFields(option) : option).id !== "" && (option?.tabrelayIsForm ? pastFields(option) : option).id === (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("aria-activedescendant"),
@@ -3856,6 +3858,10 @@ function listOptions(element, key) {
     })),
     several: lists.some((list) => (list?.tabrelayIsForm ? pastFields(list) : list).matches(several) || (list?.tabrelayIsForm ? pastFields(list) : list).querySelector(several))
   };
+}
+function labelOf2(option) {
+  const [shown, own] = [textOf(option, 200), tidy((option?.tabrelayIsForm ? pastFields(option) : option).textContent)];
+  return own && shown.startsWith(own) ? own : shown;
 }
 function optionsIn(list) {
   const isMirror = (list?.tabrelayIsForm ? pastFields(list) : list).checkVisibility() && !(list?.tabrelayIsForm ? pastFields(list) : list).clientWidth && !(list?.tabrelayIsForm ? pastFields(list) : list).clientHeight;
@@ -3967,7 +3973,7 @@ function inspectField(element) {
     return kind === "list" || opensDialog ? textOf(element, 2e3) : "";
   };
   const text = heldText();
-  const offers = "[role=combobox], :is(input, textarea):is([aria-autocomplete=list], [aria-autocomplete=both]), input[aria-haspopup=listbox]";
+  const offers = "[role=combobox], :is(input, textarea):is([aria-autocomplete=list], [aria-autocomplete=both]), input[aria-haspopup=listbox], [role=combobox] input[aria-controls]";
   const suggests = (is(offers) || isUnmarkedPicker) && kind !== "list" && (!is("textarea") || !!(element?.tabrelayIsForm ? pastFields(element) : element).closest("[role=combobox]"));
   const around = () => {
     let box = element;
@@ -4211,6 +4217,7 @@ function setValue(node, wanted) {
   (node?.tabrelayIsForm ? pastFields(node) : node).focus();
   node.value = wanted;
   (node?.tabrelayIsForm ? pastFields(node) : node).dispatchEvent(new InputEvent("input", { bubbles: true, composed: true }));
+  (node?.tabrelayIsForm ? pastFields(node) : node).dispatchEvent(new KeyboardEvent("keyup", { key: "Unidentified", bubbles: true, composed: true }));
   (node?.tabrelayIsForm ? pastFields(node) : node).dispatchEvent(new Event("change", { bubbles: true }));
   return { done: trial.value, shown: node.value };
 }
@@ -4452,7 +4459,8 @@ function watch(visibility, id) {
   followUse(stopped.signal);
   let latest2;
   let hadRealInput = false;
-  const expectFrame = ({ type }) => {
+  const expectFrame = ({ type, isTrusted }) => {
+    if (type === "keyup" && !isTrusted) return;
     hadRealInput ||= type !== "input";
     const input = { isDrawn: false };
     latest2 = input;
@@ -4970,10 +4978,7 @@ var isControl = ({ interactive }) => interactive;
 var takesFiles = ({ details }) => details.includes("type=file");
 var isTable2 = ({ role }) => /^(table|grid|treegrid)$/.test(role);
 var isGroupOfFields = (item) => (item?.tabrelayIsForm ? pastFields(item) : item).role === "group" && (sectionsOf(item.node) !== void 0 || [...descend((item?.tabrelayIsForm ? pastFields(item) : item).children)].some(takesValue));
-function labelsHiddenSelect({ node }) {
-  const control = pastFields((node instanceof Element ? node : parentOf(node)))?.closest("label")?.control;
-  return control instanceof HTMLSelectElement && standInFor(control) !== void 0;
-}
+var labelsField = ({ node }) => Boolean(pastFields((node instanceof Element ? node : parentOf(node)))?.closest("label")?.control);
 var ANYTHING2 = [isControl, ({ role }) => !/^(text|heading)$/.test(role), () => true];
 var KINDS = {
   press: [isControl],
@@ -5060,7 +5065,7 @@ function matchesOf({ name, role }, use, items) {
       ...others.slice(0, 1),
       [...hinted, ...looseGroups(items, isIt)],
       ...others.slice(1),
-      named.filter(labelsHiddenSelect)
+      named.filter(labelsField)
     ];
   if (use === "table") return [first];
   const isMissing = !first.length && !hinted.length;

@@ -73,11 +73,12 @@ async fn widgets_with_no_roles_and_masks_that_believe_only_keys_hold_their_value
     let fields = json!({
         "Price": "1234.5", "Tree": "Elm", "Hedge": ["Ash", "Oak"], "Wood": "Oak", "Grove": ["Elm", "Oak"],
         "From": "2031-02-03", "Until": "2031-02-20", "Due": "2030-12-24", "Story": "The end",
+        "Span": "May to June", "Fruit": "Pear",
     });
     tab.ok("fill_form", json!({"fields": fields})).await;
     assert_eq!(
         tab.js("held()").await,
-        "1234.5|Elm Elm|Ash,Oak|Oak|Elm,Oak|Mon Feb 03 2031|Thu Feb 20 2031|Tue Dec 24 2030|The end"
+        "1234.5|Elm Elm|Ash,Oak|Oak|Elm,Oak|Mon Feb 03 2031|Thu Feb 20 2031|Tue Dec 24 2030|The end|May to June|Pear"
     );
 
     // The mask would show this too if it were only put in, and then send its own.
@@ -86,6 +87,8 @@ async fn widgets_with_no_roles_and_masks_that_believe_only_keys_hold_their_value
     assert_eq!(tab.js("amount.getNumber()").await, "250");
     let unknown = json!({"ref": "Hedge", "value": "Yew"});
     assert_fails(&tab.call("form_input", unknown).await, "No such option");
+    let unseen = json!({"ref": "Letter", "value": "Dear"});
+    assert_fails(&tab.call("form_input", unseen).await, "is hidden").assert_outcome("not_sent");
 }
 
 #[tokio::test]

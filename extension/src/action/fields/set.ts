@@ -41,6 +41,10 @@ export async function setField(named: Resolved, value: Value, action: Action, kn
   if (!known) await awaitReach(named);
   let seen = known ? { element: named as PageElement, field: known } : await fieldOf(named);
   named.page.call.control = seen.field.label;
+  if (/^lines?$/.test(seen.field.kind) && !seen.field.shown)
+    throw new Failure(
+      `The field of ${named.name} is hidden. If the page shows an editor in its place, read the page and name that.`,
+    );
   const fill = fillerFor(seen.field, value, named);
   const needsTyping = seen.field.readOnly && fill !== pickDay;
   if (seen.field.disabled || needsTyping) {

@@ -117,7 +117,8 @@ function watch(visibility: Visibility, id: string) {
   /** The latest input, and whether a frame has been drawn since. */
   let latest: { isDrawn: boolean } | undefined;
   let hadRealInput = false;
-  const expectFrame = ({ type }: Event) => {
+  const expectFrame = ({ type, isTrusted }: Event) => {
+    if (type === "keyup" && !isTrusted) return;
     hadRealInput ||= type !== "input";
     const input = { isDrawn: false };
     latest = input;

@@ -147,7 +147,7 @@ export function inspectField(element: HTMLElement): Field {
   const text = heldText();
 
   const offers =
-    "[role=combobox], :is(input, textarea):is([aria-autocomplete=list], [aria-autocomplete=both]), input[aria-haspopup=listbox]";
+    "[role=combobox], :is(input, textarea):is([aria-autocomplete=list], [aria-autocomplete=both]), input[aria-haspopup=listbox], [role=combobox] input[aria-controls]";
   const suggests =
     (is(offers) || isUnmarkedPicker) && kind !== "list" && (!is("textarea") || !!element.closest("[role=combobox]"));
 

@@ -36,6 +36,8 @@ export function setValue(
   node.focus();
   node.value = wanted;
   node.dispatchEvent(new InputEvent("input", { bubbles: true, composed: true }));
+  // As a browser's own autofill does. Some date pickers hear only this, and would put their own date back as they close.
+  node.dispatchEvent(new KeyboardEvent("keyup", { key: "Unidentified", bubbles: true, composed: true }));
   node.dispatchEvent(new Event("change", { bubbles: true }));
   return { done: trial.value, shown: node.value };
 }

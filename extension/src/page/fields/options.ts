@@ -6,6 +6,7 @@ import { moveTo } from "../tables/scrollers.ts";
 import { textOf } from "../view/document-text.ts";
 import { isShown } from "../view/sight.ts";
 import { standInFor, unmarkedPickerOf } from "../view/stand-ins.ts";
+import { tidy } from "../view/text.ts";
 import { allIn, focused, holds, parentOf } from "../view/tree.ts";
 import { allowsSeveral, choicesOf, optionOf } from "./choices.ts";
 
@@ -94,7 +95,7 @@ export function listOptions(element: HTMLElement, key?: number): OptionList {
   const several = "[aria-multiselectable=true], [role=menuitemcheckbox]";
   return {
     options: shown.map((option) => ({
-      label: option.ariaLabel ?? textOf(option, 200),
+      label: option.ariaLabel ?? labelOf(option),
       value: option.getAttribute("data-value") ?? option.getAttribute("value") ?? undefined,
       selected: option.ariaSelected === "true" || option.ariaChecked === "true",
       active: option.id !== "" && option.id === element.getAttribute("aria-activedescendant"),
@@ -103,6 +104,12 @@ export function listOptions(element: HTMLElement, key?: number): OptionList {
     })),
     several: lists.some((list) => list.matches(several) || list.querySelector(several)),
   };
+}
+
+/** Without a hint or a tick that a style sheet puts after it. */
+function labelOf(option: Element) {
+  const [shown, own] = [textOf(option, 200), tidy(option.textContent)];
+  return own && shown.startsWith(own) ? own : shown;
 }
 
 /** A list with no room is for screen readers alone. The options that can be pressed are then drawn beside it. */

@@ -59,10 +59,9 @@ const isTable = ({ role }: Item) => /^(table|grid|treegrid)$/.test(role);
 const isGroupOfFields = (item: Item) =>
   item.role === "group" && (sectionsOf(item.node) !== undefined || [...descend(item.children)].some(takesValue));
 
-function labelsHiddenSelect({ node }: Item) {
-  const control = (node instanceof Element ? node : parentOf(node))?.closest("label")?.control;
-  return control instanceof HTMLSelectElement && standInFor(control) !== undefined;
-}
+/** A field may be hidden behind a widget, or have another name for screen readers than its label shows. */
+const labelsField = ({ node }: Item) =>
+  Boolean((node instanceof Element ? node : parentOf(node))?.closest("label")?.control);
 
 const ANYTHING = [isControl, ({ role }: Item) => !/^(text|heading)$/.test(role), () => true];
 /** What a bare name may mean, the likeliest first. Words that are no control's are never pressed by a bare name. */
@@ -175,7 +174,7 @@ function matchesOf({ name, role }: Wanted, use: Use, items: Item[]): Item[][] {
       ...others.slice(0, 1),
       [...hinted, ...looseGroups(items, isIt)],
       ...others.slice(1),
-      named.filter(labelsHiddenSelect),
+      named.filter(labelsField),
     ];
   if (use === "table") return [first];
   const isMissing = !first.length && !hinted.length;

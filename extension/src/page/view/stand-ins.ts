@@ -33,11 +33,13 @@ export function standInFor(control: Element) {
   ) {
     return undefined;
   }
-  const widget = [holder, ...holder.querySelectorAll(WIDGET)].find((one) => one.matches(WIDGET) && isShown(one));
+  const widgets = [holder, ...holder.querySelectorAll(WIDGET)].filter((one) => one.matches(WIDGET));
+  // An editor's toolbar comes before its text.
+  if (control instanceof HTMLTextAreaElement)
+    return widgets.find((one) => !(one instanceof HTMLInputElement) && isShown(one) && roleOf(one) === "textbox");
+  const widget = widgets.find((one) => isShown(one));
   if (!widget) return undefined;
   const role = roleOf(widget);
-  if (control instanceof HTMLTextAreaElement)
-    return role === "textbox" && !(widget instanceof HTMLInputElement) ? widget : undefined;
   return role === "combobox" || role === "listbox" || PICKER_CLASS.test(holder.getAttribute("class") ?? "")
     ? widget
     : undefined;
@@ -45,10 +47,12 @@ export function standInFor(control: Element) {
 
 /** The hidden native control that a widget stands in for. */
 export function controlBehind(widget: Element) {
-  const candidates = [widget.querySelector("select")] as (Element | null)[];
+  // The outermost comes first, as an editor may keep a hidden text area of its own for its source.
+  const before: (Element | null)[] = [];
   for (let at: Element | undefined = widget, level = 0; at && level < MOST_LEVELS; at = parentOf(at), level++) {
-    candidates.push(at.previousElementSibling);
+    before.unshift(at.previousElementSibling);
   }
+  const candidates = [widget.querySelector("select"), ...before];
   return (
     candidates.find((one) => one && /^(select|textarea|input)$/.test(one.localName) && standInFor(one) === widget) ??
     undefined
