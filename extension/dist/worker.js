@@ -15101,21 +15101,17 @@ async function search(request) {
 async function chooseInSelect(request) {
   const { element } = request.seen;
   const list2 = await element.ask("listOptions", request.key);
-  const widget = list2.hasStandIn && await element.related("standInFor");
-  const before = widget && await inspect(widget);
-  const chooseInWidget = async (seen) => ({ ...await chooseInList({ ...request, seen }), seen });
-  const isMissing = !Array.isArray(request.value) && !list2.several && !optionNamed(list2.options, String(request.value)).option;
-  if (before && isMissing) return chooseInWidget(before);
+  const isSingle = !Array.isArray(request.value) && !list2.several;
+  const { option } = optionNamed(list2.options, String(request.value));
+  const widget = isSingle && list2.standIn && (list2.standIn === "leads" || !option) && await element.related("standInFor");
+  if (widget) {
+    const seen = await inspect(widget);
+    return { ...await chooseInList({ ...request, seen, value: option?.label ?? request.value }), seen };
+  }
   const { chosen, remark } = await optionsMeant(request, list2);
-  const indexes = chosen.map((option) => list2.options.indexOf(option));
+  const indexes = chosen.map((one) => list2.options.indexOf(one));
   await change(element, "selectOptions", indexes);
   const labels = chosen.map(({ label }) => label);
-  if (before && !list2.several && !labels.every((label) => shows(before.field, label))) {
-    await request.action.settle();
-    const field = await inspectAgain(before);
-    const isUnmoved = field?.connected && field.text === before.field.text && field.around === before.field.around;
-    if (isUnmoved) return chooseInWidget(before);
-  }
   return selected(labels, remark);
 }
 async function chooseInGroup(request) {
@@ -16125,7 +16121,7 @@ async function asPlain(named2, field, value) {
   }
   const list2 = field.kind === "select" ? await named2.ask("listOptions").catch(ignore) : void 0;
   const { option, rival } = optionNamed(list2?.options ?? [], text2);
-  if (!list2 || list2.several || list2.hasStandIn || !option || rival) return void 0;
+  if (!list2 || list2.several || list2.standIn === "leads" || !option || rival) return void 0;
   const entry = { index: list2.options.indexOf(option), among: JSON.stringify(list2) };
   return { ...given, entry, filling: () => selected([option.label], "") };
 }

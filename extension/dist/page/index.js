@@ -3832,7 +3832,9 @@ function listOptions(element, key) {
       const { label: label2, value, selected } = option;
       return { label: label2, value, selected, active: false, named: option === named, disabled: (option?.tabrelayIsForm ? pastFields(option) : option).matches(":disabled") };
     });
-    return { options, several: element.multiple, hasStandIn: standInFor(element) !== void 0 };
+    const widget = standInFor(element);
+    const standIn = widget && ((widget?.tabrelayIsForm ? pastFields(widget) : widget).contains(element) || (widget?.tabrelayIsForm ? pastFields(widget) : widget).matches("a") && unmarkedPickerOf(widget) ? "leads" : "follows");
+    return { options, several: element.multiple, standIn };
   }
   const choices = (element?.tabrelayIsForm ? pastFields(element) : element).matches("[role=combobox], [role=listbox]") ? [] : choicesOf(element);
   if (choices.length) {

@@ -6,7 +6,7 @@ import type { Option } from "../../page/fields/options.ts";
 import { commitAct } from "../gate.ts";
 import { change } from "./change.ts";
 import { type Filling, type Request, isYes, isYesOrNo, retype } from "./fill.ts";
-import { type Seen, inspect, inspectAgain } from "./focus.ts";
+import { inspect } from "./focus.ts";
 import { mentions, optionLabelled, optionNamed, sameValue } from "./held.ts";
 import { chooseInList } from "./list.ts";
 import { optionsMeant, selected, shows } from "./meant.ts";
@@ -15,24 +15,19 @@ import { SUGGEST_MS, awaitOptions, choicesIn, clickOption } from "./options.ts";
 export async function chooseInSelect(request: Request): Promise<Filling> {
   const { element } = request.seen;
   const list = await element.ask("listOptions", request.key);
-  const widget = list.hasStandIn && (await element.related("standInFor"));
-  const before = widget && (await inspect(widget));
-  const chooseInWidget = async (seen: Seen) => ({ ...(await chooseInList({ ...request, seen })), seen });
-  // The widget in front of a hidden select may load its options only when they are searched for.
-  const isMissing =
-    !Array.isArray(request.value) && !list.several && !optionNamed(list.options, String(request.value)).option;
-  if (before && isMissing) return chooseInWidget(before);
+  const isSingle = !Array.isArray(request.value) && !list.several;
+  const { option } = optionNamed(list.options, String(request.value));
+  // A widget may also load its options only when they are searched for.
+  const widget =
+    isSingle && list.standIn && (list.standIn === "leads" || !option) && (await element.related("standInFor"));
+  if (widget) {
+    const seen = await inspect(widget);
+    return { ...(await chooseInList({ ...request, seen, value: option?.label ?? request.value })), seen };
+  }
   const { chosen, remark } = await optionsMeant(request, list);
-  const indexes = chosen.map((option) => list.options.indexOf(option));
+  const indexes = chosen.map((one) => list.options.indexOf(one));
   await change(element, "selectOptions", indexes);
   const labels = chosen.map(({ label }) => label);
-  if (before && !list.several && !labels.every((label) => shows(before.field, label))) {
-    await request.action.settle();
-    // Some widgets never look at their select again, and would go on showing and sending their own choice.
-    const field = await inspectAgain(before);
-    const isUnmoved = field?.connected && field.text === before.field.text && field.around === before.field.around;
-    if (isUnmoved) return chooseInWidget(before);
-  }
   return selected(labels, remark);
 }
 

@@ -38,7 +38,7 @@ export async function asPlain(named: Resolved, field: Field, value: Value): Prom
   }
   const list = field.kind === "select" ? await named.ask("listOptions").catch(ignore) : undefined;
   const { option, rival } = optionNamed(list?.options ?? [], text);
-  if (!list || list.several || list.hasStandIn || !option || rival) return undefined;
+  if (!list || list.several || list.standIn === "leads" || !option || rival) return undefined;
   const entry = { index: list.options.indexOf(option), among: JSON.stringify(list) };
   return { ...given, entry, filling: () => selected([option.label], "") };
 }

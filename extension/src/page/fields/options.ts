@@ -20,8 +20,11 @@ export type Option = {
   disabled: boolean;
 };
 
-/** `hasStandIn`: it is a hidden select with a widget in front. */
-type OptionList = { options: Option[]; several: boolean; hasStandIn?: boolean };
+/**
+ * `standIn` is set for a hidden select with a widget in front. One that has swallowed its select `leads`, as does a link
+ * with no role: it never looks at the select again, and would go on showing and sending its own choice.
+ */
+type OptionList = { options: Option[]; several: boolean; standIn?: "follows" | "leads" };
 
 const DRAWING_FRAMES = 2;
 const FRAME_MS = 500;
@@ -73,7 +76,10 @@ export function listOptions(element: HTMLElement, key?: number): OptionList {
       const { label, value, selected } = option;
       return { label, value, selected, active: false, named: option === named, disabled: option.matches(":disabled") };
     });
-    return { options, several: element.multiple, hasStandIn: standInFor(element) !== undefined };
+    const widget = standInFor(element);
+    const standIn =
+      widget && (widget.contains(element) || (widget.matches("a") && unmarkedPickerOf(widget)) ? "leads" : "follows");
+    return { options, several: element.multiple, standIn };
   }
 
   const choices = element.matches("[role=combobox], [role=listbox]") ? [] : choicesOf(element);
