@@ -12680,6 +12680,8 @@ function minimize(windowId2, tabId) {
 }
 
 // src/tabs/watch.ts
+var VIEWER_REST_MS = 50;
+var MOST_VIEWER_LOOKS = 200;
 var opening = /* @__PURE__ */ new Map();
 var FIRST_ANSWER_MS = 3e3;
 function watchTabs(restored) {
@@ -12720,10 +12722,14 @@ function activated({ tabId, windowId: windowId2 }) {
 async function loaded2(tabId) {
   const tab = knownDebuggee(tabId);
   await tab?.regaining;
-  if (!tab?.main.loading || !tab.frames.all().some(({ mimeType }) => mimeType === "application/pdf")) return;
-  if ((await chrome.tabs.get(tabId).catch(ignore))?.status !== "complete") return;
-  tab.main.loading = false;
-  tab.changed.raise();
+  const isLoadingPdf = () => tab?.main.loading && tab.frames.all().some(({ mimeType }) => mimeType === "application/pdf");
+  for (let looks = 0; tab && isLoadingPdf() && looks < MOST_VIEWER_LOOKS; looks++) {
+    if ((await chrome.tabs.get(tabId).catch(ignore))?.status === "complete") {
+      tab.main.loading = false;
+      return tab.changed.raise();
+    }
+    await new Promise((resolve2) => afterAwake(VIEWER_REST_MS, resolve2));
+  }
 }
 function zoomed({ tabId }) {
   const tab = knownDebuggee(tabId);

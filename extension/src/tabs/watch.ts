@@ -1,5 +1,6 @@
 // Follows what the person and the pages do to the sessions' tabs.
 
+import { afterAwake } from "../clock.ts";
 import {
   cancelledByPerson,
   debuggeeFor,
@@ -16,6 +17,9 @@ import { ownerOf, saveSessions } from "../state/sessions.ts";
 import { within } from "../waiting.ts";
 import { findActiveTabs, forgetWindow, keepInBackground, tabActivated, windowFocused } from "./front.ts";
 import { adoptTab, releaseIfUngrouped, releaseTab, replaceTab } from "./membership.ts";
+
+const VIEWER_REST_MS = 50;
+const MOST_VIEWER_LOOKS = 200;
 
 /** The tabs that pages have just opened. Each is told whether its first address gave a page. */
 const opening: Map<number, (showsPage: boolean) => void> = new Map();
@@ -66,11 +70,16 @@ function activated({ tabId, windowId }: { tabId: number; windowId: number }) {
 async function loaded(tabId: number) {
   const tab = knownDebuggee(tabId);
   await tab?.regaining;
-  if (!tab?.main.loading || !tab.frames.all().some(({ mimeType }) => mimeType === "application/pdf")) return;
-  // Another load may have begun since.
-  if ((await chrome.tabs.get(tabId).catch(ignore))?.status !== "complete") return;
-  tab.main.loading = false;
-  tab.changed.raise();
+  const isLoadingPdf = () =>
+    tab?.main.loading && tab.frames.all().some(({ mimeType }) => mimeType === "application/pdf");
+  // Another load may have begun since. If that is the viewer's own, the browser does not say when it ends.
+  for (let looks = 0; tab && isLoadingPdf() && looks < MOST_VIEWER_LOOKS; looks++) {
+    if ((await chrome.tabs.get(tabId).catch(ignore))?.status === "complete") {
+      tab.main.loading = false;
+      return tab.changed.raise();
+    }
+    await new Promise<void>((resolve) => afterAwake(VIEWER_REST_MS, resolve));
+  }
 }
 
 function zoomed({ tabId }: { tabId: number }) {
