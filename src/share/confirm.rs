@@ -22,7 +22,7 @@ use crate::wire::Object;
 const PATIENCE_BEATS: u32 = 12;
 /// Time for a host to notice a new token, so that a refusal is not that of the old one.
 const REFUSAL_BEATS: u32 = 4;
-const POLL: Duration = Duration::from_millis(50);
+pub(super) const POLL: Duration = Duration::from_millis(50);
 const NOT_FOLLOWING: &str = "a host does not follow this settings file. Check that the browser was not \
     started with BRIDGE_SHARE_URL or another BRIDGE_CONFIG, and that `tabrelay doctor` finds no older host.";
 
@@ -129,6 +129,11 @@ pub(crate) async fn connected_machines(settings: &Settings) -> Result<Vec<String
     Ok(hosts.flatten().collect())
 }
 
+/// The hosts may well run on the default heartbeat, whatever this shell has set.
+pub(super) fn host_heartbeat(settings: &Settings) -> Duration {
+    settings.heartbeat.max(Duration::from_secs(1))
+}
+
 fn local_relay(settings: &Settings) -> Result<Relay, ConfigError> {
     Relay::start(&Settings {
         transport: Transport::Local,
@@ -143,11 +148,7 @@ async fn wait_for_hosts(
     lag: impl Fn(&BrowserRow, &Value) -> Lag,
 ) -> Result<Effect, ConfigError> {
     let relay = local_relay(settings)?;
-    // The hosts may well run on the default heartbeat, whatever this shell has set.
-    let (started, beat) = (
-        Instant::now(),
-        settings.heartbeat.max(Duration::from_secs(1)),
-    );
+    let (started, beat) = (Instant::now(), host_heartbeat(settings));
     let effect = loop {
         let hosts = relay.host_status().await;
         let lag = hosts.iter().find_map(|(browser, status)| match status {

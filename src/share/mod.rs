@@ -13,6 +13,7 @@ mod tokens;
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use secrecy::{ExposeSecret, SecretString};
 use url::Url;
@@ -30,6 +31,8 @@ use crate::{files, ids};
 
 const DEFAULT_ADDRESS: SocketAddr =
     SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::LOCALHOST), 8766);
+/// Time for a host to notice that its embedded bridge was ended or moved, and to close the port.
+const RELEASE_BEATS: u32 = 2;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ShareError {
@@ -145,10 +148,8 @@ impl<'a> Sharing<'a> {
         listen: Option<SocketAddr>,
         terms: &ShareTerms,
     ) -> Result<RoomAccess, ShareError> {
-        let claim = |address| {
-            let bound = TcpListener::bind(address).and_then(|listener| listener.local_addr());
-            bound.map_err(|cause| ShareError::Listen { address, cause })
-        };
+        let patience = confirm::host_heartbeat(self.settings) * RELEASE_BEATS;
+        let claim = |address| claim(address, patience);
         let mut address = match (listen, self.folder.address()) {
             (None, Some(current)) => current,
             // Our own bridge holds that port, and lets go of it when it moves.
@@ -416,6 +417,22 @@ impl<'a> Sharing<'a> {
         let hash = ids::sha256_hex(url.as_str().as_bytes());
         self.config
             .with_file_name(format!("share-{hash:.16}.token"))
+    }
+}
+
+/// The address that a listener gets there. A port in use is tried again, as an embedded bridge
+/// that has just been ended holds its own a moment longer.
+fn claim(address: SocketAddr, patience: Duration) -> Result<SocketAddr, ShareError> {
+    let started = Instant::now();
+    loop {
+        match TcpListener::bind(address).and_then(|listener| listener.local_addr()) {
+            Err(busy)
+                if busy.kind() == io::ErrorKind::AddrInUse && started.elapsed() < patience =>
+            {
+                std::thread::sleep(confirm::POLL)
+            }
+            bound => return bound.map_err(|cause| ShareError::Listen { address, cause }),
+        }
     }
 }
 

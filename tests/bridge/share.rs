@@ -1,6 +1,6 @@
 //! `tabrelay share` on a laptop, and the line that it prints on a server.
 
-use std::{fs, os::unix::fs::PermissionsExt, path::PathBuf};
+use std::{fs, os::unix::fs::PermissionsExt, path::PathBuf, time::Duration};
 
 use kit::*;
 
@@ -69,6 +69,19 @@ async fn one_command_a_side_shares_a_running_browser_and_off_ends_it_for_good() 
         !host.process.stderr().contains("tr_agent_")
             && !host.process.stderr().contains("tr_browser_")
     );
+}
+
+/// `share --off` can end before a host has closed its bridge's port.
+#[tokio::test]
+async fn a_port_that_is_about_to_be_closed_is_waited_for() {
+    let (laptop, port) = (Sandbox::new(), Port::reserve());
+    let listener = port.listen().await;
+    let closing = async move {
+        tokio::time::sleep(Duration::from_millis(400)).await;
+        drop(listener);
+    };
+    let (line, ()) = tokio::join!(embed(&laptop, &port), closing);
+    assert!(line.contains(&port.addr.to_string()), "{line}");
 }
 
 #[tokio::test]
