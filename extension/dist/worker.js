@@ -332,6 +332,7 @@ function afterAwake(ms2, fire) {
   let timer = setTimeout(tick, Math.min(ms2, TICK_MS));
   return () => clearTimeout(timer);
 }
+var rest = (ms2) => new Promise((resolve2) => afterAwake(ms2, resolve2));
 
 // src/waiting.ts
 var Signal = class {
@@ -459,8 +460,8 @@ function maskValues(text2) {
   return masked + text2.slice(copied);
 }
 function maskMarkup(body) {
-  const rest = (whole, before, name) => isSecret(name) ? before + MASK : whole;
-  return body.replace(/(; name="([^"\r\n]{1,100})"\r\n(?:[^\r\n]{1,200}\r\n){0,5}\r\n)(?:(?!\r\n--)[^])*/g, rest).replace(/(<([\w:.-]{1,100})(?: [^<>]{0,300})?>)[^<]+/g, rest).replace(/<(?:input|meta)\b[^<>]*/gi, (tag) => {
+  const rest2 = (whole, before, name) => isSecret(name) ? before + MASK : whole;
+  return body.replace(/(; name="([^"\r\n]{1,100})"\r\n(?:[^\r\n]{1,200}\r\n){0,5}\r\n)(?:(?!\r\n--)[^])*/g, rest2).replace(/(<([\w:.-]{1,100})(?: [^<>]{0,300})?>)[^<]+/g, rest2).replace(/<(?:input|meta)\b[^<>]*/gi, (tag) => {
     const names2 = [...tag.matchAll(/\b(?:name|type|id)=["']?([^\s"']+)/gi)];
     if (!names2.some(([, name = ""]) => isSecret(name))) return tag;
     return tag.replace(/\b(value|content)=("[^"]*"?|'[^']*'?|\S+)/gi, `$1="${MASK}"`);
@@ -739,9 +740,9 @@ function clip(body, limit, mark = "\u2026") {
 function piece(body, limit, offset2 = 0, advice = "") {
   const start = Math.max(0, Math.floor(offset2));
   if (start && start >= body.length) return `[Nothing is at offset ${start}: the text has ${body.length} characters.]`;
-  const rest = body.slice(start);
-  if (rest.length <= limit) return rest;
-  const fitting2 = clip(rest, Math.max(2, Math.min(limit, MOST_CHARS)), "");
+  const rest2 = body.slice(start);
+  if (rest2.length <= limit) return rest2;
+  const fitting2 = clip(rest2, Math.max(2, Math.min(limit, MOST_CHARS)), "");
   const lineEnd = fitting2.lastIndexOf("\n") + 1;
   const shown3 = lineEnd > fitting2.length / 2 ? fitting2.slice(0, lineEnd) : fitting2;
   const end = start + shown3.length;
@@ -1662,7 +1663,7 @@ async function reachAllFrames(tab) {
   for (let attempt = 1; attempt <= MOST_ASKINGS; attempt++) {
     await within(SET_UP_MS, settingUp());
     if (!await lacksFrames(tab)) return;
-    await new Promise((resolve2) => afterAwake(attempt * REST_MS, resolve2));
+    await rest(attempt * REST_MS);
     const asking = [void 0, ...tab.targets.keys()].map((target) => attachToFramesIn(tab, target).catch(ignore));
     await within(SET_UP_MS, Promise.all(asking));
   }
@@ -2105,8 +2106,8 @@ function showWhole(value, written) {
   } catch {
   }
   if (value.subtype === "error") {
-    const rest = copy ? ` ${JSON.stringify({ ...copy, error: void 0 })}` : "";
-    return show(value).replace(/(?=\n {4}at )|$/, () => rest);
+    const rest2 = copy ? ` ${JSON.stringify({ ...copy, error: void 0 })}` : "";
+    return show(value).replace(/(?=\n {4}at )|$/, () => rest2);
   }
   const hasChanged = value.preview?.properties.some(
     (item) => copy && isSimple(item) && item.name in copy && String(copy[item.name]) !== item.value
@@ -2115,14 +2116,14 @@ function showWhole(value, written) {
 }
 function joinArguments([first], texts) {
   if (first?.type !== "string") return texts.join(" ");
-  const [template = "", ...rest] = texts;
-  if (!rest.length) return template;
+  const [template = "", ...rest2] = texts;
+  if (!rest2.length) return template;
   const filled = template.replace(/%([sdifoOc%])/g, (gap, kind) => {
     if (kind === "%") return "%";
-    const text2 = rest.shift();
+    const text2 = rest2.shift();
     return text2 === void 0 ? gap : kind === "c" ? "" : text2;
   });
-  return [filled, ...rest].join(" ");
+  return [filled, ...rest2].join(" ");
 }
 
 // src/driver/logs.ts
@@ -2192,8 +2193,8 @@ var Logs = class {
     return Promise.all(partial.slice(-MOST_COMPLETED).map((complete) => complete()));
   }
   /** @param word Makes the message's text of its values' texts. */
-  #addValues(target, timestamp, rest, values, word) {
-    const message = this.#add(`Runtime ${target}`, timestamp, { ...rest, text: word(values.map(show)) });
+  #addValues(target, timestamp, rest2, values, word) {
+    const message = this.#add(`Runtime ${target}`, timestamp, { ...rest2, text: word(values.map(show)) });
     if (!message || !values.some(isPartial)) return;
     let completing;
     const { losses } = this.#tab;
@@ -2660,7 +2661,7 @@ var Debuggee = class {
     if (!this.interrupt && (this.isWithPerson || await isLookedAt(this.tabId))) return;
     this.#hasParked = hasLostHolds = true;
     await inEveryFrame(this.tabId, "park");
-    if (failures) await new Promise((resolve2) => afterAwake(failures ** 2 * PARKING_REST_MS, resolve2));
+    if (failures) await rest(failures ** 2 * PARKING_REST_MS);
   }
   /** Gives other extensions their frames back, which the debugger's hold cannot outlast. */
   async handToPerson() {
@@ -3929,7 +3930,7 @@ async function release({ tab }, send) {
       return await send(inputTo(tab, ignore));
     } catch (error) {
       if (!NOT_TAKEN.test(messageOf(error)) || attempt === MOST_ATTEMPTS) throw error;
-      await new Promise((resolve2) => afterAwake(RELEASE_REST_MS, resolve2));
+      await rest(RELEASE_REST_MS);
     }
   }
 }
@@ -7075,9 +7076,9 @@ pp$7.parseBindingList = function(close2, allowEmpty, allowTrailingComma, allowMo
     } else if (allowTrailingComma && this.afterTrailingComma(close2)) {
       break;
     } else if (this.type === types$1.ellipsis) {
-      var rest = this.parseRestBinding();
-      this.parseBindingListItem(rest);
-      elts.push(rest);
+      var rest2 = this.parseRestBinding();
+      this.parseBindingListItem(rest2);
+      elts.push(rest2);
       if (this.type === types$1.comma) {
         this.raiseRecoverable(this.start, "Comma is not permitted after the rest element");
       }
@@ -12728,7 +12729,7 @@ async function loaded2(tabId) {
       tab.main.loading = false;
       return tab.changed.raise();
     }
-    await new Promise((resolve2) => afterAwake(VIEWER_REST_MS, resolve2));
+    await rest(VIEWER_REST_MS);
   }
 }
 function zoomed({ tabId }) {
@@ -14507,7 +14508,83 @@ async function pasteOwn({ element, field }, formats, { modifiers, key: key2 }) {
 // src/action/fields/options.ts
 init_define_PAGE_ENTRIES();
 
-// src/action/fields/held.ts
+// src/action/fields/named.ts
+init_define_PAGE_ENTRIES();
+var MOST_NAMESAKES = 10;
+function optionsLabelled(options, name) {
+  const plain = (label) => label.trim().replace(/\s+/g, " ");
+  const enabled = options.filter(({ disabled }) => !disabled);
+  const exact = enabled.filter(({ label }) => plain(label) === plain(name));
+  const all = exact.length ? exact : enabled.filter(({ label }) => plain(label).toLowerCase() === plain(name).toLowerCase());
+  return all.filter((one) => one.value === void 0 || one === all.find(({ value }) => value === one.value));
+}
+function optionNamed(options, name) {
+  const byValue = options.find(({ value, disabled }) => value === name && !disabled);
+  const labelled = optionsLabelled(options, name);
+  if (byValue) return { option: byValue, rivals: labelled.filter(({ value }) => value !== name) };
+  return { option: labelled[0], rivals: labelled.slice(1) };
+}
+function onlyOf(namesakes, wayOut) {
+  const [first, second] = namesakes;
+  if (!first || !second) return first;
+  const several = `${namesakes.length} options have the label ${JSON.stringify(first.label)}, so none was chosen.`;
+  if (wayOut === "click" || namesakes.some(({ value }) => value === void 0))
+    throw new Failure(`${several} Find the one that is meant on the page, and click it.`);
+  const values = namesakes.slice(0, MOST_NAMESAKES).map(({ value, group }) => JSON.stringify(value) + (group ? ` (under ${JSON.stringify(group)})` : ""));
+  throw new Failure(`${several} Pass the value of one: ${values.join(", ")}.`);
+}
+function sameOption(shown3, option, listed2) {
+  const isAlone = !listed2.some((other) => other !== option && other.label === option.label);
+  const traits = option.value === void 0 ? ["named", "selected"] : ["value"];
+  const isIt = (one) => isAlone || traits.every((trait) => one[trait] === option[trait]);
+  return optionsLabelled(shown3.filter(isIt), option.label)[0];
+}
+
+// src/action/fields/options.ts
+var SUGGEST_MS = 400;
+var MOST_NAMED = 50;
+var MOST_SCROLLS = 200;
+function awaitOptions({ element }, ms2, enough, key2) {
+  return element.page.call.poll(
+    ms2,
+    () => element.ask("listOptions", key2),
+    ({ options }) => enough(options)
+  );
+}
+async function browseOptions({ element }, key2, enough) {
+  const list2 = await element.ask("listOptions", key2);
+  const identity = ({ label, value }) => JSON.stringify([label, value]);
+  const known2 = new Set(list2.options.map(identity));
+  for (let step = 0; step < MOST_SCROLLS && !enough(list2.options); step++) {
+    const hasMoved = await element.ask("scrollOptions", step === 0);
+    if (!hasMoved && step > 0) break;
+    const fresh2 = (await element.ask("listOptions", key2)).options.filter((one) => !known2.has(identity(one)));
+    list2.options.push(...fresh2);
+    for (const one of fresh2) known2.add(identity(one));
+  }
+  return list2;
+}
+async function clickOption({ element: { page, frame } }, options, option) {
+  const name = `The option ${JSON.stringify(option.label)}`;
+  const element = await PageElement.from(page, frame, "listedOption", options.indexOf(option));
+  if (!element) throw new Failure(`${name} has left the page. Read the page for what is there now.`);
+  await clickOn(element, name);
+}
+async function chooseSuggestion(seen, text2, action) {
+  await action.settle(SUGGEST_MS);
+  const { options } = await seen.element.ask("listOptions");
+  const option = onlyOf(optionsLabelled(options, text2), "click");
+  if (!option || option.active) return void 0;
+  await clickOption(seen, options, option);
+  return option.label;
+}
+function choicesIn(options) {
+  const labels = options.filter(({ disabled }) => !disabled).map(({ label }) => label);
+  const more = labels.length > MOST_NAMED ? ` and ${labels.length - MOST_NAMED} more` : "";
+  return `${JSON.stringify(labels.slice(0, MOST_NAMED))}${more}`;
+}
+
+// src/action/fields/set.ts
 init_define_PAGE_ENTRIES();
 
 // src/page/fields/dates.ts
@@ -14542,155 +14619,6 @@ function dayIn(text2, language = "") {
   }
   return void 0;
 }
-
-// src/action/fields/held.ts
-var MOST_SHOWN2 = 200;
-var lettersAndDigits = (text2) => text2.normalize("NFKC").toLowerCase().replace(/[^\p{L}\p{M}\p{N}]/gu, "");
-var withoutSpace = (text2) => text2.replace(/[\s\u200b]/g, "");
-var isPassword = ({ secret, text: text2 }) => secret && new RegExp("\\p{L}", "u").test(text2);
-var withoutIdleZeros = (number) => number.replace(/^(-?)0+(?=\d)/, "$1").replace(/(\.\d*[1-9])0+$|\.0+$/, "$1");
-function amountsIn(text2) {
-  const [, sign = "", digits = ""] = new RegExp("^\\p{Sc}?(-?)\\p{Sc}?(\\d[\\d.,]*)[\\p{Sc}%]?$", "u").exec(withoutSpace(text2)) ?? [];
-  return [
-    /^(\d+|\d{1,3}(,\d{2,3})*,\d{3})(\.\d+)?$/.test(digits) && digits.replaceAll(",", ""),
-    /^(\d+|\d{1,3}(\.\d{3})+)(,\d+)?$/.test(digits) && digits.replaceAll(".", "").replace(",", ".")
-  ].flatMap((reading) => reading ? [withoutIdleZeros(sign + reading)] : []);
-}
-function sameValue(wanted, held) {
-  if (wanted.trim() === held.trim()) return true;
-  const [asked2, shown3] = [amountsIn(wanted), amountsIn(held)];
-  if (asked2.length && shown3.length) return shown3.includes(asked2[0] ?? "");
-  const idle = new RegExp("\\p{L}{3}|@", "u").test(wanted) && !/\d{3}/.test(wanted) ? /[\s\p{Cf}]/gu : /[\s\p{Cf}()/.,:_+-]/gu;
-  const core = (text2) => text2.toLowerCase().replace(idle, "");
-  return core(wanted) === core(held) && (core(wanted) !== "" || wanted === "");
-}
-function hasCountryCode(wanted, held) {
-  const digits = lettersAndDigits(wanted);
-  return /^\d{7,}$/.test(digits) && new RegExp(`^\\+\\d{1,3}${digits}$`).test(held.replace(/[\s().-]/g, ""));
-}
-function isSameDay(wanted, held) {
-  return /^\d{4}-\d\d-\d\d$/.test(wanted) && dayIn(held) === wanted;
-}
-function keepsLayout(text2, editor) {
-  const lines2 = (any) => any.replaceAll("\xA0", " ").replace(/\s*\n/g, "\n").trimEnd();
-  return editor.code || lines2(editor.text).includes(lines2(text2).replace(/^\n/, ""));
-}
-function surrounds(typed, held) {
-  if (amountsIn(typed).length && amountsIn(held).length) return false;
-  const digits = !new RegExp("\\p{L}", "u").test(typed) && lettersAndDigits(typed);
-  return digits ? lettersAndDigits(held).includes(digits) : keepsLastWord(typed, held);
-}
-function keepsLastWord(typed, held) {
-  const after = held.toLowerCase().split(typed.toLowerCase()).slice(1);
-  return after.some((rest) => !new RegExp("^\\p{L}\\p{L}", "u").test(typed.slice(-1) + rest));
-}
-function holds({ text: text2, secret }) {
-  if (!text2) return "The field is empty";
-  if (secret) return `The field holds ${[...text2].length} hidden characters`;
-  return `The field holds ${JSON.stringify(clip(text2, MOST_SHOWN2))}`;
-}
-function judgeTyping(typed, before, after) {
-  if (after.kind === "editor") return judgeEditor(typed, before, after);
-  const [head, tail] = [before.text.slice(0, before.start), before.text.slice(before.end)];
-  const held = after.text;
-  if (held === head + typed + tail) return { outcome: "held", remark: "" };
-  const shown3 = holds(after);
-  const room = after.maxLength - head.length - tail.length;
-  if (room > 0 && room < typed.length && held.toLowerCase() === (head + typed.slice(0, room) + tail).toLowerCase())
-    return { outcome: "cut", remark: `${shown3}, as it takes at most ${after.maxLength} characters.` };
-  const rewritten2 = held !== before.text || before.start !== before.end;
-  const reworded = sameValue(head + typed + tail, held) || sameValue(typed, held) || surrounds(typed, held);
-  const madeTags = after.around !== before.around && /[,;]/.test(typed) && held.trim() === typed.split(/[,;]/).at(-1)?.trim();
-  if (!isPassword(after) && (rewritten2 && reworded || madeTags)) return { outcome: "held", remark: `${shown3}.` };
-  return { outcome: "lost", remark: `${shown3}, so the page refused, changed or took away what was typed.` };
-}
-function judgeEditor(typed, before, after) {
-  const changed2 = after.text !== before.text || after.around !== before.around || before.start !== before.end;
-  const grown = withoutSpace(after.text).length - withoutSpace(before.text).length > withoutSpace(typed).length;
-  if (grown && !after.code && after.text.includes(typed) && !keepsLastWord(typed, after.text))
-    return { outcome: "lost", remark: `${holds(after)}, so the editor completed what was typed.` };
-  if (!typed.trim() || changed2 && editorShows(typed, after) && keepsLayout(typed, after))
-    return { outcome: "held", remark: "" };
-  if (after.indirect)
-    return { outcome: "held", remark: "This editor does not show whether it took them, so take a screenshot to see." };
-  const words = lettersAndDigits(typed);
-  if (changed2 && lettersAndDigits(after.text).includes(words))
-    return { outcome: "held", remark: `The editor laid the text out in its own way. ${holds(after)}.` };
-  return { outcome: "lost", remark: `${holds(after)}, so the editor refused, changed or took away what was typed.` };
-}
-function editorShows(text2, editor) {
-  const sought = editor.code ? (text2.trimEnd().split("\n").at(-1) ?? "").slice(-60) : text2;
-  return [editor.text, editor.indirect ? editor.around : ""].some(
-    (shown3) => withoutSpace(shown3).includes(withoutSpace(sought))
-  );
-}
-function holdsOnly(wanted, field) {
-  if (isPassword(field)) return wanted === field.text;
-  if (field.kind !== "editor") return [sameValue, hasCountryCode, isSameDay].some((test) => test(wanted, field.text));
-  const whole = withoutSpace(wanted);
-  if (!field.code) return whole === withoutSpace(field.text);
-  return editorShows(wanted, field) && field.text.split("\n").every((line) => whole.includes(withoutSpace(line)));
-}
-function mentions(text2, label) {
-  const words = (any) => ` ${any.toLowerCase().replace(/[^\p{L}\p{M}\p{N}]+/gu, " ").trim()} `;
-  return words(label).trim() ? words(text2).includes(words(label)) : text2.includes(label);
-}
-function optionLabelled(options, name) {
-  const plain = (label) => label.trim().replace(/\s+/g, " ");
-  const enabled = options.filter(({ disabled }) => !disabled);
-  return enabled.find(({ label }) => plain(label) === plain(name)) ?? enabled.find(({ label }) => plain(label).toLowerCase() === plain(name).toLowerCase());
-}
-function optionNamed(options, name) {
-  const byValue = options.find(({ value, disabled }) => value === name && !disabled);
-  const byLabel = optionLabelled(options, name);
-  return { option: byValue ?? byLabel, rival: byValue && !optionLabelled([byValue], name) ? byLabel : void 0 };
-}
-
-// src/action/fields/options.ts
-var SUGGEST_MS = 400;
-var MOST_NAMED = 50;
-var MOST_SCROLLS = 200;
-function awaitOptions({ element }, ms2, enough) {
-  return element.page.call.poll(
-    ms2,
-    () => element.ask("listOptions"),
-    ({ options }) => enough(options)
-  );
-}
-async function browseOptions({ element }, key2, enough) {
-  const list2 = await element.ask("listOptions", key2);
-  const known2 = new Set(list2.options.map(({ label }) => label));
-  for (let step = 0; step < MOST_SCROLLS && !enough(list2.options); step++) {
-    const hasMoved = await element.ask("scrollOptions", step === 0);
-    if (!hasMoved && step > 0) break;
-    const fresh2 = (await element.ask("listOptions", key2)).options.filter(({ label }) => !known2.has(label));
-    list2.options.push(...fresh2);
-    for (const { label } of fresh2) known2.add(label);
-  }
-  return list2;
-}
-async function clickOption({ element: { page, frame } }, options, option) {
-  const name = `The option ${JSON.stringify(option.label)}`;
-  const element = await PageElement.from(page, frame, "listedOption", options.indexOf(option));
-  if (!element) throw new Failure(`${name} has left the page. Read the page for what is there now.`);
-  await clickOn(element, name);
-}
-async function chooseSuggestion(seen, text2, action) {
-  await action.settle(SUGGEST_MS);
-  const { options } = await seen.element.ask("listOptions");
-  const option = optionLabelled(options, text2);
-  if (!option || option.active) return void 0;
-  await clickOption(seen, options, option);
-  return option.label;
-}
-function choicesIn(options) {
-  const labels = options.filter(({ disabled }) => !disabled).map(({ label }) => label);
-  const more = labels.length > MOST_NAMED ? ` and ${labels.length - MOST_NAMED} more` : "";
-  return `${JSON.stringify(labels.slice(0, MOST_NAMED))}${more}`;
-}
-
-// src/action/fields/set.ts
-init_define_PAGE_ENTRIES();
 
 // src/action/fields/calendar.ts
 init_define_PAGE_ENTRIES();
@@ -14769,10 +14697,10 @@ function storedValue(type2, text2) {
     return stored && `${date}T${stored}`;
   }
   if (type2 !== "time") return /^\d{4}-(W\d\d|\d\d(-\d\d)?)$/.test(written) ? written : void 0;
-  const [, hours, rest, half] = /^(\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)?)\s*(?:([ap])\.?m\.?)?$/i.exec(written) ?? [];
+  const [, hours, rest2, half] = /^(\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)?)\s*(?:([ap])\.?m\.?)?$/i.exec(written) ?? [];
   if (!hours) return void 0;
   const hour = half && Number(hours) <= 12 ? Number(hours) % 12 + (/p/i.test(half) ? 12 : 0) : Number(hours);
-  return `${String(hour).padStart(2, "0")}${rest}`;
+  return `${String(hour).padStart(2, "0")}${rest2}`;
 }
 function dateAsShown(placeholder, text2) {
   const pattern = placeholder.replace(new RegExp("\\p{Cf}", "gu"), "").trim();
@@ -14898,6 +14826,100 @@ function lostFocus(count3, text2) {
   );
 }
 
+// src/action/fields/held.ts
+init_define_PAGE_ENTRIES();
+var MOST_SHOWN2 = 200;
+var lettersAndDigits = (text2) => text2.normalize("NFKC").toLowerCase().replace(/[^\p{L}\p{M}\p{N}]/gu, "");
+var withoutSpace = (text2) => text2.replace(/[\s\u200b]/g, "");
+var isPassword = ({ secret, text: text2 }) => secret && new RegExp("\\p{L}", "u").test(text2);
+var withoutIdleZeros = (number) => number.replace(/^(-?)0+(?=\d)/, "$1").replace(/(\.\d*[1-9])0+$|\.0+$/, "$1");
+function amountsIn(text2) {
+  const [, sign = "", digits = ""] = new RegExp("^\\p{Sc}?(-?)\\p{Sc}?(\\d[\\d.,]*)[\\p{Sc}%]?$", "u").exec(withoutSpace(text2)) ?? [];
+  return [
+    /^(\d+|\d{1,3}(,\d{2,3})*,\d{3})(\.\d+)?$/.test(digits) && digits.replaceAll(",", ""),
+    /^(\d+|\d{1,3}(\.\d{3})+)(,\d+)?$/.test(digits) && digits.replaceAll(".", "").replace(",", ".")
+  ].flatMap((reading) => reading ? [withoutIdleZeros(sign + reading)] : []);
+}
+function sameValue(wanted, held) {
+  if (wanted.trim() === held.trim()) return true;
+  const [asked2, shown3] = [amountsIn(wanted), amountsIn(held)];
+  if (asked2.length && shown3.length) return shown3.includes(asked2[0] ?? "");
+  const idle = new RegExp("\\p{L}{3}|@", "u").test(wanted) && !/\d{3}/.test(wanted) ? /[\s\p{Cf}]/gu : /[\s\p{Cf}()/.,:_+-]/gu;
+  const core = (text2) => text2.toLowerCase().replace(idle, "");
+  return core(wanted) === core(held) && (core(wanted) !== "" || wanted === "");
+}
+function hasCountryCode(wanted, held) {
+  const digits = lettersAndDigits(wanted);
+  return /^\d{7,}$/.test(digits) && new RegExp(`^\\+\\d{1,3}${digits}$`).test(held.replace(/[\s().-]/g, ""));
+}
+function isSameDay(wanted, held) {
+  return /^\d{4}-\d\d-\d\d$/.test(wanted) && dayIn(held) === wanted;
+}
+function keepsLayout(text2, editor) {
+  const lines2 = (any) => any.replaceAll("\xA0", " ").replace(/\s*\n/g, "\n").trimEnd();
+  return editor.code || lines2(editor.text).includes(lines2(text2).replace(/^\n/, ""));
+}
+function surrounds(typed, held) {
+  if (amountsIn(typed).length && amountsIn(held).length) return false;
+  const digits = !new RegExp("\\p{L}", "u").test(typed) && lettersAndDigits(typed);
+  return digits ? lettersAndDigits(held).includes(digits) : keepsLastWord(typed, held);
+}
+function keepsLastWord(typed, held) {
+  const after = held.toLowerCase().split(typed.toLowerCase()).slice(1);
+  return after.some((rest2) => !new RegExp("^\\p{L}\\p{L}", "u").test(typed.slice(-1) + rest2));
+}
+function holds({ text: text2, secret }) {
+  if (!text2) return "The field is empty";
+  if (secret) return `The field holds ${[...text2].length} hidden characters`;
+  return `The field holds ${JSON.stringify(clip(text2, MOST_SHOWN2))}`;
+}
+function judgeTyping(typed, before, after) {
+  if (after.kind === "editor") return judgeEditor(typed, before, after);
+  const [head, tail] = [before.text.slice(0, before.start), before.text.slice(before.end)];
+  const held = after.text;
+  if (held === head + typed + tail) return { outcome: "held", remark: "" };
+  const shown3 = holds(after);
+  const room = after.maxLength - head.length - tail.length;
+  if (room > 0 && room < typed.length && held.toLowerCase() === (head + typed.slice(0, room) + tail).toLowerCase())
+    return { outcome: "cut", remark: `${shown3}, as it takes at most ${after.maxLength} characters.` };
+  const rewritten2 = held !== before.text || before.start !== before.end;
+  const reworded = sameValue(head + typed + tail, held) || sameValue(typed, held) || surrounds(typed, held);
+  const madeTags = after.around !== before.around && /[,;]/.test(typed) && held.trim() === typed.split(/[,;]/).at(-1)?.trim();
+  if (!isPassword(after) && (rewritten2 && reworded || madeTags)) return { outcome: "held", remark: `${shown3}.` };
+  return { outcome: "lost", remark: `${shown3}, so the page refused, changed or took away what was typed.` };
+}
+function judgeEditor(typed, before, after) {
+  const changed2 = after.text !== before.text || after.around !== before.around || before.start !== before.end;
+  const grown = withoutSpace(after.text).length - withoutSpace(before.text).length > withoutSpace(typed).length;
+  if (grown && !after.code && after.text.includes(typed) && !keepsLastWord(typed, after.text))
+    return { outcome: "lost", remark: `${holds(after)}, so the editor completed what was typed.` };
+  if (!typed.trim() || changed2 && editorShows(typed, after) && keepsLayout(typed, after))
+    return { outcome: "held", remark: "" };
+  if (after.indirect)
+    return { outcome: "held", remark: "This editor does not show whether it took them, so take a screenshot to see." };
+  const words = lettersAndDigits(typed);
+  if (changed2 && lettersAndDigits(after.text).includes(words))
+    return { outcome: "held", remark: `The editor laid the text out in its own way. ${holds(after)}.` };
+  return { outcome: "lost", remark: `${holds(after)}, so the editor refused, changed or took away what was typed.` };
+}
+function editorShows(text2, editor) {
+  const sought = editor.code ? (text2.trimEnd().split("\n").at(-1) ?? "").slice(-60) : text2;
+  return [editor.text, editor.indirect ? editor.around : ""].some(
+    (shown3) => withoutSpace(shown3).includes(withoutSpace(sought))
+  );
+}
+function holdsOnly(wanted, field) {
+  if (isPassword(field)) return wanted === field.text;
+  if (field.kind !== "editor") return [sameValue, hasCountryCode, isSameDay].some((test) => test(wanted, field.text));
+  const whole = withoutSpace(wanted);
+  if (!field.code) return whole === withoutSpace(field.text);
+  return editorShows(wanted, field) && field.text.split("\n").every((line) => whole.includes(withoutSpace(line)));
+}
+function mentions(text2, label) {
+  const words = (any) => ` ${any.toLowerCase().replace(/[^\p{L}\p{M}\p{N}]+/gu, " ").trim()} `;
+  return words(label).trim() ? words(text2).includes(words(label)) : text2.includes(label);
+}
+
 // src/action/fields/fill.ts
 var MOST_SHOWN3 = 200;
 var YES = /^(true|1|on|yes|checked)$/i;
@@ -15002,11 +15024,12 @@ async function optionsMeant({ seen, value }, { options, several }) {
   let remark = "";
   const meant = /* @__PURE__ */ new Set();
   for (const name of names2) {
-    const { option, rival } = optionNamed(options, name);
+    const { option, rivals } = optionNamed(options, name);
     if (!options.length)
       throw new Failure(`The control shows no options. ${holds(seen.field)}. Click it with computer.`);
     if (!option) throw new Failure(`No such option. Choose among ${choicesIn(options)}.`);
-    meant.add(option);
+    meant.add(option.value === name ? option : onlyOf([option, ...rivals], "value"));
+    const [rival] = rivals;
     if (!rival) continue;
     const drawn = (await seen.element.ask("listOptions")).options;
     const at2 = drawn.findIndex(({ label, value: value2 }) => label === rival.label && value2 === rival.value);
@@ -15059,19 +15082,26 @@ async function chooseInList(request) {
   const isShownAlready = (label) => label === seen.field.text && list2.options.filter((option) => option.label === label).length === 1;
   const isChosen = ({ label, selected: selected2 }) => isShownAlready(label) || selected2 && (!opens || shows(seen.field, label));
   const toClick = list2.several ? list2.options.filter((option) => option.selected !== chosen.includes(option)) : chosen.filter((option) => !isChosen(option));
-  for (const { label } of toClick) {
+  const owner = list2.options.some(({ named: named2 }) => named2) && await element.related("controlOfList");
+  const control = owner && await inspect(owner);
+  for (const option of toClick) {
     if (!(await element.ask("listOptions")).options.length) {
       if (mayTakeOne)
         throw new Failure(`This list takes one option, so pass just one. ${holds((await inspect(element)).field)}.`);
       await open3();
       await awaitOptions(seen, OPEN_MS, (shown3) => shown3.length);
     }
-    await findingAgain(element.page, () => clickLabelled(seen, label));
+    await findingAgain(element.page, () => findAndClick(request, option, list2.options));
     await action.settle();
   }
   if ((list2.several || !toClick.length) && (await element.ask("listOptions")).options.length) await close2();
   const labels = chosen.map(({ label }) => label);
-  return { ...selected(labels, remark), isHeld: (field) => showsJust(labels, list2, seen.field, field) };
+  const showing = control && !(await element.ask("listOptions")).options.length ? control : seen;
+  return {
+    ...selected(labels, remark),
+    seen: showing,
+    isHeld: (field) => showsJust(labels, list2, showing.field, field)
+  };
 }
 function showsJust(labels, list2, before, now) {
   const tags = list2.several || !now.text ? now.around : "";
@@ -15079,12 +15109,12 @@ function showsJust(labels, list2, before, now) {
   const isStray = ({ label, selected: selected2 }) => mentions(now.text, label) || mentions(tags, label) && (selected2 || !mentions(before.around, label));
   return labels.every((label) => shows(now, label) || mentions(tags, label)) && !others.some(isStray);
 }
-async function clickLabelled(seen, label) {
-  const offersIt = (shown3) => optionLabelled(shown3, label);
-  await browseOptions(seen, void 0, offersIt);
-  const { options } = await awaitOptions(seen, OPEN_MS, offersIt);
+async function findAndClick({ seen, key: key2 }, wanted, listed2) {
+  const offersIt = (shown3) => sameOption(shown3, wanted, listed2);
+  await browseOptions(seen, key2, offersIt);
+  const { options } = await awaitOptions(seen, OPEN_MS, offersIt, key2);
   const option = offersIt(options);
-  if (!option) throw new Failure(`The list no longer offers ${JSON.stringify(label)}. Read the page.`);
+  if (!option) throw new Failure(`The list no longer offers ${JSON.stringify(wanted.label)}. Read the page.`);
   await clickOption(seen, options, option);
 }
 function dropHighlight(options, { text: text2, around }) {
@@ -15112,7 +15142,8 @@ async function chooseInSelect(request) {
   const widget = isSingle && list2.standIn && (list2.standIn === "leads" || !option) && await element.related("standInFor");
   if (widget) {
     const seen = await inspect(widget);
-    return { ...await chooseInList({ ...request, seen, value: option?.label ?? request.value }), seen };
+    const value = option && optionsLabelled(list2.options, option.label).length === 1 ? option.label : request.value;
+    return chooseInList({ ...request, seen, value });
   }
   const { chosen, remark } = await optionsMeant(request, list2);
   const indexes = chosen.map((one) => list2.options.indexOf(one));
@@ -15132,8 +15163,8 @@ async function chooseInGroup(request) {
   );
   for (const option of toClick) {
     const { options } = option === toClick[0] ? list2 : await element.ask("listOptions");
-    const at2 = option === toClick[0] ? options.indexOf(option) : options.findIndex(({ label }) => label === option.label);
-    const choice = await PageElement.from(element.page, element.frame, "listedOption", at2);
+    const drawn = option === toClick[0] ? option : sameOption(options, option, list2.options);
+    const choice = drawn && await PageElement.from(element.page, element.frame, "listedOption", options.indexOf(drawn));
     if (!choice) throw new Failure(`The group no longer offers ${JSON.stringify(option.label)}. Read the page.`);
     await change(choice, "toggle", !option.selected);
   }
@@ -15148,10 +15179,14 @@ async function chooseInCombobox(request) {
   for (const name of Array.isArray(value) ? value : [String(value)]) {
     await retype(request, name);
     await action.settle();
-    const isOffered = !name || suggested((await seen.element.ask("listOptions")).options, name);
+    const isOffered = !name || suggested((await seen.element.ask("listOptions")).options, name).length;
     if (!isOffered) await action.settle(SUGGEST_MS);
-    const { options, several } = await awaitOptions(seen, name ? SUGGEST_MS : 0, (shown3) => suggested(shown3, name));
-    const option = name ? suggested(options, name) : void 0;
+    const { options, several } = await awaitOptions(
+      seen,
+      name ? SUGGEST_MS : 0,
+      (shown3) => suggested(shown3, name).length
+    );
+    const option = name ? onlyOf(suggested(options, name), "click") : void 0;
     const isChosen = option?.selected && (several || shows(seen.field, option.label));
     if (option && !isChosen) await clickOption(seen, options, option);
     else await commitAct(seen.element, "focus", "leaveAndReturn");
@@ -15180,7 +15215,8 @@ async function chooseInCombobox(request) {
 }
 function suggested(options, name) {
   const longer = options.filter(({ label, disabled }) => !disabled && sameValue(name, label.split(/[,(]/)[0] ?? ""));
-  return optionLabelled(options, name) ?? (longer.length === 1 ? longer[0] : void 0);
+  const labelled = optionsLabelled(options, name);
+  return labelled.length || longer.length > 1 ? labelled : longer;
 }
 
 // src/action/fields/sections.ts
@@ -15319,15 +15355,15 @@ var Typing = class {
    * @param summary The words for it once all of it has been typed. */
   async type(start, text2, summary) {
     this.#summary = summary;
-    let [seen, rest] = [start, text2.replace(/\r\n?/g, "\n")];
-    while (rest) {
-      if (!/^(\t|\n| (\t|\n|$))/.test(rest) || seen.field.kind === "nothing")
-        seen = await this.#field(seen, rest).catch(this.#sayWhatWasTyped);
-      const next = nextPart(rest, seen.field.severalLines);
-      rest = next.rest;
+    let [seen, rest2] = [start, text2.replace(/\r\n?/g, "\n")];
+    while (rest2) {
+      if (!/^(\t|\n| (\t|\n|$))/.test(rest2) || seen.field.kind === "nothing")
+        seen = await this.#field(seen, rest2).catch(this.#sayWhatWasTyped);
+      const next = nextPart(rest2, seen.field.severalLines);
+      rest2 = next.rest;
       const { label, secret } = seen.field;
       if (secret) this.#page.call.passwords.add(next.part);
-      seen = await this.#typePart(seen, next.part, next.key, rest).catch(this.#sayWhatWasTyped) ?? seen;
+      seen = await this.#typePart(seen, next.part, next.key, rest2).catch(this.#sayWhatWasTyped) ?? seen;
       if (next.part) this.#typed.push(`${secret ? "the secret" : JSON.stringify(clip(next.part, 60))} into ${label}`);
     }
   }
@@ -15358,7 +15394,7 @@ var Typing = class {
     return inspect(seen.element);
   }
   /** Types what belongs in one field and the key after it. Gives what has the focus then, if there is more to type. */
-  async #typePart(seen, part, key2, rest) {
+  async #typePart(seen, part, key2, rest2) {
     let entry;
     if (part) {
       const saw = await KeyGuard.around(seen, async (guard) => entry = await enterText(seen, guard, part, key2));
@@ -15371,10 +15407,10 @@ var Typing = class {
     const last = entry?.fields.at(-1) ?? seen;
     if (entry && !entry.keptFocus)
       throw new Failure(`The field lost the focus after its text, so ${key2} was not pressed.`);
-    if (!rest) this.#page.summary = this.#summary;
-    if (key2 === "Enter") return this.#enter(last, entry, rest);
+    if (!rest2) this.#page.summary = this.#summary;
+    if (key2 === "Enter") return this.#enter(last, entry, rest2);
     if (entry && entry.fields.length > 1 && !(await inspect(last.element)).field.text) return findFocus(this.#page);
-    return this.#tab(last, entry, rest);
+    return this.#tab(last, entry, rest2);
   }
   #judgeKeysOnly({ field: { kind, tag, label } }, reacted) {
     if (/^(canvas|embed|object)$/.test(tag))
@@ -15382,7 +15418,7 @@ var Typing = class {
     else if (kind === "widget" && !reacted)
       throw new Failure(`The keys went to ${label}, which is no field and did nothing with them. Pass a field's ref.`);
   }
-  async #enter(seen, entry, rest) {
+  async #enter(seen, entry, rest2) {
     const page = this.#page;
     await this.#requireHeld("Enter");
     this.suggests = false;
@@ -15393,7 +15429,7 @@ var Typing = class {
         `Enter would not have chosen the suggestion ${JSON.stringify(chosen)}, so it was clicked instead.`
       );
     else await pressOn2(seen, "Enter");
-    if (!rest) return void 0;
+    if (!rest2) return void 0;
     await this.#action.settle();
     if (page.tab.main.loading || (await page.listFrames())[0]?.loaderId !== page.top.loaderId)
       throw new Failure(
@@ -15401,21 +15437,21 @@ var Typing = class {
       );
     const next = await findFocus(page);
     const { text: text2, start, end } = next.field;
-    if (isSame(next, seen) && entry && text2.includes(entry.text) && start === end && !/^[\t\n]/.test(rest))
+    if (isSame(next, seen) && entry && text2.includes(entry.text) && start === end && !/^[\t\n]/.test(rest2))
       throw new Failure(
         "After Enter the same field has the focus and still holds its text, so the rest was not typed into it. Use \\t to go to the next field."
       );
     return next;
   }
-  async #tab(seen, entry, rest) {
+  async #tab(seen, entry, rest2) {
     const inParts = seen.field.kind === "stored";
     const complete = inParts && entry !== void 0 && storedValue(seen.field.type, entry.text) !== void 0;
     for (let presses = 1; ; presses++) {
       await pressOn2(seen, "Tab");
-      if (!rest && !complete) return void 0;
+      if (!rest2 && !complete) return void 0;
       await this.#page.painted();
       const next = await findFocus(this.#page);
-      if (!isSame(next, seen) || inParts && !complete || /^[\t\n]/.test(rest) && !complete) return next;
+      if (!isSame(next, seen) || inParts && !complete || /^[\t\n]/.test(rest2) && !complete) return next;
       if (!complete || presses === MOST_PARTS)
         throw new Failure(
           "The page kept the focus in the same field at Tab, so the text after it was not typed. Type it into its field by ref."
@@ -16126,8 +16162,8 @@ async function asPlain(named2, field, value) {
     return { ...given, entry: { on }, filling: (done) => toggled(on, done) };
   }
   const list2 = field.kind === "select" ? await named2.ask("listOptions").catch(ignore) : void 0;
-  const { option, rival } = optionNamed(list2?.options ?? [], text2);
-  if (!list2 || list2.several || list2.standIn === "leads" || !option || rival) return void 0;
+  const { option, rivals } = optionNamed(list2?.options ?? [], text2);
+  if (!list2 || list2.several || list2.standIn === "leads" || !option || rivals.length) return void 0;
   const entry = { index: list2.options.indexOf(option), among: JSON.stringify(list2) };
   return { ...given, entry, filling: () => selected([option.label], "") };
 }
@@ -16201,11 +16237,11 @@ var Form = class {
   }
   async fill(action) {
     while (this.#rest.length) {
-      const rest = this.#rest;
-      let targets = rest.slice(0, 1).map(({ target }) => target);
+      const rest2 = this.#rest;
+      let targets = rest2.slice(0, 1).map(({ target }) => target);
       try {
         const series = await this.#plainSeries();
-        if (series.length) targets = rest.slice(0, series.length).map(({ target }) => target);
+        if (series.length) targets = rest2.slice(0, series.length).map(({ target }) => target);
         const settings2 = await setSeries(series, action);
         targets = targets.slice(0, settings2.length || 1);
         if (!settings2.length) settings2.push(await this.#setNext(action));
@@ -16344,9 +16380,9 @@ var Form = class {
     const set = this.#settings.map((setting) => setting.target).filter((one) => !targets.includes(one));
     const named2 = set.length > MOST_NAMED3 ? `The ${set.length} fields before it` : `Before it, ${set.join(", ")}`;
     const later = set.length + targets.length < this.entries.length ? " The fields after it were not set." : "";
-    const rest = `${set.length ? `${named2} had been set.` : ""}${later}${this.#unpressed}`.trim();
+    const rest2 = `${set.length ? `${named2} had been set.` : ""}${later}${this.#unpressed}`.trim();
     if (!(error instanceof Failure)) return error;
-    return new Failure(`${clip(targets.join(", "), 100)}: ${error.message} ${rest}`.trim(), {
+    return new Failure(`${clip(targets.join(", "), 100)}: ${error.message} ${rest2}`.trim(), {
       complete: error.complete
     });
   }
@@ -16587,9 +16623,9 @@ async function readText(page, markdown) {
     await surveyForText(page, frame);
     const read = await page.ask(frame, "documentText", markdown, MOST_CHARS);
     caveats.add(read.caveats);
-    const rest = read.isPartial ? `
+    const rest2 = read.isPartial ? `
 [The text goes on past ${MOST_CHARS} characters. Use find for the rest.]` : "";
-    const parts = [quoteOwnLines(read.body, markdown) + rest];
+    const parts = [quoteOwnLines(read.body, markdown) + rest2];
     for (const shown3 of read.frames) parts.push(await frameText(frameToRead(page, shown3)));
     return parts.join("\n\n");
   }
@@ -16919,12 +16955,12 @@ function strongestFirst(declarations) {
   ];
 }
 function withoutReverted(contenders) {
-  const [first, ...rest] = contenders;
+  const [first, ...rest2] = contenders;
   const keyword = first?.value.toLowerCase();
-  if (keyword === "revert") return rest.filter(({ rule }) => rule.origin === "browser");
+  if (keyword === "revert") return rest2.filter(({ rule }) => rule.origin === "browser");
   if (keyword !== "revert-layer") return contenders;
   return withoutReverted(
-    rest.filter(({ rule }) => rule.layer !== first?.rule.layer || rule.origin !== first.rule.origin)
+    rest2.filter(({ rule }) => rule.layer !== first?.rule.layer || rule.origin !== first.rule.origin)
   );
 }
 function physical(longhand, { writingMode, direction }) {
@@ -18006,9 +18042,9 @@ function shown({ tab }, body, isBase64) {
     content = new TextDecoder().decode(bytes);
     if (/[\0\ufffd]/.test(content.slice(0, 4e3))) return `(${bytes.length} bytes that are not text)`;
   }
-  const rest = content.length > LONGEST_BODY ? `
+  const rest2 = content.length > LONGEST_BODY ? `
 (and ${content.length - LONGEST_BODY} more characters)` : "";
-  return tab.masker.body(clip(content, LONGEST_BODY, "")) + rest || "(empty)";
+  return tab.masker.body(clip(content, LONGEST_BODY, "")) + rest2 || "(empty)";
 }
 
 // src/tools/read-network-requests.ts
@@ -18894,7 +18930,7 @@ var problem = "";
 function keepLogging(ready3) {
   let isBusy = true;
   let isStored = false;
-  let rest = REST_MS4;
+  let rest2 = REST_MS4;
   async function write() {
     if (isBusy) return;
     isBusy = true;
@@ -18909,8 +18945,8 @@ function keepLogging(ready3) {
       }
       if (problem || isStored) await store("local", "unwritten", unwritten.entries).catch(ignore);
       isStored = Boolean(problem) || isStored && unwritten.entries.length > 0;
-      rest = problem ? Math.min(rest * 2, LONGEST_REST_MS2) : REST_MS4;
-      await new Promise((resolve2) => setTimeout(resolve2, rest));
+      rest2 = problem ? Math.min(rest2 * 2, LONGEST_REST_MS2) : REST_MS4;
+      await new Promise((resolve2) => setTimeout(resolve2, rest2));
     }
     isBusy = false;
   }

@@ -28,3 +28,6 @@ export function afterAwake(ms: number, fire: () => void) {
   let timer = setTimeout(tick, Math.min(ms, TICK_MS));
   return () => clearTimeout(timer);
 }
+
+/** Resolves after this much time spent awake. */
+export const rest = (ms: number) => new Promise<void>((resolve) => afterAwake(ms, resolve));

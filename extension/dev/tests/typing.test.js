@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { holdsOnly, judgeTyping, mentions, optionNamed, sameValue } from "../../src/action/fields/held.ts";
+import { holdsOnly, judgeTyping, mentions, sameValue } from "../../src/action/fields/held.ts";
+import { optionNamed } from "../../src/action/fields/named.ts";
 import {
   asParagraphs,
   dateAsShown,
@@ -111,7 +112,7 @@ test("an editor that kept its old text does not hold only the new", () => {
 
 test("an option's value wins over another's label, which is named as its rival", () => {
   const options = [0, 1, 2].map((value) => ({ value: `${value}`, label: `${value + 1}` }));
-  assert.deepEqual(optionNamed(options, "2"), { option: options[2], rival: options[1] });
-  assert.deepEqual(optionNamed(options, "3"), { option: options[2], rival: undefined });
+  assert.deepEqual(optionNamed(options, "2"), { option: options[2], rivals: [options[1]] });
+  assert.deepEqual(optionNamed(options, "3"), { option: options[2], rivals: [] });
   assert.ok(mentions("Chad, Niger", "niger") && !mentions("Nigeria", "Niger"));
 });

@@ -328,12 +328,12 @@ function numberItems(list) {
 function numeral(value, kind) {
   let written = "";
   if (/-(alpha|latin)$/.test(kind)) {
-    for (let rest = value; rest > 0; rest = Math2.floor((rest - 1) / 26)) {
-      written = String.fromCharCode(97 + (rest - 1) % 26) + written;
+    for (let rest2 = value; rest2 > 0; rest2 = Math2.floor((rest2 - 1) / 26)) {
+      written = String.fromCharCode(97 + (rest2 - 1) % 26) + written;
     }
   } else if (kind.endsWith("-roman") && value < 4e3) {
-    let rest = value;
-    for (const [letters, worth] of ROMAN) for (; rest >= worth; rest -= worth) written += letters;
+    let rest2 = value;
+    for (const [letters, worth] of ROMAN) for (; rest2 >= worth; rest2 -= worth) written += letters;
   }
   written ||= String(value).padStart(kind === "decimal-leading-zero" ? 2 : 1, "0");
   return kind.startsWith("upper-") ? written.toUpperCase() : written;
@@ -1813,8 +1813,8 @@ function merged(marked) {
     return (kept3.length > breaks ? kept3 : NEWLINE.repeat(breaks)) || " ";
   });
 }
-function indented(marked, first, rest) {
-  return keep(first) + merged(marked).replaceAll(NEWLINE, NEWLINE + keep(rest));
+function indented(marked, first, rest2) {
+  return keep(first) + merged(marked).replaceAll(NEWLINE, NEWLINE + keep(rest2));
 }
 function wrapped(marked, open, close) {
   const [before, after] = [/^[ \ufdd0-\ufdd4]?/.exec(marked), /[ \ufdd0-\ufdd4]?$/.exec(marked.slice(-1))];
@@ -2267,21 +2267,21 @@ var rowOf = (element) => once(readRow, element);
 function readRow(element) {
   const texts = [];
   const labels = [];
-  let [rest, visits] = ["", 0];
+  let [rest2, visits] = ["", 0];
   const add = (holder, into, cell) => {
     const sight = knownSightOf(holder);
     const tag = (sight?.tabrelayIsForm ? pastFields(sight) : sight)?.style.tag ?? (holder?.tabrelayIsForm ? pastFields(holder) : holder).localName;
     if (WORDLESS.has(tag)) return;
     if (FIELDS3.has(tag)) {
       const showsNoValue = /^(checkbox|radio|hidden)$/i.test((holder?.tabrelayIsForm ? pastFields(holder) : holder).getAttribute("type") ?? "");
-      return void (rest += showsNoValue ? "" : `
+      return void (rest2 += showsNoValue ? "" : `
 ${valueOf(holder).slice(0, 80)}`);
     }
     if (holder !== element && !sight && isHiddenPanel(holder)) return;
     const attributes = pastFields((sight?.tabrelayIsForm ? pastFields(sight) : sight)?.style)?.attributes ?? (holder?.tabrelayIsForm ? pastFields(holder) : holder).getAttributeNames();
     if (attributes.includes("contenteditable") && roleOf(holder) === "textbox") return;
     if (tag === "a" || tag === "img")
-      rest += `
+      rest2 += `
 ${((holder?.tabrelayIsForm ? pastFields(holder) : holder).getAttribute("href") ?? (holder?.tabrelayIsForm ? pastFields(holder) : holder).getAttribute("src"))?.slice(0, 200)}`;
     if (tag === "button" || attributes.includes("role") && (holder?.tabrelayIsForm ? pastFields(holder) : holder).getAttribute("role") === "button")
       into = holder === element ? into : labels;
@@ -2306,7 +2306,7 @@ ${((holder?.tabrelayIsForm ? pastFields(holder) : holder).getAttribute("href") ?
     end();
   };
   add(element, texts, "");
-  if (texts.length) rest += `
+  if (texts.length) rest2 += `
 ${labels.map(({ text }) => text).join("\n")}`;
   const said = texts.length || labels.length < 2 || !(element?.tabrelayIsForm ? pastFields(element) : element).matches(ROW) ? texts : labels.slice(0, MOST_TEXTS);
   return {
@@ -2314,7 +2314,7 @@ ${labels.map(({ text }) => text).join("\n")}`;
     columns: said.map(
       ({ kind }, at) => `${kind} ${said.filter((other, nth) => nth < at && other.kind === kind).length}`
     ),
-    rest,
+    rest: rest2,
     id: (element?.tabrelayIsForm ? pastFields(element) : element).hasAttributes() && IDS.map((name) => (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute(name)).find(Boolean) || ""
   };
 }
@@ -3220,9 +3220,9 @@ function makeItem(element, subject2, role, children, clickable) {
   item.inline = role === "link" && fromContent;
   if (isField(role) || role === "combobox") {
     item.name ||= useGuess({ name: looseLabelOf(element), guessed: true });
-    const rest = textItems(value.slice(clip(value, VALUE_CHARS).length - 1), element);
+    const rest2 = textItems(value.slice(clip(value, VALUE_CHARS).length - 1), element);
     const controls = controlsIn(children);
-    item.children = value.length > VALUE_CHARS ? [...rest, ...controls] : controls;
+    item.children = value.length > VALUE_CHARS ? [...rest2, ...controls] : controls;
     return item;
   }
   if (clickable && role !== "clickable") details.push("clickable");
@@ -3657,16 +3657,19 @@ function choicesOf(element) {
   const boxes = allIn(element, CHECKBOX).filter(isOffered);
   return boxes.length > 1 && !(element?.tabrelayIsForm ? pastFields(element) : element).querySelector(OTHER_FIELD) ? boxes : [];
 }
-function optionOf(choice) {
-  const label2 = labelOf(choice);
-  return {
-    label: describe2(choice).name || (label2 ? textOf(label2, 200) : pastFields((choice?.tabrelayIsForm ? pastFields(choice) : choice).nextSibling)?.textContent?.trim()) || "",
-    value: (choice?.tabrelayIsForm ? pastFields(choice) : choice).getAttribute("value") ?? void 0,
-    selected: choice instanceof HTMLInputElement ? choice.checked : ariaOf(choice, "checked") === "true",
-    active: false,
-    named: false,
-    disabled: isDisabled(choice)
-  };
+function optionsOf(choices) {
+  const byValue = Map2.groupBy(choices, (choice) => (choice?.tabrelayIsForm ? pastFields(choice) : choice).getAttribute("value"));
+  return choices.map((choice) => {
+    const [label2, value] = [labelOf(choice), (choice?.tabrelayIsForm ? pastFields(choice) : choice).getAttribute("value")];
+    return {
+      label: describe2(choice).name || (label2 ? textOf(label2, 200) : pastFields((choice?.tabrelayIsForm ? pastFields(choice) : choice).nextSibling)?.textContent?.trim()) || "",
+      value: value !== null && byValue.get(value)?.length === 1 ? value : void 0,
+      selected: choice instanceof HTMLInputElement ? choice.checked : ariaOf(choice, "checked") === "true",
+      active: false,
+      named: false,
+      disabled: isDisabled(choice)
+    };
+  });
 }
 var allowsSeveral = (choices) => choices.some((choice) => (choice?.tabrelayIsForm ? pastFields(choice) : choice).matches(CHECKBOX));
 
@@ -3691,6 +3694,7 @@ function afterAwake(ms, fire) {
   let timer = setTimeout(tick, Math2.min(ms, TICK_MS));
   return () => clearTimeout(timer);
 }
+var rest = (ms) => new Promise((resolve) => afterAwake(ms, resolve));
 
 // src/page/drawing.ts
 var [ownRequests, pagesRequestsServed] = [0, 0];
@@ -3814,6 +3818,10 @@ function listsOf(element) {
   const ids = owners.flatMap((owner) => ["aria-controls", "aria-owns"].map((name) => (owner?.tabrelayIsForm ? pastFields(owner) : owner)?.getAttribute(name) ?? ""));
   return [...new Set(ids.flatMap((id) => id.split(/\s+/)))].flatMap((id) => id && root.getElementById?.(id) || []);
 }
+function controlOfList(list) {
+  const controls = pastFields((list?.tabrelayIsForm ? pastFields(list) : list).getRootNode()).querySelectorAll("[aria-controls], [aria-owns]");
+  return [...controls].find((control) => isShown(control) && listsOf(control).some((own) => (own?.tabrelayIsForm ? pastFields(own) : own).contains(list)));
+}
 function searchFieldOf(element) {
   const fields = "input:is([type=search], [role=searchbox], [role=combobox], [aria-autocomplete=list]):read-write";
   const isOwn = (field) => listsOf(field).some((list) => listsOf(element).includes(list));
@@ -3830,7 +3838,8 @@ function listOptions(element, key) {
     listedOptions = [...element.options];
     const options = [...element.options].map((option) => {
       const { label: label2, value, selected } = option;
-      return { label: label2, value, selected, active: false, named: option === named, disabled: (option?.tabrelayIsForm ? pastFields(option) : option).matches(":disabled") };
+      const [group, disabled] = [(option?.tabrelayIsForm ? pastFields(option) : option).closest("optgroup")?.label, (option?.tabrelayIsForm ? pastFields(option) : option).matches(":disabled")];
+      return { label: label2, value, group, selected, active: false, named: option === named, disabled };
     });
     const widget = standInFor(element);
     const standIn = widget && ((widget?.tabrelayIsForm ? pastFields(widget) : widget).contains(element) || (widget?.tabrelayIsForm ? pastFields(widget) : widget).matches("a") && unmarkedPickerOf(widget) ? "leads" : "follows");
@@ -3839,19 +3848,20 @@ function listOptions(element, key) {
   const choices = (element?.tabrelayIsForm ? pastFields(element) : element).matches("[role=combobox], [role=listbox]") ? [] : choicesOf(element);
   if (choices.length) {
     listedOptions = choices;
-    return { options: choices.map(optionOf), several: allowsSeveral(choices) };
+    return { options: optionsOf(choices), several: allowsSeveral(choices) };
   }
   const root = (element?.tabrelayIsForm ? pastFields(element) : element).getRootNode();
   const linked = listsOf(element);
   const opened = () => [...new Set([root, document])].flatMap((scope) => [...(scope?.tabrelayIsForm ? pastFields(scope) : scope).querySelectorAll("[role=listbox]")]).filter((list) => isShown(list) && earlierLists?.includes(list) === false);
   const lists = (element?.tabrelayIsForm ? pastFields(element) : element).role === "listbox" ? [element] : linked.length ? linked : opened();
-  const find = unmarkedPickerOf(element) ? (list) => allIn(list, UNMARKED_OPTION) : optionsIn;
-  const shown = lists.flatMap(find).filter((option) => isShown(option));
+  const find = unmarkedPickerOf(element) ? unmarkedOptionsIn : optionsIn;
+  const shown = [...new Set(lists.flatMap(find))].filter((option) => isShown(option));
   listedOptions = shown;
+  const labels = labelsOf2(shown);
   const several = "[aria-multiselectable=true], [role=menuitemcheckbox]";
   return {
-    options: shown.map((option) => ({
-      label: (option?.tabrelayIsForm ? pastFields(option) : option).ariaLabel ?? labelOf2(option),
+    options: shown.map((option, at) => ({
+      label: (option?.tabrelayIsForm ? pastFields(option) : option).ariaLabel ?? labels[at] ?? "",
       value: (option?.tabrelayIsForm ? pastFields(option) : option).getAttribute("data-value") ?? (option?.tabrelayIsForm ? pastFields(option) : option).getAttribute("value") ?? void 0,
       selected: (option?.tabrelayIsForm ? pastFields(option) : option).ariaSelected === "true" || (option?.tabrelayIsForm ? pastFields(option) : option).ariaChecked === "true",
       active: (option?.tabrelayIsForm ? pastFields(option) : option).id !== "" && (option?.tabrelayIsForm ? pastFields(option) : option).id === (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("aria-activedescendant"),
@@ -3861,9 +3871,15 @@ function listOptions(element, key) {
     several: lists.some((list) => (list?.tabrelayIsForm ? pastFields(list) : list).matches(several) || (list?.tabrelayIsForm ? pastFields(list) : list).querySelector(several))
   };
 }
-function labelOf2(option) {
-  const [shown, own] = [textOf(option, 200), tidy((option?.tabrelayIsForm ? pastFields(option) : option).textContent)];
-  return own && shown.startsWith(own) ? own : shown;
+function labelsOf2(options) {
+  const texts = options.map((option) => ({ shown: textOf(option, 200), own: tidy((option?.tabrelayIsForm ? pastFields(option) : option).textContent) }));
+  const byOwn = Map2.groupBy(texts, ({ own }) => own);
+  const needsMore = (own) => (byOwn.get(own) ?? []).filter(({ shown }) => shown !== own).length > 1;
+  return texts.map(({ shown, own }) => own && shown.startsWith(own) && !needsMore(own) ? own : shown);
+}
+function unmarkedOptionsIn(list) {
+  const isWrapper = (item) => !(item?.tabrelayIsForm ? pastFields(item) : item).matches(`${OPTION}, [data-value]`) && [...(item?.tabrelayIsForm ? pastFields(item) : item).querySelectorAll(UNMARKED_OPTION)].some((inner) => tidy((inner?.tabrelayIsForm ? pastFields(inner) : inner).textContent) === tidy((item?.tabrelayIsForm ? pastFields(item) : item).textContent));
+  return allIn(list, UNMARKED_OPTION).filter((item) => !isWrapper(item));
 }
 function optionsIn(list) {
   const isMirror = (list?.tabrelayIsForm ? pastFields(list) : list).checkVisibility() && !(list?.tabrelayIsForm ? pastFields(list) : list).clientWidth && !(list?.tabrelayIsForm ? pastFields(list) : list).clientHeight;
@@ -3964,7 +3980,7 @@ function inspectField(element) {
   const heldText = () => {
     if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label: label2 }) => label2).join(", ");
     if (kind === "choices" || is("[type=radio], [role=radio]")) {
-      const options = choicesOf(element).map(optionOf);
+      const options = optionsOf(choicesOf(element));
       return options.flatMap(({ label: label2, selected: selected2 }) => selected2 ? label2 : []).join(", ");
     }
     if (input) return input.value;
@@ -5258,6 +5274,7 @@ __export(queries_exports, {
   chooseTable: () => chooseTable,
   computedStyles: () => computedStyles,
   controlAndRow: () => controlAndRow,
+  controlOfList: () => controlOfList,
   coverSecrets: () => coverSecrets,
   culpritOf: () => culpritOf,
   daySection: () => daySection,
@@ -5721,20 +5738,20 @@ function listDocument(known = []) {
     const repeats = new Set(known);
     const { items, found, keys, omitted } = walkPage(main && isLarge ? main : void 0, repeats);
     const all = rowsOf2(items).filter(isWorthLine);
-    const rest = all.filter(({ item }) => !messages.some(({ element }) => holds(element, item.node)));
-    const inside = rest.filter(({ inSurroundings }) => !inSurroundings);
+    const rest2 = all.filter(({ item }) => !messages.some(({ element }) => holds(element, item.node)));
+    const inside = rest2.filter(({ inSurroundings }) => !inSurroundings);
     const [own, around] = [inside.filter(({ inMain }) => inMain), inside.filter(({ inMain }) => !inMain)];
     const content = all.some(({ inMain }) => inMain) ? [...own, ...around.filter(({ key }) => known.length && !repeats.has(key))] : around;
     const fresh = content.length + omitted.repeated > FEW_LINES ? withoutRepeats(content, repeats) : content;
     if (!fresh.length && !messages.length && omitted.repeated) return listDocument();
-    const chosen2 = (fresh.length || messages.length ? fresh : content.length ? content : rest).slice(0, MOST_LINES);
+    const chosen2 = (fresh.length || messages.length ? fresh : content.length ? content : rest2).slice(0, MOST_LINES);
     const changes = wordMessages(messages);
     const isStart = !fresh.length || fresh.length === content.length && !omitted.repeated;
     const kind = window !== top ? "framed" : isStart ? "page" : "unlike";
     changes.push({
       kind,
       lines: linesOf3(chosen2),
-      more: rest.length - chosen2.length + omitted.repeated + omitted.unwanted,
+      more: rest2.length - chosen2.length + omitted.repeated + omitted.unwanted,
       isPartial: isLarge || found.left < 0 || omitted.repeated + omitted.unwanted > 0
     });
     return { changes, keys: [...keys, ...all.map(({ key }) => key)] };
@@ -6967,7 +6984,7 @@ function newGapsOf({ columns, rows }, before) {
   return lengths;
 }
 async function letWork(ms) {
-  if (ms > 0) await new Promise((resolve) => afterAwake(Math2.min(Math2.ceil(ms), BEAT_MS), resolve));
+  if (ms > 0) await rest(Math2.min(Math2.ceil(ms), BEAT_MS));
   await nextTask();
   return !isFrameAskedFor() || nextFrame(FRAME_MS3);
 }

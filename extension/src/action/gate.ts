@@ -7,7 +7,7 @@
 // Input counts from the moment at which it is sent, and leaves the record only by the page's own proof that a guard
 // held it back. Moving the pointer to aim is checked but not recorded. Letting go of a key or a button always passes.
 
-import { afterAwake } from "../clock.ts";
+import { rest } from "../clock.ts";
 import { type Debuggee, NOT_TAKEN } from "../driver/debuggee.ts";
 import { type OnNode, PageElement } from "../driver/element.ts";
 import type { StoppedLoad } from "../driver/fence.ts";
@@ -177,7 +177,7 @@ export async function release({ tab }: Page, send: (input: Pick<Input, "key" | "
       return await send(inputTo(tab, ignore));
     } catch (error) {
       if (!NOT_TAKEN.test(messageOf(error)) || attempt === MOST_ATTEMPTS) throw error;
-      await new Promise<void>((resolve) => afterAwake(RELEASE_REST_MS, resolve));
+      await rest(RELEASE_REST_MS);
     }
   }
 }

@@ -6,7 +6,7 @@
 // tab gone.
 
 import type { Protocol } from "devtools-protocol";
-import { afterAwake } from "../clock.ts";
+import { rest } from "../clock.ts";
 import { DETACHED, Failure, ignore, messageOf } from "../failure.ts";
 import { AddressSecrets, type Masker, maskerOf } from "../secrets.ts";
 import { ownerOf } from "../state/sessions.ts";
@@ -263,7 +263,7 @@ export class Debuggee {
     if (!this.interrupt && (this.isWithPerson || (await isLookedAt(this.tabId)))) return;
     this.#hasParked = hasLostHolds = true;
     await inEveryFrame(this.tabId, "park");
-    if (failures) await new Promise<void>((resolve) => afterAwake(failures ** 2 * PARKING_REST_MS, resolve));
+    if (failures) await rest(failures ** 2 * PARKING_REST_MS);
   }
 
   /** Gives other extensions their frames back, which the debugger's hold cannot outlast. */

@@ -1,6 +1,6 @@
 // What the debugger turns on in a tab each time that it attaches.
 
-import { afterAwake } from "../clock.ts";
+import { rest } from "../clock.ts";
 import { ignore } from "../failure.ts";
 import { within } from "../waiting.ts";
 import type { Target } from "./commands.ts";
@@ -78,7 +78,7 @@ export async function reachAllFrames(tab: Debuggee) {
   for (let attempt = 1; attempt <= MOST_ASKINGS; attempt++) {
     await within(SET_UP_MS, settingUp());
     if (!(await lacksFrames(tab))) return;
-    await new Promise<void>((resolve) => afterAwake(attempt * REST_MS, resolve));
+    await rest(attempt * REST_MS);
     const asking = [undefined, ...tab.targets.keys()].map((target) => attachToFramesIn(tab, target).catch(ignore));
     await within(SET_UP_MS, Promise.all(asking));
   }

@@ -24,6 +24,7 @@ export { focusedElement, hasFocus, passwordThatLostFocus, reusedFor } from "./fi
 export { afterKey, blockKeys, endGuard, guardKeys, guardedField } from "./fields/key-guard.ts";
 export { boxOf, elementAt, frameMatrix, rootElement } from "./geometry.ts";
 export {
+  controlOfList,
   listOptions,
   listedOption,
   noteOtherLists,

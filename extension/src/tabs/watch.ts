@@ -1,6 +1,6 @@
 // Follows what the person and the pages do to the sessions' tabs.
 
-import { afterAwake } from "../clock.ts";
+import { rest } from "../clock.ts";
 import {
   cancelledByPerson,
   debuggeeFor,
@@ -78,7 +78,7 @@ async function loaded(tabId: number) {
       tab.main.loading = false;
       return tab.changed.raise();
     }
-    await new Promise<void>((resolve) => afterAwake(VIEWER_REST_MS, resolve));
+    await rest(VIEWER_REST_MS);
   }
 }
 

@@ -92,6 +92,49 @@ async fn widgets_with_no_roles_and_masks_that_believe_only_keys_hold_their_value
 }
 
 #[tokio::test]
+async fn a_label_that_two_options_have_chooses_neither() {
+    let (tab, _web) = visit(Mode::Headless, "typing/namesakes.html").await;
+    for (field, label, way_out) in [
+        ("Town", "Springfield", "\"oh\" (under \"Ohio\")"),
+        ("Extras", "Other", "click it"),
+        ("Payee", "Checking", "\"p1\", \"p2\""),
+        ("Room", "Lobby", "click it"),
+    ] {
+        let reply = tab.call("fill_form", json!({"fields": {field: label}}));
+        assert_fails(&reply.await, "2 options have the label").assert_says(way_out);
+    }
+    tab.js("document.querySelector('input[role]').value = ''")
+        .await;
+    let entered = json!({"action": "type", "ref": "Room", "text": "Lobby\n"});
+    assert_fails(&tab.call("computer", entered).await, "2 options");
+    let held = "[town.value, country.value, ...[...document.querySelectorAll('input:checked')].map((box) => box.name), ...chosen].join()";
+    assert_eq!(tab.js(held).await, ",");
+
+    let fields = json!({"Town": "oh", "Country": "Peru", "Extras": "Tea", "Payee": "p2", "Plan": "Pro yearly"});
+    tab.ok("fill_form", json!({"fields": fields})).await;
+    assert_eq!(tab.js(held).await, "oh,pe,c,payee-2,plan-2");
+
+    tab.js(
+        "payee.hidden = false; for (const option of payee.children) delete option.dataset.value",
+    )
+    .await;
+    let outline = tab.ok("read_page", json!({"filter": "all"})).await;
+    let mut options = outline
+        .lines()
+        .filter(|line| line.contains("option \"Checking\""));
+    let second = options
+        .nth(1)
+        .unwrap()
+        .split(['[', ']'])
+        .find(|part| part.starts_with("ref_"));
+    tab.js("chosen = []; document.querySelector('button').textContent = 'Pick'")
+        .await;
+    tab.ok("form_input", json!({"ref": second.unwrap(), "value": true}))
+        .await;
+    assert_eq!(tab.js("chosen.join()").await, "payee-2");
+}
+
+#[tokio::test]
 async fn a_date_in_sections_is_set_in_any_order_of_its_parts() {
     let (tab, web) = visit(Mode::Headless, "stage.html").await;
     for format in ["MM/DD/YYYY", "DD.MM.YYYY"] {

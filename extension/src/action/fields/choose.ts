@@ -7,9 +7,10 @@ import { commitAct } from "../gate.ts";
 import { change } from "./change.ts";
 import { type Filling, type Request, isYes, isYesOrNo, retype } from "./fill.ts";
 import { inspect } from "./focus.ts";
-import { mentions, optionLabelled, optionNamed, sameValue } from "./held.ts";
+import { mentions, sameValue } from "./held.ts";
 import { chooseInList } from "./list.ts";
 import { optionsMeant, selected, shows } from "./meant.ts";
+import { onlyOf, optionNamed, optionsLabelled, sameOption } from "./named.ts";
 import { SUGGEST_MS, awaitOptions, choicesIn, clickOption } from "./options.ts";
 
 export async function chooseInSelect(request: Request): Promise<Filling> {
@@ -22,7 +23,9 @@ export async function chooseInSelect(request: Request): Promise<Filling> {
     isSingle && list.standIn && (list.standIn === "leads" || !option) && (await element.related("standInFor"));
   if (widget) {
     const seen = await inspect(widget);
-    return { ...(await chooseInList({ ...request, seen, value: option?.label ?? request.value })), seen };
+    // A widget's options may have no values, so the label is used wherever it is enough.
+    const value = option && optionsLabelled(list.options, option.label).length === 1 ? option.label : request.value;
+    return chooseInList({ ...request, seen, value });
   }
   const { chosen, remark } = await optionsMeant(request, list);
   const indexes = chosen.map((one) => list.options.indexOf(one));
@@ -46,9 +49,9 @@ export async function chooseInGroup(request: Request): Promise<Filling> {
   for (const option of toClick) {
     // The page may have drawn the group anew at the last click.
     const { options } = option === toClick[0] ? list : await element.ask("listOptions");
-    const at =
-      option === toClick[0] ? options.indexOf(option) : options.findIndex(({ label }) => label === option.label);
-    const choice = await PageElement.from(element.page, element.frame, "listedOption", at);
+    const drawn = option === toClick[0] ? option : sameOption(options, option, list.options);
+    const choice =
+      drawn && (await PageElement.from(element.page, element.frame, "listedOption", options.indexOf(drawn)));
     if (!choice) throw new Failure(`The group no longer offers ${JSON.stringify(option.label)}. Read the page.`);
     await change(choice, "toggle", !option.selected);
   }
@@ -65,10 +68,15 @@ export async function chooseInCombobox(request: Request): Promise<Filling> {
   for (const name of Array.isArray(value) ? value : [String(value)]) {
     await retype(request, name);
     await action.settle();
-    const isOffered = !name || suggested((await seen.element.ask("listOptions")).options, name);
+    const isOffered = !name || suggested((await seen.element.ask("listOptions")).options, name).length;
     if (!isOffered) await action.settle(SUGGEST_MS);
-    const { options, several } = await awaitOptions(seen, name ? SUGGEST_MS : 0, (shown) => suggested(shown, name));
-    const option = name ? suggested(options, name) : undefined;
+    const { options, several } = await awaitOptions(
+      seen,
+      name ? SUGGEST_MS : 0,
+      (shown) => suggested(shown, name).length,
+    );
+    // The field searches by label, so a value cannot tell its suggestions apart.
+    const option = name ? onlyOf(suggested(options, name), "click") : undefined;
     // A press on an option that is chosen already may take it back.
     const isChosen = option?.selected && (several || shows(seen.field, option.label));
     if (option && !isChosen) await clickOption(seen, options, option);
@@ -99,8 +107,9 @@ export async function chooseInCombobox(request: Request): Promise<Filling> {
   };
 }
 
-/** The suggestion that is `name`, or else the only one that goes on from it with a detail, as "Paris, France" does. */
+/** The suggestions that are `name`, or else the only one that goes on from it with a detail, as "Paris, France" does. */
 function suggested(options: Option[], name: string) {
   const longer = options.filter(({ label, disabled }) => !disabled && sameValue(name, label.split(/[,(]/)[0] ?? ""));
-  return optionLabelled(options, name) ?? (longer.length === 1 ? longer[0] : undefined);
+  const labelled = optionsLabelled(options, name);
+  return labelled.length || longer.length > 1 ? labelled : longer;
 }

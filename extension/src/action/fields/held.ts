@@ -148,25 +148,3 @@ export function mentions(text: string, label: string) {
       .trim()} `;
   return words(label).trim() ? words(text).includes(words(label)) : text.includes(label);
 }
-
-/** The option with this label, in any case if none has it exactly. */
-export function optionLabelled<O extends { label: string; disabled?: boolean }>(options: O[], name: string) {
-  const plain = (label: string) => label.trim().replace(/\s+/g, " ");
-  const enabled = options.filter(({ disabled }) => !disabled);
-  return (
-    enabled.find(({ label }) => plain(label) === plain(name)) ??
-    enabled.find(({ label }) => plain(label).toLowerCase() === plain(name).toLowerCase())
-  );
-}
-
-/**
- * The option that `name` means: the one with that value, or else that label. `rival` is another one that it may mean.
- */
-export function optionNamed<O extends { label: string; value?: string; disabled?: boolean }>(
-  options: O[],
-  name: string,
-) {
-  const byValue = options.find(({ value, disabled }) => value === name && !disabled);
-  const byLabel = optionLabelled(options, name);
-  return { option: byValue ?? byLabel, rival: byValue && !optionLabelled([byValue], name) ? byLabel : undefined };
-}

@@ -9,14 +9,15 @@ import { clickOn } from "../pointer.ts";
 import { findingAgain } from "../resolve.ts";
 import { type Filling, type Request, retype } from "./fill.ts";
 import { KeyGuard, type Seen, giveFocus, inspect } from "./focus.ts";
-import { holds, mentions, optionLabelled, optionNamed } from "./held.ts";
+import { holds, mentions } from "./held.ts";
 import { optionsMeant, selected, shows } from "./meant.ts";
+import { optionNamed, sameOption } from "./named.ts";
 import { SUGGEST_MS, awaitOptions, browseOptions, clickOption } from "./options.ts";
 
 /** How long a list may take to open. */
 const OPEN_MS = 2000;
 
-export async function chooseInList(request: Request): Promise<Filling> {
+export async function chooseInList(request: Request): Promise<Filling & { seen: Seen }> {
   const { seen, name, action } = request;
   const { element } = seen;
   await element.ask("noteOtherLists");
@@ -56,20 +57,28 @@ export async function chooseInList(request: Request): Promise<Filling> {
   const toClick = list.several
     ? list.options.filter((option) => option.selected !== chosen.includes(option))
     : chosen.filter((option) => !isChosen(option));
-  for (const { label } of toClick) {
+  // An option's ref leads to its list. Once that has closed, its control shows the choice.
+  const owner = list.options.some(({ named }) => named) && (await element.related("controlOfList"));
+  const control = owner && (await inspect(owner));
+  for (const option of toClick) {
     if (!(await element.ask("listOptions")).options.length) {
       if (mayTakeOne)
         throw new Failure(`This list takes one option, so pass just one. ${holds((await inspect(element)).field)}.`);
       await open();
       await awaitOptions(seen, OPEN_MS, (shown) => shown.length);
     }
-    await findingAgain(element.page, () => clickLabelled(seen, label));
+    await findingAgain(element.page, () => findAndClick(request, option, list.options));
     await action.settle();
   }
   if ((list.several || !toClick.length) && (await element.ask("listOptions")).options.length) await close();
 
   const labels = chosen.map(({ label }) => label);
-  return { ...selected(labels, remark), isHeld: (field) => showsJust(labels, list, seen.field, field) };
+  const showing = control && !(await element.ask("listOptions")).options.length ? control : seen;
+  return {
+    ...selected(labels, remark),
+    seen: showing,
+    isHeld: (field) => showsJust(labels, list, showing.field, field),
+  };
 }
 
 /** Whether a list's control shows these options and no others. Those of several may be tags beside its text. */
@@ -82,12 +91,13 @@ function showsJust(labels: string[], list: { options: Option[]; several: boolean
   return labels.every((label) => shows(now, label) || mentions(tags, label)) && !others.some(isStray);
 }
 
-async function clickLabelled(seen: Seen, label: string) {
-  const offersIt = (shown: Option[]) => optionLabelled(shown, label);
-  await browseOptions(seen, undefined, offersIt);
-  const { options } = await awaitOptions(seen, OPEN_MS, offersIt);
+/** @param listed The options among which `wanted` was chosen. */
+async function findAndClick({ seen, key }: Request, wanted: Option, listed: Option[]) {
+  const offersIt = (shown: Option[]) => sameOption(shown, wanted, listed);
+  await browseOptions(seen, key, offersIt);
+  const { options } = await awaitOptions(seen, OPEN_MS, offersIt, key);
   const option = offersIt(options);
-  if (!option) throw new Failure(`The list no longer offers ${JSON.stringify(label)}. Read the page.`);
+  if (!option) throw new Failure(`The list no longer offers ${JSON.stringify(wanted.label)}. Read the page.`);
   await clickOption(seen, options, option);
 }
 

@@ -4,7 +4,8 @@ import { Failure } from "../../failure.ts";
 import type { Field } from "../../page/fields/field.ts";
 import type { Option } from "../../page/fields/options.ts";
 import type { Filling, Request } from "./fill.ts";
-import { holds, mentions, optionNamed } from "./held.ts";
+import { holds, mentions } from "./held.ts";
+import { onlyOf, optionNamed } from "./named.ts";
 import { choicesIn } from "./options.ts";
 
 export function selected(labels: string[], remark: string): Filling {
@@ -33,11 +34,12 @@ export async function optionsMeant(
   let remark = "";
   const meant = new Set();
   for (const name of names) {
-    const { option, rival } = optionNamed(options, name);
+    const { option, rivals } = optionNamed(options, name);
     if (!options.length)
       throw new Failure(`The control shows no options. ${holds(seen.field)}. Click it with computer.`);
     if (!option) throw new Failure(`No such option. Choose among ${choicesIn(options)}.`);
-    meant.add(option);
+    meant.add(option.value === name ? option : onlyOf([option, ...rivals], "value"));
+    const [rival] = rivals;
     if (!rival) continue;
     const drawn = (await seen.element.ask("listOptions")).options;
     const at = drawn.findIndex(({ label, value }) => label === rival.label && value === rival.value);

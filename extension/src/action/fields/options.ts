@@ -6,7 +6,7 @@ import type { Option } from "../../page/fields/options.ts";
 import type { Action } from "../perform.ts";
 import { clickOn } from "../pointer.ts";
 import type { Seen } from "./focus.ts";
-import { optionLabelled } from "./held.ts";
+import { onlyOf, optionsLabelled } from "./named.ts";
 
 /** How long a field that suggests may wait for the typing to pause. */
 export const SUGGEST_MS = 400;
@@ -14,10 +14,10 @@ const MOST_NAMED = 50;
 const MOST_SCROLLS = 200;
 
 /** The control's options, as soon as they are `enough`, or else as they are after `ms`. */
-export function awaitOptions({ element }: Seen, ms: number, enough: (options: Option[]) => unknown) {
+export function awaitOptions({ element }: Seen, ms: number, enough: (options: Option[]) => unknown, key?: number) {
   return element.page.call.poll(
     ms,
-    () => element.ask("listOptions"),
+    () => element.ask("listOptions", key),
     ({ options }) => enough(options),
   );
 }
@@ -32,13 +32,14 @@ export async function browseOptions(
   enough: (options: Option[]) => unknown,
 ) {
   const list = await element.ask("listOptions", key);
-  const known = new Set(list.options.map(({ label }) => label));
+  const identity = ({ label, value }: Option) => JSON.stringify([label, value]);
+  const known = new Set(list.options.map(identity));
   for (let step = 0; step < MOST_SCROLLS && !enough(list.options); step++) {
     const hasMoved = await element.ask("scrollOptions", step === 0);
     if (!hasMoved && step > 0) break;
-    const fresh = (await element.ask("listOptions", key)).options.filter(({ label }) => !known.has(label));
+    const fresh = (await element.ask("listOptions", key)).options.filter((one) => !known.has(identity(one)));
     list.options.push(...fresh);
-    for (const { label } of fresh) known.add(label);
+    for (const one of fresh) known.add(identity(one));
   }
   return list;
 }
@@ -55,7 +56,7 @@ export async function clickOption({ element: { page, frame } }: Seen, options: O
 export async function chooseSuggestion(seen: Seen, text: string, action: Action) {
   await action.settle(SUGGEST_MS);
   const { options } = await seen.element.ask("listOptions");
-  const option = optionLabelled(options, text);
+  const option = onlyOf(optionsLabelled(options, text), "click");
   if (!option || option.active) return undefined;
   await clickOption(seen, options, option);
   return option.label;

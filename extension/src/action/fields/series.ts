@@ -8,8 +8,8 @@ import { commitAct } from "../gate.ts";
 import type { Action } from "../perform.ts";
 import type { Resolved } from "../resolve.ts";
 import { type Filling, finishField, hasMask, isYes, isYesOrNo, takesOnlyKeys, toggled } from "./fill.ts";
-import { optionNamed } from "./held.ts";
 import { selected } from "./meant.ts";
+import { optionNamed } from "./named.ts";
 import type { Setting, Value } from "./set.ts";
 
 /** A field for which giving it its value is all there is to do. */
@@ -37,8 +37,8 @@ export async function asPlain(named: Resolved, field: Field, value: Value): Prom
     return { ...given, entry: { on }, filling: (done) => toggled(on, done) };
   }
   const list = field.kind === "select" ? await named.ask("listOptions").catch(ignore) : undefined;
-  const { option, rival } = optionNamed(list?.options ?? [], text);
-  if (!list || list.several || list.standIn === "leads" || !option || rival) return undefined;
+  const { option, rivals } = optionNamed(list?.options ?? [], text);
+  if (!list || list.several || list.standIn === "leads" || !option || rivals.length) return undefined;
   const entry = { index: list.options.indexOf(option), among: JSON.stringify(list) };
   return { ...given, entry, filling: () => selected([option.label], "") };
 }

@@ -28,17 +28,20 @@ export function choicesOf(element: Element) {
   return boxes.length > 1 && !element.querySelector(OTHER_FIELD) ? boxes : [];
 }
 
-/** A choice as an option of its group. */
-export function optionOf(choice: Element) {
-  const label = labelOf(choice);
-  return {
-    label: describe(choice).name || (label ? textOf(label, 200) : choice.nextSibling?.textContent?.trim()) || "",
-    value: choice.getAttribute("value") ?? undefined,
-    selected: choice instanceof HTMLInputElement ? choice.checked : ariaOf(choice, "checked") === "true",
-    active: false,
-    named: false,
-    disabled: isDisabled(choice),
-  };
+/** A group's choices as options. A value that several have, as checkboxes have "1", names none of them. */
+export function optionsOf(choices: Element[]) {
+  const byValue = Map.groupBy(choices, (choice) => choice.getAttribute("value"));
+  return choices.map((choice) => {
+    const [label, value] = [labelOf(choice), choice.getAttribute("value")];
+    return {
+      label: describe(choice).name || (label ? textOf(label, 200) : choice.nextSibling?.textContent?.trim()) || "",
+      value: value !== null && byValue.get(value)?.length === 1 ? value : undefined,
+      selected: choice instanceof HTMLInputElement ? choice.checked : ariaOf(choice, "checked") === "true",
+      active: false,
+      named: false,
+      disabled: isDisabled(choice),
+    };
+  });
 }
 
 export const allowsSeveral = (choices: Element[]) => choices.some((choice) => choice.matches(CHECKBOX));

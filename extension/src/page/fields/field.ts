@@ -8,7 +8,7 @@ import { isShown } from "../view/sight.ts";
 import { isMasked } from "../view/secret-fields.ts";
 import { PICKER_LINK, standInFor, unmarkedPickerOf } from "../view/stand-ins.ts";
 import { pass, shadowOf } from "../view/tree.ts";
-import { choicesOf, optionOf } from "./choices.ts";
+import { choicesOf, optionsOf } from "./choices.ts";
 import { listsOf } from "./options.ts";
 import { dateInSections, sectionsOf } from "./sections.ts";
 
@@ -134,7 +134,7 @@ export function inspectField(element: HTMLElement): Field {
   const heldText = () => {
     if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => label).join(", ");
     if (kind === "choices" || is("[type=radio], [role=radio]")) {
-      const options = choicesOf(element).map(optionOf);
+      const options = optionsOf(choicesOf(element));
       return options.flatMap(({ label, selected }) => (selected ? label : [])).join(", ");
     }
     if (input) return input.value;

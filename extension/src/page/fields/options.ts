@@ -8,12 +8,13 @@ import { isShown } from "../view/sight.ts";
 import { standInFor, unmarkedPickerOf } from "../view/stand-ins.ts";
 import { tidy } from "../view/text.ts";
 import { allIn, focused, holds, parentOf } from "../view/tree.ts";
-import { allowsSeveral, choicesOf, optionOf } from "./choices.ts";
+import { allowsSeveral, choicesOf, optionsOf } from "./choices.ts";
 
-/** `active`: Enter would choose it. `named`: the call's ref is its own. */
+/** `group`: its heading in a select. `active`: Enter would choose it. `named`: the call's ref is its own. */
 export type Option = {
   label: string;
   value?: string;
+  group?: string;
   selected: boolean;
   active: boolean;
   named: boolean;
@@ -52,6 +53,12 @@ export function listsOf(element: Element): Element[] {
   return [...new Set(ids.flatMap((id) => id.split(/\s+/)))].flatMap((id) => (id && root.getElementById?.(id)) || []);
 }
 
+/** The control that says that this list is its own. */
+export function controlOfList(list: HTMLElement) {
+  const controls = (list.getRootNode() as Document).querySelectorAll("[aria-controls], [aria-owns]");
+  return [...controls].find((control) => isShown(control) && listsOf(control).some((own) => own.contains(list)));
+}
+
 /** The field for narrowing an open list, if the list has put the focus in one or has one just above it. */
 export function searchFieldOf(element: HTMLElement) {
   const fields = "input:is([type=search], [role=searchbox], [role=combobox], [aria-autocomplete=list]):read-write";
@@ -74,7 +81,8 @@ export function listOptions(element: HTMLElement, key?: number): OptionList {
     listedOptions = [...element.options];
     const options = [...element.options].map((option) => {
       const { label, value, selected } = option;
-      return { label, value, selected, active: false, named: option === named, disabled: option.matches(":disabled") };
+      const [group, disabled] = [option.closest("optgroup")?.label, option.matches(":disabled")];
+      return { label, value, group, selected, active: false, named: option === named, disabled };
     });
     const widget = standInFor(element);
     const standIn =
@@ -85,7 +93,7 @@ export function listOptions(element: HTMLElement, key?: number): OptionList {
   const choices = element.matches("[role=combobox], [role=listbox]") ? [] : choicesOf(element);
   if (choices.length) {
     listedOptions = choices;
-    return { options: choices.map(optionOf), several: allowsSeveral(choices) };
+    return { options: optionsOf(choices), several: allowsSeveral(choices) };
   }
 
   const root = element.getRootNode() as Document | ShadowRoot;
@@ -95,13 +103,14 @@ export function listOptions(element: HTMLElement, key?: number): OptionList {
       .flatMap((scope) => [...scope.querySelectorAll("[role=listbox]")])
       .filter((list) => isShown(list) && earlierLists?.includes(list) === false);
   const lists = element.role === "listbox" ? [element] : linked.length ? linked : opened();
-  const find = unmarkedPickerOf(element) ? (list: Element) => allIn(list, UNMARKED_OPTION) : optionsIn;
-  const shown = lists.flatMap(find).filter((option) => isShown(option));
+  const find = unmarkedPickerOf(element) ? unmarkedOptionsIn : optionsIn;
+  const shown = [...new Set(lists.flatMap(find))].filter((option) => isShown(option));
   listedOptions = shown;
+  const labels = labelsOf(shown);
   const several = "[aria-multiselectable=true], [role=menuitemcheckbox]";
   return {
-    options: shown.map((option) => ({
-      label: option.ariaLabel ?? labelOf(option),
+    options: shown.map((option, at) => ({
+      label: option.ariaLabel ?? labels[at] ?? "",
       value: option.getAttribute("data-value") ?? option.getAttribute("value") ?? undefined,
       selected: option.ariaSelected === "true" || option.ariaChecked === "true",
       active: option.id !== "" && option.id === element.getAttribute("aria-activedescendant"),
@@ -112,10 +121,21 @@ export function listOptions(element: HTMLElement, key?: number): OptionList {
   };
 }
 
-/** Without a hint or a tick that a style sheet puts after it. */
-function labelOf(option: Element) {
-  const [shown, own] = [textOf(option, 200), tidy(option.textContent)];
-  return own && shown.startsWith(own) ? own : shown;
+/** Without a hint or a tick that a style sheet puts after an option, unless only that tells it from another. */
+function labelsOf(options: Element[]) {
+  const texts = options.map((option) => ({ shown: textOf(option, 200), own: tidy(option.textContent) }));
+  const byOwn = Map.groupBy(texts, ({ own }) => own);
+  // One option of several that has such text is only highlighted.
+  const needsMore = (own: string) => (byOwn.get(own) ?? []).filter(({ shown }) => shown !== own).length > 1;
+  return texts.map(({ shown, own }) => (own && shown.startsWith(own) && !needsMore(own) ? own : shown));
+}
+
+/** A bare item that only wraps an option is not one more. */
+function unmarkedOptionsIn(list: Element) {
+  const isWrapper = (item: Element) =>
+    !item.matches(`${OPTION}, [data-value]`) &&
+    [...item.querySelectorAll(UNMARKED_OPTION)].some((inner) => tidy(inner.textContent) === tidy(item.textContent));
+  return allIn(list, UNMARKED_OPTION).filter((item) => !isWrapper(item));
 }
 
 /** A list with no room is for screen readers alone. The options that can be pressed are then drawn beside it. */

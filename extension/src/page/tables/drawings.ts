@@ -1,6 +1,6 @@
 // Follows what a table draws as it is scrolled, and waits until that is the real thing.
 
-import { afterAwake, awakeNow } from "../../clock.ts";
+import { awakeNow, rest } from "../../clock.ts";
 import { isFrameAskedFor, nextFrame, nextTask } from "../drawing.ts";
 import type { Table } from "../view/tables.ts";
 import { tableAt } from "./choice.ts";
@@ -37,7 +37,7 @@ function newGapsOf({ columns, rows }: Table, before: Table["columns"]) {
  * Even to ask whether it has brings on a frame, after which the next scroll's has to wait for the screen's next beat.
  */
 async function letWork(ms: number) {
-  if (ms > 0) await new Promise<void>((resolve) => afterAwake(Math.min(Math.ceil(ms), BEAT_MS), resolve));
+  if (ms > 0) await rest(Math.min(Math.ceil(ms), BEAT_MS));
   await nextTask();
   return !isFrameAskedFor() || nextFrame(FRAME_MS);
 }
