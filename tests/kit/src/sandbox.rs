@@ -25,12 +25,13 @@ pub fn binary() -> PathBuf {
     })
 }
 
-/// The sockets in a folder.
+/// The hosts' sockets in a folder. One that is being made has another name for a moment, and is left out.
 pub fn sockets_in(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries
         .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_socket()))
         .map(|entry| entry.path())
+        .filter(|path| path.extension().is_some_and(|ending| ending == "sock"))
         .collect()
 }
 
