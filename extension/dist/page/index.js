@@ -3803,6 +3803,7 @@ var DRAWING_FRAMES = 2;
 var FRAME_MS = 500;
 var OPTION = "[role=option], [role=menuitemcheckbox], [role=menuitemradio]";
 var UNMARKED_OPTION = `${OPTION}, li, [data-value]`;
+var JQUERY_SUGGESTS = "input.ui-autocomplete-input";
 var listedOptions = [];
 var earlierLists;
 function noteOtherLists(element) {
@@ -3814,6 +3815,8 @@ function listsOf(element) {
   const unmarked2 = [...pastFields(unmarkedPickerOf(element))?.children ?? []].filter(floats);
   if (unmarked2.length) return unmarked2;
   const root = (element?.tabrelayIsForm ? pastFields(element) : element).getRootNode();
+  if ((element?.tabrelayIsForm ? pastFields(element) : element).matches(JQUERY_SUGGESTS) && !(element?.tabrelayIsForm ? pastFields(element) : element).role)
+    return element === focused() ? [...(root?.tabrelayIsForm ? pastFields(root) : root).querySelectorAll(".ui-autocomplete")].filter((list) => isShown(list)) : [];
   const owners = [element, pastFields((element?.tabrelayIsForm ? pastFields(element) : element).parentElement)?.closest("[role=combobox]")];
   const ids = owners.flatMap((owner) => ["aria-controls", "aria-owns"].map((name) => (owner?.tabrelayIsForm ? pastFields(owner) : owner)?.getAttribute(name) ?? ""));
   return [...new Set(ids.flatMap((id) => id.split(/\s+/)))].flatMap((id) => id && root.getElementById?.(id) || []);
@@ -3854,7 +3857,7 @@ function listOptions(element, key) {
   const linked = listsOf(element);
   const opened = () => [...new Set([root, document])].flatMap((scope) => [...(scope?.tabrelayIsForm ? pastFields(scope) : scope).querySelectorAll("[role=listbox]")]).filter((list) => isShown(list) && earlierLists?.includes(list) === false);
   const lists = (element?.tabrelayIsForm ? pastFields(element) : element).role === "listbox" ? [element] : linked.length ? linked : opened();
-  const find = unmarkedPickerOf(element) ? unmarkedOptionsIn : optionsIn;
+  const find = unmarkedPickerOf(element) || (element?.tabrelayIsForm ? pastFields(element) : element).matches(JQUERY_SUGGESTS) ? unmarkedOptionsIn : optionsIn;
   const shown = [...new Set(lists.flatMap(find))].filter((option) => isShown(option));
   listedOptions = shown;
   const labels = labelsOf2(shown);
@@ -3992,7 +3995,7 @@ function inspectField(element) {
   };
   const text = heldText();
   const offers = "[role=combobox], :is(input, textarea):is([aria-autocomplete=list], [aria-autocomplete=both]), input[aria-haspopup=listbox], [role=combobox] input[aria-controls]";
-  const suggests = (is(offers) || isUnmarkedPicker) && kind !== "list" && (!is("textarea") || !!(element?.tabrelayIsForm ? pastFields(element) : element).closest("[role=combobox]"));
+  const suggests = (is(offers) || is(JQUERY_SUGGESTS) || isUnmarkedPicker) && kind !== "list" && (!is("textarea") || !!(element?.tabrelayIsForm ? pastFields(element) : element).closest("[role=combobox]"));
   const around = () => {
     let box = element;
     if (indirect) {

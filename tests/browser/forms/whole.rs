@@ -73,12 +73,12 @@ async fn widgets_with_no_roles_and_masks_that_believe_only_keys_hold_their_value
     let fields = json!({
         "Price": "1234.5", "Tree": "Elm", "Hedge": ["Ash", "Oak"], "Wood": "Oak", "Grove": ["Elm", "Oak"],
         "From": "2031-02-03", "Until": "2031-02-20", "Due": "2030-12-24", "Story": "The end",
-        "Span": "May to June", "Fruit": "Pear",
+        "Span": "May to June", "Fruit": "Pear", "Bush": "Rose", "Herb": "Ros",
     });
     tab.ok("fill_form", json!({"fields": fields})).await;
     assert_eq!(
         tab.js("held()").await,
-        "1234.5|Elm Elm 1|Ash,Oak|Oak|Elm,Oak|Mon Feb 03 2031|Thu Feb 20 2031|Tue Dec 24 2030|The end|May to June|Pear"
+        "1234.5|Elm Elm 1|Ash,Oak|Oak|Elm,Oak|Mon Feb 03 2031|Thu Feb 20 2031|Tue Dec 24 2030|The end|May to June|Pear|Rose|Ros undefined"
     );
 
     // The mask would show this too if it were only put in, and then send its own.

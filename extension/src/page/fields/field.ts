@@ -9,7 +9,7 @@ import { isMasked } from "../view/secret-fields.ts";
 import { PICKER_LINK, standInFor, unmarkedPickerOf } from "../view/stand-ins.ts";
 import { pass, shadowOf } from "../view/tree.ts";
 import { choicesOf, optionsOf } from "./choices.ts";
-import { listsOf } from "./options.ts";
+import { JQUERY_SUGGESTS, listsOf } from "./options.ts";
 import { dateInSections, sectionsOf } from "./sections.ts";
 
 /**
@@ -149,7 +149,9 @@ export function inspectField(element: HTMLElement): Field {
   const offers =
     "[role=combobox], :is(input, textarea):is([aria-autocomplete=list], [aria-autocomplete=both]), input[aria-haspopup=listbox], [role=combobox] input[aria-controls]";
   const suggests =
-    (is(offers) || isUnmarkedPicker) && kind !== "list" && (!is("textarea") || !!element.closest("[role=combobox]"));
+    (is(offers) || is(JQUERY_SUGGESTS) || isUnmarkedPicker) &&
+    kind !== "list" &&
+    (!is("textarea") || !!element.closest("[role=combobox]"));
 
   const around = () => {
     let box = element as HTMLElement;

@@ -31,6 +31,8 @@ const DRAWING_FRAMES = 2;
 const FRAME_MS = 500;
 const OPTION = "[role=option], [role=menuitemcheckbox], [role=menuitemradio]";
 const UNMARKED_OPTION = `${OPTION}, li, [data-value]`;
+/** jQuery UI's autocomplete has no roles, and shows one list at a time. */
+export const JQUERY_SUGGESTS = "input.ui-autocomplete-input";
 
 let listedOptions: Element[] = [];
 /** The lists that were shown before the control was opened. */
@@ -48,6 +50,8 @@ export function listsOf(element: Element): Element[] {
   const unmarked = [...(unmarkedPickerOf(element)?.children ?? [])].filter(floats);
   if (unmarked.length) return unmarked;
   const root = element.getRootNode() as Document | ShadowRoot;
+  if (element.matches(JQUERY_SUGGESTS) && !element.role)
+    return element === focused() ? [...root.querySelectorAll(".ui-autocomplete")].filter((list) => isShown(list)) : [];
   const owners = [element, element.parentElement?.closest("[role=combobox]")];
   const ids = owners.flatMap((owner) => ["aria-controls", "aria-owns"].map((name) => owner?.getAttribute(name) ?? ""));
   return [...new Set(ids.flatMap((id) => id.split(/\s+/)))].flatMap((id) => (id && root.getElementById?.(id)) || []);
@@ -103,7 +107,7 @@ export function listOptions(element: HTMLElement, key?: number): OptionList {
       .flatMap((scope) => [...scope.querySelectorAll("[role=listbox]")])
       .filter((list) => isShown(list) && earlierLists?.includes(list) === false);
   const lists = element.role === "listbox" ? [element] : linked.length ? linked : opened();
-  const find = unmarkedPickerOf(element) ? unmarkedOptionsIn : optionsIn;
+  const find = unmarkedPickerOf(element) || element.matches(JQUERY_SUGGESTS) ? unmarkedOptionsIn : optionsIn;
   const shown = [...new Set(lists.flatMap(find))].filter((option) => isShown(option));
   listedOptions = shown;
   const labels = labelsOf(shown);
