@@ -4424,6 +4424,8 @@ var Call = class {
   wantsListing = false;
   /** For each ref that the present step has used, a target that names the same element on a fresh page. */
   targets = /* @__PURE__ */ new Map();
+  /** The options that the present step has chosen, if its value had two meanings. A replay is to name them so. */
+  labels = [];
   /** What the present step has put into password fields. */
   passwords = /* @__PURE__ */ new Set();
   /** What the present step is to do, if it acts and some site has limits. `at` is its coordinate. */
@@ -14518,11 +14520,13 @@ function optionsLabelled(options, name) {
   const all = exact.length ? exact : enabled.filter(({ label }) => plain(label).toLowerCase() === plain(name).toLowerCase());
   return all.filter((one) => one.value === void 0 || one === all.find(({ value }) => value === one.value));
 }
-function optionNamed(options, name) {
+function optionNamed(options, name, prefers = "value") {
   const byValue = options.find(({ value, disabled }) => value === name && !disabled);
   const labelled = optionsLabelled(options, name);
-  if (byValue) return { option: byValue, rivals: labelled.filter(({ value }) => value !== name) };
-  return { option: labelled[0], rivals: labelled.slice(1) };
+  const isLabel = labelled[0]?.label.trim() === name.trim() && !labelled.some(({ value }) => value === name);
+  if (byValue && !(prefers === "label" && isLabel))
+    return { option: byValue, namesakes: [], rival: labelled.find(({ value }) => value !== name) };
+  return { option: labelled[0], namesakes: labelled, rival: byValue };
 }
 function onlyOf(namesakes, wayOut) {
   const [first, second] = namesakes;
@@ -14840,8 +14844,18 @@ function amountsIn(text2) {
     /^(\d+|\d{1,3}(\.\d{3})+)(,\d+)?$/.test(digits) && digits.replaceAll(".", "").replace(",", ".")
   ].flatMap((reading) => reading ? [withoutIdleZeros(sign + reading)] : []);
 }
+function changesNumber(wanted, held) {
+  if (/^0\d{2,}$/.test(wanted.trim())) return !lettersAndDigits(held).includes(wanted.trim());
+  const numbersIn = (text2) => text2.match(/((?<![\p{L}\d])-)?\d([\d.,]*\d)?/gu) ?? [];
+  const [asked2, shown3] = [numbersIn(wanted), numbersIn(held)];
+  if (asked2.length !== 1 || shown3.length !== 1) return false;
+  const [meant, read] = [amountsIn(asked2[0]), amountsIn(shown3[0])];
+  if (meant.length && read.length) return !read.includes(meant[0] ?? "");
+  return asked2[0].includes(".") && shown3[0].includes(".") && asked2[0] !== shown3[0];
+}
 function sameValue(wanted, held) {
   if (wanted.trim() === held.trim()) return true;
+  if (changesNumber(wanted, held)) return false;
   const [asked2, shown3] = [amountsIn(wanted), amountsIn(held)];
   if (asked2.length && shown3.length) return shown3.includes(asked2[0] ?? "");
   const idle = new RegExp("\\p{L}{3}|@", "u").test(wanted) && !/\d{3}/.test(wanted) ? /[\s\p{Cf}]/gu : /[\s\p{Cf}()/.,:_+-]/gu;
@@ -14930,6 +14944,8 @@ async function fillField(request) {
   const { element, field } = request.seen;
   const given = single(request);
   if (field.secret) element.page.call.passwords.add(given);
+  if (field.kind === "line" && /[\r\n]/.test(given.trim()))
+    throw new Failure("The field takes one line, and would run these together. Pass the text without line breaks.");
   const date = field.kind === "line" ? dateAsShown(field.placeholder, given) : void 0;
   const stored = field.kind === "stored" ? storedValue(field.type, given) : void 0;
   const text2 = date ?? stored ?? given;
@@ -14976,7 +14992,12 @@ async function fillToggle(request) {
   const wanted = single(request);
   const on = isYes(wanted);
   if (!isYesOrNo(wanted)) throw new Failure("This control takes true or false.");
-  const done = field.checked === on ? `It was ${on ? "checked" : "unchecked"} already.` : (await change(element, "toggle", on)).done;
+  if (field.checked === on) return toggled(on, `It was ${on ? "checked" : "unchecked"} already.`);
+  const { done } = await change(element, "toggle", on);
+  if (field.checked === "mixed") {
+    await request.action.settle();
+    if ((await inspect(element)).field.checked === !on) await change(element, "toggle", on);
+  }
   return toggled(on, done);
 }
 function toggled(on, done) {
@@ -15012,7 +15033,7 @@ function selected(labels, remark) {
 function shows({ text: text2, around }, label) {
   return text2 ? mentions(text2, label) || `${label} `.startsWith(`${text2} `) : mentions(around, label);
 }
-async function optionsMeant({ seen, value }, { options, several }) {
+async function optionsMeant({ seen, value, prefers }, { options, several }) {
   const own = options.find(({ named: named2, disabled }) => named2 && !disabled);
   if (own && !Array.isArray(value) && (typeof value === "boolean" || optionNamed([own], String(value)).option)) {
     if (value === false && !several) throw new Failure("An option is cleared by choosing another in its list.");
@@ -15024,20 +15045,22 @@ async function optionsMeant({ seen, value }, { options, several }) {
   let remark = "";
   const meant = /* @__PURE__ */ new Set();
   for (const name of names2) {
-    const { option, rivals } = optionNamed(options, name);
+    const { option, namesakes, rival } = optionNamed(options, name, prefers);
     if (!options.length)
       throw new Failure(`The control shows no options. ${holds(seen.field)}. Click it with computer.`);
     if (!option) throw new Failure(`No such option. Choose among ${choicesIn(options)}.`);
-    meant.add(option.value === name ? option : onlyOf([option, ...rivals], "value"));
-    const [rival] = rivals;
+    meant.add(onlyOf(namesakes, "value") ?? option);
     if (!rival) continue;
     const drawn = (await seen.element.ask("listOptions")).options;
     const at2 = drawn.findIndex(({ label, value: value2 }) => label === rival.label && value2 === rival.value);
     const ref2 = await seen.element.page.ask(seen.element.frame, "refOfOption", at2);
-    remark += ` ${JSON.stringify(name)} has two meanings: it is the value of that option, and the label of another.`;
+    const [taken, other] = option.value === name ? ["value", "label"] : ["label", "value"];
+    remark += ` ${JSON.stringify(name)} has two meanings: it is the ${taken} of that option, and the ${other} of another.`;
     if (ref2) remark += ` For the other, pass the ref ${ref2}.`;
   }
-  return { chosen: options.filter((option) => meant.has(option)), remark };
+  const chosen = options.filter((option) => meant.has(option));
+  if (remark) seen.element.page.call.labels.push(...chosen.map(({ label }) => label));
+  return { chosen, remark };
 }
 function namesIn(written, options) {
   if (optionNamed(options, written).option) return [written];
@@ -15138,12 +15161,13 @@ async function chooseInSelect(request) {
   const { element } = request.seen;
   const list2 = await element.ask("listOptions", request.key);
   const isSingle = !Array.isArray(request.value) && !list2.several;
-  const { option } = optionNamed(list2.options, String(request.value));
+  const { option } = optionNamed(list2.options, String(request.value), request.prefers);
   const widget = isSingle && list2.standIn && (list2.standIn === "leads" || !option) && await element.related("standInFor");
   if (widget) {
     const seen = await inspect(widget);
-    const value = option && optionsLabelled(list2.options, option.label).length === 1 ? option.label : request.value;
-    return chooseInList({ ...request, seen, value });
+    if (!option || optionsLabelled(list2.options, option.label).length > 1) return chooseInList({ ...request, seen });
+    const { remark: remark2 } = await optionsMeant(request, list2);
+    return { ...await chooseInList({ ...request, seen, value: option.label, prefers: "label" }), remark: remark2 };
   }
   const { chosen, remark } = await optionsMeant(request, list2);
   const indexes = chosen.map((one) => list2.options.indexOf(one));
@@ -15270,6 +15294,10 @@ function rangeOf(least, most) {
 }
 
 // src/action/fields/set.ts
+function requireExact(value) {
+  if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER)
+    throw new Failure("A number of that many digits does not arrive exactly. Pass it as a string, in quotes.");
+}
 function awaitReach(named2) {
   const { page } = named2;
   return retry(page, named2.name, async () => {
@@ -15282,7 +15310,7 @@ function awaitReach(named2) {
     return fault;
   });
 }
-async function setField(named2, value, action, known2) {
+async function setField(named2, given, known2) {
   if (named2.frame.parentId === void 0) known2 ??= await named2.ask("fieldIfReady", named2.key ?? -1);
   if (!known2) await awaitReach(named2);
   let seen = known2 ? { element: named2, field: known2 } : await fieldOf(named2);
@@ -15291,14 +15319,14 @@ async function setField(named2, value, action, known2) {
     throw new Failure(
       `The field of ${named2.name} is hidden. If the page shows an editor in its place, read the page and name that.`
     );
-  const fill2 = fillerFor(seen.field, value, named2);
+  const fill2 = fillerFor(seen.field, given.value, named2);
   const needsTyping = seen.field.readOnly && fill2 !== pickDay;
   if (seen.field.disabled || needsTyping) {
     await ready(seen.element, named2.name, { enabled: true, editable: needsTyping });
     await requireSame(named2);
     seen = await inspect(seen.element);
   }
-  return { seen, ...await fill2({ seen, name: named2.name, key: named2.key, value, action }) };
+  return { seen, ...await fill2({ seen, name: named2.name, key: named2.key, ...given }) };
 }
 function fillerFor({ kind, tag, type: type2, suggests, searches, readOnly, opensDialog, slider }, value, { standsForGroup }) {
   if ((kind === "line" && readOnly || opensDialog) && dayIn(String(value))) return pickDay;
@@ -15319,7 +15347,9 @@ async function readBack({ seen, done, isHeld, restate }, known2) {
   if (!field?.connected) return void 0;
   if (isHeld(field)) return restate?.(field) ?? done;
   if (field.kind === "toggle")
-    throw new Failure(`The page kept it ${field.checked ? "checked" : "unchecked"}. Look for the reason on the page.`);
+    throw new Failure(
+      `The page kept it ${field.checked === "mixed" ? "partly checked" : field.checked ? "checked" : "unchecked"}. Look for the reason on the page.`
+    );
   if (field.kind === "editor" && field.indirect)
     throw new Failure("The editor does not show the text. Take a screenshot to see what it holds.");
   const how = field.text === seen.field.text ? "put back what was there" : "changed the value";
@@ -15939,12 +15969,13 @@ var ActionLog = class {
   constructor(lacksStart) {
     this.#lacksStart = lacksStart;
   }
-  add(action, { targets, passwords }) {
+  add(action, { targets, labels, passwords }) {
     const target = (given) => targets.get(given) ?? (/^ref_\d+$/.test(given.trim()) ? NO_TARGET : given);
     const typed = (value) => action.failed ? "\u2026" : value;
     const args = mapValues(action.args, (value, key2) => {
       if (key2 === "fields")
         return Object.fromEntries(Object.entries(Object(value)).map(([field, one]) => [target(field), typed(one)]));
+      if (key2 === "value" && labels.length) return typed(labels.length > 1 ? [...labels] : labels[0]);
       if (key2 === "text" || key2 === "value") return typed(value);
       return TARGET_ARGUMENTS.includes(key2) ? target(String(value)) : value;
     });
@@ -16011,6 +16042,7 @@ async function noteAction(call2, definition, given, step) {
   const isRead2 = tabrelay.reads === true || LEFT_OUT.test(name === "computer" ? action : name) && !next;
   if (isRead2 && !NEEDED_READS.has(name) || offset2) return step();
   call2.targets.clear();
+  call2.labels.length = 0;
   call2.passwords.clear();
   const keep3 = (failed) => {
     const args = Object.entries(Object(given)).filter(([key2]) => key2 in (inputSchema.properties ?? {}));
@@ -16153,17 +16185,18 @@ async function asPlain(named2, field, value) {
   const text2 = String(value);
   const given = { named: named2, field, value };
   if (/^lines?$/.test(field.kind)) {
+    if (field.kind === "line" && /[\r\n]/.test(text2)) return void 0;
     const mayWantKeys = hasMask(field, text2, text2) || await takesOnlyKeys({ element: named2, field }, text2);
     return mayWantKeys ? void 0 : { ...given, entry: { text: text2 } };
   }
-  if (field.type === "checkbox" && isYesOrNo(value) && field.checked !== isYes(value)) {
+  if (field.type === "checkbox" && isYesOrNo(value) && field.checked === !isYes(value)) {
     const on = isYes(value);
     await named2.handle().catch(ignore);
     return { ...given, entry: { on }, filling: (done) => toggled(on, done) };
   }
   const list2 = field.kind === "select" ? await named2.ask("listOptions").catch(ignore) : void 0;
-  const { option, rivals } = optionNamed(list2?.options ?? [], text2);
-  if (!list2 || list2.several || list2.standIn === "leads" || !option || rivals.length) return void 0;
+  const { option, namesakes, rival } = optionNamed(list2?.options ?? [], text2, "label");
+  if (!list2 || list2.several || list2.standIn === "leads" || !option || namesakes.length > 1 || rival) return void 0;
   const entry = { index: list2.options.indexOf(option), among: JSON.stringify(list2) };
   return { ...given, entry, filling: () => selected([option.label], "") };
 }
@@ -16183,9 +16216,10 @@ async function setSeries(series, action) {
     const changed2 = "set" in outcome ? outcome.set?.[at2] : void 0;
     if (!changed2) break;
     call2.control = field.label;
-    const request = { seen: { element: named2, field }, name: named2.name, key: named2.key, value, action };
+    const seen = { element: named2, field };
+    const request = { seen, name: named2.name, key: named2.key, value, prefers: "label", action };
     const { done, shown: shown3 = "" } = changed2;
-    settings2.push({ seen: request.seen, ...filling?.(done) ?? await finishField(request, { done, shown: shown3 }) });
+    settings2.push({ seen, ...filling?.(done) ?? await finishField(request, { done, shown: shown3 }) });
   }
   return settings2;
 }
@@ -16215,6 +16249,7 @@ function entriesOf({ fields: fields2, order }) {
         `The value of ${clip(target, 100)} must be a text, a number, true or false, or an array of options. "" empties a field.`
       );
     }
+    items.forEach(requireExact);
     return { target, value: Array.isArray(value) ? value.map(String) : value };
   });
 }
@@ -16261,7 +16296,7 @@ var Form = class {
   #setNext(action) {
     return followingTargets(this.page, async () => {
       const { named: named2, field } = await this.#find(action);
-      return setField(named2, this.#rest[0]?.value ?? "", action, field);
+      return setField(named2, { value: this.#rest[0]?.value ?? "", prefers: "label", action }, field);
     });
   }
   async #lookAhead() {
@@ -16533,6 +16568,7 @@ async function find(page, args) {
 init_define_PAGE_ENTRIES();
 async function formInput(page, args) {
   const { ref: ref2, value } = args;
+  requireExact(value);
   await page.admit("top");
   let setting;
   let used = "";
@@ -16543,7 +16579,7 @@ async function formInput(page, args) {
     async (action) => {
       const named2 = await resolve(page, ref2, "fill");
       if (!isRef(ref2)) used = `Used ${named2.name}. `;
-      setting = await setField(named2, value, action);
+      setting = await setField(named2, { value, prefers: "value", action });
       return word(setting.done);
     },
     {

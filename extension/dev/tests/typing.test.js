@@ -63,6 +63,12 @@ test("a value may be written in the page's way, but not changed", () => {
     ["ab12", "AB 12"],
     ["1250", "$1,250.00"],
     ["1250.5", "1.250,50 €"],
+    ["1250.5 kg", "1,250.5 kg"],
+    ["AB-123", "AB123"],
+    ["05", "5"],
+    ["0171234567", "017 123 45 67"],
+    ["123.456.789-09", "12345678909"],
+    ["24.12.2030", "24/12/2030"],
     ["", ""],
   ])
     assert.ok(sameValue(wanted, held), `${wanted} ${held}`);
@@ -71,6 +77,12 @@ test("a value may be written in the page's way, but not changed", () => {
     ["12,5", "125"],
     ["1250", "12.50"],
     ["-5", "5"],
+    ["-5 kg", "5 kg"],
+    ["1.5 kg", "15 kg"],
+    ["1200 USD", "12.00 USD"],
+    ["01234", "1234"],
+    ["10.1.1.12", "101.1.12"],
+    ["1.2.3", "12.3"],
     ["50", "1"],
     ["5", "5 million"],
     ["a@b.c", "ab.c"],
@@ -110,9 +122,15 @@ test("an editor that kept its old text does not hold only the new", () => {
   assert.ok(!holdsOnly("new", field("oldnew", { kind: "editor" })));
 });
 
-test("an option's value wins over another's label, which is named as its rival", () => {
+test("a name that is one option's value and another's label means the preferred one, and has a rival", () => {
   const options = [0, 1, 2].map((value) => ({ value: `${value}`, label: `${value + 1}` }));
-  assert.deepEqual(optionNamed(options, "2"), { option: options[2], rivals: [options[1]] });
-  assert.deepEqual(optionNamed(options, "3"), { option: options[2], rivals: [] });
+  assert.deepEqual(optionNamed(options, "2"), { option: options[2], namesakes: [], rival: options[1] });
+  assert.deepEqual(optionNamed(options, "2", "label"), {
+    option: options[1],
+    namesakes: [options[1]],
+    rival: options[2],
+  });
+  assert.equal(optionNamed(options, "0", "label").option, options[0]);
+  assert.equal(optionNamed(options, "3").option, options[2]);
   assert.ok(mentions("Chad, Niger", "niger") && !mentions("Nigeria", "Niger"));
 });

@@ -3657,6 +3657,12 @@ function choicesOf(element) {
   const boxes = allIn(element, CHECKBOX).filter(isOffered);
   return boxes.length > 1 && !(element?.tabrelayIsForm ? pastFields(element) : element).querySelector(OTHER_FIELD) ? boxes : [];
 }
+function checkedOf(choice) {
+  if (choice instanceof HTMLInputElement)
+    return choice.indeterminate && choice.type === "checkbox" ? "mixed" : choice.checked;
+  const state = ariaOf(choice, "checked");
+  return state === "mixed" ? state : state === "true";
+}
 function optionsOf(choices) {
   const byValue = Map2.groupBy(choices, (choice) => (choice?.tabrelayIsForm ? pastFields(choice) : choice).getAttribute("value"));
   return choices.map((choice) => {
@@ -3664,7 +3670,7 @@ function optionsOf(choices) {
     return {
       label: describe2(choice).name || (label2 ? textOf(label2, 200) : pastFields((choice?.tabrelayIsForm ? pastFields(choice) : choice).nextSibling)?.textContent?.trim()) || "",
       value: value !== null && byValue.get(value)?.length === 1 ? value : void 0,
-      selected: choice instanceof HTMLInputElement ? choice.checked : ariaOf(choice, "checked") === "true",
+      selected: checkedOf(choice) === true,
       active: false,
       named: false,
       disabled: isDisabled(choice)
@@ -3841,7 +3847,7 @@ function listOptions(element, key) {
     listedOptions = [...element.options];
     const options = [...element.options].map((option) => {
       const { label: label2, value, selected } = option;
-      const [group, disabled] = [(option?.tabrelayIsForm ? pastFields(option) : option).closest("optgroup")?.label, (option?.tabrelayIsForm ? pastFields(option) : option).matches(":disabled")];
+      const [group, disabled] = [(option?.tabrelayIsForm ? pastFields(option) : option).closest("optgroup")?.label, (option?.tabrelayIsForm ? pastFields(option) : option).matches(":disabled") || isWithheld(option)];
       return { label: label2, value, group, selected, active: false, named: option === named, disabled };
     });
     const widget = standInFor(element);
@@ -3873,6 +3879,10 @@ function listOptions(element, key) {
     })),
     several: lists.some((list) => (list?.tabrelayIsForm ? pastFields(list) : list).matches(several) || (list?.tabrelayIsForm ? pastFields(list) : list).querySelector(several))
   };
+}
+function isWithheld(option) {
+  const isHidden = (one) => one !== null && (one?.tabrelayIsForm ? pastFields(one) : one).attributes.length > Number((one?.tabrelayIsForm ? pastFields(one) : one).hasAttribute("value")) && getComputedStyle(one).display === "none";
+  return !option.selected && (isHidden(option) || isHidden((option?.tabrelayIsForm ? pastFields(option) : option).closest("optgroup")));
 }
 function labelsOf2(options) {
   const texts = options.map((option) => ({ shown: textOf(option, 200), own: tidy((option?.tabrelayIsForm ? pastFields(option) : option).textContent) }));
@@ -4025,7 +4035,7 @@ function inspectField(element) {
     around: around(),
     maxLength: input && input.type !== "number" ? input.maxLength : -1,
     placeholder: input?.placeholder ?? "",
-    checked: element instanceof HTMLInputElement ? element.checked : ariaOf(element, "checked") === "true",
+    checked: checkedOf(element),
     secret: isMasked(element),
     shown: isShown(element),
     disabled: isDisabled(element),
@@ -4777,11 +4787,19 @@ function runsOn(before, after) {
   if (/^[\p{L}\p{N}\p{M}_]{2}$/u.test(left + right)) return !UNSPACED2.test(left + right);
   return /\d[.,:/-]\d/.test(before.slice(-2) + right) || /\d[.,:/-]\d/.test(left + after.slice(0, 2));
 }
+function isPartOfName(before, phrase, after) {
+  const joint = new RegExp("[\\p{L}\\p{N}][.@]\\p{L}", "u").test(phrase) ? "[-.@+]" : "-";
+  const hasHead = new RegExp(`[\\p{L}\\p{N}]${joint}$`, "u").test(before) && !/^\d+( |$)/.test(phrase);
+  return hasHead || new RegExp(`^${joint}[\\p{L}\\p{N}]`, "u").test(after);
+}
 function placesOfPhrase(text, phrase) {
   const found = [];
-  const isCut = (at) => runsOn(text.slice(Math2.max(0, at - 2), at), text.slice(at, at + 2));
-  for (let at = phrase ? text.indexOf(phrase) : -1; at >= 0; at = text.indexOf(phrase, at + 1))
-    if (!isCut(at) && !isCut(at + phrase.length)) found.push(at);
+  for (let at = phrase ? text.indexOf(phrase) : -1; at >= 0; at = text.indexOf(phrase, at + 1)) {
+    const end = at + phrase.length;
+    const [before, after] = [text.slice(Math2.max(0, at - 2), at), text.slice(end, end + 2)];
+    const isCut = runsOn(before, text.slice(at, at + 2)) || runsOn(text.slice(Math2.max(0, end - 2), end), after);
+    if (!isCut && !isPartOfName(before, phrase, after)) found.push(at);
+  }
   return found;
 }
 function likeness2(name, wanted) {
@@ -6783,6 +6801,19 @@ function controlAndRow(node) {
   });
 }
 
+// src/page/view/mention.ts
+var WITHIN_WORD = new RegExp("^(\\p{Ll}\\p{Ll}|\\p{Lu}\\p{LC})$", "u");
+function mentionOf(text, words) {
+  let mention;
+  for (const { index, 0: found } of text.matchAll(new RegExp(words.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"), "giu"))) {
+    const [before, after] = [text.slice(Math2.max(0, index - 2), index), text.charAt(index + found.length)];
+    if (/^\d/.test(found) && /\d[.,]?$/.test(before) || /\d$/.test(found) && /\d/.test(after)) continue;
+    if (!WITHIN_WORD.test(before.slice(-1) + found.charAt(0))) return "whole";
+    mention = "within";
+  }
+  return mention;
+}
+
 // src/page/view/sighting.ts
 function documentText(markdown, limit) {
   return pass(() => {
@@ -6792,12 +6823,13 @@ function documentText(markdown, limit) {
   });
 }
 function sighting(words) {
-  const folded = (text) => pastFields(unmarked(text.replaceAll("^", " "))).normalize().replace(/\s+/g, " ").trim().toLowerCase();
+  const folded = (text) => pastFields(unmarked(text.replaceAll("^", " "))).normalize().replace(/\s+/g, " ").trim();
   return pass(() => {
     const { box, found } = walk(document.documentElement, Infinity);
     const shown = box ? writtenText(box, "shown").body : "";
-    const isThere = folded(shown).includes(folded(withoutBlanks(words)));
-    const verdict = isThere ? "shown" : document.readyState === "loading" ? "unknown" : "absent";
+    const mention = mentionOf(folded(shown), folded(withoutBlanks(words)));
+    const isUnsure = mention === "within" || document.readyState === "loading";
+    const verdict = mention === "whole" ? "shown" : isUnsure ? "unknown" : "absent";
     return { verdict, frames: framesOf(found) };
   });
 }

@@ -5,7 +5,7 @@ import { surveyForText } from "../driver/survey.ts";
 import type { Page } from "../tabs/page.ts";
 import { frameToRead } from "./caveats.ts";
 
-/** It is `unknown` if they do not show so far, but a document is still arriving. */
+/** It is `unknown` if they do not show so far, but a document is still arriving, or if they only end a longer word. */
 export async function sighting(
   page: Page,
   words: string,

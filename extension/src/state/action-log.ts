@@ -15,6 +15,7 @@ interface Action {
 /** What a step found out as it ran. */
 interface Learned {
   targets: ReadonlyMap<string, string>;
+  labels: readonly string[];
   passwords: ReadonlySet<string>;
 }
 
@@ -37,13 +38,14 @@ export class ActionLog {
     this.#lacksStart = lacksStart;
   }
 
-  add(action: Action, { targets, passwords }: Learned) {
+  add(action: Action, { targets, labels, passwords }: Learned) {
     const target = (given: string) => targets.get(given) ?? (/^ref_\d+$/.test(given.trim()) ? NO_TARGET : given);
     // A step that failed may not have reached the field that would have shown its value to be a password.
     const typed = (value: unknown) => (action.failed ? "…" : value);
     const args = mapValues(action.args, (value, key) => {
       if (key === "fields")
         return Object.fromEntries(Object.entries(Object(value)).map(([field, one]) => [target(field), typed(one)]));
+      if (key === "value" && labels.length) return typed(labels.length > 1 ? [...labels] : labels[0]);
       if (key === "text" || key === "value") return typed(value);
       return TARGET_ARGUMENTS.includes(key) ? target(String(value)) : value;
     });

@@ -64,6 +64,8 @@ export class Call {
   wantsListing = false;
   /** For each ref that the present step has used, a target that names the same element on a fresh page. */
   readonly targets = new Map<string, string>();
+  /** The options that the present step has chosen, if its value had two meanings. A replay is to name them so. */
+  readonly labels: string[] = [];
   /** What the present step has put into password fields. */
   readonly passwords = new Set<string>();
   /** What the present step is to do, if it acts and some site has limits. `at` is its coordinate. */

@@ -33,6 +33,7 @@ export async function noteAction(call: Call, definition: Definition, given: unkn
   // A call with an offset only fetches more of an earlier one's result.
   if ((isRead && !NEEDED_READS.has(name)) || offset) return step();
   call.targets.clear();
+  call.labels.length = 0;
   call.passwords.clear();
   const keep = (failed: boolean) => {
     const args = Object.entries(Object(given)).filter(([key]) => key in (inputSchema.properties ?? {}));

@@ -5,7 +5,7 @@
 
 import { fieldElementOf, inspectAll } from "../action/fields/focus.ts";
 import { type Plain, asPlain, setSeries } from "../action/fields/series.ts";
-import { type Setting, type Value, readBack, setField } from "../action/fields/set.ts";
+import { type Setting, type Value, readBack, requireExact, setField } from "../action/fields/set.ts";
 import { commitAct, deedsOf } from "../action/gate.ts";
 import { type Action, perform } from "../action/perform.ts";
 import { clickOn } from "../action/pointer.ts";
@@ -45,6 +45,7 @@ function entriesOf({ fields, order }: ToolArguments["fill_form"]) {
         `The value of ${clip(target, 100)} must be a text, a number, true or false, or an array of options. "" empties a field.`,
       );
     }
+    items.forEach(requireExact);
     return { target, value: (Array.isArray(value) ? value.map(String) : value) as Value };
   });
 }
@@ -94,7 +95,7 @@ class Form {
   #setNext(action: Action) {
     return followingTargets(this.page, async () => {
       const { named, field } = await this.#find(action);
-      return setField(named, this.#rest[0]?.value ?? "", action, field);
+      return setField(named, { value: this.#rest[0]?.value ?? "", prefers: "label", action }, field);
     });
   }
 

@@ -1,6 +1,6 @@
 // `form_input`: sets a control, and reads it back once the page has settled.
 
-import { type Setting, readBack, setField } from "../action/fields/set.ts";
+import { type Setting, readBack, requireExact, setField } from "../action/fields/set.ts";
 import { perform } from "../action/perform.ts";
 import { isRef, resolve } from "../action/resolve.ts";
 import type { Block } from "../result.ts";
@@ -8,6 +8,7 @@ import type { Page } from "../tabs/page.ts";
 
 export async function formInput(page: Page, args: ToolArguments["form_input"]): Promise<Block[]> {
   const { ref, value } = args;
+  requireExact(value);
   await page.admit("top");
   let setting: Setting | undefined;
   let used = "";
@@ -18,7 +19,7 @@ export async function formInput(page: Page, args: ToolArguments["form_input"]): 
     async (action) => {
       const named = await resolve(page, ref, "fill");
       if (!isRef(ref)) used = `Used ${named.name}. `;
-      setting = await setField(named, value, action);
+      setting = await setField(named, { value, prefers: "value", action });
       return word(setting.done);
     },
     {

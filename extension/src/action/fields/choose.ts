@@ -17,15 +17,16 @@ export async function chooseInSelect(request: Request): Promise<Filling> {
   const { element } = request.seen;
   const list = await element.ask("listOptions", request.key);
   const isSingle = !Array.isArray(request.value) && !list.several;
-  const { option } = optionNamed(list.options, String(request.value));
+  const { option } = optionNamed(list.options, String(request.value), request.prefers);
   // A widget may also load its options only when they are searched for.
   const widget =
     isSingle && list.standIn && (list.standIn === "leads" || !option) && (await element.related("standInFor"));
   if (widget) {
     const seen = await inspect(widget);
     // A widget's options may have no values, so the label is used wherever it is enough.
-    const value = option && optionsLabelled(list.options, option.label).length === 1 ? option.label : request.value;
-    return chooseInList({ ...request, seen, value });
+    if (!option || optionsLabelled(list.options, option.label).length > 1) return chooseInList({ ...request, seen });
+    const { remark } = await optionsMeant(request, list);
+    return { ...(await chooseInList({ ...request, seen, value: option.label, prefers: "label" })), remark };
   }
   const { chosen, remark } = await optionsMeant(request, list);
   const indexes = chosen.map((one) => list.options.indexOf(one));

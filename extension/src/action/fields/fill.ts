@@ -20,6 +20,8 @@ export interface Request {
   /** That ref, as the page knows it. */
   key: number | undefined;
   value: string | number | boolean | string[];
+  /** What a name means that is one option's value and another's label. */
+  prefers: "value" | "label";
   action: Action;
 }
 
@@ -46,6 +48,8 @@ export async function fillField(request: Request): Promise<Filling> {
   const { element, field } = request.seen;
   const given = single(request);
   if (field.secret) element.page.call.passwords.add(given);
+  if (field.kind === "line" && /[\r\n]/.test(given.trim()))
+    throw new Failure("The field takes one line, and would run these together. Pass the text without line breaks.");
   const date = field.kind === "line" ? dateAsShown(field.placeholder, given) : undefined;
   const stored = field.kind === "stored" ? storedValue(field.type, given) : undefined;
   const text = date ?? stored ?? given;
@@ -107,10 +111,13 @@ export async function fillToggle(request: Request): Promise<Filling> {
   const wanted = single(request);
   const on = isYes(wanted);
   if (!isYesOrNo(wanted)) throw new Failure("This control takes true or false.");
-  const done =
-    field.checked === on
-      ? `It was ${on ? "checked" : "unchecked"} already.`
-      : (await change(element, "toggle", on)).done;
+  if (field.checked === on) return toggled(on, `It was ${on ? "checked" : "unchecked"} already.`);
+  const { done } = await change(element, "toggle", on);
+  // A box that is partly checked may go to either side first.
+  if (field.checked === "mixed") {
+    await request.action.settle();
+    if ((await inspect(element)).field.checked === !on) await change(element, "toggle", on);
+  }
   return toggled(on, done);
 }
 

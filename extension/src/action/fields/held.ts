@@ -37,9 +37,23 @@ function amountsIn(text: string) {
   ].flatMap((reading) => (reading ? [withoutIdleZeros(sign + reading)] : []));
 }
 
+/** Whether the digits of two texts mean other numbers, whatever stands around them. */
+function changesNumber(wanted: string, held: string) {
+  // A code's first zeros are part of it.
+  if (/^0\d{2,}$/.test(wanted.trim())) return !lettersAndDigits(held).includes(wanted.trim());
+  const numbersIn = (text: string) => text.match(/((?<![\p{L}\d])-)?\d([\d.,]*\d)?/gu) ?? [];
+  const [asked, shown] = [numbersIn(wanted), numbersIn(held)];
+  if (asked.length !== 1 || shown.length !== 1) return false;
+  const [meant, read] = [amountsIn(asked[0]), amountsIn(shown[0])];
+  if (meant.length && read.length) return !read.includes(meant[0] ?? "");
+  // Such as a version, or a machine's address.
+  return asked[0].includes(".") && shown[0].includes(".") && asked[0] !== shown[0];
+}
+
 /** Whether `held` is `wanted`, perhaps with a mask's punctuation, in another case, or written as an amount. */
 export function sameValue(wanted: string, held: string) {
   if (wanted.trim() === held.trim()) return true;
+  if (changesNumber(wanted, held)) return false;
   const [asked, shown] = [amountsIn(wanted), amountsIn(held)];
   if (asked.length && shown.length) return shown.includes(asked[0] ?? "");
   // A mask adds and drops punctuation among digits. In words, a full stop or a hyphen is part of the value.

@@ -19,7 +19,7 @@ export function shows({ text, around }: Field, label: string) {
 
 /** The options that a call means, in the order of the list. */
 export async function optionsMeant(
-  { seen, value }: Request,
+  { seen, value, prefers }: Request,
   { options, several }: { options: Option[]; several: boolean },
 ) {
   const own = options.find(({ named, disabled }) => named && !disabled);
@@ -34,20 +34,22 @@ export async function optionsMeant(
   let remark = "";
   const meant = new Set();
   for (const name of names) {
-    const { option, rivals } = optionNamed(options, name);
+    const { option, namesakes, rival } = optionNamed(options, name, prefers);
     if (!options.length)
       throw new Failure(`The control shows no options. ${holds(seen.field)}. Click it with computer.`);
     if (!option) throw new Failure(`No such option. Choose among ${choicesIn(options)}.`);
-    meant.add(option.value === name ? option : onlyOf([option, ...rivals], "value"));
-    const [rival] = rivals;
+    meant.add(onlyOf(namesakes, "value") ?? option);
     if (!rival) continue;
     const drawn = (await seen.element.ask("listOptions")).options;
     const at = drawn.findIndex(({ label, value }) => label === rival.label && value === rival.value);
     const ref = await seen.element.page.ask(seen.element.frame, "refOfOption", at);
-    remark += ` ${JSON.stringify(name)} has two meanings: it is the value of that option, and the label of another.`;
+    const [taken, other] = option.value === name ? ["value", "label"] : ["label", "value"];
+    remark += ` ${JSON.stringify(name)} has two meanings: it is the ${taken} of that option, and the ${other} of another.`;
     if (ref) remark += ` For the other, pass the ref ${ref}.`;
   }
-  return { chosen: options.filter((option) => meant.has(option)), remark };
+  const chosen = options.filter((option) => meant.has(option));
+  if (remark) seen.element.page.call.labels.push(...chosen.map(({ label }) => label));
+  return { chosen, remark };
 }
 
 /** Several options may also be given in one string, as JSON or apart by commas. */

@@ -2,6 +2,7 @@
 
 import { Failure } from "../../failure.ts";
 import type { Option } from "../../page/fields/options.ts";
+import type { Request } from "./fill.ts";
 
 const MOST_NAMESAKES = 10;
 
@@ -20,14 +21,16 @@ export function optionsLabelled(options: Option[], name: string) {
 }
 
 /**
- * The option that `name` means: the one with that value, or else that label. `rivals` are others that have it as
- * their label.
+ * The option whose value or label `name` is. `namesakes` are all that it means as a label, if it is taken as one.
+ * `rival` is the option that it would mean if it were taken the other way.
  */
-export function optionNamed(options: Option[], name: string) {
+export function optionNamed(options: Option[], name: string, prefers: Request["prefers"] = "value") {
   const byValue = options.find(({ value, disabled }) => value === name && !disabled);
   const labelled = optionsLabelled(options, name);
-  if (byValue) return { option: byValue, rivals: labelled.filter(({ value }) => value !== name) };
-  return { option: labelled[0], rivals: labelled.slice(1) };
+  const isLabel = labelled[0]?.label.trim() === name.trim() && !labelled.some(({ value }) => value === name);
+  if (byValue && !(prefers === "label" && isLabel))
+    return { option: byValue, namesakes: [], rival: labelled.find(({ value }) => value !== name) };
+  return { option: labelled[0], namesakes: labelled, rival: byValue };
 }
 
 /**

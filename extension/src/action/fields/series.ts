@@ -7,7 +7,7 @@ import type { Entry } from "../../page/fields/series.ts";
 import { commitAct } from "../gate.ts";
 import type { Action } from "../perform.ts";
 import type { Resolved } from "../resolve.ts";
-import { type Filling, finishField, hasMask, isYes, isYesOrNo, takesOnlyKeys, toggled } from "./fill.ts";
+import { type Filling, type Request, finishField, hasMask, isYes, isYesOrNo, takesOnlyKeys, toggled } from "./fill.ts";
 import { selected } from "./meant.ts";
 import { optionNamed } from "./named.ts";
 import type { Setting, Value } from "./set.ts";
@@ -28,17 +28,18 @@ export async function asPlain(named: Resolved, field: Field, value: Value): Prom
   const text = String(value);
   const given = { named, field, value };
   if (/^lines?$/.test(field.kind)) {
+    if (field.kind === "line" && /[\r\n]/.test(text)) return undefined;
     const mayWantKeys = hasMask(field, text, text) || (await takesOnlyKeys({ element: named, field }, text));
     return mayWantKeys ? undefined : { ...given, entry: { text } };
   }
-  if (field.type === "checkbox" && isYesOrNo(value) && field.checked !== isYes(value)) {
+  if (field.type === "checkbox" && isYesOrNo(value) && field.checked === !isYes(value)) {
     const on = isYes(value);
     await named.handle().catch(ignore);
     return { ...given, entry: { on }, filling: (done) => toggled(on, done) };
   }
   const list = field.kind === "select" ? await named.ask("listOptions").catch(ignore) : undefined;
-  const { option, rivals } = optionNamed(list?.options ?? [], text);
-  if (!list || list.several || list.standIn === "leads" || !option || rivals.length) return undefined;
+  const { option, namesakes, rival } = optionNamed(list?.options ?? [], text, "label");
+  if (!list || list.several || list.standIn === "leads" || !option || namesakes.length > 1 || rival) return undefined;
   const entry = { index: list.options.indexOf(option), among: JSON.stringify(list) };
   return { ...given, entry, filling: () => selected([option.label], "") };
 }
@@ -60,9 +61,10 @@ export async function setSeries(series: Plain[], action: Action): Promise<Settin
     const changed = "set" in outcome ? outcome.set?.[at] : undefined;
     if (!changed) break;
     call.control = field.label;
-    const request = { seen: { element: named, field }, name: named.name, key: named.key, value, action };
+    const seen = { element: named, field };
+    const request: Request = { seen, name: named.name, key: named.key, value, prefers: "label", action };
     const { done, shown = "" } = changed;
-    settings.push({ seen: request.seen, ...(filling?.(done) ?? (await finishField(request, { done, shown }))) });
+    settings.push({ seen, ...(filling?.(done) ?? (await finishField(request, { done, shown }))) });
   }
   return settings;
 }

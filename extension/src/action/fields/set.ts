@@ -4,7 +4,6 @@ import { PageElement } from "../../driver/element.ts";
 import { Failure } from "../../failure.ts";
 import { dayIn } from "../../page/fields/dates.ts";
 import type { Field } from "../../page/fields/field.ts";
-import type { Action } from "../perform.ts";
 import { ready, retry } from "../ready.ts";
 import type { Resolved } from "../resolve.ts";
 import { pickDay } from "./calendar.ts";
@@ -21,6 +20,12 @@ export type Value = Request["value"];
 /** A field that has been given its value. */
 export type Setting = Filling & { seen: Seen };
 
+/** JSON has no exact whole numbers past 2^53, so a long account number would be entered with other digits. */
+export function requireExact(value: unknown) {
+  if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER)
+    throw new Failure("A number of that many digits does not arrive exactly. Pass it as a string, in quotes.");
+}
+
 /** Waits until no dialog or veil lies over an element, or over a frame that it is in. */
 export function awaitReach(named: Resolved) {
   const { page } = named;
@@ -36,7 +41,11 @@ export function awaitReach(named: Resolved) {
 }
 
 /** @param known What `named` is, if it has just been found to be a field that is in reach. */
-export async function setField(named: Resolved, value: Value, action: Action, known?: Field): Promise<Setting> {
+export async function setField(
+  named: Resolved,
+  given: Pick<Request, "value" | "prefers" | "action">,
+  known?: Field,
+): Promise<Setting> {
   if (named.frame.parentId === undefined) known ??= await named.ask("fieldIfReady", named.key ?? -1);
   if (!known) await awaitReach(named);
   let seen = known ? { element: named as PageElement, field: known } : await fieldOf(named);
@@ -45,14 +54,14 @@ export async function setField(named: Resolved, value: Value, action: Action, kn
     throw new Failure(
       `The field of ${named.name} is hidden. If the page shows an editor in its place, read the page and name that.`,
     );
-  const fill = fillerFor(seen.field, value, named);
+  const fill = fillerFor(seen.field, given.value, named);
   const needsTyping = seen.field.readOnly && fill !== pickDay;
   if (seen.field.disabled || needsTyping) {
     await ready(seen.element, named.name, { enabled: true, editable: needsTyping });
     await requireSame(named);
     seen = await inspect(seen.element);
   }
-  return { seen, ...(await fill({ seen, name: named.name, key: named.key, value, action })) };
+  return { seen, ...(await fill({ seen, name: named.name, key: named.key, ...given })) };
 }
 
 function fillerFor(
@@ -83,7 +92,9 @@ export async function readBack({ seen, done, isHeld, restate }: Setting, known?:
   if (!field?.connected) return undefined;
   if (isHeld(field)) return restate?.(field) ?? done;
   if (field.kind === "toggle")
-    throw new Failure(`The page kept it ${field.checked ? "checked" : "unchecked"}. Look for the reason on the page.`);
+    throw new Failure(
+      `The page kept it ${field.checked === "mixed" ? "partly checked" : field.checked ? "checked" : "unchecked"}. Look for the reason on the page.`,
+    );
   if (field.kind === "editor" && field.indirect)
     throw new Failure("The editor does not show the text. Take a screenshot to see what it holds.");
   const how = field.text === seen.field.text ? "put back what was there" : "changed the value";

@@ -28,6 +28,13 @@ export function choicesOf(element: Element) {
   return boxes.length > 1 && !element.querySelector(OTHER_FIELD) ? boxes : [];
 }
 
+export function checkedOf(choice: Element) {
+  if (choice instanceof HTMLInputElement)
+    return choice.indeterminate && choice.type === "checkbox" ? "mixed" : choice.checked;
+  const state = ariaOf(choice, "checked");
+  return state === "mixed" ? state : state === "true";
+}
+
 /** A group's choices as options. A value that several have, as checkboxes have "1", names none of them. */
 export function optionsOf(choices: Element[]) {
   const byValue = Map.groupBy(choices, (choice) => choice.getAttribute("value"));
@@ -36,7 +43,7 @@ export function optionsOf(choices: Element[]) {
     return {
       label: describe(choice).name || (label ? textOf(label, 200) : choice.nextSibling?.textContent?.trim()) || "",
       value: value !== null && byValue.get(value)?.length === 1 ? value : undefined,
-      selected: choice instanceof HTMLInputElement ? choice.checked : ariaOf(choice, "checked") === "true",
+      selected: checkedOf(choice) === true,
       active: false,
       named: false,
       disabled: isDisabled(choice),

@@ -8,7 +8,7 @@ import { isShown } from "../view/sight.ts";
 import { isMasked } from "../view/secret-fields.ts";
 import { PICKER_LINK, standInFor, unmarkedPickerOf } from "../view/stand-ins.ts";
 import { pass, shadowOf } from "../view/tree.ts";
-import { choicesOf, optionsOf } from "./choices.ts";
+import { checkedOf, choicesOf, optionsOf } from "./choices.ts";
 import { JQUERY_SUGGESTS, listsOf } from "./options.ts";
 import { dateInSections, sectionsOf } from "./sections.ts";
 
@@ -50,7 +50,7 @@ export interface Field {
   /** Negative if there is none. */
   maxLength: number;
   placeholder: string;
-  checked: boolean;
+  checked: boolean | "mixed";
   secret: boolean;
   shown: boolean;
   disabled: boolean;
@@ -188,7 +188,7 @@ export function inspectField(element: HTMLElement): Field {
     around: around(),
     maxLength: input && input.type !== "number" ? input.maxLength : -1,
     placeholder: input?.placeholder ?? "",
-    checked: element instanceof HTMLInputElement ? element.checked : ariaOf(element, "checked") === "true",
+    checked: checkedOf(element),
     secret: isMasked(element),
     shown: isShown(element),
     disabled: isDisabled(element),

@@ -85,7 +85,7 @@ export function listOptions(element: HTMLElement, key?: number): OptionList {
     listedOptions = [...element.options];
     const options = [...element.options].map((option) => {
       const { label, value, selected } = option;
-      const [group, disabled] = [option.closest("optgroup")?.label, option.matches(":disabled")];
+      const [group, disabled] = [option.closest("optgroup")?.label, option.matches(":disabled") || isWithheld(option)];
       return { label, value, group, selected, active: false, named: option === named, disabled };
     });
     const widget = standInFor(element);
@@ -123,6 +123,15 @@ export function listOptions(element: HTMLElement, key?: number): OptionList {
     })),
     several: lists.some((list) => list.matches(several) || list.querySelector(several)),
   };
+}
+
+/** Pages hide the options that do not fit another field's choice. A bare option is not looked at, as lists are long. */
+function isWithheld(option: HTMLOptionElement) {
+  const isHidden = (one: Element | null) =>
+    one !== null &&
+    one.attributes.length > Number(one.hasAttribute("value")) &&
+    getComputedStyle(one).display === "none";
+  return !option.selected && (isHidden(option) || isHidden(option.closest("optgroup")));
 }
 
 /** Without a hint or a tick that a style sheet puts after an option, unless only that tells it from another. */

@@ -67,12 +67,25 @@ function runsOn(before: string, after: string) {
   return /\d[.,:/-]\d/.test(before.slice(-2) + right) || /\d[.,:/-]\d/.test(left + after.slice(0, 2));
 }
 
+/**
+ * Whether a phrase is a part of a longer name there, as "main" is of "main-old", and "a@b.com" of "a@b.com.au". A number
+ * may go without its prefix, as in "ORD-12", and a word without its ending, as in "report.pdf".
+ */
+function isPartOfName(before: string, phrase: string, after: string) {
+  const joint = /[\p{L}\p{N}][.@]\p{L}/u.test(phrase) ? "[-.@+]" : "-";
+  const hasHead = new RegExp(`[\\p{L}\\p{N}]${joint}$`, "u").test(before) && !/^\d+( |$)/.test(phrase);
+  return hasHead || new RegExp(`^${joint}[\\p{L}\\p{N}]`, "u").test(after);
+}
+
 /** Where a phrase stands in a text as whole words. Both are `plain`. */
 export function placesOfPhrase(text: string, phrase: string) {
   const found: number[] = [];
-  const isCut = (at: number) => runsOn(text.slice(Math.max(0, at - 2), at), text.slice(at, at + 2));
-  for (let at = phrase ? text.indexOf(phrase) : -1; at >= 0; at = text.indexOf(phrase, at + 1))
-    if (!isCut(at) && !isCut(at + phrase.length)) found.push(at);
+  for (let at = phrase ? text.indexOf(phrase) : -1; at >= 0; at = text.indexOf(phrase, at + 1)) {
+    const end = at + phrase.length;
+    const [before, after] = [text.slice(Math.max(0, at - 2), at), text.slice(end, end + 2)];
+    const isCut = runsOn(before, text.slice(at, at + 2)) || runsOn(text.slice(Math.max(0, end - 2), end), after);
+    if (!isCut && !isPartOfName(before, phrase, after)) found.push(at);
+  }
   return found;
 }
 

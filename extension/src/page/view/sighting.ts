@@ -3,6 +3,7 @@
 import { writtenText } from "./document-text.ts";
 import { walk } from "./drawn.ts";
 import { framesOf, gapsOf } from "./gaps.ts";
+import { mentionOf } from "./mention.ts";
 import { isDisabled } from "./roles.ts";
 import { isShown } from "./sight.ts";
 import { unmarked, withoutBlanks } from "./text.ts";
@@ -23,17 +24,13 @@ export function documentText(markdown: boolean, limit: number) {
 /** Whether a document shows these words, whatever their case and spacing. */
 export function sighting(words: string) {
   // A raised figure is a word of its own.
-  const folded = (text: string) =>
-    unmarked(text.replaceAll("^", " ")).normalize().replace(/\s+/g, " ").trim().toLowerCase();
+  const folded = (text: string) => unmarked(text.replaceAll("^", " ")).normalize().replace(/\s+/g, " ").trim();
   return pass(() => {
     const { box, found } = walk(document.documentElement, Infinity);
     const shown = box ? writtenText(box, "shown").body : "";
-    const isThere = folded(shown).includes(folded(withoutBlanks(words)));
-    const verdict: "shown" | "unknown" | "absent" = isThere
-      ? "shown"
-      : document.readyState === "loading"
-        ? "unknown"
-        : "absent";
+    const mention = mentionOf(folded(shown), folded(withoutBlanks(words)));
+    const isUnsure = mention === "within" || document.readyState === "loading";
+    const verdict: "shown" | "unknown" | "absent" = mention === "whole" ? "shown" : isUnsure ? "unknown" : "absent";
     return { verdict, frames: framesOf(found) };
   });
 }
