@@ -15179,9 +15179,12 @@ async function chooseInGroup(request) {
   const { element } = request.seen;
   const list2 = await element.ask("listOptions");
   const { value } = request;
+  const fixed = list2.several ? list2.options.filter(({ disabled, selected: selected2 }) => disabled && selected2) : [];
+  for (const option of fixed) option.disabled = false;
   const answers = list2.options.filter(({ label }) => isYesOrNo(label) && isYes(label) === isYes(value));
   const isAnswer = isYesOrNo(value) && answers.length === 1 && !optionNamed(list2.options, String(value)).option;
-  const { chosen, remark } = await optionsMeant({ ...request, value: isAnswer && answers[0]?.label || value }, list2);
+  const meant = await optionsMeant({ ...request, value: isAnswer && answers[0]?.label || value }, list2);
+  const chosen = list2.options.filter((option) => meant.chosen.includes(option) || fixed.includes(option));
   const toClick = list2.options.filter(
     (option) => chosen.includes(option) ? !option.selected : list2.several && option.selected
   );
@@ -15193,7 +15196,7 @@ async function chooseInGroup(request) {
     await change(choice, "toggle", !option.selected);
   }
   const labels = chosen.map(({ label }) => label);
-  return selected(labels, remark);
+  return selected(labels, meant.remark);
 }
 async function chooseInCombobox(request) {
   const { seen, value, action } = request;

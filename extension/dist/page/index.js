@@ -184,9 +184,10 @@ var listens = (element) => listening.has(element) || (element?.tabrelayIsForm ? 
 
 // src/page/view/boxes.ts
 var isBox = (child) => "sight" in child;
+var isInFormula = ({ display, style }) => display === "math" || display === "block math" && style.tag !== "math";
 function makeBox(sight, role) {
   const { element, display, style } = (sight?.tabrelayIsForm ? pastFields(sight) : sight);
-  const isInline = display === "inline" || display === "contents" || display.startsWith("ruby");
+  const isInline = display === "inline" || display === "contents" || display.startsWith("ruby") || isInFormula(sight);
   return {
     element,
     tag: style.tag,
@@ -874,7 +875,8 @@ var INITIAL = {
   rotate: "none",
   scale: "none",
   zoom: "1",
-  "offset-path": "none"
+  "offset-path": "none",
+  "backface-visibility": "visible"
 };
 var TRAITS = new Map2(
   [...INHERITED.map((name) => [name, void 0]), ...Object2.entries(INITIAL)].map(([name, initial], index) => [
@@ -1106,6 +1108,8 @@ var Sight = class {
   awaited;
   /** It is, or is inside, something that is `aria-hidden` or `inert`. */
   setAside;
+  /** It is, or is inside, a table with a column that is collapsed, which the style of its cells does not tell. */
+  hasCollapsedColumn;
   /** What is behind its text, once `ink.ts` has asked. */
   backdrop;
   #rect;
@@ -1119,6 +1123,7 @@ var Sight = class {
     this.veil = outer?.veil;
     this.awaited = outer?.awaited ?? false;
     this.setAside = outer?.setAside ?? false;
+    this.hasCollapsedColumn = style.tag === "table" ? collapsesColumn(element) : outer?.hasCollapsedColumn ?? false;
   }
   get children() {
     return this.#children ??= childrenOf(this.element);
@@ -1173,15 +1178,21 @@ function look(element, outer) {
   else sight.veil = { how, from: sight };
   return sight;
 }
+function collapsesColumn(table) {
+  const groups = [...(table?.tabrelayIsForm ? pastFields(table) : table).children].filter(({ localName }) => localName === "colgroup");
+  return groups.flatMap((group) => [group, ...(group?.tabrelayIsForm ? pastFields(group) : group).children]).some((one) => getComputedStyle(one).visibility === "collapse");
+}
 function veilOf(sight, opacity) {
   const { style, position, display } = (sight?.tabrelayIsForm ? pastFields(sight) : sight);
   if (isPathEmpty(style.getPropertyValue("clip-path"))) return "erased";
+  if (sight.hasCollapsedColumn && display === "table-cell" && !sight.rect.width) return "erased";
   if (!style.isPlainBox && style.tag !== "html" && style.tag !== "body" && !flowsAsText(sight)) {
     const { rect } = sight;
     const isThin = rect.width <= 4 || rect.height <= 4;
     const thin = isThin && (display !== "inline" || style.tag === "iframe") ? thinVeilOf(sight) : void 0;
     if (thin) return thin;
     if (position !== "static" && isClippedAway(style.getPropertyValue("clip"), sight)) return "erased";
+    if (style.getPropertyValue("backface-visibility") === "hidden" && facesAway(sight)) return "erased";
     if (position === "fixed" && isOutsideWindow(sight)) return "erased";
     if (isBeforeStart(sight) && isDisplaced(sight)) return "away";
   }
@@ -1205,6 +1216,12 @@ function isClippedAway(clip2, { position }) {
   if (clip2 === "auto" || position !== "absolute" && position !== "fixed") return false;
   const [top2 = NaN, right = NaN, bottom = NaN, left = NaN] = clip2.slice("rect(".length).split(",").map(parseFloat);
   return right - left <= 1 || bottom - top2 <= 1;
+}
+function facesAway(sight) {
+  const turned = new DOMMatrix((sight?.tabrelayIsForm ? pastFields(sight) : sight).style.computed.transform);
+  for (let at = sight.outer; (at?.tabrelayIsForm ? pastFields(at) : at)?.style.computed.transformStyle === "preserve-3d"; at = at.outer)
+    turned.preMultiplySelf(new DOMMatrix((at?.tabrelayIsForm ? pastFields(at) : at).style.computed.transform));
+  return turned.m33 < 0;
 }
 function isPathEmpty(path) {
   if (path === "none") return false;
@@ -1534,6 +1551,46 @@ function scrollsDown({ element, sight, tag }) {
   return (element?.tabrelayIsForm ? pastFields(element) : element).scrollHeight > (element?.tabrelayIsForm ? pastFields(element) : element).clientHeight + 1;
 }
 
+// src/page/view/notation.ts
+var SIGNS = new Map2(
+  Object2.entries({
+    mfrac: ["(", "/", ")"],
+    mroot: ["root(", ", ", ")"],
+    msub: ["", "_", " "],
+    munder: ["", "_", " "],
+    msup: ["", "^", " "],
+    mover: ["", "^", " "],
+    msubsup: ["", "_", "^", " "],
+    munderover: ["", "_", "^", " "]
+  })
+);
+var OPENINGS = new Map2(Object2.entries({ msqrt: "\u221A(", rt: "(" }));
+var wordsIn = (box) => runsIn(box).filter(({ words }) => words.trim());
+function dropLead(box) {
+  const [first] = wordsIn(box);
+  if (first) first.lead = "";
+}
+function addSigns(box) {
+  if (!box.seenChars) return;
+  const sign = (words = "") => words ? [makeRun(words, box.element, "style")] : [];
+  for (const run of box.tag === "math" ? runsIn(box) : [])
+    if (run.lead === "^" || new RegExp("^\\p{Sm}|^-", "u").test(run.words)) run.lead = "";
+  const opening = OPENINGS.get(box.tag);
+  if (opening) {
+    dropLead(box);
+    box.children = [...sign(opening), ...(box?.tabrelayIsForm ? pastFields(box) : box).children, ...sign(")")];
+  }
+  const hasNoBar = parseFloat(pastFields(box.element).getAttribute("linethickness") ?? "") === 0;
+  const [signs, parts] = [hasNoBar ? ["", " over ", ""] : SIGNS.get(box.tag), (box?.tabrelayIsForm ? pastFields(box) : box).children.filter(isBox)];
+  if (signs?.length !== parts.length + 1) return;
+  box.children = parts.flatMap((part, at) => {
+    if (signs[at]) dropLead(part);
+    const isCompound = wordsIn(part).length > 1 && (at > 0 || box.tag === "mfrac");
+    return [...sign(signs[at]), ...isCompound ? [...sign("("), part, ...sign(")")] : [part]];
+  });
+  (box?.tabrelayIsForm ? pastFields(box) : box).children.push(...sign(signs.at(-1)));
+}
+
 // src/page/view/drawn.ts
 var SKIPPED = new Set("head script style template noscript title desc defs symbol metadata datalist".split(" "));
 var MOST_LEVELS = 800;
@@ -1571,7 +1628,8 @@ function visit(sight, line2, found, level) {
   addChildren(box, line2, found, level);
   passEdge(box, line2);
   if (box.tag === "ol" || box.tag === "ul") numberItems(box);
-  if ((box?.tabrelayIsForm ? pastFields(box) : box).children.length > 1) putInDrawnOrder(box);
+  if (box.tag === "rt" || sight.display.endsWith("math")) addSigns(box);
+  else if ((box?.tabrelayIsForm ? pastFields(box) : box).children.length > 1) putInDrawnOrder(box);
   if (box.unseenChars) keepNameForScreenReaders(box);
   if (isInteractive((box?.tabrelayIsForm ? pastFields(box) : box).role) && !sight.veil) box.unseenChars = 0;
   if (box.mayHoldIcon && (box?.tabrelayIsForm ? pastFields(box) : box).role) spellIcons(box);
@@ -2601,7 +2659,7 @@ function* descend(items) {
     }
   }
 }
-function wordsIn(items, limit, counts = () => true) {
+function wordsIn2(items, limit, counts = () => true) {
   let found = "";
   let visits = limit;
   const add = (some) => {
@@ -2703,7 +2761,7 @@ function takesClick(element, sign, hand, children) {
     return width > 1 && height > 1;
   }
   const isSure = hand || sign === "hand";
-  if (!isSure && wordsIn(children, REGION_CHARS).length > REGION_CHARS) return false;
+  if (!isSure && wordsIn2(children, REGION_CHARS).length > REGION_CHARS) return false;
   let holdsControl = false;
   for (const { role, interactive, details } of descend(children)) {
     const isTarget = role === "clickable" || role === "iframe" || details.includes("clickable");
@@ -2712,7 +2770,7 @@ function takesClick(element, sign, hand, children) {
   }
   if (!holdsControl) return true;
   const isRow2 = /^(row|listitem|article)$/.test(roleOf(element));
-  const saysMore = wordsIn(children, 10, ({ interactive }) => !interactive) !== "";
+  const saysMore = wordsIn2(children, 10, ({ interactive }) => !interactive) !== "";
   return saysMore && (isSure || sign === "listens" && (isRow2 || (element?.tabrelayIsForm ? pastFields(element) : element).hasAttribute("onclick")));
 }
 function isFaceOfButton(element) {
@@ -2891,7 +2949,7 @@ function matchesIn(items, query, hintsOf2, cardOf) {
       if ((item?.tabrelayIsForm ? pastFields(item) : item).role === "text" || (item?.tabrelayIsForm ? pastFields(item) : item).role === "cell" || (item?.tabrelayIsForm ? pastFields(item) : item).role === "term") previous = item.name.slice(-ROW_CHARS);
       if (!(item?.tabrelayIsForm ? pastFields(item) : item).children.length) continue;
       const isRow2 = ROWS.test((item?.tabrelayIsForm ? pastFields(item) : item).role) || (item?.tabrelayIsForm ? pastFields(item) : item).role === "text" && !row;
-      const said = isRow2 ? item.name || wordsIn((item?.tabrelayIsForm ? pastFields(item) : item).children, ROW_CHARS, ({ role }) => role !== "button") : "";
+      const said = isRow2 ? item.name || wordsIn2((item?.tabrelayIsForm ? pastFields(item) : item).children, ROW_CHARS, ({ role }) => role !== "button") : "";
       const isSection = item.name && !isRow2 && !/cell|heading/.test((item?.tabrelayIsForm ? pastFields(item) : item).role);
       const inner = LANDMARKS.test((item?.tabrelayIsForm ? pastFields(item) : item).role) ? roleWords((item?.tabrelayIsForm ? pastFields(item) : item).role) : landmark;
       scan((item?.tabrelayIsForm ? pastFields(item) : item).children, said.slice(0, ROW_CHARS) || row, isSection ? item.name : heading, inner);
@@ -3228,7 +3286,7 @@ function makeItem(element, subject2, role, children, clickable) {
   if (clickable && role !== "clickable") details.push("clickable");
   if (clickable ? from !== "label" : !name && /^(button|link|menuitem|tab|disclosure)$/.test(role)) {
     const words = clip(
-      wordsIn(children, BRIEF_CHARS, (child) => !child.interactive || (child?.tabrelayIsForm ? pastFields(child) : child).role === "link"),
+      wordsIn2(children, BRIEF_CHARS, (child) => !child.interactive || (child?.tabrelayIsForm ? pastFields(child) : child).role === "link"),
       BRIEF_CHARS
     );
     const isPlain = children.every((child) => (child?.tabrelayIsForm ? pastFields(child) : child).role === "text");

@@ -135,6 +135,38 @@ async fn a_label_that_two_options_have_chooses_neither() {
 }
 
 #[tokio::test]
+async fn nothing_that_is_only_close_to_the_value_passes_for_it() {
+    let (tab, _web) = visit(Mode::Headless, "typing/near-misses.html").await;
+    let fields = json!({"Seats": "2", "Town": "Springfield", "All": false, "Parts": ["Extra"]});
+    tab.ok("fill_form", json!({"fields": fields})).await;
+    let held = "[seats.value, town.value, all.checked, all.indeterminate, extra.checked].join()";
+    assert_eq!(tab.js(held).await, "1,oh,false,false,true");
+
+    for (field, value, words) in [
+        ("Town", json!("Paris"), "No such option"),
+        ("Account", json!("12 Elm St\nFlat 4"), "one line"),
+        ("Account", json!(12345678901234567890_u64), "as a string"),
+    ] {
+        for (tool, input) in [
+            ("fill_form", json!({"fields": {field: value}})),
+            ("form_input", json!({"ref": field, "value": value})),
+        ] {
+            assert_fails(&tab.call(tool, input).await, words).assert_outcome("not_sent");
+        }
+    }
+    for text in ["Paid", "0 results"] {
+        let reply = tab.call("wait_for", json!({"text": text, "timeout": 0}));
+        assert_fails(&reply.await, "is not on the page");
+    }
+
+    // Here the value wins, and a replay goes by labels.
+    tab.ok("form_input", json!({"ref": "Seats", "value": "2"}))
+        .await;
+    let script = tab.agent.call("export_script", json!({})).await.text();
+    assert!(script.ends_with("fill({Seats: '3'})"), "{script}");
+}
+
+#[tokio::test]
 async fn a_date_in_sections_is_set_in_any_order_of_its_parts() {
     let (tab, web) = visit(Mode::Headless, "stage.html").await;
     for format in ["MM/DD/YYYY", "DD.MM.YYYY"] {

@@ -21,7 +21,11 @@ async fn outline(tab: &Tab, filter: &str) -> String {
     without_refs(&tab.ok("read_page", json!({"filter": filter})).await) + "\n"
 }
 
-const IN_EVERY_VIEW: [&str; 16] = [
+const IN_EVERY_VIEW: [&str; 20] = [
+    "1(1/(n+2))x^2 √(3)",
+    "茶(cha)",
+    "90 a year",
+    "Open column",
     "Jug €7^45, 2^10 sold, the 1st of H2O, un",
     "Gate 4 2 seats, £9 50",
     "Was ~~90~~ 60, ~~old",

@@ -40,10 +40,14 @@ export async function chooseInGroup(request: Request): Promise<Filling> {
   const { element } = request.seen;
   const list = await element.ask("listOptions");
   const { value } = request;
+  // A box that is checked for good may be named, and stays checked if it is not.
+  const fixed = list.several ? list.options.filter(({ disabled, selected }) => disabled && selected) : [];
+  for (const option of fixed) option.disabled = false;
   // A question with the answers Yes and No takes true and false.
   const answers = list.options.filter(({ label }) => isYesOrNo(label) && isYes(label) === isYes(value));
   const isAnswer = isYesOrNo(value) && answers.length === 1 && !optionNamed(list.options, String(value)).option;
-  const { chosen, remark } = await optionsMeant({ ...request, value: (isAnswer && answers[0]?.label) || value }, list);
+  const meant = await optionsMeant({ ...request, value: (isAnswer && answers[0]?.label) || value }, list);
+  const chosen = list.options.filter((option) => meant.chosen.includes(option) || fixed.includes(option));
   const toClick = list.options.filter((option) =>
     chosen.includes(option) ? !option.selected : list.several && option.selected,
   );
@@ -57,7 +61,7 @@ export async function chooseInGroup(request: Request): Promise<Filling> {
     await change(choice, "toggle", !option.selected);
   }
   const labels = chosen.map(({ label }) => label);
-  return selected(labels, remark);
+  return selected(labels, meant.remark);
 }
 
 /** Types each name and clicks its suggestion. A combobox that takes any text keeps a name that it does not suggest. */

@@ -60,9 +60,13 @@ export type Slot = { cell: Box; from: "here" | "above" | "before" } | undefined;
 
 export const isBox = (child: Box | Run): child is Box => "sight" in child;
 
+/** Whether it is a part of a formula, or a formula within a line. */
+const isInFormula = ({ display, style }: Sight) =>
+  display === "math" || (display === "block math" && style.tag !== "math");
+
 export function makeBox(sight: Sight, role: string): Box {
   const { element, display, style } = sight;
-  const isInline = display === "inline" || display === "contents" || display.startsWith("ruby");
+  const isInline = display === "inline" || display === "contents" || display.startsWith("ruby") || isInFormula(sight);
   return {
     element,
     tag: style.tag,

@@ -7,6 +7,7 @@ import { layOutGrid } from "./grid.ts";
 import { keepNameForScreenReaders, mayBeIcon, spellIcons } from "./icons.ts";
 import { leadBetween } from "./joins.ts";
 import { declaredPart, measuredPart } from "./lists.ts";
+import { addSigns } from "./notation.ts";
 import { putInDrawnOrder } from "./order.ts";
 import { isInteractive, isTable, roleOf } from "./roles.ts";
 import { type Sight, isClear, isLegible, laidOutIn, sightInside, sightOf } from "./sight.ts";
@@ -85,7 +86,8 @@ function visit(sight: Sight, line: Line, found: Walked, level: number) {
   passEdge(box, line);
 
   if (box.tag === "ol" || box.tag === "ul") numberItems(box);
-  if (box.children.length > 1) putInDrawnOrder(box);
+  if (box.tag === "rt" || sight.display.endsWith("math")) addSigns(box);
+  else if (box.children.length > 1) putInDrawnOrder(box);
   if (box.unseenChars) keepNameForScreenReaders(box);
   // What a control holds for screen readers is in its name, and so is not left out.
   if (isInteractive(box.role) && !sight.veil) box.unseenChars = 0;

@@ -27,6 +27,8 @@ export class Sight {
   awaited: boolean;
   /** It is, or is inside, something that is `aria-hidden` or `inert`. */
   setAside: boolean;
+  /** It is, or is inside, a table with a column that is collapsed, which the style of its cells does not tell. */
+  readonly hasCollapsedColumn: boolean;
   /** What is behind its text, once `ink.ts` has asked. */
   backdrop: { colour: Colour | undefined; owner: Sight } | undefined;
   #rect: DOMRect | undefined;
@@ -41,6 +43,7 @@ export class Sight {
     this.veil = outer?.veil;
     this.awaited = outer?.awaited ?? false;
     this.setAside = outer?.setAside ?? false;
+    this.hasCollapsedColumn = style.tag === "table" ? collapsesColumn(element) : (outer?.hasCollapsedColumn ?? false);
   }
 
   get children() {
@@ -112,15 +115,24 @@ function look(element: Element, outer: Sight | undefined): Sight | undefined {
   return sight;
 }
 
+function collapsesColumn(table: Element) {
+  const groups = [...table.children].filter(({ localName }) => localName === "colgroup");
+  return groups
+    .flatMap((group) => [group, ...group.children])
+    .some((one) => getComputedStyle(one).visibility === "collapse");
+}
+
 function veilOf(sight: Sight, opacity: number): Veil["how"] | undefined {
   const { style, position, display } = sight;
   if (isPathEmpty(style.getPropertyValue("clip-path"))) return "erased";
+  if (sight.hasCollapsedColumn && display === "table-cell" && !sight.rect.width) return "erased";
   if (!style.isPlainBox && style.tag !== "html" && style.tag !== "body" && !flowsAsText(sight)) {
     const { rect } = sight;
     const isThin = rect.width <= 4 || rect.height <= 4;
     const thin = isThin && (display !== "inline" || style.tag === "iframe") ? thinVeilOf(sight) : undefined;
     if (thin) return thin;
     if (position !== "static" && isClippedAway(style.getPropertyValue("clip"), sight)) return "erased";
+    if (style.getPropertyValue("backface-visibility") === "hidden" && facesAway(sight)) return "erased";
     if (position === "fixed" && isOutsideWindow(sight)) return "erased";
     if (isBeforeStart(sight) && isDisplaced(sight)) return "away";
   }
@@ -151,6 +163,14 @@ function isClippedAway(clip: string, { position }: Sight) {
   if (clip === "auto" || (position !== "absolute" && position !== "fixed")) return false;
   const [top = NaN, right = NaN, bottom = NaN, left = NaN] = clip.slice("rect(".length).split(",").map(parseFloat);
   return right - left <= 1 || bottom - top <= 1;
+}
+
+/** Whether it has been turned over, by itself or with the card that it is one side of. */
+function facesAway(sight: Sight) {
+  const turned = new DOMMatrix(sight.style.computed.transform);
+  for (let at = sight.outer; at?.style.computed.transformStyle === "preserve-3d"; at = at.outer)
+    turned.preMultiplySelf(new DOMMatrix(at.style.computed.transform));
+  return turned.m33 < 0;
 }
 
 function isPathEmpty(path: string) {

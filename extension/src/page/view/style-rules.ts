@@ -29,6 +29,7 @@ const INITIAL = {
   scale: "none",
   zoom: "1",
   "offset-path": "none",
+  "backface-visibility": "visible",
 };
 export const TRAITS = new Map<string, Trait>(
   [...INHERITED.map((name) => [name, undefined] as const), ...Object.entries(INITIAL)].map(([name, initial], index) => [
