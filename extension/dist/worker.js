@@ -423,6 +423,7 @@ var PIECE = /"(?:[^"\\]|\\[^])*"?|'(?:[^'\\]|\\[^])*'?|[[\]{}]|(?<![\w$])-?\d[\d
 var ESCAPED_PIECE = /\\"(?:[^"\\]|\\\\\\"|\\[^"])*(?:\\")?|[[\]{}]|(?<![\w$])-?\d[\d.]*/g;
 var WORD_AFTER_NAME = /(?<=(?<![\w-])([\w-]{2,100})( ?[:=] ?| is | ))[\w.~+/-]{6,}=*/g;
 var MOST_LEARNED = 200;
+var isDistinctInBase64 = ({ length }) => length >= 5 && length <= 1e3;
 function wordsOf(name) {
   return name.replace(/%[0-9a-f]{2}/gi, "_").replace(/([a-z])([A-Z])/g, "$1_$2").replace(/[^a-z0-9]+/gi, "_").toLowerCase();
 }
@@ -481,6 +482,8 @@ function spellingsOf(character) {
     units.map((unit) => `\\u${unit.toString(16).padStart(4, "0")}`).join(""),
     [...new TextEncoder().encode(character)].map((byte) => `%(?:25)?${hex(byte, 2)}`).join(""),
     units.map((unit) => `\\\\{1,2}u${hex(unit, 4)}`).join(""),
+    // As `escape` writes it, and a form of a page in Latin-1.
+    ...character > "\x7F" ? [units.map((unit) => `%(?:25)?${unit < 256 ? hex(unit, 2) : `u${hex(unit, 4)}`}`).join("")] : [],
     .../["'&<>]/.test(character) ? ["&#?\\w{2,6};"] : [],
     ...character === " " ? ["\\+"] : []
   ];
@@ -489,6 +492,12 @@ function spellingsOf(character) {
 var NEXT_VALUE = String.raw`(?:[ +-]|%20|&[\w.%[\]-]{1,100}=|(?:\\?["'])?, ?(?:\\?["']?[\w-]{1,100}\\?["']?: ?)?(?:\\?["'])?|\r\n--[^]{1,300}?\r\n\r\n)`;
 function spellingsOfPassword(value) {
   return [...value].map(spellingsOf).join(/^[a-z0-9]{3,12}$/i.test(value) ? `${NEXT_VALUE}?` : "");
+}
+function spellingsInBase64(value) {
+  const utf8 = String.fromCharCode(...new TextEncoder().encode(value));
+  const encodings = new Set(/[\u0100-\uffff]/.test(value) ? [utf8] : [utf8, value]);
+  const own = (bytes, before) => btoa("\0".repeat(before) + bytes).slice(Math.ceil(before * 4 / 3), Math.floor((before + bytes.length) * 4 / 3));
+  return [...encodings].flatMap((bytes) => [0, 1, 2].map((before) => own(bytes, before))).join("|").replace(/[+/]/g, (sign) => `(?:${spellingsOf(sign)}|${sign === "+" ? "-" : "_"})`);
 }
 function wholeValue(pattern) {
   const before = "(?:(?<![\\w.-])|(?<=%[0-9a-fA-F]{2}|\\\\[nt]|\\\\u00[0-9a-fA-F]{2}))";
@@ -499,6 +508,7 @@ var Masker = class {
   #passwords = /* @__PURE__ */ new Set();
   #cards = /* @__PURE__ */ new Set();
   #patterns;
+  #inBase64;
   /** @param value Of a field for a password, a one-time code or a card's code. */
   learnPassword(value) {
     this.#learn(this.#passwords, value);
@@ -514,7 +524,7 @@ var Masker = class {
     known2.delete(value);
     known2.add(value);
     for (const oldest of known2) if (known2.size > MOST_LEARNED) known2.delete(oldest);
-    this.#patterns = void 0;
+    this.#patterns = this.#inBase64 = void 0;
   }
   #maskLearned(text2) {
     const anyOf = (known2, spell4) => wholeValue(
@@ -529,10 +539,18 @@ var Masker = class {
     ];
     return this.#patterns.reduce((masked, [pattern, replacement]) => masked.replace(pattern, replacement), text2);
   }
+  /** This comes last, as a token with a mask in its middle would no longer be known by its shape. */
+  #maskEncoded(text2) {
+    this.#inBase64 ??= new RegExp(
+      [...this.#passwords].filter(isDistinctInBase64).map(spellingsInBase64).join("|") || "(?!)",
+      "g"
+    );
+    return text2.replace(this.#inBase64, MASK);
+  }
   /** A tab's address, or its title, which may repeat that. The host name stays, whatever somebody's password is. */
   address(text2) {
     const [start = ""] = /^\w+:\/\/[^/@]*\//.exec(text2) ?? [];
-    return maskUrls(start + this.#maskLearned(text2.slice(start.length)), isSecretInAddress);
+    return this.#maskEncoded(maskUrls(start + this.#maskLearned(text2.slice(start.length)), isSecretInAddress));
   }
   /** The address of a request, or a form's data. */
   request(url) {
@@ -548,11 +566,11 @@ var Masker = class {
   }
   /** JSON, form data, multipart data, XML and the fields of HTML. */
   body(body) {
-    return maskUrls(maskMarkup(maskValues(this.#maskLearned(body))), isSecretInRequest);
+    return this.#maskEncoded(maskUrls(maskMarkup(maskValues(this.#maskLearned(body))), isSecretInRequest));
   }
   /** A message of the console, or any other text that a page's scripts have put together. */
   text(text2) {
-    return maskSentences(maskUrls(maskValues(this.#maskLearned(text2)), isSecretInAddress));
+    return this.#maskEncoded(maskSentences(maskUrls(maskValues(this.#maskLearned(text2)), isSecretInAddress)));
   }
 };
 var maskers = /* @__PURE__ */ new WeakMap();

@@ -19,6 +19,8 @@ const PIECE = /"(?:[^"\\]|\\[^])*"?|'(?:[^'\\]|\\[^])*'?|[[\]{}]|(?<![\w$])-?\d[
 const ESCAPED_PIECE = /\\"(?:[^"\\]|\\\\\\"|\\[^"])*(?:\\")?|[[\]{}]|(?<![\w$])-?\d[\d.]*/g;
 const WORD_AFTER_NAME = /(?<=(?<![\w-])([\w-]{2,100})( ?[:=] ?| is | ))[\w.~+/-]{6,}=*/g;
 const MOST_LEARNED = 200;
+/** A shorter one would match ordinary words, and a longer one is no password. */
+const isDistinctInBase64 = ({ length }: string) => length >= 5 && length <= 1000;
 
 function wordsOf(name: string) {
   return name
@@ -103,6 +105,10 @@ function spellingsOf(character: string) {
     units.map((unit) => `\\u${unit.toString(16).padStart(4, "0")}`).join(""),
     [...new TextEncoder().encode(character)].map((byte) => `%(?:25)?${hex(byte, 2)}`).join(""),
     units.map((unit) => `\\\\{1,2}u${hex(unit, 4)}`).join(""),
+    // As `escape` writes it, and a form of a page in Latin-1.
+    ...(character > "\x7f"
+      ? [units.map((unit) => `%(?:25)?${unit < 256 ? hex(unit, 2) : `u${hex(unit, 4)}`}`).join("")]
+      : []),
     ...(/["'&<>]/.test(character) ? ["&#?\\w{2,6};"] : []),
     ...(character === " " ? ["\\+"] : []),
   ];
@@ -116,6 +122,21 @@ function spellingsOfPassword(value: string) {
   return [...value].map(spellingsOf).join(/^[a-z0-9]{3,12}$/i.test(value) ? `${NEXT_VALUE}?` : "");
 }
 
+/**
+ * Matches a value in Base64, alone or inside a longer text such as `name:password`. It may start at any of a group's
+ * three bytes, and the characters at its ends are left out, as they depend on its neighbours.
+ */
+function spellingsInBase64(value: string) {
+  const utf8 = String.fromCharCode(...new TextEncoder().encode(value));
+  const encodings = new Set(/[\u0100-\uffff]/.test(value) ? [utf8] : [utf8, value]);
+  const own = (bytes: string, before: number) =>
+    btoa("\0".repeat(before) + bytes).slice(Math.ceil((before * 4) / 3), Math.floor(((before + bytes.length) * 4) / 3));
+  return [...encodings]
+    .flatMap((bytes) => [0, 1, 2].map((before) => own(bytes, before)))
+    .join("|")
+    .replace(/[+/]/g, (sign) => `(?:${spellingsOf(sign)}|${sign === "+" ? "-" : "_"})`);
+}
+
 /** Matches a value where it is not a part of a longer word, nor the name of another value. */
 function wholeValue(pattern: string) {
   const before = "(?:(?<![\\w.-])|(?<=%[0-9a-fA-F]{2}|\\\\[nt]|\\\\u00[0-9a-fA-F]{2}))";
@@ -127,6 +148,7 @@ export class Masker {
   readonly #passwords = new Set<string>();
   readonly #cards = new Set<string>();
   #patterns: [RegExp, (found: string) => string][] | undefined;
+  #inBase64: RegExp | undefined;
 
   /** @param value Of a field for a password, a one-time code or a card's code. */
   learnPassword(value: string) {
@@ -146,7 +168,7 @@ export class Masker {
     known.delete(value);
     known.add(value);
     for (const oldest of known) if (known.size > MOST_LEARNED) known.delete(oldest);
-    this.#patterns = undefined;
+    this.#patterns = this.#inBase64 = undefined;
   }
 
   #maskLearned(text: string) {
@@ -167,10 +189,19 @@ export class Masker {
     return this.#patterns.reduce((masked, [pattern, replacement]) => masked.replace(pattern, replacement), text);
   }
 
+  /** This comes last, as a token with a mask in its middle would no longer be known by its shape. */
+  #maskEncoded(text: string) {
+    this.#inBase64 ??= new RegExp(
+      [...this.#passwords].filter(isDistinctInBase64).map(spellingsInBase64).join("|") || "(?!)",
+      "g",
+    );
+    return text.replace(this.#inBase64, MASK);
+  }
+
   /** A tab's address, or its title, which may repeat that. The host name stays, whatever somebody's password is. */
   address(text: string) {
     const [start = ""] = /^\w+:\/\/[^/@]*\//.exec(text) ?? [];
-    return maskUrls(start + this.#maskLearned(text.slice(start.length)), isSecretInAddress);
+    return this.#maskEncoded(maskUrls(start + this.#maskLearned(text.slice(start.length)), isSecretInAddress));
   }
 
   /** The address of a request, or a form's data. */
@@ -189,12 +220,12 @@ export class Masker {
 
   /** JSON, form data, multipart data, XML and the fields of HTML. */
   body(body: string) {
-    return maskUrls(maskMarkup(maskValues(this.#maskLearned(body))), isSecretInRequest);
+    return this.#maskEncoded(maskUrls(maskMarkup(maskValues(this.#maskLearned(body))), isSecretInRequest));
   }
 
   /** A message of the console, or any other text that a page's scripts have put together. */
   text(text: string) {
-    return maskSentences(maskUrls(maskValues(this.#maskLearned(text)), isSecretInAddress));
+    return this.#maskEncoded(maskSentences(maskUrls(maskValues(this.#maskLearned(text)), isSecretInAddress)));
   }
 }
 

@@ -93,6 +93,31 @@ test("what was in a secret field is masked under any name and in any spelling, b
   assert.equal(masker.body('{"password":"password"}'), '{"password":"***"}');
 });
 
+test("a password is masked in Base64 and in Latin-1, and a token that holds it is still masked whole", () => {
+  const masker = new Masker();
+  const password = "tülip?>>lantern";
+  masker.learnPassword(password);
+  for (const [encoding, form] of [
+    ["utf8", "base64"],
+    ["latin1", "base64"],
+    ["utf8", "base64url"],
+  ])
+    for (const before of ["", "a", "a:", "ann:"]) {
+      const encoded = Buffer.from(before + password, encoding).toString(form);
+      for (const masked of [
+        masker.body(`{"d":"${encoded}"}`),
+        masker.request(`http://a.test/?d=${encodeURIComponent(encoded)}`),
+      ])
+        assert.match(masked, /[="]\w{0,6}\*\*\*\w?(=|%3D)*("\})?$/, `${encoding} ${form} ${before}`);
+    }
+  assert.equal(masker.body(`d=${escape(password)}`), "d=***");
+  const token = ['{"alg":"none"}', `{"d":"${password}"}`, "signature"].map((part) =>
+    Buffer.from(part).toString("base64url"),
+  );
+  assert.equal(masker.text(`got ${token.join(".")}`), "got ***");
+  assert.equal(masker.body(`d=${btoa("another text")}`), `d=${btoa("another text")}`);
+});
+
 test("a code from a row of boxes is masked however it is sent, and its digits stay in other values", () => {
   const masker = new Masker();
   masker.learnPassword("918273");
