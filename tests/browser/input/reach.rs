@@ -1,5 +1,6 @@
 //! What a person can press is pressed, and pressing leaves nothing behind in the page.
 
+use kit::eventually;
 use serde_json::json;
 
 use crate::rig::{Browser, Mode, Person, Tab, Web, visit};
@@ -47,8 +48,16 @@ async fn actions_leave_no_listeners_and_a_page_keeps_its_own_fetch(mode: Mode) {
     .await;
     let mut person = Person::at(&tab.browser).await;
     let page = person.look_at("?counted").await;
-    let mut counts = Vec::new();
-    for rounds in [1, 10] {
+    let mut count = async || {
+        person
+            .send(Some(&page), "HeapProfiler.collectGarbage", json!({}))
+            .await;
+        let counters = person
+            .send(Some(&page), "Memory.getDOMCounters", json!({}))
+            .await;
+        counters["jsEventListeners"].as_u64().unwrap()
+    };
+    let act = async |rounds| {
         for _ in 0..rounds {
             tab.act("left_click", json!({"ref": "Order"})).await;
             // An action watches this frame too, which must leave nothing behind once it has gone.
@@ -57,15 +66,18 @@ async fn actions_leave_no_listeners_and_a_page_keeps_its_own_fetch(mode: Mode) {
             tab.act("type", json!({"ref": "Town", "text": "a"})).await;
             tab.js("frame.remove(); delete window.frame").await;
         }
-        tab.js("0").await;
-        person
-            .send(Some(&page), "HeapProfiler.collectGarbage", json!({}))
-            .await;
-        let counters = person
-            .send(Some(&page), "Memory.getDOMCounters", json!({}))
-            .await;
-        counts.push(counters["jsEventListeners"].as_u64().unwrap());
-    }
-    assert!(counts[1] <= counts[0], "{counts:?}");
+        // A password manager's menu is a frame too, and opens at some time while a field has the focus.
+        tab.js("document.activeElement.blur()").await;
+    };
+    act(1).await;
+    let first = count().await;
+    act(10).await;
+    // An action tidies up after its reply, and a frame that has just gone can outlast one collection.
+    eventually("no more listeners than after one round", async || {
+        let now = count().await;
+        println!("{first} listeners, and now {now}");
+        (now <= first).then_some(())
+    })
+    .await;
     assert_eq!(tab.js("mark").await, "kept");
 }
