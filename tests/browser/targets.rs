@@ -153,3 +153,16 @@ async fn a_ref_is_exported_as_a_target_that_finds_the_same_control() {
     tab.run(&clicks.join("\n"), json!({})).await.assert_ok();
     assert_eq!(tab.js("log.join()").await, "a,b,c,d,e,f,g,a,b", "{script}");
 }
+
+#[tokio::test]
+async fn a_picture_is_pressed_beside_its_button_and_an_image_map_in_its_areas() {
+    let (tab, _web) = visit(Mode::Headless, "pictures-to-press.html").await;
+    let areas = ["Hall", "Pond", "Yard"];
+    for target in [["Cat", "figure \"Dog\"", "heading \"Story\""], areas].concat() {
+        tab.act("left_click", json!({"ref": target})).await;
+    }
+    assert_eq!(
+        tab.js("pressed.join()").await,
+        "cat,dog,story,hall,pond,yard"
+    );
+}

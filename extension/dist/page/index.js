@@ -4664,6 +4664,23 @@ function stopWatch(id) {
   dispatchEvent(new Event(`${CAUSES_EVENT}:stop`));
 }
 
+// src/page/action/image-maps.ts
+function imageOfArea(area) {
+  const map = (area?.tabrelayIsForm ? pastFields(area) : area).closest("map");
+  const images = pastFields((area?.tabrelayIsForm ? pastFields(area) : area).getRootNode()).querySelectorAll("img[usemap]");
+  return [...images].find(({ useMap }) => map && [map.name, (map?.tabrelayIsForm ? pastFields(map) : map).id].includes(useMap.slice(1)));
+}
+function boxesOfArea(area) {
+  const image = pastFields(imageOfArea(area))?.getBoundingClientRect();
+  if (!image || area.shape === "default") return image ? [image] : [];
+  const numbers = (area.coords.match(/-?[\d.]+/g) ?? []).map(Number);
+  const [x = 0, y = 0, radius = 0] = numbers;
+  const corners = /^circ/i.test(area.shape) ? [x - radius, y - radius, x + radius, y + radius] : numbers;
+  const along = (axis) => corners.filter((_, at) => at % 2 === axis);
+  const [left, top2] = [Math2.min(...along(0)), Math2.min(...along(1))];
+  return [new DOMRect(image.x + left, image.y + top2, Math2.max(...along(0)) - left, Math2.max(...along(1)) - top2)];
+}
+
 // src/page/action/target.ts
 function targetOf(node, key) {
   const element = node instanceof Element ? node : parentOf(node) ?? document.documentElement;
@@ -4710,7 +4727,9 @@ function targetOf(node, key) {
     const said = textOf(inner, 200);
     if (said !== textOf(element, 200)) return false;
     const [part, whole] = [(inner?.tabrelayIsForm ? pastFields(inner) : inner).getBoundingClientRect(), (element?.tabrelayIsForm ? pastFields(element) : element).getBoundingClientRect()];
-    return said !== "" || part.width * part.height >= 0.5 * whole.width * whole.height;
+    const { name } = describe2(element);
+    const isNamesake = said !== "" && (!name || name === describe2(inner).name);
+    return isNamesake || part.width * part.height >= 0.5 * whole.width * whole.height;
   }
   function isPartOfDropdown(hit, pressed) {
     if (roleOf(element) !== "combobox") return false;
@@ -4737,7 +4756,8 @@ function targetOf(node, key) {
     const gone = isOnPage(node) ? void 0 : "The element has left the page. Call read_page for what is there.";
     const stale = typeof key === "number" ? mismatch(key) : gone;
     if (stale) return { state: "stale", detail: stale };
-    if (shown && !isShown(node) && !findStandIns().some(isShown)) return { state: "hidden" };
+    const drawn = node instanceof HTMLAreaElement && imageOfArea(node) || node;
+    if (shown && !isShown(drawn) && !findStandIns().some(isShown)) return { state: "hidden" };
     const subject2 = control instanceof HTMLLabelElement && control.control || control || element;
     if (enabled && isDisabled(subject2)) return { state: "disabled" };
     const takesText = /^(textarea|text|search|url|tel|email|password|number|date.*|time|month|week)$/;
@@ -4749,6 +4769,7 @@ function targetOf(node, key) {
     return { state: "covered", detail: hit ? label(controlAround(hit) ?? hit) : "the edge of the window" };
   }
   function ownBoxes() {
+    if (node instanceof HTMLAreaElement) return boxesOfArea(node);
     const boxes = node instanceof Element ? [...(node?.tabrelayIsForm ? pastFields(node) : node).getClientRects()].filter((box) => box.width && box.height) : [];
     return boxes.length ? boxes : contentBoxes();
   }
@@ -5717,7 +5738,8 @@ function middleOf(node, key) {
 function scrollToPlace(node, place) {
   const [block, inline] = PLACES[place] ?? [];
   const element = node instanceof Element ? node : (node?.tabrelayIsForm ? pastFields(node) : node).parentElement;
-  if (block) (element?.tabrelayIsForm ? pastFields(element) : element)?.scrollIntoView({ block, inline, behavior: "instant" });
+  const drawn = element instanceof HTMLAreaElement ? imageOfArea(element) : element;
+  if (block) (drawn?.tabrelayIsForm ? pastFields(drawn) : drawn)?.scrollIntoView({ block, inline, behavior: "instant" });
 }
 function passesPressOn(node) {
   return /^(IFRAME|FRAME|EMBED|OBJECT|HTML)$/.test((node?.tabrelayIsForm ? pastFields(node) : node).nodeName);

@@ -6,6 +6,7 @@ import type { Point } from "../geometry.ts";
 import { label } from "../view/outline.ts";
 import { holds, pass } from "../view/tree.ts";
 import { type Gesture, guard } from "./guard.ts";
+import { imageOfArea } from "./image-maps.ts";
 import { type Fault, type Needs, type Target, targetOf } from "./target.ts";
 
 export interface Aiming {
@@ -148,7 +149,8 @@ export function middleOf(node: Node, key: number | undefined): { fault?: Fault; 
 export function scrollToPlace(node: Node, place: number) {
   const [block, inline] = PLACES[place] ?? [];
   const element = node instanceof Element ? node : node.parentElement;
-  if (block) element?.scrollIntoView({ block, inline, behavior: "instant" });
+  const drawn = element instanceof HTMLAreaElement ? imageOfArea(element) : element;
+  if (block) drawn?.scrollIntoView({ block, inline, behavior: "instant" });
 }
 
 /** Whether a press here goes past the document: to one inside it, to a plug-in, or to the window's scroll bar. */

@@ -2,10 +2,11 @@
 
 import { mismatch } from "../refs/keys.ts";
 import { textOf } from "../view/document-text.ts";
-import { controlAround, label } from "../view/outline.ts";
+import { controlAround, describe, label } from "../view/outline.ts";
 import { isDisabled, roleOf } from "../view/roles.ts";
 import { isShown } from "../view/sight.ts";
 import { holds, isOnPage, parentOf, shadowOf } from "../view/tree.ts";
+import { boxesOfArea, imageOfArea } from "./image-maps.ts";
 
 export type Target = ReturnType<typeof targetOf>;
 
@@ -81,7 +82,10 @@ export function targetOf(node: Node, key: number | null | undefined) {
     const said = textOf(inner, 200);
     if (said !== textOf(element, 200)) return false;
     const [part, whole] = [inner.getBoundingClientRect(), element.getBoundingClientRect()];
-    return said !== "" || part.width * part.height >= 0.5 * whole.width * whole.height;
+    // A picture with a name of its own is more than the button that lies on it.
+    const { name } = describe(element);
+    const isNamesake = said !== "" && (!name || name === describe(inner).name);
+    return isNamesake || part.width * part.height >= 0.5 * whole.width * whole.height;
   }
 
   /**
@@ -116,7 +120,8 @@ export function targetOf(node: Node, key: number | null | undefined) {
     const gone = isOnPage(node) ? undefined : "The element has left the page. Call read_page for what is there.";
     const stale = typeof key === "number" ? mismatch(key) : gone;
     if (stale) return { state: "stale", detail: stale };
-    if (shown && !isShown(node) && !findStandIns().some(isShown)) return { state: "hidden" };
+    const drawn = (node instanceof HTMLAreaElement && imageOfArea(node)) || node;
+    if (shown && !isShown(drawn) && !findStandIns().some(isShown)) return { state: "hidden" };
     const subject = (control instanceof HTMLLabelElement && control.control) || control || element;
     if (enabled && isDisabled(subject)) return { state: "disabled" };
     const takesText = /^(textarea|text|search|url|tel|email|password|number|date.*|time|month|week)$/;
@@ -131,6 +136,7 @@ export function targetOf(node: Node, key: number | null | undefined) {
 
   /** The boxes of the node itself. One that has none of its own is where its content is. */
   function ownBoxes() {
+    if (node instanceof HTMLAreaElement) return boxesOfArea(node);
     const boxes = node instanceof Element ? [...node.getClientRects()].filter((box) => box.width && box.height) : [];
     return boxes.length ? boxes : contentBoxes();
   }
