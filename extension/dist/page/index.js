@@ -4472,7 +4472,7 @@ function watch(visibility, id) {
   const LIFE_MS2 = 15 * 6e4;
   const PAINT = /color|shadow|background|outline|border|filter|fill|stroke|^(offset|computedOffset|easing|composite)$/i;
   const stopped = new AbortController();
-  const stateOf = (field) => field instanceof HTMLInputElement ? `${field.checked} ${field.value}` : field instanceof HTMLTextAreaElement ? field.value : JSON.stringify(internals.get(field) ?? valueOf(field));
+  const stateOf = (field) => field instanceof HTMLInputElement ? `${field.checked} ${field.indeterminate} ${field.value}` : field instanceof HTMLTextAreaElement ? field.value : JSON.stringify(internals.get(field) ?? valueOf(field));
   const animations = () => [...visibility.roots].slice(0, 200).flatMap((root) => (root?.tabrelayIsForm ? pastFields(root) : root).getAnimations());
   const animated = ({ effect }) => effect instanceof KeyframeEffect ? (effect?.tabrelayIsForm ? pastFields(effect) : effect).target : null;
   const kindOf = (element) => [element, (element?.tabrelayIsForm ? pastFields(element) : element)?.parentElement].map((one) => `${(one?.tabrelayIsForm ? pastFields(one) : one)?.localName}#${(one?.tabrelayIsForm ? pastFields(one) : one)?.id.replace(/\d/g, "")}.${(one?.tabrelayIsForm ? pastFields(one) : one)?.classList[0]}`).join();
@@ -4499,6 +4499,7 @@ function watch(visibility, id) {
     invalid: new Set(),
     focus: focused(),
     selection: String(getSelection()),
+    title: (document?.tabrelayIsForm ? pastFields(document) : document).title,
     wheeled: false,
     keyed: false
   };
@@ -6033,7 +6034,9 @@ function wordChanges(watch2) {
       const shown = [field, ...field instanceof HTMLInputElement && field.labels || []].find(isShown);
       if (!shown || seen.placed.get(field)?.wasThere === false || !describe2(shown).interactive) continue;
       const isEmptied = isField(roleOf(field)) && !valueOf(field);
-      add("field", () => ({ lines: [line(shown) + (isEmptied ? " (empty)" : "")] }));
+      const isOpenList = roleOf(field) === "listbox" && field instanceof HTMLSelectElement;
+      const suffix = isOpenList ? ` value=${JSON.stringify(clip(valueOf(field), 200))}` : isEmptied ? " (empty)" : "";
+      add("field", () => ({ lines: [line(shown) + suffix] }));
       told.add(field);
     }
   }
@@ -6145,7 +6148,8 @@ function wordChanges(watch2) {
     for (const [element, old] of [...(seen?.tabrelayIsForm ? pastFields(seen) : seen).attributes].slice(0, 5 * MOST_EXAMINED2)) {
       const names2 = [...old].filter(([name, was]) => (element?.tabrelayIsForm ? pastFields(element) : element).getAttribute(name) !== was).map(([name]) => name);
       if (!names2.length || !isShown(element) || isTold(element)) continue;
-      if (!names2.some((name) => STATE.test(name))) {
+      const isBar = (element?.tabrelayIsForm ? pastFields(element) : element).matches("progress, meter") && names2.includes("value");
+      if (!isBar && !names2.some((name) => STATE.test(name))) {
         const looks = seen.changedBefore.has(element) ? /^(class|src|data-state)$/ : /^(class|style|src|data-state)$/;
         if (names2.some((name) => looks.test(name))) restyled.push(element);
         continue;
@@ -6191,6 +6195,7 @@ function wordChanges(watch2) {
       const name = element === document.scrollingElement ? "The page" : label(element);
       note(`${name} scrolled to ${Math2.round((element?.tabrelayIsForm ? pastFields(element) : element).scrollTop)} pixels from its top.`);
     }
+    if (!changes.length && window === top && (document?.tabrelayIsForm ? pastFields(document) : document).title !== (seen?.tabrelayIsForm ? pastFields(seen) : seen).title) note("The tab's title changed.");
     if (!changes.length && !seen.keyed && last instanceof HTMLSelectElement)
       note("The browser draws the choices of this list itself. Use form_input to choose one.");
     if (!changes.length && last && /^(canvas|video|embed|object)$/.test((last?.tabrelayIsForm ? pastFields(last) : last).localName))

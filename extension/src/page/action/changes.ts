@@ -145,7 +145,10 @@ function wordChanges(watch: Watch) {
       const shown = [field, ...((field instanceof HTMLInputElement && field.labels) || [])].find(isShown);
       if (!shown || seen.placed.get(field)?.wasThere === false || !describe(shown).interactive) continue;
       const isEmptied = isField(roleOf(field)) && !valueOf(field);
-      add("field", () => ({ lines: [line(shown) + (isEmptied ? " (empty)" : "")] }));
+      // A reading marks the chosen options of such a list, and so gives it no value.
+      const isOpenList = roleOf(field) === "listbox" && field instanceof HTMLSelectElement;
+      const suffix = isOpenList ? ` value=${JSON.stringify(clip(valueOf(field), 200))}` : isEmptied ? " (empty)" : "";
+      add("field", () => ({ lines: [line(shown) + suffix] }));
       told.add(field);
     }
   }
@@ -273,7 +276,8 @@ function wordChanges(watch: Watch) {
     for (const [element, old] of [...seen.attributes].slice(0, 5 * MOST_EXAMINED)) {
       const names = [...old].filter(([name, was]) => element.getAttribute(name) !== was).map(([name]) => name);
       if (!names.length || !isShown(element) || isTold(element)) continue;
-      if (!names.some((name) => STATE.test(name))) {
+      const isBar = element.matches("progress, meter") && names.includes("value");
+      if (!isBar && !names.some((name) => STATE.test(name))) {
         const looks = seen.changedBefore.has(element) ? /^(class|src|data-state)$/ : /^(class|style|src|data-state)$/;
         if (names.some((name) => looks.test(name))) restyled.push(element);
         continue;
@@ -325,6 +329,8 @@ function wordChanges(watch: Watch) {
       const name = element === document.scrollingElement ? "The page" : label(element);
       note(`${name} scrolled to ${Math.round(element.scrollTop)} pixels from its top.`);
     }
+    // A title is given only by the worker, which masks it.
+    if (!changes.length && window === top && document.title !== seen.title) note("The tab's title changed.");
     if (!changes.length && !seen.keyed && last instanceof HTMLSelectElement)
       note("The browser draws the choices of this list itself. Use form_input to choose one.");
     if (!changes.length && last && /^(canvas|video|embed|object)$/.test(last.localName))

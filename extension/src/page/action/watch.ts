@@ -26,7 +26,7 @@ function watch(visibility: Visibility, id: string) {
   const stopped = new AbortController();
   const stateOf = (field: Element) =>
     field instanceof HTMLInputElement
-      ? `${field.checked} ${field.value}`
+      ? `${field.checked} ${field.indeterminate} ${field.value}`
       : field instanceof HTMLTextAreaElement
         ? field.value
         : JSON.stringify(internals.get(field) ?? valueOf(field));
@@ -61,6 +61,7 @@ function watch(visibility: Visibility, id: string) {
     invalid: new Set() as Set<Element>,
     focus: focused(),
     selection: String(getSelection()),
+    title: document.title,
     wheeled: false,
     keyed: false,
   };

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::input::stage::{Stage, assert_tells, ref_in};
-use crate::rig::Mode;
+use crate::rig::{Mode, visit};
 
 #[track_caller]
 fn assert_lacks(text: &str, parts: &[&str]) {
@@ -190,4 +190,18 @@ async fn a_report_tells_of_ticks_errors_frames_and_what_was_hit() {
     let filled = stage.fill("Town", "Bergen").await;
     assert_tells(&filled, &["\"Bergen\"", "Fields:\n  textbox \"Copy\""]);
     assert_lacks(&filled, &["textbox \"Town\""]);
+}
+
+#[tokio::test]
+async fn a_report_tells_of_a_bar_a_partial_tick_a_lists_choice_and_a_title() {
+    let (tab, _web) = visit(Mode::Headless, "quiet-changes.html").await;
+    for (button, words) in [
+        ("Advance", "value=\"9\""),
+        ("Split", " mixed"),
+        ("Pick", "value=\"Ash, Oak\""),
+        ("Rename", "The tab's title changed."),
+    ] {
+        let report = tab.act("left_click", json!({"ref": button})).await;
+        assert_tells(&report, &[words]);
+    }
 }
