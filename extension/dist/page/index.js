@@ -2056,9 +2056,10 @@ function unmarkedPickerOf(part) {
 }
 function looseLabelOf(field) {
   for (let at = field, level = 0; at && level < MOST_LEVELS2; at = parentOf(at), level++) {
-    if ([...(at?.tabrelayIsForm ? pastFields(at) : at).querySelectorAll(NATIVE)].some((other) => other !== field && isSeen2(other))) break;
     const label2 = (at?.tabrelayIsForm ? pastFields(at) : at).previousElementSibling;
-    if (label2 instanceof HTMLLabelElement) return label2.control && isShown(label2.control) ? "" : textOf(label2, 100);
+    if (!(label2 instanceof HTMLLabelElement)) continue;
+    if ([...(at?.tabrelayIsForm ? pastFields(at) : at).querySelectorAll(NATIVE)].some((other) => other !== field && isSeen2(other))) break;
+    return label2.control && isShown(label2.control) ? "" : textOf(label2, 100);
   }
   return "";
 }

@@ -75,9 +75,10 @@ export function unmarkedPickerOf(part: Element) {
 /** The text of a label that is tied to nothing, and stands just before this field and no other. */
 export function looseLabelOf(field: Element) {
   for (let at: Element | undefined = field, level = 0; at && level < MOST_LEVELS; at = parentOf(at), level++) {
-    if ([...at.querySelectorAll(NATIVE)].some((other) => other !== field && isSeen(other))) break;
     const label = at.previousElementSibling;
-    if (label instanceof HTMLLabelElement) return label.control && isShown(label.control) ? "" : textOf(label, 100);
+    if (!(label instanceof HTMLLabelElement)) continue;
+    if ([...at.querySelectorAll(NATIVE)].some((other) => other !== field && isSeen(other))) break;
+    return label.control && isShown(label.control) ? "" : textOf(label, 100);
   }
   return "";
 }
