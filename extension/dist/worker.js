@@ -928,6 +928,7 @@ function requireSameHold(tab, lossesThen) {
 
 // src/driver/scripts.ts
 var MISSING = "tabrelay: no library";
+var MOST_TIDYINGS = 5;
 var CALLER = `function (form, name, ...args) {
   if (globalThis.tabrelay?.document !== document) globalThis.tabrelayInstall?.();
   return globalThis.tabrelay?.document === document ? globalThis.tabrelay[form](name, args) : "${MISSING}";
@@ -967,13 +968,16 @@ async function tellLibrary(page, frame, name, args) {
   page.tab.send("Runtime.callFunctionOn", request, frame.target).catch(ignore);
 }
 async function tidyWithLibrary(tab, frame, name, args) {
-  try {
-    await tab.regaining;
-    const request = await libraryRequest(tab, frame, "json", name, args);
-    return await answerIn(tab, frame, returned(await tab.send("Runtime.callFunctionOn", request, frame.target)));
-  } catch {
-    return void 0;
+  for (let attempt = 1; attempt <= MOST_TIDYINGS; attempt++) {
+    try {
+      await (attempt === 1 ? tab.regaining : tab.ping());
+      const request = await libraryRequest(tab, frame, "json", name, args);
+      return await answerIn(tab, frame, returned(await tab.send("Runtime.callFunctionOn", request, frame.target)));
+    } catch (error) {
+      if (!tab.isHeld || !HOLD_LOST.test(messageOf(error))) break;
+    }
   }
+  return void 0;
 }
 async function answerIn(tab, frame, { value }) {
   if (value === MISSING) throw new Failure(REPLACED);
@@ -2536,6 +2540,8 @@ var Debuggee = class {
   hasShownPage = false;
   /** What says that a download is about to begin. */
   expectedDownload;
+  /** The id of the last gesture that reached its target whole, as told with no debugger. */
+  completedGesture;
   drag;
   dialog;
   /** Set by a running call that decides itself what becomes of a question that the page asks. */
@@ -13547,6 +13553,7 @@ async function guarding(page, frame, { id }, { send, holding }, work) {
   let handled = Promise.resolve();
   let isSet = true;
   let lossesAtAiming = tab.losses;
+  const hasLostHold = () => tab.losses > lossesAtAiming;
   const askAll = (how) => guarded.map((one) => page.tidy(one, "askGuard", id, how));
   async function deliver(point2, others, mustHear) {
     isSet = true;
@@ -13578,6 +13585,7 @@ async function guarding(page, frame, { id }, { send, holding }, work) {
     const error = await answered(call2.race(handled));
     const wasInterrupted = error instanceof Error && await page.wasInterrupted(error, lossesBefore);
     if (error instanceof Error && !wasInterrupted && !given.first) throw error;
+    if (wasInterrupted) await page.awaitHold();
     const [own, ...elsewhere] = askAll(holding ? "verdict" : "lift");
     isSet = holding !== void 0;
     let latest;
@@ -13588,12 +13596,14 @@ async function guarding(page, frame, { id }, { send, holding }, work) {
     const isKnown = () => latest !== void 0 || given.last !== void 0;
     await call2.until(tab.changed, () => isKnown() || tab.main.loading, HUNG_MS);
     await call2.until(tab.changed, isKnown, VERDICT_MS);
-    const verdict2 = given.last ?? latest?.verdict ?? given.first ?? { stage: "unseen" };
+    const final = given.last ?? latest?.verdict;
+    const isCompleted2 = () => tab.completedGesture === id;
+    if (!final && hasLostHold() && await call2.until(tab.changed, isCompleted2, VERDICT_MS)) return { stage: "done" };
+    const verdict2 = final ?? given.first ?? { stage: "unseen" };
     if (wasInterrupted && verdict2.stage === "pressed") throw new Failure(BROKEN_OFF);
     if (verdict2.stage !== "unseen") return verdict2;
-    if (wasInterrupted && latest?.verdict) return { stage: "stopped", fault: { state: "moving" } };
-    const hasLostHold = () => tab.losses > lossesAtAiming;
-    if (mustHear && latest?.verdict && await call2.until(tab.changed, hasLostHold, VERDICT_MS))
+    if (wasInterrupted && final) return { stage: "stopped", fault: { state: "moving" } };
+    if (mustHear && final && await call2.until(tab.changed, hasLostHold, VERDICT_MS))
       return { stage: "stopped", fault: { state: "moving" } };
     if (mustHear && hasLostHold()) throw new Failure(BROKEN_OFF);
     const hearing2 = Promise.all(elsewhere);
@@ -19127,10 +19137,14 @@ function begin(tabId, frameId) {
 function hear(tabId, news) {
   const owner = ownerOf(tabId);
   if (!owner) return;
+  const tab = debuggeeFor(tabId);
+  if ("completed" in news) {
+    tab.completedGesture = news.completed;
+    return tab.changed.raise();
+  }
   if ("password" in news) maskerOf(owner.session).learnPassword(news.password);
   if ("card" in news) maskerOf(owner.session).learnCard(news.card);
   if (!("inputAt" in news)) return void saveSecrets();
-  const tab = debuggeeFor(tabId);
   if (news.inputAt <= tab.agentsInput.lastedUntil) return change2(owner.member, { hasInput: true });
   const wasWithPerson = tab.isWithPerson;
   tab.isWithPerson ||= !tab.interrupt;

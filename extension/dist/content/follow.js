@@ -6,6 +6,7 @@
   var CLIPBOARD_QUESTION_EVENT = "tabrelay-clipboard-question";
   var CLIPBOARD_ANSWER_EVENT = "tabrelay-clipboard-answer";
   var REVEALED_EVENT = "tabrelay-revealed";
+  var COMPLETED_EVENT = "tabrelay-completed";
   var COVER_EVENT = "tabrelay-cover";
   var UNCOVER_EVENT = "tabrelay-uncover";
 
@@ -132,6 +133,10 @@
       if (!isTrusted || Date.now() - toldOfInputAt < INPUT_REST_MS) return;
       toldOfInputAt = Date.now();
       void tell({ inputAt: Date.now() - (performance.now() - timeStamp) });
+    });
+    on([COMPLETED_EVENT], (event) => {
+      event.stopImmediatePropagation();
+      if (event instanceof CustomEvent) void tell({ completed: String(event.detail).slice(0, LONGEST) });
     });
     on(["input"], (event) => look(fieldOf(event), { isUnfinished: true }));
     on(["change", "focusout"], (event) => look(fieldOf(event)));

@@ -1728,6 +1728,7 @@ var PROMPT_EVENT = "tabrelay-prompt";
 var LET_GO_EVENT = "tabrelay-let-go";
 var LEAVE_EVENT = "tabrelay-leave";
 var REVEALED_EVENT = "tabrelay-revealed";
+var COMPLETED_EVENT = "tabrelay-completed";
 var COVER_EVENT = "tabrelay-cover";
 var UNCOVER_EVENT = "tabrelay-uncover";
 
@@ -5479,6 +5480,7 @@ function afterPage(event, last, over = AbortSignal.timeout(0)) {
 // src/page/action/guards.ts
 var LIFE_MS = 25e3;
 var present2;
+var lastLifted;
 var cancelExpiry;
 function setGuard(guard2) {
   lift();
@@ -5491,6 +5493,7 @@ function lift() {
   present2 = listenFirst().onPress = void 0;
   cancelExpiry?.();
   lifted?.finish?.();
+  if (lifted) lastLifted = { id: (lifted?.tabrelayIsForm ? pastFields(lifted) : lifted).id, verdict: lifted.verdict() };
 }
 function stopEvent(event) {
   event.preventDefault();
@@ -5508,10 +5511,9 @@ function awaitVerdict(id, which) {
   return (present2?.tabrelayIsForm ? pastFields(present2) : present2)?.id === id ? present2[which] : void 0;
 }
 function askGuard(id, how) {
-  const guard2 = present2;
-  if ((guard2?.tabrelayIsForm ? pastFields(guard2) : guard2)?.id !== id) return void 0;
-  if (how === "lift") lift();
-  return guard2.verdict();
+  if (how === "verdict") return (present2?.tabrelayIsForm ? pastFields(present2) : present2)?.id === id ? present2.verdict() : void 0;
+  if ((present2?.tabrelayIsForm ? pastFields(present2) : present2)?.id === id) lift();
+  return (lastLifted?.tabrelayIsForm ? pastFields(lastLifted) : lastLifted)?.id === id ? lastLifted.verdict : void 0;
 }
 
 // src/page/action/guard.ts
@@ -5551,6 +5553,7 @@ function guard(target, { id, presses, whole, held, bySpot }) {
     verdict = reached;
     first.resolve(verdict);
     if (verdict.stage !== "pressed") last.resolve(verdict);
+    if (verdict.stage === "done" && !verdict.fault) dispatchEvent(new CustomEvent(COMPLETED_EVENT, { detail: id }));
   }
   function pressing(event) {
     if (press?.release) endPress();

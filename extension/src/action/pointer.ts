@@ -140,6 +140,7 @@ async function guarding(
   let handled: Promise<unknown> = Promise.resolve();
   let isSet = true;
   let lossesAtAiming = tab.losses;
+  const hasLostHold = () => tab.losses > lossesAtAiming;
   const askAll = (how: "lift" | "verdict") => guarded.map((one) => page.tidy(one, "askGuard", id, how));
 
   /** @param mustHear Whether the guard is sure to hear a press that reaches its target. */
@@ -178,6 +179,7 @@ async function guarding(
     const error = await answered(call.race(handled));
     const wasInterrupted = error instanceof Error && (await page.wasInterrupted(error, lossesBefore));
     if (error instanceof Error && !wasInterrupted && !given.first) throw error;
+    if (wasInterrupted) await page.awaitHold();
 
     const [own, ...elsewhere] = askAll(holding ? "verdict" : "lift");
     isSet = holding !== undefined;
@@ -189,14 +191,17 @@ async function guarding(
     const isKnown = () => latest !== undefined || given.last !== undefined;
     await call.until(tab.changed, () => isKnown() || tab.main.loading, HUNG_MS);
     await call.until(tab.changed, isKnown, VERDICT_MS);
-    const verdict = given.last ?? latest?.verdict ?? given.first ?? { stage: "unseen" };
+    const final = given.last ?? latest?.verdict;
+    // The document has taken its verdict with it, while the debugger could not hear.
+    const isCompleted = () => tab.completedGesture === id;
+    if (!final && hasLostHold() && (await call.until(tab.changed, isCompleted, VERDICT_MS))) return { stage: "done" };
+    const verdict = final ?? given.first ?? { stage: "unseen" };
     if (wasInterrupted && verdict.stage === "pressed") throw new Failure(BROKEN_OFF);
     if (verdict.stage !== "unseen") return verdict;
     // The browser drops the input that it has not passed on when the hold ends, and the guard has heard none.
-    if (wasInterrupted && latest?.verdict) return { stage: "stopped", fault: { state: "moving" } };
+    if (wasInterrupted && final) return { stage: "stopped", fault: { state: "moving" } };
     // Another extension's frame that opens over the target is still blank then. It swallows the press, and ends the hold.
-    const hasLostHold = () => tab.losses > lossesAtAiming;
-    if (mustHear && latest?.verdict && (await call.until(tab.changed, hasLostHold, VERDICT_MS)))
+    if (mustHear && final && (await call.until(tab.changed, hasLostHold, VERDICT_MS)))
       return { stage: "stopped", fault: { state: "moving" } };
     if (mustHear && hasLostHold()) throw new Failure(BROKEN_OFF);
     const hearing = Promise.all(elsewhere);

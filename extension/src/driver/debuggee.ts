@@ -106,6 +106,8 @@ export class Debuggee {
   hasShownPage = false;
   /** What says that a download is about to begin. */
   expectedDownload: "link" | "response" | undefined;
+  /** The id of the last gesture that reached its target whole, as told with no debugger. */
+  completedGesture: string | undefined;
   drag: Protocol.Input.DragData | undefined;
   dialog: Dialog | undefined;
   /** Set by a running call that decides itself what becomes of a question that the page asks. */

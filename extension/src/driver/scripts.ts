@@ -1,10 +1,10 @@
 // Calling the library of `page/index.ts`. It is installed when a call finds it missing.
 
 import type { Protocol } from "devtools-protocol";
-import { Failure, ignore } from "../failure.ts";
+import { Failure, ignore, messageOf } from "../failure.ts";
 import type { Acts, Queries, Spelled } from "../page/index.ts";
 import { refsOf } from "../state/refs.ts";
-import type { Debuggee } from "./debuggee.ts";
+import { type Debuggee, HOLD_LOST } from "./debuggee.ts";
 import type { Driver } from "./driver.ts";
 import type { Frame } from "./frames.ts";
 import { sourceOf } from "./sources.ts";
@@ -14,6 +14,7 @@ export type Answer<F extends (...args: never[]) => unknown> = Awaited<ReturnType
 export type CallOptions = Pick<Protocol.Runtime.CallFunctionOnRequest, "objectGroup" | "serializationOptions">;
 
 const MISSING = "tabrelay: no library";
+const MOST_TIDYINGS = 5;
 const CALLER = `function (form, name, ...args) {
   if (globalThis.tabrelay?.document !== document) globalThis.tabrelayInstall?.();
   return globalThis.tabrelay?.document === document ? globalThis.tabrelay[form](name, args) : "${MISSING}";
@@ -83,14 +84,18 @@ export async function tellLibrary(page: Driver, frame: Frame, name: keyof Querie
   page.tab.send("Runtime.callFunctionOn", request, frame.target).catch(ignore);
 }
 
+/** Asks again if the hold ends meanwhile, or a guard or a cover would stay on the page. */
 export async function tidyWithLibrary(tab: Debuggee, frame: Frame, name: keyof Queries, args: unknown[]) {
-  try {
-    await tab.regaining;
-    const request = await libraryRequest(tab, frame, "json", name, args);
-    return await answerIn(tab, frame, returned(await tab.send("Runtime.callFunctionOn", request, frame.target)));
-  } catch {
-    return undefined;
+  for (let attempt = 1; attempt <= MOST_TIDYINGS; attempt++) {
+    try {
+      await (attempt === 1 ? tab.regaining : tab.ping());
+      const request = await libraryRequest(tab, frame, "json", name, args);
+      return await answerIn(tab, frame, returned(await tab.send("Runtime.callFunctionOn", request, frame.target)));
+    } catch (error) {
+      if (!tab.isHeld || !HOLD_LOST.test(messageOf(error))) break;
+    }
   }
+  return undefined;
 }
 
 /** The value that the library has spelled, with refs for its placeholders. */

@@ -30,10 +30,14 @@ function begin(tabId: number, frameId: number) {
 function hear(tabId: number, news: News) {
   const owner = ownerOf(tabId);
   if (!owner) return;
+  const tab = debuggeeFor(tabId);
+  if ("completed" in news) {
+    tab.completedGesture = news.completed;
+    return tab.changed.raise();
+  }
   if ("password" in news) maskerOf(owner.session).learnPassword(news.password);
   if ("card" in news) maskerOf(owner.session).learnCard(news.card);
   if (!("inputAt" in news)) return void saveSecrets();
-  const tab = debuggeeFor(tabId);
   if (news.inputAt <= tab.agentsInput.lastedUntil) return change(owner.member, { hasInput: true });
   const wasWithPerson = tab.isWithPerson;
   tab.isWithPerson ||= !tab.interrupt;

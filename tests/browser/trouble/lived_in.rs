@@ -19,6 +19,38 @@ async fn a_page_works_beside_workers_and_a_password_manager(mode: Mode) {
     the_person_gets_the_menu_back(&tab, &web).await;
 }
 
+/// The menu ends the debugger's hold while the page is busy with the input, and the page may then be gone as well.
+#[tokio::test]
+async fn a_form_that_is_sent_as_the_menu_opens_is_sent_once_and_known_to_be() {
+    let web = Web::serve().await.secure();
+    let tab = Tab::open(&Browser::lived_in(Mode::Headless)).await;
+    let events = ["pointermove", "pointerdown", "mouseup", "keydown"];
+    for (round, event) in events.into_iter().enumerate() {
+        for stays in [true, false] {
+            tab.go(&web.url("a", "login.html")).await;
+            tab.js(&format!(
+                "window.sent = 0;
+                document.forms[0].onsubmit = () => (sent++, !{stays});
+                document.querySelector('button').focus();
+                addEventListener('{event}', () => {{
+                  dispatchEvent(new Event('open-vault'));
+                  for (const end = Date.now() + 300; Date.now() < end; );
+                }}, {{once: true}})"
+            ))
+            .await;
+            match event {
+                "keydown" => tab.act("key", json!({"text": "Enter"})).await,
+                _ => tab.click("button Log in").await,
+            };
+            if stays {
+                assert_eq!(tab.js("sent").await, "1", "{event}");
+            }
+        }
+        web.submissions.at(round).await;
+    }
+    assert_eq!(web.submissions.len(), events.len());
+}
+
 async fn a_script_that_meets_the_menu_runs_once_and_gives_its_value(tab: &Tab, web: &Web) {
     tab.go(&web.url("a", "login.html?delay=0")).await;
     let until_hidden =

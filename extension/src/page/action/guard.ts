@@ -9,6 +9,7 @@
 
 import { afterPage } from "../after-page.ts";
 import { listenFirst } from "../early.ts";
+import { COMPLETED_EVENT } from "../own-world/events.ts";
 import { controlAround } from "../view/outline.ts";
 import { holds, pass, shadowOf } from "../view/tree.ts";
 import { setGuard, stopEvent } from "./guards.ts";
@@ -90,6 +91,8 @@ export function guard(target: Target, { id, presses, whole, held, bySpot }: Gest
     verdict = reached;
     first.resolve(verdict);
     if (verdict.stage !== "pressed") last.resolve(verdict);
+    // If the debugger's hold has ended and the click leads to another page, nobody is left to ask afterwards.
+    if (verdict.stage === "done" && !verdict.fault) dispatchEvent(new CustomEvent(COMPLETED_EVENT, { detail: id }));
   }
 
   function pressing(event: MouseEvent) {

@@ -20,6 +20,8 @@ export interface Guard {
 }
 
 let present: Guard | undefined;
+/** The answer to a lifting can be lost with the debugger's hold, and is then asked for again. */
+let lastLifted: { id: string; verdict: Verdict } | undefined;
 let cancelExpiry: (() => void) | undefined;
 
 export function setGuard(guard: Guard) {
@@ -34,6 +36,7 @@ function lift() {
   present = listenFirst().onPress = undefined;
   cancelExpiry?.();
   lifted?.finish?.();
+  if (lifted) lastLifted = { id: lifted.id, verdict: lifted.verdict() };
 }
 
 /** Keeps an event from the page, and from having its effect. */
@@ -58,8 +61,7 @@ export function awaitVerdict(id: string, which: "first" | "last") {
 
 /** @param how `lift` ends the guard as well. */
 export function askGuard(id: string, how: "lift" | "verdict") {
-  const guard = present;
-  if (guard?.id !== id) return undefined;
-  if (how === "lift") lift();
-  return guard.verdict();
+  if (how === "verdict") return present?.id === id ? present.verdict() : undefined;
+  if (present?.id === id) lift();
+  return lastLifted?.id === id ? lastLifted.verdict : undefined;
 }

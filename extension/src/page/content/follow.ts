@@ -1,6 +1,6 @@
-// Tells the worker of two things in a session's tab: that it has had input, and what is in its secret fields. It is a
-// content script, as the person also types where the debugger is not attached. It also answers the other worlds'
-// questions about those two things.
+// Tells the worker of two things in a session's tab: what input it has had, and what is in its secret fields. It is a
+// content script, as input also arrives while the debugger is not attached. It also answers the other worlds' questions
+// about those two things.
 
 import { cover, uncover } from "../covers.ts";
 import {
@@ -8,13 +8,15 @@ import {
   UNCOVER_EVENT,
   CLIPBOARD_ANSWER_EVENT,
   CLIPBOARD_QUESTION_EVENT,
+  COMPLETED_EVENT,
   LEAVE_EVENT,
   REVEALED_EVENT,
 } from "../own-world/events.ts";
 import { boxesOf, holdsSecret, inputsIn, isCardNumber } from "../view/secret-fields.ts";
 import { isCustom } from "../view/tree.ts";
 
-export type News = { inputAt: number } | { password: string } | { card: string } | { asks: "isWithPerson" };
+export type News =
+  { inputAt: number } | { completed: string } | { password: string } | { card: string } | { asks: "isWithPerson" };
 
 declare global {
   var tabrelayIsFollowing: boolean | undefined;
@@ -60,6 +62,10 @@ function follow() {
     if (!isTrusted || Date.now() - toldOfInputAt < INPUT_REST_MS) return;
     toldOfInputAt = Date.now();
     void tell({ inputAt: Date.now() - (performance.now() - timeStamp) });
+  });
+  on([COMPLETED_EVENT], (event) => {
+    event.stopImmediatePropagation();
+    if (event instanceof CustomEvent) void tell({ completed: String(event.detail).slice(0, LONGEST) });
   });
   on(["input"], (event) => look(fieldOf(event), { isUnfinished: true }));
   on(["change", "focusout"], (event) => look(fieldOf(event)));

@@ -24,6 +24,8 @@ export const CLIPBOARD_QUESTION_EVENT = "tabrelay-clipboard-question";
 export const CLIPBOARD_ANSWER_EVENT = "tabrelay-clipboard-answer";
 /** Is sent to a plain field, and cancelled if that shows what was a password (`content/follow.ts`). */
 export const REVEALED_EVENT = "tabrelay-revealed";
+/** A gesture has reached its target whole. Its id is passed on by the content script (`action/guard.ts`). */
+export const COMPLETED_EVENT = "tabrelay-completed";
 /** Cover the secret fields that only the content script knows, and uncover them. The first is cancelled if there are any. */
 export const COVER_EVENT = "tabrelay-cover";
 export const UNCOVER_EVENT = "tabrelay-uncover";
