@@ -340,6 +340,182 @@ function numeral(value, kind) {
   return kind.startsWith("upper-") ? written.toUpperCase() : written;
 }
 
+// src/page/view/portholes.ts
+var [HIGHEST_PIXELS, HIGHEST_EMS] = [40, 2];
+var WIDEST_PIXELS = 160;
+var LEAST_SHARE = 0.25;
+var MOST_TEXTS = 100;
+var CUTS = /^(hidden|clip)$/;
+var MOVES = /\b(all|transform|translate|margin|top|left|right|bottom|inset)\b/;
+function isSlidAway(sight, place) {
+  for (let frame = sight.outer?.cutter; frame; frame = frame.outer?.cutter) {
+    const { width, height } = frame.rect;
+    const em = parseFloat((sight?.tabrelayIsForm ? pastFields(sight) : sight).style.getPropertyValue("font-size"));
+    if (height > Math2.max(HIGHEST_PIXELS, HIGHEST_EMS * em)) return false;
+    const strip = stripIn(frame, sight);
+    const rect = strip.some(slides) ? place() : void 0;
+    if (!rect?.width || !rect.height) continue;
+    if (isAboveOrBelow(rect, frame.rect)) return !isYetToSlideIn(frame, strip);
+    const { overflowX, textOverflow } = (frame?.tabrelayIsForm ? pastFields(frame) : frame).style.computed;
+    const slidesSideways = width <= WIDEST_PIXELS && CUTS.test(overflowX) && textOverflow === "clip";
+    if (slidesSideways && isOutside(rect.left, rect.right, frame.rect.left, frame.rect.right)) return true;
+  }
+  return false;
+}
+function cutsOff({ style, display }) {
+  if (style.isPlainBox || display === "inline" || display === "contents") return false;
+  return style.tag !== "html" && style.tag !== "body" && CUTS.test(style.getPropertyValue("overflow-y"));
+}
+function placeOfText(node) {
+  const range2 = new Range();
+  range2.selectNodeContents(node);
+  return (range2?.tabrelayIsForm ? pastFields(range2) : range2).getBoundingClientRect();
+}
+function placeOfGenerated({ rect }, side, style) {
+  const width = parseFloat(style.width);
+  if (!width || style.position !== "static" || style.float !== "left" && style.display !== "inline-block") return;
+  return new DOMRect(side === "::before" ? rect.left : rect.right - width, rect.top, width, rect.height);
+}
+function stripIn(frame, sight) {
+  const strip = [];
+  let isLoose = false;
+  for (let at = sight; at && at !== frame; at = at.outer) {
+    if (at.position === "fixed") return [];
+    isLoose = at.position === "absolute" || isLoose && !holdsPlaced(at);
+    strip.push(at);
+  }
+  return isLoose && !holdsPlaced(frame) ? [] : strip;
+}
+function holdsPlaced({ position, style }) {
+  return position !== "static" || style.getPropertyValue("transform") !== "none";
+}
+function slides({ element, position, style }) {
+  if (style.isInPlace) return false;
+  const { transform, translate, marginTop, marginLeft, transitionProperty, transitionDuration } = pastFields(style.computed);
+  if (position === "absolute" || transform !== "none" || translate !== "none") return true;
+  if (parseFloat(marginTop) < 0 || parseFloat(marginLeft) < 0) return true;
+  if (position === "relative" && element instanceof HTMLElement && ((element?.tabrelayIsForm ? pastFields(element) : element).style.top || (element?.tabrelayIsForm ? pastFields(element) : element).style.left))
+    return true;
+  return /[1-9]/.test(transitionDuration) && MOVES.test(transitionProperty);
+}
+function isOutside(start, end, frameStart, frameEnd) {
+  const shown = Math2.min(end, frameEnd) - Math2.max(start, frameStart);
+  return shown < LEAST_SHARE * Math2.min(end - start, frameEnd - frameStart);
+}
+var isAboveOrBelow = (rect, frame) => isOutside(rect.top, rect.bottom, frame.top, frame.bottom);
+function isYetToSlideIn(frame, strip) {
+  const isMoving = ({ element }) => (element?.tabrelayIsForm ? pastFields(element) : element).getAnimations().some(({ playState }) => playState === "running");
+  return (frame.rect.top >= innerHeight || strip.some(isMoving)) && memo(frame, () => showsNoText(frame));
+}
+function showsNoText({ element, rect }) {
+  const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  for (let count2 = 0, node; count2 < MOST_TEXTS && (node = texts.nextNode()); count2++) {
+    const place = placeOfText(node);
+    if ((node?.tabrelayIsForm ? pastFields(node) : node).nodeValue?.trim() && place.height && !isAboveOrBelow(place, rect)) return false;
+  }
+  return true;
+}
+
+// src/page/view/within-lines.ts
+var HIGHEST_FLOAT_EMS = 3;
+var RUNS_LEFTWARDS = /[\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u;
+var FIGURE = /^\s*[\p{N}\p{Sc}.,:%+−-]\s*$/u;
+var MIRRORED = new Map2(["()", ")(", "[]", "][", "{}", "}{", "<>", "><"].map(([one, other]) => [one, other]));
+function placeFloats(box) {
+  const floats = /flex|grid|table-row/.test(box.sight.display) ? [] : (box?.tabrelayIsForm ? pastFields(box) : box).children.filter(isSmallFloat);
+  if (!floats.length || floats.length === (box?.tabrelayIsForm ? pastFields(box) : box).children.length) return;
+  const end = pastFields(box.sight).style.getPropertyValue("direction") === "rtl" ? "left" : "right";
+  const isFloat = new Set(floats);
+  const lines = linesOf((box?.tabrelayIsForm ? pastFields(box) : box).children, isFloat);
+  const [before, after] = [new Map2(), new Map2()];
+  const moved = new Set();
+  for (const float of floats) {
+    const line2 = lines.get(float)?.find((one) => isLevelWith(float, one));
+    const isAtEnd = [end, "inline-end"].includes(pastFields(float.sight).style.computed.float);
+    const [beside, edge] = isAtEnd ? [after, line2?.at(-1)] : [before, line2?.[0]];
+    if (!edge) continue;
+    beside.set(edge, isAtEnd ? [float, ...beside.get(edge) ?? []] : [...beside.get(edge) ?? [], float]);
+    moved.add(float);
+  }
+  box.children = (box?.tabrelayIsForm ? pastFields(box) : box).children.flatMap(
+    (child) => moved.has(child) ? [] : [...before.get(child) ?? [], child, ...after.get(child) ?? []]
+  );
+}
+function isSmallFloat(child) {
+  if (!isBox(child) || child.flow !== "block" || !pastFields(child.sight).style.floats) return false;
+  const { style, rect } = pastFields(child.sight);
+  return rect.height <= HIGHEST_FLOAT_EMS * parseFloat(style.getPropertyValue("font-size"));
+}
+function linesOf(children, floats) {
+  const lines = [[]];
+  const starts = new Map2();
+  for (const child of children) {
+    if (floats.has(child)) starts.set(child, lines.length - 1);
+    else if (isBox(child) && child.tag === "br") lines.push([]);
+    else if (isBox(child) && child.flow === "block") lines.push([child], []);
+    else lines.at(-1)?.push(child);
+  }
+  return new Map2([...starts].map(([float, at]) => [float, lines.slice(at, at + 2)]));
+}
+function isLevelWith({ sight: { rect } }, line2) {
+  const { first, last, isBlock } = memo(line2, () => endsOf(line2));
+  if (!first || !last || first.top >= rect.bottom || last.bottom <= rect.top) return false;
+  return !isBlock || last.top < rect.bottom;
+}
+function endsOf(line2) {
+  const runs = line2.flatMap((child) => isBox(child) ? runsIn(child) : child);
+  const texts = runs.filter(({ seen, source, words }) => seen && source === "text" && words.trim());
+  const [first, last] = [texts[0], texts.at(-1)].map((run) => run && placeOfText(run.node));
+  return { first, last, isBlock: line2.some((child) => isBox(child) && child.flow === "block") };
+}
+function turnOverridden(box) {
+  const { style } = pastFields(box.sight);
+  if (style.getPropertyValue("direction") !== "rtl" || !style.computed.unicodeBidi.endsWith("override")) return;
+  if (!runsIn(box).some(({ words }) => RUNS_LEFTWARDS.test(words))) turn(box);
+}
+function turn(box) {
+  const isInLine = (child) => !isBox(child) || child.flow !== "block" && child.tag !== "br";
+  if ((box?.tabrelayIsForm ? pastFields(box) : box).children.every(isInLine)) (box?.tabrelayIsForm ? pastFields(box) : box).children.reverse();
+  for (const child of (box?.tabrelayIsForm ? pastFields(box) : box).children) {
+    if (!isBox(child)) Object2.assign(child, { words: backwards(child.words), lead: "" });
+    else if (child.flow === "inline" && pastFields(child.sight).style.computed.unicodeBidi === "normal") turn(child);
+  }
+}
+function backwards(words) {
+  const letters = [...new Intl.Segmenter().segment(words)].map(({ segment }) => MIRRORED.get(segment) ?? segment);
+  return letters.reverse().join("");
+}
+function joinFigures(box) {
+  if (!(box?.tabrelayIsForm ? pastFields(box) : box).children.some((child) => isBox(child) && child.seenChars === 1 && !(child?.tabrelayIsForm ? pastFields(child) : child).role)) return;
+  const shown = (box?.tabrelayIsForm ? pastFields(box) : box).children.filter((child) => isBox(child) ? child.seenChars : child.seen && child.words.trim());
+  const figures = shown.map(figureIn);
+  const touchesNext = figures.map((figure, at) => {
+    const next = figures[at + 1];
+    return figure !== void 0 && next !== void 0 && areTouching(figure, next);
+  });
+  shown.forEach((child, at) => {
+    const [figure, follows, goesOn] = [figures[at], touchesNext[at - 1], touchesNext[at]];
+    if (!figure || !follows && !goesOn) return;
+    if (isBox(child)) {
+      const parts = [child, ...boxesIn(child)];
+      if (parts.every(({ flow }) => flow !== "block")) return;
+      for (const part of parts) Object2.assign(part, { flow: "inline", children: (part?.tabrelayIsForm ? pastFields(part) : part).children.filter(holdsText) });
+    }
+    const words = figure.words.trim() + (goesOn ? "" : " ");
+    Object2.assign(figure, { words, lead: follows ? "" : " " });
+  });
+}
+var holdsText = (child) => isBox(child) ? child.seenChars > 0 : child.words.trim() !== "";
+function figureIn(child) {
+  if (isBox(child) && (child.seenChars !== 1 || (child?.tabrelayIsForm ? pastFields(child) : child).role || boxesIn(child).some(({ role }) => role))) return;
+  const run = (isBox(child) ? runsIn(child) : [child]).find(({ seen, words }) => seen && words.trim());
+  return run?.source === "text" && FIGURE.test(run.words) ? run : void 0;
+}
+function areTouching(one, next) {
+  const [a, b] = [placeOfText(one.node), placeOfText(next.node)];
+  return Math2.abs(a.bottom - b.bottom) < a.height / 8 && Math2.abs(b.left - a.right) < a.height / 6;
+}
+
 // src/page/view/order.ts
 var SLACK = 2;
 var PARTS = new Map2([
@@ -347,8 +523,12 @@ var PARTS = new Map2([
   ["table-row", "table-cell"]
 ]);
 function putInDrawnOrder(box) {
-  const { children, sight } = (box?.tabrelayIsForm ? pastFields(box) : box);
   if (isPlainTablePart(box)) return;
+  sortBoxes(box);
+  placeFloats(box);
+  joinFigures(box);
+}
+function sortBoxes({ children, sight }) {
   const places = [];
   const placed = [];
   for (let at = 0; at < children.length; at++) {
@@ -584,7 +764,7 @@ var isTable = (role) => role === "table" || role === "grid" || role === "treegri
 // src/page/view/grid.ts
 var WIDEST_SPAN = 1e3;
 function layOutGrid(table) {
-  const lines = linesOf(table);
+  const lines = linesOf2(table);
   const isIndexed = lines.every(({ cells }) => cells.every((cell) => numberOf(cell, "aria-colindex") > 0));
   const slots = isIndexed ? slotsByIndex(lines) : slotsBySpan(lines);
   if (!isIndexed && lines.some(({ row }) => row.sight.display !== "table-row")) alignShortRows(slots);
@@ -617,7 +797,7 @@ function dropLeftOverColumns(lines, slots, taken) {
 function numberOf({ element, sight }, attribute) {
   return pastFields((sight?.tabrelayIsForm ? pastFields(sight) : sight).style).attributes.includes(attribute) ? parseInt((element?.tabrelayIsForm ? pastFields(element) : element).getAttribute(attribute) ?? "") : NaN;
 }
-function linesOf(table) {
+function linesOf2(table) {
   const lines = [];
   const byIndex = new Map2();
   const visit3 = (holder) => {
@@ -746,6 +926,7 @@ function alignShortRows(slots) {
 var SMALLEST_PIXELS = 2;
 var FAINTEST = 0.05;
 var LEAST_CONTRAST = 8;
+var MOST_BLUR = 0.2;
 var FARTHEST_INDENT = -500;
 var MOST_SEARCHED = 2e4;
 var PICTURE = /^(img|video|canvas|svg|iframe|embed|object)$/;
@@ -755,15 +936,23 @@ var pen;
 function isInkVisible(sight) {
   const { element, style } = (sight?.tabrelayIsForm ? pastFields(sight) : sight);
   if (!(element instanceof HTMLElement)) return true;
-  if (parseFloat(style.getPropertyValue("font-size")) < SMALLEST_PIXELS) return false;
+  const size = parseFloat(style.getPropertyValue("font-size"));
+  if (size < SMALLEST_PIXELS || isBlurred(sight, size)) return false;
   if (parseFloat(style.getPropertyValue("text-indent")) < FARTHEST_INDENT) return false;
   const ink = colourOf(style.getPropertyValue("-webkit-text-fill-color"));
-  if (ink[3] < FAINTEST) return isOutlined(sight) || isCutFromBackground(sight) || liesOnPicture(sight, void 0);
+  if (ink[3] < FAINTEST)
+    return isOutlined(sight, MOST_BLUR * size) || isCutFromBackground(sight) || liesOnPicture(sight, void 0);
   const { colour, owner } = backdropOf(sight);
   if (!colour || contrastOf(ink, colour) >= LEAST_CONTRAST) return true;
   for (let at = sight; at && at !== owner.outer; at = at.outer)
     if (hasPattern(at.element)) return true;
   return isOutlined(sight) || liesOnPicture(sight, owner);
+}
+function blurOf(filter) {
+  return Number(/\bblur\(([\d.]+)px/.exec(filter)?.[1] ?? 0);
+}
+function isBlurred({ blur, awaited }, size) {
+  return blur >= MOST_BLUR * size && !awaited;
 }
 function contrastOf(a, b) {
   return Math2.max(Math2.abs(a[0] - b[0]), Math2.abs(a[1] - b[1]), Math2.abs(a[2] - b[2]));
@@ -791,8 +980,10 @@ function backdropOf(sight) {
   const allowsDark = (sight?.tabrelayIsForm ? pastFields(sight) : sight).style.computed.colorScheme.includes("dark") || (document?.tabrelayIsForm ? pastFields(document) : document).querySelector("meta[name=color-scheme][content*=dark]");
   return sight.backdrop = { colour: window === top && !allowsDark ? WHITE : void 0, owner: sight };
 }
-function isOutlined({ style }) {
-  return style.computed.textShadow !== "none" || parseFloat(style.computed.webkitTextStrokeWidth) > 0;
+function isOutlined({ style }, mostBlur = Infinity) {
+  const { textShadow, webkitTextStrokeWidth } = style.computed;
+  const isSharp = [...textShadow.matchAll(/px \S+px ([\d.]+)px/g)].some(([, radius]) => Number(radius) / 2 < mostBlur);
+  return isSharp || parseFloat(webkitTextStrokeWidth) > 0;
 }
 function isCutFromBackground(sight) {
   return sight !== void 0 && ((sight?.tabrelayIsForm ? pastFields(sight) : sight).style.computed.backgroundClip.includes("text") || isCutFromBackground(sight.outer));
@@ -1078,6 +1269,9 @@ var Style = class {
   get isInPlace() {
     return !(this.#settable & MOVING);
   }
+  get floats() {
+    return (this.#settable & DISPLAY) !== 0 && this.computed.float !== "none";
+  }
   /** Whether it is sure to be in place, at its full size, and to cut off nothing that is in it. */
   get isPlainBox() {
     const risks = this.tag === "input" && this.#isAsByDefault ? SIZED : CUTTING;
@@ -1110,10 +1304,13 @@ var Sight = class {
   setAside;
   /** It is, or is inside, a table with a column that is collapsed, which the style of its cells does not tell. */
   hasCollapsedColumn;
+  /** By how many pixels it is blurred. */
+  blur;
   /** What is behind its text, once `ink.ts` has asked. */
   backdrop;
   #rect;
   #children;
+  #cutter;
   constructor(element, outer, style, display) {
     this.element = element;
     this.outer = outer;
@@ -1122,11 +1319,17 @@ var Sight = class {
     this.position = style.getPropertyValue("position");
     this.veil = outer?.veil;
     this.awaited = outer?.awaited ?? false;
+    this.blur = (outer?.tabrelayIsForm ? pastFields(outer) : outer)?.blur ?? 0;
     this.setAside = outer?.setAside ?? false;
     this.hasCollapsedColumn = style.tag === "table" ? collapsesColumn(element) : outer?.hasCollapsedColumn ?? false;
   }
   get children() {
     return this.#children ??= childrenOf(this.element);
+  }
+  /** The nearest element, from this one outwards, that cuts off what overflows it. */
+  get cutter() {
+    if (this.#cutter === void 0) this.#cutter = cutsOff(this) ? this : this.outer?.cutter ?? null;
+    return this.#cutter ?? void 0;
   }
   get rect() {
     return this.#rect ??= pastFields(this.element).getBoundingClientRect();
@@ -1172,7 +1375,10 @@ function look(element, outer) {
   if (sight.veil && escapes(sight, sight.veil)) sight.veil = void 0;
   if (sight.veil && sight.veil.how !== "transparent") return sight;
   const opacity = (isPlain ? style : style.computed).getPropertyValue("opacity");
-  const how = veilOf(sight, Number(opacity)) ?? (isSetAside && isBesideItsFrame(sight) ? "erased" : void 0);
+  const filter = style.getPropertyValue("filter");
+  if ((sight?.tabrelayIsForm ? pastFields(sight) : sight).blur && (element?.tabrelayIsForm ? pastFields(element) : element).matches(":modal, :popover-open")) sight.blur = 0;
+  if (filter !== "none" && !isArriving(element)) sight.blur = Math2.hypot((sight?.tabrelayIsForm ? pastFields(sight) : sight).blur, blurOf(filter));
+  const how = veilOf(sight, Number(opacity), filter) ?? (isSetAside && isBesideItsFrame(sight) ? "erased" : void 0);
   if (!how || isArriving(element)) return sight;
   if (how === "transparent" && !sight.veil && fadesInOnScroll(sight)) sight.awaited = true;
   else sight.veil = { how, from: sight };
@@ -1182,7 +1388,7 @@ function collapsesColumn(table) {
   const groups = [...(table?.tabrelayIsForm ? pastFields(table) : table).children].filter(({ localName }) => localName === "colgroup");
   return groups.flatMap((group) => [group, ...(group?.tabrelayIsForm ? pastFields(group) : group).children]).some((one) => getComputedStyle(one).visibility === "collapse");
 }
-function veilOf(sight, opacity) {
+function veilOf(sight, opacity, filter) {
   const { style, position, display } = (sight?.tabrelayIsForm ? pastFields(sight) : sight);
   if (isPathEmpty(style.getPropertyValue("clip-path"))) return "erased";
   if (sight.hasCollapsedColumn && display === "table-cell" && !sight.rect.width) return "erased";
@@ -1197,8 +1403,7 @@ function veilOf(sight, opacity) {
     if (isBeforeStart(sight) && isDisplaced(sight)) return "away";
   }
   if (opacity < FAINTEST2) return "transparent";
-  const isFiltered = style.getPropertyValue("filter").includes("opacity(0)");
-  return isFiltered && !liesOnPicture(sight, void 0) ? "transparent" : void 0;
+  return filter.includes("opacity(0)") && !liesOnPicture(sight, void 0) ? "transparent" : void 0;
 }
 function flowsAsText({ style, position, display }) {
   if (display !== "inline" || position !== "static" || CHILDLESS.has(style.tag)) return false;
@@ -1236,8 +1441,8 @@ function isPathEmpty(path) {
   return shape === "inset" && (top2 + bottom >= 100 || left + right >= 100);
 }
 function isOutsideWindow({ element, rect }) {
-  const isOutside = rect.right <= 0 || rect.bottom <= 0 || rect.left >= innerWidth || rect.top >= innerHeight;
-  return isOutside && rect.width > 0 && rect.height > 0 && !(element?.tabrelayIsForm ? pastFields(element) : element).offsetParent;
+  const isOutside2 = rect.right <= 0 || rect.bottom <= 0 || rect.left >= innerWidth || rect.top >= innerHeight;
+  return isOutside2 && rect.width > 0 && rect.height > 0 && !(element?.tabrelayIsForm ? pastFields(element) : element).offsetParent;
 }
 function isBeforeStart({ rect, outer }) {
   if ((rect.right > 0 || rect.left >= 0) && (rect.bottom > 0 || rect.top >= 0)) return false;
@@ -1297,9 +1502,9 @@ function isArriving(element) {
 function mayReveal(effect) {
   const last = effect.getKeyframes().at(-1) ?? {};
   const ends = Object2.entries(last).filter(
-    ([name]) => /^(opacity|transform|scale|translate|(maxH|h)eight)$/.test(name)
+    ([name]) => /^(opacity|filter|transform|scale|translate|(maxH|h)eight)$/.test(name)
   );
-  const endsUnseen = ends.some(([, value]) => /^0(px)?$|^scale.?\(0\)/.test(String(value)));
+  const endsUnseen = ends.some(([, value]) => /^0(px)?$|^scale.?\(0\)|blur\([1-9]/.test(String(value)));
   return ends.length > 0 && !endsUnseen && !Number(effect.getTiming().delay);
 }
 function fadesInOnScroll({ element, position, rect, style }) {
@@ -1321,7 +1526,14 @@ function foldsAway({ element, style, display }, child) {
   return child !== (element?.tabrelayIsForm ? pastFields(element) : element).querySelector(":scope > summary");
 }
 var isClear = (sight) => sight.visible && !sight.veil;
-var isLegible = (sight) => isClear(sight) && isInkVisible(sight);
+function isLegible(sight, text) {
+  return isClear(sight) && isInkVisible(sight) && !isSlidAway(sight, () => placeOfText(text));
+}
+function isGeneratedLegible(sight, side, style) {
+  const size = parseFloat(style.fontSize);
+  if (!isClear(sight) || size <= 1 || isBlurred(sight, size)) return false;
+  return !isSlidAway(sight, () => placeOfGenerated(sight, side, style));
+}
 function isWithinReach(sight) {
   const { veil, outer, style } = (sight?.tabrelayIsForm ? pastFields(sight) : sight);
   if (!veil || !sight.visible) return sight.visible;
@@ -1339,7 +1551,7 @@ function isForScreenReaders({ veil }) {
 function isSeen2(node) {
   return pass(() => {
     const sight = sightAround(node);
-    return sight !== void 0 && (node instanceof Text && node.data.trim() ? isLegible(sight) : isClear(sight));
+    return sight !== void 0 && (node instanceof Text && node.data.trim() ? isLegible(sight, node) : isClear(sight));
   });
 }
 function isShown(node) {
@@ -1480,12 +1692,12 @@ function guessName(element) {
 // src/page/view/joins.ts
 var ENDS_WORD = /[\p{L}\p{N}%]$/u;
 var BEGINS_WORD = /^[\p{L}\p{N}+−$€£¥-]/u;
-var FIGURE = new RegExp("^[+\u2212-]?\\p{N}", "u");
+var FIGURE2 = new RegExp("^[+\u2212-]?\\p{N}", "u");
 function leadBetween(before, run, isBoxed) {
   if (/\s$/.test(before.words) || /^\s/.test(run.words)) return "";
   if (!isBoxed && !(ENDS_WORD.test(before.words) && BEGINS_WORD.test(run.words))) return "";
   if (before.struck !== run.struck) return " ";
-  const areFigures = new RegExp("\\p{N}$", "u").test(before.words) && FIGURE.test(run.words);
+  const areFigures = new RegExp("\\p{N}$", "u").test(before.words) && FIGURE2.test(run.words);
   if (!(before.node instanceof Text && run.node instanceof Text)) return isBoxed || areFigures ? " " : "";
   if (pastFields(before.node).nextSibling === run.node) return "";
   const [a, b] = [characterRect(before.node, before.node.length - 1), characterRect(run.node, 0)];
@@ -1495,7 +1707,7 @@ function leadBetween(before, run, isBoxed) {
   const isSameLine = b.top < a.bottom && a.top < b.bottom;
   if (!isSameLine) return isBoxed || areFigures ? " " : "";
   if (gap > height / 6) return " ";
-  if (a.bottom - b.bottom > height / 4 && b.height <= a.height && FIGURE.test(run.words)) return "^";
+  if (a.bottom - b.bottom > height / 4 && b.height <= a.height && FIGURE2.test(run.words)) return "^";
   const differs = Math2.abs(a.bottom - b.bottom) > height / 8 || Math2.abs(a.height - b.height) > height / 8;
   return areFigures && differs ? " " : "";
 }
@@ -1630,6 +1842,7 @@ function visit(sight, line2, found, level) {
   if (box.tag === "ol" || box.tag === "ul") numberItems(box);
   if (box.tag === "rt" || sight.display.endsWith("math")) addSigns(box);
   else if ((box?.tabrelayIsForm ? pastFields(box) : box).children.length > 1) putInDrawnOrder(box);
+  if (box.seenChars) turnOverridden(box);
   if (box.unseenChars) keepNameForScreenReaders(box);
   if (isInteractive((box?.tabrelayIsForm ? pastFields(box) : box).role) && !sight.veil) box.unseenChars = 0;
   if (box.mayHoldIcon && (box?.tabrelayIsForm ? pastFields(box) : box).role) spellIcons(box);
@@ -1705,13 +1918,13 @@ function addGenerated(box, side, line2) {
   const words = asDrawn(withoutBlanks(generatedWords(box.element, side, style.content)), style).replace(/\s+/g, " ");
   if (!words.trim() || style.opacity === "0") return;
   const run = makeRun(style.display === "inline" ? words : ` ${words} `, box.element, "style");
-  addRun(box, run, line2, isClear(box.sight) && parseFloat(style.fontSize) > 1);
+  addRun(box, run, line2, isGeneratedLegible(box.sight, side, style));
 }
 function addRun(box, run, line2, isSeen3) {
   const { sight } = box;
   const length = run.words.trim().length;
   (box?.tabrelayIsForm ? pastFields(box) : box).children.push(run);
-  run.seen = isSeen3 ?? (length ? isLegible(sight) : !sight.veil);
+  run.seen = isSeen3 ?? (length ? isLegible(sight, run.node) : !sight.veil);
   if (!run.seen) return void (box.unseenChars += length);
   box.seenChars += length;
   if (length) {
@@ -1803,14 +2016,14 @@ function valueOf(element) {
     value = [...element.files].map(({ name }) => name).join(", ");
   } else if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) value = element.value;
   else {
-    value = linesOf2(pass(() => boxFor(element, Infinity))).join("\n");
+    value = linesOf3(pass(() => boxFor(element, Infinity))).join("\n");
     if (!(element instanceof HTMLElement && (element?.tabrelayIsForm ? pastFields(element) : element).isContentEditable)) value = value.trim();
   }
   if (!isMasked(element)) return value;
   const digits = isCardNumber(element) ? value.replace(/\D/g, "") : "";
   return digits.length >= 13 ? `\u2022\u2022\u2022\u2022 ${digits.slice(-4)}` : dots(value);
 }
-function linesOf2(editor) {
+function linesOf3(editor) {
   const lines = [""];
   const endLine = () => void (lines.at(-1)?.trim() ? lines.push("") : lines[lines.length - 1] = "");
   const add = (box) => {
@@ -2277,7 +2490,7 @@ function isSameRow(before, now, listNow, whole) {
 
 // src/page/refs/rows.ts
 var MOST_ROWS = 3;
-var MOST_TEXTS = 8;
+var MOST_TEXTS2 = 8;
 var MOST_VISITED3 = 150;
 var MOST_NEIGHBOURS = 50;
 var PANEL_ELEMENTS = 12;
@@ -2321,7 +2534,7 @@ function isRecord(element) {
   if (!(element?.tabrelayIsForm ? pastFields(element) : element).firstElementChild && !shadowOf(element)) return false;
   const [previous, next] = [(element?.tabrelayIsForm ? pastFields(element) : element).previousElementSibling, (element?.tabrelayIsForm ? pastFields(element) : element).nextElementSibling];
   if (previous || next) return isAlike(element, previous) || isAlike(element, next);
-  return /(row|item|card)(\s|$)/i.test((element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("class") ?? "") && rowOf(element).texts.length < MOST_TEXTS;
+  return /(row|item|card)(\s|$)/i.test((element?.tabrelayIsForm ? pastFields(element) : element).getAttribute("class") ?? "") && rowOf(element).texts.length < MOST_TEXTS2;
 }
 var rowOf = (element) => once(readRow, element);
 function readRow(element) {
@@ -2355,7 +2568,7 @@ ${((holder?.tabrelayIsForm ? pastFields(holder) : holder).getAttribute("href") ?
       written = "";
     };
     for (const child of (sight?.tabrelayIsForm ? pastFields(sight) : sight)?.children ?? childrenOf(holder)) {
-      if (texts.length >= MOST_TEXTS || ++visits > MOST_VISITED3) break;
+      if (texts.length >= MOST_TEXTS2 || ++visits > MOST_VISITED3) break;
       if (child instanceof Text) written += child.data;
       else if (child instanceof Element && (child?.tabrelayIsForm ? pastFields(child) : child).localName === "mark") written += (child?.tabrelayIsForm ? pastFields(child) : child).textContent;
       else if (child instanceof Element) {
@@ -2368,7 +2581,7 @@ ${((holder?.tabrelayIsForm ? pastFields(holder) : holder).getAttribute("href") ?
   add(element, texts, "");
   if (texts.length) rest2 += `
 ${labels.map(({ text }) => text).join("\n")}`;
-  const said = texts.length || labels.length < 2 || !(element?.tabrelayIsForm ? pastFields(element) : element).matches(ROW) ? texts : labels.slice(0, MOST_TEXTS);
+  const said = texts.length || labels.length < 2 || !(element?.tabrelayIsForm ? pastFields(element) : element).matches(ROW) ? texts : labels.slice(0, MOST_TEXTS2);
   return {
     texts: said.map(({ text }) => text),
     columns: said.map(
@@ -3179,6 +3392,12 @@ var CHECKED = new Map2([
   ["mixed", "mixed"]
 ]);
 var FLAGS = ["selected", "required", "readonly", "modal", "multiselectable", "busy"];
+function checkedOf(element, aria = (name) => ariaOf(element, name)) {
+  if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type))
+    return element.indeterminate && element.type === "checkbox" ? "mixed" : element.checked;
+  const state = aria("checked");
+  return state === "mixed" ? state : state === "true" || (state === "false" ? false : void 0);
+}
 function heldBy(element, role) {
   if (element instanceof HTMLProgressElement) return element.position < 0 ? "" : String(element.value);
   if (element instanceof HTMLMeterElement) return String(element.value);
@@ -3213,9 +3432,7 @@ function detailsOf(element, role, name, value) {
     details.push(`level=${Number(aria("level")) || (/^h(\d)$/.exec((element?.tabrelayIsForm ? pastFields(element) : element).localName)?.[1] ?? 2)}`);
   }
   if (!interactive && !attributes.length && !hasStates) return details;
-  const native = input && /^(checkbox|radio)$/.test(input.type);
-  const mixed = native && input.indeterminate && input.type === "checkbox";
-  const checked2 = CHECKED.get(native ? mixed ? "mixed" : String(input.checked) : aria("checked") ?? "");
+  const checked2 = CHECKED.get(String(checkedOf(element, aria)));
   if (checked2 || CHECKABLE.test(role)) details.push(checked2 ?? "unchecked");
   if (aria("pressed") === "true") details.push("pressed");
   const wrong = aria("invalid") ?? "";
@@ -3412,7 +3629,7 @@ function signAt(element, around, outer, listing) {
 function visit2(box, outer, parts, listing) {
   const { element, tag, sight } = box;
   if (tag === "br") return void parts.push({ words: " ", node: element });
-  const seen = isClear(sight);
+  const seen = isClear(sight) && (box.seenChars > 0 || !(box?.tabrelayIsForm ? pastFields(box) : box).children.length || !isSlidAway(sight, () => sight.rect));
   const isReached = isWithinReach(sight);
   const subject2 = tag === "label" && hiddenChoiceOf(element) || element;
   let role = subject2 === element ? (box?.tabrelayIsForm ? pastFields(box) : box).role : roleOf(subject2);
@@ -3716,12 +3933,6 @@ function choicesOf(element) {
   if (radios.length) return new Set(radios.map((radio) => (radio?.tabrelayIsForm ? pastFields(radio) : radio).getAttribute("name"))).size === 1 ? radios : [];
   const boxes = allIn(element, CHECKBOX).filter(isOffered);
   return boxes.length > 1 && !(element?.tabrelayIsForm ? pastFields(element) : element).querySelector(OTHER_FIELD) ? boxes : [];
-}
-function checkedOf(choice) {
-  if (choice instanceof HTMLInputElement)
-    return choice.indeterminate && choice.type === "checkbox" ? "mixed" : choice.checked;
-  const state = ariaOf(choice, "checked");
-  return state === "mixed" ? state : state === "true";
 }
 function optionsOf(choices) {
   const byValue = Map2.groupBy(choices, (choice) => (choice?.tabrelayIsForm ? pastFields(choice) : choice).getAttribute("value"));
@@ -4095,7 +4306,7 @@ function inspectField(element) {
     around: around(),
     maxLength: input && input.type !== "number" ? input.maxLength : -1,
     placeholder: input?.placeholder ?? "",
-    checked: checkedOf(element),
+    checked: checkedOf(element) ?? false,
     secret: isMasked(element),
     shown: isShown(element),
     disabled: isDisabled(element),
@@ -5856,7 +6067,7 @@ function listDocument(known = []) {
     const kind = window !== top ? "framed" : isStart ? "page" : "unlike";
     changes.push({
       kind,
-      lines: linesOf3(chosen2),
+      lines: linesOf4(chosen2),
       more: rest2.length - chosen2.length + omitted.repeated + omitted.unwanted,
       isPartial: isLarge || found.left < 0 || omitted.repeated + omitted.unwanted > 0
     });
@@ -5878,7 +6089,7 @@ function wordMessages(messages) {
   return messages.map(({ element, isField: isField2 }) => {
     if (!isField2) {
       const rows = rowsOf2(itemsOf(element, MOST_ELEMENTS).items).filter(isWorthLine);
-      return { kind: "alert", lines: linesOf3(rows.slice(0, MESSAGE_LINES)), more: rows.slice(MESSAGE_LINES).length };
+      return { kind: "alert", lines: linesOf4(rows.slice(0, MESSAGE_LINES)), more: rows.slice(MESSAGE_LINES).length };
     }
     return { kind: "alert", lines: [line(element) + ((element?.tabrelayIsForm ? pastFields(element) : element).ariaInvalid === "true" ? "" : " (marked as wrong)")] };
   });
@@ -5926,7 +6137,7 @@ function withoutRepeats(rows, known) {
   }
   return kept3;
 }
-function linesOf3(rows) {
+function linesOf4(rows) {
   const lines = [];
   const levels = new Map2();
   const write = (row) => {
@@ -6386,11 +6597,18 @@ function whyHidden(element, chain) {
   if (!sight.visible) blame(element, "is invisible", "visibility");
   if (sight.veil) blame(sight.veil.from.element, VEILS[sight.veil.how].words, ...VEILS[sight.veil.how].properties);
   if (findings.length) return findings;
-  const hasText = [...(element?.tabrelayIsForm ? pastFields(element) : element).childNodes].some((child) => child instanceof Text && child.data.trim());
+  const texts = [...(element?.tabrelayIsForm ? pastFields(element) : element).childNodes].filter((child) => child instanceof Text && child.data.trim());
   if (!targetOf(element, void 0).ownBoxes().some(({ width, height }) => width && height))
     blame(element, "has no area", "width", "height");
-  else if (hasText && !isLegible(sight))
-    blame(element, "has text that is too faint or too small to be read", "color", "background-color", "font-size");
+  else if (texts.length && !texts.some((text) => isLegible(sight, text)))
+    blame(
+      element,
+      "has text that is too faint, small, blurred or cut off to be read",
+      "color",
+      "background-color",
+      "font-size",
+      "filter"
+    );
   return findings;
 }
 function hasArea(element) {

@@ -113,6 +113,24 @@ async fn every_view_says_what_the_eye_reads() {
 }
 
 #[tokio::test]
+async fn text_that_is_slid_blurred_floated_or_turned_reads_as_it_is_drawn() {
+    let (tab, _web) = visit(Mode::Headless, "slid.html").await;
+    let in_order = [
+        "Heating On Lights Off Alarm No Balance: 409 points Second headline",
+        "Kept though soft Kept as it is large Kept in its glow",
+        "Write to sales@shop.test or 1234 (ext 2) Kept 12 in order שלום",
+        "Coffee small $5 Tea $7 3 of Cake Milk $1 Sugar $2 Menu Soup Bread",
+        "Kept behind its three dots Kept tabs: last Kept folded: the rest Kept menu: escapes",
+        "Kept in a panel Kept until it rises Kept until it clears",
+    ];
+    let text = tab.text().await;
+    let words: Vec<_> = text.split_whitespace().collect();
+    assert_has(&words.join(" "), &in_order);
+    let lines = ["409", "sales@shop.test", "href=\"#old\" unseen\n"];
+    assert_has(&outline(&tab, "all").await, &lines);
+}
+
+#[tokio::test]
 async fn names_follow_the_rules_and_odd_documents_are_read() {
     let (tab, web) = visit(Mode::Headless, "names.html").await;
     let all = tab.ok("read_page", json!({})).await;

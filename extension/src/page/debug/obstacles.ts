@@ -85,15 +85,22 @@ function whyHidden(element: Element, chain: Element[]) {
   if (!sight.visible) blame(element, "is invisible", "visibility");
   if (sight.veil) blame(sight.veil.from.element, VEILS[sight.veil.how].words, ...VEILS[sight.veil.how].properties);
   if (findings.length) return findings;
-  const hasText = [...element.childNodes].some((child) => child instanceof Text && child.data.trim());
+  const texts = [...element.childNodes].filter((child) => child instanceof Text && child.data.trim());
   if (
     !targetOf(element, undefined)
       .ownBoxes()
       .some(({ width, height }) => width && height)
   )
     blame(element, "has no area", "width", "height");
-  else if (hasText && !isLegible(sight))
-    blame(element, "has text that is too faint or too small to be read", "color", "background-color", "font-size");
+  else if (texts.length && !texts.some((text) => isLegible(sight, text)))
+    blame(
+      element,
+      "has text that is too faint, small, blurred or cut off to be read",
+      "color",
+      "background-color",
+      "font-size",
+      "filter",
+    );
   return findings;
 }
 

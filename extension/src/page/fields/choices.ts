@@ -1,8 +1,9 @@
 // Radio buttons and checkboxes that together answer one question.
 
 import { describe } from "../view/outline.ts";
-import { ariaOf, isDisabled } from "../view/roles.ts";
+import { isDisabled } from "../view/roles.ts";
 import { isShown } from "../view/sight.ts";
+import { checkedOf } from "../view/states.ts";
 import { allIn } from "../view/tree.ts";
 import { textOf } from "../view/document-text.ts";
 
@@ -26,13 +27,6 @@ export function choicesOf(element: Element) {
   if (radios.length) return new Set(radios.map((radio) => radio.getAttribute("name"))).size === 1 ? radios : [];
   const boxes = allIn(element, CHECKBOX).filter(isOffered);
   return boxes.length > 1 && !element.querySelector(OTHER_FIELD) ? boxes : [];
-}
-
-export function checkedOf(choice: Element) {
-  if (choice instanceof HTMLInputElement)
-    return choice.indeterminate && choice.type === "checkbox" ? "mixed" : choice.checked;
-  const state = ariaOf(choice, "checked");
-  return state === "mixed" ? state : state === "true";
 }
 
 /** A group's choices as options. A value that several have, as checkboxes have "1", names none of them. */

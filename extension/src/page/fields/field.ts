@@ -8,7 +8,8 @@ import { isShown } from "../view/sight.ts";
 import { isMasked } from "../view/secret-fields.ts";
 import { PICKER_LINK, standInFor, unmarkedPickerOf } from "../view/stand-ins.ts";
 import { pass, shadowOf } from "../view/tree.ts";
-import { checkedOf, choicesOf, optionsOf } from "./choices.ts";
+import { checkedOf } from "../view/states.ts";
+import { choicesOf, optionsOf } from "./choices.ts";
 import { JQUERY_SUGGESTS, listsOf } from "./options.ts";
 import { dateInSections, sectionsOf } from "./sections.ts";
 
@@ -188,7 +189,7 @@ export function inspectField(element: HTMLElement): Field {
     around: around(),
     maxLength: input && input.type !== "number" ? input.maxLength : -1,
     placeholder: input?.placeholder ?? "",
-    checked: checkedOf(element),
+    checked: checkedOf(element) ?? false,
     secret: isMasked(element),
     shown: isShown(element),
     disabled: isDisabled(element),

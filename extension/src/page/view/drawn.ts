@@ -10,9 +10,10 @@ import { declaredPart, measuredPart } from "./lists.ts";
 import { addSigns } from "./notation.ts";
 import { putInDrawnOrder } from "./order.ts";
 import { isInteractive, isTable, roleOf } from "./roles.ts";
-import { type Sight, isClear, isLegible, laidOutIn, sightInside, sightOf } from "./sight.ts";
+import { type Sight, isClear, isGeneratedLegible, isLegible, laidOutIn, sightInside, sightOf } from "./sight.ts";
 import { asDrawn, withoutBlanks } from "./text.ts";
 import { frameIds, memo, shadowOf } from "./tree.ts";
+import { turnOverridden } from "./within-lines.ts";
 
 /** How a caller narrows a walk. */
 export interface Narrowing {
@@ -88,6 +89,7 @@ function visit(sight: Sight, line: Line, found: Walked, level: number) {
   if (box.tag === "ol" || box.tag === "ul") numberItems(box);
   if (box.tag === "rt" || sight.display.endsWith("math")) addSigns(box);
   else if (box.children.length > 1) putInDrawnOrder(box);
+  if (box.seenChars) turnOverridden(box);
   if (box.unseenChars) keepNameForScreenReaders(box);
   // What a control holds for screen readers is in its name, and so is not left out.
   if (isInteractive(box.role) && !sight.veil) box.unseenChars = 0;
@@ -173,15 +175,14 @@ function addGenerated(box: Box, side: "::before" | "::after", line: Line) {
   const words = asDrawn(withoutBlanks(generatedWords(box.element, side, style.content)), style).replace(/\s+/g, " ");
   if (!words.trim() || style.opacity === "0") return;
   const run = makeRun(style.display === "inline" ? words : ` ${words} `, box.element, "style");
-  // A page may shrink its own text to nothing, and draw another in its place.
-  addRun(box, run, line, isClear(box.sight) && parseFloat(style.fontSize) > 1);
+  addRun(box, run, line, isGeneratedLegible(box.sight, side, style));
 }
 
 function addRun(box: Box, run: Run, line: Line, isSeen?: boolean) {
   const { sight } = box;
   const length = run.words.trim().length;
   box.children.push(run);
-  run.seen = isSeen ?? (length ? isLegible(sight) : !sight.veil);
+  run.seen = isSeen ?? (length ? isLegible(sight, run.node) : !sight.veil);
   if (!run.seen) return void (box.unseenChars += length);
   box.seenChars += length;
   if (length) {

@@ -1,4 +1,4 @@
-// The part of `sight.ts` that judges text by its size and its colour.
+// The part of `sight.ts` that judges text by its size, its sharpness and its colour.
 
 import type { Sight } from "./sight.ts";
 import { memo, shadowOf } from "./tree.ts";
@@ -9,6 +9,8 @@ const SMALLEST_PIXELS = 2;
 const FAINTEST = 0.05;
 /** Of 255, in each of red, green and blue. */
 const LEAST_CONTRAST = 8;
+/** Letters run together when they are blurred by this share of their size. */
+const MOST_BLUR = 0.2;
 const FARTHEST_INDENT = -500;
 const MOST_SEARCHED = 20_000;
 const PICTURE = /^(img|video|canvas|svg|iframe|embed|object)$/;
@@ -21,15 +23,26 @@ export function isInkVisible(sight: Sight) {
   const { element, style } = sight;
   // A drawing has units and paints of its own.
   if (!(element instanceof HTMLElement)) return true;
-  if (parseFloat(style.getPropertyValue("font-size")) < SMALLEST_PIXELS) return false;
+  const size = parseFloat(style.getPropertyValue("font-size"));
+  if (size < SMALLEST_PIXELS || isBlurred(sight, size)) return false;
   if (parseFloat(style.getPropertyValue("text-indent")) < FARTHEST_INDENT) return false;
   const ink = colourOf(style.getPropertyValue("-webkit-text-fill-color"));
-  if (ink[3] < FAINTEST) return isOutlined(sight) || isCutFromBackground(sight) || liesOnPicture(sight, undefined);
+  if (ink[3] < FAINTEST)
+    return isOutlined(sight, MOST_BLUR * size) || isCutFromBackground(sight) || liesOnPicture(sight, undefined);
   const { colour, owner } = backdropOf(sight);
   if (!colour || contrastOf(ink, colour) >= LEAST_CONTRAST) return true;
   for (let at: Sight | undefined = sight; at && at !== owner.outer; at = at.outer)
     if (hasPattern(at.element)) return true;
   return isOutlined(sight) || liesOnPicture(sight, owner);
+}
+
+export function blurOf(filter: string) {
+  return Number(/\bblur\(([\d.]+)px/.exec(filter)?.[1] ?? 0);
+}
+
+/** What fades in on scrolling often comes into focus as well. */
+export function isBlurred({ blur, awaited }: Sight, size: number) {
+  return blur >= MOST_BLUR * size && !awaited;
 }
 
 function contrastOf(a: Colour, b: Colour) {
@@ -66,8 +79,11 @@ function backdropOf(sight: Sight): { colour: Colour | undefined; owner: Sight } 
   return (sight.backdrop = { colour: window === top && !allowsDark ? WHITE : undefined, owner: sight });
 }
 
-function isOutlined({ style }: Sight) {
-  return style.computed.textShadow !== "none" || parseFloat(style.computed.webkitTextStrokeWidth) > 0;
+/** @param mostBlur Of a shadow that is all there is to see. Its third length is twice what a filter would name. */
+function isOutlined({ style }: Sight, mostBlur = Infinity) {
+  const { textShadow, webkitTextStrokeWidth } = style.computed;
+  const isSharp = [...textShadow.matchAll(/px \S+px ([\d.]+)px/g)].some(([, radius]) => Number(radius) / 2 < mostBlur);
+  return isSharp || parseFloat(webkitTextStrokeWidth) > 0;
 }
 
 function isCutFromBackground(sight: Sight | undefined): boolean {

@@ -2,6 +2,7 @@
 // grid areas and transforms, and data grids sort their rows without touching the markup.
 
 import { type Box, type Run, isBox, makeRun } from "./boxes.ts";
+import { joinFigures, placeFloats } from "./within-lines.ts";
 
 type Edges = Pick<DOMRect, "left" | "right" | "top" | "bottom">;
 
@@ -13,8 +14,14 @@ const PARTS = new Map([
 ]);
 
 export function putInDrawnOrder(box: Box) {
-  const { children, sight } = box;
   if (isPlainTablePart(box)) return;
+  sortBoxes(box);
+  placeFloats(box);
+  joinFigures(box);
+}
+
+/** Sorts the children by their places, unless text flows among them. */
+function sortBoxes({ children, sight }: Box) {
   const places: number[] = [];
   const placed: { child: Box; edges: Edges }[] = [];
   for (let at = 0; at < children.length; at++) {

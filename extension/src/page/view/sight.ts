@@ -2,7 +2,8 @@
 //
 // What is scrolled out of view or covered by something else counts as seen, as scrolling or closing the cover shows it.
 
-import { type Colour, isInkVisible, liesOnPicture } from "./ink.ts";
+import { type Colour, blurOf, isBlurred, isInkVisible, liesOnPicture } from "./ink.ts";
+import { cutsOff, isSlidAway, placeOfGenerated, placeOfText } from "./portholes.ts";
 import { isInteractive, roleOf } from "./roles.ts";
 import { Style } from "./style.ts";
 import { childrenOf, frameIds, isOnPage, listens, memo, parentOf, pass, shadowOf } from "./tree.ts";
@@ -29,10 +30,13 @@ export class Sight {
   setAside: boolean;
   /** It is, or is inside, a table with a column that is collapsed, which the style of its cells does not tell. */
   readonly hasCollapsedColumn: boolean;
+  /** By how many pixels it is blurred. */
+  blur: number;
   /** What is behind its text, once `ink.ts` has asked. */
   backdrop: { colour: Colour | undefined; owner: Sight } | undefined;
   #rect: DOMRect | undefined;
   #children: Node[] | undefined;
+  #cutter: Sight | null | undefined;
 
   constructor(element: Element, outer: Sight | undefined, style: Style, display: string) {
     this.element = element;
@@ -42,12 +46,19 @@ export class Sight {
     this.position = style.getPropertyValue("position");
     this.veil = outer?.veil;
     this.awaited = outer?.awaited ?? false;
+    this.blur = outer?.blur ?? 0;
     this.setAside = outer?.setAside ?? false;
     this.hasCollapsedColumn = style.tag === "table" ? collapsesColumn(element) : (outer?.hasCollapsedColumn ?? false);
   }
 
   get children() {
     return (this.#children ??= childrenOf(this.element));
+  }
+
+  /** The nearest element, from this one outwards, that cuts off what overflows it. */
+  get cutter(): Sight | undefined {
+    if (this.#cutter === undefined) this.#cutter = cutsOff(this) ? this : (this.outer?.cutter ?? null);
+    return this.#cutter ?? undefined;
   }
 
   get rect() {
@@ -108,7 +119,10 @@ function look(element: Element, outer: Sight | undefined): Sight | undefined {
   if (sight.veil && sight.veil.how !== "transparent") return sight;
 
   const opacity = (isPlain ? style : style.computed).getPropertyValue("opacity");
-  const how = veilOf(sight, Number(opacity)) ?? (isSetAside && isBesideItsFrame(sight) ? "erased" : undefined);
+  const filter = style.getPropertyValue("filter");
+  if (sight.blur && element.matches(":modal, :popover-open")) sight.blur = 0;
+  if (filter !== "none" && !isArriving(element)) sight.blur = Math.hypot(sight.blur, blurOf(filter));
+  const how = veilOf(sight, Number(opacity), filter) ?? (isSetAside && isBesideItsFrame(sight) ? "erased" : undefined);
   if (!how || isArriving(element)) return sight;
   if (how === "transparent" && !sight.veil && fadesInOnScroll(sight)) sight.awaited = true;
   else sight.veil = { how, from: sight };
@@ -122,7 +136,7 @@ function collapsesColumn(table: Element) {
     .some((one) => getComputedStyle(one).visibility === "collapse");
 }
 
-function veilOf(sight: Sight, opacity: number): Veil["how"] | undefined {
+function veilOf(sight: Sight, opacity: number, filter: string): Veil["how"] | undefined {
   const { style, position, display } = sight;
   if (isPathEmpty(style.getPropertyValue("clip-path"))) return "erased";
   if (sight.hasCollapsedColumn && display === "table-cell" && !sight.rect.width) return "erased";
@@ -138,8 +152,7 @@ function veilOf(sight: Sight, opacity: number): Veil["how"] | undefined {
   }
   if (opacity < FAINTEST) return "transparent";
   // An application that paints on a canvas lays its text over that in this way.
-  const isFiltered = style.getPropertyValue("filter").includes("opacity(0)");
-  return isFiltered && !liesOnPicture(sight, undefined) ? "transparent" : undefined;
+  return filter.includes("opacity(0)") && !liesOnPicture(sight, undefined) ? "transparent" : undefined;
 }
 
 /** Such an element is wherever the text around it is, so it need not be measured. */
@@ -264,9 +277,9 @@ function isArriving(element: Element) {
 function mayReveal(effect: KeyframeEffect) {
   const last = effect.getKeyframes().at(-1) ?? {};
   const ends = Object.entries(last).filter(([name]) =>
-    /^(opacity|transform|scale|translate|(maxH|h)eight)$/.test(name),
+    /^(opacity|filter|transform|scale|translate|(maxH|h)eight)$/.test(name),
   );
-  const endsUnseen = ends.some(([, value]) => /^0(px)?$|^scale.?\(0\)/.test(String(value)));
+  const endsUnseen = ends.some(([, value]) => /^0(px)?$|^scale.?\(0\)|blur\([1-9]/.test(String(value)));
   return ends.length > 0 && !endsUnseen && !Number(effect.getTiming().delay);
 }
 
@@ -295,8 +308,17 @@ function foldsAway({ element, style, display }: Sight, child?: Node) {
 
 export const isClear = (sight: Sight) => sight.visible && !sight.veil;
 
-/** Whether the text that an element holds itself can be read. */
-export const isLegible = (sight: Sight) => isClear(sight) && isInkVisible(sight);
+/** Whether a piece of the text that an element holds itself can be read. */
+export function isLegible(sight: Sight, text: Node) {
+  return isClear(sight) && isInkVisible(sight) && !isSlidAway(sight, () => placeOfText(text));
+}
+
+/** Like `isLegible`, for what a style sheet adds. A page may shrink its own text to nothing, and draw that in its place. */
+export function isGeneratedLegible(sight: Sight, side: "::before" | "::after", style: CSSStyleDeclaration) {
+  const size = parseFloat(style.fontSize);
+  if (!isClear(sight) || size <= 1 || isBlurred(sight, size)) return false;
+  return !isSlidAway(sight, () => placeOfGenerated(sight, side, style));
+}
 
 /**
  * Whether a control that cannot be seen is still there to be used. Pages show buttons only under the pointer, and draw
@@ -323,7 +345,7 @@ export function isForScreenReaders({ veil }: Sight) {
 export function isSeen(node: Node) {
   return pass(() => {
     const sight = sightAround(node);
-    return sight !== undefined && (node instanceof Text && node.data.trim() ? isLegible(sight) : isClear(sight));
+    return sight !== undefined && (node instanceof Text && node.data.trim() ? isLegible(sight, node) : isClear(sight));
   });
 }
 

@@ -17,6 +17,17 @@ const CHECKED = new Map([
 ]);
 const FLAGS = ["selected", "required", "readonly", "modal", "multiselectable", "busy"];
 
+/**
+ * Nothing for an element that does not say whether it is ticked.
+ * @param aria Gives one of its ARIA states.
+ */
+export function checkedOf(element: Element, aria = (name: string) => ariaOf(element, name)) {
+  if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type))
+    return element.indeterminate && element.type === "checkbox" ? "mixed" : element.checked;
+  const state = aria("checked");
+  return state === "mixed" ? state : state === "true" || (state === "false" ? false : undefined);
+}
+
 /** All that a field holds, or the place of a slider or a bar in its range. */
 export function heldBy(element: Element, role: string) {
   if (element instanceof HTMLProgressElement) return element.position < 0 ? "" : String(element.value);
@@ -57,9 +68,7 @@ export function detailsOf(element: Element, role: string, name: string, value: s
   }
   if (!interactive && !attributes.length && !hasStates) return details;
 
-  const native = input && /^(checkbox|radio)$/.test(input.type);
-  const mixed = native && input.indeterminate && input.type === "checkbox";
-  const checked = CHECKED.get(native ? (mixed ? "mixed" : String(input.checked)) : (aria("checked") ?? ""));
+  const checked = CHECKED.get(String(checkedOf(element, aria)));
   if (checked || CHECKABLE.test(role)) details.push(checked ?? "unchecked");
   if (aria("pressed") === "true") details.push("pressed");
   const wrong = aria("invalid") ?? "";

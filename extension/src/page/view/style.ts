@@ -93,6 +93,10 @@ export class Style {
     return !(this.#settable & MOVING);
   }
 
+  get floats() {
+    return (this.#settable & DISPLAY) !== 0 && this.computed.float !== "none";
+  }
+
   /** Whether it is sure to be in place, at its full size, and to cut off nothing that is in it. */
   get isPlainBox() {
     // An input cuts off what is in it, but has room for that unless it is given a size.

@@ -5,6 +5,7 @@ import { type Sign, isFaceOfButton, isRow, rowsOf, seemsClickable, signOf, takes
 import { slotText, textOf } from "./document-text.ts";
 import { type Narrowing, type Walked, boxFor, walk } from "./drawn.ts";
 import { addAreas, addUnread, hiddenFileInput, makeItem, namesControl } from "./items.ts";
+import { isSlidAway } from "./portholes.ts";
 import { isCell, isField, isInteractive, roleOf } from "./roles.ts";
 import { type Item, type Part, descend, joinText, simplify, textItems } from "./shaping.ts";
 import { isClear, isShown, isWithinReach, sightOf } from "./sight.ts";
@@ -129,7 +130,7 @@ function signAt(element: Element, around: Around, outer: Around, listing: Listin
 function visit(box: Box, outer: Around, parts: Part[], listing: Listing) {
   const { element, tag, sight } = box;
   if (tag === "br") return void parts.push({ words: " ", node: element });
-  const seen = isClear(sight);
+  const seen = isClear(sight) && (box.seenChars > 0 || !box.children.length || !isSlidAway(sight, () => sight.rect));
   const isReached = isWithinReach(sight);
   const subject = (tag === "label" && hiddenChoiceOf(element)) || element;
   let role = subject === element ? box.role : roleOf(subject);
