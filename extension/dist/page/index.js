@@ -948,8 +948,11 @@ function isInkVisible(sight) {
     if (hasPattern(at.element)) return true;
   return isOutlined(sight) || liesOnPicture(sight, owner);
 }
-function blurOf(filter) {
-  return Number(/\bblur\(([\d.]+)px/.exec(filter)?.[1] ?? 0);
+function blurOf(element, filter) {
+  const ends = (element?.tabrelayIsForm ? pastFields(element) : element).getAnimations().map(
+    ({ playState, effect }) => playState === "running" && effect instanceof KeyframeEffect && effect.getKeyframes()
+  ).map((frames) => frames && frames.at(-1)?.filter);
+  return Number(/\bblur\(([\d.]+)px/.exec(String(ends.findLast(Boolean) || filter))?.[1] ?? 0);
 }
 function isBlurred({ blur, awaited }, size) {
   return blur >= MOST_BLUR * size && !awaited;
@@ -1377,7 +1380,7 @@ function look(element, outer) {
   const opacity = (isPlain ? style : style.computed).getPropertyValue("opacity");
   const filter = style.getPropertyValue("filter");
   if ((sight?.tabrelayIsForm ? pastFields(sight) : sight).blur && (element?.tabrelayIsForm ? pastFields(element) : element).matches(":modal, :popover-open")) sight.blur = 0;
-  if (filter !== "none" && !isArriving(element)) sight.blur = Math2.hypot((sight?.tabrelayIsForm ? pastFields(sight) : sight).blur, blurOf(filter));
+  if (filter !== "none") sight.blur = Math2.hypot((sight?.tabrelayIsForm ? pastFields(sight) : sight).blur, blurOf(element, filter));
   const how = veilOf(sight, Number(opacity), filter) ?? (isSetAside && isBesideItsFrame(sight) ? "erased" : void 0);
   if (!how || isArriving(element)) return sight;
   if (how === "transparent" && !sight.veil && fadesInOnScroll(sight)) sight.awaited = true;
@@ -1502,9 +1505,9 @@ function isArriving(element) {
 function mayReveal(effect) {
   const last = effect.getKeyframes().at(-1) ?? {};
   const ends = Object2.entries(last).filter(
-    ([name]) => /^(opacity|filter|transform|scale|translate|(maxH|h)eight)$/.test(name)
+    ([name]) => /^(opacity|transform|scale|translate|(maxH|h)eight)$/.test(name)
   );
-  const endsUnseen = ends.some(([, value]) => /^0(px)?$|^scale.?\(0\)|blur\([1-9]/.test(String(value)));
+  const endsUnseen = ends.some(([, value]) => /^0(px)?$|^scale.?\(0\)/.test(String(value)));
   return ends.length > 0 && !endsUnseen && !Number(effect.getTiming().delay);
 }
 function fadesInOnScroll({ element, position, rect, style }) {
@@ -5732,6 +5735,7 @@ function guard(target, { id, presses, whole, held, bySpot }) {
   const [first, last] = [Promise.withResolvers(), Promise.withResolvers()];
   let verdict = { stage: "unseen" };
   let count2 = 0;
+  let mayLeave = window !== top;
   let press;
   function hitOf(event) {
     const outer = event.composedPath().find((one) => one instanceof Element);
@@ -5764,7 +5768,11 @@ function guard(target, { id, presses, whole, held, bySpot }) {
     verdict = reached;
     first.resolve(verdict);
     if (verdict.stage !== "pressed") last.resolve(verdict);
-    if (verdict.stage === "done" && !verdict.fault) dispatchEvent(new CustomEvent(COMPLETED_EVENT, { detail: id }));
+    tellBeforeLeaving();
+  }
+  function tellBeforeLeaving() {
+    if (mayLeave && verdict.stage === "done" && !verdict.fault)
+      dispatchEvent(new CustomEvent(COMPLETED_EVENT, { detail: id }));
   }
   function pressing(event) {
     if (press?.release) endPress();
@@ -5854,6 +5862,8 @@ function guard(target, { id, presses, whole, held, bySpot }) {
     last.resolve(verdict);
   }
   const lifted = new AbortController();
+  const beginLeaving = () => (mayLeave = true, tellBeforeLeaving());
+  pastFields(globalThis.navigation)?.addEventListener("navigate", beginLeaving, { signal: lifted.signal });
   setGuard({ id, handle, finish, verdict: () => verdict, first: first.promise, last: last.promise });
 }
 

@@ -117,7 +117,7 @@ async fn text_that_is_slid_blurred_floated_or_turned_reads_as_it_is_drawn() {
     let (tab, _web) = visit(Mode::Headless, "slid.html").await;
     let in_order = [
         "Heating On Lights Off Alarm No Balance: 409 points Second headline",
-        "Kept though soft Kept as it is large Kept in its glow",
+        "Kept though soft Kept as it is large Kept as it clears Kept in its glow",
         "Write to sales@shop.test or 1234 (ext 2) Kept 12 in order שלום",
         "Coffee small $5 Tea $7 3 of Cake Milk $1 Sugar $2 Menu Soup Bread",
         "Kept behind its three dots Kept tabs: last Kept folded: the rest Kept menu: escapes",

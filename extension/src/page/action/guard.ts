@@ -37,6 +37,8 @@ export function guard(target: Target, { id, presses, whole, held, bySpot }: Gest
   const [first, last] = [Promise.withResolvers<Verdict>(), Promise.withResolvers<Verdict>()];
   let verdict: Verdict = { stage: "unseen" };
   let count = 0;
+  /** A frame can be taken away with no warning. */
+  let mayLeave = window !== top;
   /**
    * The present press. `answered`: the page's own handlers took the target away. `missed`: why the release did not
    * reach the target.
@@ -91,8 +93,13 @@ export function guard(target: Target, { id, presses, whole, held, bySpot }: Gest
     verdict = reached;
     first.resolve(verdict);
     if (verdict.stage !== "pressed") last.resolve(verdict);
-    // If the debugger's hold has ended and the click leads to another page, nobody is left to ask afterwards.
-    if (verdict.stage === "done" && !verdict.fault) dispatchEvent(new CustomEvent(COMPLETED_EVENT, { detail: id }));
+    tellBeforeLeaving();
+  }
+
+  /** If the debugger's hold has ended meanwhile, a document that goes takes its verdict with it. */
+  function tellBeforeLeaving() {
+    if (mayLeave && verdict.stage === "done" && !verdict.fault)
+      dispatchEvent(new CustomEvent(COMPLETED_EVENT, { detail: id }));
   }
 
   function pressing(event: MouseEvent) {
@@ -196,5 +203,7 @@ export function guard(target: Target, { id, presses, whole, held, bySpot }: Gest
   }
 
   const lifted = new AbortController();
+  const beginLeaving = () => ((mayLeave = true), tellBeforeLeaving());
+  globalThis.navigation?.addEventListener("navigate", beginLeaving, { signal: lifted.signal });
   setGuard({ id, handle, finish, verdict: () => verdict, first: first.promise, last: last.promise });
 }

@@ -36,8 +36,15 @@ export function isInkVisible(sight: Sight) {
   return isOutlined(sight) || liesOnPicture(sight, owner);
 }
 
-export function blurOf(filter: string) {
-  return Number(/\bblur\(([\d.]+)px/.exec(filter)?.[1] ?? 0);
+/** In pixels. What is coming into focus is judged by how it ends. */
+export function blurOf(element: Element, filter: string) {
+  const ends = element
+    .getAnimations()
+    .map(
+      ({ playState, effect }) => playState === "running" && effect instanceof KeyframeEffect && effect.getKeyframes(),
+    )
+    .map((frames) => frames && frames.at(-1)?.filter);
+  return Number(/\bblur\(([\d.]+)px/.exec(String(ends.findLast(Boolean) || filter))?.[1] ?? 0);
 }
 
 /** What fades in on scrolling often comes into focus as well. */

@@ -121,7 +121,7 @@ function look(element: Element, outer: Sight | undefined): Sight | undefined {
   const opacity = (isPlain ? style : style.computed).getPropertyValue("opacity");
   const filter = style.getPropertyValue("filter");
   if (sight.blur && element.matches(":modal, :popover-open")) sight.blur = 0;
-  if (filter !== "none" && !isArriving(element)) sight.blur = Math.hypot(sight.blur, blurOf(filter));
+  if (filter !== "none") sight.blur = Math.hypot(sight.blur, blurOf(element, filter));
   const how = veilOf(sight, Number(opacity), filter) ?? (isSetAside && isBesideItsFrame(sight) ? "erased" : undefined);
   if (!how || isArriving(element)) return sight;
   if (how === "transparent" && !sight.veil && fadesInOnScroll(sight)) sight.awaited = true;
@@ -277,9 +277,9 @@ function isArriving(element: Element) {
 function mayReveal(effect: KeyframeEffect) {
   const last = effect.getKeyframes().at(-1) ?? {};
   const ends = Object.entries(last).filter(([name]) =>
-    /^(opacity|filter|transform|scale|translate|(maxH|h)eight)$/.test(name),
+    /^(opacity|transform|scale|translate|(maxH|h)eight)$/.test(name),
   );
-  const endsUnseen = ends.some(([, value]) => /^0(px)?$|^scale.?\(0\)|blur\([1-9]/.test(String(value)));
+  const endsUnseen = ends.some(([, value]) => /^0(px)?$|^scale.?\(0\)/.test(String(value)));
   return ends.length > 0 && !endsUnseen && !Number(effect.getTiming().delay);
 }
 
