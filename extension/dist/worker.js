@@ -896,6 +896,9 @@ var INPUT_BLOCKED = "The browser may be showing a window of its own over the tab
 var AT_BREAKPOINT = "The page is stopped at a breakpoint in the person's DevTools. Use ask_person to have it resumed.";
 var REFUSED_REDIRECT = "a refused redirect";
 var FOREIGN_FRAME = /different extension/;
+var CUT_OFF = /Detached while/;
+var NOT_TAKEN = /not attached|different extension/;
+var HOLD_LOST = new RegExp(`${CUT_OFF.source}|${NOT_TAKEN.source}`);
 var SIGN_IN = /ERR_(INVALID_AUTH_CREDENTIALS|MISSING_AUTH_CREDENTIALS|PROXY_AUTH_REQUESTED)/;
 var BAD_CERTIFICATE = /ERR_CERT|ERR_SSL_PINNED_KEY/;
 function isWarning(error) {
@@ -2479,9 +2482,6 @@ function kindOf({ method, url }) {
 
 // src/driver/debuggee.ts
 var ALIVE_MS = 5e3;
-var CUT_OFF = /Detached while/;
-var NOT_TAKEN = /not attached|different extension/;
-var HOLD_LOST = new RegExp(`${CUT_OFF.source}|${NOT_TAKEN.source}`);
 var MOST_NOTES = 10;
 var MOST_ATTACH_ATTEMPTS = 10;
 var PARKING_REST_MS = 5;

@@ -8,11 +8,11 @@
 // held it back. Moving the pointer to aim is checked but not recorded. Letting go of a key or a button always passes.
 
 import { rest } from "../clock.ts";
-import { type Debuggee, NOT_TAKEN } from "../driver/debuggee.ts";
+import type { Debuggee } from "../driver/debuggee.ts";
 import { type OnNode, PageElement } from "../driver/element.ts";
 import type { StoppedLoad } from "../driver/fence.ts";
 import { type Input, inputTo, prepareAct } from "../driver/input.ts";
-import { BROKEN_OFF, HUNG, HUNG_MS } from "../driver/trouble.ts";
+import { BROKEN_OFF, HUNG, HUNG_MS, NOT_TAKEN } from "../driver/trouble.ts";
 import { Failure, ignore, messageOf } from "../failure.ts";
 import type { Point } from "../page/geometry.ts";
 import type { Acts } from "../page/index.ts";

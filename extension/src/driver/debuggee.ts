@@ -28,7 +28,7 @@ import { Prompts } from "./prompts.ts";
 import { ScriptStop } from "./script-stop.ts";
 import { WORLD, keepPainting, reachAllFrames, setUp } from "./set-up.ts";
 import { Traffic } from "./traffic.ts";
-import { BROKEN_OFF, CRASHED, FOREIGN_FRAME, refusalOf } from "./trouble.ts";
+import { BROKEN_OFF, CRASHED, FOREIGN_FRAME, HOLD_LOST, refusalOf } from "./trouble.ts";
 
 /** Its `text` is shown only to a session that may use all its `sources`. */
 export type Note = { text: string; sources: string[]; otherwise?: string; subject?: object };
@@ -38,10 +38,6 @@ export type Note = { text: string; sources: string[]; otherwise?: string; subjec
  * first: while one is attached, the browser waits for ever for a hung page's "Leave site?".
  */
 export const ALIVE_MS = 5000;
-/** What a command fails with when the hold ends after the browser has taken it, and when it had ended before. */
-export const CUT_OFF = /Detached while/;
-export const NOT_TAKEN = /not attached|different extension/;
-export const HOLD_LOST = new RegExp(`${CUT_OFF.source}|${NOT_TAKEN.source}`);
 const MOST_NOTES = 10;
 const MOST_ATTACH_ATTEMPTS = 10;
 const PARKING_REST_MS = 5;

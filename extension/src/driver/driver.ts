@@ -7,11 +7,11 @@ import type { Queries } from "../page/index.ts";
 import type { Call } from "../state/call.ts";
 import { within } from "../waiting.ts";
 import type { AskingCommand, ParamsOf, Target } from "./commands.ts";
-import { type Debuggee, HOLD_LOST } from "./debuggee.ts";
+import type { Debuggee } from "./debuggee.ts";
 import type { Frame } from "./frames.ts";
 import { type Answer, askLibrary, tidyWithLibrary } from "./scripts.ts";
 import { lacksFrames } from "./set-up.ts";
-import { FOREIGN_FRAME } from "./trouble.ts";
+import { FOREIGN_FRAME, HOLD_LOST } from "./trouble.ts";
 
 /** How long the news that the hold has ended may lag behind the command that failed for it. */
 const LOSS_LAG_MS = 1000;

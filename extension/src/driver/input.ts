@@ -4,10 +4,10 @@ import type { Protocol } from "devtools-protocol";
 import { messageOf } from "../failure.ts";
 import type { Acts } from "../page/index.ts";
 import type { Command, ParamsOf, ResultOf, Target } from "./commands.ts";
-import { CUT_OFF, type Debuggee } from "./debuggee.ts";
+import type { Debuggee } from "./debuggee.ts";
 import type { OnNode, PageElement } from "./element.ts";
 import { type Answer, answerIn, libraryRequest, returned } from "./scripts.ts";
-import { requireSameHold } from "./trouble.ts";
+import { CUT_OFF, requireSameHold } from "./trouble.ts";
 
 export type MouseInput = Protocol.Input.DispatchMouseEventRequest;
 export type KeyInput = Protocol.Input.DispatchKeyEventRequest;

@@ -4,11 +4,11 @@ import type { Protocol } from "devtools-protocol";
 import { Failure, ignore, messageOf } from "../failure.ts";
 import type { Acts, Queries, Spelled } from "../page/index.ts";
 import { refsOf } from "../state/refs.ts";
-import { type Debuggee, HOLD_LOST } from "./debuggee.ts";
+import type { Debuggee } from "./debuggee.ts";
 import type { Driver } from "./driver.ts";
 import type { Frame } from "./frames.ts";
 import { sourceOf } from "./sources.ts";
-import { REPLACED } from "./trouble.ts";
+import { HOLD_LOST, REPLACED } from "./trouble.ts";
 
 export type Answer<F extends (...args: never[]) => unknown> = Awaited<ReturnType<F>>;
 export type CallOptions = Pick<Protocol.Runtime.CallFunctionOnRequest, "objectGroup" | "serializationOptions">;

@@ -20,6 +20,10 @@ export const AT_BREAKPOINT =
 export const REFUSED_REDIRECT = "a refused redirect";
 /** How the browser refuses the debugger a tab that has another extension's frame. */
 export const FOREIGN_FRAME = /different extension/;
+/** What a command fails with when the hold ends after the browser has taken it, and when it had ended before. */
+export const CUT_OFF = /Detached while/;
+export const NOT_TAKEN = /not attached|different extension/;
+export const HOLD_LOST = new RegExp(`${CUT_OFF.source}|${NOT_TAKEN.source}`);
 
 const SIGN_IN = /ERR_(INVALID_AUTH_CREDENTIALS|MISSING_AUTH_CREDENTIALS|PROXY_AUTH_REQUESTED)/;
 const BAD_CERTIFICATE = /ERR_CERT|ERR_SSL_PINNED_KEY/;

@@ -4,10 +4,10 @@
 import { Arrival, LOAD_MS } from "../action/arrival.ts";
 import { commit, commitToBrowser } from "../action/gate.ts";
 import { requireMayDo } from "../action/limits.ts";
-import { ALIVE_MS, CUT_OFF } from "../driver/debuggee.ts";
+import { ALIVE_MS } from "../driver/debuggee.ts";
 import { NOT_LEFT } from "../driver/dialogs.ts";
 import { type HistoryEntry, historyOf, stopLoading } from "../driver/history.ts";
-import { REFUSED_REDIRECT, barrierOf, isWarning } from "../driver/trouble.ts";
+import { CUT_OFF, REFUSED_REDIRECT, barrierOf, isWarning } from "../driver/trouble.ts";
 import { Failure, ignore, messageOf } from "../failure.ts";
 import { type Block, clip, text } from "../result.ts";
 import { MASK } from "../secrets.ts";
