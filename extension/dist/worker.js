@@ -762,10 +762,10 @@ function piece(body, limit, offset2 = 0, advice = "") {
   if (rest2.length <= limit) return rest2;
   const fitting2 = clip(rest2, Math.max(2, Math.min(limit, MOST_CHARS)), "");
   const lineEnd = fitting2.lastIndexOf("\n") + 1;
-  const shown3 = lineEnd > fitting2.length / 2 ? fitting2.slice(0, lineEnd) : fitting2;
-  const end = start + shown3.length;
+  const shown4 = lineEnd > fitting2.length / 2 ? fitting2.slice(0, lineEnd) : fitting2;
+  const end = start + shown4.length;
   const note = `[Cut at ${end} of ${body.length} characters. Go on with offset: ${end}.${advice && ` ${advice}`}]`;
-  return shown3.endsWith("\n") ? shown3 + note : `${shown3}
+  return shown4.endsWith("\n") ? shown4 + note : `${shown4}
 ${note}`;
 }
 var BYTES_PER_LINE = 26;
@@ -1696,9 +1696,9 @@ async function reachAllFrames(tab) {
 async function lacksFrames(tab) {
   const count3 = (frames) => frames.filter(({ url }) => url.startsWith("http")).length;
   const all = await chrome.webNavigation.getAllFrames({ tabId: tab.tabId }) ?? [];
-  const shown3 = all.filter(({ documentLifecycle, errorOccurred }) => documentLifecycle === "active" && !errorOccurred);
+  const shown4 = all.filter(({ documentLifecycle, errorOccurred }) => documentLifecycle === "active" && !errorOccurred);
   const reached = tab.frames.all();
-  return count3(reached) < count3(shown3) && !reached.some(({ mimeType }) => mimeType === "application/pdf");
+  return count3(reached) < count3(shown4) && !reached.some(({ mimeType }) => mimeType === "application/pdf");
 }
 function enable(tab, domain, target) {
   if (domain === "Network") return tab.send("Network.enable", BODY_LIMITS, target);
@@ -3248,10 +3248,10 @@ function blockingRules({ standings, tabs, personsTabs, personsLoads: personsLoad
   const idsOf = (some) => some.map(({ tabId }) => tabId);
   const unique = (names2) => [...new Set(names2)].sort();
   const namesOf2 = (some) => unique(some.flatMap(({ hostnames: hostnames2 }) => hostnames2));
-  const shown3 = namesOf2(tabs);
+  const shown4 = namesOf2(tabs);
   const isPersonOn = (name) => [...personsTabs.map(({ hostname }) => hostname), ...personsLoads2].some((hostname) => isUnder(hostname, name));
   const onlyPersons = unique(personsTabs.map(({ hostname }) => hostname)).filter(
-    (hostname) => hostname && !shown3.some((name) => isUnder(name, hostname))
+    (hostname) => hostname && !shown4.some((name) => isUnder(name, hostname))
   );
   const isUntraced = (some) => some.some(({ opensUntraced, isActive }) => opensUntraced && isActive);
   const newTabsFrom = (some) => {
@@ -3270,10 +3270,10 @@ function blockingRules({ standings, tabs, personsTabs, personsLoads: personsLoad
   const unused2 = refused.filter((name) => !personsLoads2.some((hostname) => isUnder(hostname, name)));
   add(
     REFUSED,
-    { requestDomains: unused2, tabIds: [NO_TAB], ...!isUntraced(tabs) && { initiatorDomains: shown3 } },
+    { requestDomains: unused2, tabIds: [NO_TAB], ...!isUntraced(tabs) && { initiatorDomains: shown4 } },
     { excludedInitiatorDomains: [...refused, ...onlyPersons] }
   );
-  const leftOn = refused.filter((name) => !isPersonOn(name) && shown3.some((hostname) => isUnder(hostname, name)));
+  const leftOn = refused.filter((name) => !isPersonOn(name) && shown4.some((hostname) => isUnder(hostname, name)));
   add(REFUSED, { requestDomains: leftOn, tabIds: [NO_TAB] });
   const redirects = {
     responseHeaders: refused.length ? [{ header: "location", values: refused.flatMap(globsOf) }] : []
@@ -3548,14 +3548,14 @@ function replace(next) {
 }
 async function show2() {
   if (questions.length && windowId === void 0) {
-    const shown3 = await chrome.windows.create({
+    const shown4 = await chrome.windows.create({
       url: "ui/ask.html",
       type: "popup",
       width: 440,
       height: 460,
       focused: false
     });
-    windowId = shown3?.id;
+    windowId = shown4?.id;
     if (windowId !== void 0) await chrome.windows.update(windowId, { drawAttention: true }).catch(ignore);
   } else if (!questions.length && windowId !== void 0) {
     const closing = windowId;
@@ -3844,8 +3844,8 @@ async function approve(page, find2) {
     const control = await element?.ask("controlAndRow");
     const { url = "" } = await page.info();
     const items = [[intent.action, control].filter(Boolean).join(" "), ...intent.details];
-    const shown3 = JSON.stringify([url, items]);
-    if (approved.get(page)?.includes(shown3)) return element;
+    const shown4 = JSON.stringify([url, items]);
+    if (approved.get(page)?.includes(shown4)) return element;
     await requireConsent(page.call, {
       wants: "wants to do this on",
       site,
@@ -3854,7 +3854,7 @@ async function approve(page, find2) {
       scope: `${page.tab.tabId} ${url}`,
       logged: { control: `(${items[0]})` }
     });
-    approved.set(page, [...approved.get(page) ?? [], shown3]);
+    approved.set(page, [...approved.get(page) ?? [], shown4]);
     if (element) await page.admit("top");
   }
 }
@@ -12093,8 +12093,8 @@ function wordReport(entries) {
     }
   }
   const unlisted = entries.reduce((sum, { more = 0 }) => sum + more, 0);
-  const left = sections.reduce((sum, { lines: lines3, shown: shown3 }) => sum + lines3.length - shown3, sections.length && unlisted);
-  const lines2 = sections.flatMap(({ heading, lines: lines3, shown: shown3 }) => shown3 ? [heading, ...lines3.slice(0, shown3)] : []);
+  const left = sections.reduce((sum, { lines: lines3, shown: shown4 }) => sum + lines3.length - shown4, sections.length && unlisted);
+  const lines2 = sections.flatMap(({ heading, lines: lines3, shown: shown4 }) => shown4 ? [heading, ...lines3.slice(0, shown4)] : []);
   const atLeast = entries.some(({ isPartial: isPartial2 }) => isPartial2) ? ", at least" : "";
   if (left)
     lines2.push(
@@ -12283,11 +12283,11 @@ var Changes = class _Changes {
   async #listChanges(frame) {
     const page = this.#page;
     await refreshInternals(page, frame);
-    if (!page.call.isScriptStep && !hasManyListeners(page, frame)) {
-      const changes = await page.ask(frame, "listChangesUnlessNew", this.#id);
-      if (changes !== "new") return changes;
-      await surveyListeners(page, frame, MOST_SURVEYED);
-    }
+    const wantsListeners = !page.call.isScriptStep && !hasManyListeners(page, frame);
+    const changes = await page.ask(frame, "listChangesUnlessNew", this.#id, wantsListeners);
+    if (typeof changes !== "string") return changes;
+    if (changes === "roots") await surveyForText(page, frame);
+    if (wantsListeners) await surveyListeners(page, frame, MOST_SURVEYED);
     return page.ask(frame, "listChanges", this.#id);
   }
   async #listDocument(frame, isSurveyed) {
@@ -14022,9 +14022,9 @@ async function lookIn(page, frame, lookups) {
   if (answers[0]?.tooLarge && !lookups[0]?.written.trim().startsWith("css="))
     throw new Failure("The page is too large to be sure that a name has one match. Use find for a ref, or css=.");
   const placesOf = (inner, at2 = 0) => answers[at2]?.frames.find(({ id }) => id === inner.id)?.inPlace;
-  const shown3 = page.frames.filter((inner) => placesOf(inner));
+  const shown4 = page.frames.filter((inner) => placesOf(inner));
   const lookupsIn = (inner) => lookups.map((lookup, at2) => ({ ...lookup, inPlace: placesOf(inner, at2) }));
-  const below = await inEach(shown3, (inner) => lookIn(page, inner, lookupsIn(inner)));
+  const below = await inEach(shown4, (inner) => lookIn(page, inner, lookupsIn(inner)));
   page.check();
   return answers.map((answer4, at2) => [{ ...answer4, frame }, ...below.flatMap((some) => some?.[at2] ?? [])]);
 }
@@ -14565,11 +14565,11 @@ function onlyOf(namesakes, wayOut) {
   const values = namesakes.slice(0, MOST_NAMESAKES).map(({ value, group }) => JSON.stringify(value) + (group ? ` (under ${JSON.stringify(group)})` : ""));
   throw new Failure(`${several} Pass the value of one: ${values.join(", ")}.`);
 }
-function sameOption(shown3, option, listed2) {
+function sameOption(shown4, option, listed2) {
   const isAlone = !listed2.some((other) => other !== option && other.label === option.label);
   const traits = option.value === void 0 ? ["named", "selected"] : ["value"];
   const isIt = (one) => isAlone || traits.every((trait) => one[trait] === option[trait]);
-  return optionsLabelled(shown3.filter(isIt), option.label)[0];
+  return optionsLabelled(shown4.filter(isIt), option.label)[0];
 }
 
 // src/action/fields/options.ts
@@ -14673,15 +14673,15 @@ async function pickDay({ seen: { element, field }, name, value, action }) {
   if (dayIn(field.text) === day) return filling;
   await clickOn(element, name);
   await action.settle();
-  for (let turns3 = 0, shown3 = ""; turns3 <= MOST_TURNS; turns3++) {
+  for (let turns3 = 0, shown4 = ""; turns3 <= MOST_TURNS; turns3++) {
     const look2 = () => element.ask("planCalendarStep", day);
-    const plan = await page.call.poll(READY_MS, look2, (seen) => seen && seen.first !== shown3 && !seen.isOff);
+    const plan = await page.call.poll(READY_MS, look2, (seen) => seen && seen.first !== shown4 && !seen.isOff);
     if (!plan) throw new Failure(`${name} is read-only, and opens no calendar whose days can be read. Use computer.`);
-    const step = !plan.isOff && plan.first !== shown3 && await PageElement.from(page, frame, "calendarStep");
+    const step = !plan.isOff && plan.first !== shown4 && await PageElement.from(page, frame, "calendarStep");
     if (!step) throw new Failure(`The calendar does not offer ${day}. It shows the days from ${plan.first}.`);
     await clickOn(step, plan.isDay ? `The day ${day}` : "The calendar's arrow");
     if (plan.isDay) return action.settle().then(() => filling);
-    shown3 = plan.first;
+    shown4 = plan.first;
   }
   throw new Failure(`${day} is more than ${MOST_TURNS} months away. Set the calendar's year first.`);
 }
@@ -14875,17 +14875,17 @@ function amountsIn(text2) {
 function changesNumber(wanted, held) {
   if (/^0\d{2,}$/.test(wanted.trim())) return !lettersAndDigits(held).includes(wanted.trim());
   const numbersIn = (text2) => text2.match(/((?<![\p{L}\d])-)?\d([\d.,]*\d)?/gu) ?? [];
-  const [asked2, shown3] = [numbersIn(wanted), numbersIn(held)];
-  if (asked2.length !== 1 || shown3.length !== 1) return false;
-  const [meant, read] = [amountsIn(asked2[0]), amountsIn(shown3[0])];
+  const [asked2, shown4] = [numbersIn(wanted), numbersIn(held)];
+  if (asked2.length !== 1 || shown4.length !== 1) return false;
+  const [meant, read] = [amountsIn(asked2[0]), amountsIn(shown4[0])];
   if (meant.length && read.length) return !read.includes(meant[0] ?? "");
-  return asked2[0].includes(".") && shown3[0].includes(".") && asked2[0] !== shown3[0];
+  return asked2[0].includes(".") && shown4[0].includes(".") && asked2[0] !== shown4[0];
 }
 function sameValue(wanted, held) {
   if (wanted.trim() === held.trim()) return true;
   if (changesNumber(wanted, held)) return false;
-  const [asked2, shown3] = [amountsIn(wanted), amountsIn(held)];
-  if (asked2.length && shown3.length) return shown3.includes(asked2[0] ?? "");
+  const [asked2, shown4] = [amountsIn(wanted), amountsIn(held)];
+  if (asked2.length && shown4.length) return shown4.includes(asked2[0] ?? "");
   const idle = new RegExp("\\p{L}{3}|@", "u").test(wanted) && !/\d{3}/.test(wanted) ? /[\s\p{Cf}]/gu : /[\s\p{Cf}()/.,:_+-]/gu;
   const core = (text2) => text2.toLowerCase().replace(idle, "");
   return core(wanted) === core(held) && (core(wanted) !== "" || wanted === "");
@@ -14920,15 +14920,15 @@ function judgeTyping(typed, before, after) {
   const [head, tail] = [before.text.slice(0, before.start), before.text.slice(before.end)];
   const held = after.text;
   if (held === head + typed + tail) return { outcome: "held", remark: "" };
-  const shown3 = holds(after);
+  const shown4 = holds(after);
   const room = after.maxLength - head.length - tail.length;
   if (room > 0 && room < typed.length && held.toLowerCase() === (head + typed.slice(0, room) + tail).toLowerCase())
-    return { outcome: "cut", remark: `${shown3}, as it takes at most ${after.maxLength} characters.` };
+    return { outcome: "cut", remark: `${shown4}, as it takes at most ${after.maxLength} characters.` };
   const rewritten2 = held !== before.text || before.start !== before.end;
   const reworded = sameValue(head + typed + tail, held) || sameValue(typed, held) || surrounds(typed, held);
   const madeTags = after.around !== before.around && /[,;]/.test(typed) && held.trim() === typed.split(/[,;]/).at(-1)?.trim();
-  if (!isPassword(after) && (rewritten2 && reworded || madeTags)) return { outcome: "held", remark: `${shown3}.` };
-  return { outcome: "lost", remark: `${shown3}, so the page refused, changed or took away what was typed.` };
+  if (!isPassword(after) && (rewritten2 && reworded || madeTags)) return { outcome: "held", remark: `${shown4}.` };
+  return { outcome: "lost", remark: `${shown4}, so the page refused, changed or took away what was typed.` };
 }
 function judgeEditor(typed, before, after) {
   const changed2 = after.text !== before.text || after.around !== before.around || before.start !== before.end;
@@ -14947,7 +14947,7 @@ function judgeEditor(typed, before, after) {
 function editorShows(text2, editor) {
   const sought = editor.code ? (text2.trimEnd().split("\n").at(-1) ?? "").slice(-60) : text2;
   return [editor.text, editor.indirect ? editor.around : ""].some(
-    (shown3) => withoutSpace(shown3).includes(withoutSpace(sought))
+    (shown4) => withoutSpace(shown4).includes(withoutSpace(sought))
   );
 }
 function holdsOnly(wanted, field) {
@@ -14987,13 +14987,13 @@ async function takesOnlyKeys({ element, field }, text2) {
   const heard = await eventsHeardBy(element).catch(ignore);
   return heard !== void 0 && heard.has("keypress") && (heard.has("blur") || heard.has("focusout"));
 }
-function hasMask({ kind, placeholder, text: text2 }, given, shown3) {
+function hasMask({ kind, placeholder, text: text2 }, given, shown4) {
   const isDate = kind === "line" && dateAsShown(placeholder, given) !== void 0;
-  return isDate || [placeholder, text2, shown3].some((one) => MASKED.test(one));
+  return isDate || [placeholder, text2, shown4].some((one) => MASKED.test(one));
 }
-async function finishField(request, { done: wanted, shown: shown3 }) {
+async function finishField(request, { done: wanted, shown: shown4 }) {
   const { element, field } = request.seen;
-  if (hasMask(field, single(request), shown3)) {
+  if (hasMask(field, single(request), shown4)) {
     await request.action.settle();
     if (!holdsOnly(wanted, (await inspect(element)).field)) await retype(request, wanted);
   }
@@ -15140,7 +15140,7 @@ async function chooseInList(request) {
       if (mayTakeOne)
         throw new Failure(`This list takes one option, so pass just one. ${holds((await inspect(element)).field)}.`);
       await open3();
-      await awaitOptions(seen, OPEN_MS, (shown3) => shown3.length);
+      await awaitOptions(seen, OPEN_MS, (shown4) => shown4.length);
     }
     await findingAgain(element.page, () => findAndClick(request, option, list2.options));
     await action.settle();
@@ -15161,7 +15161,7 @@ function showsJust(labels, list2, before, now) {
   return labels.every((label) => shows(now, label) || mentions(tags, label)) && !others.some(isStray);
 }
 async function findAndClick({ seen, key: key2 }, wanted, listed2) {
-  const offersIt = (shown3) => sameOption(shown3, wanted, listed2);
+  const offersIt = (shown4) => sameOption(shown4, wanted, listed2);
   await browseOptions(seen, key2, offersIt);
   const { options } = await awaitOptions(seen, OPEN_MS, offersIt, key2);
   const option = offersIt(options);
@@ -15170,8 +15170,8 @@ async function findAndClick({ seen, key: key2 }, wanted, listed2) {
 }
 function dropHighlight(options, { text: text2, around }) {
   const [only, second] = options.filter((option) => option.selected);
-  const shown3 = `${text2} ${around}`;
-  if (only && !second && !mentions(shown3, only.label) && !/\d/.test(shown3)) only.selected = false;
+  const shown4 = `${text2} ${around}`;
+  if (only && !second && !mentions(shown4, only.label) && !/\d/.test(shown4)) only.selected = false;
 }
 async function search(request) {
   const { seen, value, action } = request;
@@ -15239,7 +15239,7 @@ async function chooseInCombobox(request) {
     const { options, several } = await awaitOptions(
       seen,
       name ? SUGGEST_MS : 0,
-      (shown3) => suggested(shown3, name).length
+      (shown4) => suggested(shown4, name).length
     );
     const option = name ? onlyOf(suggested(options, name), "click") : void 0;
     const isChosen = option?.selected && (several || shows(seen.field, option.label));
@@ -15548,13 +15548,13 @@ async function judge3({ text: text2, before, fields: fields2 }) {
   const [first] = now;
   if (!first || read.includes(void 0) || now.some(({ connected }) => !connected))
     return { outcome: "held", remark: "The page then removed the field." };
-  const shown3 = `${holds(first)}.`;
+  const shown4 = `${holds(first)}.`;
   if (first.kind === "select")
-    return { outcome: first.text.toLowerCase().startsWith(text2.toLowerCase()) ? "held" : "lost", remark: shown3 };
+    return { outcome: first.text.toLowerCase().startsWith(text2.toLowerCase()) ? "held" : "lost", remark: shown4 };
   if (first.kind === "stored") {
     const stored = storedValue(first.type, text2);
-    if (stored === void 0) return { outcome: first.text ? "held" : "lost", remark: shown3 };
-    return first.text.startsWith(stored.toLowerCase()) || first.text === stored ? { outcome: "held", remark: "" } : { outcome: "lost", remark: shown3 };
+    if (stored === void 0) return { outcome: first.text ? "held" : "lost", remark: shown4 };
+    return first.text.startsWith(stored.toLowerCase()) || first.text === stored ? { outcome: "held", remark: "" } : { outcome: "lost", remark: shown4 };
   }
   if (before.field.kind === "widget") return judgeTyping(text2, { ...first, text: "", start: 0, end: 0 }, first);
   const filled = now.filter((field) => field.text);
@@ -16249,8 +16249,8 @@ async function setSeries(series, action) {
     call2.control = field.label;
     const seen = { element: named2, field };
     const request = { seen, name: named2.name, key: named2.key, value, prefers: "label", action };
-    const { done, shown: shown3 = "" } = changed2;
-    settings2.push({ seen, ...filling?.(done) ?? await finishField(request, { done, shown: shown3 }) });
+    const { done, shown: shown4 = "" } = changed2;
+    settings2.push({ seen, ...filling?.(done) ?? await finishField(request, { done, shown: shown4 }) });
   }
   return settings2;
 }
@@ -16551,7 +16551,7 @@ async function search2(page, query, most) {
     await survey2(page, frame);
     const options = { query, most, mostElements: MOST_ELEMENTS };
     const found2 = await page.ask(frame, "search", options);
-    const inner = found2.frames.map((shown3) => frameToRead(page, shown3));
+    const inner = found2.frames.map((shown4) => frameToRead(page, shown4));
     const below = await Promise.all(
       inner.map(async (one) => typeof one === "string" ? void 0 : searchFrame(one).catch(ignore))
     );
@@ -16584,15 +16584,15 @@ async function find(page, args) {
   const skip = wholeNumber(args.offset);
   const most = page.call.whole ? MOST_FOR_SCRIPT : MOST_MATCHES;
   const { lines: lines2, count: count3, notes } = await page.read("text", () => search2(page, query, skip + most));
-  const shown3 = fitting(lines2.slice(skip), page.call.room - NOTES_CHARS, (line) => roomTaken(page.call, line));
-  const next = skip + shown3.length;
+  const shown4 = fitting(lines2.slice(skip), page.call.room - NOTES_CHARS, (line) => roomTaken(page.call, line));
+  const next = skip + shown4.length;
   let heading = "Matches, best first:";
   if (!count3) heading = "Nothing matches. Use words that the page shows, or call read_page.";
-  else if (!shown3.length) heading = `[Nothing is at offset ${skip}: there are ${count3} matches.]`;
+  else if (!shown4.length) heading = `[Nothing is at offset ${skip}: there are ${count3} matches.]`;
   else if (skip) heading = `Matches ${skip + 1} to ${next} of ${count3}, best first:`;
   else if (next < count3) heading = `The best ${next} of ${count3} matches, best first:`;
   if (next < count3) notes.push(`[There are more. Go on with offset: ${next}.]`);
-  return [text([heading, ...shown3, ...notes].join("\n"))];
+  return [text([heading, ...shown4, ...notes].join("\n"))];
 }
 
 // src/tools/form-input.ts
@@ -16693,7 +16693,7 @@ async function readText(page, markdown) {
     const rest2 = read.isPartial ? `
 [The text goes on past ${MOST_CHARS} characters. Use find for the rest.]` : "";
     const parts = [quoteOwnLines(read.body, markdown) + rest2];
-    for (const shown3 of read.frames) parts.push(await frameText(frameToRead(page, shown3)));
+    for (const shown4 of read.frames) parts.push(await frameText(frameToRead(page, shown4)));
     return parts.join("\n\n");
   }
   async function frameText(frame) {
@@ -17289,9 +17289,9 @@ async function javascript(page, args) {
       `
 [The value goes on past ${LONGEST_VALUE} characters.]`
     );
-    const shown3 = pieceFor(call2, value, {}, SAME_CODE);
-    if (shown3 !== value) longValues.set(page.member, { expression, value });
-    return [text(shown3)];
+    const shown4 = pieceFor(call2, value, {}, SAME_CODE);
+    if (shown4 !== value) longValues.set(page.member, { expression, value });
+    return [text(shown4)];
   } catch (error) {
     if (error instanceof Failure) throw error;
     if (/terminated|Internal error/.test(messageOf(error)))
@@ -17426,13 +17426,13 @@ async function listLog(page, ring, args, noun, query, choose) {
   const own = rows.filter(({ load: load3 }) => load3 === present).slice(-most);
   const earlier = rows.filter(({ load: load3 }) => load3 !== present);
   const room = Math.min(most - own.length, limit === void 0 ? EARLIER_LIMIT : Infinity);
-  const shown3 = [...earlier.slice(Math.max(0, earlier.length - room)), ...own];
-  const loads = [.../* @__PURE__ */ new Set([present, ...shown3.map(({ load: load3 }) => load3)])].sort((a, b) => b.number - a.number);
+  const shown4 = [...earlier.slice(Math.max(0, earlier.length - room)), ...own];
+  const loads = [.../* @__PURE__ */ new Set([present, ...shown4.map(({ load: load3 }) => load3)])].sort((a, b) => b.number - a.number);
   const lines2 = loads.flatMap((load3) => {
-    const under = shown3.filter((row) => row.load === load3).map(({ line }) => indented(line));
+    const under = shown4.filter((row) => row.load === load3).map(({ line }) => indented(line));
     return [headingOf(page, load3, load3 === present), ...under.length ? under : ["(none)"]];
   });
-  const body = `The last ${shown3.length} of ${rows.length} ${noun}${dropped}:
+  const body = `The last ${shown4.length} of ${rows.length} ${noun}${dropped}:
 ${lines2.join("\n")}`;
   return [text(pieceFor(page.call, body, { offset: offset2 }))];
 }
@@ -17689,8 +17689,8 @@ async function open2(page, typed, arrival) {
       ABORT_LAG_MS
     );
   } else {
-    const shown3 = () => tab.main.commits > before.commits && (!tab.main.loading || isWarning(errorText));
-    await call2.until(tab.changed, shown3, LAG_MS2);
+    const shown4 = () => tab.main.commits > before.commits && (!tab.main.loading || isWarning(errorText));
+    await call2.until(tab.changed, shown4, LAG_MS2);
     if (errorText === "net::ERR_BLOCKED_BY_CLIENT") await arrival.permit();
     throw failedToLoad(page, errorText);
   }
@@ -18216,13 +18216,13 @@ async function readPage(page, args) {
     }
     return { ...outline, notes: [...outline.notes, ...offer] };
   });
-  const shown3 = fitting(lines2, room, (line) => asked2 === void 0 ? roomTaken(page.call, line) : line.length);
-  if (more || shown3.length < lines2.length) {
-    const next = skip + shown3.length;
+  const shown4 = fitting(lines2, room, (line) => asked2 === void 0 ? roomTaken(page.call, line) : line.length);
+  if (more || shown4.length < lines2.length) {
+    const next = skip + shown4.length;
     notes.push(`[Cut at ${room} characters. Go on with offset: ${next}. Or narrow it with filter, depth or ref_id.]`);
   }
   const empty2 = skip ? `[Nothing is at offset ${skip}: the outline ends before it.]` : `The page has no ${interactiveOnly ? "interactive elements" : "content"}.`;
-  return [text([...shown3.length ? shown3 : [empty2], ...notes].join("\n"))];
+  return [text([...shown4.length ? shown4 : [empty2], ...notes].join("\n"))];
 }
 
 // src/tools/read-table.ts
@@ -18367,7 +18367,7 @@ var TableReading = class {
     return true;
   }
   /** Presses `next`, and gives the table once it shows another page. Nothing at the last page. */
-  async #turn(next, shown3) {
+  async #turn(next, shown4) {
     const { page } = this;
     const { call: call2 } = page;
     await page.admit("all");
@@ -18383,7 +18383,7 @@ var TableReading = class {
       this.doubts.add(`only one page was read. ${control.message.trim().replace(/\.$/, "")}`);
     if (!(control instanceof PageElement)) return void 0;
     if (isRef(next)) this.next = call2.targets.get(next);
-    const before = await this.#choose() ?? shown3;
+    const before = await this.#choose() ?? shown4;
     let first = control;
     const press2 = async () => {
       const element = first ?? await resolve(page, this.next ?? next);
@@ -18532,10 +18532,10 @@ async function takeShownTab(session2) {
 // src/tools/tabs-context.ts
 var NO_TABS = 'This session has no tabs. Open one with tabs_create_mcp. For a page that the person has open, ask them to right-click it and choose "Show this page to an agent" under tabrelay, then call this again.';
 async function tabsContext(call2, args) {
-  const shown3 = await call2.race(takeShownTab(call2.session));
+  const shown4 = await call2.race(takeShownTab(call2.session));
   if (args.createIfEmpty) await openTab(call2, { onlyIfEmpty: true });
   const list2 = await listTabs(call2);
-  const note = shown3 ?? (call2.session.tabs.length ? void 0 : NO_TABS);
+  const note = shown4 ?? (call2.session.tabs.length ? void 0 : NO_TABS);
   return note ? [list2, text(note)] : [list2];
 }
 async function listTabs(call2, first) {
@@ -18603,13 +18603,14 @@ init_define_PAGE_ENTRIES();
 
 // src/reading/sighting.ts
 init_define_PAGE_ENTRIES();
+var WEIGHTIEST_FIRST = ["shown", "denied", "unknown"];
 async function sighting(page, words, frame = page.top) {
   await surveyForText(page, frame);
   const { verdict: verdict2, frames } = await page.ask(frame, "sighting", words);
   if (verdict2 === "shown") return verdict2;
-  const inner = frames.map((shown3) => frameToRead(page, shown3)).filter((one) => typeof one !== "string");
+  const inner = frames.map((shown4) => frameToRead(page, shown4)).filter((one) => typeof one !== "string");
   const below = await Promise.all(inner.map((one) => sighting(page, words, one).catch(() => "unknown")));
-  return below.includes("shown") ? "shown" : below.includes("unknown") ? "unknown" : verdict2;
+  return WEIGHTIEST_FIRST.find((one) => one === verdict2 || below.includes(one)) ?? "absent";
 }
 
 // src/tools/wait-for.ts
@@ -18670,11 +18671,7 @@ async function look(page, reach, conditions, end) {
 function conditionsOf(page, { text: coming, text_gone: going, url, ref: ref2 }) {
   const quoted2 = (words) => JSON.stringify(clip(page.tab.masker.address(words), 200));
   const conditions = [
-    coming?.trim() && {
-      met: `${quoted2(coming)} is on the page`,
-      unmet: `${quoted2(coming)} is not on the page`,
-      holds: async () => await sighting(page, coming) === "shown"
-    },
+    coming?.trim() && shown3(page, coming, quoted2(coming)),
     going?.trim() && {
       met: `${quoted2(going)} is not on the page`,
       unmet: `${quoted2(going)} is still on the page, or the page is still arriving`,
@@ -18690,6 +18687,19 @@ function conditionsOf(page, { text: coming, text_gone: going, url, ref: ref2 }) 
   if (!conditions.length)
     throw new Failure("Give text, text_gone, url or ref. To wait a fixed time, use the action wait.");
   return conditions;
+}
+function shown3(page, words, quoted2) {
+  const missing = `${quoted2} is not on the page`;
+  const condition = {
+    met: `${quoted2} is on the page`,
+    unmet: missing,
+    async holds() {
+      const verdict2 = await sighting(page, words);
+      condition.unmet = verdict2 === "denied" ? `${quoted2} is on the page only after a "not"` : missing;
+      return verdict2 === "shown";
+    }
+  };
+  return condition;
 }
 function usable(page, ref2) {
   const condition = {

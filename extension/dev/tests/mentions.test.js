@@ -36,3 +36,20 @@ test("a wait is not ended by the end of another word, or by a part of another nu
   ])
     assert.equal(mentionOf(text, words), mention, `${words} in ${text}`);
 });
+
+test("a wait is not ended by words that their line denies", () => {
+  for (const [text, words, mention] of [
+    ["Not saved", "Saved", "denied"],
+    ["The order has not yet been sent", "sent", "denied"],
+    ["It couldn’t be saved", "saved", "denied"],
+    ["Cannot connect", "connect", "denied"],
+    ["Not paid, so unpaid", "paid", "denied"],
+    ["Not saved", "not saved", "whole"],
+    ["Not saved\nSaved", "Saved", "whole"],
+    ["And Or Not\nAdd rule", "Add rule", "whole"],
+    ["Knot saved", "saved", "whole"],
+    ["Yes No Cancel", "Cancel", "whole"],
+    ["Total\n12", "Total 12", "whole"],
+  ])
+    assert.equal(mentionOf(text, words), mention, `${words} in ${text}`);
+});

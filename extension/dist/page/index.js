@@ -1940,6 +1940,7 @@ function addRun(box, run, line2, isSeen3) {
 
 // src/page/own-world/events.ts
 var CAUSES_EVENT = "tabrelay-action";
+var ATTACHED_EVENT = "tabrelay-attached";
 var PROMPT_EVENT = "tabrelay-prompt";
 var LET_GO_EVENT = "tabrelay-let-go";
 var LEAVE_EVENT = "tabrelay-leave";
@@ -4705,6 +4706,10 @@ function watch(visibility, id) {
     attributes: new Map2(),
     /** Whether each element that was shown or hidden was shown at first. */
     flipped: new Map2(),
+    /** The elements that got a shadow root while they were on the page. */
+    hosts: new Set(),
+    /** Whether a closed shadow root was made, which only the debugger can find. */
+    madeClosedRoot: false,
     /** What each field held at first. */
     values: new Map2([...visibility.fields].map((field) => [field, stateOf(field)])),
     edited: new Set(),
@@ -4762,6 +4767,12 @@ function watch(visibility, id) {
   }
   const options = { capture: true, passive: true, signal: stopped.signal };
   for (const type of ["pointerdown", "keydown", "wheel", "input", "drop"]) addEventListener(type, hear, options);
+  function hearOfRoot({ target }) {
+    if (!(target instanceof Element)) seen.madeClosedRoot = true;
+    else if (seen.hosts.size < MOST_NOTED) seen.hosts.add(target);
+    mutations += 1;
+  }
+  addEventListener(ATTACHED_EVENT, hearOfRoot, options);
   followUse(stopped.signal);
   let latest2;
   let hadRealInput = false;
@@ -4777,7 +4788,10 @@ function watch(visibility, id) {
   };
   for (const type of ["pointerdown", "pointerup", "keydown", "keyup", "input"])
     addEventListener(type, expectFrame, options);
-  visibility.onRoot = (root) => ["change", "invalid", "scroll"].forEach((type) => (root?.tabrelayIsForm ? pastFields(root) : root).addEventListener(type, hear, options));
+  visibility.onRoot = (root) => {
+    for (const type of ["change", "invalid", "scroll"]) (root?.tabrelayIsForm ? pastFields(root) : root).addEventListener(type, hear, options);
+    if (root !== document) (root?.tabrelayIsForm ? pastFields(root) : root).addEventListener(ATTACHED_EVENT, hearOfRoot, options);
+  };
   visibility.roots.forEach(visibility.onRoot);
   function look2() {
     visibility.refresh(
@@ -6168,13 +6182,16 @@ function linesOf4(rows) {
 }
 
 // src/page/action/changes.ts
-function listChangesUnlessNew(id) {
+function listChangesUnlessNew(id, wantsListeners) {
   const watch2 = watchNamed(id);
   if (!watch2) return void 0;
   watch2.look();
-  const { placed, flipped } = watch2.seen;
-  const hasCome = ([node, { wasThere }]) => !wasThere && node instanceof Element;
-  return [...placed].some(hasCome) || [...flipped.values()].includes(false) ? "new" : wordChanges(watch2);
+  const { placed, flipped, hosts, madeClosedRoot } = watch2.seen;
+  const come = [...placed].flatMap(([node, { wasThere }]) => !wasThere && node instanceof Element ? node : []);
+  const mayHaveClosedRoot = (part) => isCustom(part) && !shadowOf(part) && !(part?.tabrelayIsForm ? pastFields(part) : part).firstElementChild;
+  if (madeClosedRoot || come.some(mayHaveClosedRoot)) return "roots";
+  const hasNewParts = hosts.size > 0 || come.length > 0 || [...flipped.values()].includes(false);
+  return wantsListeners && hasNewParts ? "listeners" : wordChanges(watch2);
 }
 function listChanges(id) {
   const watch2 = watchNamed(id);
@@ -6301,6 +6318,7 @@ function wordChanges(watch2) {
       } else if (!wasShown) came.add(element);
       else if (!came.has(element)) went(element);
     }
+    for (const host of seen.hosts) if (isOnPage(host)) came.add(host);
     const outermost = [...came].filter((node) => !nearest2(node, (around) => around !== node && came.has(around)));
     const alertsFirst = [...outermost.filter(isAlert), ...outermost.filter((node) => !isAlert(node))];
     for (const [at, node] of alertsFirst.entries()) {
@@ -7120,13 +7138,17 @@ function controlAndRow(node) {
 
 // src/page/view/mention.ts
 var WITHIN_WORD = new RegExp("^(\\p{Ll}\\p{Ll}|\\p{Lu}\\p{LC})$", "u");
+var DENIAL = /(\bnot|\bcannot|n['’]t)( (yet|be|been)){0,2} $/i;
+var LONGEST_DENIAL = 20;
 function mentionOf(text, words) {
+  const pattern = words.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&").replace(/\s/g, "\\s");
   let mention;
-  for (const { index, 0: found } of text.matchAll(new RegExp(words.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"), "giu"))) {
-    const [before, after] = [text.slice(Math2.max(0, index - 2), index), text.charAt(index + found.length)];
+  for (const { index, 0: found } of text.matchAll(new RegExp(pattern, "giu"))) {
+    const [before, after] = [text.slice(Math2.max(0, index - LONGEST_DENIAL), index), text.charAt(index + found.length)];
     if (/^\d/.test(found) && /\d[.,]?$/.test(before) || /\d$/.test(found) && /\d/.test(after)) continue;
-    if (!WITHIN_WORD.test(before.slice(-1) + found.charAt(0))) return "whole";
-    mention = "within";
+    if (WITHIN_WORD.test(before.slice(-1) + found.charAt(0))) mention ??= "within";
+    else if (DENIAL.test(before)) mention = "denied";
+    else return "whole";
   }
   return mention;
 }
@@ -7139,14 +7161,15 @@ function documentText(markdown, limit) {
     return { ...written, frames: framesOf(found), caveats: gapsOf(found) };
   });
 }
+var SIGHTINGS = { whole: "shown", denied: "denied", within: "unknown" };
 function sighting(words) {
-  const folded = (text) => pastFields(unmarked(text.replaceAll("^", " "))).normalize().replace(/\s+/g, " ").trim();
+  const folded = (text) => pastFields(unmarked(text.replaceAll("^", " "))).normalize().replace(/\s+/g, (gap) => /[\n\t]/.test(gap) ? "\n" : " ").trim();
   return pass(() => {
     const { box, found } = walk(document.documentElement, Infinity);
     const shown = box ? writtenText(box, "shown").body : "";
     const mention = mentionOf(folded(shown), folded(withoutBlanks(words)));
-    const isUnsure = mention === "within" || document.readyState === "loading";
-    const verdict = mention === "whole" ? "shown" : isUnsure ? "unknown" : "absent";
+    const unmentioned = document.readyState === "loading" ? "unknown" : "absent";
+    const verdict = mention ? SIGHTINGS[mention] : unmentioned;
     return { verdict, frames: framesOf(found) };
   });
 }

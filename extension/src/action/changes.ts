@@ -8,7 +8,7 @@ import type { Frame } from "../driver/frames.ts";
 import { refreshInternals } from "../driver/internals.ts";
 import { hasManyListeners } from "../driver/listeners.ts";
 import { type Exchange, faultOfRequest } from "../driver/requests.ts";
-import { surveyIfSmall, surveyListeners } from "../driver/survey.ts";
+import { surveyForText, surveyIfSmall, surveyListeners } from "../driver/survey.ts";
 import { mapStacks, sourceText } from "../reading/stacks.ts";
 import { ignore } from "../failure.ts";
 import { clip } from "../result.ts";
@@ -229,11 +229,11 @@ export class Changes {
   async #listChanges(frame: Frame) {
     const page = this.#page;
     await refreshInternals(page, frame);
-    if (!page.call.isScriptStep && !hasManyListeners(page, frame)) {
-      const changes = await page.ask(frame, "listChangesUnlessNew", this.#id);
-      if (changes !== "new") return changes;
-      await surveyListeners(page, frame, MOST_SURVEYED);
-    }
+    const wantsListeners = !page.call.isScriptStep && !hasManyListeners(page, frame);
+    const changes = await page.ask(frame, "listChangesUnlessNew", this.#id, wantsListeners);
+    if (typeof changes !== "string") return changes;
+    if (changes === "roots") await surveyForText(page, frame);
+    if (wantsListeners) await surveyListeners(page, frame, MOST_SURVEYED);
     return page.ask(frame, "listChanges", this.#id);
   }
 

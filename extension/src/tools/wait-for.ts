@@ -81,11 +81,7 @@ function conditionsOf(
 ): Condition[] {
   const quoted = (words: string) => JSON.stringify(clip(page.tab.masker.address(words), 200));
   const conditions = [
-    coming?.trim() && {
-      met: `${quoted(coming)} is on the page`,
-      unmet: `${quoted(coming)} is not on the page`,
-      holds: async () => (await sighting(page, coming)) === "shown",
-    },
+    coming?.trim() && shown(page, coming, quoted(coming)),
     going?.trim() && {
       met: `${quoted(going)} is not on the page`,
       unmet: `${quoted(going)} is still on the page, or the page is still arriving`,
@@ -101,6 +97,20 @@ function conditionsOf(
   if (!conditions.length)
     throw new Failure("Give text, text_gone, url or ref. To wait a fixed time, use the action wait.");
   return conditions;
+}
+
+function shown(page: Page, words: string, quoted: string) {
+  const missing = `${quoted} is not on the page`;
+  const condition: Condition = {
+    met: `${quoted} is on the page`,
+    unmet: missing,
+    async holds() {
+      const verdict = await sighting(page, words);
+      condition.unmet = verdict === "denied" ? `${quoted} is on the page only after a "not"` : missing;
+      return verdict === "shown";
+    },
+  };
+  return condition;
 }
 
 function usable(page: Page, ref: string) {

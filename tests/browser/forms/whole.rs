@@ -158,6 +158,12 @@ async fn nothing_that_is_only_close_to_the_value_passes_for_it() {
         let reply = tab.call("wait_for", json!({"text": text, "timeout": 0}));
         assert_fails(&reply.await, "is not on the page");
     }
+    let denied = tab.call("wait_for", json!({"text": "Saved", "timeout": 0}));
+    assert_fails(&denied.await, "is on the page only after a \"not\"");
+    for text in ["Not saved", "not Ready", "Ready"] {
+        tab.ok("wait_for", json!({"text": text, "timeout": 0}))
+            .await;
+    }
 
     // Here the value wins, and a replay goes by labels.
     tab.ok("form_input", json!({"ref": "Seats", "value": "2"}))

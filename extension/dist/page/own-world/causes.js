@@ -5,6 +5,7 @@ let tabrelayEntry;
 
 // src/page/own-world/events.ts
 var CAUSES_EVENT = "tabrelay-action";
+var ATTACHED_EVENT = "tabrelay-attached";
 
 // src/page/own-world/wrap.ts
 var LAYER = /* @__PURE__ */ Symbol.for("tabrelay.layer");
@@ -164,6 +165,13 @@ function followCauses(hovers) {
   });
   for (const name of ["back", "forward", "go"]) followAnswer(History.prototype, name, ["popstate"], 300, () => window);
   for (const name of ["confirm", "prompt"]) wrapForNow(window, name, (call, args) => (hasNews = true, call(args)));
+  wrapForNow(Element.prototype, "attachShadow", (call, args, host) => {
+    const root = call(args);
+    const isClosed = root instanceof ShadowRoot && root.mode === "closed";
+    for (const target of isClosed ? [host, window] : [host])
+      EventTarget.prototype.dispatchEvent.call(target, new Event(ATTACHED_EVENT));
+    return root;
+  });
   const listen = (type, listener) => addEventListener(type, listener, { capture: true, passive: !type.includes(":"), signal: stopped.signal });
   for (const type of INPUTS) listen(type, (event) => events = [...events.filter((one) => one.eventPhase), event]);
   for (const when of ["soon", "late"]) {

@@ -8,7 +8,7 @@ import { isField, isInteractive, roleOf } from "../view/roles.ts";
 import { isShown } from "../view/sight.ts";
 import { isMasked } from "../view/secret-fields.ts";
 import { clip, tidy } from "../view/text.ts";
-import { childrenOf, focused, holds, isOnPage, parentOf, pass } from "../view/tree.ts";
+import { childrenOf, focused, holds, isCustom, isOnPage, parentOf, pass, shadowOf } from "../view/tree.ts";
 import { valueOf } from "../view/values.ts";
 import { MAIN, listDocument } from "./arrival.ts";
 import { ALERT } from "./messages.ts";
@@ -33,14 +33,21 @@ export type Kind =
 /** `more`: how many lines were left out. `isPartial`: there are others, which were not counted. */
 export type Change = { kind: Kind; lines: string[]; more?: number; isPartial?: boolean };
 
-/** Like `listChanges`, but gives `new` if parts have come, so that the worker can first find their listeners. */
-export function listChangesUnlessNew(id: string) {
+/**
+ * Like `listChanges`, unless the debugger has something to find first: `roots` that are closed, or the `listeners` of
+ * parts that have come.
+ */
+export function listChangesUnlessNew(id: string, wantsListeners: boolean) {
   const watch = watchNamed(id);
   if (!watch) return undefined;
   watch.look();
-  const { placed, flipped } = watch.seen;
-  const hasCome = ([node, { wasThere }]: [Node, { wasThere: boolean }]) => !wasThere && node instanceof Element;
-  return [...placed].some(hasCome) || [...flipped.values()].includes(false) ? "new" : wordChanges(watch);
+  const { placed, flipped, hosts, madeClosedRoot } = watch.seen;
+  const come = [...placed].flatMap(([node, { wasThere }]) => (!wasThere && node instanceof Element ? node : []));
+  // Its root may have been made before the action.
+  const mayHaveClosedRoot = (part: Element) => isCustom(part) && !shadowOf(part) && !part.firstElementChild;
+  if (madeClosedRoot || come.some(mayHaveClosedRoot)) return "roots";
+  const hasNewParts = hosts.size > 0 || come.length > 0 || [...flipped.values()].includes(false);
+  return wantsListeners && hasNewParts ? "listeners" : wordChanges(watch);
 }
 
 /** What has changed since the watch began. Nothing if this document is not the one that was watched. */
@@ -194,6 +201,7 @@ function wordChanges(watch: Watch) {
       } else if (!wasShown) came.add(element);
       else if (!came.has(element)) went(element);
     }
+    for (const host of seen.hosts) if (isOnPage(host)) came.add(host);
 
     const outermost = [...came].filter((node) => !nearest(node, (around) => around !== node && came.has(around)));
     const alertsFirst = [...outermost.filter(isAlert), ...outermost.filter((node) => !isAlert(node))];

@@ -1,7 +1,7 @@
 // Notes what changes in a document during one action, and tells whether it has come to rest.
 
 import { atNextFrame, isFrameAskedFor, nextFrame, nextTask } from "../drawing.ts";
-import { CAUSES_EVENT } from "../own-world/events.ts";
+import { ATTACHED_EVENT, CAUSES_EVENT } from "../own-world/events.ts";
 import { followUse } from "../refs/use.ts";
 import { focused, internals } from "../view/tree.ts";
 import { valueOf } from "../view/values.ts";
@@ -51,6 +51,10 @@ function watch(visibility: Visibility, id: string) {
     attributes: new Map() as Map<Element, Map<string, string | null>>,
     /** Whether each element that was shown or hidden was shown at first. */
     flipped: new Map() as Map<Element, boolean>,
+    /** The elements that got a shadow root while they were on the page. */
+    hosts: new Set() as Set<Element>,
+    /** Whether a closed shadow root was made, which only the debugger can find. */
+    madeClosedRoot: false,
     /** What each field held at first. */
     values: new Map([...visibility.fields].map((field) => [field, stateOf(field)])) as Map<Element, string>,
     edited: new Set() as Set<Element>,
@@ -114,6 +118,12 @@ function watch(visibility: Visibility, id: string) {
   }
   const options = { capture: true, passive: true, signal: stopped.signal };
   for (const type of ["pointerdown", "keydown", "wheel", "input", "drop"]) addEventListener(type, hear, options);
+  function hearOfRoot({ target }: Event) {
+    if (!(target instanceof Element)) seen.madeClosedRoot = true;
+    else if (seen.hosts.size < MOST_NOTED) seen.hosts.add(target);
+    mutations += 1;
+  }
+  addEventListener(ATTACHED_EVENT, hearOfRoot, options);
   followUse(stopped.signal);
   /** The latest input, and whether a frame has been drawn since. */
   let latest: { isDrawn: boolean } | undefined;
@@ -132,8 +142,10 @@ function watch(visibility: Visibility, id: string) {
   for (const type of ["pointerdown", "pointerup", "keydown", "keyup", "input"])
     addEventListener(type, expectFrame, options);
   // These do not leave a shadow root.
-  visibility.onRoot = (root) =>
-    ["change", "invalid", "scroll"].forEach((type) => root.addEventListener(type, hear, options));
+  visibility.onRoot = (root) => {
+    for (const type of ["change", "invalid", "scroll"]) root.addEventListener(type, hear, options);
+    if (root !== document) root.addEventListener(ATTACHED_EVENT, hearOfRoot, options);
+  };
   visibility.roots.forEach(visibility.onRoot);
 
   /** Notes what has been shown or hidden since the last look. */

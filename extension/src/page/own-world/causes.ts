@@ -1,9 +1,9 @@
 // Follows what an input sets going in the page's own scripts: timers, requests, and messages that await an answer.
 // The browser has no way to tell these from what the page was doing anyway, so for the length of one action a few
 // of the page's functions are wrapped. This runs in the page's own world, which can tamper with it, so it decides
-// only how long to wait, and nothing that it says is shown.
+// only how long to wait and where to look, and nothing that it says is shown.
 
-import { CAUSES_EVENT } from "./events.ts";
+import { ATTACHED_EVENT, CAUSES_EVENT } from "./events.ts";
 import { type Wrapper, isNative, runsScripts, wrap } from "./wrap.ts";
 
 /**
@@ -189,6 +189,14 @@ export default function followCauses(hovers: boolean) {
   for (const name of ["back", "forward", "go"]) followAnswer(History.prototype, name, ["popstate"], 300, () => window);
   // A question ends the action, so it is news too.
   for (const name of ["confirm", "prompt"]) wrapForNow(window, name, (call, args) => ((hasNews = true), call(args)));
+  // No observer hears of a new shadow root. The host may be half made, so none of its own methods is called.
+  wrapForNow(Element.prototype, "attachShadow", (call, args, host) => {
+    const root = call(args);
+    const isClosed = root instanceof ShadowRoot && root.mode === "closed";
+    for (const target of isClosed ? [host, window] : [host])
+      EventTarget.prototype.dispatchEvent.call(target, new Event(ATTACHED_EVENT));
+    return root;
+  });
 
   const listen = (type: string, listener: (event: Event) => unknown) =>
     addEventListener(type, listener, { capture: true, passive: !type.includes(":"), signal: stopped.signal });

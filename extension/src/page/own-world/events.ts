@@ -2,6 +2,8 @@
 
 /** Begins the names of the events by which the library asks what an action has set going (`causes.ts`). */
 export const CAUSES_EVENT = "tabrelay-action";
+/** Is sent to an element that gets a shadow root during an action, and to the window too if that root is closed. */
+export const ATTACHED_EVENT = "tabrelay-attached";
 
 /** Tells that the page has called a function which may bring up a prompt of the browser's (`prompts.ts`). */
 export const PROMPT_EVENT = "tabrelay-prompt";

@@ -3,7 +3,7 @@
 import { writtenText } from "./document-text.ts";
 import { walk } from "./drawn.ts";
 import { framesOf, gapsOf } from "./gaps.ts";
-import { mentionOf } from "./mention.ts";
+import { type Mention, mentionOf } from "./mention.ts";
 import { isDisabled } from "./roles.ts";
 import { isShown } from "./sight.ts";
 import { unmarked, withoutBlanks } from "./text.ts";
@@ -21,16 +21,28 @@ export function documentText(markdown: boolean, limit: number) {
   });
 }
 
+/**
+ * Words are `denied` if they show only after a "not". They are `unknown` if they do not show so far, but the document is
+ * still arriving, or if they only end a longer word.
+ */
+export type Sighting = "shown" | "denied" | "unknown" | "absent";
+
+const SIGHTINGS: Record<Mention, Sighting> = { whole: "shown", denied: "denied", within: "unknown" };
+
 /** Whether a document shows these words, whatever their case and spacing. */
 export function sighting(words: string) {
   // A raised figure is a word of its own.
-  const folded = (text: string) => unmarked(text.replaceAll("^", " ")).normalize().replace(/\s+/g, " ").trim();
+  const folded = (text: string) =>
+    unmarked(text.replaceAll("^", " "))
+      .normalize()
+      .replace(/\s+/g, (gap) => (/[\n\t]/.test(gap) ? "\n" : " "))
+      .trim();
   return pass(() => {
     const { box, found } = walk(document.documentElement, Infinity);
     const shown = box ? writtenText(box, "shown").body : "";
     const mention = mentionOf(folded(shown), folded(withoutBlanks(words)));
-    const isUnsure = mention === "within" || document.readyState === "loading";
-    const verdict: "shown" | "unknown" | "absent" = mention === "whole" ? "shown" : isUnsure ? "unknown" : "absent";
+    const unmentioned = document.readyState === "loading" ? "unknown" : "absent";
+    const verdict: Sighting = mention ? SIGHTINGS[mention] : unmentioned;
     return { verdict, frames: framesOf(found) };
   });
 }

@@ -205,3 +205,23 @@ async fn a_report_tells_of_a_bar_a_partial_tick_a_lists_choice_and_a_title() {
         assert_tells(&report, &[words]);
     }
 }
+
+#[tokio::test]
+async fn a_report_tells_of_a_shadow_root_that_the_action_brought() {
+    let (tab, _web) = visit(Mode::Headless, "late-roots.html").await;
+    for (button, words) in [
+        ("Open", "Chat is open"),
+        ("Seal", "Card is ready"),
+        ("Define", "Note is defined"),
+        ("Make", "Note is made"),
+        ("Bring", "Note was kept"),
+        ("Nest", "Deep down"),
+    ] {
+        let report = tab.act("left_click", json!({"ref": button})).await;
+        assert_tells(&report, &["Appeared:", words]);
+        assert_lacks(&report, &["There all along", "Uncaught"]);
+        assert_eq!(report.matches("\"Close\"").count(), 1, "{report}");
+    }
+    let hidden = tab.act("left_click", json!({"ref": "Fold"})).await;
+    assert!(hidden.ends_with("Nothing changed."), "{hidden}");
+}
