@@ -6284,7 +6284,7 @@ function wordChanges(watch2) {
   }
   function listParts() {
     const gone = new Map2();
-    const came = new Set();
+    const came = new Set([...seen.hosts].filter((host) => isOnPage(host) && isShown(host)));
     const moved = [];
     let examined = 0;
     const marked = new Map2();
@@ -6316,9 +6316,8 @@ function wordChanges(watch2) {
       if (!isOnPage(element) || wasShown !== (visibility?.tabrelayIsForm ? pastFields(visibility) : visibility).hidden.has(element)) {
         if (!wasShown && isOnPage(element)) brief(element);
       } else if (!wasShown) came.add(element);
-      else if (!came.has(element)) went(element);
+      else if (!nearest2(element, (around) => came.has(around))) went(element);
     }
-    for (const host of seen.hosts) if (isOnPage(host)) came.add(host);
     const outermost = [...came].filter((node) => !nearest2(node, (around) => around !== node && came.has(around)));
     const alertsFirst = [...outermost.filter(isAlert), ...outermost.filter((node) => !isAlert(node))];
     for (const [at, node] of alertsFirst.entries()) {

@@ -164,7 +164,7 @@ function wordChanges(watch: Watch) {
   function listParts() {
     /** What went, by its text. */
     const gone: Map<string, Node[]> = new Map();
-    const came: Set<Node> = new Set();
+    const came: Set<Node> = new Set([...seen.hosts].filter((host) => isOnPage(host) && isShown(host)));
     const moved: Node[] = [];
     let examined = 0;
     /** The controls in which something with no words came or went, as a tick does. */
@@ -199,9 +199,8 @@ function wordChanges(watch: Watch) {
       if (!isOnPage(element) || wasShown !== visibility.hidden.has(element)) {
         if (!wasShown && isOnPage(element)) brief(element);
       } else if (!wasShown) came.add(element);
-      else if (!came.has(element)) went(element);
+      else if (!nearest(element, (around) => came.has(around))) went(element);
     }
-    for (const host of seen.hosts) if (isOnPage(host)) came.add(host);
 
     const outermost = [...came].filter((node) => !nearest(node, (around) => around !== node && came.has(around)));
     const alertsFirst = [...outermost.filter(isAlert), ...outermost.filter((node) => !isAlert(node))];

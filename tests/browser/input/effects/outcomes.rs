@@ -219,7 +219,7 @@ async fn a_report_tells_of_a_shadow_root_that_the_action_brought() {
     ] {
         let report = tab.act("left_click", json!({"ref": button})).await;
         assert_tells(&report, &["Appeared:", words]);
-        assert_lacks(&report, &["There all along", "Uncaught"]);
+        assert_lacks(&report, &["There all along", "For later", "Uncaught"]);
         assert_eq!(report.matches("\"Close\"").count(), 1, "{report}");
     }
     let hidden = tab.act("left_click", json!({"ref": "Fold"})).await;
