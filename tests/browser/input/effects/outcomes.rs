@@ -44,8 +44,6 @@ async fn a_load_gives_its_messages_first_and_leaves_repeats_out() {
     let owner = stage.fill("Owner", "Ida").await;
     assert!(owner.ends_with("The value is now \"Ida\"."), "{owner}");
 
-    // A password manager's menu that opened with the press would take the proof of it away with the page.
-    stage.js("document.activeElement.blur()").await;
     let sent = stage.click("Send").await;
     assert_tells(
         &sent,
