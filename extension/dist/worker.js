@@ -1664,7 +1664,9 @@ async function setUp(tab, target) {
     inEachDocument(callOf("early"), WORLD),
     // Sending the library anew would take a tenth of a load's time. Frames in other processes are mostly never read.
     target === void 0 && inEachDocument(`globalThis.tabrelayInstall = ${sourceOf("index")}`, WORLD),
-    tab.fence.applyTo(target)
+    tab.fence.applyTo(target),
+    tab.intercepts.pickers && tab.send("Page.setInterceptFileChooserDialog", { enabled: true }, target).catch(ignore),
+    tab.intercepts.drags && target === void 0 && tab.send("Input.setInterceptDrags", { enabled: true })
   ]);
   tab.frames.addTree(frameTree, target);
   if (target === void 0) tab.logs.loaded(frameTree.frame);
@@ -2542,6 +2544,8 @@ var Debuggee = class {
   expectedDownload;
   /** The id of the last gesture that reached its target whole, as told with no debugger. */
   completedGesture;
+  /** What the running action keeps off the person's screen. A new hold must be told again. */
+  intercepts = { pickers: false, drags: false };
   drag;
   dialog;
   /** Set by a running call that decides itself what becomes of a question that the page asks. */
@@ -3900,10 +3904,13 @@ function requireWanted(call2) {
 }
 async function commit(page, deed, send, terms = {}) {
   requireMayDo(page.call, deed);
-  return pass(page, terms.destination, (input2) => {
+  return pass(page, terms, (input2) => {
     requireApproved(page, deed);
     return record2(page.call, deed, send(input2), terms.wasHeldBack);
   });
+}
+function commitRest(page, send) {
+  return pass(page, {}, send);
 }
 function commitToBrowser(call2, deed, send, wasHeldBack) {
   requireWanted(call2);
@@ -3934,7 +3941,7 @@ async function approach(page, goal) {
   if (goal instanceof PageElement) requireMayDo(page.call, "focus");
   await untilSent(page, async () => {
     const send = goal instanceof PageElement ? await prepareAct(goal, "takeFocus", []) : (input2) => input2.mouse({ type: "mouseMoved", ...goal });
-    await answered(pass(page, void 0, send));
+    await answered(pass(page, {}, send));
   });
 }
 async function untilSent({ call: call2 }, prepareAndSend) {
@@ -3972,7 +3979,7 @@ async function answered(handling) {
   if (!await within(HUNG_MS, handling)) throw new Failure(HUNG);
   return handling;
 }
-async function pass(page, destination, send) {
+async function pass(page, { destination, isStillWanted }, send) {
   const { call: call2, tab } = page;
   for (let attempt = 1; ; attempt++) {
     await page.awaitHold();
@@ -3991,7 +3998,8 @@ async function pass(page, destination, send) {
       return await call2.race(sending);
     } catch (error) {
       if (!await page.wasInterrupted(error, losses)) throw error;
-      if (!NOT_TAKEN.test(messageOf(error)) || attempt === MOST_ATTEMPTS) throw new Failure(BROKEN_OFF);
+      const maySendAgain = NOT_TAKEN.test(messageOf(error)) || await isStillWanted?.();
+      if (!maySendAgain || attempt === MOST_ATTEMPTS) throw new Failure(BROKEN_OFF);
     }
   }
 }
@@ -4704,12 +4712,14 @@ init_define_PAGE_ENTRIES();
 // src/driver/pickers.ts
 init_define_PAGE_ENTRIES();
 function interceptPickers({ tab, frames }, enabled) {
-  const targets = [...new Set(frames.map(({ target }) => target))];
+  tab.intercepts.pickers = enabled;
+  const targets = enabled ? [...new Set(frames.map(({ target }) => target))] : [void 0, ...tab.targets.keys()];
   return Promise.all(
     targets.map((target) => tab.send("Page.setInterceptFileChooserDialog", { enabled }, target).catch(ignore))
   );
 }
 function interceptDrags({ tab }, enabled) {
+  tab.intercepts.drags = enabled;
   return tab.send("Input.setInterceptDrags", { enabled });
 }
 async function fileGiverFor({ page, frame, backendNodeId }) {
@@ -13443,12 +13453,16 @@ init_define_PAGE_ENTRIES();
 
 // src/action/mouse.ts
 init_define_PAGE_ENTRIES();
-function move(page, point2, modifiers, deed = "move") {
-  return answered(commit(page, deed, (input2) => input2.mouse({ type: "mouseMoved", ...point2, modifiers })));
+var MOST_FINISHINGS = 10;
+function move(page, point2, modifiers) {
+  return commitMove(page, (input2) => input2.mouse({ type: "mouseMoved", ...point2, modifiers }));
 }
-function click(input2, point2, { button, count: count3, modifiers }) {
+function commitMove(page, send) {
+  return answered(commit(page, "move", send, { isStillWanted: () => true }));
+}
+function click(input2, point2, { button, count: count3, modifiers }, made = 0) {
   const sent = [input2.mouse({ type: "mouseMoved", ...point2, modifiers })];
-  for (let clickCount = 1; clickCount <= count3; clickCount++) {
+  for (let clickCount = made + 1; clickCount <= count3; clickCount++) {
     const event = { ...point2, button, clickCount, modifiers };
     sent.push(
       input2.mouse({ type: "mousePressed", buttons: button === "left" ? 1 : 2, ...event }),
@@ -13456,6 +13470,23 @@ function click(input2, point2, { button, count: count3, modifiers }) {
     );
   }
   return Promise.all(sent);
+}
+async function finishClick(page, frame, point2, how) {
+  const { button, count: count3, modifiers } = how;
+  for (let attempt = 1; attempt <= MOST_FINISHINGS; attempt++) {
+    const { pointerdown: made = 0, pointerup: ended = 0 } = await page.tidy(frame, "countedInput") ?? {};
+    const { losses } = page.tab;
+    const letUp = { type: "mouseReleased", ...point2, button, buttons: 0, clickCount: made, modifiers };
+    try {
+      if (ended < made) await release(page, ({ mouse }) => mouse(letUp));
+      if (!made || made >= count3) return;
+      const { handled } = await commitRest(page, async (input2) => ({ handled: click(input2, point2, how, made) }));
+      return void await handled;
+    } catch (error) {
+      if (!await page.wasInterrupted(error, losses)) throw error;
+    }
+  }
+  throw new Failure(BROKEN_OFF);
 }
 function hold2(input2, point2, modifiers) {
   return Promise.all([
@@ -13475,13 +13506,105 @@ function letGo(page, from) {
 }
 async function wheel(page, point2, turn, frames) {
   await approach(page, point2);
-  await answered(commit(page, "scroll", (input2) => input2.mouse({ type: "mouseWheel", ...point2, ...turn })));
+  const send = (input2) => input2.mouse({ type: "mouseWheel", ...point2, ...turn });
+  await commitCounted(page, "scroll", send, "wheel", frames);
   await inEach(frames, (frame) => page.ask(frame, "scrollingEnded"));
+}
+async function commitCounted(page, deed, send, heardAs, frames) {
+  let heard = [];
+  const isStillWanted = async () => {
+    const counts = await inEach(frames, (frame) => page.painted(frame).then(() => page.ask(frame, "countedInput")));
+    heard = counts.map((one) => one && (one[heardAs] ?? 0));
+    return heard[0] === 0 && !heard.some(Boolean) && frames[0]?.mimeType !== "application/pdf";
+  };
+  await answered(commit(page, deed, send, { isStillWanted })).catch((error) => {
+    if (messageOf(error) !== BROKEN_OFF || !heard.some(Boolean)) throw error;
+  });
 }
 
 // src/action/pointer.ts
 init_define_PAGE_ENTRIES();
+
+// src/action/guarding.ts
+init_define_PAGE_ENTRIES();
 var VERDICT_MS = 1e3;
+async function guarding(page, frame, { id }, { send, finish, holding }, work) {
+  const { call: call2, tab } = page;
+  let guarded = [frame];
+  let handled = Promise.resolve();
+  let isSet = true;
+  let lossesAtAiming = tab.losses;
+  const hasLostHold = () => tab.losses > lossesAtAiming;
+  const askAll = (how) => guarded.map((one) => page.tidy(one, "askGuard", id, how));
+  async function deliver(point2, others, endsHere) {
+    const mustHear = endsHere && frame.mimeType !== "application/pdf";
+    isSet = true;
+    guarded = [frame, ...others];
+    await inEach(others, (other) => page.ask(other, "keepOut", id));
+    const given = {};
+    for (const which of ["first", "last"]) {
+      page.ask(frame, "awaitVerdict", id, which).then((verdict3) => {
+        given[which] = verdict3;
+        tab.changed.raise();
+      }, ignore);
+    }
+    if (!await page.ask(frame, "askGuard", id, "verdict")) throw new Failure(REPLACED);
+    const sendAndJudge = (input2) => {
+      page.pointer.push(point2);
+      const { losses } = tab;
+      handled = send(input2, point2).catch((error) => error);
+      return judge4(point2, given, losses, mustHear);
+    };
+    const verdict2 = await commit(page, "press", sendAndJudge, { wasHeldBack: ({ stage }) => stage === "stopped" });
+    if (verdict2.stage !== "stopped") return verdict2;
+    await holding?.letGo();
+    page.pointer.pop();
+    lossesAtAiming = tab.losses;
+    isSet = true;
+    return verdict2;
+  }
+  async function judge4(point2, given, lossesBefore, mustHear) {
+    const error = await answered(call2.race(handled));
+    const wasInterrupted = error instanceof Error && await page.wasInterrupted(error, lossesBefore);
+    if (error instanceof Error && !wasInterrupted && !given.first) throw error;
+    if (wasInterrupted) await page.awaitHold();
+    if (wasInterrupted && finish) {
+      const finishing = finish(frame, point2);
+      handled = finishing.catch(ignore);
+      await answered(call2.race(finishing));
+    }
+    const [own, ...elsewhere] = askAll(holding ? "verdict" : "lift");
+    isSet = holding !== void 0;
+    let latest;
+    void own?.then((verdict3) => {
+      latest = { verdict: verdict3 };
+      tab.changed.raise();
+    });
+    const isKnown = () => latest !== void 0 || given.last !== void 0;
+    await call2.until(tab.changed, () => isKnown() || tab.main.loading, HUNG_MS);
+    await call2.until(tab.changed, isKnown, VERDICT_MS);
+    const final = given.last ?? latest?.verdict;
+    const isCompleted2 = () => tab.completedGesture === id;
+    if (!final && hasLostHold() && await call2.until(tab.changed, isCompleted2, VERDICT_MS)) return { stage: "done" };
+    const verdict2 = final ?? given.first ?? { stage: "unseen" };
+    if (wasInterrupted && verdict2.stage === "pressed") throw new Failure(BROKEN_OFF);
+    if (verdict2.stage !== "unseen") return verdict2;
+    if (wasInterrupted && final && mustHear) return { stage: "stopped", fault: { state: "moving" } };
+    if (mustHear && final && await call2.until(tab.changed, hasLostHold, VERDICT_MS))
+      return { stage: "stopped", fault: { state: "moving" } };
+    if (wasInterrupted || mustHear && hasLostHold()) throw new Failure(BROKEN_OFF);
+    const hearing2 = Promise.all(elsewhere);
+    const heard = await within(VERDICT_MS, hearing2) ? await hearing2 : [];
+    return heard.find((other) => other?.stage === "stopped") ?? verdict2;
+  }
+  try {
+    await work(deliver);
+  } finally {
+    if (isSet) void Promise.all([handled, holding?.over]).then(() => askAll("lift"));
+  }
+}
+
+// src/action/pointer.ts
 async function clickOn(element, name, { button = "left", count: count3 = 1, modifiers = 0 } = {}) {
   const { fault } = await pressOn(element, name, await clicking(element.page, { button, count: count3, modifiers }));
   if (!fault) return "";
@@ -13493,7 +13616,13 @@ async function clickAt(page, point2, name, how) {
 }
 async function clicking(page, how) {
   if (how.button === "right") await inEach(page.frames, (frame) => page.ask(frame, "holdBackMenu"));
-  return { presses: how.count, whole: how.button === "left", send: (input2, point2) => click(input2, point2, how) };
+  const whole = how.button === "left";
+  return {
+    presses: how.count,
+    whole,
+    send: (input2, point2) => click(input2, point2, how),
+    finish: (frame, point2) => finishClick(page, frame, point2, how)
+  };
 }
 async function pressOn(element, name, press2) {
   const { page, frame } = element;
@@ -13507,7 +13636,7 @@ async function pressOn(element, name, press2) {
     gesture,
     press2,
     (deliver) => aimAt(element, name, { enabled: true, gesture }, async (point2) => {
-      verdict2 = await deliver(point2, others, !isHolder && frame.mimeType !== "application/pdf");
+      verdict2 = await deliver(point2, others, !isHolder);
       return verdict2.stage === "stopped" ? verdict2.fault ?? { state: "moving" } : void 0;
     })
   );
@@ -13527,94 +13656,31 @@ async function pressAt(page, point2, name, press2) {
   const gesture = gestureOf(press2, true);
   if (page.tab.painted !== page.top.loaderId) await page.painted();
   const element = await PageElement.at(page, point2).catch(ignore) ?? await rootOf(page);
-  await guarding(page, element.frame, gesture, press2, async (deliver) => {
-    await retry(page, `The control at ${name}`, async () => {
-      const { fault: fault2, label } = await element.ask("aimAtSpot", gesture);
+  await guarding(
+    page,
+    element.frame,
+    gesture,
+    press2,
+    (deliver) => retry(page, `The control at ${name}`, async () => {
+      const { fault: unready, label, passesOn } = await element.ask("aimAtSpot", gesture);
       page.call.control = label;
-      return fault2;
-    });
-    if (page.tab.targets.size) await approach(page, point2);
-    const { stage, fault } = await deliver(point2, [], false);
-    if (stage === "unseen") await explainUnseen(element, name);
-    if (stage !== "stopped") return;
-    throw new Failure(
-      `As the pointer arrived, ${fault?.detail} came to be at ${name}, so nothing was pressed. Repeat the action if that is what you mean, or else use a ref.`
-    );
-  });
+      if (unready) return unready;
+      if (page.tab.targets.size) await approach(page, point2);
+      const { stage, fault } = await deliver(point2, [], !passesOn);
+      if (stage === "unseen") await explainUnseen(element, name);
+      if (stage !== "stopped") return void 0;
+      if (!fault?.detail) return { state: "moving" };
+      throw new Failure(
+        `As the pointer arrived, ${fault.detail} came to be at ${name}, so nothing was pressed. Repeat the action if that is what you mean, or else use a ref.`
+      );
+    })
+  );
+  return element;
 }
 async function rootOf(page) {
   const root = await PageElement.from(page, page.top, "rootElement");
   if (!root) throw new Failure("The page is empty. Use navigate to load one.");
   return root;
-}
-async function guarding(page, frame, { id }, { send, holding }, work) {
-  const { call: call2, tab } = page;
-  let guarded = [frame];
-  let handled = Promise.resolve();
-  let isSet = true;
-  let lossesAtAiming = tab.losses;
-  const hasLostHold = () => tab.losses > lossesAtAiming;
-  const askAll = (how) => guarded.map((one) => page.tidy(one, "askGuard", id, how));
-  async function deliver(point2, others, mustHear) {
-    isSet = true;
-    guarded = [frame, ...others];
-    await inEach(others, (other) => page.ask(other, "keepOut", id));
-    const given = {};
-    for (const which of ["first", "last"]) {
-      page.ask(frame, "awaitVerdict", id, which).then((verdict3) => {
-        given[which] = verdict3;
-        tab.changed.raise();
-      }, ignore);
-    }
-    if (!await page.ask(frame, "askGuard", id, "verdict")) throw new Failure(REPLACED);
-    const sendAndJudge = (input2) => {
-      page.pointer.push(point2);
-      const { losses } = tab;
-      handled = send(input2, point2).catch((error) => error);
-      return judge4(given, losses, mustHear);
-    };
-    const verdict2 = await commit(page, "press", sendAndJudge, { wasHeldBack: ({ stage }) => stage === "stopped" });
-    if (verdict2.stage !== "stopped") return verdict2;
-    await holding?.letGo();
-    page.pointer.pop();
-    lossesAtAiming = tab.losses;
-    isSet = true;
-    return verdict2;
-  }
-  async function judge4(given, lossesBefore, mustHear) {
-    const error = await answered(call2.race(handled));
-    const wasInterrupted = error instanceof Error && await page.wasInterrupted(error, lossesBefore);
-    if (error instanceof Error && !wasInterrupted && !given.first) throw error;
-    if (wasInterrupted) await page.awaitHold();
-    const [own, ...elsewhere] = askAll(holding ? "verdict" : "lift");
-    isSet = holding !== void 0;
-    let latest;
-    void own?.then((verdict3) => {
-      latest = { verdict: verdict3 };
-      tab.changed.raise();
-    });
-    const isKnown = () => latest !== void 0 || given.last !== void 0;
-    await call2.until(tab.changed, () => isKnown() || tab.main.loading, HUNG_MS);
-    await call2.until(tab.changed, isKnown, VERDICT_MS);
-    const final = given.last ?? latest?.verdict;
-    const isCompleted2 = () => tab.completedGesture === id;
-    if (!final && hasLostHold() && await call2.until(tab.changed, isCompleted2, VERDICT_MS)) return { stage: "done" };
-    const verdict2 = final ?? given.first ?? { stage: "unseen" };
-    if (wasInterrupted && verdict2.stage === "pressed") throw new Failure(BROKEN_OFF);
-    if (verdict2.stage !== "unseen") return verdict2;
-    if (wasInterrupted && final) return { stage: "stopped", fault: { state: "moving" } };
-    if (mustHear && final && await call2.until(tab.changed, hasLostHold, VERDICT_MS))
-      return { stage: "stopped", fault: { state: "moving" } };
-    if (mustHear && hasLostHold()) throw new Failure(BROKEN_OFF);
-    const hearing2 = Promise.all(elsewhere);
-    const heard = await within(VERDICT_MS, hearing2) ? await hearing2 : [];
-    return heard.find((other) => other?.stage === "stopped") ?? verdict2;
-  }
-  try {
-    await work(deliver);
-  } finally {
-    if (isSet) void Promise.all([handled, holding?.over]).then(() => askAll("lift"));
-  }
 }
 function cutShort(name, fault) {
   const why = fault?.state === "stale" ? fault.detail : fault?.state === "covered" ? `${fault.detail} came in the way.` : `It became ${fault?.state}.`;
@@ -13658,8 +13724,9 @@ async function drag(page, start, end, modifiers) {
   tab.drag = void 0;
   await page.repeating(() => interceptDrags(page, true));
   try {
+    const { losses } = tab;
     if (start.at instanceof PageElement) await pressOn(start.at, start.name, press2);
-    else await pressAt(page, start.at, start.name, press2);
+    const { frame } = start.at instanceof PageElement ? start.at : await pressAt(page, start.at, start.name, press2);
     await holdStill(page);
     const carried = new Carried(page, from, modifiers);
     await carried.pickUp(await pointOf(end, false));
@@ -13667,6 +13734,8 @@ async function drag(page, start, end, modifiers) {
     if (!to) throw new Failure(`${end.name} could not be brought into view. Drag to a coordinate instead.`);
     page.pointer.push(to);
     await carried.moveTo(to);
+    if (tab.losses !== losses && !tab.drag && (await page.ask(frame, "countedInput"))?.pointercancel)
+      throw new Failure(`Nothing was dropped. ${BROKEN_OFF}`);
     await carried.drop(() => from = tab.drag = void 0);
   } finally {
     over.resolve(abandon());
@@ -13708,9 +13777,10 @@ var Carried = class {
   /** @param released Called once nothing is left to undo. */
   async drop(released) {
     const [page, modifiers, data3] = [this.#page, this.#modifiers, this.#page.tab.drag];
-    if (data3) await this.#carry("drop", data3, "press");
+    if (data3) await answered(commit(page, "press", this.#carrying("drop", data3)));
     const event = { type: "mouseReleased", button: "left", buttons: 0, clickCount: 1 };
-    await commit(page, "press", (input2) => (released(), input2.mouse({ ...event, ...this.#at, modifiers })));
+    const send = (input2) => (released(), input2.mouse({ ...event, ...this.#at, modifiers }));
+    await commitCounted(page, "press", send, "pointerup", page.frames.length === 1 ? page.frames : []);
   }
   /** @param share How much of the way to go. */
   async #glide(toward, share, steps) {
@@ -13725,15 +13795,15 @@ var Carried = class {
     this.#at = point2;
     if (!data3) {
       const event = { type: "mouseMoved", ...point2, button: "left", buttons: 1, modifiers };
-      return answered(commit(page, "move", (input2) => input2.mouse(event)));
+      return commitMove(page, (input2) => input2.mouse(event));
     }
-    if (!this.#entered) await this.#carry("dragEnter", data3, "move");
+    if (!this.#entered) await commitMove(page, this.#carrying("dragEnter", data3));
     this.#entered = true;
-    await this.#carry("dragOver", data3, "move");
+    await commitMove(page, this.#carrying("dragOver", data3));
   }
-  #carry(type2, data3, deed) {
+  #carrying(type2, data3) {
     const event = { type: type2, ...this.#at, data: data3, modifiers: this.#modifiers };
-    return answered(commit(this.#page, deed, (input2) => input2.drag(event)));
+    return (input2) => input2.drag(event);
   }
 };
 

@@ -6,6 +6,7 @@ use crate::rig::{Browser, Mode, Person, Tab, Web, visit};
 use kit::eventually;
 
 mod lived_in;
+mod lost_holds;
 mod prompts;
 mod stopping;
 mod walls;

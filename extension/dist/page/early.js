@@ -111,6 +111,7 @@ var PRESS_EVENTS = [
   "dblclick",
   "contextmenu"
 ];
+var COUNTED_EVENTS = ["pointerdown", "pointerup", "pointercancel", "wheel"];
 var REGAIN_MS = 3e3;
 function listenFirst() {
   const { listeners, left } = globalThis.tabrelayEarly ??= begin();
@@ -121,6 +122,8 @@ function begin() {
   const isLate = document.documentElement !== null;
   const early = { isLate, listeners: [], left: new AbortController(), isHeld: true };
   const on = (types, listener) => types.forEach((type) => early.listeners.push([type, listener]));
+  for (const type of COUNTED_EVENTS)
+    on([type], ({ isTrusted }) => isTrusted && early.counts && (early.counts[type] = (early.counts[type] ?? 0) + 1));
   on(PRESS_EVENTS, (event) => event.isTrusted && event instanceof MouseEvent && early.onPress?.(event));
   on(["keydown"], (event) => event.isTrusted && (early.lastPressed = void 0));
   on(["blur", "focusout", "focus", "focusin"], hidingLostHolds(early));

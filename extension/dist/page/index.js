@@ -4428,16 +4428,25 @@ var PRESS_EVENTS = [
   "dblclick",
   "contextmenu"
 ];
+var COUNTED_EVENTS = ["pointerdown", "pointerup", "pointercancel", "wheel"];
 var REGAIN_MS = 3e3;
 function listenFirst() {
   const { listeners, left } = globalThis.tabrelayEarly ??= begin();
   for (const [type, listener] of listeners) addEventListener(type, listener, { capture: true, signal: left.signal });
   return globalThis.tabrelayEarly;
 }
+function countInput() {
+  listenFirst().counts = {};
+}
+function countedInput() {
+  return listenFirst().counts;
+}
 function begin() {
   const isLate = document.documentElement !== null;
   const early = { isLate, listeners: [], left: new AbortController(), isHeld: true };
   const on = (types, listener) => types.forEach((type) => early.listeners.push([type, listener]));
+  for (const type of COUNTED_EVENTS)
+    on([type], ({ isTrusted }) => isTrusted && early.counts && (early.counts[type] = (early.counts[type] ?? 0) + 1));
   on(PRESS_EVENTS, (event) => event.isTrusted && event instanceof MouseEvent && early.onPress?.(event));
   on(["keydown"], (event) => event.isTrusted && (early.lastPressed = void 0));
   on(["blur", "focusout", "focus", "focusin"], hidingLostHolds(early));
@@ -5606,6 +5615,7 @@ __export(queries_exports, {
   computedStyles: () => computedStyles,
   controlAndRow: () => controlAndRow,
   controlOfList: () => controlOfList,
+  countedInput: () => countedInput,
   coverSecrets: () => coverSecrets,
   culpritOf: () => culpritOf,
   daySection: () => daySection,
@@ -5715,6 +5725,7 @@ function setGuard(guard2) {
   present2 = guard2;
   cancelExpiry = afterAwake(LIFE_MS, lift);
   listenFirst().onPress = guard2.handle;
+  countInput();
 }
 function lift() {
   const lifted = present2;
@@ -5810,6 +5821,7 @@ function guard(target, { id, presses, whole, held, bySpot }) {
     afterPage(event, look2, lifted.signal);
   }
   function releasing(event) {
+    if (!count2) return stopEvent(event);
     if (!press) return;
     const present5 = press;
     if (!present5.release) {
@@ -5966,7 +5978,7 @@ function aimAtSpot(node, gesture) {
   const target = targetOf(node, void 0);
   const fault = target.control && target.fault({ enabled: true });
   if (!fault) guard(target, gesture);
-  return { fault, label: label(target.control ?? node) };
+  return { fault, label: label(target.control ?? node), passesOn: passesPressOn(node) };
 }
 function faultOf(node, key, needs) {
   return pass(() => ({ fault: targetOf(node, key).fault(needs), label: label(node) }));
@@ -6506,6 +6518,7 @@ function wheelPointForPage(axis) {
   return spots.reduce((best2, spot) => spot.area > best2.area ? spot : best2, { point: middle, area: 0 }).point;
 }
 function markPanels(node, axis) {
+  countInput();
   const offset = (panel) => axis === "x" ? (panel?.tabrelayIsForm ? pastFields(panel) : panel).scrollLeft : (panel?.tabrelayIsForm ? pastFields(panel) : panel).scrollTop;
   const marks = panelsAround(node, axis).map((panel) => ({ panel, from: offset(panel) }));
   measureMarked = () => marks.map(({ panel, from }) => {

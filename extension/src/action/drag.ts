@@ -6,12 +6,13 @@ import { inEach } from "../driver/driver.ts";
 import { PageElement } from "../driver/element.ts";
 import type { Input } from "../driver/input.ts";
 import { interceptDrags } from "../driver/pickers.ts";
+import { BROKEN_OFF } from "../driver/trouble.ts";
 import { Failure, ignore } from "../failure.ts";
 import type { Point } from "../page/geometry.ts";
 import type { Page } from "../tabs/page.ts";
 import { inTab, reveal } from "./aim.ts";
-import { type Deed, answered, commit, release } from "./gate.ts";
-import { hold, letGo } from "./mouse.ts";
+import { answered, commit, release } from "./gate.ts";
+import { commitCounted, commitMove, hold, letGo } from "./mouse.ts";
 import { pressAt, pressOn } from "./pointer.ts";
 import { Refusal, ready } from "./ready.ts";
 
@@ -49,8 +50,9 @@ export async function drag(page: Page, start: Spot, end: Spot, modifiers: number
   tab.drag = undefined;
   await page.repeating(() => interceptDrags(page, true));
   try {
+    const { losses } = tab;
     if (start.at instanceof PageElement) await pressOn(start.at, start.name, press);
-    else await pressAt(page, start.at, start.name, press);
+    const { frame } = start.at instanceof PageElement ? start.at : await pressAt(page, start.at, start.name, press);
     await holdStill(page);
     const carried = new Carried(page, from as Point, modifiers);
     await carried.pickUp(await pointOf(end, false));
@@ -59,6 +61,9 @@ export async function drag(page: Page, start: Spot, end: Spot, modifiers: number
     if (!to) throw new Failure(`${end.name} could not be brought into view. Drag to a coordinate instead.`);
     page.pointer.push(to);
     await carried.moveTo(to);
+    // An HTML drag that begins between two holds goes to the window system, which ends it.
+    if (tab.losses !== losses && !tab.drag && (await page.ask(frame, "countedInput"))?.pointercancel)
+      throw new Failure(`Nothing was dropped. ${BROKEN_OFF}`);
     await carried.drop(() => (from = tab.drag = undefined));
   } finally {
     over.resolve(abandon());
@@ -110,9 +115,11 @@ class Carried {
   /** @param released Called once nothing is left to undo. */
   async drop(released: () => void) {
     const [page, modifiers, data] = [this.#page, this.#modifiers, this.#page.tab.drag];
-    if (data) await this.#carry("drop", data, "press");
+    if (data) await answered(commit(page, "press", this.#carrying("drop", data)));
     const event = { type: "mouseReleased", button: "left", buttons: 0, clickCount: 1 } as const;
-    await commit(page, "press", (input) => (released(), input.mouse({ ...event, ...this.#at, modifiers })));
+    const send = (input: Input) => (released(), input.mouse({ ...event, ...this.#at, modifiers }));
+    // Among several frames, the release may go to one that is not counting.
+    await commitCounted(page, "press", send, "pointerup", page.frames.length === 1 ? page.frames : []);
   }
 
   /** @param share How much of the way to go. */
@@ -129,15 +136,15 @@ class Carried {
     this.#at = point;
     if (!data) {
       const event = { type: "mouseMoved", ...point, button: "left", buttons: 1, modifiers } as const;
-      return answered(commit(page, "move", (input) => input.mouse(event)));
+      return commitMove(page, (input) => input.mouse(event));
     }
-    if (!this.#entered) await this.#carry("dragEnter", data, "move");
+    if (!this.#entered) await commitMove(page, this.#carrying("dragEnter", data));
     this.#entered = true;
-    await this.#carry("dragOver", data, "move");
+    await commitMove(page, this.#carrying("dragOver", data));
   }
 
-  #carry(type: "dragEnter" | "dragOver" | "drop", data: NonNullable<Debuggee["drag"]>, deed: Deed) {
+  #carrying(type: "dragEnter" | "dragOver" | "drop", data: NonNullable<Debuggee["drag"]>) {
     const event = { type, ...this.#at, data, modifiers: this.#modifiers };
-    return answered(commit(this.#page, deed, (input) => input.drag(event)));
+    return (input: Input) => input.drag(event);
   }
 }

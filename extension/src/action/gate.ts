@@ -54,6 +54,8 @@ interface Terms<T> {
   wasHeldBack?: (answer: T) => boolean;
   /** For a load, the address that it goes to. That is then checked instead of the page that it leaves. */
   destination?: string;
+  /** Whether the page is sure to lack what a lost hold has cut off, or may as well get it twice. It is then sent again. */
+  isStillWanted?: () => boolean | Promise<boolean>;
 }
 
 const MOST_ATTEMPTS = 10;
@@ -99,10 +101,15 @@ function requireWanted(call: Call) {
 /** `send` must send all that it is going to before it first waits, as its `Input` is closed after that. */
 export async function commit<T>(page: Page, deed: Deed, send: (input: Input) => Promise<T>, terms: Terms<T> = {}) {
   requireMayDo(page.call, deed);
-  return pass(page, terms.destination, (input) => {
+  return pass(page, terms, (input) => {
     requireApproved(page, deed);
     return record(page.call, deed, send(input), terms.wasHeldBack);
   });
+}
+
+/** Sends the rest of a deed that is on record already, under the same checks. */
+export function commitRest<T>(page: Page, send: (input: Input) => Promise<T>) {
+  return pass(page, {}, send);
 }
 
 /** Like `commit`, for what the browser does to a tab with no debugger: opening, closing, loading and saving. */
@@ -153,7 +160,7 @@ export async function approach(page: Page, goal: Point | PageElement) {
       goal instanceof PageElement
         ? await prepareAct(goal, "takeFocus", [])
         : (input) => input.mouse({ type: "mouseMoved", ...goal });
-    await answered(pass(page, undefined, send));
+    await answered(pass(page, {}, send));
   });
 }
 
@@ -203,7 +210,7 @@ export async function answered<T>(handling: Promise<T>) {
   return handling;
 }
 
-async function pass<T>(page: Page, destination: string | undefined, send: (input: Input) => Promise<T>) {
+async function pass<T>(page: Page, { destination, isStillWanted }: Terms<T>, send: (input: Input) => Promise<T>) {
   const { call, tab } = page;
   for (let attempt = 1; ; attempt++) {
     await page.awaitHold();
@@ -222,7 +229,8 @@ async function pass<T>(page: Page, destination: string | undefined, send: (input
       return await call.race(sending);
     } catch (error) {
       if (!(await page.wasInterrupted(error, losses))) throw error;
-      if (!NOT_TAKEN.test(messageOf(error)) || attempt === MOST_ATTEMPTS) throw new Failure(BROKEN_OFF);
+      const maySendAgain = NOT_TAKEN.test(messageOf(error)) || (await isStillWanted?.());
+      if (!maySendAgain || attempt === MOST_ATTEMPTS) throw new Failure(BROKEN_OFF);
     }
   }
 }

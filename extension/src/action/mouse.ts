@@ -3,25 +3,35 @@
 import { inEach } from "../driver/driver.ts";
 import type { Frame } from "../driver/frames.ts";
 import type { Input } from "../driver/input.ts";
-import { ignore } from "../failure.ts";
+import { BROKEN_OFF } from "../driver/trouble.ts";
+import { Failure, ignore, messageOf } from "../failure.ts";
+import type { InputCounts } from "../page/early.ts";
 import type { Point } from "../page/geometry.ts";
 import type { Page } from "../tabs/page.ts";
-import { type Deed, answered, approach, commit, release } from "./gate.ts";
+import { type Deed, answered, approach, commit, commitRest, release } from "./gate.ts";
 
 export type Click = { button: "left" | "right"; count: number; modifiers: number };
 
+const MOST_FINISHINGS = 10;
+
 /** Moves the pointer as an action of its own. */
-export function move(page: Page, point: Point, modifiers: number, deed: Deed = "move") {
-  return answered(commit(page, deed, (input) => input.mouse({ type: "mouseMoved", ...point, modifiers })));
+export function move(page: Page, point: Point, modifiers: number) {
+  return commitMove(page, (input) => input.mouse({ type: "mouseMoved", ...point, modifiers }));
+}
+
+/** A move to where the pointer is already does nothing, so one that a lost hold has cut off is sent again. */
+export function commitMove(page: Page, send: (input: Input) => Promise<unknown>) {
+  return answered(commit(page, "move", send, { isStillWanted: () => true }));
 }
 
 /**
  * Sends the move, the presses and the releases all at once. So the page has the least time to change between them,
  * no frame is waited for, and a call that ends meanwhile cannot leave the button down.
+ * @param made How many of the presses the page has had already.
  */
-export function click(input: Input, point: Point, { button, count, modifiers }: Click) {
+export function click(input: Input, point: Point, { button, count, modifiers }: Click, made = 0) {
   const sent = [input.mouse({ type: "mouseMoved", ...point, modifiers })];
-  for (let clickCount = 1; clickCount <= count; clickCount++) {
+  for (let clickCount = made + 1; clickCount <= count; clickCount++) {
     const event = { ...point, button, clickCount, modifiers };
     sent.push(
       input.mouse({ type: "mousePressed", buttons: button === "left" ? 1 : 2, ...event }),
@@ -29,6 +39,26 @@ export function click(input: Input, point: Point, { button, count, modifiers }: 
     );
   }
   return Promise.all(sent);
+}
+
+/** Sends what a lost hold has dropped of a click whose first press reached `frame`. */
+export async function finishClick(page: Page, frame: Frame, point: Point, how: Click) {
+  const { button, count, modifiers } = how;
+  for (let attempt = 1; attempt <= MOST_FINISHINGS; attempt++) {
+    const { pointerdown: made = 0, pointerup: ended = 0 } = (await page.tidy(frame, "countedInput")) ?? {};
+    const { losses } = page.tab;
+    const letUp = { type: "mouseReleased", ...point, button, buttons: 0, clickCount: made, modifiers } as const;
+    try {
+      if (ended < made) await release(page, ({ mouse }) => mouse(letUp));
+      if (!made || made >= count) return;
+      // The gate would send all of these again if the last was not taken, so it is not given their outcome.
+      const { handled } = await commitRest(page, async (input) => ({ handled: click(input, point, how, made) }));
+      return void (await handled);
+    } catch (error) {
+      if (!(await page.wasInterrupted(error, losses))) throw error;
+    }
+  }
+  throw new Failure(BROKEN_OFF);
 }
 
 /** Moves the pointer and puts the left button down. The caller must see that it comes up again. */
@@ -53,7 +83,7 @@ export function letGo(page: Page, from: Point) {
   ).catch(ignore);
 }
 
-/** @param frames Those in which something may scroll. */
+/** @param frames Those in which something may scroll, the innermost first. */
 export async function wheel(
   page: Page,
   point: Point,
@@ -61,6 +91,31 @@ export async function wheel(
   frames: Frame[],
 ) {
   await approach(page, point);
-  await answered(commit(page, "scroll", (input) => input.mouse({ type: "mouseWheel", ...point, ...turn })));
+  const send = (input: Input) => input.mouse({ type: "mouseWheel", ...point, ...turn });
+  await commitCounted(page, "scroll", send, "wheel", frames);
   await inEach(frames, (frame) => page.ask(frame, "scrollingEnded"));
+}
+
+/**
+ * Commits an event that must arrive once. If a lost hold cuts it off, the page's count says whether it did.
+ * @param frames All that could hear it, the innermost first. Each must be counting its input.
+ */
+export async function commitCounted(
+  page: Page,
+  deed: Deed,
+  send: (input: Input) => Promise<unknown>,
+  heardAs: keyof InputCounts,
+  frames: Frame[],
+) {
+  let heard: (number | undefined)[] = [];
+  const isStillWanted = async () => {
+    // A page hears of the wheel with its next frame.
+    const counts = await inEach(frames, (frame) => page.painted(frame).then(() => page.ask(frame, "countedInput")));
+    heard = counts.map((one) => one && (one[heardAs] ?? 0));
+    // The browser's viewer takes a PDF's input.
+    return heard[0] === 0 && !heard.some(Boolean) && frames[0]?.mimeType !== "application/pdf";
+  };
+  await answered(commit(page, deed, send, { isStillWanted })).catch((error) => {
+    if (messageOf(error) !== BROKEN_OFF || !heard.some(Boolean)) throw error;
+  });
 }

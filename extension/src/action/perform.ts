@@ -2,7 +2,7 @@
 //
 // 1. Resolve: a ref names a node as the thing that it was when read (`resolve.ts`).
 // 2. Ready: wait until that is shown, enabled, still and uncovered (`ready.ts`, `aim.ts`).
-// 3. Commit: send the input through the gate (`gate.ts`), under a guard in the page (`pointer.ts`, `fields/focus.ts`).
+// 3. Commit: send the input through the gate (`gate.ts`), under a guard in the page (`guarding.ts`, `fields/focus.ts`).
 // 4. Settle: wait for what the input started (`settle.ts`).
 // 5. Report what changed (`changes.ts`).
 //

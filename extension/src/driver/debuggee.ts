@@ -104,6 +104,8 @@ export class Debuggee {
   expectedDownload: "link" | "response" | undefined;
   /** The id of the last gesture that reached its target whole, as told with no debugger. */
   completedGesture: string | undefined;
+  /** What the running action keeps off the person's screen. A new hold must be told again. */
+  intercepts = { pickers: false, drags: false };
   drag: Protocol.Input.DragData | undefined;
   dialog: Dialog | undefined;
   /** Set by a running call that decides itself what becomes of a question that the page asks. */

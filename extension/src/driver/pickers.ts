@@ -13,7 +13,9 @@ import { requireSameHold } from "./trouble.ts";
 
 /** While this is on, a file picker is reported instead of shown. */
 export function interceptPickers({ tab, frames }: Driver, enabled: boolean) {
-  const targets = [...new Set(frames.map(({ target }) => target))];
+  tab.intercepts.pickers = enabled;
+  // A frame that comes meanwhile is told as it is set up.
+  const targets = enabled ? [...new Set(frames.map(({ target }) => target))] : [undefined, ...tab.targets.keys()];
   return Promise.all(
     targets.map((target) => tab.send("Page.setInterceptFileChooserDialog", { enabled }, target).catch(ignore)),
   );
@@ -21,6 +23,7 @@ export function interceptPickers({ tab, frames }: Driver, enabled: boolean) {
 
 /** While this is on, an HTML drag is reported in `tab.drag` instead of being handed to the window system. */
 export function interceptDrags({ tab }: Driver, enabled: boolean) {
+  tab.intercepts.drags = enabled;
   return tab.send("Input.setInterceptDrags", { enabled });
 }
 

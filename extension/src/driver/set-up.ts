@@ -49,6 +49,8 @@ export async function setUp(tab: Debuggee, target: Target) {
     // Sending the library anew would take a tenth of a load's time. Frames in other processes are mostly never read.
     target === undefined && inEachDocument(`globalThis.tabrelayInstall = ${sourceOf("index")}`, WORLD),
     tab.fence.applyTo(target),
+    tab.intercepts.pickers && tab.send("Page.setInterceptFileChooserDialog", { enabled: true }, target).catch(ignore),
+    tab.intercepts.drags && target === undefined && tab.send("Input.setInterceptDrags", { enabled: true }),
   ]);
   tab.frames.addTree(frameTree, target);
   if (target === undefined) tab.logs.loaded(frameTree.frame);

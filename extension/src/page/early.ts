@@ -15,6 +15,11 @@ const PRESS_EVENTS = [
   "contextmenu",
 ];
 
+/** `pointercancel` says that an HTML drag has begun. */
+const COUNTED_EVENTS = ["pointerdown", "pointerup", "pointercancel", "wheel"] as const;
+
+export type InputCounts = Partial<Record<(typeof COUNTED_EVENTS)[number], number>>;
+
 /** How the library, which is installed later, takes part in that listening. */
 export interface EarlyListener {
   /** The debugger came after the page's scripts, whose listeners may then hear a press first. */
@@ -22,6 +27,8 @@ export interface EarlyListener {
   onPress?: (event: MouseEvent) => void;
   /** What the pointer pressed last, unless a key has been pressed or a field has been given the focus since. */
   lastPressed?: Element;
+  /** What has arrived since `countInput`. */
+  counts?: InputCounts;
   /** From `followNextFrame`, in a top document that has loaded. */
   awaitFirstFrame?: ReturnType<typeof followNextFrame>;
 }
@@ -50,11 +57,23 @@ export function listenFirst(): EarlyListener {
   return globalThis.tabrelayEarly;
 }
 
+/** The browser drops the input that it has not passed on when a hold ends, and only the page knows which that was. */
+export function countInput() {
+  listenFirst().counts = {};
+}
+
+/** Gives nothing in a document that has come since `countInput`. */
+export function countedInput() {
+  return listenFirst().counts;
+}
+
 function begin() {
   const isLate = document.documentElement !== null;
   const early: Listening = { isLate, listeners: [], left: new AbortController(), isHeld: true };
   const on = (types: string[], listener: (event: Event) => unknown) =>
     types.forEach((type) => early.listeners.push([type, listener]));
+  for (const type of COUNTED_EVENTS)
+    on([type], ({ isTrusted }) => isTrusted && early.counts && (early.counts[type] = (early.counts[type] ?? 0) + 1));
   on(PRESS_EVENTS, (event) => event.isTrusted && event instanceof MouseEvent && early.onPress?.(event));
   on(["keydown"], (event) => event.isTrusted && (early.lastPressed = undefined));
   on(["blur", "focusout", "focus", "focusin"], hidingLostHolds(early));

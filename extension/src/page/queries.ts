@@ -17,6 +17,7 @@ export { boxModel, computedStyles, styledElement } from "./debug/styles.ts";
 export { vitals } from "./debug/vitals.ts";
 export { documentBytes } from "./document-bytes.ts";
 export { nextPaint, scrollingEnded } from "./drawing.ts";
+export { countedInput } from "./early.ts";
 export { calendarStep, planCalendarStep } from "./fields/calendar.ts";
 export { fieldFor, inspectField, inspectFields, onlyMatch } from "./fields/field.ts";
 export { fileInputOf, opensPicker } from "./fields/files.ts";

@@ -127,11 +127,11 @@ export async function aim(node: Node, { key, enabled, motion, scrollsClear, gest
 }
 
 /** Sets the guard for a press at a coordinate, where this node now is. */
-export function aimAtSpot(node: Node, gesture: Gesture): { label: string; fault?: Fault } {
+export function aimAtSpot(node: Node, gesture: Gesture): { label: string; fault?: Fault; passesOn: boolean } {
   const target = targetOf(node, undefined);
   const fault = target.control && target.fault({ enabled: true });
   if (!fault) guard(target, gesture);
-  return { fault, label: label(target.control ?? node) };
+  return { fault, label: label(target.control ?? node), passesOn: passesPressOn(node) };
 }
 
 /** Why this node cannot take input now, if it cannot. */

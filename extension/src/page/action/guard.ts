@@ -127,6 +127,7 @@ export function guard(target: Target, { id, presses, whole, held, bySpot }: Gest
   }
 
   function releasing(event: MouseEvent) {
+    if (!count) return stopEvent(event);
     if (!press) return;
     const present = press;
     if (!present.release) {

@@ -1,7 +1,7 @@
 // A document has at most one guard of presses at a time. This sets it, and answers the worker's questions about it.
 
 import { afterAwake } from "../../clock.ts";
-import { listenFirst } from "../early.ts";
+import { countInput, listenFirst } from "../early.ts";
 import type { Verdict } from "./guard.ts";
 
 /** Longer than a page may hang, in case the worker dies before it lifts the guard. */
@@ -29,6 +29,7 @@ export function setGuard(guard: Guard) {
   present = guard;
   cancelExpiry = afterAwake(LIFE_MS, lift);
   listenFirst().onPress = guard.handle;
+  countInput();
 }
 
 function lift() {

@@ -1,5 +1,6 @@
 // Which panel a turn of the wheel is meant for, and how far things then moved.
 
+import { countInput } from "../early.ts";
 import type { Point } from "../geometry.ts";
 import { refFor } from "../refs/keys.ts";
 import { describe } from "../view/outline.ts";
@@ -75,6 +76,7 @@ export function wheelPointForPage(axis: Axis): Point {
 
 /** Notes where the panels around this node stand. */
 export function markPanels(node: Node, axis: Axis) {
+  countInput();
   const offset = (panel: Element) => (axis === "x" ? panel.scrollLeft : panel.scrollTop);
   const marks = panelsAround(node, axis).map((panel) => ({ panel, from: offset(panel) }));
   measureMarked = () =>
