@@ -932,6 +932,16 @@ function requireSameHold(tab, lossesThen) {
 // src/driver/scripts.ts
 var MISSING = "tabrelay: no library";
 var MOST_TIDYINGS = 5;
+var ADVANCING = /* @__PURE__ */ new Set([
+  "afterKey",
+  "beginSweep",
+  "endGuard",
+  "endSweep",
+  "goOnReading",
+  "measurePanels",
+  "scrollOptions",
+  "sweepOn"
+]);
 var CALLER = `function (form, name, ...args) {
   if (globalThis.tabrelay?.document !== document) globalThis.tabrelayInstall?.();
   return globalThis.tabrelay?.document === document ? globalThis.tabrelay[form](name, args) : "${MISSING}";
@@ -964,17 +974,21 @@ function callLibrary(page, frame, form, name, args, options = {}) {
   });
 }
 async function askLibrary(page, frame, name, args) {
-  return answerIn(page.tab, frame, await callLibrary(page, frame, "json", name, args));
+  return answerIn(page.tab, frame, await callLibrary(page, frame, ...questionOf(name, args)));
+}
+function questionOf(name, args) {
+  return ADVANCING.has(name) ? ["once", name, [crypto.randomUUID(), ...args]] : ["json", name, args];
 }
 async function tellLibrary(page, frame, name, args) {
   const request = await page.repeating(() => libraryRequest(page.tab, frame, "value", name, args));
   page.tab.send("Runtime.callFunctionOn", request, frame.target).catch(ignore);
 }
 async function tidyWithLibrary(tab, frame, name, args) {
+  const question = questionOf(name, args);
   for (let attempt = 1; attempt <= MOST_TIDYINGS; attempt++) {
     try {
       await (attempt === 1 ? tab.regaining : tab.ping());
-      const request = await libraryRequest(tab, frame, "json", name, args);
+      const request = await libraryRequest(tab, frame, ...question);
       return await answerIn(tab, frame, returned(await tab.send("Runtime.callFunctionOn", request, frame.target)));
     } catch (error) {
       if (!tab.isHeld || !HOLD_LOST.test(messageOf(error))) break;

@@ -8029,10 +8029,12 @@ function install() {
     const answer = JSON.stringify([await value(name, args)].filter((one) => one !== void 0));
     return { answer, token, keyCount: keyCount() };
   };
-  let latest2;
+  const latest2 = new Map2();
   const once2 = (name, [id, ...args]) => {
-    if (!latest2 || (latest2?.tabrelayIsForm ? pastFields(latest2) : latest2).id !== id) latest2 = { id, answer: json(name, args) };
-    return latest2.answer;
+    const known = latest2.get(name);
+    const answer = known && (known?.tabrelayIsForm ? pastFields(known) : known).id === id ? known.answer : json(name, args);
+    latest2.set(name, { id, answer });
+    return answer;
   };
   globalThis.tabrelay = { document, value, json, once: once2 };
 }

@@ -15,6 +15,17 @@ export type CallOptions = Pick<Protocol.Runtime.CallFunctionOnRequest, "objectGr
 
 const MISSING = "tabrelay: no library";
 const MOST_TIDYINGS = 5;
+/** These go on from where they were, so one whose answer is lost with a hold must not run again. */
+const ADVANCING: Set<keyof Queries> = new Set([
+  "afterKey",
+  "beginSweep",
+  "endGuard",
+  "endSweep",
+  "goOnReading",
+  "measurePanels",
+  "scrollOptions",
+  "sweepOn",
+]);
 const CALLER = `function (form, name, ...args) {
   if (globalThis.tabrelay?.document !== document) globalThis.tabrelayInstall?.();
   return globalThis.tabrelay?.document === document ? globalThis.tabrelay[form](name, args) : "${MISSING}";
@@ -55,7 +66,7 @@ export async function libraryRequest(
 export function callLibrary(
   page: Driver,
   frame: Frame,
-  form: "value" | "json",
+  form: "value" | "json" | "once",
   name: keyof Queries,
   args: unknown[],
   options: CallOptions = {},
@@ -72,7 +83,12 @@ export function callLibrary(
 }
 
 export async function askLibrary(page: Driver, frame: Frame, name: keyof Queries, args: unknown[]) {
-  return answerIn(page.tab, frame, await callLibrary(page, frame, "json", name, args));
+  return answerIn(page.tab, frame, await callLibrary(page, frame, ...questionOf(name, args)));
+}
+
+/** A call of the library that may be sent again. */
+function questionOf(name: keyof Queries, args: unknown[]): ["json" | "once", keyof Queries, unknown[]] {
+  return ADVANCING.has(name) ? ["once", name, [crypto.randomUUID(), ...args]] : ["json", name, args];
 }
 
 /**
@@ -86,10 +102,11 @@ export async function tellLibrary(page: Driver, frame: Frame, name: keyof Querie
 
 /** Asks again if the hold ends meanwhile, or a guard or a cover would stay on the page. */
 export async function tidyWithLibrary(tab: Debuggee, frame: Frame, name: keyof Queries, args: unknown[]) {
+  const question = questionOf(name, args);
   for (let attempt = 1; attempt <= MOST_TIDYINGS; attempt++) {
     try {
       await (attempt === 1 ? tab.regaining : tab.ping());
-      const request = await libraryRequest(tab, frame, "json", name, args);
+      const request = await libraryRequest(tab, frame, ...question);
       return await answerIn(tab, frame, returned(await tab.send("Runtime.callFunctionOn", request, frame.target)));
     } catch (error) {
       if (!tab.isHeld || !HOLD_LOST.test(messageOf(error))) break;

@@ -24,8 +24,8 @@ export interface Library {
   document: Document;
   value(name: keyof Queries | keyof Acts, args: unknown[]): unknown;
   json(name: keyof Queries | keyof Acts, args: unknown[]): Promise<Spelled>;
-  /** Like `json`, with an id before the arguments. If the latest act had that id, its answer is given again. */
-  once(name: keyof Acts, args: unknown[]): Promise<Spelled>;
+  /** Like `json`, with an id before the arguments. If the function's latest call had that id, its answer is given again. */
+  once(name: keyof Queries | keyof Acts, args: unknown[]): Promise<Spelled>;
 }
 
 declare global {
@@ -40,10 +40,12 @@ export default function install() {
     const answer = JSON.stringify([await value(name, args)].filter((one) => one !== undefined));
     return { answer, token, keyCount: keyCount() };
   };
-  let latest: { id: unknown; answer: Promise<Spelled> } | undefined;
+  const latest: Map<string, { id: unknown; answer: Promise<Spelled> }> = new Map();
   const once: Library["once"] = (name, [id, ...args]) => {
-    if (!latest || latest.id !== id) latest = { id, answer: json(name, args) };
-    return latest.answer;
+    const known = latest.get(name);
+    const answer = known && known.id === id ? known.answer : json(name, args);
+    latest.set(name, { id, answer });
+    return answer;
   };
   globalThis.tabrelay = { document, value, json, once };
 }

@@ -1,5 +1,6 @@
 // What the worker can ask of a document: `page.ask(frame, NAME, …)`, or `element.ask(NAME, …)` for a function whose
-// first parameter is a node. Scrolling into view and setting a guard count as asking.
+// first parameter is a node. Scrolling into view and setting a guard count as asking. A question may be asked twice, unless
+// it is among the `ADVANCING` of `driver/scripts.ts`.
 
 export { aim, aimAtSpot, faultOf, frameIsHovered, isHovered, middleOf } from "./action/aim.ts";
 export { obstacleAt, passesPressOn, placeInView, scrollToPlace } from "./action/aim.ts";
