@@ -106,10 +106,10 @@ export class Driver {
 
   /** Attaches the debugger, and makes the tab appear as the session chose. */
   async attach() {
-    await this.call.race(this.tab.attach());
-    await this.call.race(
-      Promise.all([this.tab.flood.resumeForCall(), this.tab.emulator.apply(), this.tab.fence.apply()]),
-    );
+    const { tab } = this;
+    await this.call.race(tab.attach());
+    const applying = () => Promise.all([tab.flood.resumeForCall(), tab.emulator.apply(), tab.fence.apply()]);
+    await this.#repeatingAfter(() => this.#regained(), applying);
   }
 
   /** Asks the page for its frames. */

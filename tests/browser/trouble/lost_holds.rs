@@ -195,3 +195,25 @@ async fn a_reading_comes_whole() {
         .always("read_table", json!({}), "| Pens | 2 |\n| Ink | 4 |", "")
         .await;
 }
+
+/// A frame that begins to load as the debugger attaches leaves the hold in place, and has every command refused.
+#[tokio::test]
+async fn a_hold_that_refuses_commands_is_taken_anew_though_the_site_list_has_changed() {
+    let Cutter {
+        tab,
+        mut person,
+        worker,
+        _web,
+        ..
+    } = Cutter::start("").await;
+    let popup = person.open_popup().await;
+    let refuse = "{
+        const { attach, sendCommand } = chrome.debugger;
+        const refusal = new Error('Cannot access a chrome-extension:// URL of different extension');
+        chrome.debugger.sendCommand = () => Promise.reject(refusal);
+        chrome.debugger.attach = (...args) => (Object.assign(chrome.debugger, { attach, sendCommand }), attach(...args));
+    }";
+    person.evaluate(&worker, refuse).await;
+    person.list_site(&popup, "other.test", "Refuse").await;
+    assert!(tab.text().await.contains("Knob"));
+}
