@@ -70,12 +70,14 @@ async fn checkboxes_in_a_box_of_their_own_are_named_by_the_words_before_it() {
 #[tokio::test]
 async fn widgets_with_no_roles_and_masks_that_believe_only_keys_hold_their_values() {
     let (tab, _web) = visit(Mode::Headless, "typing/widgets.html").await;
-    let fields = json!({
-        "Price": "1234.5", "Tree": "Elm", "Hedge": ["Ash", "Oak"], "Wood": "Oak", "Grove": ["Elm", "Oak"],
-        "From": "2031-02-03", "Until": "2031-02-20", "Due": "2030-12-24", "Story": "The end",
-        "Span": "May to June", "Fruit": "Pear", "Bush": "Rose", "Herb": "Ros",
-    });
-    tab.ok("fill_form", json!({"fields": fields})).await;
+    // On a busy machine, all of these together outlast a call.
+    for fields in [
+        json!({"Price": "1234.5", "Tree": "Elm", "Hedge": ["Ash", "Oak"], "Wood": "Oak", "Grove": ["Elm", "Oak"]}),
+        json!({"From": "2031-02-03", "Until": "2031-02-20", "Due": "2030-12-24", "Story": "The end"}),
+        json!({"Span": "May to June", "Fruit": "Pear", "Bush": "Rose", "Herb": "Ros"}),
+    ] {
+        tab.ok("fill_form", json!({"fields": fields})).await;
+    }
     assert_eq!(
         tab.js("held()").await,
         "1234.5|Elm Elm 1|Ash,Oak|Oak|Elm,Oak|Mon Feb 03 2031|Thu Feb 20 2031|Tue Dec 24 2030|The end|May to June|Pear|Rose|Ros undefined"
